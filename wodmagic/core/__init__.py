@@ -1,0 +1,1 @@
+"""The vocabulary that rules, engines and renderers share. Imports nothing else of wodmagic."""

@@ -1,0 +1,205 @@
+"""The few neutral shapes in which every result describes itself. `render` turns them into text or HTML."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from .dice import Die
+
+Tone = Literal["great", "good", "mixed", "plain", "poor", "bad", "awful"]
+Mark = Literal["", "miss", "success", "pair", "one"]
+Block = Any
+
+
+class Title(NamedTuple):
+    text: str
+    note: str = ""
+
+
+class Headline(NamedTuple):
+    text: str
+    tone: Tone = "plain"
+    note: str = ""
+
+
+class Line(NamedTuple):
+    text: str
+    style: Literal["", "quiet", "error", "code"] = ""
+
+
+class Face(NamedTuple):
+    """A die with what it means. On a live card it is a button that sends `action`."""
+
+    die: Die
+    mark: Mark = ""
+    place: int = -1  # in the roll's dice
+    action: str = ""
+    picked: bool = False
+
+
+class DiceRow(NamedTuple):
+    faces: Sequence[Face]
+    label: str = ""
+    note: str = ""
+    meters: Sequence[Block] = ()
+
+
+class Boxes(NamedTuple):
+    label: str
+    boxes: int
+    superficial: int
+    aggravated: int
+
+
+class Pips(NamedTuple):
+    label: str
+    filled: int
+    of: int
+    tone: Tone = "bad"
+
+
+class Gauge(NamedTuple):
+    label: str
+    value: int
+    of: int
+    tone: Tone = "good"
+
+
+class Tracker(NamedTuple):
+    name: str
+    meters: Sequence[Block]
+    note: str = ""
+    current: bool = False
+    out: bool = False
+
+
+class Amount(NamedTuple):
+    """A chance: exact, or sampled with the bounds of its 95% interval."""
+
+    value: Fraction | float
+    interval: tuple[float, float] | None = None
+
+
+class Bar(NamedTuple):
+    label: str
+    amounts: Sequence[Amount | None]  # one for each series; None where the series has no such outcome
+    tone: Tone = "plain"
+    total: bool = False
+    sampled: Amount | None = None
+
+
+class Bars(NamedTuple):
+    bars: Sequence[Bar]
+    series: Sequence[str] = ()
+    title: str = ""
+
+
+class Histogram(NamedTuple):
+    bars: Sequence[Bar]
+    series: Sequence[str] = ()
+    title: str = ""
+
+
+class Curve(NamedTuple):
+    xs: Sequence[Any]
+    series: Sequence[tuple[str, Sequence[Amount | None]]]
+    x_name: str
+    title: str = ""
+    chances: bool = True  # false for means
+
+
+class Stack(NamedTuple):
+    """For each x, how the whole is shared between the layers."""
+
+    xs: Sequence[Any]
+    layers: Sequence[tuple[str, Tone, Sequence[Amount]]]
+    x_name: str
+    title: str = ""
+
+
+class Grid(NamedTuple):
+    """A heat map. `lit` is the row and the column in use."""
+
+    rows: Sequence[Any]
+    columns: Sequence[Any]
+    cells: Sequence[Sequence[Amount | None]]
+    row_name: str
+    column_name: str
+    title: str = ""
+    chances: bool = True
+    lit: tuple[int, int] | None = None
+
+
+class Listing(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+class Button(NamedTuple):
+    label: str
+    action: str
+    enabled: bool = True
+    pressed: bool | None = None
+    main: bool = False
+
+
+class Buttons(NamedTuple):
+    buttons: Sequence[Button]
+    label: str = ""
+
+
+class Copy(NamedTuple):
+    """Text to take away, with a button that copies it where the page is live."""
+
+    text: str
+
+
+class Section(NamedTuple):
+    blocks: Sequence[Block]
+    title: str = ""
+    folded: bool = False
+
+
+class Beside(NamedTuple):
+    sections: Sequence[Section]
+
+
+class Showable:
+    """A result that prints and displays itself.
+
+    `render` imports this package and not the other way round, so the public API installs the two painters.
+    """
+
+    as_text: ClassVar[Callable[[Any], str]] = object.__repr__
+    as_html: ClassVar[Callable[[Any], str]] = object.__repr__
+
+    def __repr__(self) -> str:
+        return Showable.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return Showable.as_html(self)
+
+
+def plural(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def successes(number: int) -> str:
+    return plural(number, "success", "successes")
+
+
+def worded(outcome: object) -> str:
+    """`messy_critical` as `messy critical`."""
+    return str(outcome).replace("_", " ")
+
+
+def percent(chance: Fraction | float) -> str:
+    """Never rounds a possibility to 0% or a risk to 100%."""
+    if chance in (0, 1):
+        return f"{int(chance) * 100}%"
+    share = float(chance) * 100
+    if share < 0.01 or share > 99.99:
+        return "<0.01%" if share < 1 else ">99.99%"
+    return f"{share:.1f}%" if 0.1 <= share <= 99.9 else f"{share:.2f}%"

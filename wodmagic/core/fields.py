@@ -1,0 +1,110 @@
+"""A rule's parameters. The parser, the cheat sheet, completion and the sliders are all derived from these."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from .errors import WodmagicError, either
+
+Kind = Literal["number", "flag", "choice", "word", "terms", "formula", "side"]
+
+
+class Term(NamedTuple):
+    """One part of a pool or a modifier, such as `Dexterity 3` or `-1`."""
+
+    value: int
+    name: str = ""  # as shown
+    key: str = ""  # the trait's own name, whatever prefix or language was typed
+    sign: int = 1
+    live: bool = False  # read from a character's present condition when rolled
+
+
+def total(terms: Sequence[Term]) -> int:
+    return terms[0].value * terms[0].sign if len(terms) == 1 else sum(term.value * term.sign for term in terms)
+
+
+@dataclasses.dataclass(frozen=True)
+class Field:
+    kind: Kind
+    help: str = ""
+    low: int = 0
+    high: int = 0
+    slider: tuple[int, int] | None = None  # the usual range, where the legal one is too wide to drag over
+    aliases: tuple[str, ...] = ()
+    keyword: str = ""  # as spelled back; the field's name unless given
+    choices: tuple[str, ...] = ()
+    names: Mapping[str, int] = dataclasses.field(default_factory=dict)  # words for numbers
+    units: tuple[str, ...] = ()  # words that may follow the number and mean nothing
+    bare: Any = None  # the value of the keyword alone
+    positional: bool = False  # may come first, without its keyword
+    required: bool = False
+    rare: bool = False  # the explorer folds it away
+    group: str = ""  # at most one field of a group is in use
+    guide: str = ""  # shown under its control
+    side: Any = None  # the rule that a `side` is read as
+    name: str = ""
+    default: Any = None
+
+    def check(self, value: Any) -> None:
+        if value is None and self.default is None:
+            return
+        if self.kind == "number" and not (isinstance(value, int) and self.low <= value <= self.high):
+            raise WodmagicError(f"`{self.keyword}` goes from {self.low:,} to {self.high:,}, not {value}.")
+        if self.kind == "choice" and value not in self.choices:
+            raise WodmagicError(f"`{self.keyword}` is {either(self.choices)}, not `{value}`.")
+
+
+def field(kind: Kind, default: Any, help: str, **details: Any) -> Any:
+    return dataclasses.field(default=default, metadata={"field": Field(kind, help, **details)})
+
+
+def number(default: int | None, low: int, high: int, help: str, **details: Any) -> Any:
+    return field("number", default, help, low=low, high=high, **details)
+
+
+def flag(help: str, **details: Any) -> Any:
+    return field("flag", False, help, **details)
+
+
+def choice(default: str | None, choices: Sequence[str], help: str, **details: Any) -> Any:
+    return field("choice", default, help, choices=tuple(choices), **details)
+
+
+def option(
+    default: int | bool | str,
+    low: int | None = None,
+    high: int | None = None,
+    *,
+    choices: Sequence[str] = (),
+    aliases: Sequence[str] = (),
+    help: str = "",
+) -> Any:
+    """A parameter of a house rule: a number from `low` to `high`, a switch, or one of `choices`."""
+    if isinstance(default, bool) and not default:
+        return flag(help, aliases=tuple(aliases))
+    if isinstance(default, str) and default in choices:
+        return choice(default, choices, help, aliases=tuple(aliases))
+    if isinstance(default, int) and not isinstance(default, bool):
+        low = min(0, default) if low is None else low
+        high = max(10, 2 * default) if high is None else high
+        if low <= default <= high:
+            return number(default, low, high, help, aliases=tuple(aliases))
+    raise WodmagicError(
+        f"{default!r} cannot be an option's default. Use a whole number from `low` to `high`, False, "
+        "or one of `choices`: option(3, 1, 10), option(False), option('a', choices=['a', 'b'])."
+    )
+
+
+@lru_cache(maxsize=128)
+def fields_of(rule: type) -> dict[str, Field]:
+    """The parameters that a phrase can set, in the order declared."""
+    return {
+        each.name: dataclasses.replace(
+            spec, name=each.name, default=each.default, keyword=spec.keyword or each.name.replace("_", " ")
+        )
+        for each in dataclasses.fields(rule)
+        if (spec := each.metadata.get("field"))
+    }

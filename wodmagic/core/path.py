@@ -1,0 +1,37 @@
+"""One way through a rule, with every die that was thrown on it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from .dice import Die
+from .steps import Then, outcome_of
+
+
+class Beat(NamedTuple):
+    """A step that was taken: its `then` and `args`, what it came to, and the places of its dice."""
+
+    then: Then
+    args: tuple[Any, ...]
+    result: Any
+    places: range
+
+
+class Path(NamedTuple):
+    end: Any
+    dice: tuple[Die, ...]
+    beats: tuple[Beat, ...]  # in the order finished
+    counts: Mapping[str, int]
+
+    @property
+    def outcome(self) -> Any:
+        return outcome_of(self.end)
+
+    def at(self, then: Then) -> list[Beat]:
+        """The steps that went on with this function."""
+        return [beat for beat in self.beats if beat.then == then]
+
+    def of(self, who: str) -> list[int]:
+        """The places of one thrower's dice."""
+        return [place for place, die in enumerate(self.dice) if die.who == who]

@@ -1,0 +1,166 @@
+"""What `roll`, `odds` and `table` return, besides distributions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Protocol, TypeVar
+
+from .blocks import Block, Showable
+from .dice import Die
+from .errors import UnknownName
+from .odds import Caption, Odds
+from .path import Path
+from .rule import Offer, Rule
+
+T = TypeVar("T")
+
+
+class Referee(Protocol):
+    """Does for a roll what needs an engine, a character sheet or a log."""
+
+    @property
+    def odds(self) -> Odds | None: ...
+
+    def offers(self, roll: Roll) -> list[Offer]: ...
+
+    def reroll(self, roll: Roll, places: Iterable[int], dice: Iterable[int] | None) -> Roll: ...
+
+    def trackers(self) -> list[Block]: ...
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Roll(Showable):
+    """One roll: its outcome and every die."""
+
+    _rule: Rule
+    _path: Path
+    _caption: Caption
+    _referee: Referee
+    seed: int | None
+
+    @property
+    def outcome(self) -> Any:
+        return self._path.outcome
+
+    @property
+    def favourable(self) -> bool | None:
+        return self.outcome in self._rule.favourable if self._rule.judged else None
+
+    @property
+    def dice(self) -> tuple[Die, ...]:
+        return self._path.dice
+
+    @property
+    def phrase(self) -> str:
+        return self._caption.phrase
+
+    @property
+    def label(self) -> str:
+        return self._caption.label
+
+    def _measured(self, name: str) -> int | None:
+        if name in self._rule.counted:
+            return self._path.counts.get(name, 0)
+        if not self._rule.judged and self._rule.measures[:1] == (name,):
+            return int(self.outcome)
+        return getattr(self._path.end, name, None) if name in self._rule.measures else None
+
+    @property
+    def successes(self) -> int | None:
+        return self._measured("successes")
+
+    @property
+    def margin(self) -> int | None:
+        return self._measured("margin")
+
+    @property
+    def total(self) -> int | None:
+        return self._measured("total")
+
+    @property
+    def rounds(self) -> int | None:
+        return self._measured("rounds")
+
+    @property
+    def chance(self) -> Fraction | None:
+        """The chance it had of a favourable outcome. None if nothing judges it, or if that is too much to work out."""
+        odds = self._referee.odds if self._rule.judged else None
+        return None if odds is None else odds.chance
+
+    def reroll(self, positions: Iterable[int], *, dice: Iterable[int] | None = None) -> Roll:
+        """Spend Willpower on these positions of `dice`, and return the new roll."""
+        return self._referee.reroll(self, positions, dice)
+
+
+class Several(Showable, tuple[T, ...]):
+    """The results of `times` or of phrases split by `;`."""
+
+    def records(self) -> list[dict[str, Any]]:
+        rows: list[dict[str, Any]] = []
+        for result in self:
+            if isinstance(result, Roll):
+                rows.append(roll_record(result))
+            elif isinstance(result, Odds | Table):
+                rows += [{"phrase": result._caption.phrase, **row} for row in result.records()]
+        return rows
+
+
+def roll_record(roll: Roll) -> dict[str, Any]:
+    return {
+        "phrase": roll.phrase,
+        "label": roll.label,
+        "outcome": roll.outcome,
+        "successes": roll.successes,
+        "margin": roll.margin,
+        "total": roll.total,
+        "faces": spelled_faces(roll.dice),
+        "seed": roll.seed,
+    }
+
+
+def spelled_faces(dice: Iterable[Die]) -> str:
+    """`3>8` is a 3 rerolled to an 8, `(2)` a dropped die, `6!` one that exploded, `10h` a Hunger die."""
+
+    def one(die: Die) -> str:
+        text = ">".join(map(str, (*die.was, die.face))) + "!" * die.exploded
+        text += die.kind[0] if die.kind in ("hunger", "rage", "desperation") else ""
+        return text if die.kept else f"({text})"
+
+    return " ".join(map(one, dice))
+
+
+class Table(Showable, Mapping[tuple[int, ...], Odds]):
+    """Odds for each combination of a phrase's ranges, keyed by their values in the order typed."""
+
+    def __init__(
+        self, cells: Mapping[tuple[int, ...], Odds], axes: Sequence[tuple[str, range]], caption: Caption
+    ) -> None:
+        self._cells = cells
+        self._axes = axes
+        self._caption = caption
+
+    def __getitem__(self, key: tuple[int, ...] | int) -> Odds:
+        odds = self._cells.get((key,) if isinstance(key, int) else key)
+        if odds is None:
+            axes = ", ".join(f"{name} {values[0]}..{values[-1]}" for name, values in self._axes)
+            raise UnknownName(f"{key!r} is not in this table. Its keys are ({axes}).")
+        return odds
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        return iter(self._cells)
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def records(self) -> list[dict[str, Any]]:
+        """One plain dict for each cell: the ranges' values, the chance or the mean, and each named outcome's chance."""
+        names = [name for name, _ in self._axes]
+        outcomes = dict.fromkeys(name for odds in self.values() for name in odds if isinstance(name, str))
+        rows = []
+        for key, odds in self.items():
+            summary = {"mean": float(odds.mean)} if odds.chance is None else {"chance": float(odds.chance)}
+            shares = {name: float(odds.get(name, 0)) for name in outcomes}
+            rows.append({**dict(zip(names, key, strict=True)), **summary, **shares})
+        return rows

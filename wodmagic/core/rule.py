@@ -1,0 +1,134 @@
+"""What every rule is: a frozen set of parameters and the first step of a pure state machine."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+
+from .blocks import Block, DiceRow, Face, Tone, worded
+from .errors import WodmagicError
+from .fields import Field
+from .steps import Choice, Step
+
+if TYPE_CHECKING:
+    from .path import Path
+
+
+class Offer(NamedTuple):
+    """A reroll that one side of a finished roll may buy."""
+
+    side: int  # 0 for the actor, 1 for the defender
+    places: frozenset[int]  # of the dice that may be picked
+    limit: int
+    after: Callable[[Sequence[int]], Step]  # the future of rerolling these places
+    choice: Callable[[frozenset[str]], tuple[Choice, Sequence[Sequence[int]]]]  # and each option's places
+    goals: Mapping[str, frozenset[str]]
+    rule: Rule  # judges the dice afresh once the reroll is paid for
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Subclasses give `start`. The rest has defaults that suit a simple game."""
+
+    names: ClassVar[tuple[str, ...]] = ()  # the first word of its phrases, then aliases
+    game: ClassVar[str] = ""  # whose characters can roll it; anyone's if empty
+    example: ClassVar[str] = ""
+    outcomes: ClassVar[tuple[str, ...]] = ()  # from best to worst
+    favourable: ClassVar[tuple[str, ...]] = ()
+    tones: ClassVar[Mapping[str, Tone]] = {}
+    sums: ClassVar[tuple[str, str]] = ("favourable", "unfavourable")  # what charts call the two columns
+    measures: ClassVar[tuple[str, ...]] = ()  # of its end; the first is what an unjudged outcome counts
+    counted: ClassVar[tuple[str, ...]] = ()  # measures that its Ticks add up
+    watch: ClassVar[tuple[str, str] | None] = None  # for a turn-by-turn chart: the outcome to watch, and the wait
+    certain: ClassVar[bool] = False  # it throws no dice, so its result is not shown as a chance
+
+    def start(self) -> Step:
+        raise WodmagicError(f"{type(self).__name__} needs a `start` method that returns `throw(...)` or an outcome.")
+
+    @property
+    def judged(self) -> bool:
+        """Whether the outcome is a name, favourable or not, rather than a number."""
+        return bool(self.outcomes)
+
+    def check(self) -> None:
+        """Refuse parameters that cannot go together."""
+
+    def work(self) -> float:
+        """Roughly the microseconds that exact odds take, where that can be many."""
+        return 0
+
+    def throws(self) -> float:
+        """Roughly the dice that one roll throws, where that can be many."""
+        return 1
+
+    def term_field(self, spec: Field) -> Field:
+        """The range of one term's slider."""
+        return spec
+
+    # Characters
+
+    def played_by(self, *conditions: Any) -> Rule:
+        """This rule as rolled by characters in these conditions: the actor's, then any defender's."""
+        return self
+
+    def aftermath(self, end: Any, *conditions: Any) -> tuple[Any, ...]:
+        """Their conditions once the rule has come to this end."""
+        return conditions
+
+    def without_sheet(self) -> Rule:
+        """The same roll with the character's numbers written out, so that a phrase can say it."""
+        return self
+
+    # Rerolls by hand
+
+    def offers(self, path: Path) -> list[Offer]:
+        raise WodmagicError("Only a 5th edition test or contest can be rerolled with Willpower.")
+
+    def spenders(self, end: Any) -> tuple[bool, ...]:
+        """For each side, whether it paid for a reroll."""
+        return ()
+
+    # Words and pictures
+
+    def tone(self, outcome: Any) -> Tone:
+        if outcome not in self.outcomes:
+            return "plain"
+        return self.tones.get(outcome, "good" if outcome in self.favourable else "bad")
+
+    def headline(self, outcome: Any) -> str:
+        return worded(outcome).capitalize()
+
+    def why(self, path: Path) -> str:
+        return "Rolled " + ", ".join(str(die.face) for die in path.dice[:30]) if path.dice else ""
+
+    def picture(self, path: Path) -> list[Block]:
+        return [DiceRow([Face(die, "", place) for place, die in enumerate(path.dice)])] if path.dice else []
+
+    def notes(self, path: Path) -> list[str]:
+        return []
+
+    def lesson(self, path: Path) -> list[str]:
+        """The verdict, step by step."""
+        return [self.why(path), *self.notes(path)]
+
+    def hints(self) -> list[str]:
+        return []
+
+    def illustration(self) -> list[Block]:
+        """Shown with its odds."""
+        return []
+
+    def counterpart(self) -> Rule | None:
+        """The dice that a certain result stands in for."""
+        return None
+
+
+RULES: dict[str, type[Rule]] = {}
+R = TypeVar("R", bound=type[Rule])
+
+
+def register(rule: R) -> R:
+    """Make a rule known to the parser, the cheat sheet and completion."""
+    RULES[rule.names[0]] = rule
+    return rule

@@ -1,0 +1,78 @@
+"""The states of a rule.
+
+A rule never rolls. It returns a step that says what to throw and which pure function says what follows:
+`then(*args, result)`. Whatever is returned that is not a step is the end: an outcome, or a named tuple with an
+`outcome` and further measures. Equal steps have equal futures, which is how the odds engine merges paths and finds
+loops, so `args` should hold only what bears on the future.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+
+from .dice import Hand
+from .formula import Formula
+
+Step = Any  # Throw, Play, Tick, Choice, or any hashable end
+Then = Callable[..., Step]
+
+ROUNDS = "rounds"
+
+
+class Throw(NamedTuple):
+    """Throw dice and go on with their summary, or with a formula's total.
+
+    With `again`, the dice are rerolls: they replace those of `who`'s last throw that have these readings.
+    """
+
+    dice: Hand | Formula
+    then: Then
+    args: tuple[Any, ...] = ()
+    who: str = ""
+    again: tuple[Hashable, ...] = ()
+
+
+class Play(NamedTuple):
+    """Play another step to its end and go on with that. Its odds are solved once and shared."""
+
+    step: Step
+    then: Then
+    args: tuple[Any, ...] = ()
+
+
+class Tick(NamedTuple):
+    """Add to a running measure that does not bear on the future, then go on with `then(*args)`.
+
+    Ticks inside a Play are not counted. A played fight pauses at each Tick.
+    """
+
+    measure: str
+    amount: int
+    then: Then
+    args: tuple[Any, ...] = ()
+
+
+class Choice(NamedTuple):
+    """Go on with the option that is most likely to end in `goal`: the first, among equals."""
+
+    options: tuple[Step, ...]
+    goal: frozenset[str]
+
+
+class Stuck(NamedTuple):
+    """Where the odds engine puts the chance of a loop that nothing leaves."""
+
+    step: Step
+
+
+STEPS = frozenset({Throw, Play, Tick, Choice})
+
+
+def outcome_of(end: Any) -> Any:
+    return getattr(end, "outcome", end)
+
+
+def itself(result: Any) -> Any:
+    """The `then` of a throw whose result is the end."""
+    return result

@@ -1,0 +1,1 @@
+"""Three ways to run any rule: roll one path, solve its odds, or sample it in bulk."""

@@ -1,0 +1,70 @@
+"""Bounds on the time that odds may take and on the memory that their caches may hold."""
+
+from __future__ import annotations
+
+from typing import Any, Generic, TypeVar
+
+from ..core.errors import TooLarge
+
+V = TypeVar("V")
+
+FULL = 4_000_000  # a few seconds
+BRIEF = 400_000  # for what is only shown in passing
+
+
+class Meter:
+    """Counts work before it is done, in units of about a microsecond. It never reads a clock, so it repeats."""
+
+    def __init__(self, limit: float = FULL) -> None:
+        self.limit = limit
+        self.spent = 0.0
+
+    def spend(self, work: float) -> None:
+        self.expect(work)
+        self.spent += work
+
+    def expect(self, work: float) -> None:
+        over = (self.spent + work) / self.limit
+        if over > 1:
+            size = f"about {over:,.0f} times" if 2 < over < 1e6 else "far more than" if over > 2 else "more than"
+            raise TooLarge(
+                f"These odds are too large to work out exactly: {size} the work that fits in a few seconds. "
+                "Fewer dice, smaller dice, fewer rerolls or fewer rounds would fit; rolling it still works."
+            )
+
+
+def multiplying(bits: int, other_bits: int) -> float:
+    """The work of one multiplication and addition of whole numbers of these sizes."""
+    small, large = sorted((bits // 30 + 1, other_bits // 30 + 1))
+    return float(0.1 + large * (small if small < 70 else 5.8 * small**0.585) * 0.002)
+
+
+class Cache(Generic[V]):
+    """Holds finished values only, so an interrupt cannot spoil it, and starts afresh when it is full."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self.size = 0
+        self._values: dict[Any, V] = {}
+        self.get = self._values.get
+        CACHES.append(self)
+
+    def put(self, key: Any, value: V, size: int = 1) -> V:
+        if self.size + size > self.capacity:
+            self.clear()
+        if size <= self.capacity:
+            self.size += size
+            self._values[key] = value
+        return value
+
+    def clear(self) -> None:
+        self._values.clear()
+        self.size = 0
+
+
+CACHES: list[Cache[Any]] = []
+
+
+def footprint(entries: int, total: int) -> int:
+    """The size of so many weights, in units of about 100 bytes."""
+    return 3 + entries * (1 + total.bit_length() // 700)

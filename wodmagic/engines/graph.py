@@ -1,0 +1,114 @@
+"""Where the chance ends up in a graph of states, loops included, in whole numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from math import gcd, lcm
+
+from .budget import Meter, multiplying
+
+Edges = dict[int, int]  # the weight of each next node
+
+
+def components(roots: Iterable[int], edges: Mapping[int, Edges]) -> list[list[int]]:
+    """Strongly connected components, each after all that it leads to (Tarjan). Nodes not in `edges` are ends."""
+    found: list[list[int]] = []
+    low: dict[int, int] = {}
+    finished: list[int] = []
+    done = len(edges) + 1
+    for root in roots:
+        if root in low or root not in edges:
+            continue
+        low[root] = len(low)
+        trail = [(root, iter(edges[root]), low[root], len(finished))]
+        while trail:
+            node, onward, number, mark = trail[-1]
+            for child in onward:
+                if child in low:
+                    if low[child] < low[node]:
+                        low[node] = low[child]
+                elif child in edges:
+                    low[child] = len(low)
+                    trail.append((child, iter(edges[child]), low[child], len(finished)))
+                    break
+            else:
+                trail.pop()
+                finished.append(node)
+                if low[node] == number:
+                    found.append(finished[mark:])
+                    del finished[mark:]
+                    for member in found[-1]:
+                        low[member] = done
+                elif low[node] < low[trail[-1][0]]:
+                    low[trail[-1][0]] = low[node]
+    return found
+
+
+def _untangle(component: list[int], edges: dict[int, Edges], totals: dict[int, int], meter: Meter) -> None:
+    """Rewrite a loop's edges so that each node leads only to later ones or out, with the same chances of each way out.
+
+    A node that nothing leaves loses its edges and becomes an end.
+    """
+    sources: dict[int, set[int]] = {node: set() for node in component}
+    for node in component:
+        edges[node] = dict(edges[node])
+        for child in edges[node].keys() & sources.keys():
+            sources[child].add(node)
+    for node in component:
+        onward = edges[node]
+        totals[node] -= onward.pop(node, 0)
+        parents = sources.pop(node)
+        if not onward:
+            del edges[node]
+            continue
+        total = totals[node]
+        for parent in parents & sources.keys():
+            weight = edges[parent].pop(node)
+            sizes = totals[parent].bit_length(), total.bit_length()
+            meter.spend((len(onward) + len(edges[parent])) * (0.3 + 3 * multiplying(*sizes)))
+            through = {child: share * total for child, share in edges[parent].items()}
+            for child, share in onward.items():
+                through[child] = through.get(child, 0) + weight * share
+                if child in sources:
+                    sources[child].add(parent)
+            common = gcd(totals[parent] * total, *through.values())
+            edges[parent] = {child: share // common for child, share in through.items()} if common > 1 else through
+            totals[parent] = totals[parent] * total // common
+
+
+def absorb(starts: Edges, edges: Mapping[int, Edges], totals: Mapping[int, int], meter: Meter) -> tuple[Edges, int]:
+    """The weight that comes to rest on each end, and the number by which the starts' weights were multiplied."""
+    edges, totals = dict(edges), dict(totals)
+    order: list[int] = []
+    for component in components(starts, edges):
+        if len(component) > 1 or component[0] in edges[component[0]]:
+            _untangle(component, edges, totals, meter)
+        order += [node for node in reversed(component) if node in edges]
+
+    # Find a multiplier that every division on every path goes into, so that no fraction is ever needed.
+    needs = [1]
+    need_of: dict[int, int] = {}
+    known: dict[tuple[int, frozenset[int | None]], int] = {}
+    places = {1: 0}
+    for node in order:
+        key = totals[node], frozenset(map(need_of.get, edges[node]))
+        if key not in known:
+            below = [needs[place or 0] for place in key[1]]
+            size = max(below).bit_length()
+            meter.spend(len(below) * multiplying(size, size // 8))
+            need = key[0] * lcm(*below)
+            known[key] = places.setdefault(need, len(needs))
+            if known[key] == len(needs):
+                needs.append(need)
+        need_of[node] = known[key]
+    scale = lcm(*(needs[need_of.get(node, 0)] for node in starts))
+
+    bits = scale.bit_length()
+    meter.spend(sum((len(edges[node]) + 2) * multiplying(bits, totals[node].bit_length() + 30) for node in order))
+    mass = {node: weight * scale for node, weight in starts.items()}
+    get = mass.get
+    for node in reversed(order):
+        share = mass.pop(node, 0) // totals[node]
+        for child, weight in edges[node].items():
+            mass[child] = get(child, 0) + share * weight
+    return {node: weight for node, weight in mass.items() if weight}, scale

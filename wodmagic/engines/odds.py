@@ -1,0 +1,174 @@
+"""The odds engine: explores a rule's states and solves them exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from math import lcm
+from typing import Any
+
+from ..core import limits
+from ..core.dice import Hand
+from ..core.odds import Weights
+from ..core.steps import STEPS, Choice, Play, Step, Stuck, Throw, Tick, itself, outcome_of
+from .budget import Cache, Meter, footprint, multiplying
+from .folds import spread
+from .graph import Edges, absorb, components
+from .totals import totals
+
+_PLAYED: Cache[Weights] = Cache(400_000)
+_CHANCES: Cache[tuple[int, int]] = Cache(50_000)
+
+
+def results(step: Throw | Play, meter: Meter) -> Weights:
+    """The odds of what the step hands to its `then`."""
+    if isinstance(step, Play):
+        return shared(step.step, meter)
+    return spread(step.dice, meter) if isinstance(step.dice, Hand) else totals(step.dice, meter)
+
+
+def shared(step: Step, meter: Meter) -> Weights:
+    """The odds of a step's ends, kept for whoever asks next."""
+    if type(step) not in STEPS:
+        return Weights({step: 1}, 1)
+    key = step[:3] if type(step) is Throw else step
+    weights = _PLAYED.get(key)
+    if weights is None:
+        weights = shared(chosen(step, meter), meter) if type(step) is Choice else solve(step, meter)
+        _PLAYED.put(key, weights, footprint(len(weights.of), weights.total))
+    return weights
+
+
+def solve(step: Step, meter: Meter) -> Weights:
+    """The odds of a step's ends."""
+    if type(step) is not Throw and type(step) is not Play:
+        return Solver(meter).ends({step: 1})
+    thrown, then, args = results(step, meter), step.then, step.args
+    if then is itself:
+        return thrown
+    meter.spend(5 + 3 * len(thrown.of))
+    onward: dict[Step, int] = {}
+    for result, weight in thrown.of.items():
+        child = then(*args, result)
+        onward[child] = onward.get(child, 0) + weight
+    if STEPS.isdisjoint(map(type, onward)):
+        return Weights(onward, thrown.total)
+    return Solver(meter).ends(onward, thrown.total)
+
+
+def reaching(step: Step, goal: frozenset[str], meter: Meter) -> tuple[int, int]:
+    """The chance that a step ends in one of these outcomes, as a weight and its total."""
+    key = (step[:3] if type(step) is Throw else step), goal
+    chance = _CHANCES.get(key)
+    if chance is None:
+        ends, total = shared(step, meter)
+        chance = _CHANCES.put(key, (sum([weight for end, weight in ends.items() if outcome_of(end) in goal]), total))
+    return chance
+
+
+def best(choice: Choice, meter: Meter) -> int:
+    """The place of the option to take."""
+    meter.spend(4 * len(choice.options))
+    place, top, out_of = 0, -1, 1
+    for at, option in enumerate(choice.options):
+        weight, total = reaching(option, choice.goal, meter)
+        if weight * out_of > top * total:
+            place, top, out_of = at, weight, total
+    return place
+
+
+def chosen(choice: Choice, meter: Meter) -> Step:
+    return choice.options[best(choice, meter)]
+
+
+class Solver:
+    """The graph of the states reached so far. Asking again from other starts reuses it."""
+
+    def __init__(self, meter: Meter) -> None:
+        self.meter = meter
+        self._nodes: dict[Step, int] = {}
+        self._steps: list[Step] = []
+        self._explored = 0
+        self._edges: dict[int, Edges] = {}
+        self._totals: dict[int, int] = {}
+
+    def _explore(self, starts: Mapping[Step, int]) -> Edges:
+        nodes, steps, meter = self._nodes, self._steps, self.meter
+        for start in starts:
+            if start not in nodes:
+                nodes[start] = len(steps)
+                steps.append(start)
+        while self._explored < len(steps):
+            step = steps[self._explored]
+            if type(step) in STEPS:
+                if type(step) is Tick:
+                    step = step.then(*step.args)
+                while type(step) is Choice:
+                    step = chosen(step, meter)
+                if type(step) is Throw or type(step) is Play:
+                    weights, total = results(step, meter)
+                    meter.spend(12 + 3.5 * len(weights))
+                    then, args = step.then, step.args
+                    onward = zip([then(*args, result) for result in weights], weights.values(), strict=True)
+                else:
+                    meter.spend(12)
+                    onward, total = zip([step], [1], strict=True), 1
+                edges: Edges = {}
+                for child, weight in onward:
+                    node = nodes.setdefault(child, len(steps))
+                    if node == len(steps):
+                        steps.append(child)
+                    edges[node] = edges.get(node, 0) + weight
+                self._edges[self._explored], self._totals[self._explored] = edges, total
+            self._explored += 1
+        return {nodes[start]: weight for start, weight in starts.items()}
+
+    def _end(self, node: int) -> Any:
+        return Stuck(self._steps[node]) if node in self._edges else self._steps[node]
+
+    def ends(self, starts: Mapping[Step, int], total: int = 1) -> Weights:
+        """The odds of each end, from starts that have these weights out of `total`."""
+        mass, scale = absorb(self._explore(starts), self._edges, self._totals, self.meter)
+        return Weights({self._end(node): weight for node, weight in mass.items()}, scale * total)
+
+    def counts(self, starts: Mapping[Step, int], measure: str, most: int | None = None) -> Weights:
+        """The odds of (count, end) for a measure that Ticks add up.
+
+        Counts above `most` are left out. So is the tail, where the steps can go on for ever.
+        """
+        roots = self._explore(starts)
+        edges, totals = self._edges, self._totals
+        endless = any(len(part) > 1 or part[0] in edges[part[0]] for part in components(roots, edges))
+        ticks = {
+            node: step.amount for node in edges if type(step := self._steps[node]) is Tick and step.measure == measure
+        }
+        going: dict[int, Edges] = {0: roots}
+        total = sum(starts.values())
+        waves: list[tuple[dict[tuple[int, int], int], int]] = []
+        while going:
+            active = [node for mass in going.values() for node in mass if node in edges]
+            scale = lcm(*{totals[node] for node in active})
+            each = 0.05 + multiplying(total.bit_length(), scale.bit_length())
+            self.meter.spend(10 + each * sum([len(edges[node]) + 4 for node in active]))
+            ended: dict[tuple[int, int], int] = {}
+            after: dict[int, Edges] = {}
+            for count, mass in going.items():
+                for node, weight in mass.items():
+                    if node not in edges:
+                        ended[count, node] = weight
+                    elif most is None or count + ticks.get(node, 0) <= most:
+                        onward = after.setdefault(count + ticks.get(node, 0), {})
+                        share = weight * (scale // totals[node])
+                        for child, part in edges[node].items():
+                            onward[child] = onward.get(child, 0) + share * part
+            waves.append((ended, total))
+            going, total = after, total * scale
+            if endless and sum(sum(mass.values()) for mass in going.values()) * limits.TAIL < total:
+                break
+        weights: dict[tuple[int, Any], int] = {}
+        for ended, out_of in waves:
+            self.meter.spend((len(ended) + 1) * multiplying(out_of.bit_length(), total.bit_length()))
+            scale = total // out_of
+            for (count, node), weight in ended.items():
+                key = count, self._steps[node]
+                weights[key] = weights.get(key, 0) + weight * scale
+        return Weights(weights, total)

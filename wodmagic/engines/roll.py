@@ -1,0 +1,144 @@
+"""The roll engine: walks one path through a rule and keeps every face."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Iterable
+from typing import Any
+
+from ..core import limits
+from ..core.dice import Dice, Die, Hand
+from ..core.errors import TooLarge
+from ..core.formula import OPERATIONS, Chain, Explode, Formula, Handful, Keep, Reroll
+from ..core.path import Beat, Path
+from ..core.steps import STEPS, Choice, Play, Step, Throw, Tick
+from .budget import Meter
+from .faces import Faces
+from .odds import chosen
+
+_MOST_STEPS = 100_000
+
+
+def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = (), pause: bool = False) -> Path:
+    """Follow a step to its end.
+
+    Dice already `lying` on the table are used before any are thrown. With `pause`, the path ends at the next Tick.
+    """
+    walker = _Walker(faces, lying)
+    end = walker.follow(step, top=True, pause=pause)
+    return Path(end, tuple(walker.dice), tuple(walker.beats), dict(walker.counts))
+
+
+class _Walker:
+    def __init__(self, faces: Faces, lying: Iterable[Die]) -> None:
+        self.faces = faces
+        self.lying = deque(lying)
+        self.dice: list[Die] = []
+        self.beats: list[Beat] = []
+        self.counts: Counter[str] = Counter()
+        self.last: dict[str, dict[int, Dice]] = {}  # each thrower's latest dice, by place
+        self.thrown = 0
+
+    def follow(self, step: Step, top: bool = False, pause: bool = False) -> Any:
+        while type(step) in STEPS:
+            first = len(self.dice)
+            if len(self.beats) > _MOST_STEPS:
+                raise _endless()
+            if isinstance(step, Choice):
+                step = chosen(step, Meter())
+            elif isinstance(step, Tick):
+                if pause and self.beats:
+                    break
+                self.counts[step.measure] += step.amount * top
+                self.beats.append(Beat(step.then, step.args, None, range(first, first)))
+                step = step.then(*step.args)
+            else:
+                result = self.follow(step.step) if isinstance(step, Play) else self.throw(step)
+                self.beats.append(Beat(step.then, step.args, result, range(first, len(self.dice))))
+                step = step.then(*step.args, result)
+        return step
+
+    def draw(self, faces: range) -> int:
+        self.thrown += 1
+        if self.thrown > limits.THROWN:
+            raise _endless()
+        return self.faces.draw(faces)
+
+    def throw(self, step: Throw) -> Any:
+        hand = step.dice
+        if not isinstance(hand, Hand):
+            return self.total(hand, step.who)
+        if step.again:
+            thrown = self.picked(step)
+            for place, dice in thrown.items():
+                self.dice[place] = self.dice[place].rerolled(self.draw(range(1, dice.sides + 1)))
+            by_kind = {dice.kind: dice for dice in hand.groups}
+            thrown = {place: by_kind[dice.kind] for place, dice in thrown.items()}
+        else:
+            each = [dice for dice in hand.groups for _ in range(dice.number)]
+            thrown = self.last[step.who] = dict(enumerate(each, len(self.dice)))
+            for dice in each:
+                if self.lying:
+                    self.dice.append(self.lying.popleft())
+                else:
+                    self.dice.append(Die(self.draw(range(1, dice.sides + 1)), dice.sides, dice.kind, step.who))
+        summary = hand.start
+        for place, dice in thrown.items():
+            summary = hand.fold(summary, dice.read(self.dice[place].face))
+        return summary
+
+    def picked(self, step: Throw) -> dict[int, Dice]:
+        """The leftmost dice that have the readings to reroll."""
+        wanted = Counter(step.again)
+        picked = {}
+        for place, dice in self.last[step.who].items():
+            reading = dice.read(self.dice[place].face)
+            if wanted[reading] > 0:
+                wanted[reading] -= 1
+                picked[place] = dice
+        return picked
+
+    def total(self, formula: Formula, who: str) -> int:
+        if isinstance(formula, Chain):
+            total = self.total(formula.first, who)
+            for sign, operand in formula.rest:
+                total = OPERATIONS[sign](total, self.total(operand, who))
+            return total
+        return formula if isinstance(formula, int) else self.handful(formula, who)
+
+    def handful(self, handful: Handful, who: str) -> int:
+        first, faces = len(self.dice), handful.faces
+
+        def new() -> Die:
+            return Die(self.draw(faces), len(faces), "fate" if faces[0] < 1 else "", who)
+
+        dice = [new() for _ in range(handful.number)]
+        for modifier in handful.modifiers:
+            live = [place for place, die in enumerate(dice) if die.kept]
+            if isinstance(modifier, Keep):
+                live.sort(key=lambda place: dice[place].face)
+                window = modifier.window(range(len(live)))
+                for place in live[: window.start] + live[window.stop :] if window else live:
+                    dice[place] = dice[place]._replace(kept=False)
+                continue
+            while wave := [place for place in live if dice[place].face in modifier.faces]:
+                if isinstance(modifier, Explode):
+                    live = list(range(len(dice), len(dice) + len(wave)))
+                    for place in wave:
+                        dice[place] = dice[place]._replace(exploded=True)
+                        dice.append(new())
+                elif isinstance(modifier, Reroll):
+                    live = wave if modifier.again else []
+                    for place in wave:
+                        dice[place] = dice[place].rerolled(self.draw(faces))
+        self.dice += dice
+        total = sum(handful.worth(die.face) for die in dice if die.kept)
+        self.beats.append(Beat(Handful.worth, (handful,), total, range(first, len(self.dice))))
+        return total
+
+
+def _endless() -> TooLarge:
+    return TooLarge(
+        f"This roll was still going after {_MOST_STEPS:,} steps or {limits.THROWN:,} dice. "
+        "Bound it with `within`, or ask for less."
+    )

@@ -1,0 +1,192 @@
+"""The exact odds of dice notation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from math import comb, lcm
+
+from ..core.formula import OPERATIONS, Explode, Formula, Handful, Keep, Modifier, Reroll
+from ..core.odds import Weights
+from .budget import Cache, Meter, footprint, multiplying
+from .series import FINE, Series, added, merged, repeated, unpack, width_for
+
+Faces = Mapping[int, int]
+_TOTALS: Cache[Weights] = Cache(300_000)
+
+
+def totals(formula: Formula, meter: Meter) -> Weights:
+    if isinstance(formula, int):
+        return Weights({formula: 1}, 1)
+    weights = _TOTALS.get(formula)
+    if weights is None:
+        if isinstance(formula, Handful):
+            weights = _handful(formula, meter)
+        else:
+            weights = totals(formula.first, meter)
+            for sign, operand in formula.rest:
+                weights = _operated(sign, weights, totals(operand, meter), meter)
+        _TOTALS.put(formula, weights, footprint(len(weights.of), weights.total))
+    return weights
+
+
+def _operated(sign: str, left: Weights, right: Weights, meter: Meter) -> Weights:
+    pairs = len(left.of) * len(right.of)
+    if sign in "+-" and pairs > 4 * sum(max(side.of) - min(side.of) + 1 for side in (left, right)):
+        signed = {OPERATIONS[sign](0, number): weight for number, weight in right.of.items()}
+        return added(Series.of(*left), Series.of(signed, right.total), meter).sparse()
+    meter.spend(pairs * (0.4 + multiplying(left.total.bit_length(), right.total.bit_length())))
+    operation = OPERATIONS[sign]
+    weights: dict[int, int] = {}
+    for a, first in left.of.items():
+        for b, second in right.of.items():
+            number = operation(a, b)
+            weights[number] = weights.get(number, 0) + first * second
+    return Weights(weights, left.total * right.total)
+
+
+def _handful(dice: Handful, meter: Meter) -> Weights:
+    meter.spend(len(dice.faces) * (1 + len(dice.modifiers)))
+    plain = Weights(dict.fromkeys(dice.faces, 1), len(dice.faces))
+    first, rest = plain, list(dice.modifiers)
+    while rest and isinstance(rest[0], Reroll):
+        first = _rerolled(first, [rest.pop(0)], dice.faces)
+    keeps = [modifier for modifier in rest if isinstance(modifier, Keep)]
+    if not rest:
+        return repeated(_worth(dice, first), dice.number, meter).sparse()
+    if keeps == rest:
+        return _kept(dice, first, dice.number, _window(keeps, dice.number), meter).sparse()
+    if isinstance(rest[0], Explode) and not keeps:
+        return repeated(_exploding_die(dice, first, rest[0], rest[1:], meter), dice.number, meter).sparse()
+    if isinstance(rest[0], Explode) and keeps == rest[1:] and first is plain:
+        return _exploded_then_kept(dice, rest[0], keeps, meter).sparse()
+    return _by_multisets(dice, meter)
+
+
+def _worth(dice: Handful, faces: Weights) -> Series:
+    return Series.of(*(faces if dice.counted is None else faces.mapped(dice.worth)))
+
+
+def _rerolled(faces: Weights, rerolls: Sequence[Modifier], sides: range) -> Weights:
+    for reroll in rerolls:
+        assert isinstance(reroll, Reroll)
+        landing = [face for face in sides if not (reroll.again and face in reroll.faces)]
+        weights = {face: weight * len(landing) for face, weight in faces.of.items() if face not in reroll.faces}
+        if thrown := sum(weight for face, weight in faces.of.items() if face in reroll.faces):
+            weights.update({face: weights.get(face, 0) + thrown for face in landing})
+        faces = Weights(weights, faces.total * len(landing))
+    return faces
+
+
+def _exploding_die(dice: Handful, first: Weights, explode: Explode, later: Sequence[Modifier], meter: Meter) -> Series:
+    """One die with all that it adds: some that explode, then one that does not."""
+
+    def part(faces: Weights, exploding: bool) -> Series:
+        chosen = {face: weight for face, weight in faces.of.items() if (face in explode.faces) == exploding}
+        return _worth(dice, _rerolled(Weights(chosen, faces.total), later, dice.faces))
+
+    plain = Weights(dict.fromkeys(dice.faces, 1), len(dice.faces))
+    going, stopping, chain = part(plain, True), part(plain, False), part(first, True)
+    ends = [part(first, False)]
+    while sum(chain.weights) * FINE * dice.number >= chain.total:
+        ends.append(added(chain, stopping, meter))
+        chain = added(chain, going, meter)
+    return merged(ends, meter)
+
+
+def _window(keeps: Sequence[Keep], number: int) -> range:
+    places = range(number)
+    for keep in keeps:
+        places = keep.window(places)
+    return places
+
+
+def _kept(dice: Handful, faces: Weights, number: int, window: range, meter: Meter) -> Series:
+    """The worth of some places of the sorted dice. Deals the faces out in order until the window is passed."""
+    if not window:
+        return Series(0, [1], 1)
+    order = sorted(faces.of)
+    if number - window.start < window.stop:
+        order, window = order[::-1], range(number - window.stop, number - window.start)
+    lowest = min(map(dice.worth, order))
+    bits = number * faces.total.bit_length()
+    length = len(window) * (max(map(dice.worth, order)) - lowest) + 1
+    meter.spend(len(order) * window.stop * (window.stop + 3) / 2 * (1 + multiplying(length * bits // 2, bits // 3 + 60)))
+    total = faces.total**number
+    width = width_for(total)
+    dealt, finished, later = [1] + [0] * (window.stop - 1), 0, faces.total
+    for face in order:
+        weight, lane = faces.of[face], (dice.worth(face) - lowest) * width * 8
+        later -= weight
+        after = [0] * window.stop
+        for placed, sums in enumerate(dealt):
+            if not sums:
+                continue
+            rest, inside = number - placed, max(placed, window.start)
+            passing = (weight + later) ** rest
+            for showing in range(window.stop - placed):
+                ways = comb(rest, showing) * weight**showing
+                after[placed + showing] += sums * ways << lane * max(0, placed + showing - inside)
+                passing -= ways * later ** (rest - showing)
+            finished += sums * passing << lane * (window.stop - inside)
+        dealt = after
+    return Series(lowest * len(window), unpack(finished, width), total)
+
+
+def _exploded_then_kept(dice: Handful, explode: Explode, keeps: Sequence[Keep], meter: Meter) -> Series:
+    """Each die ends in one that does not explode, and all that did explode sort above those."""
+    number, sides = dice.number, len(dice.faces)
+    high = Weights(dict.fromkeys(explode.faces, 1), len(explode.faces))
+    low = Weights(dict.fromkeys(dice.faces[: sides - high.total], 1), sides - high.total)
+    parts: list[Series] = []
+    left = total = sides**number
+    while left * FINE >= total and number:
+        extra = len(parts)
+        ways = comb(number + extra - 1, extra) * high.total**extra * low.total**number
+        window = _window(keeps, number + extra)
+        below = _kept(dice, low, number, range(window.start, min(window.stop, number)), meter)
+        above = _kept(dice, high, extra, range(max(0, window.start - number), window.stop - number), meter)
+        both = added(below, above, meter)
+        parts.append(Series(both.low, [weight * ways for weight in both.weights], both.total * total))
+        left, total = (left - ways) * sides, total * sides
+    return merged(parts or [Series(0, [1], 1)], meter)
+
+
+def _by_multisets(dice: Handful, meter: Meter) -> Weights:
+    """Any order of modifiers, by following each sorted handful. A state is (faces settled, dice still to throw)."""
+    meter.expect(comb(dice.number + len(dice.faces) - 1, min(dice.number, len(dice.faces) - 1, 20)))
+    hands = _thrown(Weights({((), dice.number): 1}, 1), dice.faces, range(0), meter)
+    for modifier in dice.modifiers:
+        hands = _modified(hands, modifier, dice.faces, meter)
+    return hands.mapped(lambda hand: sum(map(dice.worth, hand)))
+
+
+def _modified(hands: Weights, modifier: Modifier, sides: range, meter: Meter) -> Weights:
+    meter.spend(3 * len(hands.of))
+    if isinstance(modifier, Keep):
+        return hands.mapped(lambda hand: tuple(hand[place] for place in modifier.window(range(len(hand)))))
+    hit = modifier.faces
+    if isinstance(modifier, Explode):
+        return _thrown(hands.mapped(lambda hand: (hand, sum(face in hit for face in hand))), sides, hit, meter)
+    rest = hands.mapped(lambda hand: (tuple(f for f in hand if f not in hit), sum(f in hit for f in hand)))
+    return _thrown(rest, [face for face in sides if not (modifier.again and face in hit)], range(0), meter)
+
+
+def _thrown(states: Weights, faces: Sequence[int], exploding: range, meter: Meter) -> Weights:
+    going, total = dict(states.of), states.total
+    waves: list[Weights] = []
+    while going and sum(going.values()) * FINE >= total:
+        meter.spend(sum(len(faces) * (1.5 + len(hand) / 20) for hand, _ in going))
+        waves.append(Weights({hand: weight for (hand, left), weight in going.items() if not left}, total))
+        after: dict[tuple[tuple[int, ...], int], int] = {}
+        for (hand, left), weight in going.items():
+            for face in faces if left else ():
+                state = tuple(sorted((*hand, face))), left - (face not in exploding)
+                after[state] = after.get(state, 0) + weight
+        going, total = after, total * len(faces)
+    total = lcm(*(wave.total for wave in waves))
+    hands: dict[tuple[int, ...], int] = {}
+    for wave in waves:
+        scale = total // wave.total
+        for hand, weight in wave.of.items():
+            hands[hand] = hands.get(hand, 0) + weight * scale
+    return Weights(hands, total)

@@ -1,0 +1,28 @@
+"""The standard traits of the World of Darkness, each with the kind of pool that it makes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+def _by_kind(**kinds: str) -> dict[str, str]:
+    return {name: kind for kind, names in kinds.items() for name in names.split(", ")}
+
+
+ATTRIBUTES = _by_kind(
+    physical="strength, dexterity, stamina",
+    social="charisma, manipulation, composure",
+    mental="intelligence, wits, resolve",
+)
+SKILLS = _by_kind(
+    physical="athletics, brawl, craft, drive, firearms, larceny, melee, stealth, survival",
+    social="animal ken, etiquette, insight, intimidation, leadership, performance, persuasion, streetwise, subterfuge",
+    mental="academics, awareness, finance, investigation, medicine, occult, politics, science, technology",
+)
+QUICK = _by_kind(physical="physical, attack, dodge", social="social", mental="mental")
+
+
+def kind_of(traits: Iterable[str]) -> str:
+    """A pool is of its first Attribute's kind, else of its first Skill's."""
+    keys = list(traits)
+    return next((table[key] for table in (ATTRIBUTES | QUICK, SKILLS) for key in keys if key in table), "")

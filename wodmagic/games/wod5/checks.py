@@ -1,0 +1,169 @@
+"""Rouse, Rage, Remorse and Frenzy checks. None has special dice or a Willpower reroll."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple
+
+from ...core import limits
+from ...core.blocks import Block, DiceRow, plural, successes
+from ...core.errors import WodmagicError
+from ...core.fields import flag, number
+from ...core.path import Path
+from ...core.rule import Rule, register
+from ...core.steps import Step, Throw
+from . import rousing, telling
+from .pool import difficulty_field
+from .tally import SUCCESS, TONES, Tally, hand_of
+from .willpower import Stakes, settle
+
+
+@dataclass(frozen=True)
+class _OneDie(Rule):
+    game = "wod5"
+    outcomes = ("win", "failure")
+    favourable = ("win",)
+    special: ClassVar[str]
+    change: ClassVar[int]
+
+    reroll: bool = flag("throw two dice, of which either may pass")
+
+    def start(self) -> Step:
+        return rousing.check(1 + self.reroll, _passed)
+
+    def played_by(self, *conditions: Any) -> Rule:
+        if conditions[0].special != self.special:
+            raise WodmagicError(f"This character has no {self.special.title()}. Add `{self.special} 1` to the sheet.")
+        return self
+
+    def aftermath(self, end: Any, *conditions: Any) -> tuple[Any, ...]:
+        return (conditions[0].shifted(self.special, self.change * (end == "failure")),)
+
+    def why(self, path: Path) -> str:
+        if path.outcome == "win":
+            return f"A die at {SUCCESS}+: {self.special.title()} stays as it is"
+        return f"No die at {SUCCESS}+: {self.special.title()} {'rises' if self.change > 0 else 'falls'} by 1"
+
+    def picture(self, path: Path) -> list[Block]:
+        return rousing.check_row(path, "")
+
+
+def _passed(passed: bool) -> str:
+    return "win" if passed else "failure"
+
+
+@register
+@dataclass(frozen=True)
+class Rouse(_OneDie):
+    """A Rouse check: on 1 to 5, Hunger rises."""
+
+    names = ("rouse", "rouse check")
+    example = "rouse reroll"
+    special, change = "hunger", 1
+
+
+@register
+@dataclass(frozen=True)
+class RageCheck(_OneDie):
+    """A Rage check: on 1 to 5, Rage falls."""
+
+    names = ("ragecheck", "rage check")
+    example = "ragecheck"
+    special, change = "rage", -1
+
+
+@dataclass(frozen=True)
+class _FromSheet(Rule):
+    """A check whose pool comes from traits, typed or read from the character."""
+
+    game = "wod5"
+    traits: ClassVar[tuple[str, ...]]
+
+    def check(self) -> None:
+        for trait in self.traits:
+            if getattr(self, trait) is None and trait != "stains":
+                raise WodmagicError(f"This check needs `{trait}`, typed or on the sheet: `{self.example}`.")
+
+    def played_by(self, *conditions: Any) -> Rule:
+        return replace(self, **{key: conditions[0].present(key) for key in self.traits if getattr(self, key) is None})
+
+    def size(self) -> int:
+        raise NotImplementedError
+
+    def picture(self, path: Path) -> list[Block]:
+        return [DiceRow(telling.faces(path, range(len(path.dice))), note=plural(self.size(), "die", "dice"))]
+
+
+class Conscience(NamedTuple):
+    outcome: str
+    successes: int
+
+
+@register
+@dataclass(frozen=True)
+class Remorse(_FromSheet):
+    """A Remorse check: one success keeps Humanity."""
+
+    names = ("remorse", "remorse check")
+    example = "remorse humanity 7 stains 2"
+    outcomes = ("win", "failure")
+    favourable = ("win",)
+    measures = ("successes",)
+    traits = ("humanity", "stains")
+
+    humanity: int | None = number(None, 0, 10, "Humanity")
+    stains: int | None = number(None, 0, 10, "Stains", aliases=("stain",))
+
+    def size(self) -> int:
+        return max(1, 10 - (self.humanity or 0) - (self.stains or 0))
+
+    def start(self) -> Step:
+        return Throw(hand_of(self.size()), _repented)
+
+    def aftermath(self, end: Any, *conditions: Any) -> tuple[Any, ...]:
+        humanity = conditions[0].humanity
+        return (conditions[0]._replace(stains=0, humanity=humanity and humanity - (end.outcome == "failure")),)
+
+    def why(self, path: Path) -> str:
+        return f"{telling.counting(path.dice, False)}: Humanity {'is kept' if path.outcome == 'win' else 'falls by 1'}"
+
+
+def _repented(tally: Tally) -> Conscience:
+    return Conscience(_passed(tally.successes > 0), tally.successes)
+
+
+@register
+@dataclass(frozen=True)
+class Frenzy(_FromSheet):
+    """Resisting frenzy, with unmarked Willpower and a third of Humanity."""
+
+    names = ("frenzy", "frenzy check")
+    example = "frenzy willpower 5 humanity 7 diff 3"
+    outcomes = ("critical", "win", "failure", "total_failure")
+    favourable = ("critical", "win")
+    tones = TONES
+    sums = ("resists", "frenzies")
+    measures = ("successes", "margin")
+    traits = ("willpower", "humanity")
+
+    willpower: int | None = number(None, 0, limits.POOL - 3, "unmarked Willpower", aliases=("wp",), slider=(0, 10))
+    humanity: int | None = number(None, 0, 10, "Humanity")
+    difficulty: int | None = difficulty_field(None)
+
+    def size(self) -> int:
+        return max(1, (self.willpower or 0) + (self.humanity or 0) // 3)
+
+    def start(self) -> Step:
+        return Throw(hand_of(self.size()), settle, (Stakes(self.difficulty),))
+
+    @property
+    def judged(self) -> bool:
+        return self.difficulty is not None
+
+    def headline(self, outcome: Any) -> str:
+        return super().headline(outcome) if self.judged else successes(outcome)
+
+    def why(self, path: Path) -> str:
+        verdict = "the Beast is held" if path.outcome in self.favourable else "frenzy"
+        against = f" against difficulty {self.difficulty}, so {verdict}" if self.judged else ""
+        return f"{telling.counting(path.dice, False)}: {path.end.successes}{against}"

@@ -1,0 +1,163 @@
+"""Two pools against each other."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from ...core.blocks import Block, worded
+from ...core.fields import choice, field
+from ...core.path import Path
+from ...core.rule import Offer, register
+from ...core.steps import Play, Step
+from . import rousing, telling
+from .pool import Pool, paid, surge_note
+from .tally import WINS, Score, Tally, score
+from .willpower import PAID, POLICIES, Stakes, Verdict, settle
+
+TIES = ("defender", "actor")
+
+
+class Terms(NamedTuple):
+    """What bears on a contest once the pools are known. The stakes' difficulties come from the other side's dice."""
+
+    actor: Stakes
+    defender: Stakes
+    lead: int  # the margin that the actor needs
+    defence: Step  # throws the defender's pool
+
+
+def _looking(stakes: Stakes, tally: Tally) -> Tally | Score:
+    """A side that will not reroll is only its score."""
+    return tally if stakes.policy in POLICIES else score(tally, stakes.damage)
+
+
+def _count(stakes: Stakes, side: Tally | Score) -> Score:
+    return score(side, stakes.damage) if isinstance(side, Tally) else side
+
+
+def _actor_threw(terms: Terms, actor: Tally | Score) -> Step:
+    return Play(terms.defence, _both_threw, (terms, actor))
+
+
+def _both_threw(terms: Terms, actor: Tally | Score, defender: Tally | Score) -> Step:
+    if isinstance(actor, Score):
+        return _defend(terms, defender, actor, terms.actor.policy == PAID)
+    stakes = Stakes(_count(terms.defender, defender).successes + terms.lead, *terms.actor[1:])
+    return Play(settle(stakes, actor), _actor_settled, (terms, defender))
+
+
+def _actor_settled(terms: Terms, defender: Tally | Score, actor: Verdict) -> Step:
+    return _defend(terms, defender, actor.score, actor.spent)
+
+
+def _defend(terms: Terms, defender: Tally | Score, actor: Score, spent: bool) -> Step:
+    if isinstance(defender, Score) or actor.won not in WINS:
+        count = _count(terms.defender, defender).successes
+        return _decided(terms.lead, actor, spent, count, terms.defender.policy == PAID)
+    stakes = Stakes(actor.successes - terms.lead + 1, *terms.defender[1:])
+    return Play(settle(stakes, defender), _defender_settled, (terms.lead, actor, spent))
+
+
+def _defender_settled(lead: int, actor: Score, spent: bool, defender: Verdict) -> Verdict:
+    return _decided(lead, actor, spent, defender.successes, defender.spent)
+
+
+def _decided(lead: int, actor: Score, spent: bool, against: int, defender_spent: bool) -> Verdict:
+    count = actor.successes
+    return Verdict(actor.outcome(against + lead), count, count - against, actor, spent, False, (defender_spent, False))
+
+
+def _rouse(who: str, verdict: Verdict) -> Step:
+    return rousing.check(1, _roused, (who, verdict), f"{who} rouse")
+
+
+def _roused(who: str, verdict: Verdict, passed: bool) -> Verdict:
+    if who == "actor":
+        return verdict._replace(hungrier=not passed)
+    return verdict._replace(defender=(verdict.defender[0], not passed))
+
+
+@register
+@dataclass(frozen=True)
+class Contest(Pool):
+    """Both sides roll, and the actor needs more successes than the defender."""
+
+    names = ("contest",)
+    example = "7 hunger 2 vs 5 ties actor"
+
+    vs: Pool = field("side", Pool(), "the defender's pool", side=Pool, required=True, aliases=("versus", "against"))
+    ties: str = choice("defender", TIES, "who wins a tie")
+
+    @property
+    def lead(self) -> int:
+        return int(self.ties == "defender")
+
+    def start(self) -> Step:
+        actor, defender = self.stakes(None), self.vs.stakes(None, "defender")
+        terms = Terms(actor, defender, self.lead, self.vs.throw(_looking, (defender,), "defender"))
+        step = Play(self.throw(_looking, (actor,)), _actor_threw, (terms,))
+        for who, pool in ("actor", self), ("defender", self.vs):
+            if pool.surge is not None:
+                step = Play(step, _rouse, (who,))
+        return step
+
+    def check(self) -> None:
+        super().check()
+        self.vs.check()
+
+    def work(self) -> float:
+        def states(pool: Pool) -> float:
+            spare = {"": 1, PAID: 1, "failures": 2}.get(pool.policy(), 4)
+            return (1 + pool.size()) * spare * (2 if pool.special()[1] else 1)
+
+        return 30 * states(self) * states(self.vs)
+
+    def throws(self) -> float:
+        return self.size() + self.vs.size()
+
+    def played_by(self, *conditions: Any) -> Contest:
+        return replace(super().played_by(conditions[0]), vs=self.vs.played_by(conditions[1]))
+
+    def aftermath(self, end: Any, *conditions: Any) -> tuple[Any, ...]:
+        return paid(conditions[0], end.spent, end.hungrier), paid(conditions[1], *end.defender)
+
+    def without_sheet(self) -> Contest:
+        return replace(super().without_sheet(), vs=self.vs.without_sheet())
+
+    def spenders(self, end: Any) -> tuple[bool, ...]:
+        return end.spent, end.defender[0]
+
+    def offers(self, path: Path) -> list[Offer]:
+        end = path.end
+        # A defender who has not spent yet still answers the actor's reroll, but the actor's turn to answer is past.
+        answer = replace(self.vs, willpower=PAID) if end.defender[0] else self.vs
+        actor = Stakes(end.successes - end.margin + self.lead, self.damage)
+        defender = Stakes(end.successes - self.lead + 1, self.vs.damage, "", "defender")
+        defended = replace(self, willpower=PAID if end.spent else None, vs=replace(self.vs, willpower=PAID))
+        offers = self.offer(path, actor, replace(self, willpower=PAID, vs=answer))
+        return offers + self.vs.offer(path, defender, defended)
+
+    def why(self, path: Path) -> str:
+        end = path.end
+        tie = f", and a tie goes to the {self.ties}" if end.margin == 0 else ""
+        return f"{self.counting(path)}: {end.successes} against the defender's {end.successes - end.margin}{tie}"
+
+    def picture(self, path: Path) -> list[Block]:
+        return self.rows(path, "actor", "Actor") + self.vs.rows(path, "defender", "Defender")
+
+    def notes(self, path: Path) -> list[str]:
+        end, actor, defender = path.end, telling.thrown_by(path, "actor"), telling.thrown_by(path, "defender")
+        theirs = _count(self.vs.stakes(None), telling.tally_of(defender))
+        own = theirs.lost if end.outcome in WINS else theirs.won
+        return [
+            *telling.rerolls(actor),
+            *telling.rerolls(defender, "The defender's "),
+            *(telling.meaning(end.outcome, actor) if end.outcome != "critical" else []),
+            *([] if own in ("win", "failure", "total_failure") else [f"For the defender: {worded(own)}."]),
+            *surge_note(self.surge, end.hungrier),
+            *surge_note(self.vs.surge, end.defender[1], "The defender's "),
+        ]
+
+    def hints(self) -> list[str]:
+        return super().hints() + self.vs.hints()

@@ -1,0 +1,287 @@
+"""A pool of dice, and the test that rolls it against a difficulty."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from ...core import limits
+from ...core.blocks import Block, DiceRow, plural, successes
+from ...core.errors import WodmagicError
+from ...core.fields import Term, choice, field, flag, number, total
+from ...core.path import Path
+from ...core.rule import Offer, Rule, register
+from ...core.steps import Choice, Play, Step, Then, Throw
+from ..traits import kind_of
+from . import rousing, telling
+from .condition import MOST_SPECIAL, NOBODY, SPECIAL, Condition
+from .tally import LOSSES, REROLLS, TONES, WINS, Tally, hand_of, may_reroll, sort_of
+from .willpower import GOALS, PAID, POLICIES, Stakes, Verdict, picks, rerolling, settle
+from .willpower import choice as reroll_choice
+
+P = TypeVar("P", bound="Pool")
+
+DIFFICULTIES = {"simple": 1, "ordinary": 2, "difficult": 3, "very difficult": 4, "extreme": 5, "nearly impossible": 6}
+MODIFIERS = (
+    "good conditions or preparation +1 to +3 · fitting gear +1 to +2 · poor light or stress -1 to -2 · "
+    "a serious obstacle or interference -3 to -5"
+)
+
+
+def difficulty_field(default: int | None) -> Any:
+    words = {"keyword": "diff", "aliases": ("difficulty", "dc"), "names": DIFFICULTIES}
+    return number(default, 1, 2 * limits.POOL, "the successes needed", slider=(1, 10), **words)
+
+
+def _special(help: str, **details: Any) -> Any:
+    return number(None, 0, MOST_SPECIAL, help, group="special", **details)
+
+
+def present(terms: tuple[Term, ...], condition: Condition) -> tuple[Term, ...]:
+    return tuple(term._replace(value=condition.present(term.key) or 0) if term.live else term for term in terms)
+
+
+@dataclass(frozen=True)
+class Pool(Rule):
+    """What one side throws."""
+
+    game = "wod5"
+    outcomes = WINS + LOSSES
+    favourable = WINS
+    tones = TONES
+    sums = ("any win", "any loss")
+    measures = ("successes", "margin")
+
+    pool: tuple[Term, ...] = field(
+        "terms", (), "Attribute + Skill + modifiers", required=True, slider=(1, 20), units=("d10",), guide=MODIFIERS
+    )
+    specialty: bool = flag("a fitting specialty: one more die", aliases=("spec", "speciality"))
+    hunger: int | None = _special("Hunger dice, in place of regular ones", aliases=("h",))
+    rage: int | None = _special("Rage dice, in place of regular ones", rare=True)
+    desperation: int | None = _special("Desperation dice, added to the pool", rare=True)
+    damage: bool = flag("the roll aims at damage, so a brutal result adds four successes", rare=True)
+    surge: int | None = number(
+        None, 0, 10, "Blood Surge at this Blood Potency", aliases=("blood surge",), bare="blood potency", rare=True
+    )
+    half: bool = flag("take half the pool as successes", aliases=("take half",), rare=True)
+    willpower: str | None = choice(None, POLICIES, "when and what to reroll", aliases=("wp",), bare="best")
+    ragereroll: str = choice("never", ("never", "safe"), "may Rage dice on 3 or more be rerolled?", rare=True)
+    fullwillpower: str = choice("blocks", ("blocks", "aggravates"), "spending with every box filled", group="sheet")
+    condition: Condition = NOBODY
+
+    def special(self) -> tuple[str, int]:
+        """The kind and rating of the special dice: as typed, else as on the sheet."""
+        if self.hunger or self.rage or self.desperation:
+            kind = "hunger" if self.hunger else "rage" if self.rage else "desperation"
+            return kind, self.hunger or self.rage or self.desperation or 0
+        kind = self.condition.special
+        return (kind, self.condition.rating) if kind and getattr(self, kind) is None else ("", 0)
+
+    def impaired(self) -> int:
+        return self.condition.penalty(kind_of(term.key for term in self.pool)) if self.condition.kind else 0
+
+    def surging(self) -> int:
+        return 0 if self.surge is None else (self.surge + 1) // 2 + 1
+
+    def dice(self) -> tuple[int, str, int]:
+        """The regular dice, and the kind and number of the special ones."""
+        size = max(1, total(self.pool) + self.specialty + self.surging() + self.impaired())
+        kind, rating = self.special()
+        return (size, kind, rating) if kind == "desperation" else (max(0, size - rating), kind, min(size, rating))
+
+    def size(self) -> int:
+        regular, _, special = self.dice()
+        return regular + special
+
+    def policy(self) -> str:
+        acts = self.willpower and (self.willpower == PAID or self.condition.can_spend(self.fullwillpower))
+        return self.willpower or "" if acts else ""
+
+    def throw(self, then: Then, args: tuple[Any, ...], who: str = "actor") -> Step:
+        """Throw the pool, or take half, and go on with the tally."""
+        if self.half:
+            return then(*args, Tally(self.size() // 2))
+        policy = self.policy()
+        return Throw(hand_of(*self.dice(), policy * (policy != PAID), self.ragereroll), then, args, who)
+
+    def stakes(self, difficulty: int | None, who: str = "actor") -> Stakes:
+        return Stakes(difficulty, self.damage, self.policy(), who)
+
+    def against(self, difficulty: int | None) -> Step:
+        """A whole test, to its Verdict."""
+        step = self.throw(settle, (self.stakes(difficulty),))
+        return step if self.surge is None else Play(step, _rouse)
+
+    def check(self) -> None:
+        if (self.hunger and (self.rage or self.desperation)) or (self.rage and self.desperation):
+            kinds = " and ".join(kind for kind in SPECIAL if getattr(self, kind))
+            raise WodmagicError(f"A roll has one kind of special dice, but this has {kinds}. Keep one.")
+        if self.size() > limits.POOL:
+            raise WodmagicError(f"A pool holds at most {limits.POOL} dice, and this one has {self.size():,}.")
+        if self.half and self.willpower:
+            raise WodmagicError("`half` throws no dice, so `willpower` has nothing to reroll. Keep one of them.")
+        if self.surge is not None and self.special()[0] not in ("", "hunger"):
+            raise WodmagicError(f"Blood Surge costs Hunger, and this roll has {self.special()[0]} dice. Drop `surge`.")
+        if self.willpower and self.condition.kind and self.condition.willpower is None:
+            raise WodmagicError(NO_WILLPOWER)
+
+    def throws(self) -> float:
+        return self.size()
+
+    def played_by(self: P, *conditions: Any) -> P:
+        condition = conditions[0] or NOBODY
+        return replace(self, pool=present(self.pool, condition), condition=condition)
+
+    def aftermath(self, end: Any, *conditions: Any) -> tuple[Any, ...]:
+        return (paid(conditions[0], end.spent, end.hungrier),)
+
+    def without_sheet(self: P) -> P:
+        kind, rating = self.special()
+        terms = self.pool + ((Term(-self.impaired(), "Impaired", sign=-1),) if self.impaired() else ())
+        special: dict[str, Any] = {kind: rating} if kind else {}
+        return replace(self, pool=terms, willpower=self.policy() or None, condition=NOBODY, **special)
+
+    def spenders(self, end: Any) -> tuple[bool, ...]:
+        return (end.spent,)
+
+    def offer(self, path: Path, stakes: Stakes, rule: Rule) -> list[Offer]:
+        """The reroll that this side may still buy, if any."""
+        places = path.of(stakes.who)
+        free = [place for place in places if may_reroll(path.dice[place].kind, path.dice[place].face, self.ragereroll)]
+        if not free or any(path.dice[place].was for place in places):
+            return []
+        tally = telling.tally_of(telling.thrown_by(path, stakes.who), "best", self.ragereroll)
+
+        def after(picked: Sequence[int]) -> Step:
+            return rerolling(stakes, tally, [path.dice[place] for place in picked])
+
+        def options(goal: frozenset[str]) -> tuple[Choice, Sequence[Sequence[int]]]:
+            sorts = {place: sort_of(path.dice[place].kind, path.dice[place].face) for place in free}
+            each = [
+                sorted(p for sort in set(pick.sorts) for p in [p for p in free if sorts[p] == sort][: pick.sorts.count(sort)])
+                for pick in picks(tally.spare)
+            ]
+            return reroll_choice(stakes, tally, goal), [[], *each]
+
+        goals = GOALS if self.special()[0] in ("hunger", "desperation") else {"best": GOALS["best"]}
+        judged = goals if stakes.difficulty is not None else {}
+        return [Offer(int(stakes.who == "defender"), frozenset(free), REROLLS, after, options, judged, rule)]
+
+    def described(self) -> str:
+        """`Dexterity 3 + Larceny 2 + specialty 1 = 6 dice, 2 of them Hunger`."""
+        extras = ("specialty", self.specialty), ("Blood Surge", self.surging()), ("Impaired", self.impaired())
+        parts = [(term.name, term.value * term.sign) for term in self.pool] + [part for part in extras if part[1]]
+        regular, kind, special = self.dice()
+        size = plural(regular if kind == "desperation" else regular + special, "die", "dice")
+        text = spelled_sum(parts) + " = " + size if len(parts) > 1 or parts[0][0] else size
+        if sum(value for _, value in parts) < 1:
+            text += " (never less than one)"
+        if special:
+            text += f", and {special} of Desperation" if kind == "desperation" else f", {special} of them {kind.title()}"
+        return text
+
+    def counting(self, path: Path, who: str = "actor") -> str:
+        if self.half:
+            return f"Half of {plural(self.size(), 'die', 'dice')}"
+        return telling.counting(telling.thrown_by(path, who), self.damage)
+
+    def rows(self, path: Path, who: str = "actor", label: str = "") -> list[Block]:
+        row = DiceRow(telling.faces(path, path.of(who)), label, self.described())
+        return [row, *rousing.check_row(path, f"{who} rouse", "Rouse check")]
+
+    def hints(self) -> list[str]:
+        if self.willpower and not self.policy():
+            return ["Every Willpower box is filled, so there is no reroll."]
+        return []
+
+
+NO_WILLPOWER = "This character has no Willpower. Give `composure` and `resolve`, or `willpower`, on the sheet."
+
+
+def spelled_sum(parts: Sequence[tuple[str, int]]) -> str:
+    words = [f"{'−' if value < 0 else '+'} {name} {abs(value)}".replace("  ", " ") for name, value in parts]
+    return " ".join(words).removeprefix("+ ")
+
+
+def paid(condition: Condition | None, spent: bool, hungrier: bool) -> Condition | None:
+    if condition and spent:
+        condition = condition.spent()
+    return condition.shifted("hunger", 1) if condition and hungrier else condition
+
+
+def _rouse(verdict: Verdict) -> Step:
+    return rousing.check(1, _roused, (verdict,), "actor rouse")
+
+
+def _roused(verdict: Verdict, passed: bool) -> Verdict:
+    return verdict._replace(hungrier=not passed)
+
+
+def surge_note(surge: int | None, hungrier: bool, whose: str = "") -> list[str]:
+    result = "failed: Hunger rises by 1" if hungrier else "passed"
+    return [] if surge is None else [f"{whose}Blood Surge's Rouse check {result}."]
+
+
+@register
+@dataclass(frozen=True)
+class Test(Pool):
+    """A 5th edition test: each 6 or more is a success, and each pair of 10s is worth four."""
+
+    __test__ = False
+    names = ("test",)
+    example = "Dexterity 3 + Larceny 2 hunger 2 diff 3 willpower"
+
+    difficulty: int | None = difficulty_field(None)
+
+    def start(self) -> Step:
+        return self.against(self.difficulty)
+
+    @property
+    def judged(self) -> bool:
+        return self.difficulty is not None
+
+    def check(self) -> None:
+        super().check()
+        if self.willpower and self.difficulty is None:
+            raise WodmagicError("`willpower` needs a goal. Add a difficulty (`diff 3`) or an opponent (`vs 5`).")
+
+    def offers(self, path: Path) -> list[Offer]:
+        return self.offer(path, Stakes(self.difficulty, self.damage), replace(self, willpower=PAID))
+
+    def headline(self, outcome: Any) -> str:
+        return super().headline(outcome) if self.judged else successes(outcome)
+
+    def why(self, path: Path) -> str:
+        against = f" against difficulty {self.difficulty}" if self.judged else ""
+        return f"{self.counting(path)}: {path.end.successes}{against}"
+
+    def picture(self, path: Path) -> list[Block]:
+        return self.rows(path)
+
+    def _meaning(self, path: Path) -> list[str]:
+        dice = telling.thrown_by(path, "actor")
+        return telling.meaning(path.outcome, dice) if self.judged else telling.prospects(path.end.score)
+
+    def notes(self, path: Path) -> list[str]:
+        meaning = [] if path.outcome == "critical" else self._meaning(path)
+        return telling.rerolls(path.dice) + meaning + surge_note(self.surge, path.end.hungrier)
+
+    def lesson(self, path: Path) -> list[str]:
+        if self.half:
+            return super().lesson(path)
+        lines = telling.rerolls(path.dice) + telling.steps(telling.thrown_by(path, "actor"), self.damage)
+        if self.judged:
+            margin = path.end.margin
+            gap = f"met, with a margin of {margin}" if margin >= 0 else f"missed by {-margin}"
+            lines.append(f"The difficulty of {self.difficulty} is {gap}.")
+        return lines + self._meaning(path)
+
+    def hints(self) -> list[str]:
+        hints = super().hints()
+        if self.difficulty and 7 <= self.difficulty <= 10:
+            hints.append(
+                f"Here the difficulty is the successes needed. If {self.difficulty} is the number to beat on each die, "
+                f"use `classic {self.size()} diff {self.difficulty}`."
+            )
+        return hints

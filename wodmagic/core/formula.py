@@ -148,5 +148,7 @@ def _spelled_dice(dice: Handful) -> str:
             text += "!" if modifier.faces == dice.faces[-1:] else "!" + compared(modifier.faces)
         else:
             single = len(modifier.faces) == 1
-            text += ("rr" if modifier.again else "ro") + (str(modifier.faces[0]) if single else compared(modifier.faces))
+            text += ("rr" if modifier.again else "ro") + (
+                str(modifier.faces[0]) if single else compared(modifier.faces)
+            )
     return text if dice.counted is None else text + ("cs" if dice.modifiers else "") + compared(dice.counted)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from .blocks import Amount, Showable
 from .errors import UnknownName, WodmagicError, either
@@ -47,15 +47,26 @@ def amount(chance: Fraction | float) -> Amount:
     return Amount(chance, getattr(chance, "interval", None))
 
 
-class Source(Protocol):
+class Source:
     """Works out what a distribution is asked for beyond its outcomes."""
 
-    def measure(self, name: str) -> Distribution[Any]: ...
+    def measure(self, name: str) -> Distribution[Any]:
+        raise NotImplementedError
 
-    def by_round(self, rounds: int) -> Weights:
-        """The weights of (round, outcome) for what ends within so many rounds."""
+    def briefly(self, name: str) -> Distribution[Any]:
+        """The same for a chart in passing: it gives up sooner."""
+        return self.measure(name)
 
-    def sample(self, trials: int, seed: int | None) -> Estimate: ...
+    def by_round(self, rounds: int) -> Weights | None:
+        """The weights of (round, outcome) for what ends within so many rounds, if they come cheaply."""
+        return None
+
+    def counterpart(self) -> Distribution[Any] | None:
+        """The odds of the dice that a certain result stands in for."""
+        return None
+
+    def sample(self, trials: int, seed: int | None) -> Estimate:
+        raise WodmagicError("Only a phrase's own odds can be sampled. For a scene, use forecast(trials=...).")
 
 
 class Caption(NamedTuple):
@@ -174,9 +185,7 @@ class Odds(Distribution[Fraction]):
 
     def sample(self, trials: int, *, seed: int | None = None) -> Estimate:
         """Roll it so many times and count."""
-        if self._source is None:
-            raise WodmagicError("Only the odds of a phrase or a rule can be sampled.")
-        return self._source.sample(trials, seed)
+        return (self._source or Source()).sample(trials, seed)
 
 
 class Estimate(Distribution[Share]):
@@ -194,3 +203,9 @@ class Estimate(Distribution[Share]):
     @property
     def trials(self) -> int:
         return self._total
+
+
+class Brief(NamedTuple):
+    """A block that stands for a small chart of a distribution."""
+
+    odds: Distribution[Any]

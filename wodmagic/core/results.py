@@ -20,6 +20,8 @@ T = TypeVar("T")
 class Referee(Protocol):
     """Does for a roll what needs an engine, a character sheet or a log."""
 
+    rerolled: bool  # by hand
+
     @property
     def odds(self) -> Odds | None: ...
 

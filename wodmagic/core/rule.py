@@ -24,6 +24,7 @@ class Offer(NamedTuple):
     after: Callable[[Sequence[int]], Step]  # the future of rerolling these places
     choice: Callable[[frozenset[str]], tuple[Choice, Sequence[Sequence[int]]]]  # and each option's places
     goals: Mapping[str, frozenset[str]]
+    affordable: Callable[[Any], bool]  # to a character in this condition
     rule: Rule  # judges the dice afresh once the reroll is paid for
 
 
@@ -34,6 +35,7 @@ class Rule:
     names: ClassVar[tuple[str, ...]] = ()  # the first word of its phrases, then aliases
     game: ClassVar[str] = ""  # whose characters can roll it; anyone's if empty
     example: ClassVar[str] = ""
+    filler: ClassVar[tuple[str, ...]] = ()  # words that may stand among its options and mean nothing
     outcomes: ClassVar[tuple[str, ...]] = ()  # from best to worst
     favourable: ClassVar[tuple[str, ...]] = ()
     tones: ClassVar[Mapping[str, Tone]] = {}

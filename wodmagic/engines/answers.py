@@ -8,24 +8,24 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 from ..core import limits
-from ..core.errors import WodmagicError
-from ..core.odds import Caption, Distribution, Estimate, Odds, Weights
+from ..core.errors import TooLarge, WodmagicError
+from ..core.odds import Caption, Distribution, Estimate, Odds, Source, Weights
 from ..core.rule import Rule
 from ..core.steps import ROUNDS, Stuck, outcome_of
-from .budget import FULL, Meter
+from .budget import BRIEF, FULL, Meter
 from .faces import checked_seed
 from .odds import Solver, solve
 from .sweep import sweep
 
 
-def exact_odds(rule: Rule, caption: Caption = Caption(), limit: float = FULL) -> Odds:  # noqa: B008 (immutable)
-    source = _Exact(rule, caption, limit)
-    return source.odds(source.ends.mapped(outcome_of))
+def exact_odds(rule: Rule, caption: Caption = Caption(), meter: Meter | None = None) -> Odds:  # noqa: B008 (immutable)
+    source = _Exact(rule, caption)
+    return source.odds(source.ends(meter).mapped(outcome_of))
 
 
-def exact_table(rules: Sequence[Rule], caption: Caption) -> list[Odds]:
-    cells = sweep(rules, Meter())
-    return [_Exact(rule, caption, FULL).odds(cell) for rule, cell in zip(rules, cells, strict=True)]
+def exact_table(rules: Sequence[Rule], caption: Caption, meter: Meter) -> list[Odds]:
+    cells = sweep(rules, meter)
+    return [_Exact(rule, caption).odds(cell) for rule, cell in zip(rules, cells, strict=True)]
 
 
 def unjudged_measure(rule: Rule) -> str:
@@ -33,36 +33,42 @@ def unjudged_measure(rule: Rule) -> str:
     return rule.measures[0] if rule.measures and not rule.judged else ""
 
 
-class _Exact:
-    def __init__(self, rule: Rule, caption: Caption, limit: float) -> None:
-        self.rule, self.caption, self.limit = rule, caption, limit
+class _Exact(Source):
+    def __init__(self, rule: Rule, caption: Caption) -> None:
+        self.rule, self.caption = rule, caption
+        self._ends: Weights | None = None
 
     def odds(self, outcomes: Weights) -> Odds:
         if not self.rule.game and any(isinstance(outcome, Stuck) for outcome in outcomes.of):
             raise WodmagicError("This rule can loop for ever. Give every state a way to an outcome.")
         return Odds(outcomes, self.rule, self, self.caption, unjudged_measure(self.rule))
 
-    def _meter(self) -> Meter:
-        meter = Meter(self.limit)
-        meter.expect(self.rule.work())
-        return meter
-
-    @cached_property
-    def ends(self) -> Weights:
-        return solve(self.rule.start(), self._meter())
+    def ends(self, meter: Meter | None = None) -> Weights:
+        if self._ends is None:
+            meter = meter or Meter()
+            meter.expect(self.rule.work())
+            self._ends = solve(self.rule.start(), meter)
+        return self._ends
 
     def measure(self, name: str) -> Distribution[Any]:
         if name in self.rule.counted:
-            weights = Solver(self._meter()).counts({self.rule.start(): 1}, name).mapped(itemgetter(0))
+            weights = Solver(Meter()).counts({self.rule.start(): 1}, name).mapped(itemgetter(0))
         else:
-            weights = self.ends.mapped(lambda end: getattr(end, name, None))
+            weights = self.ends().mapped(lambda end: getattr(end, name, None))
             if None in weights.of:
                 raise WodmagicError(f"There is no {name} without a difficulty, a DC or an opponent. Add one.")
         return Odds(weights, None, None, self.caption._replace(show=()), name)
 
-    def by_round(self, rounds: int) -> Weights:
-        ended = Solver(self._meter()).counts({self.rule.start(): 1}, ROUNDS, rounds)
+    def by_round(self, rounds: int) -> Weights | None:
+        try:
+            ended = Solver(Meter(BRIEF)).counts({self.rule.start(): 1}, ROUNDS, rounds)
+        except TooLarge:
+            return None
         return ended.mapped(lambda key: (key[0], outcome_of(key[1])))
+
+    def counterpart(self) -> Distribution[Any] | None:
+        dice = self.rule.counterpart()
+        return dice and exact_odds(dice).of(unjudged_measure(self.rule))
 
     def sample(self, trials: int, seed: int | None) -> Estimate:
         source = _Sampled(self.rule, self.caption, limits.whole(trials, "trials", 1, limits.TRIALS), checked_seed(seed))
@@ -70,7 +76,7 @@ class _Exact:
         return Estimate(outcomes, self.rule, source, self.caption, unjudged_measure(self.rule))
 
 
-class _Sampled:
+class _Sampled(Source):
     def __init__(self, rule: Rule, caption: Caption, trials: int, seed: int) -> None:
         self.rule, self.caption, self.trials, self.seed = rule, caption, trials, seed
 
@@ -86,10 +92,3 @@ class _Sampled:
         if name not in self.rule.counted:
             weights = weights.mapped(attrgetter(name))
         return Estimate(weights, None, None, self.caption._replace(show=()), name)
-
-    def by_round(self, rounds: int) -> Weights:
-        ended = self.counted(ROUNDS).mapped(lambda key: (key[0], outcome_of(key[1])))
-        return Weights({key: number for key, number in ended.of.items() if key[0] <= rounds}, self.trials)
-
-    def sample(self, trials: int, seed: int | None) -> Estimate:
-        return _Exact(self.rule, self.caption, FULL).sample(trials, seed)

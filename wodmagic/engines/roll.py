@@ -19,10 +19,11 @@ from .odds import chosen
 _MOST_STEPS = 100_000
 
 
-def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = (), pause: bool = False) -> Path:
+def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = (), pause: str = "") -> Path:
     """Follow a step to its end.
 
-    Dice already `lying` on the table are used before any are thrown. With `pause`, the path ends at the next Tick.
+    Dice already `lying` on the table are used before any are thrown. The path ends early at the next Tick of the
+    measure `pause`.
     """
     walker = _Walker(faces, lying)
     end = walker.follow(step, top=True, pause=pause)
@@ -39,7 +40,7 @@ class _Walker:
         self.last: dict[str, dict[int, Dice]] = {}  # each thrower's latest dice, by place
         self.thrown = 0
 
-    def follow(self, step: Step, top: bool = False, pause: bool = False) -> Any:
+    def follow(self, step: Step, top: bool = False, pause: str = "") -> Any:
         while type(step) in STEPS:
             first = len(self.dice)
             if len(self.beats) > _MOST_STEPS:
@@ -47,7 +48,7 @@ class _Walker:
             if isinstance(step, Choice):
                 step = chosen(step, Meter())
             elif isinstance(step, Tick):
-                if pause and self.beats:
+                if step.measure == pause and self.beats:
                     break
                 self.counts[step.measure] += step.amount * top
                 self.beats.append(Beat(step.then, step.args, None, range(first, first)))

@@ -42,7 +42,7 @@ class Sampler:
         while going:
             after: Counter[tuple[int, Any]] = Counter()
             for (count, step), number in going.items():
-                self._spend(20)
+                self.spend(20)
                 if type(step) not in STEPS:
                     ended[count, step] += number
                 elif isinstance(step, Tick):
@@ -51,14 +51,14 @@ class Sampler:
                     after[count, chosen(step, Meter())] += number
                 else:
                     for result, share in self._split(step, number).items():
-                        self._spend(4)
+                        self.spend(4)
                         after[count, step.then(*step.args, result)] += share
             going = after
         return ended
 
-    def _spend(self, work: float) -> None:
+    def spend(self, work: float) -> None:
         if self.meter.spent + work > self.meter.limit:
-            raise TooLarge("This is too large to simulate. Fewer dice, fewer rounds or fewer trials would fit.")
+            raise TooLarge("This is too large to simulate. Fewer dice, fighters or rounds (`within`) would fit.")
         self.meter.spend(work)
 
     def _split(self, step: Throw | Play, trials: int) -> Counter[Any]:
@@ -74,10 +74,10 @@ class Sampler:
             thrown = [group.number for group in dice.groups] if isinstance(dice, tuple) else [
                 handful.expected_throws() for handful in handfuls(dice)
             ]  # fmt: skip
-            self._spend(trials * (20 + 2 * sum(thrown)))
+            self.spend(trials * (20 + 2 * sum(thrown)))
             stream = Stream(int(self.random.integers(10**9)))
             return Counter(walk(Throw(dice, itself), stream).end for _ in range(trials))
-        self._spend(len(weights.of) / 3)
+        self.spend(len(weights.of) / 3)
         numbers = self.random.multinomial(trials, _shares(weights)).tolist()
         return Counter({result: number for result, number in zip(weights.of, numbers, strict=True) if number})
 
@@ -125,9 +125,13 @@ class Lookup:
         rows, columns = self._table.shape
         need = int(a.max()) + 1, int(b.max()) + 1
         if need[0] > rows or need[1] > columns:
-            shape = [have if want <= have else want + want // 4 for have, want in zip((rows, columns), need, strict=True)]
+            shape = [
+                have if want <= have else want + want // 4 for have, want in zip((rows, columns), need, strict=True)
+            ]
             if shape[0] * shape[1] > _MOST_CELLS:
-                raise TooLarge("This fight has too many states to simulate. Fewer hit points or smaller dice would fit.")
+                raise TooLarge(
+                    "This fight has too many states to simulate. Fewer hit points or smaller dice would fit."
+                )
             self._table = np.pad(self._table, ((0, shape[0] - rows), (0, shape[1] - columns)), constant_values=-1)
             columns = shape[1]
         flat, keys = self._table.reshape(-1), a * columns + b

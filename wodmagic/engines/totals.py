@@ -110,7 +110,9 @@ def _kept(dice: Handful, faces: Weights, number: int, window: range, meter: Mete
     lowest = min(map(dice.worth, order))
     bits = number * faces.total.bit_length()
     length = len(window) * (max(map(dice.worth, order)) - lowest) + 1
-    meter.spend(len(order) * window.stop * (window.stop + 3) / 2 * (1 + multiplying(length * bits // 2, bits // 3 + 60)))
+    meter.spend(
+        len(order) * window.stop * (window.stop + 3) / 2 * (1 + multiplying(length * bits // 2, bits // 3 + 60))
+    )
     total = faces.total**number
     width = width_for(total)
     dealt, finished, later = [1] + [0] * (window.stop - 1), 0, faces.total

@@ -93,7 +93,9 @@ class Classic(Rule):
 
     def _mark(self, face: int, kind: str) -> Mark:
         count = _reader(self.difficulty, self._ten(), kind)(face)
-        return "one" if count.net < 0 else "pair" if count.net + count.further > 1 else "success" if count.hit else "miss"
+        return (
+            "one" if count.net < 0 else "pair" if count.net + count.further > 1 else "success" if count.hit else "miss"
+        )
 
     def why(self, path: Path) -> str:
         marks = [self._mark(die.face, die.kind) for die in path.dice]

@@ -62,7 +62,11 @@ def natural_mark(die: Die, passed: bool) -> Mark:
 def sum_of(dice: Sequence[Die], total: int) -> str:
     """`12 + 5 = 17`, from the die that counts."""
     natural = next(die.face for die in dice if die.kept)
-    return str(total) if total == natural else f"{natural} {'+' if total > natural else '−'} {abs(total - natural)} = {total}"
+    return (
+        str(total)
+        if total == natural
+        else f"{natural} {'+' if total > natural else '−'} {abs(total - natural)} = {total}"
+    )
 
 
 @dataclass(frozen=True)

@@ -300,7 +300,11 @@ class DeathSave(_Lucks, _Counts):
             raise WodmagicError("The dead make no death saves. Run the encounter's cell again to start afresh.")
         luck = vitals.luck
         return replace(
-            self, vitals=vitals, lucky=self.lucky or luck.lucky, bless=self.bless or luck.bless, bonus=self.bonus or luck.bonus
+            self,
+            vitals=vitals,
+            lucky=self.lucky or luck.lucky,
+            bless=self.bless or luck.bless,
+            bonus=self.bonus or luck.bonus,
         )
 
     def aftermath(self, end: Any, *conditions: Any) -> tuple[Any, ...]:

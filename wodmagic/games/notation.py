@@ -30,7 +30,12 @@ class Notation(Rule):
 
     formula: Formula = field("formula", 0, "the dice and their arithmetic", positional=True, required=True)
     dc: int | None = number(
-        None, -limits.TOTAL, limits.TOTAL, "the total to reach", slider=(1, 30), aliases=("ac", "vs", "diff", "difficulty")
+        None,
+        -limits.TOTAL,
+        limits.TOTAL,
+        "the total to reach",
+        slider=(1, 30),
+        aliases=("ac", "vs", "diff", "difficulty"),
     )
     advantage: bool = flag("throw a lone d20 twice and keep the higher", aliases=("adv",), rare=True)
     disadvantage: bool = flag("throw a lone d20 twice and keep the lower", aliases=("dis", "disadv"), rare=True)
@@ -51,7 +56,9 @@ class Notation(Rule):
     def check(self) -> None:
         twenties = [dice for dice in handfuls(self.formula) if dice.faces == D20.faces]
         if (self.advantage or self.disadvantage) and twenties != [D20]:
-            raise WodmagicError("Advantage and disadvantage are for a lone d20. For other dice use `kh` or `kl`: `2d6kh1`.")
+            raise WodmagicError(
+                "Advantage and disadvantage are for a lone d20. For other dice use `kh` or `kl`: `2d6kh1`."
+            )
 
     def throws(self) -> float:
         return sum(dice.expected_throws() for dice in handfuls(self.thrown()))

@@ -53,7 +53,9 @@ class Check(D20Check):
 
 def _checked(modifier: int, dc: int | None, natural: int) -> Result:
     reached = natural + modifier
-    return Result(reached, reached, None) if dc is None else Result(degree(natural, modifier, dc), reached, reached - dc)
+    return (
+        Result(reached, reached, None) if dc is None else Result(degree(natural, modifier, dc), reached, reached - dc)
+    )
 
 
 def strike(attack: Attack, ac: int, earlier: int, dying: bool) -> Step:
@@ -216,12 +218,16 @@ class Recovery(Rule):
     def without_sheet(self) -> Rule:
         first, dying = self.first(), self.dying or self.vitals.dying or None
         wounded = self.vitals.wounded if self.wounded is None else self.wounded
-        return Recovery(dying, wounded or None, first.doomed or None, self.crit, first.diehard, first.toughness, self.within)
+        return Recovery(
+            dying, wounded or None, first.doomed or None, self.crit, first.diehard, first.toughness, self.within
+        )
 
     def why(self, path: Path) -> str:
         turns, threshold = path.counts.get(ROUNDS, 0), self.first().threshold
         if not turns:
-            return "Already stable: no check is needed" if path.outcome == "stable" else "Dying is too high from the start"
+            return (
+                "Already stable: no check is needed" if path.outcome == "stable" else "Dying is too high from the start"
+            )
         return {
             "stable": f"Dying fell to 0 on turn {turns}: stable, and wounded {path.end.vitals.wounded}",
             "dead": f"Dying reached {threshold} on turn {turns}",

@@ -1,9 +1,24 @@
 """World of Darkness, 5th edition."""
 
 from .checks import Frenzy, RageCheck, Remorse, Rouse
-from .condition import Condition, Track
-from .contest import Contest
+from .condition import KINDS, SPECIAL, Condition, Track, boxes_marked
+from .contest import TIES, Contest
 from .extended import Extended
 from .pool import Pool, Test
 
-__all__ = ["Condition", "Contest", "Extended", "Frenzy", "Pool", "RageCheck", "Remorse", "Rouse", "Test", "Track"]
+__all__ = [
+    "KINDS",
+    "SPECIAL",
+    "TIES",
+    "Condition",
+    "Contest",
+    "Extended",
+    "Frenzy",
+    "Pool",
+    "RageCheck",
+    "Remorse",
+    "Rouse",
+    "Test",
+    "Track",
+    "boxes_marked",
+]

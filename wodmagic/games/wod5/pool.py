@@ -16,7 +16,7 @@ from ...core.steps import Choice, Play, Step, Then, Throw
 from ..traits import kind_of
 from . import rousing, telling
 from .condition import MOST_SPECIAL, NOBODY, SPECIAL, Condition
-from .tally import LOSSES, REROLLS, TONES, WINS, Tally, hand_of, may_reroll, sort_of
+from .tally import LOSSES, REROLLS, TONES, WINS, Tally, hand_of, may_reroll, score, sort_of
 from .willpower import GOALS, PAID, POLICIES, Stakes, Verdict, picks, rerolling, settle
 from .willpower import choice as reroll_choice
 
@@ -113,6 +113,10 @@ class Pool(Rule):
         step = self.throw(settle, (self.stakes(difficulty),))
         return step if self.surge is None else Play(step, _rouse)
 
+    def successes(self, who: str) -> Step:
+        """Just the count."""
+        return self.throw(_successes, (self.damage,), who)
+
     def check(self) -> None:
         if (self.hunger and (self.rage or self.desperation)) or (self.rage and self.desperation):
             kinds = " and ".join(kind for kind in SPECIAL if getattr(self, kind))
@@ -159,14 +163,22 @@ class Pool(Rule):
         def options(goal: frozenset[str]) -> tuple[Choice, Sequence[Sequence[int]]]:
             sorts = {place: sort_of(path.dice[place].kind, path.dice[place].face) for place in free}
             each = [
-                sorted(p for sort in set(pick.sorts) for p in [p for p in free if sorts[p] == sort][: pick.sorts.count(sort)])
+                sorted(
+                    p
+                    for sort in set(pick.sorts)
+                    for p in [p for p in free if sorts[p] == sort][: pick.sorts.count(sort)]
+                )
                 for pick in picks(tally.spare)
             ]
             return reroll_choice(stakes, tally, goal), [[], *each]
 
         goals = GOALS if self.special()[0] in ("hunger", "desperation") else {"best": GOALS["best"]}
         judged = goals if stakes.difficulty is not None else {}
-        return [Offer(int(stakes.who == "defender"), frozenset(free), REROLLS, after, options, judged, rule)]
+        side = int(stakes.who == "defender")
+        return [Offer(side, frozenset(free), REROLLS, after, options, judged, self._affordable, rule)]
+
+    def _affordable(self, condition: Condition) -> bool:
+        return condition.can_spend(self.fullwillpower)
 
     def described(self) -> str:
         """`Dexterity 3 + Larceny 2 + specialty 1 = 6 dice, 2 of them Hunger`."""
@@ -178,7 +190,9 @@ class Pool(Rule):
         if sum(value for _, value in parts) < 1:
             text += " (never less than one)"
         if special:
-            text += f", and {special} of Desperation" if kind == "desperation" else f", {special} of them {kind.title()}"
+            text += (
+                f", and {special} of Desperation" if kind == "desperation" else f", {special} of them {kind.title()}"
+            )
         return text
 
     def counting(self, path: Path, who: str = "actor") -> str:
@@ -208,6 +222,10 @@ def paid(condition: Condition | None, spent: bool, hungrier: bool) -> Condition 
     if condition and spent:
         condition = condition.spent()
     return condition.shifted("hunger", 1) if condition and hungrier else condition
+
+
+def _successes(damage: bool, tally: Tally) -> int:
+    return score(tally, damage).successes
 
 
 def _rouse(verdict: Verdict) -> Step:

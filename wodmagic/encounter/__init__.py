@@ -1,0 +1,1 @@
+"""Characters, scenes and fights: played, and forecast."""

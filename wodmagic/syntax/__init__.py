@@ -1,0 +1,1 @@
+"""Text to rules and encounters, and back. Nothing typed is ever evaluated."""

@@ -1,0 +1,89 @@
+"""A phrase as read, before its ranges are given values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ..core.errors import WodmagicError
+from ..core.fields import Term
+from ..core.formula import Formula
+from ..core.odds import Caption
+from ..core.rule import Rule
+from ..encounter.cast import Character
+
+Point = Sequence[int]  # a value for each range, in the order typed
+
+
+class Slot(NamedTuple):
+    """A range, in place of a number."""
+
+    place: int
+    values: range
+    name: str
+
+
+class Template(NamedTuple):
+    """Dice notation with ranges in it."""
+
+    pieces: tuple[str | Slot, ...]
+    read: Callable[[str], Formula]
+
+
+@dataclass
+class Draft:
+    rule: type[Rule]
+    values: dict[str, Any] = field(default_factory=dict)
+
+    def builder(self) -> Callable[[Point], Rule]:
+        fillers = {name: filler for name, value in self.values.items() if (filler := _filler(value))}
+        fixed = {name: value for name, value in self.values.items() if name not in fillers}
+        rule, varying = self.rule, list(fillers.items())
+        return lambda point: rule(**fixed, **{name: fill(point) for name, fill in varying})
+
+
+def _filler(value: Any) -> Callable[[Point], Any] | None:
+    if isinstance(value, Slot):
+        return lambda point: point[value.place]
+    if isinstance(value, Draft):
+        return value.builder()
+    if isinstance(value, Template):
+        return lambda point: value.read(
+            "".join(str(point[p.place]) if isinstance(p, Slot) else p for p in value.pieces)
+        )
+    if type(value) is tuple and any(isinstance(term.value, Slot) for term in value):
+        return lambda point: tuple(
+            [Term(point[term.value.place], *term[1:]) if isinstance(term.value, Slot) else term for term in value]
+        )
+    return None
+
+
+@dataclass
+class Phrase:
+    draft: Draft
+    caption: Caption
+    slots: list[Slot]
+    actors: tuple[Character | None, ...]  # the actor, then any defender
+    seed: int | None = None
+    times: int | None = None
+    dice: tuple[int, ...] | None = None
+
+    def rules(self, points: Sequence[Point], conditions: Sequence[Any] = ()) -> list[Rule]:
+        """The checked rule at each point, as rolled by its characters in these conditions, or their present ones."""
+        rules = list(map(self.draft.builder(), points))
+        if any(self.actors):
+            conditions = conditions or [actor and actor._condition for actor in self.actors]
+            rules = [rule.played_by(*conditions) for rule in rules]
+        for rule in rules:
+            rule.check()
+        return rules
+
+    def rule(self, conditions: Sequence[Any] = ()) -> Rule:
+        if self.slots:
+            values = self.slots[0].values
+            raise WodmagicError(
+                f"`{values[0]}..{values[-1]}` is a range, and this needs one number. "
+                "Ranges belong in `%odds`, `%explore` and `table(...)`."
+            )
+        return self.rules([()], conditions)[0]

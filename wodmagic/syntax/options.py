@@ -1,0 +1,146 @@
+"""Reading a rule's options, as its fields describe them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from ..core import limits
+from ..core.errors import WodmagicError, either
+from ..core.fields import Field, fields_of
+from ..core.rule import Rule
+from ..encounter.sheet import Sheet
+from ..engines.faces import MAX_SEED
+from .draft import Slot
+from .notation import read_formula
+from .terms import NUMERIC
+from .tokens import Cursor, range_ends
+from .words import fold, near_miss, suggestion
+
+COMMON = {
+    "seed": Field("number", "repeat the same dice", 0, MAX_SEED, name="seed", keyword="seed"),
+    "times": Field("number", "roll it so many times", 1, limits.TIMES, name="times", keyword="times"),
+    "dice": Field("word", "faces from a real table", name="dice", keyword="dice"),
+    "show": Field("word", "what the chart shows", name="show", keyword="show"),
+}
+
+
+@lru_cache(maxsize=128)
+def options_of(rule: type[Rule]) -> dict[str, Field]:
+    """The rule's fields by each English word that sets them."""
+    return {
+        fold(word): spec
+        for spec in fields_of(rule).values()
+        if spec.kind != "terms" and not (spec.kind == "formula" and spec.positional)
+        for word in (spec.keyword, spec.name, *spec.aliases)
+    }
+
+
+class ValueReader:
+    """Takes the values of options, and keeps the ranges met."""
+
+    def __init__(self, cursor: Cursor, ranges: bool = True) -> None:
+        self.cursor, self.ranges = cursor, ranges
+        self.slots: list[Slot] = []
+        self.prefix = ""  # of the names of the defender's ranges
+
+    def slot(self, low: int, high: int, name: str) -> Slot:
+        if not self.ranges:
+            raise WodmagicError("A range cannot stand here. Give one number.")
+        if low > high:
+            raise WodmagicError(f"A range goes from low to high: write `{high}..{low}`.")
+        if high - low >= limits.CELLS or max(-low, high) > limits.TOTAL:
+            raise WodmagicError(f"A table has at most {limits.CELLS:,} cells. Narrow this range.")
+        name = self.prefix + name
+        same = sum(slot.name.rstrip("0123456789 ") == name for slot in self.slots)
+        self.slots.append(Slot(len(self.slots), range(low, high + 1), f"{name} {same + 1}" if same else name))
+        return self.slots[-1]
+
+    def number(self, name: str, sign: int = 1) -> Any:
+        """Take a number or a range. The sign belongs to a range's low end."""
+        cursor = self.cursor
+        token = cursor.take()
+        if cursor.peek().key == "." and cursor.touches() and cursor.touches(1):
+            raise cursor.error("Use a whole number, or a range such as `1..10`.", cursor.at - 1, cursor.at + 2)
+        if token.kind == "number":
+            return sign * int(token.key)
+        low, high = range_ends(token.key)
+        try:
+            return self.slot(sign * low, high, name)
+        except WodmagicError as error:
+            raise cursor.error(str(error), cursor.at - 1) from None
+
+    def at_number(self) -> bool:
+        cursor = self.cursor
+        return cursor.peek(cursor.peek().key in ("+", "-")).kind in NUMERIC
+
+    def signed_number(self, name: str) -> Any:
+        sign = self.cursor.take().key if self.cursor.peek().kind == "symbol" else "+"
+        return self.number(name, -1 if sign == "-" else 1)
+
+    def value(self, spec: Field, sheet: Sheet | None, first: int) -> Any:
+        """Take what follows an option's keyword, which began at token `first`."""
+        cursor = self.cursor
+        if spec.kind == "flag":
+            return True
+        cursor.skip("=", ":")
+        if spec.kind == "formula":
+            return read_formula(cursor, self.slot)
+        if spec.kind == "word":
+            start = cursor.at
+            cursor.at += cursor.peek().kind == "number"
+            if cursor.take().kind != "word":
+                raise cursor.error(f"`{spec.keyword}` needs a word, as in `{spec.keyword} hour`.", first)
+            return cursor.typed(start)
+        if spec.kind == "choice":
+            return self._choice(spec, first)
+        start = cursor.at
+        value = self._number(spec, sheet, first)
+        try:
+            for each in (value.values[0], value.values[-1]) if isinstance(value, Slot) else (value,):
+                spec.check(each)
+        except WodmagicError as error:
+            raise cursor.error(str(error), start) from None
+        if spec.units:
+            cursor.words(*spec.units)
+        return value
+
+    def _choice(self, spec: Field, first: int) -> Any:
+        cursor = self.cursor
+        names = {fold(choice): choice for choice in spec.choices}
+        chosen = cursor.match(names) or cursor.match({key.removesuffix("s"): name for key, name in names.items()})
+        word = cursor.peek()
+        if chosen or (spec.bare and not (word.kind == "word" and near_miss(word.key, names))):
+            return chosen or spec.bare
+        mend = suggestion(word.key, spec.choices)
+        raise cursor.error(f"`{spec.keyword}` is followed by {either(spec.choices)}.{mend}", first, cursor.at + 1)
+
+    def _number(self, spec: Field, sheet: Sheet | None, first: int) -> Any:
+        cursor = self.cursor
+        rating = sheet.number(spec.bare) if spec.bare and sheet else None
+        if self.at_number() and not (rating is not None and cursor.peek().kind == "symbol"):
+            return self.signed_number(spec.name)
+        named = cursor.match(spec.names) if spec.names else None
+        if named is not None or rating is not None:
+            return rating if named is None else named
+        if spec.names and cursor.peek().kind == "word":
+            names = ", ".join(f"`{name}` {number}" for name, number in spec.names.items())
+            raise cursor.error(f"That is not the name of a {spec.name}. Give a number, or one of: {names}.")
+        on_sheet = f", or `{spec.bare}` on the character's sheet" if spec.bare else ""
+        example = max(spec.low, min(spec.high, 15 if spec.high == 1000 and spec.low < 0 else 2))
+        raise cursor.error(f"`{spec.keyword}` needs a number, as in `{spec.keyword} {example}`{on_sheet}.", first)
+
+
+def put(cursor: Cursor, values: dict[str, Any], spec: Field, value: Any, first: int) -> None:
+    if spec.name in values:
+        raise cursor.error(f"`{spec.keyword}` is given twice. Keep one.", first)
+    values[spec.name] = value
+
+
+def with_defaults(rule: type[Rule], values: dict[str, Any], defaults: Mapping[str, str]) -> None:
+    """Fill in the notebook's or the encounter's rule options where the phrase is silent."""
+    fields = fields_of(rule)
+    for name, value in defaults.items():
+        if name in fields and value in fields[name].choices:
+            values.setdefault(name, value)

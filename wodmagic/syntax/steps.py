@@ -1,0 +1,199 @@
+"""The steps of an encounter: `[if LABEL wins:] [LABEL:] PHRASE`, fights and `new night`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+from ..core import limits
+from ..core.errors import WodmagicError
+from ..core.fields import Field
+from ..encounter.cast import Cast
+from ..encounter.effects import Effect, NewNight, Takes
+from ..encounter.fights import BoxesFight, FightRule, TurnsFight
+from ..encounter.scene import Action, Gate
+from .options import COMMON, ValueReader, options_of, put, with_defaults
+from .phrase import BUILT_IN, Scope, read_phrase
+from .terms import NUMERIC
+from .tokens import Cursor, name_key
+from .words import fold, suggestion
+
+_VERDICTS = {
+    **dict.fromkeys(("wins", "succeeds", "passes", "win"), "wins"),
+    **dict.fromkeys(("fails", "loses", "fail"), "fails"),
+}
+
+
+@cache
+def _valued_options() -> dict[str, list[Field]]:
+    options: dict[str, list[Field]] = {word: [spec] for word, spec in COMMON.items()}
+    for rule in (*BUILT_IN, FightRule):
+        for word, spec in options_of(rule).items():
+            if spec.kind != "flag":
+                options.setdefault(word, []).append(spec)
+    return options
+
+
+class StepReader:
+    def __init__(self, cast: Cast, game: str) -> None:
+        self.cast, self.game = cast, game
+        self.scope = Scope(options=cast._options).add(cast.values())
+        self.actions: list[Action] = []
+        self.keys: dict[str, int | None] = {}  # None for a label whose own line is at fault
+        self.endangered: set[int] = set()
+
+    def read(self, text: str) -> None:
+        cursor = Cursor(text)
+        gate = self._gate(cursor)
+        label = self._label(cursor)
+        gate = gate or self._gate(cursor)
+        if cursor.done:
+            raise cursor.error("A step should follow the colon, on the same line.")
+        body = cursor.text[cursor.peek().start :]
+        try:
+            actions = self._actions(body)
+        except WodmagicError:
+            self.keys.setdefault(name_key(label or body), None)
+            raise
+        if len(self.actions) + len(actions) > limits.LINES:
+            raise WodmagicError(f"An encounter has at most {limits.LINES:,} steps, repeats included. Split it.")
+        for action in actions:
+            key = base = label or action.key
+            repeat = 1
+            while self.keys.get(name_key(key)) is not None:
+                repeat += 1
+                key = f"{base} {repeat}"
+            self.keys[name_key(key)] = len(self.actions)
+            endangered = bool(action.who) and action.who[0] in self.endangered
+            self.actions.append(replace(action, key=key, gate=gate, endangered=endangered))
+            if action.fight or isinstance(action.rule, Takes) or "dead" in action.rule.outcomes:
+                self.endangered.update(action.who)
+
+    def _gate(self, cursor: Cursor) -> Gate | None:
+        start = cursor.at
+        if not cursor.words("if"):
+            return None
+        first = cursor.at
+        while not cursor.done:
+            stop = cursor.at
+            verdict = cursor.match(_VERDICTS)
+            if verdict and stop > first and cursor.skip(":"):
+                return Gate(self._step_named(cursor, first, stop), verdict == "wins")
+            cursor.at = stop + 1
+        if cursor.tokens[start].key != "if":
+            cursor.at = start
+            return None
+        raise cursor.error("Write `if LABEL wins:` or `if LABEL fails:`, and then the step.", start)
+
+    def _step_named(self, cursor: Cursor, first: int, stop: int) -> int:
+        label = cursor.typed(first, stop)
+        if name_key(label) not in self.keys:
+            mend = suggestion(fold(label), [action.key for action in self.actions]) or " Label an earlier step with it."
+            raise cursor.error(f"No earlier step is labelled `{label}`.{mend}", first, stop)
+        place = self.keys[name_key(label)]
+        if place is not None and (not self.actions[place].rule.judged or isinstance(self.actions[place].rule, Effect)):
+            raise cursor.error(
+                f"`{label}` neither wins nor fails. Give it a difficulty, a DC or an opponent.", first, stop
+            )
+        return place or 0
+
+    def _label(self, cursor: Cursor) -> str:
+        """Take `LABEL:`. A colon between an option's name and its value ends no label."""
+        first = cursor.at
+        specs: list[Field] = []
+        while not cursor.done:
+            at = cursor.at
+            found, length = cursor.look(_valued_options())
+            if found and cursor.peek(length).key == ":" and (at > first or found[0].positional):
+                specs, cursor.at = found, at + length
+            if cursor.take().key == ":":
+                if not any(self._at_value(cursor, spec) for spec in specs):
+                    if label := cursor.typed(first, cursor.at - 1):
+                        return " ".join(label.split())
+                    raise cursor.error("A label should stand before this colon. Add one, or remove it.", at)
+                specs = []
+        cursor.at = first
+        return ""
+
+    def _at_value(self, cursor: Cursor, spec: Field) -> bool:
+        if spec.kind == "side":
+            return True
+        if spec.kind == "word" and spec.name == "every":
+            return not cursor.look(self.scope.characters, self.scope.longest)[0]
+        words = {**dict.fromkeys(spec.choices, 1), **spec.names}
+        numeric = cursor.peek(cursor.peek().key in ("+", "-")).kind in NUMERIC
+        return (numeric and spec.kind != "choice") or cursor.look(words)[0] is not None
+
+    def _actions(self, text: str) -> list[Action]:
+        cursor = Cursor(text)
+        named = cursor.look(self.scope.characters, self.scope.longest, translate=False)[1]
+        key = " ".join(text.split())
+        if named <= 1 and cursor.words("fight"):
+            return [self.fight(cursor, key)]
+        if named <= 2 and cursor.words("new night"):
+            if not cursor.done:
+                raise cursor.error("`new night` stands alone. Put `#` before a comment.")
+            return [Action(key, key, NewNight(), tuple(range(len(self.cast))))]
+        if ";" in text.rstrip("; "):
+            raise WodmagicError("A line holds one step. Put what follows `;` on a line of its own.")
+        phrase = read_phrase(text.rstrip("; "), self.scope)
+        rule = phrase.rule()
+        if rule.throws() * (phrase.times or 1) > limits.THROWN:
+            raise WodmagicError(f"This step would throw more than {limits.THROWN:,} dice. Ask for fewer.")
+        if phrase.times and (phrase.dice or phrase.seed is not None):
+            raise WodmagicError("In an encounter, `times` cannot go with `dice` or `seed`. Write a line for each roll.")
+        roles = tuple(actor and actor._place for actor in phrase.actors)
+        unbound = phrase.draft.builder()(())
+        return [Action(key, key, unbound, roles, seed=phrase.seed, dice=phrase.dice)] * (phrase.times or 1)
+
+    def fight(self, cursor: Cursor, text: str) -> Action:
+        """Take what follows `fight`."""
+        sheets, options = self.cast._sheets, options_of(FightRule)
+        sides = [[at for at, sheet in enumerate(sheets) if sheet.pc == pc] for pc in (True, False)]
+        if not cursor.done and not (cursor.look(options)[0] and not self._at_name(cursor)):
+            sides[0] = self._side(cursor, [])
+            if not cursor.words("vs", "versus", "against"):
+                raise cursor.error("Name both sides, as in `fight Mara, Ivo vs Guard`, or neither.")
+            sides[1] = self._side(cursor, sides[0])
+        elif not all(sides):
+            raise WodmagicError("A fight needs two sides. Add a `pc` and an `npc`, or name them: `fight Mara vs Ivo`.")
+        values: dict[str, object] = {}
+        while cursor.skip(",", "-") or not cursor.done:
+            first = cursor.at
+            if not (spec := cursor.match(options)):
+                mend = suggestion(cursor.peek().key, options)
+                raise cursor.error(f"A fight takes `within`, `target` and `ties`.{mend} Put commas between names.")
+            put(cursor, values, spec, ValueReader(cursor, ranges=False).value(spec, None, first), first)
+        with_defaults(FightRule, values, self.cast._options)
+        rule = FightRule(**values)  # type: ignore[arg-type]
+        fight = (BoxesFight if self.game == "wod5" else TurnsFight)(
+            rule, *([sheets[at] for at in side] for side in sides)
+        )
+        return Action("fight", text, rule, (*sides[0], *sides[1]), fight=fight)
+
+    def _at_name(self, cursor: Cursor) -> bool:
+        return cursor.look(self.scope.characters, self.scope.longest, translate=False)[0] is not None
+
+    def _side(self, cursor: Cursor, taken: list[int]) -> list[int]:
+        """Take names. The bare name of copies is all of them."""
+        side: list[int] = []
+        while not side or (
+            (cursor.skip(",", "+", "&") or cursor.words("and")) and not cursor.look(options_of(FightRule))[0]
+        ):
+            first = cursor.at
+            character = cursor.match(self.scope.characters, self.scope.longest, translate=False)
+            if character is None:
+                word = cursor.typed(first, first + 1) if not cursor.done else ""
+                mend = suggestion(cursor.peek().key, self.cast) or " Name someone from a `pc` or `npc` line."
+                raise cursor.error((f"`{word}` is not in the cast." if word else "A name is missing.") + mend)
+            group = character._sheet.group
+            whole = name_key(cursor.typed(first)) == name_key(group)
+            places = (
+                [at for at, sheet in enumerate(self.cast._sheets) if sheet.group == group]
+                if whole
+                else [character._place]
+            )
+            if set(places) & {*taken, *side}:
+                raise cursor.error(f"`{cursor.typed(first)}` is in this fight twice. Name each fighter once.", first)
+            side += places
+        return side

@@ -1,0 +1,190 @@
+"""The terms of a pool or a modifier: `Dexterity 3 + Larceny 2 - 1`, or a character's `dex+larceny`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..core.errors import WodmagicError
+from ..core.fields import Field, Term
+from ..encounter.sheet import Sheet
+from .tokens import Cursor
+from .traits import STANDARD, find_trait, own_name
+from .words import english, suggestion
+
+NUMERIC = ("number", "range")
+ReadNumber = Callable[[str, int], Any]  # takes a number or a range, given its name and the sign before it
+_MOST_WORDS = 6
+
+
+class TermReader:
+    def __init__(
+        self, cursor: Cursor, spec: Field, options: Mapping[str, Field], sheet: Sheet | None, number: ReadNumber
+    ) -> None:
+        self.cursor, self.spec, self.options, self.sheet, self.number = cursor, spec, options, sheet, number
+        self.terms: list[Term] = []
+        self.bare = False  # some term took its value from the sheet
+
+    def starts(self) -> bool:
+        """Whether the cursor is at a first term. A first word is one, unless it can only be an option."""
+        cursor = self.cursor
+        token = cursor.peek()
+        if token.kind != "word":
+            return token.kind in NUMERIC or self.signed()
+        option, length = cursor.look(self.options)
+        key = english(cursor.run(length))
+        return (
+            option is None
+            or key in STANDARD
+            or key in self.spec.choices
+            or bool(self.sheet and key in self.sheet.entries)
+        )
+
+    def signed(self) -> bool:
+        """Whether the cursor is at a sign that starts a term, and not at the dashes of `--diff`."""
+        cursor = self.cursor
+        if cursor.peek().key not in ("+", "-") or cursor.peek().kind != "symbol":
+            return False
+        if cursor.peek().key == "+" or cursor.touches() or not cursor.touches(1):
+            return True
+        at = cursor.at
+        cursor.skip("-")
+        dashed = cursor.look(self.options)[0] is not None
+        cursor.at = at
+        return not dashed
+
+    def read(self) -> None:
+        """Take terms for as long as they follow each other."""
+        cursor = self.cursor
+        self._term()
+        while True:
+            if self.signed():
+                self._term()
+            elif self.terms and self.terms[-1].name and self._juxtaposed():
+                self._named(1)
+            else:
+                return
+            if len(self.terms) > 100:
+                raise cursor.error("That is more than 100 terms. Add some of them up.")
+
+    def _juxtaposed(self) -> bool:
+        """`dex 3 larceny 2`: a standard trait, or one of the sheet's, with no `+` before it."""
+        cursor, at = self.cursor, self.cursor.at
+        cursor.skip(",")
+        if cursor.peek().kind == "word" and cursor.look(self.options)[0] is None:
+            try:
+                key, length = self._trait()
+            except WodmagicError:
+                key, length = None, 0
+            exact = key == english(cursor.run(length))
+            going_on = cursor.peek(length).kind != "word" or self._option_at(length)
+            if key and (exact or len(cursor.run(length)) >= 3) and going_on:
+                return True
+        cursor.at = at
+        return False
+
+    def _option_at(self, ahead: int) -> bool:
+        self.cursor.at += ahead
+        found = self.cursor.look(self.options)[0] is not None
+        self.cursor.at -= ahead
+        return found
+
+    def _term(self) -> None:
+        cursor, sign, unary = self.cursor, 1, False
+        while cursor.peek().kind == "symbol" and cursor.peek().key in "+-":
+            follows = cursor.at and cursor.tokens[cursor.at - 1].key in ("+", "-")
+            unary = (
+                cursor.peek().key == "-"
+                and cursor.touches(1)
+                and bool(follows or not self.terms or not cursor.touches())
+            )
+            sign *= -1 if cursor.take().key == "-" else 1
+        token = cursor.peek()
+        name = self.spec.name if not self.terms else "modifier"
+        if self._unit():
+            self.terms += [Term(1, sign=sign)] * (self.spec.units != ("d20",))
+        elif token.kind == "range" and unary:
+            self.terms.append(Term(self.number(name, -1), sign=-sign))
+        elif token.kind in NUMERIC:
+            value = self.number(name, 1)
+            if not (cursor.touches() and self._unit() and self.spec.units == ("d20",)):
+                self.terms.append(Term(value, sign=sign))
+            elif value != 1:
+                raise cursor.error("A check throws one d20. For two, add `advantage` or `disadvantage`.", cursor.at - 3)
+        elif token.kind == "word":
+            self._named(sign)
+        else:
+            raise cursor.error("A number or a trait should stand here.")
+
+    def _unit(self) -> bool:
+        """Take `d10` or `d20`, where that is the rule's die."""
+        cursor = self.cursor
+        found = cursor.peek().key in tuple("dкдw") and cursor.touches(1) and f"d{cursor.peek(1).key}" in self.spec.units
+        cursor.at += 2 * found
+        return found
+
+    def _words(self) -> int:
+        """How many tokens make the name here: words, perhaps hyphenated, up to the next option."""
+        cursor = self.cursor
+        length = max(1, cursor.look(self.options)[1])
+        while length < _MOST_WORDS:
+            joined = cursor.peek(length).key in ("-", "'") and cursor.touches(length) and cursor.touches(length + 1)
+            if joined and cursor.peek(length + 1).kind == "word":
+                length += 2
+            elif cursor.peek(length).kind == "word" and not self._option_at(length):
+                length += 1
+            else:
+                break
+        return length
+
+    def _trait(self) -> tuple[str | None, int]:
+        """The trait that the longest run of words names, and the length of that run."""
+        cursor, sheet = self.cursor, self.sheet
+        on_sheet = sheet.traits() if sheet else []
+        exact, length = cursor.look({key: key for key in (*STANDARD, *on_sheet)}, _MOST_WORDS)
+        for longer in range(self._words(), length, -1):
+            if key := find_trait(cursor.run(longer), on_sheet, not sheet or sheet.game == "wod5"):
+                return key, longer
+        return exact, length
+
+    def _named(self, sign: int) -> None:
+        cursor, sheet, first = self.cursor, self.sheet, self.cursor.at
+        length = self._words()
+        after = cursor.peek(length + (cursor.peek(length).key in (":", "=")))
+        if after.kind in NUMERIC and cursor.peek(length - 1).key in tuple("dкдw") and cursor.touches(length):
+            raise cursor.error("Other dice cannot be added here. Use a number.", first, first + length + 1)
+        try:
+            key, taken = self._trait() if sheet else (None, 0)
+        except WodmagicError as error:
+            raise cursor.error(str(error)) from None
+        if after.kind in NUMERIC and (not key or taken == length or not self.bare):
+            typed, own = cursor.typed(first, first + length), key if taken == length else own_name(cursor.run(length))
+            if self.bare and sheet and key and key in sheet.traits():
+                message = (
+                    f"{typed} comes from the sheet, so what is {after.key}? Write `diff {after.key}` or `+{after.key}`."
+                )
+                raise cursor.error(message, first + length, first + length + 1)
+            shown = own.title() if own and own.startswith(cursor.run(length)) and typed.islower() else typed
+            cursor.at += length
+            cursor.skip(":", "=")
+            self.terms.append(Term(self.number(own or typed, 1), shown, own or "", sign))
+        elif sheet and key:
+            cursor.at += taken
+            now = sheet.condition.present(key)
+            value = sheet.number(key) if now is None else now
+            if value is None:
+                raise cursor.error(str(sheet.missing(key)), first)
+            shown = key.title() if key.startswith(cursor.tokens[first].key) else cursor.typed(first)
+            self.terms.append(Term(value, shown, key, sign, live=now is not None))
+            self.bare = True
+        elif not (self.terms and (option := cursor.look(self.options)[0]) and option.kind == "flag"):
+            raise cursor.error(self._unknown(cursor.typed(first, first + 1), length), first, first + length)
+
+    def _unknown(self, word: str, length: int) -> str:
+        key = self.cursor.peek().key
+        if self.sheet:
+            known = [*self.sheet.traits(), *sorted(STANDARD)]
+            return f"{self.sheet.name} has no trait `{word}`.{suggestion(key, known) or ' Add it to the cast line.'}"
+        if self.terms or own_name(key) in STANDARD or key in self.spec.choices:
+            return f"`{word}` needs its rating, as in `{word} 3`, or a character's name before the pool."
+        return f"`{word}` is not a rule or a character of the cast. A trait needs its rating, as in `{word} 3`."

@@ -1,0 +1,132 @@
+"""A line as tokens, and a cursor over them that can point at a mistake."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import NamedTuple, TypeVar
+
+from ..core.errors import WodmagicError, pointing
+from .words import english, fold
+
+T = TypeVar("T")
+
+_SAME = {**dict.fromkeys("−–—‒‐‑﹣", "-"), "×": "*", "·": "*", "÷": "/", **dict.fromkeys("“”„«»", '"'), "’": "'"}
+_TOKEN = re.compile(
+    r"(?P<range>[0-9]+ *(?:\.\.\.?|…) *[-+]?[0-9]+)|(?P<number>[0-9]+)|(?P<word>[^\x00-\x40\[-^`{-\x7f…≥≤]+)|(?P<symbol>[^ ])"
+)
+_LONGEST_KEYWORD = 5
+
+
+def _plain(letter: str) -> str:
+    if letter.isspace() or letter in "\u200b\u200e\u200f\u2060\ufeff":
+        return " "
+    if "！" <= letter <= "～":
+        return chr(ord(letter) - 0xFEE0)
+    return str(unicodedata.decimal(letter)) if letter.isdecimal() else _SAME.get(letter, letter)
+
+
+def normalised(text: str) -> str:
+    """With typographic signs, spaces and digits made plain, letter for letter, so that positions hold."""
+    return text if text.isascii() and text.isprintable() else "".join(map(_plain, text))
+
+
+class Token(NamedTuple):
+    kind: str  # word, number, range, symbol or end
+    key: str
+    start: int
+    end: int
+
+
+def range_ends(text: str) -> tuple[int, int]:
+    low, high = re.split(r"\.\.\.?|…", text.replace(" ", ""))
+    return int(low), int(high)
+
+
+def name_key(name: str) -> str:
+    """The key under which a cursor finds this name."""
+    cursor = Cursor(name)
+    return cursor.run(len(cursor.tokens) - 1)
+
+
+class Cursor:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.plain = normalised(text)
+        self.tokens = [
+            Token(found.lastgroup or "", fold(found[0]) if found.lastgroup == "word" else found[0], *found.span())
+            for found in _TOKEN.finditer(self.plain)
+        ]
+        self.tokens.append(Token("end", "", len(text), len(text)))
+        self.at = 0
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
+
+    @property
+    def done(self) -> bool:
+        return self.at >= len(self.tokens) - 1
+
+    def take(self) -> Token:
+        token = self.peek()
+        self.at += not self.done
+        return token
+
+    def skip(self, *symbols: str) -> bool:
+        start = self.at
+        while self.peek().kind == "symbol" and self.peek().key in symbols:
+            self.at += 1
+        return self.at > start
+
+    def seek(self, position: int) -> None:
+        """Move on to the first token at or after this place in the text."""
+        while not self.done and self.peek().start < position:
+            self.at += 1
+
+    def touches(self, ahead: int = 0) -> bool:
+        """Whether that token follows the one before it without a space."""
+        at = self.at + ahead
+        return 0 < at < len(self.tokens) - 1 and self.tokens[at].start == self.tokens[at - 1].end
+
+    def run(self, length: int) -> str:
+        """The next tokens as one key."""
+        key = ""
+        for ahead in range(length):
+            key += (" " if ahead and not self.touches(ahead) else "") + self.tokens[self.at + ahead].key
+        return key
+
+    def look(
+        self, table: Mapping[str, T], longest: int = _LONGEST_KEYWORD, translate: bool = True
+    ) -> tuple[T | None, int]:
+        """The longest run of tokens that is in the table, and its length."""
+        found: tuple[T | None, int] = None, 0
+        key = ""
+        for ahead, token in enumerate(self.tokens[self.at : min(self.at + longest, len(self.tokens) - 1)]):
+            key += (" " if ahead and not self.touches(ahead) else "") + token.key
+            value = table.get(key)
+            if value is None and translate:
+                value = table.get(english(key))
+            if value is not None:
+                found = value, ahead + 1
+        return found
+
+    def match(self, table: Mapping[str, T], longest: int = _LONGEST_KEYWORD, translate: bool = True) -> T | None:
+        value, length = self.look(table, longest, translate)
+        self.at += length
+        return value
+
+    def words(self, *words: str) -> str | None:
+        """Take one of these words, in any language."""
+        return self.match({word: word for word in words})
+
+    def typed(self, first: int, stop: int | None = None) -> str:
+        """The text of the tokens from `first` up to `stop`, or up to the cursor."""
+        stop = self.at if stop is None else stop
+        return self.text[self.tokens[first].start : self.tokens[stop - 1].end] if stop > first else ""
+
+    def error(self, message: str, first: int | None = None, stop: int | None = None) -> WodmagicError:
+        """Point at the next token, or at those from `first` up to `stop` or the cursor."""
+        first = min(self.at if first is None else first, len(self.tokens) - 1)
+        last = max(first, min((self.at if stop is None else stop), len(self.tokens)) - 1)
+        return pointing(message, self.text, self.tokens[first].start, self.tokens[last].end)

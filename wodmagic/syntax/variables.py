@@ -1,0 +1,49 @@
+"""`$name`: a number, a phrase or a character from the notebook, put into the text. Nothing is evaluated."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any
+
+from ..core import limits
+from ..core.errors import pointing
+from ..encounter.cast import Character
+from .words import suggestion
+
+_VARIABLE = re.compile(r'(?P<skip>#[^;\n]*|"[^"\n]*")|\$(?:\{(?P<braced>[^\W\d]\w*)\}|(?P<name>[^\W\d]\w*))')
+
+
+def substituted(text: str, namespace: Mapping[str, Any]) -> tuple[str, list[Character]]:
+    """The text with its variables filled in, and the characters that they named. Labels are left as they are."""
+    characters: list[Character] = []
+
+    def value_of(found: re.Match[str]) -> str:
+        name = found["braced"] or found["name"]
+        if not name:
+            return found[0]
+        value = namespace.get(name)
+        if isinstance(value, Character):
+            characters.append(value)
+            return value.name
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if isinstance(value, Integral) and not isinstance(value, bool) and abs(int(value)) < 10**40:
+            return str(int(value))
+        if isinstance(value, range) and value and value.step == 1 and max(-value.start, value.stop) < limits.TOTAL:
+            return f"{value[0]}..{value[-1]}"
+        if isinstance(value, str) and len(value) <= limits.PHRASE:
+            return " ".join(value.splitlines())
+        if name not in namespace:
+            known = [key for key in namespace if isinstance(key, str) and not key.startswith("_")]
+            message = f"`{name}` is not defined in this notebook.{suggestion(name.lower(), known) or ' Run the cell that sets it.'}"
+        else:
+            message = (
+                f"`{name}` holds a {type(value).__name__}. Use a whole number, a range, a short phrase or a character."
+            )
+        start = text.rfind("\n", 0, found.start()) + 1
+        line = text[start:].split("\n", 1)[0]
+        raise pointing(message, line, found.start() - start, found.end() - start)
+
+    return _VARIABLE.sub(value_of, text), characters

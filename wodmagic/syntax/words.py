@@ -1,0 +1,61 @@
+"""Comparing words: letter case, accents, other languages and near misses."""
+
+from __future__ import annotations
+
+import json
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+
+
+@lru_cache(maxsize=4096)
+def fold(word: str) -> str:
+    """The form in which words are compared: no case, no accents on Latin or Cyrillic letters, `_` as a space."""
+    if not word.isascii():
+        letters = unicodedata.normalize("NFKD", word)
+        word = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+    return " ".join(word.casefold().replace("_", " ").split())
+
+
+@cache
+def translations() -> dict[str, str]:
+    """The English word for each alias in `aliases/`."""
+    english = {}
+    for file in sorted((Path(__file__).parent / "aliases").glob("*.json")):
+        for word, aliases in json.loads(file.read_text("utf-8")).items():
+            english.update(dict.fromkeys(map(fold, aliases), word))
+    return english
+
+
+def english(key: str) -> str:
+    return translations().get(key, key)
+
+
+def one_edit(a: str, b: str) -> bool:
+    """Whether one letter added, dropped or changed, or two swapped, turns one word into the other."""
+    if a == b or abs(len(a) - len(b)) > 1:
+        return False
+    at = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+    swapped = a[at : at + 2] == b[at : at + 2][::-1] and a[at + 2 :] == b[at + 2 :]
+    return swapped or a[at + 1 :] in (b[at:], b[at + 1 :]) or a[at:] == b[at + 1 :]
+
+
+def spellings(keywords: Iterable[str]) -> list[str]:
+    """The keywords, then their aliases in other languages."""
+    known = dict.fromkeys(keywords)
+    return [*known, *(alias for alias, word in translations().items() if word in known)]
+
+
+def near_miss(key: str, keywords: Iterable[str]) -> str | None:
+    """The keyword of four letters or more that is one edit away."""
+    return next((word for word in spellings(keywords) if len(word) >= 4 and one_edit(key, word)), None)
+
+
+def suggestion(key: str, known: Iterable[str]) -> str:
+    """` Did you mean ...?`, if anything is close."""
+    from difflib import get_close_matches
+
+    names = {fold(name): name for name in known}
+    close = get_close_matches(key[:60], names, 1, 0.7)
+    return f" Did you mean `{names[close[0]]}`?" if close else ""

@@ -1,0 +1,51 @@
+"""Dice and their exact odds for Jupyter: `%load_ext wodmagic`, then `%roll 7 hunger 2 diff 4`."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .core.errors import WodmagicError
+
+if TYPE_CHECKING:
+    from .api import Rule, encounter, house_rule, odds, option, roll, table, throw, write_examples
+    from .notebook.explore import explore
+
+__all__ = [
+    "Rule",
+    "WodmagicError",
+    "encounter",
+    "explore",
+    "house_rule",
+    "odds",
+    "option",
+    "roll",
+    "table",
+    "throw",
+    "write_examples",
+]
+
+# `encounter` is a subpackage as well as a function. Importing a subpackage binds its name here, once, so that has to
+# happen before the function takes the name.
+import_module(".encounter", __name__)
+del globals()["encounter"]
+
+
+def __getattr__(name: str) -> Any:
+    """The rules load on first use, and the widgets only when one is asked for."""
+    if name not in __all__:
+        raise AttributeError(f"module 'wodmagic' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(".notebook.explore" if name == "explore" else ".api", __name__), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def load_ipython_extension(shell: Any) -> None:
+    import_module(".notebook.magics", __name__).load(shell)
+
+
+def unload_ipython_extension(shell: Any) -> None:
+    import_module(".notebook.magics", __name__).unload(shell)

@@ -1,0 +1,15 @@
+"""The public functions. They know nothing of the notebook."""
+
+from ..core.blocks import Showable
+from ..core.fields import option
+from ..core.rule import Rule
+from ..render import as_html, as_text
+from .chances import odds, table
+from .encounters import encounter
+from .examples import write_examples
+from .house import house_rule, throw
+from .rolling import roll
+
+__all__ = ["Rule", "encounter", "house_rule", "odds", "option", "roll", "table", "throw", "write_examples"]
+
+Showable.as_text, Showable.as_html = as_text, as_html

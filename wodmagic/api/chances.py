@@ -1,0 +1,54 @@
+"""`odds` and `table`."""
+
+from __future__ import annotations
+
+from itertools import product
+from math import prod
+from typing import Any
+
+from ..core import limits
+from ..core.errors import WodmagicError
+from ..core.odds import Odds
+from ..core.results import Several, Table
+from ..core.rule import Rule
+from ..engines.answers import exact_odds, exact_table
+from ..engines.budget import Meter
+from ..syntax.draft import Phrase
+from .house import phrases_of
+
+
+def odds(phrase: str | Rule) -> Any:
+    """The exact odds of a phrase, as a mapping of outcome to Fraction.
+
+    A phrase with ranges gives a table, and phrases split by `;` a sequence.
+    """
+    return odds_of(phrases_of(phrase))
+
+
+def table(phrase: str) -> Any:
+    """The odds for each combination of a phrase's ranges, keyed by a tuple of their values in the order typed."""
+    return odds_of(phrases_of(phrase), always_table=True)
+
+
+def odds_of(phrases: list[Phrase], always_table: bool = False) -> Any:
+    cells = sum(prod(len(slot.values) for slot in phrase.slots) for phrase in phrases)
+    if cells > limits.CELLS:
+        raise WodmagicError(f"A table has at most {limits.CELLS:,} cells, and this has {cells:,}. Narrow a range.")
+    meter = Meter()
+    results = [_table(phrase, meter) if phrase.slots or always_table else _odds(phrase, meter) for phrase in phrases]
+    return results[0] if len(results) == 1 else Several(results)
+
+
+def _odds(phrase: Phrase, meter: Meter) -> Odds:
+    rule = phrase.rule()
+    hints = (*phrase.caption.hints, *rule.hints())
+    if phrase.times or phrase.dice:
+        hints += ("These are the odds of one roll, before any dice are thrown.",)
+    return exact_odds(rule, phrase.caption._replace(hints=hints), meter)
+
+
+def _table(phrase: Phrase, meter: Meter) -> Table:
+    points = list(product(*(slot.values for slot in phrase.slots)))
+    cells = exact_table(phrase.rules(points), phrase.caption, meter)
+    axes = [(slot.name, slot.values) for slot in phrase.slots]
+    return Table(dict(zip(points, cells, strict=True)), axes, phrase.caption)

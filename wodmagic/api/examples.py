@@ -1,0 +1,31 @@
+"""The example notebooks, for people who installed only the package."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from ..core.errors import WodmagicError
+
+
+def write_examples(folder: str | os.PathLike[str] = "wodmagic-examples") -> list[Path]:
+    """Write the example notebooks to a folder and return the paths written. Files already there are left alone."""
+    import nbformat
+
+    package = Path(__file__).parent.parent
+    source = package / "_examples" if (package / "_examples").is_dir() else package.parent / "examples"
+    written = []
+    try:
+        target = Path(folder).expanduser()
+        target.mkdir(parents=True, exist_ok=True)
+        for example in sorted(source.glob("*.ipynb")):
+            text = nbformat.writes(nbformat.read(example, as_version=4))
+            try:
+                with (target / example.name).open("x", encoding="utf-8") as file:
+                    file.write(text + "\n")
+            except FileExistsError:
+                continue
+            written.append(target / example.name)
+    except (OSError, TypeError, ValueError) as error:
+        raise WodmagicError(f'The examples cannot be written to "{folder}": {error}. Choose another folder.') from None
+    return written

@@ -1,0 +1,64 @@
+"""House rules: a class in a cell that gets rolls, odds and an explorer."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from ..core import limits
+from ..core.dice import Dice, Hand
+from ..core.errors import WodmagicError, either
+from ..core.fields import fields_of, option
+from ..core.odds import Caption
+from ..core.rule import Rule, register
+from ..core.steps import Step, Throw
+from ..syntax.draft import Draft, Phrase
+from ..syntax.options import COMMON
+from ..syntax.phrase import BUILT_IN, Scope, heads, read_phrases
+from ..syntax.spelling import spelled_rule
+from ..syntax.words import english, fold
+
+R = TypeVar("R", bound=type[Rule])
+
+
+def house_rule(rule: R) -> R:
+    """Make a subclass of Rule usable in phrases, under its name in lower case. Defining it again replaces it."""
+    if not (isinstance(rule, type) and issubclass(rule, Rule)):
+        raise WodmagicError("`house_rule` decorates a subclass of `Rule`: `class Blades(Rule): ...`.")
+    if "names" not in vars(rule):
+        rule.names = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", rule.__name__).lower(), rule.__name__.lower())
+    for name in rule.names:
+        if heads().get(english(fold(name))) in BUILT_IN or any(name == each.names[0] for each in BUILT_IN):
+            raise WodmagicError(f"`{name}` is a built-in rule. Give the class another name.")
+    if unknown := [outcome for outcome in rule.favourable if outcome not in rule.outcomes]:
+        raise WodmagicError(f"`favourable` has {either(unknown, 'and')}, which `outcomes` lacks. Add it there.")
+    for place, name in enumerate(rule.__annotations__):
+        if name in COMMON or name in vars(Rule):
+            raise WodmagicError(f"`{name}` already means something in every phrase or rule. Rename the parameter.")
+        given = vars(rule).get(name)
+        declared = given if isinstance(given, dataclasses.Field) else option(given)  # type: ignore[arg-type]
+        spec = declared.metadata.get("field")
+        if place == 0 and spec and spec.kind == "number":
+            declared.metadata = {"field": dataclasses.replace(spec, positional=True)}  # type: ignore[assignment]
+        setattr(rule, name, declared)
+    return register(dataclasses.dataclass(frozen=True)(rule))
+
+
+def throw(
+    number: int, sides: int, then: Callable[..., Step], *state: Hashable, read: Callable[[int], Any] = int
+) -> Step:
+    """Throw dice, and go on with `then(*state, faces)`: the faces in ascending order, each passed through `read`."""
+    dice = Dice(limits.whole(number, "number", 0, limits.DICE), limits.whole(sides, "sides", 1, limits.SIDES), "", read)
+    return Throw(Hand((dice,)), then, state)
+
+
+def phrases_of(phrase: str | Rule, scope: Scope | None = None) -> list[Phrase]:
+    """A phrase's parts, or a house rule's instance as a phrase."""
+    if not isinstance(phrase, Rule):
+        return read_phrases(phrase, scope)
+    for name, spec in fields_of(type(phrase)).items():
+        spec.check(getattr(phrase, name))
+    values = {field.name: getattr(phrase, field.name) for field in dataclasses.fields(phrase)}
+    return [Phrase(Draft(type(phrase), values), Caption(spelled_rule(phrase)), [], ())]

@@ -1,0 +1,175 @@
+"""`roll`, and Willpower spent on a roll afterwards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any
+
+from ..core import limits
+from ..core.blocks import Block
+from ..core.errors import TooLarge, WodmagicError
+from ..core.odds import Caption, Odds
+from ..core.results import Roll, Several
+from ..core.rule import Offer, Rule
+from ..encounter.cast import Character, tracker
+from ..engines.answers import exact_odds
+from ..engines.budget import BRIEF, FULL, Meter
+from ..engines.faces import Script, Stream, checked_seed, new_seed
+from ..engines.reroll import accepted, rerolled
+from ..engines.roll import walk
+from ..syntax.draft import Phrase
+from .house import phrases_of
+
+Witness = Callable[[Roll, bool], None]  # told of each roll, and whether it is a reroll
+
+
+def roll(phrase: str | Rule, *, seed: int | None = None, dice: Iterable[int] | None = None) -> Any:
+    """Roll a phrase. `seed` repeats the dice, and `dice` gives the faces instead, in the order thrown.
+
+    `times` and phrases split by `;` give a sequence of rolls.
+    """
+    return roll_phrases(phrases_of(phrase), seed, dice)
+
+
+def roll_phrases(
+    phrases: Sequence[Phrase],
+    seed: int | None = None,
+    dice: Iterable[int] | None = None,
+    witness: Witness | None = None,
+    fresh_seed: Callable[[], int] = new_seed,
+) -> Any:
+    """Sheets and the witness learn of the rolls only once all are made, so a mistake or an interrupt changes nothing."""
+    for name, given in ("seed", seed), ("dice", dice):
+        if given is not None and any(getattr(phrase, name) is not None for phrase in phrases):
+            raise WodmagicError(f"`{name}` is given twice, in the phrase and as an argument. Keep one.")
+    throws = sum(phrase.rule().throws() * (phrase.times or 1) for phrase in phrases)
+    if throws > limits.THROWN:
+        fit = int(limits.THROWN / throws * max(phrase.times or 1 for phrase in phrases))
+        mend = f"`times {fit}` would fit" if fit else "Ask for fewer"
+        raise TooLarge(f"That is about {throws:,.0f} dice, and one command throws at most {limits.THROWN:,}. {mend}.")
+    table = _Table(witness, None if dice is None else Script(dice))
+    seeds = fresh_seed if seed is None else _seeds(checked_seed(seed))
+    for phrase in phrases:
+        script = table.script if phrase.dice is None else Script(phrase.dice)
+        own = seeds if phrase.seed is None else _seeds(phrase.seed)
+        for _ in range(phrase.times or 1):
+            table.roll(phrase, script, None if script and seed is None and phrase.seed is None else own())
+        if script and phrase.dice is not None:
+            script.finish()
+    table.close()
+    return table.rolls[0] if len(phrases) == 1 and not phrases[0].times else Several(table.rolls)
+
+
+def _seeds(first: int) -> Callable[[], int]:
+    """The seed itself, then seeds drawn from it, so that each roll of several can be repeated alone."""
+    # The draws come from another stream than the first roll's dice, or they would be tied to its faces.
+    later, unused = Stream(first + 2**100), [first]
+    return lambda: unused.pop() if unused else later.next_seed()
+
+
+def _odds_within_reach(rule: Rule, caption: Caption) -> Odds | None:
+    try:
+        return exact_odds(rule, caption, Meter(FULL if rule.judged else BRIEF))
+    except TooLarge:
+        return None
+
+
+class _Table:
+    """The rolls of one command."""
+
+    def __init__(self, witness: Witness | None, script: Script | None) -> None:
+        self.witness, self.script = witness, script
+        self.rolls: list[Roll] = []
+        self.conditions: dict[Character, Any] = {}
+        self.odds: dict[Rule, Callable[[], Odds | None]] = {}
+        self.thrown = 0
+
+    def roll(self, phrase: Phrase, script: Script | None, seed: int | None) -> None:
+        actors = phrase.actors if any(phrase.actors) else ()
+        before = [actor and self.conditions.get(actor, actor._condition) for actor in actors]
+        rule, stream = phrase.rule(before), Stream(seed or 0)
+        path = walk(rule.start(), script or stream)
+        self.thrown += len(path.dice)
+        if self.thrown > 2 * limits.THROWN:
+            raise TooLarge(f"These rolls go on too long. `times {max(1, len(self.rolls) // 2)}` would fit.")
+        after = rule.aftermath(path.end, *before) if actors else ()
+        self.conditions |= {actor: condition for actor, condition in zip(actors, after, strict=True) if actor}
+        caption = phrase.caption._replace(hints=(*phrase.caption.hints, *rule.hints(), *_specialties(phrase, rule)))
+        odds = self.odds.setdefault(rule, cache(partial(_odds_within_reach, rule, caption)))
+        referee = _Referee(rule, odds, actors, tuple(after), stream.drawn, self.witness)
+        self.rolls.append(Roll(rule, path, caption, referee, seed))
+
+    def close(self) -> None:
+        if self.script:
+            self.script.finish()
+        for actor, condition in self.conditions.items():
+            actor._cast._update([(actor._place, condition)])
+        for each in self.rolls if self.witness else ():
+            self.witness(each, False)  # type: ignore[misc]
+
+
+def _specialties(phrase: Phrase, rule: Rule) -> list[str]:
+    actor = phrase.actors[0] if phrase.actors else None
+    if not actor or getattr(rule, "specialty", True):
+        return []
+    used = {term.key for term in getattr(rule, "pool", ())}
+    names = [name for skill, name in actor._sheet.entries.get("specialties", ()) if skill in used]
+    return [f"{actor.name} has a specialty in {', '.join(names)}. Add `specialty` if it fits."] if names else []
+
+
+@dataclass
+class _Referee:
+    rule: Rule  # as it now stands, with any reroll paid for
+    chances: Callable[[], Odds | None]
+    actors: Sequence[Character | None]
+    conditions: Sequence[Any]  # theirs, as the roll left them
+    drawn: int
+    witness: Witness | None
+    rerolled: bool = False
+    superseded: bool = field(default=False, init=False)
+
+    @property
+    def odds(self) -> Odds | None:
+        return self.chances()
+
+    def trackers(self) -> list[Block]:
+        return [tracker(actor._sheet, each) for actor, each in zip(self.actors, self.conditions, strict=True) if actor]
+
+    def _obstacle(self, offer: Offer) -> str:
+        actor = self.actors[offer.side] if self.actors else None
+        if self.superseded:
+            return "Willpower was already spent on this roll, and a roll is rerolled only once."
+        if actor and actor._cast._retired:
+            return f"{actor.name}'s encounter was run again after this roll. Roll afresh."
+        if actor and actor.willpower is None:
+            return str(actor._sheet.missing("willpower"))
+        if actor and not offer.affordable(actor._condition):
+            return f"Every box of {actor.name}'s Willpower is filled, so there is none to spend until some clears."
+        return ""
+
+    def offers(self, roll: Roll) -> list[Offer]:
+        try:
+            return [offer for offer in self.rule.offers(roll._path) if not self._obstacle(offer)]
+        except WodmagicError:
+            return []
+
+    def reroll(self, roll: Roll, places: Iterable[int], dice: Iterable[int] | None) -> Roll:
+        offer, picked = accepted(self.rule.offers(roll._path), roll._path, places)
+        if obstacle := self._obstacle(offer):
+            raise WodmagicError(obstacle)
+        seed = new_seed() if roll.seed is None and dice is None else roll.seed
+        stream = Stream(seed or 0, self.drawn)
+        path = rerolled(offer, roll._path, picked, stream if dice is None else Script(dice))
+        paid = zip(self.actors, self.rule.spenders(roll._path.end), offer.rule.spenders(path.end), strict=False)
+        self.superseded = any(self.actors)
+        for actor, before, now in paid:
+            if actor and now and not before:
+                actor._cast._update([(actor._place, actor._condition.spent())])
+        conditions = [actor and actor._condition for actor in self.actors]
+        referee = replace(self, rule=offer.rule, conditions=conditions, drawn=stream.drawn, rerolled=True)
+        result = Roll(roll._rule, path, roll._caption, referee, seed)
+        if self.witness:
+            self.witness(result, True)
+        return result

@@ -1,0 +1,31 @@
+"""Chances and means as figures."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ..core.blocks import Amount, percent
+
+
+def figure(amount: Amount | None, chances: bool = True) -> str:
+    """Short, for a label. An estimate is marked as one."""
+    if amount is None:
+        return "–"
+    if not chances:
+        return f"{float(amount.value):,.2f}".removesuffix(".00")
+    if amount.interval is None:
+        return percent(amount.value)
+    low, high = amount.interval
+    return f"{percent(amount.value)} ±{max(high - amount.value, amount.value - low) * 100:.1f}"
+
+
+def in_full(amount: Amount | None, chances: bool = True) -> str:
+    """For a tooltip: the exact fraction where it is short enough to read, or the interval."""
+    if amount is None:
+        return "not an outcome here"
+    if amount.interval:
+        return f"about {percent(amount.value)}, 95% interval {percent(amount.interval[0])} to {percent(amount.interval[1])}"
+    value = amount.value
+    short = isinstance(value, Fraction) and 1 < value.denominator < 10**30
+    decimal = f"{float(value) * 100:.6g}%" if chances else f"{float(value):,.6g}"
+    return f"{value} = {decimal}" if short else decimal

@@ -1,0 +1,250 @@
+"""Charts in HTML and CSS alone: they paint faster than any plotting library, and follow the theme."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..core import blocks as b
+from .amounts import figure, in_full
+from .markup import FAINT, QUIET, ROW, RULED, SERIES, SHAPES, TONES, div, safe, span, tag
+
+_FIGURES = "font-size:12px;white-space:nowrap"
+_ROLLED = "#d27313"
+
+
+def _width(share: Any) -> str:
+    return f"{100 * float(share):.1f}%"
+
+
+def _figure(title: str, inner: str, said: Iterable[str], legend: str = "") -> str:
+    heading = div(safe(title), f"{QUIET};margin-bottom:4px") if title else ""
+    spoken = "; ".join([*filter(None, [title]), *said])
+    return div(heading + legend + div(inner, role="img", aria_label=spoken[:1500]), "margin:8px 0")
+
+
+def _legend(entries: Iterable[tuple[str, str, str]]) -> str:
+    items = [span(span(sign, f"color:{colour}") + " " + safe(name), "font-size:12px") for name, sign, colour in entries]
+    return div("".join(items), f"{ROW};gap:0 14px;margin-bottom:6px") if items else ""
+
+
+def _series_legend(names: Sequence[str], bars: Sequence[b.Bar] = ()) -> str:
+    entries = [(name, SHAPES[at], SERIES[at]) for at, name in enumerate(names)]
+    return _legend(entries + [("rolled", "▬", _ROLLED)] * any(bar.sampled for bar in bars))
+
+
+def _said(bars: Sequence[b.Bar]) -> list[str]:
+    return [f"{bar.label} {' and '.join(map(figure, bar.amounts))}" for bar in bars]
+
+
+def bars(block: b.Bars) -> str:
+    several = len(block.bars[0].amounts) > 1
+    wide = any(bar.sampled or any(each and each.interval for each in bar.amounts) for bar in block.bars)
+    rows = []
+    for bar in block.bars:
+        lines = ""
+        for at, amount in enumerate(bar.amounts):
+            height = 9 if several or bar.total else 14
+            colour = SERIES[at] if several else TONES[bar.tone]
+            fill = div(
+                "",
+                f"height:{height}px;border-radius:3px;width:{_width(amount.value if amount else 0)};background:{colour}",
+            )
+            value = (span(SHAPES[at], f"color:{colour}") + " ") * several + safe(figure(amount))
+            if bar.sampled:
+                laid = f"position:absolute;left:0;top:{height // 2 - 3}px;height:4px;border:1px solid #fff;background:{_ROLLED}"
+                fill += div("", f"{laid};width:{_width(bar.sampled.value)}")
+                value += span(f" rolled {safe(b.percent(bar.sampled.value))}", "font-weight:400")
+            track = div(fill, f"flex:1 1 0%;position:relative;border-radius:3px;background:{FAINT}")
+            width = (124 if bar.sampled else 76 if wide else 50) + 14 * several
+            said = f"{bar.label}: {in_full(amount)}"
+            lines += div(
+                track + div(value, f"{_FIGURES};width:{width}px"), "display:flex;align-items:center;gap:8px", title=said
+            )
+        label = div(safe(bar.label), "width:104px;text-align:right;font-size:12px;overflow-wrap:break-word")
+        style = f"display:flex;align-items:center;gap:8px;margin:2px 0 {7 if bar.total or several else 2}px"
+        rows.append(div(label + div(lines, "flex:1 1 0%"), style + ";font-weight:700" * bar.total))
+    return _figure(block.title, "".join(rows), _said(block.bars), _series_legend(block.series, block.bars))
+
+
+def _axis(labels: Sequence[Any], name: str = "") -> str:
+    every = math.ceil(sum(len(str(label)) + 1 for label in labels) / 48)
+    cell = "flex:1 1 0%;min-width:0;display:flex;justify-content:center;font-size:11px;white-space:nowrap"
+    ticks = "".join(div(safe(label) * (at % every == 0), cell) for at, label in enumerate(labels))
+    return div(ticks, f"display:flex;border-top:1px solid {RULED}") + (
+        name and div(safe(name), f"{QUIET};text-align:center")
+    )
+
+
+def histogram(block: b.Histogram, height: int = 120) -> str:
+    shown = [each for bar in block.bars for each in (*bar.amounts, bar.sampled) if each]
+    top = max(float(each.value) for each in shown) or 1
+    labelled = len(block.bars) * len(block.bars[0].amounts) <= (22 if height > 100 else 9)
+    columns = []
+    for bar in block.bars:
+        column = ""
+        for at, amount in enumerate(bar.amounts):
+            share = float(amount.value) if amount else 0
+            label = (
+                div(f"{100 * share:.0f}%" * (share >= 0.005), "font-size:10px;text-align:center") if labelled else ""
+            )
+            fill = div(
+                "", f"height:{math.ceil(height * share / top)}px;border-radius:2px 2px 0 0;background:{SERIES[at]}"
+            )
+            said = " ".join([*block.series[at : at + 1], f"{bar.label}: {in_full(amount)}"])
+            column += div(label + fill, "flex:1 1 0%;min-width:0", title=said)
+        if bar.sampled and bar.sampled.value:
+            laid = f"position:absolute;left:36%;width:24%;bottom:0;border:1px solid #fff;background:{_ROLLED}"
+            column += div(
+                "", f"{laid};height:{height * bar.sampled.value / top:.0f}px", title=f"rolled: {in_full(bar.sampled)}"
+            )
+        columns.append(
+            div(column, "flex:1 1 0%;min-width:0;display:flex;align-items:flex-end;position:relative;padding:0 1px")
+        )
+    chart = div("".join(columns), f"display:flex;align-items:flex-end;height:{height + 16}px")
+    chart = div(chart + _axis([bar.label for bar in block.bars]), f"max-width:{64 * len(columns) + 40}px")
+    return _figure(block.title, chart, _said(block.bars), _series_legend(block.series, block.bars))
+
+
+def _scale(values: Sequence[float], chances: bool) -> list[float]:
+    """Round gridlines from below the least value to above the greatest."""
+    low, high = min(0, *values), max(*values, 0.004 if chances else 1)
+    rough = (high - low) / 4
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = next(unit * times for times in (1, 2, 2.5, 5, 10) if unit * times >= rough * 0.999)
+    return [at * step for at in range(math.floor(low / step), math.ceil(high / step - 1e-9) + 1)]
+
+
+def curve(block: b.Curve) -> str:
+    """The dots and their labels stand alone; the SVG lines between them are an extra."""
+    ticks = _scale([float(each.value) for _, line in block.series for each in line if each] or [0], block.chances)
+
+    def up(value: Any) -> float:
+        return 100 * (float(value) - ticks[0]) / (ticks[-1] - ticks[0])
+
+    def across(at: int) -> float:
+        return 100 * (at + 0.5) / len(block.xs)
+
+    plot = lines = ""
+    for tick in ticks:
+        name = f"{100 * tick:g}%" if block.chances else f"{tick:,.6g}"
+        label = span(name, "position:absolute;right:100%;bottom:-8px;padding-right:5px;font-size:11px")
+        plot += div(label, f"position:absolute;left:0;right:0;bottom:{up(tick):.1f}%;border-top:1px solid {FAINT}")
+    dots = ""
+    for index, (name, line) in enumerate(block.series):
+        points = [(at, amount) for at, amount in enumerate(line) if amount]
+        path = " ".join(f"{across(at):.1f},{100 - up(amount.value):.1f}" for at, amount in points)
+        lines += tag(
+            "polyline",
+            points=path,
+            fill="none",
+            stroke=SERIES[index],
+            stroke_width=2,
+            vector_effect="non-scaling-stroke",
+        )
+        for at, amount in points:
+            said = f"{name}, {block.x_name} {block.xs[at]}: {in_full(amount, block.chances)}"
+            place = f"position:absolute;left:{across(at):.1f}%;bottom:{up(amount.value):.1f}%;text-align:center"
+            dots += span(
+                SHAPES[index],
+                f"{place};width:14px;line-height:14px;margin:0 0 -7px -7px;font-size:12px;color:{SERIES[index]}",
+                title=said,
+            )
+            if len(block.series) == 1 and len(block.xs) <= 14:
+                text = safe(b.percent(amount.value) if block.chances else figure(amount, False))
+                dots += span(text, f"{place};width:50px;margin:0 0 6px -25px;font-size:10px")
+    frame = "position:absolute;left:0;top:0;width:100%;height:100%;overflow:visible"
+    plot += tag("svg", lines, frame, viewBox="0 0 100 100", preserveAspectRatio="none") + dots
+    chart = div(div(plot, "position:relative;height:160px") + _axis(block.xs, block.x_name), "margin:20px 4px 0 42px")
+    said_all = [
+        f"{name}: " + ", ".join(f"{x} {figure(each, block.chances)}" for x, each in zip(block.xs, line, strict=True))
+        for name, line in block.series
+    ]
+    return _figure(
+        block.title, chart, said_all, _series_legend([name for name, _ in block.series] * (len(block.series) > 1))
+    )
+
+
+def stack(block: b.Stack) -> str:
+    columns, said = "", []
+    for at, x in enumerate(block.xs):
+        parts = ""
+        for name, tone, layer in block.layers:
+            share = float(layer[at].value)
+            label = f"{100 * share:.0f}%" * (share >= 0.095 and len(block.xs) <= 16)
+            style = f"height:{140 * share:.1f}px;background:{TONES[tone]};color:#fff;font-size:10px;overflow:hidden"
+            centred = "display:flex;align-items:center;justify-content:center;margin-top:1px"
+            parts += div(
+                label, f"{style};{centred}", title=f"{name} after {block.x_name} {x}: {in_full(layer[at])}"
+            ) * bool(share)
+        columns += div(parts, "flex:1 1 0%;min-width:0;padding:0 2px")
+        said.append(
+            f"{block.x_name} {x}: " + ", ".join(f"{name} {figure(layer[at])}" for name, _, layer in block.layers)
+        )
+    chart = div(
+        div(columns, "display:flex;align-items:flex-end") + _axis(block.xs, block.x_name),
+        f"max-width:{72 * len(block.xs)}px",
+    )
+    return _figure(
+        block.title + ", from top to bottom:",
+        chart,
+        said,
+        _legend((name, "■", TONES[tone]) for name, tone, _ in block.layers),
+    )
+
+
+def heat(share: float) -> tuple[str, str]:
+    """A fill from pale to deep blue, and text that reads on it."""
+    deep = share > 0.5
+    ends = ((38, 112, 176), (12, 52, 104)) if deep else ((240, 246, 252), (112, 170, 218))
+    along = 2 * share - deep
+    return "#" + "".join(
+        f"{round(a + (z - a) * along):02x}" for a, z in zip(*ends, strict=True)
+    ), "#fff" if deep else "#111"
+
+
+def grid(block: b.Grid) -> str:
+    values = [float(cell.value) for row in block.cells for cell in row if cell] or [0]
+    low, high = (0, 1 if max(values) > 0.5 else max(values)) if block.chances else (min(values), max(values))
+    row_lit, column_lit = block.lit or (-1, -1)
+    plain = "padding:3px 6px;text-align:center;border:0"
+
+    def head(text: Any, lit: bool, scope: str) -> str:
+        return tag("th", safe(text), plain + f";background:{_ROLLED};color:#111" * lit, scope=scope)
+
+    rows = head(f"{block.row_name} ↓  {block.column_name} →", False, "col")
+    rows = tag(
+        "tr", rows + "".join(head(x, at == column_lit, "col") for at, x in enumerate(block.columns)), "background:none"
+    )
+    for down, (name, cells) in enumerate(zip(block.rows, block.cells, strict=True)):
+        row = head(name, down == row_lit, "row")
+        for along, cell in enumerate(cells):
+            value = float(cell.value) if cell else low
+            fill, ink = heat((value - low) / (high - low or 1))
+            lit = (down == row_lit) + (along == column_lit)
+            if lit:
+                fill, ink = (
+                    ("#fbe3c4", "#111") if lit == 1 else (_ROLLED, "#111;font-weight:700;outline:2px solid #111")
+                )
+            whole = block.chances and cell and 0.01 <= value <= 0.99
+            text = (
+                f"{100 * value:.0f}%"
+                if whole
+                else "<1%"
+                if block.chances and 0 < value < 0.01
+                else ">99%"
+                if block.chances and cell and 0.99 < cell.value < 1
+                else figure(cell, block.chances)
+            )
+            row += tag("td", safe(text), f"{plain};background:{fill};color:{ink}", title=in_full(cell, block.chances))
+        rows += tag("tr", row, "background:none")
+    table = tag(
+        "table",
+        rows,
+        "border-collapse:separate;border-spacing:2px;font-size:11px;margin:0;table-layout:auto;color:inherit",
+    )
+    return div(
+        div(safe(block.title), QUIET) + div(table, "overflow-x:auto", tabindex=0, role="group", aria_label=block.title),
+        "margin:8px 0",
+    )

@@ -1,0 +1,130 @@
+"""Several odds or tables side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..core.blocks import Bar, Bars, Block, Curve, Line, Listing, Section, Title, percent, worded
+from ..core.errors import WodmagicError
+from ..core.odds import Distribution, amount
+from ..core.results import Table
+from .distributions import (
+    Spread,
+    at_least_curve,
+    by_turn,
+    histogram,
+    mean_of,
+    measures,
+    numbers_of,
+    numeric,
+    odds_blocks,
+    tail_note,
+)
+from .tables import described, is_chance, quantities, table_blocks, thinned, value
+
+_MOST_SERIES = 6
+
+
+def comparison_blocks(results: Sequence[Any], names: Sequence[str] = ()) -> list[Block]:
+    names = names or [result._caption.label or result._caption.phrase for result in results]
+    together = None
+    if len(results) <= _MOST_SERIES and all(isinstance(result, Distribution) for result in results):
+        together = _odds(results, names)
+    elif len(results) <= _MOST_SERIES and all(
+        isinstance(result, Table) and len(result._axes) == 1 for result in results
+    ):
+        together = _curves(results, names)
+    if together is None:
+        return [Section(table_blocks(each) if isinstance(each, Table) else odds_blocks(each)) for each in results]
+    hints = dict.fromkeys(hint for result in results for hint in result._caption.hints)
+    return [Title("Side by side"), *together, *(Line(hint, "quiet") for hint in hints)]
+
+
+def _odds(results: Sequence[Spread], names: Sequence[str]) -> list[Block] | None:
+    shown = [word for result in results for word in result._caption.show]
+    wanted = [word for word in shown if any(word in measures(result) for result in results)]
+    if not (wanted or "curve" in shown or any(map(numeric, results))):
+        return [_outcomes(results, names), *_by_turn(results, names)]
+    try:
+        found = [numbers_of(result, wanted or [each._measure for each in results]) for result in results]
+    except WodmagicError:
+        return None
+    numbers = [each for each in found if each is not None]
+    if len(numbers) < len(results) or len({each._measure for each in numbers}) > 1:
+        return None
+    certain = [bool(result._rule and result._rule.certain) for result in results]
+    rows = [
+        [name, f"always {next(iter(each))}" if fixed else mean_of(each)]
+        for name, each, fixed in zip(names, numbers, certain, strict=True)
+    ]
+    thrown = [(name, each) for name, each, fixed in zip(names, numbers, certain, strict=True) if not fixed]
+    blocks: list[Block] = [Listing(["", f"mean {numbers[0]._measure}"], rows)]
+    # A result without dice is no distribution, so it is set against the dice in words and never drawn as a chance.
+    for number in dict.fromkeys(next(iter(each)) for each, fixed in zip(numbers, certain, strict=True) if fixed):
+        blocks += [
+            Line(f"{name} reaches {number} or more {percent(each.at_least(number))} of the time.")
+            for name, each in thrown
+        ]
+    if thrown:
+        blocks.append(
+            at_least_curve(thrown)
+            if "curve" in shown
+            else histogram([each for _, each in thrown], [name for name, _ in thrown])
+        )
+    return blocks + [note for each in numbers for note in tail_note(each)][:1]
+
+
+def _outcomes(results: Sequence[Spread], names: Sequence[str]) -> Bars:
+    rules = [result._rule for result in results if result._rule and result._rule.judged]
+    order = dict.fromkeys(
+        [*(outcome for rule in rules for outcome in rule.outcomes), *(o for each in results for o in each)]
+    )
+    good = {outcome for rule in rules for outcome in rule.favourable}
+    bars = []
+    for outcome in sorted(order, key=lambda outcome: outcome not in good):
+        if any(outcome in result for result in results):
+            chances = [result.get(outcome) for result in results]
+            bars.append(Bar(worded(outcome), [None if chance is None else amount(chance) for chance in chances]))
+    if len(rules) == len(results) and sum(any(outcome in result for result in results) for outcome in good) > 1:
+        name = rules[0].sums[0] if len({rule.sums for rule in rules}) == 1 else "favourable"
+        bars.insert(0, Bar(name, [amount(result.chance or 0) for result in results], total=True))
+    return Bars(bars, names)
+
+
+def _by_turn(results: Sequence[Spread], names: Sequence[str]) -> list[Block]:
+    watched = {result._rule.watch if result._rule else None for result in results}
+    if (
+        len(watched) > 1
+        or (watch := watched.pop()) is None
+        or not all(timelines := [by_turn(each) for each in results])
+    ):
+        return []
+    lines = [layers.get(watch[0], [0]) for layers in timelines]
+    turns = range(1, max(map(len, lines)) + 1)
+    series = [
+        (name, [amount(line[min(turn, len(line)) - 1]) for turn in turns])
+        for name, line in zip(names, lines, strict=True)
+    ]
+    return [Curve(turns, series, "turn", f"Chance of being {worded(watch[0])} by each turn")]
+
+
+def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None:
+    firsts = [next(iter(table.values())) for table in tables]
+    asked = next((quantity for table in tables if (quantity := quantities(table)[0])), "")
+    shown = [
+        quantities(table)[0] or (asked if first.get(asked) is not None or asked in measures(first) else "")
+        for table, first in zip(tables, firsts, strict=True)
+    ]
+    kinds = set(map(is_chance, firsts, shown))
+    if len(kinds) > 1:
+        return None
+    spans = [table._axes[0][1] for table in tables]
+    xs = thinned(range(min(span.start for span in spans), max(span.stop for span in spans)))
+    lines = [
+        (name, [value(table[x], each) if x in table else None for x in xs])
+        for name, table, each in zip(names, tables, shown, strict=True)
+    ]
+    what = " or ".join(dict.fromkeys(map(described, firsts, shown)))
+    chances = kinds.pop()
+    return [Curve(xs, lines, tables[0]._axes[0][0], f"Chance of {what}" if chances else what.capitalize(), chances)]

@@ -1,0 +1,228 @@
+"""One distribution as charts."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from ..core.blocks import Amount, Bar, Bars, Block, Curve, Headline, Histogram, Line, Stack, Title, percent, worded
+from ..core.errors import WodmagicError
+from ..core.odds import Caption, Distribution, Estimate, amount
+
+Spread = Distribution[Any]
+_MOST_COLUMNS = 32
+_MOST_ROUNDS = 12
+
+
+def title(caption: Caption) -> Title:
+    return (
+        Title(caption.label, caption.phrase)
+        if caption.label and caption.label != caption.phrase
+        else Title(caption.phrase)
+    )
+
+
+def numeric(odds: Spread) -> bool:
+    return all(isinstance(outcome, int) or outcome == "skipped" for outcome in odds._weights) and list(
+        odds._weights
+    ) != ["skipped"]
+
+
+def measures(odds: Spread) -> tuple[str, ...]:
+    return (*odds._rule.counted, *odds._rule.measures) if odds._rule and odds._source else ()
+
+
+def numbers_of(odds: Spread, wanted: Sequence[str] = ()) -> Spread | None:
+    """The numbers to chart: the measure asked for, else the outcomes themselves, else the rule's first measure."""
+    asked = [name for name in wanted if name in measures(odds)]
+    if not asked and numeric(odds):
+        return odds
+    return odds.of((asked or measures(odds))[0]) if measures(odds) else None
+
+
+def mean_of(odds: Spread) -> str:
+    return f"{float(odds._mean()):,.2f}"
+
+
+def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
+    caption, rule = odds._caption, odds._rule
+    heading = title(caption)
+    if isinstance(odds, Estimate):
+        heading = heading._replace(
+            note=f"{heading.note} estimate from {odds.trials:,} trials, with 95% intervals".strip()
+        )
+    blocks: list[Block] = [heading]
+    if rule and rule.certain and numeric(odds):
+        blocks += [
+            Headline(rule.headline(next(iter(odds))), "plain", "always: no dice are thrown"),
+            *beside_the_dice(odds),
+        ]
+    else:
+        blocks += [_headline(odds), *_charts(odds, sample)]
+    return blocks + [Line(hint, "quiet") for hint in caption.hints]
+
+
+def _headline(odds: Spread) -> Block:
+    if odds._rule and odds.chance is not None:
+        good = odds._rule.sums[0] if len(odds._rule.favourable) != 1 else worded(odds._rule.favourable[0])
+        return Headline(percent(odds.chance), "good", good)
+    if numeric(odds):
+        return Headline(mean_of(odds), "good", f"{odds._measure or 'outcome'} on average")
+    return Line("")
+
+
+def _charts(odds: Spread, sample: Estimate | None) -> list[Block]:
+    shown = odds._caption.show
+    blocks: list[Block] = []
+    if "curve" in shown or numeric(odds) or set(shown) & set(measures(odds)):
+        try:
+            numbers = numbers_of(odds, shown)
+        except WodmagicError as error:
+            numbers, blocks = None, [Line(str(error), "error")]
+        if numbers is not None:
+            sampled = sample and numbers_of(sample, shown)
+            chart = (
+                at_least_curve([("exact", numbers), *[("rolled", sampled)] * bool(sampled)])
+                if "curve" in shown
+                else histogram([numbers], sample=sampled)
+            )  # type: ignore[list-item]
+            return [chart, *tail_note(numbers)]
+    return [*blocks, outcome_bars(odds, sample), *tail_note(odds), *timeline(odds)]
+
+
+def tail_note(odds: Spread) -> list[Block]:
+    return [Line(f"The outcomes never end: a tail of {float(odds.tail):.1e} is cut off.", "quiet")] if odds.tail else []
+
+
+def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
+    """Each outcome, and the sum of each column that has several."""
+    rule = odds._rule
+
+    def bar(label: str, outcomes: Sequence[Any], total: bool = False) -> Bar:
+        def share(each: Spread) -> Amount:
+            return amount(each._share(sum(each._weights.get(outcome, 0) for outcome in outcomes)))
+
+        tone = "plain" if total or not rule else rule.tone(outcomes[0])
+        return Bar(label, [share(odds)], tone, total, sample and share(sample))
+
+    present = list(odds)[:60]
+    if not rule or not rule.judged:
+        return Bars([bar(worded(outcome), [outcome]) for outcome in present])
+    good = [outcome for outcome in present if outcome in rule.favourable]
+    bad = [outcome for outcome in present if outcome not in good and outcome != "skipped"]
+    bars = []
+    for column, name in zip((good, bad), rule.sums, strict=True):
+        bars += [bar(worded(outcome), [outcome]) for outcome in column] + [bar(name, column, True)] * (len(column) > 1)
+    return Bars(bars + [bar("skipped", ["skipped"])] * ("skipped" in odds))
+
+
+class _Running:
+    """Sums over spans of a distribution's numbers."""
+
+    def __init__(self, odds: Spread) -> None:
+        self.odds = odds
+        self.numbers = sorted(odds._numbers())
+        self.sums = [0, *accumulate(odds._weights[number] for number in self.numbers)]
+
+    def within(self, low: float, stop: float) -> Amount:
+        weight = self.sums[bisect_left(self.numbers, stop)] - self.sums[bisect_left(self.numbers, low)]
+        return amount(self.odds._share(weight))
+
+    def bulk(self) -> tuple[int, int]:
+        """All the numbers if they are few, else all but a thousandth at each end."""
+        numbers, whole = self.numbers, self.sums[-1]
+        if numbers[-1] - numbers[0] < 20:
+            return numbers[0], numbers[-1]
+        low, high = bisect_left(self.sums, whole // 1000 + 1), bisect_left(self.sums, whole - whole // 1000)
+        return numbers[low - 1], numbers[high - 1]
+
+
+def _spans(runs: Sequence[_Running]) -> range:
+    low, high = min(run.bulk()[0] for run in runs), max(run.bulk()[1] for run in runs)
+    return range(low, high + 1, (high - low) // _MOST_COLUMNS + 1)
+
+
+def histogram(series: Sequence[Spread], names: Sequence[str] = (), sample: Spread | None = None) -> Histogram:
+    runs = [_Running(odds) for odds in series]
+    spans, sampled = _spans(runs), sample and _Running(sample)
+    least, most = min(run.numbers[0] for run in runs), max(run.numbers[-1] for run in runs)
+    bars = []
+    for start in spans:
+        low = least if start == spans[0] else start
+        stop = most + 1 if start == spans[-1] else start + spans.step
+        label = (
+            str(low)
+            if stop - low == 1
+            else f"≤{stop - 1}"
+            if low < start
+            else f"≥{low}"
+            if stop > start + spans.step
+            else f"{low}–{stop - 1}"
+        )
+        bars.append(
+            Bar(
+                label,
+                [run.within(low, stop) for run in runs],
+                "good",
+                False,
+                sampled.within(low, stop) if sampled else None,
+            )
+        )
+    return Histogram(bars, names, series[0]._measure)
+
+
+def at_least_curve(series: Sequence[tuple[str, Spread]]) -> Curve:
+    runs = [_Running(odds) for _, odds in series]
+    xs, measure = _spans(runs), series[0][1]._measure or "outcome"
+    lines = [(name, [run.within(x, float("inf")) for x in xs]) for (name, _), run in zip(series, runs, strict=True)]
+    return Curve(xs, lines, f"{measure}, at least")
+
+
+def by_turn(odds: Spread) -> dict[Any, list[Fraction]]:
+    """For each outcome, the chance that it has come by each turn; the wait is what is left."""
+    rule = odds._rule
+    rounds = min(getattr(rule, "within", None) or _MOST_ROUNDS, 30)
+    ended = odds._source.by_round(rounds) if rule and rule.watch and odds._source else None
+    if not (rule and rule.watch and ended):
+        return {}
+    layers: dict[Any, list[Fraction]] = {}
+    waiting = rule.watch[1]
+    for outcome in (each for each in rule.outcomes if each != waiting and any(key[1] == each for key in ended.of)):
+        sums = list(accumulate(ended.of.get((turn, outcome), 0) for turn in range(rounds + 1)))
+        layers[outcome] = [Fraction(weight, ended.total) for weight in sums[1:]]
+    left = [1 - sum((layer[turn] for layer in layers.values()), Fraction(0)) for turn in range(rounds)]
+    last = next((turn for turn, chance in enumerate(left) if chance < 0.002), rounds - 1) + 1
+    good = {outcome: layer for outcome, layer in layers.items() if outcome in rule.favourable}
+    return {outcome: layer[:last] for outcome, layer in {**good, waiting: left, **layers}.items()}
+
+
+def timeline(odds: Spread) -> list[Block]:
+    layers, rule = by_turn(odds), odds._rule
+    if not rule or len(turns := range(1, len(next(iter(layers.values()), ())) + 1)) < 2:
+        return []
+    stack = [(worded(outcome), rule.tone(outcome), list(map(amount, layer))) for outcome, layer in layers.items()]
+    unit = getattr(rule, "every", "turn")
+    return [Stack(turns, stack, unit, f"Where things stand after each {unit}")]
+
+
+def beside_the_dice(odds: Spread) -> list[Block]:
+    """A certain result's own table, and what dice would have given."""
+    dice = odds._source.counterpart() if odds._source else None
+    blocks = odds._rule.illustration() if odds._rule else []
+    if dice is None:
+        return blocks
+    fixed = next(iter(odds))
+    comparison = (
+        f"Dice would average {mean_of(dice)}, and reach {fixed} or more {percent(dice.at_least(fixed))} of the time."
+    )
+    return [Line(comparison), *blocks]
+
+
+def brief_blocks(odds: Spread) -> list[Block]:
+    if not numeric(odds):
+        return [outcome_bars(odds)]
+    skipped = f", when not skipped ({percent(odds['skipped'])})" if "skipped" in odds else ""
+    return [histogram([odds])._replace(title=f"mean {mean_of(odds)}{skipped}")]

@@ -1,0 +1,128 @@
+"""Blocks as HTML. One renderer serves saved notebooks and live widgets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..core import blocks as b
+from ..core.odds import Brief
+from . import charts, pieces
+from .distributions import brief_blocks
+from .markup import FAINT, QUIET, ROW, RULED, TONES, div, prose, safe, span, tag
+from .text import clipped
+
+_SIGNS = {"great": "★", "good": "", "mixed": "!", "plain": "", "poor": "✗", "bad": "✗", "awful": "✗"}
+_SHAPES = {
+    4: "50% 0,100% 96%,0 96%",
+    8: "50% 0,100% 50%,50% 100%,0 50%",
+    10: "50% 0,100% 42%,100% 64%,50% 100%,0 64%,0 42%",
+    12: "50% 0,100% 38%,81% 100%,19% 100%,0 38%",
+    20: "50% 0,95% 25%,95% 75%,50% 100%,5% 75%,5% 25%",
+}
+_DICE_STYLE = (
+    "".join(f".wod-d{sides}{{clip-path:polygon({points})}}" for sides, points in _SHAPES.items())
+    + ".wod-die{position:relative}.wod-d4{line-height:52px!important}"
+    + ".wod-d10::before,.wod-d20::before{content:'';position:absolute;inset:0;background:rgba(0,0,0,.17);"
+    + "clip-path:polygon(evenodd,0 0,100% 0,100% 100%,0 100%,0 0,50% 0,84% 64%,50% 82%,16% 64%,50% 0)}"
+    + ".wod-d20::before{clip-path:polygon(evenodd,0 0,100% 0,100% 100%,0 100%,0 0,50% 8%,90% 76%,10% 76%,50% 8%)}"
+)
+_THEME = ".wod{color:var(--jp-content-font-color1,inherit);background:var(--jp-layout-color0,transparent)}"
+_CARD = (
+    f"max-width:720px;padding:10px 14px;margin:2px 0;border:1px solid {RULED};border-radius:10px;box-sizing:border-box"
+)
+_TYPE = "font-family:system-ui,sans-serif;font-size:13px;line-height:1.45;overflow-wrap:break-word"
+_LINES = {
+    "": "margin:3px 0",
+    "quiet": f"margin:2px 0;{QUIET}",
+    "error": f"margin:6px 0;padding:4px 8px;border-left:3px solid {TONES['awful']};background:{FAINT};white-space:pre-wrap",
+    "code": f"margin:6px 0;padding:6px 8px;border-radius:4px;background:{FAINT};white-space:pre-wrap;font-family:monospace",
+}
+
+
+def html(blocks: Iterable[b.Block], live: bool = False, cls: str = "") -> str:
+    """Buttons appear only where the page is `live`."""
+    inner = _all(blocks, live)
+    style = tag("style", _THEME + _DICE_STYLE * ("wod-die" in inner))
+    return div(style + inner, f"{_CARD};{_TYPE}", cls=f"wod mathjax_ignore tex2jax_ignore {cls}".strip())
+
+
+def _all(blocks: Iterable[b.Block], live: bool, small: bool = False) -> str:
+    return "".join([_one(block, live, small) for block in clipped(blocks)])
+
+
+def _multiline(text: str, as_prose: bool = True) -> str:
+    return "\n".join(map(prose if as_prose else safe, text.split("\n")))
+
+
+def _one(block: Any, live: bool, small: bool) -> str:
+    match block:
+        case b.Title(text, note):
+            heading = span(safe(text), "font-weight:700;font-size:14px;max-width:100%") + span(safe(note), QUIET)
+            return div(
+                heading,
+                "display:flex;flex-wrap:wrap;align-items:baseline;justify-content:space-between;gap:0 12px;margin-bottom:4px",
+            )
+        case b.Headline(text, tone, note):
+            pill = f"padding:2px 12px;border-radius:14px;font-weight:700;font-size:15px;color:#fff;background:{TONES[tone]}"
+            sign = _SIGNS[tone] and span(_SIGNS[tone] + " ", aria_hidden="true")
+            return div(
+                span(sign + safe(text), pill) + span(safe(note)), f"{ROW};gap:4px 10px;margin:6px 0", cls="wod-headline"
+            )
+        case b.Line(text, style):
+            return text and div(_multiline(text), _LINES[style], role="alert" * (style == "error"))
+        case b.Copy(text):
+            button = tag("button", "Copy", type="button", cls="wod-button", data_copy="1", data_key="copy") * live
+            code = div(_multiline(text, False), f"{_LINES['code']};flex:1 1 0%;min-width:0", cls="wod-copy")
+            return div(code + button, "display:flex;align-items:center;gap:8px")
+        case b.DiceRow():
+            return pieces.dice_row(block, live)
+        case b.Tracker():
+            return pieces.tracker(block)
+        case b.Buttons(buttons, label):
+            row = span(safe(label), QUIET) * bool(label) + "".join(map(_button, buttons))
+            return div(row, f"{ROW};gap:6px;margin:6px 0", role="group", aria_label=label) * live
+        case b.Section(inner, title, folded):
+            body, heading = _all(inner, live, small), "font-weight:700;font-size:13px"
+            if folded:
+                return tag("details", tag("summary", safe(title), f"{heading};cursor:pointer") + body, "margin:8px 0")
+            rule = f"margin:8px 0 0;padding-top:6px;border-top:1px solid {FAINT}"
+            return div((title and div(safe(title), heading)) + body, rule)
+        case b.Beside(sections):
+            cells = [div(_one(each, live, len(sections) > 1), "flex:1 1 290px;min-width:0") for each in sections]
+            return div("".join(cells), "display:flex;flex-wrap:wrap;gap:0 20px")
+        case Brief(odds):
+            return _all(brief_blocks(odds), live, True)
+        case b.Listing(header, rows):
+            cell = "padding:2px 14px 2px 0;text-align:left;border:0;vertical-align:top;max-width:none"
+            lines = [[tag("th", safe(text), cell, scope="col") for text in header]]
+            lines += [[tag("td", prose(text), cell) for text in row] for row in rows]
+            body = "".join(
+                tag("tr", "".join(line), f"background:none;border-bottom:1px solid {FAINT}") for line in lines
+            )
+            table = tag(
+                "table", body, "border-collapse:collapse;font-size:12px;margin:4px 0;table-layout:auto;color:inherit"
+            )
+            return div(table, "overflow-x:auto")
+        case b.Histogram():
+            return charts.histogram(block, 64 if small else 120)
+        case b.Bars():
+            return charts.bars(block)
+        case b.Curve():
+            return charts.curve(block)
+        case b.Stack():
+            return charts.stack(block)
+    return charts.grid(block)
+
+
+def _button(button: b.Button) -> str:
+    return tag(
+        "button",
+        safe(button.label),
+        type="button",
+        cls="wod-button" + " wod-main" * button.main,
+        data_act=button.action,
+        data_key=button.action.split("@")[0],
+        aria_disabled="" if button.enabled else "true",
+        aria_pressed="" if button.pressed is None else str(button.pressed).lower(),
+    )

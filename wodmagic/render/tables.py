@@ -1,0 +1,88 @@
+"""A table of odds as a curve or as heat maps."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice, product
+from math import prod
+
+from ..core.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, worded
+from ..core.errors import WodmagicError
+from ..core.odds import Odds, amount
+from ..core.results import Table
+from .distributions import measures, numeric, odds_blocks, title
+
+_MOST_POINTS = 60
+_MOST_ROWS, _MOST_COLUMNS, _MOST_GRIDS, _MOST_LINES = 40, 20, 12, 8
+
+
+def quantities(table: Table) -> list[str]:
+    """What the cells show: outcomes or a measure if the phrase names any, else the chance or the mean."""
+    first = next(iter(table.values()))
+    known = (*(first._rule.outcomes if first._rule else ()), *measures(first))
+    asked = [name for name in table._caption.show if name in known]
+    return [name for name in asked if is_chance(first, name) == is_chance(first, asked[0])] or [""]
+
+
+def is_chance(odds: Odds, quantity: str) -> bool:
+    return quantity not in measures(odds) if quantity else not numeric(odds)
+
+
+def value(odds: Odds, quantity: str) -> Amount | None:
+    if is_chance(odds, quantity):
+        chance = odds[quantity] if quantity else odds.chance
+        return None if chance is None else amount(chance)
+    try:
+        return Amount((odds.of(quantity) if quantity else odds)._mean())
+    except WodmagicError:
+        return None
+
+
+def described(odds: Odds, quantity: str) -> str:
+    rule = odds._rule
+    if not is_chance(odds, quantity):
+        return f"{'' if rule and rule.certain else 'mean '}{quantity or odds._measure}".strip()
+    if quantity or not rule:
+        return worded(quantity)
+    return rule.sums[0] if len(rule.favourable) != 1 else worded(rule.favourable[0])
+
+
+def thinned(values: range, most: int = _MOST_POINTS) -> range:
+    return values[:: (len(values) - 1) // most + 1]
+
+
+def table_blocks(table: Table, lit: Sequence[int] = ()) -> list[Block]:
+    """`lit` is a key whose row and column are marked."""
+    first, axes, shown = next(iter(table.values())), table._axes, quantities(table)
+    if not axes:
+        return odds_blocks(first)
+    chances, what = is_chance(first, shown[0]), described(first, shown[0])
+    heading = f"Chance of {what}" if chances else what.capitalize()
+    blocks: list[Block] = [title(table._caption)]
+    if len(axes) == 1:
+        xs = thinned(axes[0][1])
+        lines = [(described(first, each), [value(table[x], each) for x in xs]) for each in shown]
+        blocks.append(Curve(xs, lines, axes[0][0], heading if len(lines) == 1 else "", chances))
+        drawn = len(xs)
+    elif len(axes) == 2 and "curve" in table._caption.show:
+        xs, others = thinned(axes[0][1]), thinned(axes[1][1], _MOST_LINES)
+        lines = [(f"{axes[1][0]} {other}", [value(table[x, other], shown[0]) for x in xs]) for other in others]
+        blocks.append(Curve(xs, lines, axes[0][0], heading, chances))
+        drawn = len(xs) * len(others)
+    else:
+        rows, columns = thinned(axes[0][1], _MOST_ROWS), thinned(axes[-1][1], _MOST_COLUMNS)
+        mark = (rows.index(lit[0]), columns.index(lit[-1])) if lit and lit[0] in rows and lit[-1] in columns else None
+        sections = []
+        for middle in islice(product(*(values for _, values in axes[1:-1])), _MOST_GRIDS):
+            cells = [[value(table[(row, *middle, column)], shown[0]) for column in columns] for row in rows]
+            name = ", ".join(f"{axis} {at}" for (axis, _), at in zip(axes[1:-1], middle, strict=True))
+            sections.append(
+                Section([Grid(rows, columns, cells, axes[0][0], axes[-1][0], heading, chances, mark)], name)
+            )
+        blocks += sections[0].blocks if len(axes) == 2 else [Beside(sections)]
+        drawn = len(sections) * len(rows) * len(columns)
+    if drawn < (cells_in_all := prod(len(values) for _, values in axes)):
+        blocks.append(
+            Line(f"The chart shows {drawn:,} of the {cells_in_all:,} cells. The result holds them all.", "quiet")
+        )
+    return blocks + [Line(hint, "quiet") for hint in table._caption.hints]

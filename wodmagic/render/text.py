@@ -1,0 +1,103 @@
+"""Blocks as plain text, for terminals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..core import blocks as b
+from ..core.errors import printable
+from ..core.odds import Brief
+from ..core.results import spelled_faces
+from .amounts import figure
+from .distributions import brief_blocks
+
+MOST_DICE = 200  # in one row
+MOST_BLOCKS = 400
+_MARKS = {"": "", "miss": "", "success": "✓", "pair": "★", "one": "✗"}
+_BAR = 24
+
+
+def text(blocks: Iterable[b.Block]) -> str:
+    return "\n".join(printable(line).rstrip() for line in _lines(blocks)).strip("\n")
+
+
+def clipped(blocks: Iterable[b.Block]) -> list[b.Block]:
+    """A very long roll loses its middle, and keeps its verdict."""
+    listed = list(blocks)
+    if len(listed) > MOST_BLOCKS:
+        listed[20:-20] = [b.Line(f"… {len(listed) - 40:,} more …", "quiet")]
+    return listed
+
+
+def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
+    for block in clipped(blocks):
+        match block:
+            case b.Title(heading, note):
+                yield heading + f"  ({note})" * bool(note)
+            case b.Headline(words, _, note):
+                yield " — ".join(filter(None, (words, note)))
+            case b.Line(words, _) | b.Copy(words):
+                yield from words.splitlines()
+            case b.DiceRow(faces, label, note, meters):
+                dice = [f"[{spelled_faces([face.die])}{_MARKS[face.mark]}]" for face in faces[:MOST_DICE]]
+                dice += [f"and {len(faces) - MOST_DICE:,} more"] * (len(faces) > MOST_DICE)
+                yield "  ".join(filter(None, (label and f"{label}:", " ".join(dice), note, *map(meter, meters))))
+            case b.Tracker(name, meters, note, current, _):
+                yield "  ".join([f"{'> ' * current}{name} ({note})", *map(meter, meters)])
+            case b.Section(inner, heading, _):
+                yield from ("", heading) if heading else ("",)
+                yield from ("  " * bool(heading) + line for line in _lines(inner))
+            case b.Beside(sections):
+                yield from _lines(sections)
+            case Brief(odds):
+                yield from _lines(brief_blocks(odds))
+            case b.Listing(header, rows):
+                yield from _table([header, *rows], left=len(header))
+            case b.Buttons():
+                pass
+            case _:
+                yield from filter(None, [block.title])
+                yield from _chart(block)
+
+
+def meter(block: b.Block) -> str:
+    match block:
+        case b.Boxes(label, boxes, superficial, aggravated):
+            return f"{label} [{'X' * aggravated}{'/' * superficial}{'·' * (boxes - superficial - aggravated)}]"
+        case b.Pips(label, filled, of, _):
+            return f"{label} {'●' * filled}{'○' * (of - filled)}"
+    return f"{block.label} {block.value}/{block.of}"
+
+
+def _chart(block: b.Block) -> Iterator[str]:
+    match block:
+        case b.Bars(bars, series, _) | b.Histogram(bars, series, _):
+            rows = [
+                [bar.label, *map(figure, bar.amounts), *[f"rolled {figure(bar.sampled)}"] * bool(bar.sampled)]
+                for bar in bars
+            ]
+            if len(bars[0].amounts) > 1:
+                yield from _table([["", *series], *rows])
+                return
+            values = [float(bar.amounts[0].value) if bar.amounts[0] else 0 for bar in bars]
+            top = max(values) if isinstance(block, b.Histogram) else 1
+            for line, value in zip(_table(rows), values, strict=True):
+                yield f"{line}  {'█' * round(_BAR * value / (top or 1))}"
+        case b.Curve(xs, series, x_name, _, chances):
+            body = [[str(x), *(figure(line[at], chances) for _, line in series)] for at, x in enumerate(xs)]
+            yield from _table([[x_name, *(name for name, _ in series)], *body])
+        case b.Stack(xs, layers, x_name, _):
+            yield from _chart(b.Curve(xs, [(name, layer) for name, _, layer in layers], x_name))
+        case b.Grid(heads, columns, cells, row_name, column_name, _, chances, lit):
+            body = [
+                [str(head), *(figure(cell, chances) for cell in row)] for head, row in zip(heads, cells, strict=True)
+            ]
+            if lit:
+                body[lit[0]][lit[1] + 1] = f"[{body[lit[0]][lit[1] + 1]}]"
+            yield from _table([[f"{row_name} \\ {column_name}", *map(str, columns)], *body])
+
+
+def _table(rows: Sequence[Sequence[str]], left: int = 1) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(cell.ljust(widths[at]) if at < left else cell.rjust(widths[at]) for at, cell in enumerate(row))

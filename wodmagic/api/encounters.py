@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..core import limits
 from ..core.blocks import Block, Showable, Title
@@ -25,9 +25,6 @@ from ..syntax.words import fold
 from .chances import odds_of
 from .house import phrases_of
 from .rolling import roll_phrases
-
-if TYPE_CHECKING:
-    from ..encounter.sampled import Progress
 
 
 def encounter(text: str, *, seed: int | None = None) -> Encounter:
@@ -82,7 +79,6 @@ class Encounter(Showable):
         trials: int | None,
         budget: float = FULL,
         share: int = 1,
-        progress: Progress | None = None,
     ) -> Forecast:
         """A simulation without `trials` makes the usual number, divided by `share`."""
 
@@ -91,7 +87,7 @@ class Encounter(Showable):
             from ..encounter.sampled import sampled_forecast, usual_trials
 
             number = trials or usual_trials(self._scene) // share
-            return sampled_forecast(self._scene, start, number, checked_seed(self.seed), progress or self._progress)
+            return sampled_forecast(self._scene, start, number, checked_seed(self.seed))
 
         if trials is None:
             with suppress(TooLarge):
@@ -99,9 +95,6 @@ class Encounter(Showable):
                 forecast._sampled = sampled
                 return forecast
         return sampled()
-
-    def _progress(self, done: int, trials: int) -> None:
-        """Called after each batch of a simulation. The notebook puts a progress bar here."""
 
     def _foes(self) -> list[Group]:
         return [group for group, _ in self._script.groups if not group.pc]

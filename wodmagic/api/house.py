@@ -20,12 +20,10 @@ from ..syntax.phrase import BUILT_IN, Scope, heads, read_phrases
 from ..syntax.spelling import spelled_rule
 from ..syntax.words import english, fold
 
-R = TypeVar("R", bound=type[Rule])
 
-
-def house_rule(rule: R) -> R:
+def house_rule(rule: Any) -> Any:
     """Make a subclass of Rule usable in phrases, under its name in lower case. Defining it again replaces it."""
-    if not (isinstance(rule, type) and issubclass(rule, Rule)):
+    if Rule not in getattr(rule, "__mro__", ())[1:]:
         raise WodmagicError("`house_rule` decorates a subclass of `Rule`: `class Blades(Rule): ...`.")
     if "names" not in vars(rule):
         rule.names = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", rule.__name__).lower(), rule.__name__.lower())
@@ -37,8 +35,8 @@ def house_rule(rule: R) -> R:
     for place, name in enumerate(rule.__annotations__):
         if name in COMMON or name in vars(Rule):
             raise WodmagicError(f"`{name}` already means something in every phrase or rule. Rename the parameter.")
-        given = vars(rule).get(name)
-        declared = given if isinstance(given, dataclasses.Field) else option(given)  # type: ignore[arg-type]
+        given: Any = vars(rule).get(name)
+        declared = given if isinstance(given, dataclasses.Field) else option(given)
         spec = declared.metadata.get("field")
         if place == 0 and spec and spec.kind == "number":
             declared.metadata = {"field": dataclasses.replace(spec, positional=True)}  # type: ignore[assignment]

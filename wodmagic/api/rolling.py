@@ -40,7 +40,7 @@ def roll_phrases(
     witness: Witness | None = None,
     fresh_seed: Callable[[], int] = new_seed,
 ) -> Any:
-    """Sheets and the witness learn of the rolls only once all are made, so a mistake or an interrupt changes nothing."""
+    """Sheets and the witness learn of the rolls once all are made, so a mistake or an interrupt changes nothing."""
     for name, given in ("seed", seed), ("dice", dice):
         if given is not None and any(getattr(phrase, name) is not None for phrase in phrases):
             raise WodmagicError(f"`{name}` is given twice, in the phrase and as an argument. Keep one.")
@@ -48,7 +48,7 @@ def roll_phrases(
     if throws > limits.THROWN:
         fit = int(limits.THROWN / throws * max(phrase.times or 1 for phrase in phrases))
         mend = f"`times {fit}` would fit" if fit else "Ask for fewer"
-        raise TooLarge(f"That is about {throws:,.0f} dice, and one command throws at most {limits.THROWN:,}. {mend}.")
+        raise TooLarge(f"That is about {throws:,.0f} dice, and the most at once is {limits.THROWN:,}. {mend}.")
     table = _Table(witness, None if dice is None else Script(dice))
     seeds = fresh_seed if seed is None else _seeds(checked_seed(seed))
     for phrase in phrases:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from .errors import WodmagicError, either
 
+T = TypeVar("T")
 Kind = Literal["number", "flag", "choice", "word", "terms", "formula", "side"]
 
 
@@ -41,6 +42,7 @@ class Field:
     bare: Any = None  # the value of the keyword alone
     positional: bool = False  # may come first, without its keyword
     required: bool = False
+    needed: bool = False  # required, unless a character's sheet gives it
     rare: bool = False  # the explorer folds it away
     group: str = ""  # at most one field of a group is in use
     guide: str = ""  # shown under its control
@@ -98,7 +100,12 @@ def option(
     )
 
 
-@lru_cache(maxsize=128)
+def per_rule(function: Callable[[Any], T]) -> Callable[[type], T]:
+    """Remember what is derived from a rule's class."""
+    return lru_cache(maxsize=128)(function)
+
+
+@per_rule
 def fields_of(rule: type) -> dict[str, Field]:
     """The parameters that a phrase can set, in the order declared."""
     return {

@@ -23,6 +23,7 @@ class Path(NamedTuple):
     dice: tuple[Die, ...]
     beats: tuple[Beat, ...]  # in the order finished
     counts: Mapping[str, int]
+    draws: Mapping[int, int]  # for the place of each die thrown, which draw gave the face it shows
 
     @property
     def outcome(self) -> Any:

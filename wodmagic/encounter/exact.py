@@ -7,7 +7,7 @@ from math import lcm
 from typing import Any
 
 from ..core.errors import TooLarge, WodmagicError
-from ..core.odds import Caption, Distribution, Estimate, Odds, Source, Weights
+from ..core.odds import Caption, Distribution, Odds, Source, Weights
 from ..engines.answers import unjudged_measure
 from ..engines.budget import BRIEF, FULL, Meter, multiplying
 from ..engines.odds import Solver, shared

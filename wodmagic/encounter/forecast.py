@@ -10,7 +10,6 @@ from ..core.blocks import Amount, Bar, Bars, Beside, Block, Curve, Headline, Lin
 from ..core.errors import TooLarge, UnknownName, either
 from ..core.odds import Brief, Caption, Distribution, Estimate, Odds, Share, Weights, amount, chance_record
 from ..core.steps import ROUNDS
-from ..engines.budget import BRIEF
 from .effects import Effect
 from .scene import Scene
 

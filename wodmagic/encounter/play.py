@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from ..core import limits
@@ -16,27 +16,13 @@ from ..core.steps import ROUNDS, Tick
 from ..engines.faces import Faces, Script, Stream
 from ..engines.reroll import accepted, rerolled
 from ..engines.roll import walk
-from .cast import Cast, replaced, tracker
+from .cast import Cast, replaced
 from .fights import BoxesFight, Report, State, TurnsFight
 from .forecast import Named
 from .scene import SKIPPED, Action, Scene, Situation
+from .story import Moment, story, trackers
 
-_MOST_TOLD = 150  # reports shown; the records hold them all
 _MOST_DICE = 10 * limits.THROWN
-
-
-@dataclass(frozen=True, eq=False)
-class Moment:
-    """Where play stands after one move, and what that move was."""
-
-    situation: Situation
-    before: Moment | None = None
-    drawn: int = 0
-    round: int = 0
-    heading: str = ""
-    reports: Sequence[Report] = ()
-    path: Path | None = None  # of a round that Willpower might change
-    verdict: Headline | None = None
 
 
 class Playthrough(Showable):
@@ -266,42 +252,9 @@ class Playthrough(Showable):
         after = self._fought(action, before, before.situation, again)
         self._commit(after, [after.reports[index]])
 
-    # Display
-
-    def _trackers(self) -> list[Block]:
-        now, action = self._now(), self._action
-        places, current = list(range(len(now.conditions))), None
-        if now.state and now.state.order and action and action.fight:
-            order = [action.who[fighter] for fighter in now.state.order]
-            places = order + [place for place in places if place not in order]
-            current = action.who[action.fight.up_next(now.state) or 0]
-        return [tracker(self._scene.sheets[at], now.conditions[at], at == current) for at in places]
-
-    def _told(
-        self, moments: Sequence[Moment], dressed: Callable[[int, Report], Sequence[Block]] | None = None
-    ) -> list[Block]:
-        """The log of these moves, with the last of them dressed for picking dice if asked."""
-        sections: list[Section] = []
-        room = _MOST_TOLD
-        for moment in reversed(moments):
-            if room <= 0:
-                sections.append(Section([Line("Earlier moves are in the log of rolls.", "quiet")]))
-                break
-            room -= len(moment.reports) + sum(len(report.dice) for report in moment.reports) // 20
-            fought = moment.path is not None
-            blocks: list[Block] = [moment.verdict] if moment.verdict and not fought else []
-            for index, report in enumerate(moment.reports):
-                blocks += [Line(report.text)] if fought or not moment.verdict else []
-                blocks += dressed(index, report) if dressed and moment is moments[-1] else report.blocks
-            blocks += [moment.verdict] if moment.verdict and fought else []
-            if sections and sections[-1].title == moment.heading:
-                blocks += sections.pop().blocks
-            sections.append(Section(blocks, moment.heading))
-        return list(reversed(sections))
-
     def _blocks(self) -> list[Block]:
         title = Title(self._scene.title or "Playthrough", "" if self.seed is None else f"seed {self.seed}")
-        return [title, *self._told(self._moments()), Section(self._trackers(), "At the end")]
+        return [title, *story(self._moments()), Section(trackers(self), "At the end")]
 
 
 class _Unfinished:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core import progress
 from ..core.errors import TooLarge, WodmagicError
 from ..core.odds import Caption, Distribution, Estimate, Source, Weights
 from ..core.steps import ROUNDS
@@ -21,7 +21,7 @@ from .fights.fight import OUTCOMES
 from .forecast import Forecast
 from .scene import SKIPPED, Action, Scene, Situation
 
-Progress = Callable[[int, int], None]
+_LONG = 15  # batches, from which progress is reported
 _LONGEST = 600_000_000  # about ten minutes
 _LOST, _WON, _NEITHER = range(3)
 
@@ -31,7 +31,7 @@ def usual_trials(scene: Scene) -> int:
     return 20_000 if len(scene.sheets) <= 20 else 5_000 if len(scene.sheets) <= 60 else 1_000
 
 
-def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int, progress: Progress | None) -> Forecast:
+def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int) -> Forecast:
     simulation = _Simulation(scene, start, seed)
     counts: Counter[Any] = Counter()
     batch = min(usual_trials(scene), 10_000)
@@ -41,11 +41,13 @@ def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int, pro
             fit = int(_LONGEST / max(1.0, simulation.sampler.meter.spent) * batch)
             if not done and fit < trials:
                 raise TooLarge(f"{trials:,} trials of this encounter would take too long. About {fit:,} would fit.")
-            if progress:
-                progress(counts["trials"], trials)
+            if trials >= _LONG * batch:
+                progress.report(counts["trials"], trials)
     except KeyboardInterrupt:
         if not counts["trials"]:
             raise
+    finally:
+        progress.report(trials, trials)
     return simulation.forecast(counts, interrupted=counts["trials"] < trials)
 
 
@@ -110,7 +112,7 @@ class _Simulation:
         verdict: NDArray[np.int8],
         counts: Counter[Any],
     ) -> None:
-        who, arrays = list(self.scene.actions[place].who), self.fights[place]
+        who, arrays = np.array(self.scene.actions[place].who), self.fights[place]
         if state is None:
             rows = rows[self.ledger.column(STANDING)[conditions[np.ix_(who[: arrays.split], rows)]].any(0)]
         fought = arrays.run(conditions[np.ix_(who, rows)], state)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -12,7 +11,7 @@ from ..core.errors import TooLarge, WodmagicError
 from ..core.odds import Caption, Distribution, Estimate, Odds, Source, Weights
 from ..core.rule import Rule
 from ..core.steps import ROUNDS, Stuck, outcome_of
-from .budget import BRIEF, FULL, Meter
+from .budget import BRIEF, Meter
 from .faces import checked_seed
 from .odds import Solver, solve
 from .sweep import sweep

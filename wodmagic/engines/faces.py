@@ -98,11 +98,17 @@ class Script:
 class Loose(Script):
     """Faces for the sandbox: missing ones are made up and kept, wrong ones are brought into range."""
 
+    def __init__(self, faces: Iterable[int]) -> None:
+        super().__init__(faces)
+        self.ranges: list[range] = []  # what each face drawn could have been
+
     def draw(self, faces: range) -> int:
         self.drawn += 1
+        self.ranges.append(faces)
         if self.drawn > len(self.faces):
             self.faces.append(self._filler(faces))
-        return max(faces[0], min(faces[-1], self.faces[self.drawn - 1]))
+        self.faces[self.drawn - 1] = max(faces[0], min(faces[-1], self.faces[self.drawn - 1]))
+        return self.faces[self.drawn - 1]
 
     def finish(self) -> None:
         pass

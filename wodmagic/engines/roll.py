@@ -27,7 +27,7 @@ def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = (), pause: str = ""
     """
     walker = _Walker(faces, lying)
     end = walker.follow(step, top=True, pause=pause)
-    return Path(end, tuple(walker.dice), tuple(walker.beats), dict(walker.counts))
+    return Path(end, tuple(walker.dice), tuple(walker.beats), dict(walker.counts), walker.draws)
 
 
 class _Walker:
@@ -38,6 +38,7 @@ class _Walker:
         self.beats: list[Beat] = []
         self.counts: Counter[str] = Counter()
         self.last: dict[str, dict[int, Dice]] = {}  # each thrower's latest dice, by place
+        self.draws: dict[int, int] = {}
         self.thrown = 0
 
     def follow(self, step: Step, top: bool = False, pause: str = "") -> Any:
@@ -59,7 +60,8 @@ class _Walker:
                 step = step.then(*step.args, result)
         return step
 
-    def draw(self, faces: range) -> int:
+    def draw(self, faces: range, place: int) -> int:
+        self.draws[place] = self.thrown
         self.thrown += 1
         if self.thrown > limits.THROWN:
             raise _endless()
@@ -72,7 +74,7 @@ class _Walker:
         if step.again:
             thrown = self.picked(step)
             for place, dice in thrown.items():
-                self.dice[place] = self.dice[place].rerolled(self.draw(range(1, dice.sides + 1)))
+                self.dice[place] = self.dice[place].rerolled(self.draw(range(1, dice.sides + 1), place))
             by_kind = {dice.kind: dice for dice in hand.groups}
             thrown = {place: by_kind[dice.kind] for place, dice in thrown.items()}
         else:
@@ -82,7 +84,8 @@ class _Walker:
                 if self.lying:
                     self.dice.append(self.lying.popleft())
                 else:
-                    self.dice.append(Die(self.draw(range(1, dice.sides + 1)), dice.sides, dice.kind, step.who))
+                    face = self.draw(range(1, dice.sides + 1), len(self.dice))
+                    self.dice.append(Die(face, dice.sides, dice.kind, step.who))
         summary = hand.start
         for place, dice in thrown.items():
             summary = hand.fold(summary, dice.read(self.dice[place].face))
@@ -110,10 +113,10 @@ class _Walker:
     def handful(self, handful: Handful, who: str) -> int:
         first, faces = len(self.dice), handful.faces
 
-        def new() -> Die:
-            return Die(self.draw(faces), len(faces), "fate" if faces[0] < 1 else "", who)
+        def new(place: int) -> Die:
+            return Die(self.draw(faces, first + place), len(faces), "fate" if faces[0] < 1 else "", who)
 
-        dice = [new() for _ in range(handful.number)]
+        dice = [new(place) for place in range(handful.number)]
         for modifier in handful.modifiers:
             live = [place for place, die in enumerate(dice) if die.kept]
             if isinstance(modifier, Keep):
@@ -127,11 +130,11 @@ class _Walker:
                     live = list(range(len(dice), len(dice) + len(wave)))
                     for place in wave:
                         dice[place] = dice[place]._replace(exploded=True)
-                        dice.append(new())
+                        dice.append(new(len(dice)))
                 elif isinstance(modifier, Reroll):
                     live = wave if modifier.again else []
                     for place in wave:
-                        dice[place] = dice[place].rerolled(self.draw(faces))
+                        dice[place] = dice[place].rerolled(self.draw(faces, first + place))
         self.dice += dice
         total = sum(handful.worth(die.face) for die in dice if die.kept)
         self.beats.append(Beat(Handful.worth, (handful,), total, range(first, len(self.dice))))

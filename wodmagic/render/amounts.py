@@ -24,7 +24,10 @@ def in_full(amount: Amount | None, chances: bool = True) -> str:
     if amount is None:
         return "not an outcome here"
     if amount.interval:
-        return f"about {percent(amount.value)}, 95% interval {percent(amount.interval[0])} to {percent(amount.interval[1])}"
+        return (
+            f"about {percent(amount.value)}, 95% interval {percent(amount.interval[0])} "
+            f"to {percent(amount.interval[1])}"
+        )
     value = amount.value
     short = isinstance(value, Fraction) and 1 < value.denominator < 10**30
     decimal = f"{float(value) * 100:.6g}%" if chances else f"{float(value):,.6g}"

@@ -40,7 +40,8 @@ def _chance(roll: Roll) -> list[Block]:
             return [Line(f"It had a {percent(odds.get(roll.outcome, 0))} chance of this.")]
         return [
             Line(
-                f"Chance of {roll.outcome:,} or more: {percent(odds.at_least(roll.outcome))}. The mean is {float(odds.mean):,.2f}."
+                f"Chance of {roll.outcome:,} or more: {percent(odds.at_least(roll.outcome))}. "
+                f"The mean is {float(odds.mean):,.2f}."
             )
         ]
     good = rule.sums[0] if len(rule.favourable) != 1 else worded(rule.favourable[0])

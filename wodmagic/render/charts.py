@@ -49,11 +49,15 @@ def bars(block: b.Bars) -> str:
             colour = SERIES[at] if several else TONES[bar.tone]
             fill = div(
                 "",
-                f"height:{height}px;border-radius:3px;width:{_width(amount.value if amount else 0)};background:{colour}",
+                f"height:{height}px;border-radius:3px;width:{_width(amount.value if amount else 0)};"
+                f"background:{colour}",
             )
             value = (span(SHAPES[at], f"color:{colour}") + " ") * several + safe(figure(amount))
             if bar.sampled:
-                laid = f"position:absolute;left:0;top:{height // 2 - 3}px;height:4px;border:1px solid #fff;background:{_ROLLED}"
+                laid = (
+                    f"position:absolute;left:0;top:{height // 2 - 3}px;height:4px;"
+                    f"border:1px solid #fff;background:{_ROLLED}"
+                )
                 fill += div("", f"{laid};width:{_width(bar.sampled.value)}")
                 value += span(f" rolled {safe(b.percent(bar.sampled.value))}", "font-weight:400")
             track = div(fill, f"flex:1 1 0%;position:relative;border-radius:3px;background:{FAINT}")

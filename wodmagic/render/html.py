@@ -35,8 +35,12 @@ _TYPE = "font-family:system-ui,sans-serif;font-size:13px;line-height:1.45;overfl
 _LINES = {
     "": "margin:3px 0",
     "quiet": f"margin:2px 0;{QUIET}",
-    "error": f"margin:6px 0;padding:4px 8px;border-left:3px solid {TONES['awful']};background:{FAINT};white-space:pre-wrap",
-    "code": f"margin:6px 0;padding:6px 8px;border-radius:4px;background:{FAINT};white-space:pre-wrap;font-family:monospace",
+    "error": (
+        f"margin:6px 0;padding:4px 8px;border-left:3px solid {TONES['awful']};background:{FAINT};white-space:pre-wrap"
+    ),
+    "code": (
+        f"margin:6px 0;padding:6px 8px;border-radius:4px;background:{FAINT};white-space:pre-wrap;font-family:monospace"
+    ),
 }
 
 
@@ -61,10 +65,14 @@ def _one(block: Any, live: bool, small: bool) -> str:
             heading = span(safe(text), "font-weight:700;font-size:14px;max-width:100%") + span(safe(note), QUIET)
             return div(
                 heading,
-                "display:flex;flex-wrap:wrap;align-items:baseline;justify-content:space-between;gap:0 12px;margin-bottom:4px",
+                "display:flex;flex-wrap:wrap;align-items:baseline;justify-content:space-between;"
+                "gap:0 12px;margin-bottom:4px",
             )
         case b.Headline(text, tone, note):
-            pill = f"padding:2px 12px;border-radius:14px;font-weight:700;font-size:15px;color:#fff;background:{TONES[tone]}"
+            pill = (
+                "padding:2px 12px;border-radius:14px;font-weight:700;font-size:15px;"
+                f"color:#fff;background:{TONES[tone]}"
+            )
             sign = _SIGNS[tone] and span(_SIGNS[tone] + " ", aria_hidden="true")
             return div(
                 span(sign + safe(text), pill) + span(safe(note)), f"{ROW};gap:4px 10px;margin:6px 0", cls="wod-headline"

@@ -1,6 +1,6 @@
 """The palette, and the one function that makes an HTML element.
 
-Untrusted notebooks lose <style>, SVG, var() and aria attributes, so all that a reader needs is in literal inline styles.
+Untrusted notebooks lose <style>, SVG, var() and aria attributes, so what a reader needs is in literal inline styles.
 Text takes the page's own colour, and every fill carries white text and stands out on light and on dark pages.
 """
 

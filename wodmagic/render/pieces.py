@@ -65,7 +65,10 @@ def meter(block: b.Block) -> str:
     if isinstance(block, b.Boxes):
         said = f"{block.boxes} boxes, {block.superficial} superficial, {block.aggravated} aggravated"
         marks = [("✕", TONES["awful"])] * block.aggravated + [("╱", TONES["poor"])] * block.superficial
-        box = "display:inline-block;width:13px;height:13px;line-height:13px;font-size:10px;text-align:center;border-radius:2px"
+        box = (
+            "display:inline-block;width:13px;height:13px;line-height:13px;"
+            "font-size:10px;text-align:center;border-radius:2px"
+        )
         drawn = "".join(
             span(sign, f"{box};color:#fff;background:{fill};border:1px solid {fill}") for sign, fill in marks
         )

@@ -41,12 +41,15 @@ class Group(NamedTuple):
 
     def spelled(self) -> str:
         name = f'"{self.name}"' if re.search(r"[:#]| x\d+$", self.name) else self.name
-        return f"{'pc' if self.pc else 'npc'} {name}{f' x{self.copies}' * bool(self.copies)}: {spelled_entries(self.typed)}"
+        return (
+            f"{'pc' if self.pc else 'npc'} {name}{f' x{self.copies}' * bool(self.copies)}: "
+            f"{spelled_entries(self.typed)}"
+        )
 
 
 @cache
 def _keywords() -> frozenset[str]:
-    rules = [*BUILT_IN, FightRule]
+    rules: list[Any] = [*BUILT_IN, FightRule]
     words = [name for rule in rules if rule not in UNSPOKEN for name in rule.names]
     words += [word for rule in rules for word in options_of(rule) if len(word) > 1]
     return frozenset(

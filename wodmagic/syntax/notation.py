@@ -27,6 +27,7 @@ _OPENING, _CLOSING = re.compile(r"[ (+-]*"), re.compile(r"(?: *\))*")
 _OPERATOR = re.compile(r" *(?:[+*/]|-(?!-?[^\W\d_]{2}))")
 _LEADS = re.compile(r"[\d .()*/+-]*?(?:\d[dкдwk](?:\d|%)|\ddf|(?<![^\W\d])[dкдw](?:\d|%|f\b))", re.IGNORECASE)
 _RANGE = re.compile(r"(?:(?:^|(?<=[(*/+=-]))-)?\d+\.\.-?\d+")
+NUMBERS = re.compile(rf"{_RANGE.pattern}|\d+")
 
 _GRAMMAR = r"""
 ?sum: product ((PLUS | MINUS) product)*
@@ -135,7 +136,10 @@ def _mend(before: str, operand: str, junk: str, spaced: bool = False) -> str:
         return f"Does that multiply or explode? Write `{plain}*{number}` or `{plain}!>={number}`."
     if junk[0] == "d" and digits:
         return f"Drop which dice? Write `{operand}dl{number}` for the lowest or `{operand}dh{number}` for the highest."
-    return f"`{junk}` is no modifier. Dice take `kh`, `kl`, `dh`, `dl`, `!`, `ro`, `rr`, `>=` and `<=`; a label needs a space."
+    return (
+        f"`{junk}` is no modifier. Dice take `kh`, `kl`, `dh`, `dl`, `!`, `ro`, "
+        "`rr`, `>=` and `<=`; a label needs a space."
+    )
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..core import limits
 from ..core.errors import WodmagicError, either
-from ..core.fields import Field, fields_of
+from ..core.fields import Field, fields_of, per_rule
 from ..core.rule import Rule
 from ..encounter.sheet import Sheet
 from ..engines.faces import MAX_SEED
@@ -26,7 +26,7 @@ COMMON = {
 }
 
 
-@lru_cache(maxsize=128)
+@per_rule
 def options_of(rule: type[Rule]) -> dict[str, Field]:
     """The rule's fields by each English word that sets them."""
     return {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..core.fields import Field, Term, fields_of
@@ -16,23 +16,21 @@ def spelled_rule(rule: Rule) -> str:
     return spelled_values(type(rule), values)
 
 
-def spelled_values(rule: type[Rule], values: Mapping[str, Any]) -> str:
-    """A value may be text already, such as a range, or the values of a side."""
-    named = rule not in UNSPOKEN and bool(rule.names) and rule.names[0] in RULES
-    fields = sorted(
-        fields_of(rule).values(),
-        key=lambda spec: (
-            not (spec.kind == "terms" or spec.positional),
-            spec.name == "willpower" and "vs" not in values,
-        ),
-    )
-    parts = [_spelled(spec, values.get(spec.name, spec.default)) for spec in fields]
-    return " ".join(filter(None, [rule.names[0] * named if rule.names else "", *parts]))
+def spelled_values(rule: type[Rule], values: Mapping[str, Any], always: Collection[str] = ()) -> str:
+    """A value may be text already, such as a range, or the values of a side. Defaults are left out, unless `always`."""
+    parts = [rule.names[0]] if rule not in UNSPOKEN and rule.names and rule.names[0] in RULES else []
+    for spec in in_spelled_order(rule):
+        value = values.get(spec.name, spec.default)
+        if value is not None and (value != spec.default or spec.required or spec.positional or spec.name in always):
+            parts.append(_spelled(spec, value))
+    return " ".join(filter(None, parts))
+
+
+def in_spelled_order(rule: type[Rule]) -> list[Field]:
+    return sorted(fields_of(rule).values(), key=lambda spec: not (spec.kind == "terms" or spec.positional))
 
 
 def _spelled(spec: Field, value: Any) -> str:
-    if value is None or (value == spec.default and not spec.required and not spec.positional):
-        return ""
     if spec.kind == "terms":
         return _terms(value, signed=not spec.required)
     if spec.kind == "flag":

@@ -142,7 +142,7 @@ class StepReader:
             raise WodmagicError(f"This step would throw more than {limits.THROWN:,} dice. Ask for fewer.")
         if phrase.times and (phrase.dice or phrase.seed is not None):
             raise WodmagicError("In an encounter, `times` cannot go with `dice` or `seed`. Write a line for each roll.")
-        roles = tuple(actor and actor._place for actor in phrase.actors)
+        roles = tuple(actor._place if actor else None for actor in phrase.actors)
         unbound = phrase.draft.builder()(())
         return [Action(key, key, unbound, roles, seed=phrase.seed, dice=phrase.dice)] * (phrase.times or 1)
 

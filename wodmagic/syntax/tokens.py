@@ -14,7 +14,8 @@ T = TypeVar("T")
 
 _SAME = {**dict.fromkeys("−–—‒‐‑﹣", "-"), "×": "*", "·": "*", "÷": "/", **dict.fromkeys("“”„«»", '"'), "’": "'"}
 _TOKEN = re.compile(
-    r"(?P<range>[0-9]+ *(?:\.\.\.?|…) *[-+]?[0-9]+)|(?P<number>[0-9]+)|(?P<word>[^\x00-\x40\[-^`{-\x7f…≥≤]+)|(?P<symbol>[^ ])"
+    r"(?P<range>[0-9]+ *(?:\.\.\.?|…) *[-+]?[0-9]+)|(?P<number>[0-9]+)|"
+    r"(?P<word>[^\x00-\x40\[-^`{-\x7f…≥≤]+)|(?P<symbol>[^ ])"
 )
 _LONGEST_KEYWORD = 5
 

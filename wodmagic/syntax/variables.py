@@ -37,7 +37,10 @@ def substituted(text: str, namespace: Mapping[str, Any]) -> tuple[str, list[Char
             return " ".join(value.splitlines())
         if name not in namespace:
             known = [key for key in namespace if isinstance(key, str) and not key.startswith("_")]
-            message = f"`{name}` is not defined in this notebook.{suggestion(name.lower(), known) or ' Run the cell that sets it.'}"
+            message = (
+                f"`{name}` is not defined in this "
+                f"notebook.{suggestion(name.lower(), known) or ' Run the cell that sets it.'}"
+            )
         else:
             message = (
                 f"`{name}` holds a {type(value).__name__}. Use a whole number, a range, a short phrase or a character."

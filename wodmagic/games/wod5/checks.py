@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 from ...core import limits
 from ...core.blocks import Block, DiceRow, plural, successes
 from ...core.errors import WodmagicError
-from ...core.fields import flag, number
+from ...core.fields import fields_of, flag, number
 from ...core.path import Path
 from ...core.rule import Rule, register
 from ...core.steps import Step, Throw
@@ -81,7 +81,7 @@ class _FromSheet(Rule):
 
     def check(self) -> None:
         for trait in self.traits:
-            if getattr(self, trait) is None and trait != "stains":
+            if getattr(self, trait) is None and fields_of(type(self))[trait].needed:
                 raise WodmagicError(f"This check needs `{trait}`, typed or on the sheet: `{self.example}`.")
 
     def played_by(self, *conditions: Any) -> Rule:
@@ -111,7 +111,7 @@ class Remorse(_FromSheet):
     measures = ("successes",)
     traits = ("humanity", "stains")
 
-    humanity: int | None = number(None, 0, 10, "Humanity")
+    humanity: int | None = number(None, 0, 10, "Humanity", needed=True)
     stains: int | None = number(None, 0, 10, "Stains", aliases=("stain",))
 
     def size(self) -> int:
@@ -146,8 +146,10 @@ class Frenzy(_FromSheet):
     measures = ("successes", "margin")
     traits = ("willpower", "humanity")
 
-    willpower: int | None = number(None, 0, limits.POOL - 3, "unmarked Willpower", aliases=("wp",), slider=(0, 10))
-    humanity: int | None = number(None, 0, 10, "Humanity")
+    willpower: int | None = number(
+        None, 0, limits.POOL - 3, "unmarked Willpower", aliases=("wp",), slider=(0, 10), needed=True
+    )
+    humanity: int | None = number(None, 0, 10, "Humanity", needed=True)
     difficulty: int | None = difficulty_field(None)
 
     def size(self) -> int:

@@ -1,0 +1,1 @@
+"""Magics, widgets and completion: the only part that uses IPython and ipywidgets."""

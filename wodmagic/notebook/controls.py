@@ -1,0 +1,203 @@
+"""Sliders and switches, derived from a rule's fields."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..core.fields import Field, Term
+from ..core.formula import spelled
+from ..core.rule import Rule
+from ..syntax.draft import Draft, Slot, Template
+from ..syntax.notation import NUMBERS, role
+from ..syntax.spelling import in_spelled_order
+
+Ranges = Mapping[str, range]  # the sliders to spell as ranges, by name
+Reader = Callable[[Ranges], Any]
+_FORMULA_RANGES = {
+    "dice": (1, 20),
+    "sides": (2, 20),
+    "keep": (1, 10),
+    "drop": (0, 10),
+    "face": (1, 10),
+    "number": (0, 20),
+}
+_MOST_IN_FORMULA = 8
+
+
+def row_layout() -> Any:
+    return widgets.Layout(flex="1 1 330px", max_width="356px", min_width="0", overflow="hidden")
+
+
+def flow(children: list[Any]) -> Any:
+    return widgets.Box(children, layout=widgets.Layout(flex_flow="row wrap", overflow="visible"))
+
+
+def tooltip(text: str) -> dict[str, str]:
+    return {"tooltip" if hasattr(widgets.DOMWidget, "tooltip") else "description_tooltip": text}
+
+
+def slider_row(slider: Any, caption: Callable[[int], str] = str) -> Any:
+    """A slider with its value in words beside it."""
+    label = widgets.Label(caption(slider.value), layout=widgets.Layout(flex="0 0 108px"))
+    slider.readout, slider.layout.flex, slider.layout.min_width = False, "1 1 auto", "0"
+    slider.observe(lambda change: setattr(label, "value", caption(change["new"])), "value")
+    return widgets.HBox([slider, label], layout=row_layout())
+
+
+class Controls:
+    """`read` gives the fields' present values, ready to be spelled as a phrase."""
+
+    def __init__(self, rule: Rule, draft: Draft) -> None:
+        self.widgets: dict[str, Any] = {}
+        self.spans: dict[str, range] = {}  # each slider's numbers, without its "none"
+        self.rows: list[Any] = []
+        self.rare_rows: list[Any] = []
+        self.guides: dict[str, None] = {}
+        self.rivals: dict[str, list[Any]] = {}
+        self.read = self._side(rule, draft, "")
+
+    def _side(self, rule: Rule, draft: Draft, prefix: str) -> Reader:
+        readers = {
+            spec.name: self._field(rule, spec, getattr(rule, spec.name), draft.values.get(spec.name), prefix)
+            for spec in in_spelled_order(type(rule))
+        }
+        return lambda ranges: {name: read(ranges) for name, read in readers.items()}
+
+    def _field(self, rule: Rule, spec: Field, value: Any, typed: Any, prefix: str) -> Reader:
+        name = prefix + spec.name
+        rare = value in (spec.default, 0) and typed is None and (spec.rare or bool(prefix))
+        if spec.kind == "side":
+            return self._side(value, typed, f"{spec.keyword} ")
+        if spec.kind == "terms":
+            return self._terms(rule.term_field(spec), value, typed or (), prefix)
+        if spec.kind == "formula" and (isinstance(typed, Template) or not isinstance(value, int)):
+            return self._formula(value, typed)
+        if spec.kind in ("number", "formula"):
+            return self._number(name, spec, value, typed, rare, prefix)
+        if spec.kind == "word" or spec.group == "sheet":
+            return lambda _: value
+        if spec.kind == "flag":
+            widget = widgets.Checkbox(value=value, description=escape(name), indent=False, **tooltip(spec.help))
+            widget.layout = widgets.Layout(width="auto", margin="2px 14px 2px 10px")
+        else:
+            options = [("none", None)] * (spec.default is None) + [(choice, choice) for choice in spec.choices]
+            widget = widgets.Dropdown(options=options, value=value, description=name, **tooltip(spec.help))
+            widget.layout = widgets.Layout(width="220px")
+        self.widgets[name] = widget
+        (self.rare_rows if rare else self.rows).append(widget)
+        return lambda _: widget.value
+
+    def _slider(
+        self,
+        name: str,
+        span: tuple[int, int],
+        value: int,
+        typed: Any,
+        spec: Field,
+        rare: bool = False,
+        off: bool = False,
+    ) -> Reader:
+        """With `off`, the place left of the lowest number means none."""
+        low, high = (typed.values[0], typed.values[-1]) if isinstance(typed, Slot) else span
+        low, high = (low, high) if off and value < low else (min(low, value), max(high, value))
+        while name in self.widgets:
+            name = re.sub(r" ?(\d*)$", lambda found: f" {int(found[1] or 1) + 1}", name, count=1)
+        slider = widgets.IntSlider(value=value, min=low - off, max=high, description=name, **tooltip(spec.help))
+        names = {number: word for word, number in spec.names.items()}
+
+        def caption(number: int) -> str:
+            if number < low:
+                return "none"
+            text = f"{number:+}" if low < 0 else str(number)
+            return f"{text} {names[min(number, max(names))]}" if names else text
+
+        self.widgets[name], self.spans[name] = slider, range(low, high + 1)
+        (self.rare_rows if rare else self.rows).append(slider_row(slider, caption))
+        return lambda ranges: (
+            f"{ranges[name][0]}..{ranges[name][-1]}" if name in ranges else None if slider.value < low else slider.value
+        )
+
+    def _number(self, name: str, spec: Field, value: int | None, typed: Any, rare: bool, prefix: str) -> Reader:
+        span = spec.slider or (spec.low, spec.high)
+        optional = spec.default is None and not isinstance(typed, Slot) and not spec.needed
+        # Where none and 0 are the same thing, 0 will do.
+        off = optional and (span[0] != 0 or spec.bare is not None)
+        if value is not None and not isinstance(typed, Slot):
+            span = min(span[0], value), span[1]
+        read = self._slider(name, span, span[0] - off if value is None else value, typed, spec, rare, off)
+        if spec.group:
+            self.rivals.setdefault(prefix + spec.group, []).append(self.widgets[name])
+        return (lambda ranges: read(ranges) or None) if optional and not off else read
+
+    def _terms(self, spec: Field, terms: tuple[Term, ...], typed: tuple[Term, ...], prefix: str) -> Reader:
+        terms = terms or (Term(0),)
+        if spec.guide and all(term.name for term in terms[1:]):
+            terms += (Term(0),)
+        readers = []
+        for at, term in enumerate(terms):
+            slot = typed[at].value if at < len(typed) else None
+            rated = bool(spec.choices)  # each term is a rating, not a pool and its modifiers
+            if not term.name and not isinstance(slot, Slot):
+                term = Term(term.value * term.sign)
+            span = spec.slider if rated or not (at or term.name) else (0, 5) if term.name else (-5, 5)
+            name = term.name or (spec.choices[at] if rated else "modifier" if at else spec.name)
+            read = self._slider(
+                prefix + name, span or (0, 10), term.value, slot, replace(spec, help=spec.guide or spec.help)
+            )
+            readers.append((term, read))
+        self.guides |= {f"Modifiers: {spec.guide}": None} if spec.guide else {}
+
+        def present(ranges: Ranges) -> tuple[Term, ...]:
+            now = [term._replace(value=read(ranges)) for term, read in readers]
+            return tuple(term for at, term in enumerate(now) if term.value or term.name or not at)
+
+        return present
+
+    def _formula(self, value: Any, typed: Any) -> Reader:
+        """A slider for each number in the notation."""
+        pieces = typed.pieces if isinstance(typed, Template) else (spelled(value),)
+        text = "".join(
+            f"{piece.values[0]}..{piece.values[-1]}" if isinstance(piece, Slot) else piece for piece in pieces
+        )
+        parts: list[str | Reader] = []
+        done = 0
+        for count, found in enumerate(NUMBERS.finditer(text)):
+            low, _, high = found[0].partition("..")
+            if high or count < _MOST_IN_FORMULA:
+                name = role(text, *found.span())
+                span = (int(low), int(high)) if high else _FORMULA_RANGES[name]
+                start = (span[0] + span[1]) // 2 if high else int(low)
+                parts += [text[done : found.start()], self._slider(name, span, start, None, Field("number"))]
+                done = found.end()
+        parts.append(text[done:])
+        return lambda ranges: "".join(part if isinstance(part, str) else str(part(ranges)) for part in parts)
+
+    def yield_to(self, moved: Any) -> None:
+        """Zero the sliders that cannot be in use together with this one."""
+        for group in self.rivals.values():
+            if moved in group and moved.value:
+                for other in group:
+                    other.value = other.value if other is moved else other.min
+
+    def boxes(self) -> list[Any]:
+        def arranged(rows: list[Any]) -> Any:
+            return flow(
+                sorted(rows, key=lambda row: isinstance(row, widgets.Dropdown) + 2 * isinstance(row, widgets.Checkbox))
+            )
+
+        boxes = [arranged(self.rows)]
+        boxes += [widgets.HTML(f'<div class="wod-guide">{escape(guide)}</div>') for guide in self.guides]
+        return boxes + ([folded(arranged(self.rare_rows), "More options")] if self.rare_rows else [])
+
+
+def folded(widget: Any, title: str) -> Any:
+    accordion = widgets.Accordion([widget])
+    accordion.set_title(0, title)
+    accordion.selected_index = None
+    return accordion

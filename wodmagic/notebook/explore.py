@@ -1,0 +1,58 @@
+"""`explore`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..api.house import phrases_of
+from ..core.errors import WodmagicError
+from ..core.fields import fields_of
+from ..core.rule import RULES, Rule
+from ..games.wod5 import Test
+from ..syntax.phrase import Scope, heads
+from ..syntax.words import english, fold
+from .explorer import Explorer
+from .function_explorer import FunctionExplorer
+from .phrase_explorer import PhraseExplorer
+from .sandbox import Sandbox
+
+_OPENING = "6 hunger 1 diff 3"
+
+
+def explore(subject: str | Callable[..., Any] | Rule = "", /, **controls: Any) -> Explorer:
+    """A live chart with controls: for a phrase, a house rule, or a function that returns odds or tables.
+
+    For a function, keywords give ranges or widgets, as with `ipywidgets.interact`.
+    """
+    if isinstance(subject, type) and issubclass(subject, Rule):
+        subject = subject()
+    if callable(subject):
+        return FunctionExplorer(subject, controls)
+    if controls:
+        raise WodmagicError(
+            "Keywords are for a function's arguments. In a phrase, a range bounds a slider: `1..10 diff 3`."
+        )
+    if isinstance(subject, Rule) and type(subject) not in RULES.values():
+        raise WodmagicError("Put `@house_rule` above this rule's class, so that its explorer can spell it.")
+    return explore_in(subject, Scope())
+
+
+def explore_in(subject: str | Rule, scope: Scope) -> Explorer:
+    if isinstance(subject, str):
+        first, _, rest = subject.strip().partition(" ")
+        if fold(first) == "sandbox":
+            return Sandbox(phrases_of(_whole(rest), scope)[0])
+        subject = _whole(subject)
+    phrases = phrases_of(subject, scope)
+    return Sandbox(phrases[0]) if phrases[0].dice else PhraseExplorer(phrases, scope.options)
+
+
+def _whole(text: str) -> str:
+    """A rule's bare name opens on its example, if it cannot do without parameters."""
+    key = english(fold(text[:100]))
+    rule = heads().get(key) or RULES.get(key)
+    if not key or rule is Test:
+        return _OPENING
+    lacking = rule and any(spec.required or spec.needed or spec.name == "dc" for spec in fields_of(rule).values())
+    return rule.example if rule and lacking and rule.example else text

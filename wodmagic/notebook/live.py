@@ -1,0 +1,64 @@
+"""Which widgets are alive. Old ones are closed, and their saved twins show in their place."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any, Protocol
+
+LOCK = threading.RLock()  # JupyterLab delivers clicks on other threads than cells
+MOST_CARDS = 20
+MOST_OTHERS = 40
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+class Live:
+    def __init__(self) -> None:
+        self.cards: list[Closable] = []
+        self.others: list[tuple[str | None, Closable]] = []
+        self.cell: str | None = None  # the running cell's id, or its text where cells have no ids
+        self.source = ""
+        self.shown: Any = None  # what the running cell has displayed last
+
+    def keep_card(self, card: Closable) -> None:
+        self.cards.append(card)
+        while len(self.cards) > MOST_CARDS:
+            self.cards.pop(0).close()
+
+    def keep(self, view: Closable) -> None:
+        """Until its cell is run again."""
+        self.others.append((self.cell, view))
+        while len(self.others) > MOST_OTHERS:
+            self.others.pop(0)[1].close()
+
+    def cell_starts(self, info: Any) -> None:
+        self.source = info.raw_cell or ""
+        self.cell = getattr(info, "cell_id", None) or self.source
+        with LOCK:
+            old = [view for cell, view in self.others if cell == self.cell]
+            self.others = [(cell, view) for cell, view in self.others if cell != self.cell]
+            for view in old:
+                view.close()
+
+    def cell_ends(self, _result: Any) -> None:
+        self.cell, self.source, self.shown = None, "", None
+
+    def close(self) -> None:
+        while self.cards:
+            self.cards.pop().close()
+        while self.others:
+            self.others.pop()[1].close()
+
+
+LIVE = Live()
+
+
+def close_widget(widget: Any) -> None:
+    """A widget's own `close` leaves its children, layout and style open."""
+    for child in getattr(widget, "children", ()):
+        close_widget(child)
+    for part in getattr(widget, "layout", None), getattr(widget, "style", None), widget:
+        if part is not None:
+            part.close()

@@ -1,0 +1,77 @@
+"""The log of rolls, and its CSV export."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..core.blocks import Block, Line, Listing, Showable, Title, plural, worded
+from ..core.errors import WodmagicError, printable
+
+COLUMNS = ("number", "label", "phrase", "outcome", "successes", "margin", "total", "faces", "reroll", "seed")
+_MOST_SHOWN = 40
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def entry(number: int, record: Mapping[str, Any]) -> tuple[Any, ...]:
+    return tuple({"reroll": False, **record, "number": number}.get(column) for column in COLUMNS)
+
+
+def _cell(value: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula, so that gets a leading apostrophe."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+class Log(Showable):
+    """The rolls made so far, oldest first."""
+
+    def __init__(self, entries: Iterable[tuple[Any, ...]]) -> None:
+        self._entries = list(entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        return (
+            self.records()[index] if isinstance(index, slice) else dict(zip(COLUMNS, self._entries[index], strict=True))
+        )
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(COLUMNS, each, strict=True)) for each in self._entries]
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the log as CSV, in UTF-8 with the mark that Excel needs."""
+        text = io.StringIO()
+        csv.writer(text).writerows([COLUMNS, *(map(_cell, each) for each in self._entries)])
+        try:
+            with Path(path).expanduser().open("w" if overwrite else "x", encoding="utf-8-sig", newline="") as file:
+                file.write(text.getvalue())
+        except FileExistsError:
+            raise WodmagicError(f'"{path}" exists already. Choose another name, or add `overwrite`.') from None
+        except (OSError, ValueError, RuntimeError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise WodmagicError(f'"{path}" cannot be written: {cause}. Check the folder and the name.') from None
+
+    def _blocks(self) -> list[Block]:
+        if not self._entries:
+            return [Line("No rolls yet. Try `%roll 7 diff 3`.")]
+        rows = [
+            [
+                str(row["number"]),
+                row["label"],
+                row["phrase"] + " (reroll)" * row["reroll"],
+                row["faces"][:120] + " …" * (len(row["faces"]) > 120),
+                worded(row["outcome"]),
+                "" if row["seed"] is None else str(row["seed"]),
+            ]
+            for row in Log(self._entries[-_MOST_SHOWN:]).records()
+        ]
+        note = plural(len(self), "roll") + f", the last {_MOST_SHOWN} shown" * (len(self) > _MOST_SHOWN)
+        return [Title("Rolls", note), Listing(["", "label", "phrase", "faces", "outcome", "seed"], rows)]

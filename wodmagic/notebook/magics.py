@@ -1,0 +1,226 @@
+"""The magics. This file loads with the extension, so all that is slow to import waits for the first use."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import traitlets
+from IPython.core.error import UsageError
+from IPython.core.magic import Magics, cell_magic, line_magic, magics_class, no_var_expand
+
+from ..core import progress
+from ..core.blocks import Showable
+from ..core.errors import WodmagicError
+from .live import LIVE, LOCK
+
+if TYPE_CHECKING:
+    from .notebook import Notebook
+
+_LINE = re.compile(r"\s*(?:[\w.]+\s*=\s*)?%(?:roll|odds|explore) +(?=\S)")
+_OPTIONS = ("ties", "ragereroll", "fullwillpower", "recover")
+
+
+def _choice(help: str, *values: str) -> Any:
+    return traitlets.CaselessStrEnum(values, default_value=values[0], help=help).tag(config=True)
+
+
+@magics_class
+class WodMagics(Magics):
+    """Dice and their exact odds."""
+
+    seed = traitlets.Int(None, allow_none=True, min=0, help="Makes the notebook's rolls repeat.").tag(config=True)
+    ties = _choice("Who wins a tied contest.", "defender", "actor")
+    ragereroll = _choice("Whether Willpower may reroll Rage dice that show 3 or more.", "never", "safe")
+    fullwillpower = _choice("What spending Willpower does when every box is filled.", "blocks", "aggravates")
+    recover = _choice("How much superficial Willpower damage a new night clears.", "all", "attribute")
+    seedings = 0
+
+    @traitlets.validate("seed")
+    def _reseed(self, proposal: Any) -> Any:
+        """Setting the seed starts its rolls again, even if it is the same."""
+        self.seedings += 1
+        return proposal["value"]
+
+    def options(self) -> dict[str, str]:
+        """The rule options that differ from the defaults."""
+        return {name: getattr(self, name) for name in _OPTIONS if getattr(self, name) != self.trait_defaults(name)}
+
+    @cached_property
+    def notebook(self) -> Notebook:
+        from .notebook import Notebook
+
+        return Notebook(self)
+
+    def _run(self, command: Callable[[], Any]) -> Any:
+        """Only UsageError itself prints without a traceback."""
+        try:
+            with LOCK:
+                return command()
+        except WodmagicError as error:
+            raise UsageError(str(error)) from None
+
+    @no_var_expand
+    @line_magic
+    def roll(self, line: str) -> Any:
+        """Roll a phrase, and show the dice, the outcome, why, and the chance it had.
+
+        %roll 7 hunger 2 diff 4                 a 5th edition pool: 6 or more succeeds, a pair of 10s is worth four
+        %roll Dexterity 3 + Larceny 2 diff 2    named terms; `diff ordinary` also
+        %roll 7 diff 3 willpower                reroll the best dice if it is lost; or `failures`, `clean`
+        %roll 7 vs 5                            a contest
+        %roll extended 6 need 15 within 5       an extended test
+        %roll Mara dex+larceny diff 2           a character of an %%encounter cell: the sheet follows
+        %roll rouse                             also ragecheck, remorse, frenzy
+        %roll classic 7 diff 6                  classic dice; `diceless 3+2` for the table
+        %roll deathsave                         D&D 5e; `dnd +5 dc 15`
+        %roll recovery dying 2                  Pathfinder 2e; `pf2e +7 dc 20`
+        %roll 4d6kh3+2                          any dice
+
+        Any phrase takes `seed 7`, `times 3`, `# a label`, and `dice 10 3 10` to explain faces from a real table.
+        `$name` is a number, phrase or character from the notebook. `r = %roll ...` keeps the result.
+
+        On the card, click up to three dice and spend Willpower. `%roll` alone lists every option, `%odds` gives the
+        exact odds of the same phrases, and `%config WodMagics.seed = 7` makes a notebook repeat.
+        """
+        return self._run(lambda: self.notebook.roll(line))
+
+    @no_var_expand
+    @line_magic
+    def odds(self, line: str) -> Any:
+        """Chart the exact odds of any phrase that %roll takes.
+
+        %odds 7 hunger 2 diff 4                 each outcome
+        %odds 1..10 diff 3                      a range gives a curve, and two give a heat map
+        %odds deathsave; recovery               side by side
+        %odds 7 vs 5 show margin                a measure; also `show curve`, or an outcome to follow over a range
+
+        `o = %odds ...` keeps the result: a mapping of outcome to Fraction.
+        """
+        return self._run(lambda: self.notebook.odds(line))
+
+    @no_var_expand
+    @line_magic
+    def explore(self, line: str) -> Any:
+        """The odds of a phrase, live, with a slider or a switch for each parameter.
+
+        %explore 7 hunger 2 diff 4              a range, as in `1..12 diff 3`, bounds its slider
+        %explore deathsave                      any rule, by its name
+        %explore sandbox 5 hunger 2 diff 3      set the faces by clicking, and read the verdict step by step
+        """
+        return self._run(lambda: self.notebook.explore(line))
+
+    @no_var_expand
+    @cell_magic
+    def encounter(self, line: str, cell: str) -> Any:
+        """A scene or a fight: play it, and see its forecast.
+
+        %%encounter The warehouse
+        pc Mara: vampire, dexterity 3, stealth 3, stamina 2, composure 2, resolve 3, hunger 2, attack 6
+        npc Guard x2: mental 3, health 5, attack 4, weapon 2, lethal
+        Sneak: Mara dex+stealth willpower vs Guard mental
+        if Sneak fails: fight Mara vs Guard
+        Mara takes 2 aggravated
+
+        Settings: `game wod5|dnd5e|pf2e`, `seed N`, `trials N`. A d20 character is `pc Bruna: hp 28, ac 18,
+        attack +5 1d8+3`. `pc Mara: load "mara.json"` reads a sheet, and `npc load "guards.csv"` a roster.
+        Steps: any phrase, `takes`, `heals`, `new night`, `fight`. The cast stays known to %roll and %odds.
+        """
+        return self._run(lambda: self.notebook.encounter(line, cell))
+
+    @no_var_expand
+    @line_magic
+    def rolls(self, line: str) -> Any:
+        """The log of this kernel's rolls.
+
+        %rolls                                  show it; `log = %rolls` keeps it
+        %rolls save FILE.csv                    write it; add `overwrite` to replace a file
+        """
+        return self._run(lambda: self.notebook.rolls(line))
+
+    def progress(self, done: int, total: int) -> None:
+        self.notebook.progress.report(done, total)
+
+    def matches(self, context: Any) -> Any:
+        """A matcher for IPython 8.6 and later, which sees the whole cell."""
+        from IPython.core.completer import SimpleCompletion
+
+        lines = context.full_text.split("\n")
+        typed = "\n".join([*lines[: context.cursor_line], context.text_until_cursor])
+        word, found = self._completions(context.full_text, typed)
+        completions = [
+            SimpleCompletion(context.token[: len(context.token) - len(word)] + each, type="keyword")
+            for each in found or ()
+        ]
+        return {"completions": completions, "suppress": bool(completions), "ordered": True}
+
+    def older_matches(self, _text: str) -> list[str]:
+        """A matcher for older versions, which sees only the line."""
+        line = self.shell.Completer.text_until_cursor  # type: ignore[union-attr]
+        return self._completions(line, line)[1] or []
+
+    def _completions(self, whole: str, typed: str) -> tuple[str, list[str] | None]:
+        line = typed.rsplit("\n", 1)[-1]
+        magic = re.match(_LINE.pattern.removesuffix(r"(?=\S)"), line)
+        if not magic and not (whole.lstrip().startswith("%%encounter") and "\n" in typed.lstrip()):
+            return "", None
+        return self.notebook.completions(line[magic.end() :] if magic else None, whole, typed)
+
+
+def _questions_stay_labels(lines: list[str]) -> list[str]:
+    """A final `?` would make IPython look up help. A final `;` hides it, and phrases ignore that."""
+    return [line.rstrip() + ";\n" if line.rstrip().endswith("?") and _LINE.match(line) else line for line in lines]
+
+
+def _once(result: Any) -> None:
+    """A magic shows its result itself, so as the cell's value it stays silent."""
+    if LIVE.shown is not result:
+        raise NotImplementedError
+    LIVE.shown = None
+
+
+_undo: list[Callable[[], object]] = []
+
+
+def load(shell: Any) -> None:
+    unload(shell)
+    magics = WodMagics(shell)
+    shell.register_magics(magics)
+    try:
+        from IPython.core.completer import context_matcher
+    except ImportError:
+        matcher = magics.older_matches
+    else:
+        matcher = context_matcher(identifier="wodmagic", priority=100)(lambda context: magics.matches(context))
+    members: tuple[tuple[list[Any], Any], ...] = (
+        (shell.Completer.custom_matchers, matcher),
+        (shell.input_transformers_cleanup, _questions_stay_labels),
+        (progress.WATCHERS, magics.progress),
+    )
+    for collection, member in members:
+        collection.append(member)
+        _undo.append(lambda collection=collection, member=member: collection.remove(member))  # type: ignore[misc]
+    for event, callback in ("pre_run_cell", LIVE.cell_starts), ("post_run_cell", LIVE.cell_ends):
+        shell.events.register(event, callback)
+        _undo.append(lambda event=event, callback=callback: shell.events.unregister(event, callback))  # type: ignore[misc]
+    formatter = shell.display_formatter.ipython_display_formatter
+    formatter.for_type(Showable, _once)
+    _undo.extend([lambda: formatter.pop(Showable, None), lambda: _forget(shell, magics)])
+
+
+def _forget(shell: Any, magics: WodMagics) -> None:
+    for kind, table in magics.magics.items():
+        for name in table:
+            shell.magics_manager.magics[kind].pop(name, None)
+    shell.magics_manager.registry.pop(type(magics).__name__, None)
+    if magics in shell.configurables:
+        shell.configurables.remove(magics)
+
+
+def unload(_shell: Any) -> None:
+    while _undo:
+        _undo.pop()()
+    LIVE.close()
+    LIVE.cell_ends(None)

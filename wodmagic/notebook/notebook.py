@@ -1,0 +1,151 @@
+"""What the magics do, and what they remember: the cast, the log and the notebook's seed."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from ..api.chances import odds_of
+from ..api.encounters import Encounter
+from ..api.rolling import roll_phrases
+from ..core import limits
+from ..core.blocks import Line, plural
+from ..core.errors import WodmagicError
+from ..core.results import Roll, roll_record
+from ..encounter.cast import Cast, Character
+from ..engines.faces import Stream, new_seed
+from ..render import blocks_of
+from ..syntax.phrase import Scope, read_phrases
+from ..syntax.tokens import name_key
+from ..syntax.variables import substituted
+from .cheat_sheet import cheat_sheet
+from .completion import encounter_words, fragment, phrase_words
+from .live import LIVE
+from .log import Log, entry
+from .progress_bar import ProgressBar
+from .twin import in_kernel, show_static
+
+if TYPE_CHECKING:
+    from .magics import WodMagics
+
+_MOST_LIVE_AT_ONCE = 6
+
+
+class Notebook:
+    def __init__(self, magics: WodMagics) -> None:
+        self.magics = magics
+        self.known = Scope()
+        self.casts: dict[str | None, Cast] = {}  # by the cell that made each
+        self.log: list[tuple[Any, ...]] = []
+        self.progress = ProgressBar()
+        self._seeds: tuple[int, Stream] = -1, Stream(0)
+
+    def _next_seed(self) -> int:
+        if self.magics.seed is None:
+            return new_seed()
+        if self._seeds[0] != self.magics.seedings:
+            self._seeds = self.magics.seedings, Stream(self.magics.seed)
+        return self._seeds[1].next_seed()
+
+    def _filled(self, text: str) -> tuple[str, list[Character]]:
+        return substituted(text, self.magics.shell.user_ns if self.magics.shell else {})
+
+    def _read(self, line: str) -> tuple[str, Scope]:
+        text, characters = self._filled(line) if len(line) <= limits.PHRASE else (line, [])
+        return text, Scope(dict(self.known.characters), self.magics.options(), self.known.longest).add(characters)
+
+    def _record(self, records: list[dict[str, Any]]) -> None:
+        self.log += [entry(number, record) for number, record in enumerate(records, len(self.log) + 1)]
+
+    def _witness(self, roll: Roll, reroll: bool) -> None:
+        self._record([{**roll_record(roll), "reroll": reroll}])
+
+    def _shown(self, result: Any, magic: str, views: list[Any] | None = None) -> Any:
+        """Show a result once, and return it. A terminal prints the value of a cell's last line by itself."""
+        last = LIVE.source.strip().rsplit("\n", 1)[-1] if magic != "%%encounter" else LIVE.source.strip()
+        if not in_kernel() and last.startswith(magic) and not last.endswith((";", "?")) and magic != "%explore":
+            return result
+        for show in views or [lambda: show_static(blocks_of(result))]:
+            show()
+        LIVE.shown = result
+        return result
+
+    def roll(self, line: str) -> Any:
+        if not line.strip():
+            return show_static(cheat_sheet())
+        result = roll_phrases(read_phrases(*self._read(line)), witness=self._witness, fresh_seed=self._next_seed)
+        rolls = [result] if isinstance(result, Roll) else result
+        if not in_kernel() or len(rolls) > _MOST_LIVE_AT_ONCE:
+            return self._shown(result, "%roll")
+        return self._shown(result, "%roll", [lambda roll=roll: self._card(roll) for roll in rolls])
+
+    def _card(self, roll: Roll) -> None:
+        """Only a roll that Willpower could change needs a widget."""
+        if not roll._referee.offers(roll):
+            show_static(blocks_of(roll))
+            return
+        from .card import Card
+
+        card = Card(roll)
+        LIVE.keep_card(card)
+        card.show()
+
+    def odds(self, line: str) -> Any:
+        if not line.strip():
+            return show_static(cheat_sheet())
+        return self._shown(odds_of(read_phrases(*self._read(line))), "%odds")
+
+    def explore(self, line: str) -> Any:
+        from .explore import explore_in
+
+        explorer = explore_in(*self._read(line))
+        return self._shown(explorer, "%explore", [explorer._show])
+
+    def encounter(self, line: str, cell: str) -> Any:
+        encounter = Encounter(self._filled(cell)[0], None, line.strip(), self.magics.options(), first_line=2)
+        if encounter.seed is None:
+            encounter.seed = self._next_seed()
+        views = []
+        if in_kernel():
+            from .encounter_view import EncounterView
+
+            view = EncounterView(encounter, self._record)
+            LIVE.keep(view)
+            views.append(view.show)
+        self._adopt(encounter.cast)
+        return self._shown(encounter, "%%encounter", views)
+
+    def _adopt(self, cast: Cast) -> None:
+        """The cast replaces the one that this cell made before, and any other character of the same name."""
+        old = self.casts.pop(LIVE.cell, None) if LIVE.cell is not None else None
+        if old is not None:
+            old._retired = True
+            self.known.characters = {key: each for key, each in self.known.characters.items() if each._cast is not old}
+        self.known.add(cast.values())
+        in_use = {id(each._cast) for each in self.known.characters.values()}
+        self.casts = {cell: each for cell, each in {**self.casts, LIVE.cell: cast}.items() if id(each) in in_use}
+
+    def rolls(self, line: str) -> Any:
+        log = Log(self.log)
+        line = self._filled(line)[0].strip().removesuffix(";")
+        if not line:
+            return self._shown(log, "%rolls")
+        asked = re.fullmatch(r"""save +(?:"([^"]+)"|'([^']+)'|(.+?))( +(?:--)?overwrite)?""", line, re.IGNORECASE)
+        if not asked:
+            raise WodmagicError("Write `%rolls` to see the log, or `%rolls save FILE.csv` to keep it.")
+        file = asked[1] or asked[2] or asked[3]
+        log.save(file, overwrite=bool(asked[4]))
+        return show_static([Line(f"Saved {plural(len(log), 'roll')} to {file}.")])
+
+    def completions(self, phrase: str | None, whole: str, typed: str) -> tuple[str, list[str]]:
+        """The word being typed and what completes it, in a line magic's phrase or else in an encounter."""
+        if phrase is None:
+            return fragment(typed), encounter_words(whole, typed)
+        if re.search(r"\$\w*$", phrase):
+            return fragment(typed), []
+        characters = self.known.characters.items()
+        names = {
+            each.name if key == name_key(each.name) else each._sheet.group: each._sheet.traits()
+            for key, each in characters
+        }
+        return fragment(typed), phrase_words(phrase, names)

@@ -1,0 +1,105 @@
+"""The explorer of a phrase. Its controls spell a phrase, and it shows what `%odds` shows for that."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..api.chances import odds_of
+from ..core.blocks import Block, Button, Buttons, Copy, Title
+from ..core.results import Several
+from ..render.comparisons import comparison_blocks
+from ..render.distributions import odds_blocks
+from ..render.tables import table_blocks
+from ..syntax.draft import Phrase
+from ..syntax.phrase import VIEWS, read_phrases
+from ..syntax.spelling import spelled_rule, spelled_values
+from .controls import Controls, Ranges
+from .explorer import Explorer
+
+_VIEW_NAMES = dict(zip(VIEWS, ("Bars", "At least", "Heat map"), strict=True))
+_SAMPLES = ("10", "100", "10,000")
+_MOST_PINS = 3
+_HEAT = 12, 10  # rows and columns
+_USUAL_COLUMNS = ("difficulty", "dc", "vs pool", "within", "failures", "wounded")
+
+
+def middle_rule(phrase: Phrase) -> Any:
+    return phrase.rules([[slot.values[(len(slot.values) - 1) // 2] for slot in phrase.slots]])[0].without_sheet()
+
+
+class PhraseExplorer(Explorer):
+    def __init__(self, phrases: Sequence[Phrase], options: Mapping[str, str]) -> None:
+        first = phrases[0]
+        self._rule = middle_rule(first)
+        self._fields = Controls(self._rule, first.draft)
+        self._always = set(options)
+        self._label = first.caption.label
+        self._shown = [word for word in first.caption.show if word not in VIEWS]
+        self._view = next((word for word in first.caption.show if word in VIEWS), "bars")
+        self._pins = [spelled_rule(middle_rule(phrase)) for phrase in phrases[1 : 1 + _MOST_PINS]]
+        self._sample: Any = None
+        self._trials = ""
+        sliders = list(self._fields.spans)
+        ranged = [slot.name for slot in first.slots if slot.name in sliders]
+        self._axes = list(
+            dict.fromkeys([*ranged, *sliders[:1], *(name for name in _USUAL_COLUMNS if name in sliders), *sliders])
+        )[:2]
+        super().__init__(self._fields.widgets, self._fields.boxes())
+
+    def _spelled(self, ranges: Ranges) -> str:
+        return spelled_values(type(self._rule), self._fields.read(ranges), self._always)
+
+    def _moved(self, control: Any) -> None:
+        self._sample = None
+        self._fields.yield_to(control)
+
+    def _act(self, action: str) -> None:
+        verb, _, word = action.partition(" ")
+        self._sample = None
+        if verb == "view" and word in VIEWS:
+            self._view = word
+        elif verb == "pin":
+            self._pins = list(dict.fromkeys([*self._pins, self._spelled({})]))[-_MOST_PINS:]
+        elif verb == "unpin":
+            self._pins = []
+        elif verb == "roll" and word in _SAMPLES:
+            self._trials = word
+            self._sample = odds_of(read_phrases(self._spelled({}))).sample(int(word.replace(",", "")))
+        elif verb == "axis" and word in self._fields.spans and word not in self._axes:
+            self._axes = [self._axes[0], word]
+
+    def _window(self, name: str, size: int) -> range:
+        span = self._fields.spans[name]
+        start = max(0, min(self.controls[name].value - span.start - size // 2, len(span) - size))
+        return span[start : start + size]
+
+    def _chart(self) -> list[Block]:
+        heat = self._view == "heat" and bool(self._axes)
+        axes = [name for name in self._fields.spans if name in self._axes] if heat else []
+        present = self._spelled({name: self._window(name, size) for name, size in zip(axes, _HEAT, strict=False)})
+        shown = "".join(f" show {word}" for word in (*self._shown, *["curve"] * (self._view == "curve")))
+        self.phrase = "; ".join([*(pin for pin in self._pins if pin != present and not heat), present + shown])
+        result = odds_of(read_phrases(self.phrase))
+        if heat:
+            blocks = table_blocks(result, [self.controls[name].value for name in axes])
+        else:
+            blocks = comparison_blocks(result) if isinstance(result, Several) else odds_blocks(result, self._sample)
+        self.result = result
+        chart = [block for block in blocks if not isinstance(block, Title)]
+        return [*[Title(self._label)] * bool(self._label), *chart, Copy(f"%odds {self.phrase}")]
+
+    def _buttons(self) -> list[Block]:
+        views = [
+            view for view in VIEWS if (view != "heat" or self._axes) and (view != "curve" or not self._rule.certain)
+        ]
+        buttons = [Button(_VIEW_NAMES[view], f"view {view}", pressed=view == self._view) for view in views]
+        if self._view == "heat":
+            columns = [name for name in self._fields.spans if name not in self._axes[:1]][:8]
+            axes = [Button(name, f"axis {name}", pressed=name in self._axes) for name in columns]
+            return [Buttons(buttons), *[Buttons(axes, f"{self._axes[0]} against")] * bool(axes)]
+        buttons += [Button("Pin to compare", "pin"), *[Button("Clear pins", "unpin")] * bool(self._pins)]
+        if not (self._pins or self._rule.certain):
+            rolled = self._trials if self._sample else ""
+            buttons += [Button(f"Roll {times}×", f"roll {times}", pressed=times == rolled) for times in _SAMPLES]
+        return [Buttons(buttons)]

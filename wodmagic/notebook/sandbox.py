@@ -1,0 +1,79 @@
+"""The dice sandbox: set the faces by clicking, and read the verdict step by step."""
+
+from __future__ import annotations
+
+from ..core.blocks import Block, Button, Buttons, Copy, DiceRow, Face, Headline, Line, Title
+from ..core.errors import WodmagicError
+from ..core.rule import Rule
+from ..engines.faces import Loose, Stream, new_seed
+from ..engines.roll import walk
+from ..syntax.draft import Phrase
+from ..syntax.spelling import spelled_rule
+from .explorer import Explorer
+from .panel import number_in
+
+_MOST_DICE = 100
+_MOST_FACES = 20
+
+
+class Sandbox(Explorer):
+    """`result` is the outcome."""
+
+    def __init__(self, phrase: Phrase) -> None:
+        self._rule: Rule = phrase.rule().without_sheet()
+        if self._rule.throws() > _MOST_DICE:
+            raise WodmagicError(f"The sandbox holds at most {_MOST_DICE} dice. Use fewer.")
+        self._label = phrase.caption.label
+        self._faces = list(phrase.dice or ())
+        self._draws: list[range] = []  # what each face may be, in the order thrown
+        self._places: list[int] = []  # for each die, the draw that it now shows
+        self._chosen = 0
+        super().__init__({}, [])
+
+    def _act(self, action: str) -> None:
+        verb, _, word = action.partition(" ")
+        if verb == "shake":
+            stream = Stream(new_seed())
+            self._faces = [stream.draw(faces) for faces in self._draws]
+        elif verb == "die" and number_in(word) < len(self._places):
+            if self._chosen == number_in(word):
+                draw = self._places[self._chosen]
+                faces = self._draws[draw]
+                self._faces[draw] = faces[(faces.index(self._faces[draw]) + 1) % len(faces)]
+            self._chosen = number_in(word)
+        elif verb == "face" and self._places and number_in(word) < len(self._draws[self._places[self._chosen]]):
+            self._faces[self._places[self._chosen]] = self._draws[self._places[self._chosen]][number_in(word)]
+
+    def _chart(self) -> list[Block]:
+        rule, source = self._rule, Loose(self._faces)
+        path = walk(rule.start(), source)
+        self._faces, self._draws = source.faces, source.ranges
+        self._places = [path.draws[place] for place in range(len(path.dice))]
+        self._chosen = min(self._chosen, max(0, len(path.dice) - 1))
+        self.result = path.outcome
+        self.phrase = spelled_rule(rule) + " dice " * bool(path.dice) + " ".join(map(str, self._faces[: source.drawn]))
+
+        def button(face: Face) -> Face:
+            return (
+                face._replace(action=f"die {face.place}", picked=face.place == self._chosen)
+                if face.place >= 0
+                else face
+            )
+
+        picture = [
+            row._replace(faces=list(map(button, row.faces))) if isinstance(row, DiceRow) else row
+            for row in rule.picture(path)
+        ]
+        faces = self._draws[self._places[self._chosen]] if path.dice else range(0)
+        shown = range(0, len(faces), len(faces) // _MOST_FACES or 1)[:_MOST_FACES]
+        buttons = [
+            Button(str(faces[at]), f"face {at}", pressed=faces[at] == path.dice[self._chosen].face) for at in shown
+        ]
+        return [
+            Title(self._label or "Dice sandbox", "click a die, then a face"),
+            *picture,
+            *[Buttons([*buttons, Button("Shake", "shake")], "Set it to")] * bool(buttons),
+            *(Line(f"{number}. {line}") for number, line in enumerate(filter(None, rule.lesson(path)), 1)),
+            Headline(rule.headline(path.outcome), rule.tone(path.outcome)),
+            Copy(f"%roll {self.phrase}"),
+        ]

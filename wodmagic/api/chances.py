@@ -12,7 +12,7 @@ from ..core.odds import Odds
 from ..core.results import Several, Table
 from ..core.rule import Rule
 from ..engines.answers import exact_odds, exact_table
-from ..engines.budget import Meter
+from ..engines.budget import Meter, uncollected
 from ..syntax.draft import Phrase
 from .house import phrases_of
 
@@ -35,7 +35,10 @@ def odds_of(phrases: list[Phrase], always_table: bool = False) -> Any:
     if cells > limits.CELLS:
         raise WodmagicError(f"A table has at most {limits.CELLS:,} cells, and this has {cells:,}. Narrow a range.")
     meter = Meter()
-    results = [_table(phrase, meter) if phrase.slots or always_table else _odds(phrase, meter) for phrase in phrases]
+    with uncollected():
+        results = [
+            _table(phrase, meter) if phrase.slots or always_table else _odds(phrase, meter) for phrase in phrases
+        ]
     return results[0] if len(results) == 1 else Several(results)
 
 

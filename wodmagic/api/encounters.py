@@ -16,7 +16,7 @@ from ..encounter.forecast import Danger, Forecast
 from ..encounter.play import Playthrough
 from ..encounter.scene import Situation
 from ..encounter.sheet import trait_range
-from ..engines.budget import FULL, Meter
+from ..engines.budget import FULL, Meter, uncollected
 from ..engines.faces import checked_seed
 from ..syntax.cast import Group
 from ..syntax.phrase import Scope
@@ -90,7 +90,7 @@ class Encounter(Showable):
             return sampled_forecast(self._scene, start, number, checked_seed(self.seed))
 
         if trials is None:
-            with suppress(TooLarge):
+            with suppress(TooLarge), uncollected():
                 forecast = exact_forecast(self._scene, start, Meter(budget))
                 forecast._sampled = sampled
                 return forecast

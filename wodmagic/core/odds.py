@@ -105,10 +105,12 @@ class Distribution(Showable, Mapping[Any, P], Generic[P]):
 
     def __getitem__(self, outcome: Any) -> P:
         weight = self._weights.get(outcome)
-        if weight is None and not isinstance(outcome, int) and outcome not in self._names():
+        if weight is not None:
+            return self._share(weight)
+        if not isinstance(outcome, int) and outcome not in self._names():
             known = either(self._names()[:-1]) if self._rule and self._rule.judged else "numbers"
             raise UnknownName(f"{outcome!r} is not an outcome here. The outcomes are {known}.")
-        return self._share(weight or 0)
+        return self._share(0)
 
     def __iter__(self) -> Iterator[Any]:
         named = [name for name in self._names() if name in self._weights]

@@ -48,6 +48,10 @@ class Rule:
     def start(self) -> Step:
         raise WodmagicError(f"{type(self).__name__} needs a `start` method that returns `throw(...)` or an outcome.")
 
+    def outline(self) -> Step:
+        """A first step with the same odds of each outcome, which may forget what only a measure needs."""
+        return self.start()
+
     @property
     def judged(self) -> bool:
         """Whether the outcome is a name, favourable or not, rather than a number."""

@@ -13,13 +13,14 @@ from ..core.rule import Rule
 from ..core.steps import ROUNDS, Stuck, outcome_of
 from .budget import BRIEF, Meter
 from .faces import checked_seed
-from .odds import Solver, solve
+from .odds import Solver, shared, solve
 from .sweep import sweep
 
 
 def exact_odds(rule: Rule, caption: Caption = Caption(), meter: Meter | None = None) -> Odds:  # noqa: B008 (immutable)
-    source = _Exact(rule, caption)
-    return source.odds(source.ends(meter).mapped(outcome_of))
+    meter = meter or Meter()
+    meter.expect(rule.work())
+    return _Exact(rule, caption).odds(solve(rule.outline(), meter).mapped(outcome_of))
 
 
 def exact_table(rules: Sequence[Rule], caption: Caption, meter: Meter) -> list[Odds]:
@@ -35,25 +36,17 @@ def unjudged_measure(rule: Rule) -> str:
 class _Exact(Source):
     def __init__(self, rule: Rule, caption: Caption) -> None:
         self.rule, self.caption = rule, caption
-        self._ends: Weights | None = None
 
     def odds(self, outcomes: Weights) -> Odds:
         if not self.rule.game and any(isinstance(outcome, Stuck) for outcome in outcomes.of):
             raise WodmagicError("This rule can loop for ever. Give every state a way to an outcome.")
         return Odds(outcomes, self.rule, self, self.caption, unjudged_measure(self.rule))
 
-    def ends(self, meter: Meter | None = None) -> Weights:
-        if self._ends is None:
-            meter = meter or Meter()
-            meter.expect(self.rule.work())
-            self._ends = solve(self.rule.start(), meter)
-        return self._ends
-
     def measure(self, name: str) -> Distribution[Any]:
         if name in self.rule.counted:
             weights = Solver(Meter()).counts({self.rule.start(): 1}, name).mapped(itemgetter(0))
         else:
-            weights = self.ends().mapped(lambda end: getattr(end, name, None))
+            weights = shared(self.rule.start(), Meter()).mapped(lambda end: getattr(end, name, None))
             if None in weights.of:
                 raise WodmagicError(f"There is no {name} without a difficulty, a DC or an opponent. Add one.")
         return Odds(weights, None, None, self.caption._replace(show=()), name)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from ..core.errors import TooLarge
@@ -31,6 +34,18 @@ class Meter:
                 f"These odds are too large to work out exactly: {size} the work that fits in a few seconds. "
                 "Fewer dice, smaller dice, fewer rerolls or fewer rounds would fit; rolling it still works."
             )
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Solving makes many small tuples and no cycles, and the cycle collector would spend a third of the time on them."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def multiplying(bits: int, other_bits: int) -> float:

@@ -28,12 +28,14 @@ def results(step: Throw | Play, meter: Meter) -> Weights:
 
 def shared(step: Step, meter: Meter) -> Weights:
     """The odds of a step's ends, kept for whoever asks next."""
+    while type(step) is Choice:
+        step = chosen(step, meter)
     if type(step) not in STEPS:
         return Weights({step: 1}, 1)
     key = step[:3] if type(step) is Throw else step
     weights = _PLAYED.get(key)
     if weights is None:
-        weights = shared(chosen(step, meter), meter) if type(step) is Choice else solve(step, meter)
+        weights = solve(step, meter)
         _PLAYED.put(key, weights, footprint(len(weights.of), weights.total))
     return weights
 
@@ -57,6 +59,8 @@ def solve(step: Step, meter: Meter) -> Weights:
 
 def reaching(step: Step, goal: frozenset[str], meter: Meter) -> tuple[int, int]:
     """The chance that a step ends in one of these outcomes, as a weight and its total."""
+    if type(step) not in STEPS:
+        return int(outcome_of(step) in goal), 1
     key = (step[:3] if type(step) is Throw else step), goal
     chance = _CHANCES.get(key)
     if chance is None:
@@ -73,6 +77,8 @@ def best(choice: Choice, meter: Meter) -> int:
         weight, total = reaching(option, choice.goal, meter)
         if weight * out_of > top * total:
             place, top, out_of = at, weight, total
+            if weight == total:
+                break
     return place
 
 

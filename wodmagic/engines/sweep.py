@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from math import lcm
 from operator import mul
@@ -10,7 +11,7 @@ from typing import Any
 from ..core.errors import TooLarge
 from ..core.odds import Weights
 from ..core.rule import Rule
-from ..core.steps import Play, Throw, outcome_of
+from ..core.steps import STEPS, Play, Throw, outcome_of
 from .budget import Meter
 from .odds import results, shared, solve
 
@@ -19,7 +20,7 @@ _WORTH_SHARING = 3
 
 def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
     """The odds of each rule's outcomes."""
-    starts = [rule.start() for rule in rules]
+    starts = [rule.outline() for rule in rules]
     groups: dict[Any, list[int]] = {}
     for place, (rule, start) in enumerate(zip(rules, starts, strict=True)):
         alike = rule.judged and not rule.counted and isinstance(start, Throw | Play)
@@ -80,14 +81,19 @@ class _Lanes:
         needed: set[int] = set().union(*(numbers for numbers, _ in throws))
         meter.spend(5 * len(needed) + sum(15 + 0.15 * len(numbers) for numbers, _ in throws))
         then, args, every = steps[0].then, steps[0].args, list(self._numbers)
-        futures = {number: shared(then(*args, every[number]), meter) for number in needed}
+        onward = {number: then(*args, every[number]) for number in needed}
+        futures = {number: shared(step, meter) for number, step in onward.items() if type(step) in STEPS}
         scale = lcm(*{future.total for future in futures.values()})
         width = (scale * max(weights.total for _, weights in throws)).bit_length()
-        shifts: dict[Any, int] = {}
+        shifts: dict[Any, int] = defaultdict(lambda: len(shifts) * width)
         packed = [0] * len(every)
-        for number, (ends, total) in futures.items():
-            for end, weight in ends.items():
-                packed[number] += weight * (scale // total) << shifts.setdefault(outcome_of(end), len(shifts) * width)
+        for number, step in onward.items():
+            if number in futures:
+                ends, total = futures[number]
+                lanes = [weight << shifts[outcome_of(end)] for end, weight in ends.items()]
+                packed[number] = sum(lanes) * (scale // total)
+            else:
+                packed[number] = scale << shifts[outcome_of(step)]
         mask = (1 << width) - 1
         cells = []
         for numbers, (weights, total) in throws:

@@ -86,12 +86,12 @@ class Controls:
             widget = widgets.Checkbox(value=value, description=escape(name), indent=False, **tooltip(spec.help))
             widget.layout = widgets.Layout(width="auto", margin="2px 14px 2px 10px")
         else:
-            options = [("none", None)] * (spec.default is None) + [(choice, choice) for choice in spec.choices]
-            widget = widgets.Dropdown(options=options, value=value, description=name, **tooltip(spec.help))
+            options = ["none"] * (spec.default is None) + list(spec.choices)
+            widget = widgets.Dropdown(options=options, value=value or "none", description=name, **tooltip(spec.help))
             widget.layout = widgets.Layout(width="220px")
         self.widgets[name] = widget
         (self.rare_rows if rare else self.rows).append(widget)
-        return lambda _: widget.value
+        return lambda _: None if spec.default is None and widget.value == "none" else widget.value
 
     def _slider(
         self,

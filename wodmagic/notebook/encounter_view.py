@@ -68,7 +68,7 @@ class EncounterView:
         example = "2 aggravated" if self.encounter._scene.game == "wod5" else "7, 2d6+1 or 7 crit"
         self.who = widgets.Dropdown(options=names, description="character", layout=widgets.Layout(width="230px"))
         self.amount = widgets.Text(description="amount", placeholder=example, layout=widgets.Layout(width="230px"))
-        targets = [("by the rule", None), *((name, place) for place, name in enumerate(names))]
+        targets = [("by the rule", -1), *((name, place) for place, name in enumerate(names))]
         self.target = widgets.Dropdown(options=targets, description="target", layout=widgets.Layout(width="230px"))
         buttons = [
             widgets.Button(description=label, layout=widgets.Layout(width="96px"))
@@ -110,7 +110,7 @@ class EncounterView:
             "fresh": lambda: self._start(new_seed()),
             "takes": lambda: self._apply("takes"),
             "heals": lambda: self._apply("heals"),
-            "aim": lambda: play._aim(self.who.index, self.target.value),
+            "aim": lambda: play._aim(self.who.index, None if self.target.value < 0 else self.target.value),
         }
         if action in moves:
             try:

@@ -11,7 +11,8 @@ from .amounts import figure, in_full
 from .markup import FAINT, QUIET, ROW, RULED, SERIES, SHAPES, TONES, div, safe, span, tag
 
 _FIGURES = "font-size:12px;white-space:nowrap"
-_ROLLED = "#d27313"
+_LIT = "#d27313"
+_ROLLED = "#111"
 
 
 def _width(share: Any) -> str:
@@ -31,7 +32,7 @@ def _legend(entries: Iterable[tuple[str, str, str]]) -> str:
 
 def _series_legend(names: Sequence[str], bars: Sequence[b.Bar] = ()) -> str:
     entries = [(name, SHAPES[at], SERIES[at]) for at, name in enumerate(names)]
-    return _legend(entries + [("rolled", "▬", _ROLLED)] * any(bar.sampled for bar in bars))
+    return _legend(entries + [("the thin bars were rolled", "▬", "inherit")] * any(bar.sampled for bar in bars))
 
 
 def _said(bars: Sequence[b.Bar]) -> list[str]:
@@ -55,7 +56,7 @@ def bars(block: b.Bars) -> str:
             value = (span(SHAPES[at], f"color:{colour}") + " ") * several + safe(figure(amount))
             if bar.sampled:
                 laid = (
-                    f"position:absolute;left:0;top:{height // 2 - 3}px;height:4px;"
+                    f"position:absolute;left:0;top:{height // 2 - 2}px;box-sizing:border-box;height:5px;"
                     f"border:1px solid #fff;background:{_ROLLED}"
                 )
                 fill += div("", f"{laid};width:{_width(bar.sampled.value)}")
@@ -212,10 +213,10 @@ def grid(block: b.Grid) -> str:
     values = [float(cell.value) for row in block.cells for cell in row if cell] or [0]
     low, high = (0, 1 if max(values) > 0.5 else max(values)) if block.chances else (min(values), max(values))
     row_lit, column_lit = block.lit or (-1, -1)
-    plain = "padding:3px 6px;text-align:center;border:0"
+    plain = f"padding:4px {6 if len(block.columns) > 10 else 11}px;text-align:center;border:0"
 
     def head(text: Any, lit: bool, scope: str) -> str:
-        return tag("th", safe(text), plain + f";background:{_ROLLED};color:#111" * lit, scope=scope)
+        return tag("th", safe(text), plain + f";background:{_LIT};color:#111" * lit, scope=scope)
 
     rows = head(f"{block.row_name} ↓  {block.column_name} →", False, "col")
     rows = tag(
@@ -228,9 +229,7 @@ def grid(block: b.Grid) -> str:
             fill, ink = heat((value - low) / (high - low or 1))
             lit = (down == row_lit) + (along == column_lit)
             if lit:
-                fill, ink = (
-                    ("#fbe3c4", "#111") if lit == 1 else (_ROLLED, "#111;font-weight:700;outline:2px solid #111")
-                )
+                fill, ink = ("#fbe3c4", "#111") if lit == 1 else (_LIT, "#111;font-weight:700;outline:2px solid #111")
             whole = block.chances and cell and 0.01 <= value <= 0.99
             text = (
                 f"{100 * value:.0f}%"

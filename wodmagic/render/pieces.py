@@ -32,9 +32,7 @@ def die(face: b.Face, live: bool) -> str:
     signs = " ".join(
         filter(None, (was, letter + _GLYPHS[mark] + "!" * thrown.exploded, "+" * (thrown.kind == "further")))
     )
-    caption = span(
-        "↻" if face.picked else signs, "display:block;height:15px;line-height:15px;font-size:11px;text-align:center"
-    )
+    caption = span(signs, "display:block;height:15px;line-height:15px;font-size:11px;text-align:center")
     said = [
         f"{thrown.kind.title()} die" if letter else f"d{'F' if thrown.kind == 'fate' else thrown.sides}",
         f"showing {thrown.face}",

@@ -86,9 +86,14 @@ class Pool(Rule):
 
     def dice(self) -> tuple[int, str, int]:
         """The regular dice, and the kind and number of the special ones."""
-        size = max(1, total(self.pool) + self.specialty + self.surging() + self.impaired())
+        size = total(self.pool) + self.specialty
+        if self.surge is not None or self.condition.kind:
+            size += self.surging() + self.impaired()
+        size = size if size > 1 else 1
         kind, rating = self.special()
-        return (size, kind, rating) if kind == "desperation" else (max(0, size - rating), kind, min(size, rating))
+        if kind == "desperation":
+            return size, kind, rating
+        return (size - rating, kind, rating) if size > rating else (0, kind, size)
 
     def size(self) -> int:
         regular, _, special = self.dice()
@@ -98,12 +103,12 @@ class Pool(Rule):
         acts = self.willpower and (self.willpower == PAID or self.condition.can_spend(self.fullwillpower))
         return self.willpower or "" if acts else ""
 
-    def throw(self, then: Then, args: tuple[Any, ...], who: str = "actor") -> Step:
+    def throw(self, then: Then, args: tuple[Any, ...], who: str = "actor", enough: int = 0) -> Step:
         """Throw the pool, or take half, and go on with the tally."""
         if self.half:
             return then(*args, Tally(self.size() // 2))
         policy = self.policy()
-        return Throw(hand_of(*self.dice(), policy * (policy != PAID), self.ragereroll), then, args, who)
+        return Throw(hand_of(*self.dice(), policy * (policy != PAID), self.ragereroll, enough), then, args, who)
 
     def stakes(self, difficulty: int | None, who: str = "actor") -> Stakes:
         return Stakes(difficulty, self.damage, self.policy(), who)
@@ -254,6 +259,12 @@ class Test(Pool):
 
     def start(self) -> Step:
         return self.against(self.difficulty)
+
+    def outline(self) -> Step:
+        # `clean` may reroll a roll that has won, so it needs the whole count. Rounding up lets difficulties share folds.
+        if self.difficulty is None or self.willpower == "clean":
+            return self.start()
+        return self.throw(settle, (self.stakes(self.difficulty),), enough=(self.difficulty + 9) // 10 * 10)
 
     @property
     def judged(self) -> bool:

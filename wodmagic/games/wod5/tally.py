@@ -95,6 +95,19 @@ def together(a: Tally, b: Tally) -> Tally:
     )
 
 
+@lru_cache(maxsize=32)
+def _up_to(enough: int) -> Callable[[Tally, Tally], Tally]:
+    """A fold that stops counting at `enough` successes. Such a roll stands, and only the sort of win still matters."""
+
+    def fold(a: Tally, b: Tally) -> Tally:
+        both = together(a, b)
+        if both.successes < enough:
+            return both
+        return Tally(enough, min(2, both.tens), both.hunger_ten, False, both.desperate_one, both.raging)
+
+    return fold
+
+
 def without(tally: Tally, successes: int, tens: int) -> Tally:
     """What stays on the table when dice with so many successes and 10s are picked up."""
     broken = tally.tens // 2 - (tally.tens - tens) // 2
@@ -102,10 +115,12 @@ def without(tally: Tally, successes: int, tens: int) -> Tally:
 
 
 @lru_cache(maxsize=4096)
-def hand_of(regular: int, kind: str = "", special: int = 0, policy: str = "", ragereroll: str = "never") -> Hand:
+def hand_of(
+    regular: int, kind: str = "", special: int = 0, policy: str = "", ragereroll: str = "never", enough: int = 0
+) -> Hand:
     groups = (regular, ""), (special, kind)
     dice = tuple(Dice(number, 10, kind, reader(kind, policy, ragereroll)) for number, kind in groups if number)
-    return Hand(dice, together, Tally())
+    return Hand(dice, _up_to(enough) if enough else together, Tally())
 
 
 class Score(NamedTuple):

@@ -35,6 +35,7 @@ class Verdict(NamedTuple):
     defender: tuple[bool, bool] = (False, False)  # its `spent` and `hungrier`
 
 
+@lru_cache(maxsize=8192)
 def judge(stakes: Stakes, result: Score, spent: bool) -> Verdict:
     if stakes.difficulty is None:
         return Verdict(result.successes, result.successes, None, result, spent)
@@ -58,7 +59,7 @@ def settle(stakes: Stakes, tally: Tally) -> Step:
 def choice(stakes: Stakes, tally: Tally, goal: frozenset[str]) -> Choice:
     """Standing, then every reroll, in the order of preference among equals."""
     standing = judge(stakes, score(tally, stakes.damage), False)
-    return Choice((standing, *[_rerolling(stakes, tally, pick) for pick in picks(tally.spare)]), goal)
+    return Choice((standing, *[_throw(stakes, pick, kept) for pick, kept in _options(tally)]), goal)
 
 
 class Pick(NamedTuple):
@@ -86,12 +87,26 @@ def picks(spare: tuple[int, ...]) -> list[Pick]:
     return sorted(possible, key=lambda pick: (len(pick.sorts), pick.tens, pick.successes, sum(pick.sorts)))
 
 
+@lru_cache(maxsize=4096)
+def _options(tally: Tally) -> list[tuple[Pick, Tally]]:
+    return [(pick, without(tally, pick.successes, pick.tens)) for pick in picks(tally.spare)]
+
+
 def _rerolling(stakes: Stakes, tally: Tally, pick: Pick) -> Throw:
-    return Throw(pick.hand, _afresh, (stakes, without(tally, pick.successes, pick.tens)), stakes.who, pick.readings)
+    return _throw(stakes, pick, without(tally, pick.successes, pick.tens))
+
+
+def _throw(stakes: Stakes, pick: Pick, kept: Tally) -> Throw:
+    return Throw(pick.hand, _afresh, (stakes, kept), stakes.who, pick.readings)
+
+
+@lru_cache(maxsize=16384)
+def _joined(kept: Tally, new: Tally, damage: bool) -> Score:
+    return score(together(kept, new), damage)
 
 
 def _afresh(stakes: Stakes, kept: Tally, new: Tally) -> Verdict:
-    return judge(stakes, score(together(kept, new), stakes.damage), True)
+    return judge(stakes, _joined(kept, new, stakes.damage), True)
 
 
 def rerolling(stakes: Stakes, tally: Tally, dice: Sequence[Die]) -> Throw:

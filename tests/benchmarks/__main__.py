@@ -13,7 +13,7 @@ import sys
 from .scale import CASES
 from .tasks import TASKS
 
-ROUNDS = int(os.environ.get("ROUNDS", 5))
+ROUNDS = 7
 LOAD = """import json, time
 from IPython.core.interactiveshell import InteractiveShell
 shell = InteractiveShell.instance()

@@ -24,21 +24,18 @@ MOVE = """async ([handle, target, key]) => {
 
 
 def measure():
-    """Median seconds for each. The explorer's difficulty goes from 5 to 20, so each of its odds is new."""
+    """Median seconds for each. Every move of the explorer is to odds that it has not worked out before."""
     with tempfile.TemporaryDirectory() as name, launched() as browser, jupyterlab(Path(name)) as server:
         lab = Lab(browser, server, Path(name))
-        lab.run("paint.ipynb", BARE, "%explore 20 hunger 2 diff 1..20 willpower best")
+        lab.run("paint.ipynb", BARE, "%explore 20 diff 1 willpower best")
         expect(lab.live(2)).to_contain_text("any win")
-        pairs = [
-            (slider(lab.output(1), "pool"), lab.output(1).locator(".widget-html-content")),
-            (slider(lab.output(2), "difficulty"), lab.live(2)),
-        ]
-        handles = [[each.element_handle() for each in pair] for pair in pairs]
-        times = [[], []]
-        for move, key in enumerate(["ArrowLeft"] * 6 + ["ArrowRight"] * 16):
-            for side, keyed in enumerate((["ArrowLeft", "ArrowRight"][move % 2], key)):
-                seconds = lab.page.evaluate(MOVE, [*handles[side], keyed]) / 1000
-                times[side] += [seconds] * (not 6 <= move < 12)
+        bare = slider(lab.output(1), "pool"), lab.output(1).locator(".widget-html-content")
+        moves = [("difficulty", "ArrowRight")] * 9 + [("hunger", "ArrowRight")] * 2 + [("difficulty", "ArrowLeft")] * 9
+        times = [], []
+        for turn, (control, key) in enumerate(moves):
+            pairs = (bare, ("ArrowLeft", "ArrowRight")[turn % 2]), ((slider(lab.output(2), control), lab.live(2)), key)
+            for seconds, (elements, pressed) in zip(times, pairs, strict=True):
+                seconds.append(lab.page.evaluate(MOVE, [*(each.element_handle() for each in elements), pressed]) / 1000)
                 lab.page.wait_for_timeout(500)
         lab.close()
     return [statistics.median(each) for each in times]

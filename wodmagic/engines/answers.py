@@ -13,14 +13,12 @@ from ..core.rule import Rule
 from ..core.steps import ROUNDS, Stuck, outcome_of
 from .budget import BRIEF, Meter
 from .faces import checked_seed
-from .odds import Solver, shared, solve
+from .odds import Solver, shared
 from .sweep import sweep
 
 
 def exact_odds(rule: Rule, caption: Caption = Caption(), meter: Meter | None = None) -> Odds:  # noqa: B008 (immutable)
-    meter = meter or Meter()
-    meter.expect(rule.work())
-    return _Exact(rule, caption).odds(solve(rule.outline(), meter).mapped(outcome_of))
+    return exact_table([rule], caption, meter or Meter())[0]
 
 
 def exact_table(rules: Sequence[Rule], caption: Caption, meter: Meter) -> list[Odds]:

@@ -1,21 +1,22 @@
-"""The odds of many neighbouring rules at once, as a table needs them."""
+"""The odds of the outcomes of neighbouring rules, as a table or a dragged slider needs them."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import lcm
-from operator import mul
+from operator import itemgetter, mul
 from typing import Any
 
 from ..core.errors import TooLarge
 from ..core.odds import Weights
 from ..core.rule import Rule
-from ..core.steps import STEPS, Play, Throw, outcome_of
-from .budget import Meter
+from ..core.steps import STEPS, Step, Throw, outcome_of
+from .budget import Cache, Meter
 from .odds import results, shared, solve
 
-_WORTH_SHARING = 3
+Future = tuple[Sequence[tuple[Any, int]], int]  # outcomes with their weights, and the total
+_FUTURES: Cache[dict[Any, Future]] = Cache(300_000)  # for a `then` with its `args`, by the result handed to it
 
 
 def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
@@ -23,81 +24,93 @@ def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
     starts = [rule.outline() for rule in rules]
     groups: dict[Any, list[int]] = {}
     for place, (rule, start) in enumerate(zip(rules, starts, strict=True)):
-        alike = rule.judged and not rule.counted and isinstance(start, Throw | Play)
-        groups.setdefault((start.then, start.args) if alike else place, []).append(place)
-    batches: list[list[int]] = []
-    for group in groups.values():
-        batches += [group] if len(group) >= _WORTH_SHARING else [[place] for place in group]
+        groups.setdefault(start[1:3] if _shares_futures(rule, start) else place, []).append(place)
+    batches = list(groups.values())
 
     # Work through them in a scattered order, so that the first few show early what the whole will cost.
     scattered = sorted(range(len(batches)), key=lambda at: (len(batches) - 1 - at) * 0.6180339887 % 1)
     solved: dict[int, Weights] = {}
     lanes = _Lanes()
-    half_way: tuple[int, float] | None = None
+    warm: tuple[int, float] | None = None
     try:
         for batch in (batches[at] for at in scattered):
-            if len(batch) > 1:
+            if _shares_futures(rules[batch[0]], starts[batch[0]]):
                 solved.update(zip(batch, lanes.together([starts[place] for place in batch], meter), strict=True))
             else:
                 meter.expect(rules[batch[0]].work())
                 solved[batch[0]] = solve(starts[batch[0]], meter).mapped(outcome_of)
             # The first cells fill caches that the rest share, so the pace is taken from later ones.
-            if half_way is None and meter.spent > meter.limit / 10:
-                half_way = len(solved), meter.spent
-            elif half_way and meter.spent > half_way[1] + meter.limit / 10:
-                meter.expect((meter.spent - half_way[1]) / (len(solved) - half_way[0]) * (len(rules) - len(solved)) / 2)
+            if warm is None and meter.spent > meter.limit / 10:
+                warm = len(solved), meter.spent
+            elif warm and meter.spent > warm[1] + meter.limit / 10:
+                meter.expect((meter.spent - warm[1]) / (len(solved) - warm[0]) * (len(rules) - len(solved)) / 2)
     except TooLarge:
-        if not solved:
+        if len(rules) == 1:
             raise
         fit = min(len(rules) // 2, int(len(solved) * meter.limit / max(meter.spent, 1)))
-        raise TooLarge(
-            f"This table is too large to work out in a few seconds: about {max(1, fit):,} of its {len(rules):,} "
-            "cells would fit. Narrow a range."
-        ) from None
+        mend = f"about {fit:,} of its {len(rules):,} cells would fit" if fit else "its largest cells do not fit"
+        raise TooLarge(f"This table is too large to work out in a few seconds: {mend}. Narrow a range.") from None
     return [solved[place] for place in range(len(rules))]
+
+
+def _shares_futures(rule: Rule, start: Step) -> bool:
+    """Whether it throws once and goes on to a few named outcomes. A house rule may read globals, so it is not kept."""
+    return type(start) is Throw and bool(rule.game) and rule.judged
+
+
+def _future(step: Step, meter: Meter) -> Future:
+    if type(step) not in STEPS:
+        return ((outcome_of(step), 1),), 1
+    ends, total = shared(step, meter)
+    return [(outcome_of(end), weight) for end, weight in ends.items()], total
 
 
 class _Lanes:
     """Solves steps that throw different dice and go on alike.
 
     What follows each result is solved once, and its outcomes' weights are packed side by side in one integer. A cell
-    is then a single dot product. Results are numbered, and each throw's are remembered, for the next batch.
+    is then a single dot product. The next batch usually throws the same dice, so their layout is kept.
     """
 
     def __init__(self) -> None:
-        self._numbers: dict[Any, int] = {}
-        self._throws: dict[Any, tuple[list[int], Weights]] = {}
+        self._dice: list[Any] = []
+        self._results: list[Any] = []  # of all these dice
+        self._throws: list[tuple[Callable[[list[int]], Any], Weights]] = []  # each picks its results' entries
 
-    def _numbered(self, step: Throw | Play, meter: Meter) -> tuple[list[int], Weights]:
-        known = self._throws.get(step[0])
-        if known is None:
-            weights, numbers = results(step, meter), self._numbers
-            known = [numbers.setdefault(result, len(numbers)) for result in weights.of], weights
-            self._throws[step[0]] = known
-        return known
+    def _lay_out(self, steps: Sequence[Throw], meter: Meter) -> None:
+        dice = [step.dice for step in steps]
+        if dice != self._dice:
+            numbers: dict[Any, int] = {}
+            throws = []
+            for step in steps:
+                weights = results(step, meter)
+                meter.spend(0.2 * len(weights.of))
+                # The last place is a spare one, so that even a single result is picked as a tuple.
+                picker = itemgetter(*[numbers.setdefault(result, len(numbers)) for result in weights.of], 0)
+                throws.append((picker, weights))
+            self._dice, self._results, self._throws = dice, list(numbers), throws
 
-    def together(self, steps: Sequence[Throw | Play], meter: Meter) -> list[Weights]:
-        throws = [self._numbered(step, meter) for step in steps]
-        needed: set[int] = set().union(*(numbers for numbers, _ in throws))
-        meter.spend(5 * len(needed) + sum(15 + 0.15 * len(numbers) for numbers, _ in throws))
-        then, args, every = steps[0].then, steps[0].args, list(self._numbers)
-        onward = {number: then(*args, every[number]) for number in needed}
-        futures = {number: shared(step, meter) for number, step in onward.items() if type(step) in STEPS}
-        scale = lcm(*{future.total for future in futures.values()})
-        width = (scale * max(weights.total for _, weights in throws)).bit_length()
+    def together(self, steps: Sequence[Throw], meter: Meter) -> list[Weights]:
+        self._lay_out(steps, meter)
+        meter.spend(5 * len(self._results) + sum([15 + 0.15 * len(weights.of) for _, weights in self._throws]))
+        then, args = key = steps[0].then, steps[0].args
+        known = _FUTURES.get(key, {})
+        if new := {result: _future(then(*args, result), meter) for result in self._results if result not in known}:
+            known = _FUTURES.put(key, known | new, 4 * (len(known) + len(new)))
+        futures = [known[result] for result in self._results]
+        scale = lcm(*{total for _, total in futures})
+        width = (scale * max([weights.total for _, weights in self._throws])).bit_length()
         shifts: dict[Any, int] = defaultdict(lambda: len(shifts) * width)
-        packed = [0] * len(every)
-        for number, step in onward.items():
-            if number in futures:
-                ends, total = futures[number]
-                lanes = [weight << shifts[outcome_of(end)] for end, weight in ends.items()]
-                packed[number] = sum(lanes) * (scale // total)
-            else:
-                packed[number] = scale << shifts[outcome_of(step)]
-        mask = (1 << width) - 1
+        packed = []
+        for ends, total in futures:
+            lanes = 0
+            for outcome, weight in ends:
+                lanes += weight << shifts[outcome]
+            packed.append(lanes * (scale // total))
+        mask, places = (1 << width) - 1, list(shifts.items())
         cells = []
-        for numbers, (weights, total) in throws:
-            whole = sum(map(mul, weights.values(), map(packed.__getitem__, numbers)))
-            outcomes = {outcome: weight for outcome, shift in shifts.items() if (weight := whole >> shift & mask)}
+        for picker, (weights, total) in self._throws:
+            whole = sum(map(mul, weights.values(), picker(packed)))
+            outcomes = {outcome: weight for outcome, shift in places if (weight := whole >> shift & mask)}
             cells.append(Weights(outcomes, total * scale))
         return cells

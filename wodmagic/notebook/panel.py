@@ -12,6 +12,7 @@ import traitlets
 from ..core.blocks import Block, Headline, Line
 from ..core.errors import WodmagicError
 from ..render import html, text
+from ..render.html import STYLE
 from .live import LOCK
 
 _HERE = Path(__file__).parent
@@ -19,7 +20,7 @@ _HERE = Path(__file__).parent
 
 class Panel(anywidget.AnyWidget):
     _esm = (_HERE / "panel.js").read_text("utf-8")
-    _css = (_HERE / "panel.css").read_text("utf-8")
+    _css = (_HERE / "panel.css").read_text("utf-8") + STYLE
 
     html = traitlets.Unicode().tag(sync=True)
     spoken = traitlets.Unicode().tag(sync=True)  # for screen readers, when the HTML changes

@@ -28,6 +28,7 @@ _DICE_STYLE = (
     + ".wod-d20::before{clip-path:polygon(evenodd,0 0,100% 0,100% 100%,0 100%,0 0,50% 8%,90% 76%,10% 76%,50% 8%)}"
 )
 _THEME = ".wod{color:var(--jp-content-font-color1,inherit);background:var(--jp-layout-color0,transparent)}"
+STYLE = _THEME + _DICE_STYLE
 _CARD = (
     f"max-width:720px;padding:10px 14px;margin:2px 0;border:1px solid {RULED};border-radius:10px;box-sizing:border-box"
 )
@@ -45,9 +46,9 @@ _LINES = {
 
 
 def html(blocks: Iterable[b.Block], live: bool = False, cls: str = "") -> str:
-    """Buttons appear only where the page is `live`."""
+    """A `live` page gets buttons, and must load STYLE itself: a new <style> on each update would slow its painting."""
     inner = _all(blocks, live)
-    style = tag("style", _THEME + _DICE_STYLE * ("wod-die" in inner))
+    style = "" if live else tag("style", _THEME + _DICE_STYLE * ("wod-die" in inner))
     return div(style + inner, f"{_CARD};{_TYPE}", cls=f"wod mathjax_ignore tex2jax_ignore {cls}".strip())
 
 

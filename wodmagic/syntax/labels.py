@@ -18,7 +18,7 @@ _MECHANICS = {
     r"explod(e|es|ed|ing)|!": "Explode dice with a `!` that touches them: `3d6!`.",
     r"reroll(s|ed|ing)?|ro|rr": "Reroll a pool with `willpower`, and other dice with `ro` or `rr`: `2d6ro1`.",
     r"(dis)?adv(antage)?|dis": "Advantage is for d20 rolls of D&D and of notation: `1d20+5 adv`.",
-    r"plus|minus|doubled|halved|[*/]": "Use `+` and `-` in a pool; `*`, `/` and brackets need dice, as in `(1d8+2)*2`.",
+    r"plus|minus|doubled|halved|[*/(]": "Use `+` and `-` in a pool; `*`, `/` and brackets need dice, as in `(1d8+2)*2`.",
 }
 _HASH = "If it is a label, put `#` before it."
 
@@ -26,6 +26,11 @@ _HASH = "If it is a label, put `#` before it."
 def trailing_label(cursor: Cursor, options: Mapping[str, Field]) -> str:
     """Take the rest of the line."""
     first = cursor.at
+    if cursor.touches() and cursor.peek().kind == "word" and cursor.peek(-1).kind in NUMERIC:
+        stuck = cursor.typed(first - 1, first + 1)
+        raise cursor.error(
+            f"`{stuck}` is neither a number nor dice, such as `2d6`. A label needs a space.", first - 1, first + 1
+        )
     while not cursor.done:
         if mend := _mechanics(cursor, options, first):
             raise mend

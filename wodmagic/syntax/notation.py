@@ -134,7 +134,7 @@ def _mend(before: str, operand: str, junk: str, spaced: bool = False) -> str:
     if operand[-1] in "!xX" and digits:
         plain = operand[:-1]
         return f"Does that multiply or explode? Write `{plain}*{number}` or `{plain}!>={number}`."
-    if junk[0] == "d" and digits:
+    if re.fullmatch(r"d\d+", junk):
         return f"Drop which dice? Write `{operand}dl{number}` for the lowest or `{operand}dh{number}` for the highest."
     return (
         f"`{junk}` is no modifier. Dice take `kh`, `kl`, `dh`, `dl`, `!`, `ro`, "

@@ -30,6 +30,7 @@ from .words import english, fold, near_miss, suggestion
 UNSPOKEN = (Test, Contest, Notation)  # known by their shape, not by a first word
 BUILT_IN = frozenset(RULES.values()) | {effects.Takes, effects.Heals}
 VIEWS = ("bars", "curve", "heat")
+_POOL_OPTIONS = {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}
 _DICE_WORDS = ("dice", "die")
 
 
@@ -93,11 +94,7 @@ class _Reader:
         cursor = self.cursor
         if cursor.done:
             raise WodmagicError("The phrase is empty. Try `7 diff 3`, `4d6kh3` or `deathsave`.")
-        if (
-            "$" in cursor.plain
-            and (dollar := re.search(r"\$\{?[^\W\d]\w*", cursor.plain))
-            and not self.scope.characters
-        ):
+        if "$" in cursor.plain and (dollar := re.search(r"\$\{?[^\W\d]\w*", cursor.plain)):
             raise WodmagicError(
                 f"`{dollar[0]}` is known only to the magics. In Python, build the phrase with an f-string."
             )
@@ -170,7 +167,8 @@ class _Reader:
             elif spec and word != "dc" and (spec.kind != "number" or spec.names or self.values.at_number()):
                 met.add(spec.name)
         cursor.at = start
-        if dice and not (d10s and met & {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}):
+        opposed_pools = "vs" in met and cursor.plain.lower().count("d10") > 1
+        if dice and not (d10s and (opposed_pools or met & _POOL_OPTIONS)):
             return Notation
         return Contest if "vs" in met else Test
 
@@ -221,7 +219,7 @@ class _Reader:
         if terms and terms.terms:
             draft.values[terms.spec.name] = tuple(terms.terms)
             self._hint_at_range(terms)
-        if parent and (spec := cursor.look(options_of(Test))[0]):
+        if (parent or draft.rule is Contest) and (spec := cursor.look(options_of(Test))[0]) and spec.names:
             raise cursor.error(
                 f"A contest takes no `{spec.keyword}`: the defender's successes are the difficulty. Keep one."
             )

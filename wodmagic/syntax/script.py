@@ -125,7 +125,8 @@ class _Reader:
             with self._at(line):
                 self._cast(line, cursor, pc, game, options.get("recover", "all"))
         steps = StepReader(Cast(self.sheets, options), game)
-        if not step_lines and len({sheet.pc for sheet in self.sheets}) == 2 and not self.errors:
+        armed = any("attack" in sheet.entries for sheet in self.sheets)  # if nobody is, it is a cast for %roll
+        if not step_lines and len({sheet.pc for sheet in self.sheets}) == 2 and armed and not self.errors:
             step_lines = [Line("fight", cast_lines[-1][0].span)]
         for line in step_lines:
             before = len(self.errors)

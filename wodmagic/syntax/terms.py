@@ -33,6 +33,9 @@ class TermReader:
             return token.kind in NUMERIC or self.signed()
         option, length = cursor.look(self.options)
         key = english(cursor.run(length))
+        summed = cursor.peek(length + 1).key == "+" and cursor.peek(length + 2).kind == "word"
+        if option and cursor.peek(length).kind in NUMERIC and (option.kind == "flag" or summed):
+            return True
         return (
             option is None
             or key in STANDARD

@@ -7,7 +7,9 @@ A track is (superficial, aggravated). Every round does damage, so 28 rounds alwa
 """
 
 from functools import cache
+
 from icepool import Die
+
 from .v5 import successes
 
 BOXES, POOLS = 7, (7, 5)

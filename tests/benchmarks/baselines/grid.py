@@ -1,6 +1,8 @@
 """1,200 cells. Tuned: add one die at a time and cap successes at the top difficulty."""
 
-from icepool import Die, map as dmap
+from icepool import Die
+from icepool import map as dmap
+
 from .v5 import DIFFICULTIES, tally
 
 FACE = Die({2: 5, 6: 4, 10: 1})

@@ -5,7 +5,9 @@ icepool has no decision primitive: the argmax and its memoisation are ours.
 """
 
 from functools import cache
+
 from icepool import map as dmap
+
 from .v5 import DIFFICULTIES, GRID, hunger, odds, regular, summary
 
 ANY_WIN, CLEAN_WIN = ("win", "critical", "messy"), ("win", "critical")

@@ -1,7 +1,9 @@
 """Always reroll up to 3 failed regular dice (even when already winning)."""
 
 from functools import cache
+
 from icepool import map as dmap
+
 from .v5 import DIFFICULTIES, GRID, hunger, regular, summary, tally
 
 

@@ -6,6 +6,7 @@ Six disjoint outcomes. Wins: messy > critical > win. Losses: bestial > total > f
 
 from fractions import Fraction
 from functools import cache
+
 from icepool import Die, Vector
 
 OUTCOMES = ("win", "critical", "messy", "failure", "total", "bestial")

@@ -97,8 +97,8 @@ class Fight:
         return self.sheets[fighter].name
 
     def outcome(self, conditions: tuple[Any, ...]) -> str | None:
-        first = any(condition.standing for condition in conditions[: self.split])
-        second = any(condition.standing for condition in conditions[self.split :])
+        standing = [condition.standing for condition in conditions]
+        first, second = any(standing[: self.split]), any(standing[self.split :])
         return None if first and second else "victory" if first else "defeat" if second else "draw"
 
     def candidates(self, state: State, fighter: int) -> tuple[int, ...]:

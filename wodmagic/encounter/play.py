@@ -79,11 +79,12 @@ class Playthrough(Showable):
         return _Unfinished(self._faces)
 
     def _commit(self, moment: Moment, told: Iterable[Report] | None = None) -> None:
+        """`told` are the reports that a reroll changed."""
         self._undo.append(replace(self._moment, situation=self._now()))
         self._moment = replace(moment, drawn=self._faces.drawn)
         self.cast._conditions = moment.situation.conditions
         if self._on_move:
-            self._on_move([record for record in self._records(moment, told) if record["faces"]])
+            self._on_move([{**each, "reroll": bool(told)} for each in self._records(moment, told) if each["faces"]])
 
     # Moves
 
@@ -242,7 +243,8 @@ class Playthrough(Showable):
         before = moment.before
         action = self._scene.actions[len(before.situation.outcomes)]
         if not (isinstance(action.fight, BoxesFight) and moment.path):
-            self._commit(self._rolled(action, before, before.situation, offer.rule, path))
+            after = self._rolled(action, before, before.situation, offer.rule, path)
+            self._commit(after, after.reports)
             return
         lying = [die for each in moment.reports for die in (path.dice if each is report else each.dice)]
         state, plan = moment.path.at(action.fight.landed)[0].args

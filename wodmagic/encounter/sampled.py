@@ -32,15 +32,16 @@ def usual_trials(scene: Scene) -> int:
 
 
 def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int) -> Forecast:
+    # Two rounds of each fight are the least that a trial costs. The first batch tells the rest.
+    _check_size(trials, sum(0.1 + 0.4 * len(action.who) * bool(action.fight) for action in scene.actions))
     simulation = _Simulation(scene, start, seed)
     counts: Counter[Any] = Counter()
     batch = min(usual_trials(scene), 10_000)
     try:
         while (done := counts["trials"]) < trials:
             counts = counts + simulation.batch(min(batch, trials - done))
-            fit = int(_LONGEST / max(1.0, simulation.sampler.meter.spent) * batch)
-            if not done and fit < trials:
-                raise TooLarge(f"{trials:,} trials of this encounter would take too long. About {fit:,} would fit.")
+            if not done:
+                _check_size(trials, simulation.sampler.meter.spent / batch)
             if trials >= _LONG * batch:
                 progress.report(counts["trials"], trials)
     except KeyboardInterrupt:
@@ -49,6 +50,12 @@ def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int) -> 
     finally:
         progress.report(trials, trials)
     return simulation.forecast(counts, interrupted=counts["trials"] < trials)
+
+
+def _check_size(trials: int, each: float) -> None:
+    if trials * each > _LONGEST:
+        fit = int(_LONGEST / each)
+        raise TooLarge(f"{trials:,} trials of this encounter would take too long. At most {fit:,} would fit.")
 
 
 class _Simulation:

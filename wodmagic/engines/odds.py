@@ -71,7 +71,7 @@ def reaching(step: Step, goal: frozenset[str], meter: Meter) -> tuple[int, int]:
 
 def best(choice: Choice, meter: Meter) -> int:
     """The place of the option to take."""
-    meter.spend(4 * len(choice.options))
+    meter.spend(15 + 5 * len(choice.options))
     place, top, out_of = 0, -1, 1
     for at, option in enumerate(choice.options):
         weight, total = reaching(option, choice.goal, meter)

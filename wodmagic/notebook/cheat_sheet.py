@@ -33,7 +33,7 @@ def cheat_sheet() -> list[Block]:
         Title("%roll PHRASE", "%odds and %explore take the same phrases"),
         Listing(["Try", "Options"], [[f"`{rule.example or spelled_rule(rule())}`", _options(rule)] for rule in rules]),
         Line(f"Any phrase takes {', '.join(f'`{word}`' for word in COMMON)}, `# a label` and `$name`; `;` splits two."),
-        Line("In `%odds` and `%explore` a number may be a range: `1..10 diff 1..6`. `%%encounter?` explains scenes."),
+        Line("In `%odds` and `%explore` a number may be a range: `1..10 diff 1..6`. Scenes: `%%encounter?`"),
         Line(f"Difficulties: {names}.", "quiet"),
         Line(f"Modifiers: {fields['pool'].guide}.", "quiet"),
     ]

@@ -84,11 +84,11 @@ class Controls:
             return lambda _: value
         if spec.kind == "flag":
             widget = widgets.Checkbox(value=value, description=escape(name), indent=False, **tooltip(spec.help))
-            widget.layout = widgets.Layout(width="auto", margin="2px 14px 2px 10px")
+            widget.layout.width, widget.layout.margin = "auto", "2px 14px 2px 10px"
         else:
             options = ["none"] * (spec.default is None) + list(spec.choices)
             widget = widgets.Dropdown(options=options, value=value or "none", description=name, **tooltip(spec.help))
-            widget.layout = widgets.Layout(width="220px")
+            widget.layout.width = "220px"
         self.widgets[name] = widget
         (self.rare_rows if rare else self.rows).append(widget)
         return lambda _: None if spec.default is None and widget.value == "none" else widget.value

@@ -38,11 +38,14 @@ class WodMagics(Magics):
     recover = _choice("How much superficial Willpower damage a new night clears.", "all", "attribute")
     seedings = 0
 
-    @traitlets.validate("seed")
-    def _reseed(self, proposal: Any) -> Any:
-        """Setting the seed starts its rolls again, even if it is the same."""
+    @traitlets.observe("seed")
+    def _reseed(self, _change: Any) -> None:
         self.seedings += 1
-        return proposal["value"]
+
+    def update_config(self, config: Any) -> None:
+        """`%config` setting the seed starts its rolls again, even if it is the same."""
+        super().update_config(config)
+        self.seedings += "seed" in config.get(type(self).__name__, {})
 
     def options(self) -> dict[str, str]:
         """The rule options that differ from the defaults."""

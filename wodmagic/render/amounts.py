@@ -16,7 +16,7 @@ def figure(amount: Amount | None, chances: bool = True) -> str:
     if amount.interval is None:
         return percent(amount.value)
     low, high = amount.interval
-    return f"{percent(amount.value)} ±{max(high - amount.value, amount.value - low) * 100:.1f}"
+    return f"{percent(amount.value)} ±{max(high - amount.value, amount.value - low, 0.001) * 100:.1f}"
 
 
 def in_full(amount: Amount | None, chances: bool = True) -> str:

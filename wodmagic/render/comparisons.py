@@ -125,6 +125,6 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
         (name, [value(table[x], each) if x in table else None for x in xs])
         for name, table, each in zip(names, tables, shown, strict=True)
     ]
-    what = " or ".join(dict.fromkeys(map(described, firsts, shown)))
-    chances = kinds.pop()
+    whats, chances = dict.fromkeys(map(described, firsts, shown)), kinds.pop()
+    what = "a favourable outcome" if len(whats) > 1 and chances and not any(shown) else " or ".join(whats)
     return [Curve(xs, lines, tables[0]._axes[0][0], f"Chance of {what}" if chances else what.capitalize(), chances)]

@@ -83,13 +83,15 @@ def _charts(odds: Spread, sample: Estimate | None) -> list[Block]:
         except WodmagicError as error:
             numbers, blocks = None, [Line(str(error), "error")]
         if numbers is not None:
-            sampled = sample and numbers_of(sample, shown)
-            chart = (
-                at_least_curve([("exact", numbers), *[("rolled", sampled)] * bool(sampled)])
-                if "curve" in shown
-                else histogram([numbers], sample=sampled)
-            )  # type: ignore[list-item]
-            return [chart, *tail_note(numbers)]
+            sampled = None if sample is None else numbers_of(sample, shown)
+            if "curve" in shown:
+                lines = [("exact", numbers)] + ([] if sampled is None else [("rolled", sampled)])
+                return [at_least_curve(lines), *tail_note(numbers)]
+            chart = histogram([numbers], sample=sampled)
+            return [
+                chart if numbers is odds else chart._replace(title=f"{chart.title}: mean {mean_of(numbers)}"),
+                *tail_note(numbers),
+            ]
     return [*blocks, outcome_bars(odds, sample), *tail_note(odds), *timeline(odds)]
 
 
@@ -224,5 +226,5 @@ def beside_the_dice(odds: Spread) -> list[Block]:
 def brief_blocks(odds: Spread) -> list[Block]:
     if not numeric(odds):
         return [outcome_bars(odds)]
-    skipped = f", when not skipped ({percent(odds['skipped'])})" if "skipped" in odds else ""
+    skipped = f" when played; skipped {percent(odds['skipped'])}" if "skipped" in odds else ""
     return [histogram([odds])._replace(title=f"mean {mean_of(odds)}{skipped}")]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..core import blocks as b
@@ -15,6 +16,7 @@ MOST_DICE = 200  # in one row
 MOST_BLOCKS = 400
 _MARKS = {"": "", "miss": "", "success": "✓", "pair": "★", "one": "✗"}
 _BAR = 24
+_WIDTH = 100
 
 
 def text(blocks: Iterable[b.Block]) -> str:
@@ -36,6 +38,8 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                 yield heading + f"  ({note})" * bool(note)
             case b.Headline(words, _, note):
                 yield " — ".join(filter(None, (words, note)))
+            case b.Line(words, "quiet") if len(words) > _WIDTH:
+                yield from textwrap.wrap(words, _WIDTH)
             case b.Line(words, _) | b.Copy(words):
                 yield from words.splitlines()
             case b.DiceRow(faces, label, note, meters):
@@ -52,7 +56,7 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
             case Brief(odds):
                 yield from _lines(brief_blocks(odds))
             case b.Listing(header, rows):
-                yield from _table([header, *rows], left=len(header))
+                yield from _listing([header, *rows])
             case b.Buttons():
                 pass
             case _:
@@ -95,6 +99,16 @@ def _chart(block: b.Block) -> Iterator[str]:
             if lit:
                 body[lit[0]][lit[1] + 1] = f"[{body[lit[0]][lit[1] + 1]}]"
             yield from _table([[f"{row_name} \\ {column_name}", *map(str, columns)], *body])
+
+
+def _listing(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Columns if they fit a terminal. Otherwise each row runs on, and wraps."""
+    lines = [line.rstrip() for line in _table(rows, left=len(rows[0]))]
+    if max(map(len, lines)) <= _WIDTH:
+        yield from lines
+    else:
+        for row in rows[1:]:
+            yield from textwrap.wrap("  ".join(filter(None, row)), _WIDTH, subsequent_indent="      ")
 
 
 def _table(rows: Sequence[Sequence[str]], left: int = 1) -> Iterator[str]:

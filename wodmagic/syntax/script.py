@@ -132,7 +132,7 @@ class _Reader:
             before = len(self.errors)
             with self._at(line):
                 steps.read(line.text)
-            if any(not name or name in name_key(line.text) for name in self.broken):
+            if len(self.errors) > before and self._follows_from_the_cast(line):
                 del self.errors[before:]
         if not body:
             raise WodmagicError(
@@ -143,6 +143,12 @@ class _Reader:
             title, game, tuple(self.sheets), tuple(steps.actions), options, *map(self.settings.get, ("seed", "trials"))
         )
         return Script(scene, lines, self.groups)
+
+    def _follows_from_the_cast(self, line: Line) -> bool:
+        """Whether a step's mistake may only be that of a cast line, which is reported already."""
+        key = name_key(line.text)
+        everyone = "fight" in key and " vs " not in key
+        return any(everyone or re.search(rf"(?<!\w){re.escape(name)}(?!\w)", key) or not name for name in self.broken)
 
     def _setting(self, cursor: Cursor) -> bool:
         """Take a line of settings. `Recover: Kesh recovery` is a step, whose label only looks like one."""
@@ -174,7 +180,6 @@ class _Reader:
     def _cast(self, line: Line, cursor: Cursor, pc: bool, game: str, recover: str) -> None:
         name, copies = name_of(cursor)
         self.broken.append(name_key(name))
-        self.broken.append("fight")
         if len(self.sheets) >= limits.COMBATANTS:
             raise _crowded()
         for group in read_groups(cursor, pc, name, copies, game):
@@ -187,7 +192,7 @@ class _Reader:
             self.names |= set(names)
             self.sheets += sheets
             self.groups.append((group, line.span))
-        del self.broken[-2:]
+        self.broken.pop()
 
     def _report(self) -> None:
         messages = [f"Line {number}: {message}" for number, message in sorted(self.errors)]

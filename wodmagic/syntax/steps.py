@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 
@@ -40,6 +41,7 @@ class StepReader:
         self.scope = Scope(options=cast._options).add(cast.values())
         self.actions: list[Action] = []
         self.keys: dict[str, int | None] = {}  # None for a label whose own line is at fault
+        self.repeats: Counter[str] = Counter()
         self.endangered: set[int] = set()
 
     def read(self, text: str) -> None:
@@ -59,10 +61,9 @@ class StepReader:
             raise WodmagicError(f"An encounter has at most {limits.LINES:,} steps, repeats included. Split it.")
         for action in actions:
             key = base = label or action.key
-            repeat = 1
             while self.keys.get(name_key(key)) is not None:
-                repeat += 1
-                key = f"{base} {repeat}"
+                self.repeats[base] += 1
+                key = f"{base} {self.repeats[base] + 1}"
             self.keys[name_key(key)] = len(self.actions)
             endangered = bool(action.who) and action.who[0] in self.endangered
             self.actions.append(replace(action, key=key, gate=gate, endangered=endangered))

@@ -10,7 +10,7 @@ from ..core.fields import Field, Term
 from ..encounter.sheet import Sheet
 from .tokens import Cursor
 from .traits import STANDARD, find_trait, own_name
-from .words import english, suggestion
+from .words import english, near_miss, suggestion
 
 NUMERIC = ("number", "range")
 ReadNumber = Callable[[str, int], Any]  # takes a number or a range, given its name and the sign before it
@@ -160,7 +160,10 @@ class TermReader:
             key, taken = self._trait() if sheet else (None, 0)
         except WodmagicError as error:
             raise cursor.error(str(error)) from None
-        if after.kind in NUMERIC and (not key or taken == length or not self.bare):
+        if after.kind in NUMERIC and (not key or taken == length):
+            if length > 1 and (meant := near_miss(cursor.peek(length - 1).key, self.options)):
+                word = cursor.typed(first + length - 1, first + length)
+                raise cursor.error(f"`{word}` is not an option here. Did you mean `{meant}`?", first + length - 1)
             typed, own = cursor.typed(first, first + length), key if taken == length else own_name(cursor.run(length))
             if self.bare and sheet and key and key in sheet.traits():
                 message = (

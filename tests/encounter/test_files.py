@@ -72,7 +72,7 @@ def test_a_d20_roster_reads_like_cast_lines(load, game):
         GUARDS.replace("\n", "\r"),
         "The night shift;;;\n\n;;;\n" + SEMICOLONS.replace("\n", "\n;;;\n") + "Total;;16\n",
         GUARDS.replace("name,kind,health", " NAME , Type ,Health").replace("yes", "TRUE").replace("mortal", "Mortal"),
-        SEMICOLONS.replace(";5;", ";5,00;"),
+        SEMICOLONS.replace(";5;", ";5,00;").replace(";7;", ";7,00E+00;") + "# end\n",
         "".join(f",{line},\n" for line in GUARDS.splitlines()),
     ],
     ids=range(11),

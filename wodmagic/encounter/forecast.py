@@ -201,6 +201,8 @@ class Danger(Named[Any], Showable):
         series: list[tuple[str, Sequence[Amount]]] = [
             (names[name], list(map(amount, chances))) for name, chances in self._series().items()
         ]
+        if len(series) > 1 and series[0][1] == series[1][1]:
+            series = [("defeat, and a PC dies", series[0][1])]
         trials = min(forecast.trials or 0 for forecast in self._values.values())
-        title = f"Danger by the number of {self._foe} (simulated: {trials:,} trials each)"
+        title = f"Danger by the number of {self._foe}{f': {series[0][0]}' * (len(series) == 1)} (simulated: {trials:,} trials each)"
         return [Curve(list(self), series, f"number of {self._foe}", title)]

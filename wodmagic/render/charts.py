@@ -92,7 +92,9 @@ def histogram(block: b.Histogram, height: int = 120) -> str:
         for at, amount in enumerate(bar.amounts):
             share = float(amount.value) if amount else 0
             label = (
-                div(f"{100 * share:.0f}%" * (share >= 0.005), "font-size:10px;text-align:center") if labelled else ""
+                div(f"{100 * share:.0f}%" * (share >= 0.005), "font-size:10px;text-align:center;white-space:nowrap")
+                if labelled
+                else ""
             )
             fill = div(
                 "", f"height:{math.ceil(height * share / top)}px;border-radius:2px 2px 0 0;background:{SERIES[at]}"

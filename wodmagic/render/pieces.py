@@ -18,7 +18,7 @@ def die(face: b.Face, live: bool) -> str:
     if not thrown.kept:
         look = f"background:{FAINT};text-decoration:line-through;opacity:0.7"
     elif mark == "miss":
-        look = f"background:rgba({rgb or '128,128,128'},0.28)"
+        look = f"background:rgba({rgb or '128,128,128'},0.34)"
     else:
         plain = {"success": TONES["good"], "pair": TONES["great"], "one": "#5b4a56", "": TONES["plain"]}[mark]
         look = f"color:#fff;background:{f'rgb({rgb})' if rgb and mark != 'one' else '#7a2530' if rgb else plain}"

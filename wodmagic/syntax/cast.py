@@ -117,6 +117,8 @@ def read_groups(cursor: Cursor, pc: bool, name: str, copies: int | None, game: s
         try:
             if not name:
                 group = Group(row.name, side, None if count == 1 else count, entries, entries)
+                if not row.name:
+                    raise WodmagicError("The character has no name. Give one on the line: `pc Mara: load ...`.")
                 check_name(row.name)
                 _check_copies(group.copies)
                 if any(fold(other.name) == fold(row.name) for other in groups):

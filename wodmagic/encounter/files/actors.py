@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import unicodedata
 from typing import Any
 
 from ...core.errors import WodmagicError
@@ -30,7 +31,7 @@ def _listed(data: Any) -> list[Any]:
 
 
 def _skill(key: Any) -> str:
-    return str(key).lower().replace("animalken", "animal ken")
+    return unicodedata.normalize("NFKC", str(key)).strip(" .").lower().replace("animalken", "animal ken")
 
 
 def read_actor(name: str, text: str) -> Row:

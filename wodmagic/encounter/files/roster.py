@@ -27,10 +27,12 @@ class Row(NamedTuple):
 
 
 def _cleaned(cell: str) -> str:
-    """Without the padding, the text guards and the decimal zeros that spreadsheets add."""
+    """Without the padding, text guards, exponents and decimal zeros that spreadsheets add."""
     cell = " ".join(cell.replace("\u200b", "").split())
     cell = re.sub(r'^="(.*)"$', r"\1", cell)
     cell = re.sub(r"^'(?=[-+=@\d])", "", cell)
+    if re.fullmatch(r"[-+]?\d([.,]\d+)?[eE][-+]0\d", cell):
+        cell = f"{float(cell.replace(',', '.')):.9g}"
     return re.sub(r"^([-+−]?\d+)[.,]0{1,2}$", r"\1", cell)
 
 
@@ -70,7 +72,8 @@ def read_roster(name: str, text: str, columns: Columns) -> list[Row]:
         cells = {key: cell for key, cell in zip(headings, row, strict=False) if key and cell.casefold() not in _BLANK}
         who = row[headings.index("name")] if headings.index("name") < len(row) else ""
         first = next(filter(None, row))
-        if number <= top or columns(who[:100]) == "name" or _TOTALS.fullmatch(first) or first.startswith("#"):
+        remark = first.startswith(("#", "```")) and len(cells) <= 1
+        if number <= top or remark or columns(who[:100]) == "name" or _TOTALS.fullmatch(first):
             continue
         cells.pop("name", None)
         if any(row[len(headings) :]):

@@ -42,6 +42,7 @@ REFUSED = [
     ("encounter", "pc Al x150: wits 1\nnpc Bo x51: wits 1", "200"),
     ("encounter", f"trials 10000001\n{DUEL}", "10,000,000"),
     ("encounter", 'npc load "large.csv"', "10 MB"),
+    ("forecast", CROWD.replace("hp 50", "hp 9999").replace("1d6", "1"), "within"),
     ("forecast", f"trials 10000000\n{CROWD}", "would fit"),
 ]
 ALLOWED = [
@@ -53,6 +54,7 @@ ALLOWED = [
     ("odds", "1000d6"),
     ("odds", "recovery within 1000"),
     ("odds", "100 vs 100"),
+    ("odds", "12 hunger 3 willpower vs 10 hunger 3 willpower"),
     ("table", "1..100 diff 1..200"),
     ("encounter", "7\n" * 1000),
 ]

@@ -146,7 +146,10 @@ def test_the_keyboard_alone_rerolls_and_tab_completes(lab):
 
 
 def test_a_fast_drag_queues_no_stale_updates(lab):
-    counting = "x = %explore 1..100 hunger 3 diff 30 willpower clean\nseen = []\nx.observe(lambda c: seen.append(c.new), 'phrase')"
+    counting = (
+        "x = %explore 1..100 hunger 3 diff 30 willpower clean\nseen = "
+        "[]\nx.observe(lambda c: seen.append(c.new), 'phrase')"
+    )
     lab.run("drag.ipynb", counting, "print('updates', len(seen))")
     expect(lab.output(2)).to_contain_text("updates 0")
     press = "key => handle.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))"

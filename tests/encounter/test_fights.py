@@ -9,7 +9,7 @@ from wodmagic.encounter.cast import Cast
 from wodmagic.encounter.play import Playthrough
 
 SMALL = {
-    "wod5 outnumbered": "pc Al: vampire, hunger 2, attack 5, dodge 4, health 3\nnpc Bo x2: attack 3, health 2, weapon 1",
+    "wod5 one on two": "pc Al: vampire, hunger 2, attack 5, dodge 4, health 3\nnpc Bo x2: attack 3, health 2, weapon 1",
     "wod5 random": """ties actor
         pc Al: werewolf, rage 2, attack 4, health 2, lethal
         npc Bo: attack 2, health 2, aggravated
@@ -91,6 +91,11 @@ def test_a_duel_agrees_exactly_with_icepool():
     assert ours == {"victory": theirs["A wins"], "defeat": theirs["B wins"], "draw": theirs["both out"]}
 
 
+def test_lengths_that_had_to_be_simulated_say_so_in_an_exact_forecast():
+    forecast = encounter("pc Al: vampire, attack 6, health 6\nnpc Bo x3: attack 4, health 4", seed=1).forecast()
+    assert forecast.exact and repr(forecast).count("(simulated)") == 1
+
+
 def test_a_stalemate_is_undecided():
     scene = encounter("game dnd5e\npc Al: hp 5, ac 10, attack +1 0\nnpc Bo: hp 5, ac 10, attack +1 0")
     assert scene.forecast().steps["fight"] == scene.forecast(trials=5).steps["fight"] == {"undecided": 1}
@@ -98,7 +103,10 @@ def test_a_stalemate_is_undecided():
 
 
 def test_mutual_contests_come_first_and_each_costs_a_dodge_die():
-    text = "pc Al: vampire, attack 2, dexterity 2, athletics 1, health 9\nnpc Bo x3: attack 1, weapon 2, health 5\nfight within 1"
+    text = (
+        "pc Al: vampire, attack 2, dexterity 2, athletics 1, health 9\nnpc Bo x3: "
+        "attack 1, weapon 2, health 5\nfight within 1"
+    )
     assert told(text, [6, 6, 1, 6, 1, 1, 6, 6]) == [
         "Al and Bo 1 clash, 2 to 0: Bo 1 marks 1 superficial",
         "Bo 2 attacks, Al dodges, 1 to 0: Al marks 2 superficial",
@@ -135,7 +143,10 @@ def test_attacks_aim_at_damage_and_wounds_carry_into_the_fight():
 
 @pytest.mark.parametrize(("game", "order"), [("dnd5e", "Cy, Al, Bo"), ("pf2e", "Cy, Bo, Al")])
 def test_initiative_ties(game, order):
-    text = f"game {game}\nnpc Bo: hp 1, ac 30, attack +0 1\npc Al: hp 1, ac 30, attack +0 1\nnpc Cy: hp 1, ac 30, init +1, attack +0 1\nfight within 1"
+    text = (
+        f"game {game}\nnpc Bo: hp 1, ac 30, attack +0 1\npc Al: hp 1, ac 30, attack +0 1\nnpc Cy: "
+        "hp 1, ac 30, init +1, attack +0 1\nfight within 1"
+    )
     assert told(text, [9, 9, 9, 2, 2, 2])[0] == f"Initiative: {order}"
 
 

@@ -129,7 +129,14 @@ def test_blood_surge_adds_dice(potency, dice):
 
 @pytest.mark.parametrize(
     "phrase",
-    ["3 hunger 1 diff 2", "2 diff 2 willpower best", "2 vs 1 ties actor", "rouse reroll", "extended 1 need 2 within 3"],
+    [
+        "3 hunger 1 diff 2",
+        "2 diff 2 willpower best",
+        "2 vs 1 ties actor",
+        "1 willpower vs 1 willpower",
+        "rouse reroll",
+        "extended 1 need 2 within 3",
+    ],
 )
 def test_the_card_and_the_chart_agree_on_every_face(phrase):
     assert oracle.by_rolling(phrase) == (odds(phrase), 0)

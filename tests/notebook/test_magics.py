@@ -25,6 +25,11 @@ def test_a_roll_is_shown_once(cell, place, request):
     assert (session.text + session.printed).count("2 dice at 6+: 2 against difficulty 2") == 1
 
 
+def test_each_magic_of_a_cell_is_shown_in_a_terminal(terminal):
+    terminal.run("%roll 1 # one\n%roll 2 # two\n%rolls")
+    assert [(terminal.text + terminal.printed).count(words) for words in ("one  (1", "two  (2", "2 rolls")] == [1, 1, 1]
+
+
 def test_a_kept_roll_is_the_same_as_the_functions_and_shows_again(notebook):
     notebook.run("r = %roll 7 diff 3 seed 4")
     assert notebook.names["r"].dice == wodmagic.roll("7 diff 3", seed=4).dice

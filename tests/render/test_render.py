@@ -43,7 +43,8 @@ class Page(HTMLParser):
 
 def hostile_results():
     scene = encounter(
-        f"%%encounter {HOSTILE}\npc A{HOSTILE}: attack 2, health 2\nnpc B{HOSTILE}: attack 2, health 2\n{HOSTILE}: fight",
+        f"%%encounter {HOSTILE}\npc A{HOSTILE}: attack 2, health 2\nnpc B{HOSTILE}: "
+        f"attack 2, health 2\n{HOSTILE}: fight",
         seed=1,
     )
     phrases = [f"3 diff 2 # {HOSTILE}", f"1..3 diff 2 # {HOSTILE}; 1..3 diff 3", f"2d6 # {HOSTILE}; 1d12"]

@@ -19,16 +19,16 @@ from wodmagic.syntax.options import options_of
 KEYWORDS = sorted({word for rule in RULES.values() for word in (*rule.names, *options_of(rule))})
 PIECES = [
     *KEYWORDS,
-    *"0 1 2 3 5 10 20 101 + - * / ( ) ; # , : = .. 1..3 -1..1 . $ ! x d d6 2d4 d10 d20 dF d% kh dl ro rr cs >= <= >".split(),
-    *"Mara Guard dex brawl willpower best failures reset actor seed times dice show curve margin virtue голод ² ½ \x1b".split(
-        " "
-    ),
+    *"0 1 2 3 5 10 20 101 + - * / ( ) ; # , : = .. 1..3 -1..1 . $ !".split(),
+    *"x d d6 2d4 d10 d20 dF d% kh dl ro rr cs >= <= >".split(),
+    *"Mara Guard dex brawl willpower best failures reset actor".split(),
+    *"seed times dice show curve margin virtue голод ² ½ \x1b".split(" "),
 ]
 LINES = [
     "pc Mara: vampire, dexterity 2, stamina 1, composure 1, resolve 1, hunger 1, humanity 6, attack dex+brawl",
     "npc Guard x2: mental 2, health 2, attack 2, lethal",
-    "game dnd5e\npc Mara: hp 4, ac 10, attack +2 1d4, heal 1d4 uses 1, lucky\nnpc Guard: hp 3, ac 9, attack +1 2, ruthless",
-    "game pf2e\npc Mara: hp 4, ac 10, attack +2 1d4, hero 1, wounded 1\nnpc Guard: hp 3, ac 9, attack +1 1d2, attacks 2",
+    "game dnd5e\npc Mara: hp 4, ac 10, attack +2 1d4, heal 1d4, lucky\nnpc Guard: hp 3, ac 9, attack +1 2, ruthless",
+    "game pf2e\npc Mara: hp 4, ac 10, attack +2 1d4, hero 1\nnpc Guard: hp 3, ac 9, attack +1 1d2, attacks 2",
     "A: Mara dex willpower vs Guard mental",
     "if A fails: fight Mara vs Guard within 2 target random",
     "if fight wins: Mara heals 1",

@@ -17,11 +17,13 @@ ALIASES = {
     for file in (Path(wodmagic.__file__).parent / "syntax/aliases").glob("*.json")
 }
 SPELLINGS = {
-    "7 diff 3": "7 dice diff 3|7 dc 3|7 vs diff 3|７\u00a0DIFF ３|diff 3 7|7 —diff=3|8 diff 3 −1|7d10 diff 3|7 diff difficult;",
+    "7 diff 3": "7 dice diff 3|7 dc 3|7 vs diff 3|７\u00a0DIFF ３|diff 3 7|7 —diff=3|8 diff 3 −1",
+    "7 diff difficult": "7d10 diff 3|7 diff 3;",
     "7 diff 4": "7 diff very difficult|7 сложность очень сложная|7 dificultad muy difícil|Dex 3 + Animal Ken 4 diff 4",
     "7 hunger 2": "7 h2|7 hunger: 2|7d10 hunger 2|dex 3 larceny 4, hunger 2|力量 3 + 格斗 4 голод 2|6 hunger 2 spec",
     "7 diff 3 willpower best": "7 wp diff 3|7 diff 3 сила воли|7 diff 3 fuerza de voluntad|7 0 3 willpower",
     "7 vs 5 ties actor": "7 ties actor vs 5|7 против 4 +1 ties actor|7 contra 5, ties: actor|7d10 vs 5d10 ties actor",
+    "10 diff 3": "10d10 diff 3|10d10 diff 3 a handful|5d10+5D10 diff 3",
     "deathsave": "death save|Death Saves|спасбросок от смерти",
     "rouse": "rouse check",
     "recovery dying 2": "recovery 2|dying 2|recovery crit|recovery wounded 1",

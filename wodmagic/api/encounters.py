@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from ..core import limits
-from ..core.blocks import Block, Showable, Title
+from ..core.blocks import Block, Line, Showable, Title
 from ..core.errors import TooLarge, WodmagicError, either
 from ..encounter.cast import Cast
 from ..encounter.exact import exact_forecast
@@ -152,5 +152,8 @@ class Encounter(Showable):
         return Danger(group.name, forecasts)
 
     def _blocks(self) -> list[Block]:
-        forecast = self.forecast()._blocks() if self._scene.actions else []
+        try:
+            forecast = self.forecast()._blocks() if self._scene.actions else []
+        except TooLarge as refusal:
+            forecast = [Line(str(refusal), "error")]
         return [Title(self._scene.title or "Encounter"), *self.cast._blocks(), *forecast]

@@ -39,7 +39,7 @@ def house_rule(rule: Any) -> Any:
         declared = given if isinstance(given, dataclasses.Field) else option(given)
         spec = declared.metadata.get("field")
         if place == 0 and spec and spec.kind == "number":
-            declared.metadata = {"field": dataclasses.replace(spec, positional=True)}  # type: ignore[assignment]
+            declared.metadata = {"field": dataclasses.replace(spec, positional=True)}
         setattr(rule, name, declared)
     return register(dataclasses.dataclass(frozen=True)(rule))
 

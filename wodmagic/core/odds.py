@@ -138,10 +138,14 @@ class Distribution(Showable, Mapping[Any, P], Generic[P]):
         """The part that was cut off where the outcomes never end."""
         return self._share(self._total - sum(self._weights.values()))
 
+    def _measures(self) -> tuple[str, ...]:
+        rule = self._rule
+        return () if rule is None or self._source is None else rule.counted + rule.measures
+
     def _numbers(self) -> Mapping[int, int]:
         numbers = {outcome: weight for outcome, weight in self._weights.items() if isinstance(outcome, int)}
         if not numbers or len(numbers) + ("skipped" in self._weights) < len(self._weights):
-            measures = (*self._rule.measures, *self._rule.counted) if self._rule else ()
+            measures = self._measures()
             mend = f' Ask for a measure first: .of("{measures[0]}").' if measures else ""
             raise WodmagicError("These outcomes are names, not numbers." + mend)
         return numbers
@@ -157,7 +161,7 @@ class Distribution(Showable, Mapping[Any, P], Generic[P]):
         """The odds of a measure, such as "successes", "margin" or "rounds"."""
         if measure == self._measure:
             return self
-        known = (*self._rule.measures, *self._rule.counted) if self._rule and self._source else ()
+        known = self._measures()
         if measure not in known or self._source is None:
             mend = f"Ask for {either(known)}." if known else "Read the outcomes themselves."
             raise UnknownName(f"There is no measure {measure!r} here. {mend}")

@@ -48,9 +48,13 @@ class Rule:
     def start(self) -> Step:
         raise WodmagicError(f"{type(self).__name__} needs a `start` method that returns `throw(...)` or an outcome.")
 
-    def outline(self) -> Step:
-        """A first step with the same odds of each outcome, which may forget what only a measure needs."""
+    def reordered(self) -> Step:
+        """A first step with the same odds of each end, which may throw its dice in an order quicker to solve."""
         return self.start()
+
+    def outline(self) -> Step:
+        """A first step with the same odds of each outcome, which may also forget what only a measure needs."""
+        return self.reordered()
 
     @property
     def judged(self) -> bool:

@@ -18,7 +18,7 @@ _MOST_SHOWN = 12
 
 
 class Named(Mapping[str, V]):
-    """Values by label or name, in any letter case."""
+    """Values by label or name, in any letter case. Copies' bare name is the first; a step may keep its `if`."""
 
     def __init__(self, values: Mapping[str, V]) -> None:
         self._values = values
@@ -26,9 +26,10 @@ class Named(Mapping[str, V]):
     def __getitem__(self, name: str) -> V:
         if name in self._values:
             return self._values[name]
-        for key, value in self._values.items():
-            if key.casefold() == str(name).casefold():
-                return value
+        folded, typed = {key.casefold(): key for key in self._values}, str(name).casefold()
+        for key in typed, f"{typed} 1", typed.partition(":")[2].strip() * typed.startswith("if "):
+            if key in folded:
+                return self._values[folded[key]]
         raise UnknownName(f"{name!r} is not here. There is {either(self._values, 'and') or 'nothing'}.")
 
     def __iter__(self) -> Iterator[str]:
@@ -204,5 +205,6 @@ class Danger(Named[Any], Showable):
         if len(series) > 1 and series[0][1] == series[1][1]:
             series = [("defeat, and a PC dies", series[0][1])]
         trials = min(forecast.trials or 0 for forecast in self._values.values())
-        title = f"Danger by the number of {self._foe}{f': {series[0][0]}' * (len(series) == 1)} (simulated: {trials:,} trials each)"
+        what = f" ({series[0][0]})" * (len(series) == 1)
+        title = f"Danger by the number of {self._foe}{what}, from {trials:,} simulated trials each"
         return [Curve(list(self), series, f"number of {self._foe}", title)]

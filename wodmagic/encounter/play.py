@@ -22,7 +22,8 @@ from .forecast import Named
 from .scene import SKIPPED, Action, Scene, Situation
 from .story import Moment, story, trackers
 
-_MOST_DICE = 10 * limits.THROWN
+_MOST_DICE = 2 * limits.THROWN
+_MOST_WORK = 1_500_000  # moves in one go, each weighed by the size of the cast that it records
 
 
 class Playthrough(Showable):
@@ -156,6 +157,8 @@ class Playthrough(Showable):
         try:
             self._next()
             while self._action and going():
+                if (len(self._undo) - depth) * (50 + len(self.cast)) > _MOST_WORK:
+                    raise TooLarge("This scene is too long to play in one go. Bound its fights with `within`.")
                 self._next()
         finally:
             del self._undo[depth + 1 :]

@@ -140,7 +140,7 @@ class _Simulation:
             if not action.runs(mine):
                 continue
             rule = action.bound(mine)
-            ends = self.sampler.run(rule.start(), len(group), counted)
+            ends = self.sampler.run(rule.reordered(), len(group), counted)
             self.sampler.spend(100 + 10 * len(ends))
             table = []
             for (count, end), times in ends.items():

@@ -58,9 +58,10 @@ class Action:
         return self.rule.played_by(*self._by_role(conditions)) if conditions else self.rule
 
     def start(self, conditions: tuple[Any, ...], state: State | None = None) -> Step:
+        """The first step of a fight, or for any other rule the one to solve."""
         if self.fight:
             return self.fight.resumed(state) if state else self.fight.opening(conditions)
-        return self.bound(conditions).start()
+        return self.bound(conditions).reordered()
 
     def work(self, conditions: tuple[Any, ...]) -> float:
         return self.fight.work(conditions) if self.fight else self.bound(conditions).work()

@@ -44,7 +44,7 @@ class _Exact(Source):
         if name in self.rule.counted:
             weights = Solver(Meter()).counts({self.rule.start(): 1}, name).mapped(itemgetter(0))
         else:
-            weights = shared(self.rule.start(), Meter()).mapped(lambda end: getattr(end, name, None))
+            weights = shared(self.rule.reordered(), Meter()).mapped(lambda end: getattr(end, name, None))
             if None in weights.of:
                 raise WodmagicError(f"There is no {name} without a difficulty, a DC or an opponent. Add one.")
         return Odds(weights, None, None, self.caption._replace(show=()), name)
@@ -58,7 +58,7 @@ class _Exact(Source):
 
     def counterpart(self) -> Distribution[Any] | None:
         dice = self.rule.counterpart()
-        return dice and exact_odds(dice).of(unjudged_measure(self.rule))
+        return None if dice is None else exact_odds(dice).of(unjudged_measure(self.rule))
 
     def sample(self, trials: int, seed: int | None) -> Estimate:
         source = _Sampled(self.rule, self.caption, limits.whole(trials, "trials", 1, limits.TRIALS), checked_seed(seed))
@@ -75,7 +75,7 @@ class _Sampled(Source):
 
         # The rule's own count is always kept, so that every question is answered from the same trials.
         counted = next(iter(self.rule.counted), measure)
-        return Weights(Sampler(self.seed).run(self.rule.start(), self.trials, counted), self.trials)
+        return Weights(Sampler(self.seed).run(self.rule.reordered(), self.trials, counted), self.trials)
 
     def measure(self, name: str) -> Distribution[Any]:
         weights = self.counted(name).mapped(itemgetter(0 if name in self.rule.counted else 1))

@@ -38,7 +38,7 @@ class Meter:
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """Solving makes many small tuples and no cycles, and the cycle collector would spend a third of the time on them."""
+    """Solving makes many small tuples and no cycles, which the cycle collector would only waste time on."""
     collecting = gc.isenabled()
     gc.disable()
     try:

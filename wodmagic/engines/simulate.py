@@ -24,8 +24,9 @@ _MOST_CELLS = 40_000_000
 
 
 def _shares(weights: Weights) -> NDArray[np.float64]:
-    shares = np.array([weight / weights.total for weight in weights.of.values()])
-    return shares / float(shares.sum())
+    shares: NDArray[np.float64] = np.array([weight / weights.total for weight in weights.of.values()])
+    shares /= shares.sum()
+    return shares
 
 
 class Sampler:
@@ -135,7 +136,7 @@ class Lookup:
             self._table = np.pad(self._table, ((0, shape[0] - rows), (0, shape[1] - columns)), constant_values=-1)
             columns = shape[1]
         flat, keys = self._table.reshape(-1), a * columns + b
-        found = flat[keys]
+        found: NDArray[np.int32] = flat[keys]
         if found.min() < 0:
             for key in np.unique(keys[found < 0]).tolist():
                 flat[key] = self._function(*divmod(key, columns))

@@ -22,6 +22,7 @@ _FUTURES: Cache[dict[Any, Future]] = Cache(300_000)  # for a `then` with its `ar
 def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
     """The odds of each rule's outcomes."""
     starts = [rule.outline() for rule in rules]
+    _check_size(rules, starts, meter)
     groups: dict[Any, list[int]] = {}
     for place, (rule, start) in enumerate(zip(rules, starts, strict=True)):
         groups.setdefault(start[1:3] if _shares_futures(rule, start) else place, []).append(place)
@@ -37,7 +38,6 @@ def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
             if _shares_futures(rules[batch[0]], starts[batch[0]]):
                 solved.update(zip(batch, lanes.together([starts[place] for place in batch], meter), strict=True))
             else:
-                meter.expect(rules[batch[0]].work())
                 solved[batch[0]] = solve(starts[batch[0]], meter).mapped(outcome_of)
             # The first cells fill caches that the rest share, so the pace is taken from later ones.
             if warm is None and meter.spent > meter.limit / 10:
@@ -47,10 +47,26 @@ def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
     except TooLarge:
         if len(rules) == 1:
             raise
-        fit = min(len(rules) // 2, int(len(solved) * meter.limit / max(meter.spent, 1)))
-        mend = f"about {fit:,} of its {len(rules):,} cells would fit" if fit else "its largest cells do not fit"
-        raise TooLarge(f"This table is too large to work out in a few seconds: {mend}. Narrow a range.") from None
+        raise _too_many(len(rules), len(solved) * meter.limit / max(meter.spent, 1)) from None
     return [solved[place] for place in range(len(rules))]
+
+
+def _check_size(rules: Sequence[Rule], starts: Sequence[Step], meter: Meter) -> None:
+    """Refuse from the rules' own estimates. Cells that share folds and futures cost a small part of one alone."""
+    if len(rules) == 1:
+        meter.expect(rules[0].work())
+        return
+    places = [int(at * 0.6180339887 % 1 * len(rules)) for at in range(min(24, len(rules)))] + [len(rules) - 1]
+    works = [rules[at].work() for at in places]
+    each = sum(works) / len(works) / (200 if _shares_futures(rules[-1], starts[-1]) else 5)
+    if max(works) > meter.limit or each * len(rules) > meter.limit:
+        raise _too_many(len(rules), 0 if max(works) > meter.limit else meter.limit / each)
+
+
+def _too_many(cells: int, fit: float) -> TooLarge:
+    fit = min(cells // 2, int(fit))
+    mend = f"at most {fit:,} of its {cells:,} cells would fit" if fit else "its largest cells do not fit"
+    return TooLarge(f"This table is too large to work out in a few seconds: {mend}. Narrow a range.")
 
 
 def _shares_futures(rule: Rule, start: Step) -> bool:
@@ -75,7 +91,7 @@ class _Lanes:
     def __init__(self) -> None:
         self._dice: list[Any] = []
         self._results: list[Any] = []  # of all these dice
-        self._throws: list[tuple[Callable[[list[int]], Any], Weights]] = []  # each picks its results' entries
+        self._throws: Sequence[tuple[Callable[[list[int]], Any], Weights]] = []  # each picks its results' entries
 
     def _lay_out(self, steps: Sequence[Throw], meter: Meter) -> None:
         dice = [step.dice for step in steps]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ..core.blocks import Block, DiceRow, Face, Gauge, Mark, Pips, plural
 from ..core.dice import Dice, Die, Hand
@@ -87,10 +87,10 @@ class _Lucks(Rule):
 class Check(_Lucks, D20Check):
     """A D&D check: d20 + modifier against the DC. Naturals do nothing special."""
 
-    names = ("dnd", "5e", "dnd5e", "d&d", "dnd check")
+    names: ClassVar[tuple[str, ...]] = ("dnd", "5e", "dnd5e", "d&d", "dnd check")
     example = "dnd +5 dc 15 advantage"
-    outcomes = ("success", "failure")
-    favourable = ("success",)
+    outcomes: ClassVar[tuple[str, ...]] = ("success", "failure")
+    favourable: ClassVar[tuple[str, ...]] = ("success",)
 
     def start(self) -> Step:
         return Play(d20(self.luck()), self._judge)

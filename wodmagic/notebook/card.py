@@ -28,16 +28,13 @@ class Card:
 
     def _act(self, action: str) -> None:
         if action == f"spend@{self.rerolls}":
-            self.follow(self.roll.reroll(self.picking.picked))
+            self.roll = self.roll.reroll(self.picking.picked)
+            self.rerolls += 1
+            self.picking = Picking(self.roll._path, stamp=str(self.rerolls))
+            self.twin.update()
         elif not action.startswith("spend"):
             verb, _, word = action.partition(" ")
             self.picking.act(verb, word, self.roll._referee.offers(self.roll))
-
-    def follow(self, roll: Roll) -> None:
-        self.roll = roll
-        self.rerolls += 1
-        self.picking = Picking(roll._path, stamp=str(self.rerolls))
-        self.twin.update()
 
     def _draw(self, errors: list[Block]) -> None:
         roll, offers = self.roll, self.roll._referee.offers(self.roll)

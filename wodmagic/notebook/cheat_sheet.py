@@ -25,8 +25,7 @@ def _options(rule: type[Rule]) -> str:
 
 
 def cheat_sheet() -> list[Block]:
-    rules = sorted(RULES.values(), key=lambda rule: rule is not Test)
-    rules.sort(key=lambda rule: rule.game != "wod5")
+    rules = sorted(RULES.values(), key=lambda rule: (rule.game != "wod5", not issubclass(rule, Pool), rule is not Test))
     fields = fields_of(Test)
     names = ", ".join(f"{number} {name}" for name, number in fields["difficulty"].names.items())
     return [

@@ -60,10 +60,9 @@ class Notebook:
     def _witness(self, roll: Roll, reroll: bool) -> None:
         self._record([{**roll_record(roll), "reroll": reroll}])
 
-    def _shown(self, result: Any, magic: str, views: list[Any] | None = None) -> Any:
-        """Show a result once, and return it. A terminal prints the value of a cell's last line by itself."""
-        last = LIVE.source.strip().rsplit("\n", 1)[-1] if magic != "%%encounter" else LIVE.source.strip()
-        if not in_kernel() and last.startswith(magic) and not last.endswith((";", "?")) and magic != "%explore":
+    def _shown(self, result: Any, typed: str, views: list[Any] | None = None) -> Any:
+        """Show a result once, and return it. A terminal prints the value of a cell that is only the magic by itself."""
+        if not in_kernel() and LIVE.source.split() == typed.split() != [] and not typed.rstrip().endswith((";", "?")):
             return result
         for show in views or [lambda: show_static(blocks_of(result))]:
             show()
@@ -76,8 +75,8 @@ class Notebook:
         result = roll_phrases(read_phrases(*self._read(line)), witness=self._witness, fresh_seed=self._next_seed)
         rolls = [result] if isinstance(result, Roll) else result
         if not in_kernel() or len(rolls) > _MOST_LIVE_AT_ONCE:
-            return self._shown(result, "%roll")
-        return self._shown(result, "%roll", [lambda roll=roll: self._card(roll) for roll in rolls])
+            return self._shown(result, f"%roll {line}")
+        return self._shown(result, f"%roll {line}", [lambda roll=roll: self._card(roll) for roll in rolls])
 
     def _card(self, roll: Roll) -> None:
         """Only a roll that Willpower could change needs a widget."""
@@ -93,13 +92,13 @@ class Notebook:
     def odds(self, line: str) -> Any:
         if not line.strip():
             return show_static(cheat_sheet())
-        return self._shown(odds_of(read_phrases(*self._read(line))), "%odds")
+        return self._shown(odds_of(read_phrases(*self._read(line))), f"%odds {line}")
 
     def explore(self, line: str) -> Any:
         from .explore import explore_in
 
         explorer = explore_in(*self._read(line))
-        return self._shown(explorer, "%explore", [explorer._show])
+        return self._shown(explorer, "", [explorer._show])
 
     def encounter(self, line: str, cell: str) -> Any:
         encounter = Encounter(self._filled(cell)[0], None, line.strip(), self.magics.options(), first_line=2)
@@ -113,7 +112,7 @@ class Notebook:
             LIVE.keep(view)
             views.append(view.show)
         self._adopt(encounter.cast)
-        return self._shown(encounter, "%%encounter", views)
+        return self._shown(encounter, f"%%encounter {line} {cell}", views)
 
     def _adopt(self, cast: Cast) -> None:
         """The cast replaces the one that this cell made before, and any other character of the same name."""

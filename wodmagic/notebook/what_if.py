@@ -27,7 +27,9 @@ class WhatIf:
         self.panel = Panel(lambda _: None)
         self.sliders: dict[str, Any] = {}
         self.rows: list[Any] = []
-        self.as_written = encounter.forecast()._blocks() if encounter._scene.actions else []
+        self.as_written: list[Block] = []
+        if encounter._scene.actions:
+            self.as_written += attempted(lambda: self.as_written.extend(encounter.forecast()._blocks()))
         self.blocks: list[Block] = []
         self._curve: tuple[Any, list[Block]] = None, []
         self._busy = False
@@ -100,6 +102,7 @@ class WhatIf:
 
         if changes:
             blocks += attempted(changed)
+            self.panel.show([*blocks, *self._curve[1]])  # the curve takes longer, and follows
         self.blocks = blocks + (self._danger(changes) if self.foes else [])
         if self.blocks:
             self.panel.show(self.blocks)

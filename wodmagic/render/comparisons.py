@@ -15,7 +15,6 @@ from .distributions import (
     by_turn,
     histogram,
     mean_of,
-    measures,
     numbers_of,
     numeric,
     odds_blocks,
@@ -43,7 +42,7 @@ def comparison_blocks(results: Sequence[Any], names: Sequence[str] = ()) -> list
 
 def _odds(results: Sequence[Spread], names: Sequence[str]) -> list[Block] | None:
     shown = [word for result in results for word in result._caption.show]
-    wanted = [word for word in shown if any(word in measures(result) for result in results)]
+    wanted = [word for word in shown if any(word in result._measures() for result in results)]
     if not (wanted or "curve" in shown or any(map(numeric, results))):
         return [_outcomes(results, names), *_by_turn(results, names)]
     try:
@@ -113,7 +112,7 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
     firsts = [next(iter(table.values())) for table in tables]
     asked = next((quantity for table in tables if (quantity := quantities(table)[0])), "")
     shown = [
-        quantities(table)[0] or (asked if first.get(asked) is not None or asked in measures(first) else "")
+        quantities(table)[0] or (asked if first.get(asked) is not None or asked in first._measures() else "")
         for table, first in zip(tables, firsts, strict=True)
     ]
     kinds = set(map(is_chance, firsts, shown))
@@ -122,7 +121,7 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
     spans = [table._axes[0][1] for table in tables]
     xs = thinned(range(min(span.start for span in spans), max(span.stop for span in spans)))
     lines = [
-        (name, [value(table[x], each) if x in table else None for x in xs])
+        (name, [value(table[x], each) if (x,) in table else None for x in xs])
         for name, table, each in zip(names, tables, shown, strict=True)
     ]
     whats, chances = dict.fromkeys(map(described, firsts, shown)), kinds.pop()

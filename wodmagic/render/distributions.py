@@ -31,16 +31,12 @@ def numeric(odds: Spread) -> bool:
     ) != ["skipped"]
 
 
-def measures(odds: Spread) -> tuple[str, ...]:
-    return (*odds._rule.counted, *odds._rule.measures) if odds._rule and odds._source else ()
-
-
 def numbers_of(odds: Spread, wanted: Sequence[str] = ()) -> Spread | None:
     """The numbers to chart: the measure asked for, else the outcomes themselves, else the rule's first measure."""
-    asked = [name for name in wanted if name in measures(odds)]
+    asked = [name for name in wanted if name in odds._measures()]
     if not asked and numeric(odds):
         return odds
-    return odds.of((asked or measures(odds))[0]) if measures(odds) else None
+    return odds.of((asked or odds._measures())[0]) if odds._measures() else None
 
 
 def mean_of(odds: Spread) -> str:
@@ -77,7 +73,7 @@ def _headline(odds: Spread) -> Block:
 def _charts(odds: Spread, sample: Estimate | None) -> list[Block]:
     shown = odds._caption.show
     blocks: list[Block] = []
-    if "curve" in shown or numeric(odds) or set(shown) & set(measures(odds)):
+    if "curve" in shown or numeric(odds) or set(shown) & set(odds._measures()):
         try:
             numbers = numbers_of(odds, shown)
         except WodmagicError as error:
@@ -108,7 +104,7 @@ def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
             return amount(each._share(sum(each._weights.get(outcome, 0) for outcome in outcomes)))
 
         tone = "plain" if total or not rule else rule.tone(outcomes[0])
-        return Bar(label, [share(odds)], tone, total, sample and share(sample))
+        return Bar(label, [share(odds)], tone, total, None if sample is None else share(sample))
 
     present = list(odds)[:60]
     if not rule or not rule.judged:
@@ -227,4 +223,4 @@ def brief_blocks(odds: Spread) -> list[Block]:
     if not numeric(odds):
         return [outcome_bars(odds)]
     skipped = f" when played; skipped {percent(odds['skipped'])}" if "skipped" in odds else ""
-    return [histogram([odds])._replace(title=f"mean {mean_of(odds)}{skipped}")]
+    return [histogram([odds])._replace(title=f"mean {mean_of(odds)}{skipped}" + " (simulated)" * (not odds.exact))]

@@ -10,7 +10,7 @@ from ..core.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, wor
 from ..core.errors import WodmagicError
 from ..core.odds import Odds, amount
 from ..core.results import Table
-from .distributions import measures, numeric, odds_blocks, title
+from .distributions import numeric, odds_blocks, title
 
 _MOST_POINTS = 60
 _MOST_ROWS, _MOST_COLUMNS, _MOST_GRIDS, _MOST_LINES = 40, 20, 12, 8
@@ -19,13 +19,13 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_GRIDS, _MOST_LINES = 40, 20, 12, 8
 def quantities(table: Table) -> list[str]:
     """What the cells show: outcomes or a measure if the phrase names any, else the chance or the mean."""
     first = next(iter(table.values()))
-    known = (*(first._rule.outcomes if first._rule else ()), *measures(first))
+    known = (*(first._rule.outcomes if first._rule else ()), *first._measures())
     asked = [name for name in table._caption.show if name in known]
     return [name for name in asked if is_chance(first, name) == is_chance(first, asked[0])] or [""]
 
 
 def is_chance(odds: Odds, quantity: str) -> bool:
-    return quantity not in measures(odds) if quantity else not numeric(odds)
+    return quantity not in odds._measures() if quantity else not numeric(odds)
 
 
 def value(odds: Odds, quantity: str) -> Amount | None:

@@ -38,7 +38,7 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                 yield heading + f"  ({note})" * bool(note)
             case b.Headline(words, _, note):
                 yield " — ".join(filter(None, (words, note)))
-            case b.Line(words, "quiet") if len(words) > _WIDTH:
+            case b.Line(words, "quiet") if len(words) > _WIDTH and "`" not in words:
                 yield from textwrap.wrap(words, _WIDTH)
             case b.Line(words, _) | b.Copy(words):
                 yield from words.splitlines()

@@ -21,7 +21,9 @@ from .tokens import Cursor, name_key
 from .words import english, fold
 
 _LONGEST_NAME = 100
-_NAME = re.compile(r' *(?:"(?P<quoted>[^"]*)"|(?P<bare>[^:]*?))(?: +[x*] ?(?P<copies>[0-9]+))? *(?::|$)', re.IGNORECASE)
+_NAME = re.compile(
+    r' *(?:"(?P<quoted>[^"]*)"|(?P<bare>[^:]*?))(?: +[xх*] ?(?P<copies>[0-9]+))? *(?::|$)', re.IGNORECASE
+)
 
 
 class Group(NamedTuple):

@@ -18,7 +18,7 @@ _MECHANICS = {
     r"explod(e|es|ed|ing)|!": "Explode dice with a `!` that touches them: `3d6!`.",
     r"reroll(s|ed|ing)?|ro|rr": "Reroll a pool with `willpower`, and other dice with `ro` or `rr`: `2d6ro1`.",
     r"(dis)?adv(antage)?|dis": "Advantage is for d20 rolls of D&D and of notation: `1d20+5 adv`.",
-    r"plus|minus|doubled|halved|[*/(]": "Use `+` and `-` in a pool; `*`, `/` and brackets need dice, as in `(1d8+2)*2`.",
+    r"plus|minus|doubled|halved|[*/(]": "A pool takes `+` and `-`. `*`, `/` and brackets need dice: `(1d8+2)*2`.",
 }
 _HASH = "If it is a label, put `#` before it."
 

@@ -49,8 +49,9 @@ def starts_with_dice(cursor: Cursor) -> bool:
 
 def only_d10s(cursor: Cursor) -> bool:
     """Whether all the dice in the rest of the line are plain d10s."""
-    found = _DICE.findall(cursor.plain, cursor.peek().start)
-    return all(sides == "10" for _, sides in found) and not re.search(r"10[!<>a-z]", cursor.plain, re.IGNORECASE)
+    text = cursor.plain
+    dice = [found for found in _DICE.finditer(text, cursor.peek().start) if not text[: found.start()][-1:].isalpha()]
+    return all(re.fullmatch(r"[\d.]*[dкдw]10(?![!<>=\w]).*", text[found.start() :], re.IGNORECASE) for found in dice)
 
 
 def read_formula(cursor: Cursor, slot: Callable[[int, int, str], Slot] | None = None) -> Formula | Template:

@@ -28,7 +28,7 @@ from .traits import STANDARD
 from .words import english, fold, near_miss, suggestion
 
 UNSPOKEN = (Test, Contest, Notation)  # known by their shape, not by a first word
-BUILT_IN = frozenset(RULES.values()) | {effects.Takes, effects.Heals}
+BUILT_IN = frozenset(RULES.values())  # importing `games` and `effects` has registered them
 VIEWS = ("bars", "curve", "heat")
 _POOL_OPTIONS = {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}
 _DICE_WORDS = ("dice", "die")
@@ -53,7 +53,8 @@ class Scope:
 
 def heads() -> dict[str, type[Rule]]:
     """The rules by each first word."""
-    return _heads(tuple(RULES.values()))
+    rules: tuple[Any, ...] = tuple(RULES.values())
+    return _heads(rules)
 
 
 @lru_cache(maxsize=1)

@@ -37,7 +37,7 @@ def duel(repeat, b_has_claws=False, ties=True):
     def step(a, b):
         if BOXES in (a[1], b[1]):  # merge the endings into three
             return (0, BOXES * (a[1] == BOXES)), (0, BOXES * (b[1] == BOXES))
-        dice = (pool - 2 * (sum(track) == BOXES) for pool, track in zip(POOLS, (a, b)))
+        dice = (pool - 2 * (sum(track) == BOXES) for pool, track in zip(POOLS, (a, b), strict=True))
         return margin(*dice, ties).map(
             lambda m: (hurt(a, max(-m, 1), b_has_claws) if m <= 0 else a, hurt(b, max(m, 1), False) if m >= 0 else b)
         )

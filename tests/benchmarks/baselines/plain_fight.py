@@ -50,7 +50,7 @@ def fight(rand):
 
 def run(trials=100_000, seed=1):
     rand = random.Random(seed).random
-    wins, deaths = map(sum, zip(*(fight(rand) for _ in range(trials))))
+    wins, deaths = map(sum, zip(*(fight(rand) for _ in range(trials)), strict=True))
     return {"victory": wins / trials, "any_pc_dead": deaths / trials}
 
 

@@ -56,7 +56,7 @@ def cells(p, h, difficulties, goal):
         return now if now in goal else best(*state, d, goal)
 
     first = dmap(view, regular(n), hunger(min(p, h)), star=False)
-    return {(p, h, d): odds(first.map(lambda s: choose(s, d), star=False)) for d in difficulties}
+    return {(p, h, d): odds(first.map(lambda s, d=d: choose(s, d), star=False)) for d in difficulties}
 
 
 def one():

@@ -98,7 +98,8 @@ class _Arrays:
         self.rounds = self.rounds[trials]
 
     def get(self, fighters: Ints, trials: Ints) -> Ints:
-        return self.conditions.reshape(-1)[fighters * len(self.rounds) + trials]
+        conditions: Ints = self.conditions.reshape(-1)[fighters * len(self.rounds) + trials]
+        return conditions
 
     def set(self, fighters: Ints, trials: Ints, conditions: Ints) -> None:
         cells = fighters * len(self.rounds) + trials
@@ -197,6 +198,7 @@ class _Turns(_Arrays):
     def __init__(self, fight: TurnsFight, sampler: Sampler, ledger: Ledger[Any]) -> None:
         super().__init__(fight, sampler, ledger)
         self.fight = fight
+        sampler.spend(120 * fight.least_turns())  # a fight that could not end in time is refused before it starts
         amounts: Ledger[Any] = Ledger()
         self.amounts = Draws(sampler, amounts.number)
         self.fates = Draws(sampler, ledger.number)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from math import factorial, prod
 from typing import Any
 
+from ...core import limits
 from ...core.blocks import DiceRow, Face
 from ...core.formula import bounds
 from ...core.path import Beat, Path
 from ...core.steps import ROUNDS, Play, Step, Throw, Tick
 from ...games import dnd5e, pf2e
-from ...games.d20 import D20, Attack, Blow, natural_mark
+from ...games.d20 import D20, Blow, natural_mark
 from ..cast import replaced
 from ..sheet import Sheet
 from .fight import Ending, Fight, FightRule, Report, State, lot
@@ -30,7 +31,7 @@ class TurnsFight(Fight):
                     raise sheet.missing(key)
         self.pathfinder = self.sheets[0].game == "pf2e"
         self.attacks: list[int] = [sheet.entries.get("attacks", 1) for sheet in self.sheets]
-        self._attack = [Attack(*sheet.entries["attack"][:2], "agile" in sheet.entries) for sheet in self.sheets]
+        self._attack = [sheet.entries["attack"]._replace(agile="agile" in sheet.entries) for sheet in self.sheets]
         self.bonuses = [sheet.number("init") or 0 for sheet in self.sheets]
         # Who goes first on equal initiative: PCs in 5e, NPCs in Pathfinder, then as listed.
         self.precedence = sorted(range(len(self.sheets)), key=lambda at: self.sheets[at].pc == self.pathfinder)
@@ -150,8 +151,19 @@ class TurnsFight(Fight):
         states = prod((each.hp + dying * (not each.npc)) * (1 + each.heals * (fighters > 2)) for each in conditions)
         spans = [bounds(attack.damage) for attack in self._attack]
         blows = sum(min(2 * (high - low), 200) + 4 for low, high in spans) * max(self.attacks)
-        orders = factorial(fighters) / 2
-        return float(states * blows * orders * 4 * min(self.rule.within or 1, 200) ** 0.8)
+        orders = factorial(fighters)
+        return float(states * blows * orders * 4.5 * min(self.rule.within or 1, 200) ** 0.6)
+
+    def least_turns(self) -> float:
+        """The fewest turns that it can take, were every blow the greatest critical."""
+
+        def rounds(fighter: int) -> float:
+            most = sum(
+                2 * max(1, bounds(self._attack[foe].damage)[1]) * self.attacks[foe] for foe in self.foes(fighter)
+            )
+            return float(sum(self.sheets[ally].condition.hp for ally in self.allies(fighter)) / most)
+
+        return len(self.sheets) * min(rounds(0), rounds(self.split), self.rule.within or limits.WITHIN)
 
     def reports(self, path: Path) -> list[Report]:
         told = {

@@ -4,7 +4,8 @@ from .checks import Frenzy, RageCheck, Remorse, Rouse
 from .condition import KINDS, SPECIAL, Condition, Track, boxes_marked
 from .contest import TIES, Contest
 from .extended import Extended
-from .pool import Pool, Test
+from .pool import Pool
+from .test import Test
 
 __all__ = [
     "KINDS",

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ...core.blocks import Block, worded
+from ...core.dice import Hand
 from ...core.fields import choice, field
 from ...core.path import Path
 from ...core.rule import Offer, register
-from ...core.steps import Play, Step
+from ...core.steps import Play, Step, Throw, Tick
 from . import rousing, telling
 from .pool import Pool, paid, surge_note
 from .tally import WINS, Score, Tally, score
@@ -43,8 +44,15 @@ def _actor_threw(terms: Terms, actor: Tally | Score) -> Step:
 def _both_threw(terms: Terms, actor: Tally | Score, defender: Tally | Score) -> Step:
     if isinstance(actor, Score):
         return _defend(terms, defender, actor, terms.actor.policy == PAID)
-    stakes = Stakes(_count(terms.defender, defender).successes + terms.lead, *terms.actor[1:])
-    return Play(settle(stakes, actor), _actor_settled, (terms, defender))
+    return Play(settle(_actors_stakes(terms, defender), actor), _actor_settled, (terms, defender))
+
+
+def _actors_stakes(terms: Terms, defender: Tally | Score) -> Stakes:
+    return Stakes(_count(terms.defender, defender).successes + terms.lead, *terms.actor[1:])
+
+
+def _defender_threw(terms: Terms, hand: Hand, defender: Tally | Score) -> Step:
+    return Play(Throw(hand, settle, (_actors_stakes(terms, defender),)), _actor_settled, (terms, defender))
 
 
 def _actor_settled(terms: Terms, defender: Tally | Score, actor: Verdict) -> Step:
@@ -56,7 +64,8 @@ def _defend(terms: Terms, defender: Tally | Score, actor: Score, spent: bool) ->
         count = _count(terms.defender, defender).successes
         return _decided(terms.lead, actor, spent, count, terms.defender.policy == PAID)
     stakes = Stakes(actor.successes - terms.lead + 1, *terms.defender[1:])
-    return Play(settle(stakes, defender), _defender_settled, (terms.lead, actor, spent))
+    # The Tick puts off weighing the options until the odds engine has looked whether it knows the answer.
+    return Play(Tick("answers", 0, settle, (stakes, defender)), _defender_settled, (terms.lead, actor, spent))
 
 
 def _defender_settled(lead: int, actor: Score, spent: bool, defender: Verdict) -> Verdict:
@@ -93,10 +102,22 @@ class Contest(Pool):
     def lead(self) -> int:
         return int(self.ties == "defender")
 
+    def _terms(self) -> Terms:
+        defender = self.vs.stakes(None, "defender")
+        return Terms(self.stakes(None), defender, self.lead, self.vs.throw(_looking, (defender,), "defender"))
+
     def start(self) -> Step:
-        actor, defender = self.stakes(None), self.vs.stakes(None, "defender")
-        terms = Terms(actor, defender, self.lead, self.vs.throw(_looking, (defender,), "defender"))
-        step = Play(self.throw(_looking, (actor,)), _actor_threw, (terms,))
+        terms = self._terms()
+        return self._surged(Play(self.throw(_looking, (terms.actor,)), _actor_threw, (terms,)))
+
+    def reordered(self) -> Step:
+        """With the defender's dice first, the actor's reroll is solved once for each count, not for each hand."""
+        if self.policy() not in POLICIES:
+            return self.start()
+        terms = self._terms()
+        return self._surged(Play(terms.defence, _defender_threw, (terms, self.throw(settle, ()).dice)))
+
+    def _surged(self, step: Step) -> Step:
         for who, pool in ("actor", self), ("defender", self.vs):
             if pool.surge is not None:
                 step = Play(step, _rouse, (who,))
@@ -107,11 +128,9 @@ class Contest(Pool):
         self.vs.check()
 
     def work(self) -> float:
-        def states(pool: Pool) -> float:
-            spare = {"": 1, PAID: 1, "failures": 2}.get(pool.policy(), 4)
-            return (1 + pool.size()) * spare * (2 if pool.special()[1] else 1)
-
-        return 30 * states(self) * states(self.vs)
+        mine, theirs = self.size() + 1, self.vs.size() + 1
+        answering = 4 if self.vs.policy() in POLICIES else 1
+        return super().work() * theirs / 3 + self.vs.work() * mine / 3 * answering
 
     def throws(self) -> float:
         return self.size() + self.vs.size()

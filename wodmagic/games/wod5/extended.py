@@ -125,7 +125,7 @@ class Extended(Pool):
         beats = path.at(self._rolled)
         if not beats:
             return f"This pool can never reach difficulty {self.difficulty}"
-        need = self._after(*beats[-1].args, beats[-1].result).need
+        need = self._after(beats[-1].args[0], beats[-1].result).need
         rolls = plural(len(beats), "roll") + (f" of {self.within}" if self.within else "")
         return f"{successes(path.end.successes)} of the {need} needed, in {rolls}, one every {self.every}"
 
@@ -133,7 +133,7 @@ class Extended(Pool):
         rows: list[Block] = [DiceRow((), note=self.described())]
         name = self.every.capitalize() if self.every[0].isalpha() else "Roll"
         for turn, (beat, verdict) in enumerate(zip(path.at(self._rolled), path.at(_gain), strict=True), 1):
-            work, gain = self._after(*beat.args, beat.result), beat.result
+            work, gain = self._after(beat.args[0], beat.result), beat.result
             dice = telling.faces(path, [place for place in beat.places if path.dice[place].who == "actor"])
             setback = {"none": "", "reset": ", progress lost", "harder": ", one more needed"}[self.setback]
             note = worded(verdict.result.outcome) + (setback if gain.successes is None else f", +{gain.successes}")

@@ -1,17 +1,17 @@
-"""A pool of dice, and the test that rolls it against a difficulty."""
+"""A pool of dice: what one side of a test, a contest or an extended test throws."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from ...core import limits
-from ...core.blocks import Block, DiceRow, plural, successes
+from ...core.blocks import Block, DiceRow, plural
 from ...core.errors import WodmagicError
 from ...core.fields import Term, choice, field, flag, number, total
 from ...core.path import Path
-from ...core.rule import Offer, Rule, register
+from ...core.rule import Offer, Rule
 from ...core.steps import Choice, Play, Step, Then, Throw
 from ..traits import kind_of
 from . import rousing, telling
@@ -25,7 +25,7 @@ P = TypeVar("P", bound="Pool")
 DIFFICULTIES = {"simple": 1, "ordinary": 2, "difficult": 3, "very difficult": 4, "extreme": 5, "nearly impossible": 6}
 MODIFIERS = (
     "good conditions or preparation +1 to +3 · fitting gear +1 to +2 · poor light or stress -1 to -2 · "
-    "a serious obstacle or interference -3 to -5"
+    "a serious obstacle -3 to -5"
 )
 
 
@@ -47,11 +47,11 @@ class Pool(Rule):
     """What one side throws."""
 
     game = "wod5"
-    outcomes = WINS + LOSSES
-    favourable = WINS
+    outcomes: ClassVar[tuple[str, ...]] = WINS + LOSSES
+    favourable: ClassVar[tuple[str, ...]] = WINS
     tones = TONES
     sums = ("any win", "any loss")
-    measures = ("successes", "margin")
+    measures: ClassVar[tuple[str, ...]] = ("successes", "margin")
 
     pool: tuple[Term, ...] = field(
         "terms", (), "Attribute + Skill + modifiers", required=True, slider=(1, 20), units=("d10",), guide=MODIFIERS
@@ -134,6 +134,11 @@ class Pool(Rule):
             raise WodmagicError(f"Blood Surge costs Hunger, and this roll has {self.special()[0]} dice. Drop `surge`.")
         if self.willpower and self.condition.kind and self.condition.willpower is None:
             raise WodmagicError(NO_WILLPOWER)
+
+    def work(self) -> float:
+        each = {"failures": 10, "best": 50, "clean": 100}.get(self.policy(), 2)
+        freed = 20 if each >= 50 and self.ragereroll == "safe" and self.special()[0] == "rage" else 1
+        return self.size() ** 2 * each * freed * (1 if self.special()[1] else 0.3)
 
     def throws(self) -> float:
         return self.size()
@@ -244,73 +249,3 @@ def _roused(verdict: Verdict, passed: bool) -> Verdict:
 def surge_note(surge: int | None, hungrier: bool, whose: str = "") -> list[str]:
     result = "failed: Hunger rises by 1" if hungrier else "passed"
     return [] if surge is None else [f"{whose}Blood Surge's Rouse check {result}."]
-
-
-@register
-@dataclass(frozen=True)
-class Test(Pool):
-    """A 5th edition test: each 6 or more is a success, and each pair of 10s is worth four."""
-
-    __test__ = False
-    names = ("test",)
-    example = "Dexterity 3 + Larceny 2 hunger 2 diff 3 willpower"
-
-    difficulty: int | None = difficulty_field(None)
-
-    def start(self) -> Step:
-        return self.against(self.difficulty)
-
-    def outline(self) -> Step:
-        # `clean` may reroll a roll that has won, so it needs the whole count. Rounding up lets difficulties share folds.
-        if self.difficulty is None or self.willpower == "clean":
-            return self.start()
-        return self.throw(settle, (self.stakes(self.difficulty),), enough=(self.difficulty + 9) // 10 * 10)
-
-    @property
-    def judged(self) -> bool:
-        return self.difficulty is not None
-
-    def check(self) -> None:
-        super().check()
-        if self.willpower and self.difficulty is None:
-            raise WodmagicError("`willpower` needs a goal. Add a difficulty (`diff 3`) or an opponent (`vs 5`).")
-
-    def offers(self, path: Path) -> list[Offer]:
-        return self.offer(path, Stakes(self.difficulty, self.damage), replace(self, willpower=PAID))
-
-    def headline(self, outcome: Any) -> str:
-        return super().headline(outcome) if self.judged else successes(outcome)
-
-    def why(self, path: Path) -> str:
-        against = f" against difficulty {self.difficulty}" if self.judged else ""
-        return f"{self.counting(path)}: {path.end.successes}{against}"
-
-    def picture(self, path: Path) -> list[Block]:
-        return self.rows(path)
-
-    def _meaning(self, path: Path) -> list[str]:
-        dice = telling.thrown_by(path, "actor")
-        return telling.meaning(path.outcome, dice) if self.judged else telling.prospects(path.end.score)
-
-    def notes(self, path: Path) -> list[str]:
-        meaning = [] if path.outcome == "critical" else self._meaning(path)
-        return telling.rerolls(path.dice) + meaning + surge_note(self.surge, path.end.hungrier)
-
-    def lesson(self, path: Path) -> list[str]:
-        if self.half:
-            return super().lesson(path)
-        lines = telling.rerolls(path.dice) + telling.steps(telling.thrown_by(path, "actor"), self.damage)
-        if self.judged:
-            margin = path.end.margin
-            gap = f"met, with a margin of {margin}" if margin >= 0 else f"missed by {-margin}"
-            lines.append(f"The difficulty of {self.difficulty} is {gap}.")
-        return lines + self._meaning(path)
-
-    def hints(self) -> list[str]:
-        hints = super().hints()
-        if self.difficulty and 7 <= self.difficulty <= 10:
-            hints.append(
-                f"Here the difficulty is the successes needed. If {self.difficulty} is the number to beat on each die, "
-                f"use `classic {self.size()} diff {self.difficulty}`."
-            )
-        return hints

@@ -1,0 +1,89 @@
+"""A pool against a difficulty."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...core.blocks import Block, successes
+from ...core.errors import WodmagicError
+from ...core.path import Path
+from ...core.rule import Offer, register
+from ...core.steps import Step
+from . import telling
+from .pool import Pool, difficulty_field, surge_note
+from .willpower import PAID, Stakes, settle
+
+
+@register
+@dataclass(frozen=True)
+class Test(Pool):
+    """A 5th edition test: each 6 or more is a success, and each pair of 10s is worth four."""
+
+    __test__ = False
+    names = ("test",)
+    example = "Dexterity 3 + Larceny 2 hunger 2 diff 3 willpower"
+
+    difficulty: int | None = difficulty_field(None)
+
+    def start(self) -> Step:
+        return self.against(self.difficulty)
+
+    def outline(self) -> Step:
+        # `clean` may reroll a roll that has won, so it needs the whole count. Rounding up shares the folds.
+        if self.difficulty is None or self.willpower == "clean":
+            return self.start()
+        return self.throw(settle, (self.stakes(self.difficulty),), enough=(self.difficulty + 9) // 10 * 10)
+
+    @property
+    def judged(self) -> bool:
+        return self.difficulty is not None
+
+    def check(self) -> None:
+        super().check()
+        if self.willpower and self.difficulty is None:
+            raise WodmagicError("`willpower` needs a goal. Add a difficulty (`diff 3`) or an opponent (`vs 5`).")
+
+    def work(self) -> float:
+        counted = 2 * self.size() if self.difficulty is None or self.willpower == "clean" else self.difficulty + 10
+        return super().work() * min(1, counted / self.size() / 1.5)
+
+    def offers(self, path: Path) -> list[Offer]:
+        return self.offer(path, Stakes(self.difficulty, self.damage), replace(self, willpower=PAID))
+
+    def headline(self, outcome: Any) -> str:
+        return super().headline(outcome) if self.judged else successes(outcome)
+
+    def why(self, path: Path) -> str:
+        against = f" against difficulty {self.difficulty}" if self.judged else ""
+        return f"{self.counting(path)}: {path.end.successes}{against}"
+
+    def picture(self, path: Path) -> list[Block]:
+        return self.rows(path)
+
+    def _meaning(self, path: Path) -> list[str]:
+        dice = telling.thrown_by(path, "actor")
+        return telling.meaning(path.outcome, dice) if self.judged else telling.prospects(path.end.score)
+
+    def notes(self, path: Path) -> list[str]:
+        meaning = [] if path.outcome == "critical" else self._meaning(path)
+        return telling.rerolls(path.dice) + meaning + surge_note(self.surge, path.end.hungrier)
+
+    def lesson(self, path: Path) -> list[str]:
+        if self.half:
+            return super().lesson(path)
+        lines = telling.rerolls(path.dice) + telling.steps(telling.thrown_by(path, "actor"), self.damage)
+        if self.judged:
+            margin = path.end.margin
+            gap = f"met, with a margin of {margin}" if margin >= 0 else f"missed by {-margin}"
+            lines.append(f"The difficulty of {self.difficulty} is {gap}.")
+        return lines + self._meaning(path)
+
+    def hints(self) -> list[str]:
+        hints = super().hints()
+        if self.difficulty and 7 <= self.difficulty <= 10:
+            hints.append(
+                f"Here the difficulty is the successes needed. If {self.difficulty} is the number to beat on each die, "
+                f"use `classic {self.size()} diff {self.difficulty}`."
+            )
+        return hints

@@ -28,7 +28,7 @@ __all__ = [
 # `encounter` is a subpackage as well as a function. Importing a subpackage binds its name here, once, so that has to
 # happen before the function takes the name.
 import_module(".encounter", __name__)
-del globals()["encounter"]
+globals().pop("encounter", None)
 
 
 def __getattr__(name: str) -> Any:

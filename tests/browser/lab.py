@@ -118,10 +118,10 @@ class Lab:
         self.page.wait_for_function(f"() => {ready}", timeout=90_000)
         self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
 
-    def run(self, name, *cells):
+    def run(self, name, *cells, wait=True):
         write_notebook(self.folder / name, "%load_ext wodmagic", *cells)
         self.open(name)
-        self.command("notebook:run-all-cells")
+        self.page.evaluate("void " * (not wait) + "jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)")
 
     def cell(self, number):
         return self.page.locator(".jp-Notebook .jp-CodeCell").nth(number)

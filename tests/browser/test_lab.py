@@ -169,3 +169,12 @@ def test_old_cards_give_way_to_their_twins_and_hostile_text_stays_text(lab):
     expect(lab.output(2).locator(".wod-static")).to_contain_text(hostile)
     expect(lab.live(1)).to_contain_text(f"Al{hostile}")
     expect(lab.page.locator(".jp-OutputArea img, .jp-OutputArea mjx-container")).to_have_count(0)
+
+
+def test_a_long_forecast_shows_progress_and_survives_an_interrupt(lab, shoot):
+    lab.run("long.ipynb", AMBUSH + "\ntrials 10000000", wait=False)
+    expect(lab.output(1)).to_contain_text("of 10,000,000 trials")
+    shoot(lab.output(1), "progress")
+    lab.command("notebook:interrupt-kernel")
+    expect(lab.output(1).locator(".wod-live").last).to_contain_text("kept from an interrupted run")
+    expect(lab.output(1)).not_to_contain_text("Simulating")

@@ -7,7 +7,7 @@ import nbformat
 from nbclient import NotebookClient
 
 CELLS = {
-    "%load_ext wodmagic\nimport wodmagic\nprint(wodmagic.__file__)": "site-packages",
+    "%load_ext wodmagic\n%reload_ext wodmagic\nimport wodmagic\nprint(wodmagic.__file__)": "site-packages",
     "%roll 5 голод 1 diff 3 dice 6 7 10 2 1": "3 against difficulty 3",
     "%odds 2d6+1": "8.00",
     "x = %explore 7 diff 3": "78.0%",

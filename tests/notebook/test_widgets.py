@@ -23,7 +23,7 @@ def open_widgets():
 def click(panel, *actions):
     """As the page would."""
     for action in actions:
-        panel._handle_custom_msg({"act": action}, [])
+        panel._received(panel, {"act": action}, [])
     return re.sub("<[^>]+>", "", panel.html)
 
 
@@ -49,7 +49,7 @@ def test_odd_messages_change_nothing(notebook, message):
     scene = notebook(FIGHT)
     notebook("%roll Mara attack diff 3")
     for panel in LIVE.cards[-1].panel, LIVE.others[-1][1].panel:
-        panel._handle_custom_msg(message, [])
+        panel._received(panel, message, [])
     assert scene.cast["Mara"].willpower == 2 and len(notebook("%rolls")) == 1
 
 

@@ -26,6 +26,8 @@ from .chances import odds_of
 from .house import phrases_of
 from .rolling import roll_phrases
 
+_DUELS = 3 * FULL
+
 
 def encounter(text: str, *, seed: int | None = None) -> Encounter:
     """Read a scene or a fight. `seed` overrides the text's own."""
@@ -71,7 +73,12 @@ class Encounter(Showable):
     def forecast(self, trials: int | None = None) -> Forecast:
         """Exact where the states fit a budget. Otherwise, or when `trials` is given, simulated."""
         trials = self._scene.trials if trials is None else limits.whole(trials, "trials", 1, limits.TRIALS)
-        return self._forecast(self._scene.beginning(), trials)
+        sizes = {len(action.who) for action in self._scene.actions if action.fight}
+        return self._forecast(self._scene.beginning(), trials, _DUELS if sizes == {2} else FULL)
+
+    def _forecast_blocks(self) -> list[Block]:
+        """For display, which does not wait for a long duel to be solved."""
+        return self._forecast(self._scene.beginning(), self._scene.trials)._blocks() if self._scene.actions else []
 
     def _forecast(
         self,
@@ -153,7 +160,7 @@ class Encounter(Showable):
 
     def _blocks(self) -> list[Block]:
         try:
-            forecast = self.forecast()._blocks() if self._scene.actions else []
+            forecast = self._forecast_blocks()
         except TooLarge as refusal:
             forecast = [Line(str(refusal), "error")]
         return [Title(self._scene.title or "Encounter"), *self.cast._blocks(), *forecast]

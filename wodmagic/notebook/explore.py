@@ -9,6 +9,7 @@ from ..api.house import phrases_of
 from ..core.errors import WodmagicError
 from ..core.fields import fields_of
 from ..core.rule import RULES, Rule
+from ..encounter.effects import Effect
 from ..games.wod5 import Test
 from ..syntax.phrase import Scope, heads
 from ..syntax.words import english, fold
@@ -45,6 +46,8 @@ def explore_in(subject: str | Rule, scope: Scope) -> Explorer:
             return Sandbox(phrases_of(_whole(rest), scope)[0])
         subject = _whole(subject)
     phrases = phrases_of(subject, scope)
+    if any(issubclass(phrase.draft.rule, Effect) for phrase in phrases):
+        raise WodmagicError("Damage and healing have no odds to explore. Explore their dice alone, as in `2d6+1`.")
     return Sandbox(phrases[0]) if phrases[0].dice else PhraseExplorer(phrases, scope.options)
 
 

@@ -98,7 +98,7 @@ class Notebook:
         from .explore import explore_in
 
         explorer = explore_in(*self._read(line))
-        return self._shown(explorer, "", [explorer._show])
+        return self._shown(explorer, f"%explore {line}", [explorer._show])
 
     def encounter(self, line: str, cell: str) -> Any:
         encounter = Encounter(self._filled(cell)[0], None, line.strip(), self.magics.options(), first_line=2)

@@ -94,7 +94,7 @@ class PhraseExplorer(Explorer):
             view for view in VIEWS if (view != "heat" or self._axes) and (view != "curve" or not self._rule.certain)
         ]
         buttons = [Button(_VIEW_NAMES[view], f"view {view}", pressed=view == self._view) for view in views]
-        if self._view == "heat":
+        if self._view == "heat" and self._axes:
             columns = [name for name in self._fields.spans if name not in self._axes[:1]][:8]
             axes = [Button(name, f"axis {name}", pressed=name in self._axes) for name in columns]
             return [Buttons(buttons), *[Buttons(axes, f"{self._axes[0]} against")] * bool(axes)]

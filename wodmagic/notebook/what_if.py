@@ -28,8 +28,7 @@ class WhatIf:
         self.sliders: dict[str, Any] = {}
         self.rows: list[Any] = []
         self.as_written: list[Block] = []
-        if encounter._scene.actions:
-            self.as_written += attempted(lambda: self.as_written.extend(encounter.forecast()._blocks()))
+        self.as_written += attempted(lambda: self.as_written.extend(encounter._forecast_blocks()))
         self.blocks: list[Block] = []
         self._curve: tuple[Any, list[Block]] = None, []
         self._busy = False

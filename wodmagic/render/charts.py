@@ -1,4 +1,4 @@
-"""Charts in HTML and CSS alone: they paint faster than any plotting library, and follow the theme."""
+"""Charts in HTML and CSS alone: they paint quickly, follow the theme, and survive saving."""
 
 from __future__ import annotations
 

@@ -1,3 +1,5 @@
+import os
+import random
 import re
 from fractions import Fraction
 
@@ -200,3 +202,26 @@ def test_an_interrupt_leaves_the_cast_the_log_and_the_caches_sound(notebook, mon
         with pytest.raises(KeyboardInterrupt):
             odds("9 hunger 2 willpower vs 4")
     assert odds("9 hunger 2 willpower vs 4") == wanted
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        FIGHT + "\nA: Mara attack surge 1 vs Guard attack\nif A wins: fight target random\nMara rouse\nfight",
+        "%%encounter\ngame pf2e\npc Al x2: hp 6, ac 12, attack +4 1d4, heal 1d4\nnpc Bo: hp 9, ac 12, attack +6 1d6",
+        "%explore sandbox 3 surge 1 willpower vs 2",
+        "%explore sandbox 3d6ro1!kh2+1dF",
+        "%explore recovery",
+    ],
+    ids=["wod5", "pf2e", "contest sandbox", "notation sandbox", "explorer"],
+)
+def test_clicking_whatever_is_offered_never_fails(notebook, cell):
+    shown, choose = notebook(cell), random.Random(1)
+    view = LIVE.others[-1][1]
+    panel, hand = (view.panel, ["takes", "heals", "aim"]) if hasattr(shown, "cast") else (view._panel, [])
+    for _ in range(1000 if os.environ.get("WODMAGIC_FUZZ") == "long" else 120):
+        if hand:
+            view.amount.value = "1d4"
+            view.who.index, view.target.index = choose.randrange(3), choose.randrange(4)
+        offered = re.findall(r'data-act="([^"]+)"', panel.html)
+        assert not re.search(r"[a-z]Error: |StopIteration", click(panel, choose.choice(offered + hand)))

@@ -81,9 +81,9 @@ class Test(Pool):
 
     def hints(self) -> list[str]:
         hints = super().hints()
-        if self.difficulty and 7 <= self.difficulty <= 10:
+        if self.difficulty and self.difficulty >= 7:
             hints.append(
-                f"Here the difficulty is the successes needed. If {self.difficulty} is the number to beat on each die, "
-                f"use `classic {self.size()} diff {self.difficulty}`."
+                "Here the difficulty is the successes needed. For a number to reach on each die, "
+                f"use `classic {self.size()} diff {min(10, self.difficulty)}`."
             )
         return hints

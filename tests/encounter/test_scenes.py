@@ -236,6 +236,11 @@ def test_a_mistake_gets_its_mend(text, mend):
         encounter(text)
 
 
+def test_a_trait_on_the_sheet_may_share_a_rules_name():
+    scene = encounter("pc Al: heal 3, health 4")
+    assert len(scene.roll("Al heal diff 2").dice) == 3 and scene.roll("Al heal 1").outcome == "done"
+
+
 def test_the_longest_name_wins():
     scene = encounter("pc Old Tom: wits 1\npc Old Tom Junior: wits 2\npc Старый Том x2: wits 3")
     assert [len(scene.roll(f"{name} wits").dice) for name in ("old tom", "Old Tom Junior", "старый том 2")] == [1, 2, 3]

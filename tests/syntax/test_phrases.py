@@ -26,6 +26,8 @@ SPELLINGS = {
     "10 diff 3": "10d10 diff 3|10d10 diff 3 a handful|5d10+5D10 diff 3",
     "deathsave": "death save|Death Saves|спасбросок от смерти",
     "rouse": "rouse check",
+    "5 diff 2": "Heal 3 + Wits 2 diff 2",
+    "1d20 dc 9": "d20 vs dc 9|dnd vs dc 9",
     "recovery dying 2": "recovery 2|dying 2|recovery crit|recovery wounded 1",
     "dnd +5 dc 15": "5e +5 dc 15|dnd 1d20+5 vs 15|d20+5 vs 15|1d20+5 ac 15",
     "pf2e -2 dc 15": "pf2 −2 dc 15|pathfinder 3-5 dc=15",

@@ -127,8 +127,7 @@ class _Reader:
         if actor:
             cursor.skip(":", ",")
         rule, length = cursor.look(heads())
-        trait = actor and cursor.run(length) in actor._sheet.traits() and cursor.peek(length).key in ("+", "-")
-        if rule and not trait:
+        if rule and not self._is_trait(rule, length, actor):
             cursor.at += length
             cursor.skip(":", "=", ",")
             return actor or self._character(), rule
@@ -150,6 +149,13 @@ class _Reader:
                         f"`{cursor.typed(cursor.at, cursor.at + 1)}` is not a rule or a character.{mend}"
                     )
         return actor, self._shape()
+
+    def _is_trait(self, rule: type[Rule], length: int, actor: Character | None) -> bool:
+        """Whether a rule's name starts a pool here, as in `Heal 3 + Wits 2` or `Mara heal diff 2`."""
+        cursor = self.cursor
+        if actor:
+            return cursor.run(length) in actor._sheet.traits() and cursor.peek(length).kind not in NUMERIC
+        return issubclass(rule, effects.Effect) and cursor.peek(length + 1).kind != "end"
 
     def _shape(self) -> type[Rule]:
         """Notation, a contest or a test, by what the rest of the line holds."""
@@ -208,8 +214,8 @@ class _Reader:
                     continue
                 cursor.at = first
                 break
-            if spec.keyword != cursor.tokens[first].key in ("vs", "against") and cursor.look(options)[0] is spec:
-                cursor.match(options)
+            if spec.kind == "number" and cursor.tokens[first].key == "vs" and cursor.look(options)[0] is spec:
+                cursor.match(options)  # `vs dc 15` names the option twice
             owner = draft if spec.name in fields_of(draft.rule) or parent is None else parent
             if spec.kind == "side":
                 if parent:

@@ -71,6 +71,8 @@ def test_labels(phrase, label):
         ("2.5 diff 3", "whole number"),
         ("1..5 diff 3", "%odds"),
         ("5..1", "`1..5`"),
+        ("takes 3 damage", "needs a character"),
+        ("takes 3+d6", "needs a character"),
         ("deathsav", "`deathsave`"),
         ("clasic 7", "`classic`"),
         ("dexterity + 2", "rating"),

@@ -155,7 +155,8 @@ class _Reader:
         cursor = self.cursor
         if actor:
             return cursor.run(length) in actor._sheet.traits() and cursor.peek(length).kind not in NUMERIC
-        return issubclass(rule, effects.Effect) and cursor.peek(length + 1).kind != "end"
+        summed = cursor.peek(length + 1).key == "+" and cursor.peek(length + 2).kind == "word"
+        return summed and issubclass(rule, effects.Effect) and not cursor.touches(length + 3)
 
     def _shape(self) -> type[Rule]:
         """Notation, a contest or a test, by what the rest of the line holds."""

@@ -27,6 +27,11 @@ def total(terms: Sequence[Term]) -> int:
     return terms[0].value * terms[0].sign if len(terms) == 1 else sum(term.value * term.sign for term in terms)
 
 
+def present(terms: tuple[Term, ...], condition: Any) -> tuple[Term, ...]:
+    """With the live terms read from a character's condition."""
+    return tuple(term._replace(value=condition.present(term.key) or 0) if term.live else term for term in terms)
+
+
 @dataclasses.dataclass(frozen=True)
 class Field:
     kind: Kind

@@ -82,6 +82,10 @@ def handfuls(formula: Formula) -> Iterator[Handful]:
             yield from handfuls(operand)
 
 
+def expected_throws(formula: Formula) -> float:
+    return sum(dice.expected_throws() for dice in handfuls(formula))
+
+
 def replace_dice(formula: Formula, change: Callable[[Handful], Formula]) -> Formula:
     if isinstance(formula, Chain):
         rest = tuple((sign, replace_dice(operand, change)) for sign, operand in formula.rest)

@@ -106,6 +106,10 @@ class Rule:
             return "plain"
         return self.tones.get(outcome, "good" if outcome in self.favourable else "bad")
 
+    def success_name(self) -> str:
+        """What charts call a favourable outcome."""
+        return self.sums[0] if len(self.favourable) != 1 else worded(self.favourable[0])
+
     def headline(self, outcome: Any) -> str:
         return worded(outcome).capitalize()
 

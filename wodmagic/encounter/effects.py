@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..core.blocks import Block, DiceRow, Face
 from ..core.errors import WodmagicError
 from ..core.fields import field, flag
-from ..core.formula import Formula, handfuls, spelled
+from ..core.formula import Formula, expected_throws, spelled
 from ..core.path import Path
 from ..core.rule import Rule, register
 from ..core.steps import Step, Throw
@@ -50,7 +50,7 @@ class _Amount(Effect):
         return replace(self, condition=conditions[0])
 
     def throws(self) -> float:
-        return sum(dice.expected_throws() for dice in handfuls(self.amount))
+        return expected_throws(self.amount)
 
     @property
     def track(self) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.errors import TooLarge
-from ..core.formula import handfuls
+from ..core.formula import expected_throws
 from ..core.odds import Weights
 from ..core.steps import STEPS, Choice, Play, Step, Throw, Tick, itself
 from .budget import FULL, Meter
@@ -72,10 +72,8 @@ class Sampler:
             weights = results(step, Meter())
         except TooLarge:
             dice = step.dice
-            thrown = [group.number for group in dice.groups] if isinstance(dice, tuple) else [
-                handful.expected_throws() for handful in handfuls(dice)
-            ]  # fmt: skip
-            self.spend(trials * (20 + 2 * sum(thrown)))
+            thrown = sum(group.number for group in dice.groups) if isinstance(dice, tuple) else expected_throws(dice)
+            self.spend(trials * (20 + 2 * thrown))
             stream = Stream(int(self.random.integers(10**9)))
             return Counter(walk(Throw(dice, itself), stream).end for _ in range(trials))
         self.spend(len(weights.of) / 3)

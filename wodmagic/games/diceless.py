@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.blocks import Amount, Block, Grid, successes
 from ..core.errors import WodmagicError
-from ..core.fields import Field, Term, field
+from ..core.fields import Field, Term, field, present
 from ..core.path import Path
 from ..core.rule import Rule, register
 from ..core.steps import Step
@@ -77,8 +77,7 @@ class Diceless(Rule):
         return replace(spec, slider=(1, self._most()), choices=("Attribute", "Ability"))
 
     def played_by(self, *conditions: Any) -> Rule:
-        now = [term._replace(value=conditions[0].present(term.key) or 0) if term.live else term for term in self.traits]
-        return replace(self, traits=tuple(now))
+        return replace(self, traits=present(self.traits, conditions[0]))
 
     def counterpart(self) -> Rule:
         return Classic(pool=self.traits, difficulty=self.difficulty)

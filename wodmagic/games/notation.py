@@ -10,7 +10,7 @@ from ..core.blocks import Block, DiceRow, Face, Mark
 from ..core.dice import Die
 from ..core.errors import WodmagicError
 from ..core.fields import field, flag, number
-from ..core.formula import Formula, Handful, Keep, handfuls, replace_dice, spelled
+from ..core.formula import Formula, Handful, Keep, expected_throws, handfuls, replace_dice, spelled
 from ..core.path import Path
 from ..core.rule import Rule, register
 from ..core.steps import Step, Throw, itself
@@ -61,7 +61,7 @@ class Notation(Rule):
             )
 
     def throws(self) -> float:
-        return sum(dice.expected_throws() for dice in handfuls(self.thrown()))
+        return expected_throws(self.thrown())
 
     def headline(self, outcome: Any) -> str:
         return super().headline(outcome) if self.judged else f"Total {outcome:,}"

@@ -44,7 +44,7 @@ def _chance(roll: Roll) -> list[Block]:
                 f"The mean is {float(odds.mean):,.2f}."
             )
         ]
-    good = rule.sums[0] if len(rule.favourable) != 1 else worded(rule.favourable[0])
+    good = rule.success_name()
     this = f"{worded(roll.outcome)} {percent(odds.get(roll.outcome, 0))}"
     first = "before the reroll" if roll._referee.rerolled else "it had"
     return [Line(f"Chance {first}: {good} {percent(odds.chance)}" + f", {this}" * (good != worded(roll.outcome)) + ".")]

@@ -63,7 +63,7 @@ def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
 
 def _headline(odds: Spread) -> Block:
     if odds._rule and odds.chance is not None:
-        good = odds._rule.sums[0] if len(odds._rule.favourable) != 1 else worded(odds._rule.favourable[0])
+        good = odds._rule.success_name()
         return Headline(percent(odds.chance), "good", good)
     if numeric(odds):
         return Headline(mean_of(odds), "good", f"{odds._measure or 'outcome'} on average")

@@ -44,7 +44,7 @@ def described(odds: Odds, quantity: str) -> str:
         return f"{'' if rule and rule.certain else 'mean '}{quantity or odds._measure}".strip()
     if quantity or not rule:
         return worded(quantity)
-    return rule.sums[0] if len(rule.favourable) != 1 else worded(rule.favourable[0])
+    return rule.success_name()
 
 
 def thinned(values: range, most: int = _MOST_POINTS) -> range:

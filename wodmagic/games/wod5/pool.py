@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 from ...core import limits
 from ...core.blocks import Block, DiceRow, plural
 from ...core.errors import WodmagicError
-from ...core.fields import Term, choice, field, flag, number, total
+from ...core.fields import Term, choice, field, flag, number, present, total
 from ...core.path import Path
 from ...core.rule import Offer, Rule
 from ...core.steps import Choice, Play, Step, Then, Throw
@@ -36,10 +36,6 @@ def difficulty_field(default: int | None) -> Any:
 
 def _special(help: str, **details: Any) -> Any:
     return number(None, 0, MOST_SPECIAL, help, group="special", **details)
-
-
-def present(terms: tuple[Term, ...], condition: Condition) -> tuple[Term, ...]:
-    return tuple(term._replace(value=condition.present(term.key) or 0) if term.live else term for term in terms)
 
 
 @dataclass(frozen=True)

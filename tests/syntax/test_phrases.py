@@ -25,13 +25,15 @@ SPELLINGS = {
     "7 vs 5 ties actor": "7 ties actor vs 5|7 против 4 +1 ties actor|7 contra 5, ties: actor|7d10 vs 5d10 ties actor",
     "10 diff 3": "10d10 diff 3|10d10 diff 3 a handful|5d10+5D10 diff 3",
     "deathsave": "death save|Death Saves|спасбросок от смерти",
-    "rouse": "rouse check",
+    "rouse": "rouse check|rousecheck",
+    "recovery diehard": "recovery die hard|recovery Die-Hard|recovery with diehard",
+    "7 hunger 2 diff 3 willpower clean": "7 dice with hunger 2 at difficulty 3 and spend will power clean",
     "5 diff 2": "Heal 3 + Wits 2 diff 2",
     "1d20 dc 9": "d20 vs dc 9|dnd vs dc 9",
     "recovery dying 2": "recovery 2|dying 2|recovery crit|recovery wounded 1",
     "dnd +5 dc 15": "5e +5 dc 15|dnd 1d20+5 vs 15|d20+5 vs 15|1d20+5 ac 15",
     "pf2e -2 dc 15": "pf2 −2 dc 15|pathfinder 3-5 dc=15",
-    "2d20kl+5": "1d20+5 dis|d20 + 5 disadvantage|2D20KL1+5|2к20dh+5",
+    "2d20kl+5": "1d20+5 dis|1d20+5 with disadvantage|d20 + 5 disadvantage|2D20KL1+5|2к20dh+5",
 }
 
 
@@ -50,6 +52,8 @@ def test_what_people_type(plain, typed):
         ("7 diff 3 pick the lock", "pick the lock"),
         ("7 diff 3 against the wall", "against the wall"),
         ("7 diff 3 show off", "show off"),
+        ("7 diff 3 with a knife", "with a knife"),
+        ("classic 7 second attack", "second attack"),
         ("7 # drop 2 — Now!", "drop 2 — Now!"),
     ],
 )
@@ -64,6 +68,16 @@ def test_labels(phrase, label):
         ("Dex 3 + Larceny dif 2", "`diff`"),
         ("7 diff 3 wilpower", "`willpower`"),
         ("7 diff 3 willpower failurs", "`failures`"),
+        ("7 diff 3 willpower failed", "`failures`"),
+        ("7 diff 3 failures", "`willpower failures`"),
+        ("classic 7 revised", "`edition revised`"),
+        ("extended 6 need 9 reset", "`setback reset`"),
+        ("7 очень сложная", "`diff very difficult`"),
+        ("7 diff 3 at half speed", "#"),
+        ("deathsave +2", "Put `bonus` before"),
+        ("classic 7 6", "`diff`"),
+        ("7 diff 3 x3", "`times 3`"),
+        ("2d6ro<2", "`2d6ro<=2`.*`2d6ro<=1`"),
         ("7 pick the lock diff 3", "#"),
         ("7 diff 3 vs 5", "contest"),
         ("7 2 diff 3", "`7 hunger 2`"),
@@ -118,6 +132,19 @@ def test_a_mistake_is_underlined():
 def test_any_number_may_be_a_range(phrase, keys, last):
     cells = table(phrase)
     assert list(cells) == keys and cells[keys[-1]] == odds(last)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "hint"),
+    [("recovery tough", "`toughness`"), ("deathsave diehard", "no such option"), ("1d20+5 bless", "no such option")],
+)
+def test_a_label_that_looks_like_an_option_gets_a_hint(phrase, hint):
+    assert hint in repr(roll(phrase)) and hint in repr(odds(phrase))
+
+
+@pytest.mark.parametrize("phrase", ["8d6 damage", "1d8 sword", "deathsave # diehard"])
+def test_a_plain_label_gets_no_hint(phrase):
+    assert "only a label" not in repr(roll(phrase))
 
 
 def test_a_subtraction_that_looks_like_a_range_gets_a_hint():

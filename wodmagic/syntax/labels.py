@@ -6,11 +6,12 @@ import re
 from collections.abc import Mapping
 
 from ..core.errors import WodmagicError, either
-from ..core.fields import Field
-from .options import COMMON
+from ..core.fields import Field, fields_of
+from ..core.rule import RULES, Rule
+from .options import COMMON, options_of
 from .terms import NUMERIC
 from .tokens import Cursor
-from .words import english, near_miss, one_edit, spellings, suggestion
+from .words import english, fold, near_miss, one_edit, spellings, suggestion
 
 _KEEP = "Keep or drop dice with `kh`, `kl`, `dh` or `dl`, touching them: `4d6dl1`, `4d6kh3`."
 _MECHANICS = {
@@ -23,7 +24,7 @@ _MECHANICS = {
 _HASH = "If it is a label, put `#` before it."
 
 
-def trailing_label(cursor: Cursor, options: Mapping[str, Field]) -> str:
+def trailing_label(cursor: Cursor, rule: type[Rule]) -> str:
     """Take the rest of the line."""
     first = cursor.at
     if cursor.touches() and cursor.peek().kind == "word" and cursor.peek(-1).kind in NUMERIC:
@@ -31,8 +32,10 @@ def trailing_label(cursor: Cursor, options: Mapping[str, Field]) -> str:
         raise cursor.error(
             f"`{stuck}` is neither a number nor dice, such as `2d6`. A label needs a space.", first - 1, first + 1
         )
+    if mend := _bare_value(cursor, options_of(rule)):
+        raise mend
     while not cursor.done:
-        if mend := _mechanics(cursor, options, first):
+        if mend := _mechanics(cursor, rule, first):
             raise mend
         cursor.take()
     if first < cursor.at and not any(token.kind == "word" for token in cursor.tokens[first:]):
@@ -40,12 +43,48 @@ def trailing_label(cursor: Cursor, options: Mapping[str, Field]) -> str:
     return cursor.typed(first)
 
 
-def _mechanics(cursor: Cursor, options: Mapping[str, Field], first: int) -> WodmagicError | None:
-    token, word = cursor.peek(), cursor.typed(cursor.at, cursor.at + 1)
+def label_hints(label: str, rule: type[Rule]) -> list[str]:
+    """For a label of one word that may have been meant as an option: another rule's, or this rule's cut short."""
+    key = english(fold(label))
+    if len(key) < 2 or key == "damage":
+        return []
+    longer = [word for word in options_of(rule) if len(key) >= 4 and word.startswith(key) and " " not in word]
+    if not longer and not any(key in options_of(other) for other in RULES.values()):
+        return []
+    mend = f"Did you mean `{longer[0]}`?" if longer else "This rule has no such option."
+    return [f"`{label}` is only a label here, and changes nothing. {mend}"]
+
+
+def _bare_value(cursor: Cursor, options: Mapping[str, Field]) -> WodmagicError | None:
+    """All that is left is an option's value without its keyword, as in `classic 7 revised`."""
+    for spec in () if cursor.done else options.values():
+        value, length = cursor.look({fold(word): word for word in (*spec.choices, *spec.names)})
+        if value and cursor.peek(length).kind == "end":
+            message = f"`{value}` needs its option's name before it. Write `{spec.keyword} {value}`. {_HASH}"
+            return cursor.error(message, None, cursor.at + length)
+    return None
+
+
+def _stray_number(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError:
+    fields = fields_of(rule).values()
+    named = [spec for spec in fields if spec.kind in ("number", "formula") and spec.keyword in options_of(rule)]
+    if cursor.at > first:  # it has a sign
+        mend = either([spec.keyword for spec in named if spec.kind == "formula" or spec.low < 0] or ["times"])
+    else:
+        sums = any(spec.kind in ("terms", "formula") and spec not in named for spec in fields)
+        mend = either([*"+" * sums, *(spec.keyword for spec in named), "times"])
+    number = cursor.typed(first, cursor.at + 1)
+    return cursor.error(f"What is `{number}` for? Put {mend} before it. {_HASH}", first, cursor.at + 1)
+
+
+def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | None:
+    options, token, word = options_of(rule), cursor.peek(), cursor.typed(cursor.at, cursor.at + 1)
     if token.kind in NUMERIC:
-        if cursor.at == first:
-            return cursor.error(f"What is `{word}` for? Put an option's name or a sign before it. {_HASH}")
         before = cursor.tokens[cursor.at - 1]
+        if cursor.at == first or (cursor.at == first + 1 and before.key in ("+", "-")):
+            return _stray_number(cursor, rule, first)
+        if before.key == "x" and cursor.touches():
+            return cursor.error(f"To repeat a roll, write `times {word}`. {_HASH}", cursor.at - 1, cursor.at + 1)
         keywords = dict.fromkeys(spec.keyword for spec in options.values())
         if before.kind != "word":
             return cursor.error(

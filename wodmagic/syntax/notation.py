@@ -129,6 +129,12 @@ def _mend(before: str, operand: str, junk: str, spaced: bool = False) -> str:
         if junk[0] in "dкдw":
             return f"Dice need a number of sides, as in `{operand}d6`."
         return f"`{operand}{junk}` is neither a whole number nor dice. Write `{operand}`, then a space."
+    if found := re.match(r"(r[or])([<>])\d", junk):
+        test, step = f"{operand}{found[1]}{found[2]}=", 1 if found[2] == ">" else -1
+        return (
+            f"Rollers disagree about `{junk}`. Write `{test}{number}` to reroll with {number} included, "
+            f"or `{test}{number + step}` without it."
+        )
     if junk[0] == "r":
         face = junk.lstrip("ro").replace("<=", "<").replace("<", "<=").replace(">=", ">").replace(">", ">=") or "1"
         return f"Should that reroll once or repeatedly? Write `{operand}ro{face}` or `{operand}rr{face}`."

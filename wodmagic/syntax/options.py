@@ -23,6 +23,7 @@ COMMON = {
     "dice": Field("word", "faces from a real table", name="dice", keyword="dice"),
     "show": Field("word", "what the chart shows", name="show", keyword="show"),
 }
+_LINKS = ("with", "and", "at", "using", "spend", "spending")
 
 
 @per_rule
@@ -34,6 +35,19 @@ def options_of(rule: type[Rule]) -> dict[str, Field]:
         if spec.kind != "terms" and not (spec.kind == "formula" and spec.positional)
         for word in (spec.keyword, spec.name, *spec.aliases)
     }
+
+
+def skip_link(cursor: Cursor, options: Mapping[str, Field]) -> None:
+    """Take the `with` of `1d20 with advantage`, but not where a label may start, as in `with damage to spare`."""
+    first = cursor.at
+    if cursor.peek().key not in _LINKS:
+        return
+    while cursor.peek().key in _LINKS:
+        cursor.at += 1
+    after, spec = cursor.at, cursor.match(options)
+    if spec and (spec.kind == "flag" or spec.bare) and cursor.peek().kind == "word":
+        spec = cursor.look({**options, **dict.fromkeys((*_LINKS, *spec.choices), spec)})[0]
+    cursor.at = after if spec else first
 
 
 class ValueReader:
@@ -110,9 +124,13 @@ class ValueReader:
         names = {fold(choice): choice for choice in spec.choices}
         chosen = cursor.match(names) or cursor.match({key.removesuffix("s"): name for key, name in names.items()})
         word = cursor.peek()
-        if chosen or (spec.bare and not (word.kind == "word" and near_miss(word.key, names))):
-            return chosen or spec.bare
-        mend = suggestion(word.key, spec.choices)
+        if chosen:
+            return chosen
+        stem = [name for name in names if len(word.key) >= 4 and name[:4] == word.key[:4]]
+        meant = near_miss(word.key, names) or next(iter(stem), None) if word.kind == "word" else None
+        if spec.bare and not meant:
+            return spec.bare
+        mend = f" Did you mean `{meant}`?" if meant else suggestion(word.key, spec.choices)
         raise cursor.error(f"`{spec.keyword}` is followed by {either(spec.choices)}.{mend}", first, cursor.at + 1)
 
     def _number(self, spec: Field, sheet: Sheet | None, first: int) -> Any:

@@ -19,9 +19,9 @@ from ..encounter.sheet import GAME_NAMES
 from ..games.notation import Notation
 from ..games.wod5 import Contest, Test
 from .draft import Draft, Phrase, Slot
-from .labels import trailing_label
+from .labels import label_hints, trailing_label
 from .notation import only_d10s, read_formula, starts_with_dice
-from .options import COMMON, ValueReader, options_of, put, with_defaults
+from .options import COMMON, ValueReader, options_of, put, skip_link, with_defaults
 from .terms import NUMERIC, TermReader
 from .tokens import Cursor, name_key, normalised
 from .traits import STANDARD
@@ -105,7 +105,7 @@ class _Reader:
         draft = Draft(rule)
         self._side(draft, actor, None)
         end = cursor.at
-        words = trailing_label(cursor, options_of(rule))
+        words = trailing_label(cursor, rule)
         self._finish(draft, actor)
         for character in filter(None, self.actors):
             self._check_game(rule, character)
@@ -113,7 +113,7 @@ class _Reader:
             cursor.typed(0, end).rstrip(", "),
             " ".join(filter(None, (words, label))),
             tuple(self.shown),
-            tuple(self.hints),
+            (*self.hints, *label_hints(words, rule)),
         )
         return Phrase(draft, caption, self.values.slots, tuple(self.actors), **self.common)
 
@@ -206,6 +206,7 @@ class _Reader:
                 terms.read()
                 continue
             cursor.skip("-")
+            skip_link(cursor, known)
             if draft.rule is Test and cursor.words("vs", "versus", "against") and not cursor.look(options)[0]:
                 cursor.at = first
                 break

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -23,6 +24,11 @@ _VERDICTS = {
     **dict.fromkeys(("wins", "succeeds", "passes", "win"), "wins"),
     **dict.fromkeys(("fails", "loses", "fail"), "fails"),
 }
+# Read as labels, these would let their steps run every time.
+_OTHER_CONDITIONS = re.compile(
+    r"(else|otherwise|иначе|si no|sino)$"
+    rf"|(else if|elif|unless|when|while|until|on) (.* )?(success|failure|{'|'.join(_VERDICTS)})$"
+)
 
 
 @cache
@@ -47,7 +53,11 @@ class StepReader:
     def read(self, text: str) -> None:
         cursor = Cursor(text)
         gate = self._gate(cursor)
-        label = self._label(cursor)
+        first, label = cursor.at, self._label(cursor)
+        if _OTHER_CONDITIONS.match(fold(label)):
+            raise cursor.error(
+                "The only conditions are `if LABEL wins:` and `if LABEL fails:`. Write one of them.", first
+            )
         gate = gate or self._gate(cursor)
         if cursor.done:
             raise cursor.error("A step should follow the colon, on the same line.")

@@ -100,7 +100,10 @@ class Cursor:
     def look(
         self, table: Mapping[str, T], longest: int = _LONGEST_KEYWORD, translate: bool = True
     ) -> tuple[T | None, int]:
-        """The longest run of tokens that is in the table, and its length."""
+        """The longest run of tokens that is in the table, and its length.
+
+        Unless it is a name, which is not translated, a long word may also be typed apart: `die hard`, `will-power`.
+        """
         found: tuple[T | None, int] = None, 0
         key = ""
         for ahead, token in enumerate(self.tokens[self.at : min(self.at + longest, len(self.tokens) - 1)]):
@@ -108,6 +111,8 @@ class Cursor:
             value = table.get(key)
             if value is None and translate:
                 value = table.get(english(key))
+                if value is None and ahead and token.kind == "word" and len(key) > 7:
+                    value = table.get(key.replace(" ", "").replace("-", ""))
             if value is not None:
                 found = value, ahead + 1
         return found

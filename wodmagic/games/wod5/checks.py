@@ -57,7 +57,7 @@ def _passed(passed: bool) -> str:
 class Rouse(_OneDie):
     """A Rouse check: on 1 to 5, Hunger rises."""
 
-    names = ("rouse", "rouse check")
+    names = ("rouse", "rouse check", "rousecheck")
     example = "rouse reroll"
     special, change = "hunger", 1
 

@@ -10,10 +10,35 @@ from ..core.dice import Dice, Hand
 from ..core.odds import Weights
 from .budget import Cache, Meter, footprint
 
-Moves = dict[Any, tuple[tuple[Any, int], ...]]  # from a summary to those that one more die makes of it
+Fold = Callable[[Any, Any], Hashable]
+Row = list[tuple[int, int]]  # the numbers of summaries, each with the faces that lead to it
+
+
+class _Moves:
+    """What one more die makes of each summary. Summaries are numbered, because numbers are quicker to look up."""
+
+    def __init__(self, fold: Fold, dice: Dice) -> None:
+        self.readings = tuple(Counter(map(dice.read, range(1, dice.sides + 1))).items())
+        self.summaries: list[Hashable] = []
+        self.known: dict[Hashable, Row] = {}
+        self._fold = fold
+        self._numbers: dict[Hashable, int] = {}
+
+    def learn(self, summary: Hashable) -> Row:
+        row = []
+        for reading, faces in self.readings:
+            after = self._fold(summary, reading)
+            number = self._numbers.get(after)
+            if number is None:
+                self.summaries.append(after)
+                number = self._numbers[after] = len(self.summaries) - 1
+            row.append((number, faces))
+        self.known[summary] = row
+        return row
+
 
 _SPREADS: Cache[Weights] = Cache(600_000)
-_MOVES: Cache[tuple[tuple[tuple[Hashable, int], ...], Moves]] = Cache(200_000)
+_MOVES: Cache[_Moves] = Cache(200_000)
 
 
 def spread(hand: Hand, meter: Meter) -> Weights:
@@ -21,11 +46,10 @@ def spread(hand: Hand, meter: Meter) -> Weights:
     if weights is None:
         weights = Weights({hand.start: 1}, 1)
         done: tuple[Dice, ...] = ()
-        # Special dice come last in a hand and vary least, so they are folded first.
-        for dice in reversed(hand.groups):
+        for dice in hand.groups:
             if dice.number:
                 weights = _with_group(hand, done, dice, weights, meter)
-                done = (dice, *done)
+                done = (*done, dice)
         if done != hand.groups:
             _SPREADS.put(hand, weights, footprint(len(weights.of), weights.total))
     return weights
@@ -33,7 +57,7 @@ def spread(hand: Hand, meter: Meter) -> Weights:
 
 def _with_group(hand: Hand, done: tuple[Dice, ...], dice: Dice, weights: Weights, meter: Meter) -> Weights:
     def key(number: int) -> Hand:
-        return Hand((Dice(number, *dice[1:]), *done), hand.fold, hand.start)
+        return Hand((*done, Dice(number, *dice[1:])), hand.fold, hand.start)
 
     have = dice.number
     while have and (known := _SPREADS.get(key(have))) is None:
@@ -46,24 +70,23 @@ def _with_group(hand: Hand, done: tuple[Dice, ...], dice: Dice, weights: Weights
     return weights
 
 
-def _with_die(weights: Weights, fold: Callable[[Any, Any], Hashable], dice: Dice, meter: Meter, left: int) -> Weights:
+def _with_die(weights: Weights, fold: Fold, dice: Dice, meter: Meter, left: int) -> Weights:
     key = (fold, dice.sides, dice.read)
-    known = _MOVES.get(key)
-    if known is None or len(known[0]) * len(known[1]) > _MOVES.capacity:
+    moves = _MOVES.get(key)
+    if moves is None or len(moves.readings) * len(moves.known) > _MOVES.capacity:
         meter.spend(dice.sides)
-        known = tuple(Counter(map(dice.read, range(1, dice.sides + 1))).items()), {}
-    readings, moves = known
-    work = len(weights.of) * len(readings) * (0.35 + weights.total.bit_length() / 8000)
-    new = [summary for summary in weights.of if summary not in moves]
+        moves = _Moves(fold, dice)
+    rows = list(map(moves.known.get, weights.of))
+    new = rows.count(None) * len(moves.readings)
+    work = len(rows) * len(moves.readings) * (0.3 + weights.total.bit_length() / 8000)
     meter.expect(work * (left + 1))
-    meter.spend(work + 1.5 * len(new) * len(readings))
+    meter.spend(work + 1.5 * new)
     if new:
-        _MOVES.put(key, known, len(new) * len(readings))
-        for summary in new:
-            moves[summary] = tuple([(fold(summary, reading), faces) for reading, faces in readings])
-    after: dict[Any, int] = {}
+        _MOVES.put(key, moves, new)
+    after: dict[int, int] = {}
     get = after.get
-    for summary, weight in weights.of.items():
-        for then, faces in moves[summary]:
-            after[then] = get(then, 0) + weight * faces
-    return Weights(after, weights.total * dice.sides)
+    for row, (summary, weight) in zip(rows, weights.of.items(), strict=True):
+        for number, faces in row or moves.learn(summary):
+            after[number] = get(number, 0) + weight * faces
+    summaries = map(moves.summaries.__getitem__, after)
+    return Weights(dict(zip(summaries, after.values(), strict=True)), weights.total * dice.sides)

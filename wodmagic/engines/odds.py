@@ -15,7 +15,10 @@ from .folds import spread
 from .graph import Edges, absorb, components
 from .totals import totals
 
+Future = tuple[tuple[tuple[Any, int], ...], int]  # outcomes with their weights, and the total
+
 _PLAYED: Cache[Weights] = Cache(400_000)
+_OUTCOMES: Cache[Future] = Cache(200_000)
 _CHANCES: Cache[tuple[int, int]] = Cache(50_000)
 
 
@@ -55,6 +58,16 @@ def solve(step: Step, meter: Meter) -> Weights:
     if STEPS.isdisjoint(map(type, onward)):
         return Weights(onward, thrown.total)
     return Solver(meter).ends(onward, thrown.total)
+
+
+def outcomes(step: Step, meter: Meter) -> Future:
+    """The odds of a step's outcomes, in a form that can be a key."""
+    key = step[:3] if type(step) is Throw else step
+    future = _OUTCOMES.get(key)
+    if future is None:
+        weights, total = shared(step, meter).mapped(outcome_of)
+        future = _OUTCOMES.put(key, (tuple(weights.items()), total), footprint(len(weights), total))
+    return future
 
 
 def reaching(step: Step, goal: frozenset[str], meter: Meter) -> tuple[int, int]:

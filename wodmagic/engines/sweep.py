@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from math import lcm
-from operator import itemgetter, mul
 from typing import Any
 
 from ..core.errors import TooLarge
 from ..core.odds import Weights
 from ..core.rule import Rule
-from ..core.steps import STEPS, Step, Throw, outcome_of
+from ..core.steps import STEPS, Choice, Step, Throw, outcome_of
 from .budget import Cache, Meter
-from .odds import results, shared, solve
+from .odds import Future, chosen, outcomes, results, solve
 
-Future = tuple[Sequence[tuple[Any, int]], int]  # outcomes with their weights, and the total
+_BUNDLE_BITS = 3000  # wider integers cost more to build and to take apart than they save
 _FUTURES: Cache[dict[Any, Future]] = Cache(300_000)  # for a `then` with its `args`, by the result handed to it
 
 
@@ -31,12 +30,12 @@ def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
     # Work through them in a scattered order, so that the first few show early what the whole will cost.
     scattered = sorted(range(len(batches)), key=lambda at: (len(batches) - 1 - at) * 0.6180339887 % 1)
     solved: dict[int, Weights] = {}
-    lanes = _Lanes()
+    solver = _Batches()
     warm: tuple[int, float] | None = None
     try:
         for batch in (batches[at] for at in scattered):
             if _shares_futures(rules[batch[0]], starts[batch[0]]):
-                solved.update(zip(batch, lanes.together([starts[place] for place in batch], meter), strict=True))
+                solved.update(zip(batch, solver.together([starts[place] for place in batch], meter), strict=True))
             else:
                 solved[batch[0]] = solve(starts[batch[0]], meter).mapped(outcome_of)
             # The first cells fill caches that the rest share, so the pace is taken from later ones.
@@ -75,58 +74,77 @@ def _shares_futures(rule: Rule, start: Step) -> bool:
 
 
 def _future(step: Step, meter: Meter) -> Future:
+    while type(step) is Choice:
+        step = chosen(step, meter)
     if type(step) not in STEPS:
         return ((outcome_of(step), 1),), 1
-    ends, total = shared(step, meter)
-    return [(outcome_of(end), weight) for end, weight in ends.items()], total
+    return outcomes(step, meter)
 
 
-class _Lanes:
+class _Bundle:
+    """Some throws, with each result's weights in all of them packed side by side in one integer.
+
+    One addition then serves every throw. Each lane has `headroom` bits to spare for the weights of what follows.
+    """
+
+    def __init__(self, headroom: int) -> None:
+        self.headroom, self.width = headroom, 0
+        self._columns: dict[Any, int] = {}
+        self._lanes: list[tuple[int, int, int]] = []  # shift, mask and total
+
+    def add(self, throw: Weights, meter: Meter) -> None:
+        meter.spend(0.4 * len(throw.of))
+        columns, shift = self._columns, self.width
+        get = columns.get
+        for result, weight in throw.of.items():
+            columns[result] = get(result, 0) | weight << shift
+        self.width += throw.total.bit_length() + self.headroom
+        self._lanes.append((shift, (1 << self.width - shift) - 1, throw.total))
+
+    def solved(self, futures: Mapping[Any, Future], scale: int, meter: Meter) -> list[Weights]:
+        meter.spend(len(self._columns) + 15 * len(self._lanes))
+        alike: dict[Future, int] = defaultdict(int)
+        for result, column in self._columns.items():
+            alike[futures[result]] += column
+        packed: dict[Any, int] = defaultdict(int)
+        for (ends, total), column in alike.items():
+            for outcome, weight in ends:
+                packed[outcome] += column * (weight * (scale // total))
+        columns = list(packed.items())
+        return [
+            Weights({outcome: part for outcome, column in columns if (part := column >> shift & mask)}, total * scale)
+            for shift, mask, total in self._lanes
+        ]
+
+
+class _Batches:
     """Solves steps that throw different dice and go on alike.
 
-    What follows each result is solved once, and its outcomes' weights are packed side by side in one integer. A cell
-    is then a single dot product. The next batch usually throws the same dice, so their layout is kept.
+    What follows each result is solved once. The next batch usually throws the same dice, so their bundles are kept.
     """
 
     def __init__(self) -> None:
         self._dice: list[Any] = []
-        self._results: list[Any] = []  # of all these dice
-        self._throws: Sequence[tuple[Callable[[list[int]], Any], Weights]] = []  # each picks its results' entries
-
-    def _lay_out(self, steps: Sequence[Throw], meter: Meter) -> None:
-        dice = [step.dice for step in steps]
-        if dice != self._dice:
-            numbers: dict[Any, int] = {}
-            throws = []
-            for step in steps:
-                weights = results(step, meter)
-                meter.spend(0.2 * len(weights.of))
-                # The last place is a spare one, so that even a single result is picked as a tuple.
-                picker = itemgetter(*[numbers.setdefault(result, len(numbers)) for result in weights.of], 0)
-                throws.append((picker, weights))
-            self._dice, self._results, self._throws = dice, list(numbers), throws
+        self._throws: list[Weights] = []
+        self._results: dict[Any, int] = {}  # its keys are those of all the throws
+        self._bundles: list[_Bundle] = []
 
     def together(self, steps: Sequence[Throw], meter: Meter) -> list[Weights]:
-        self._lay_out(steps, meter)
-        meter.spend(5 * len(self._results) + sum([15 + 0.15 * len(weights.of) for _, weights in self._throws]))
+        dice = [step.dice for step in steps]
+        if dice != self._dice:
+            self._dice, self._throws, self._results, self._bundles = dice, [results(s, meter) for s in steps], {}, []
+            for throw in self._throws:
+                self._results.update(throw.of)
+        meter.spend(5 * len(self._results))
         then, args = key = steps[0].then, steps[0].args
-        known = _FUTURES.get(key, {})
-        if new := {result: _future(then(*args, result), meter) for result in self._results if result not in known}:
-            known = _FUTURES.put(key, known | new, 4 * (len(known) + len(new)))
-        futures = [known[result] for result in self._results]
-        scale = lcm(*{total for _, total in futures})
-        width = (scale * max([weights.total for _, weights in self._throws])).bit_length()
-        shifts: dict[Any, int] = defaultdict(lambda: len(shifts) * width)
-        packed = []
-        for ends, total in futures:
-            lanes = 0
-            for outcome, weight in ends:
-                lanes += weight << shifts[outcome]
-            packed.append(lanes * (scale // total))
-        mask, places = (1 << width) - 1, list(shifts.items())
-        cells = []
-        for picker, (weights, total) in self._throws:
-            whole = sum(map(mul, weights.values(), picker(packed)))
-            outcomes = {outcome: weight for outcome, shift in places if (weight := whole >> shift & mask)}
-            cells.append(Weights(outcomes, total * scale))
-        return cells
+        futures = _FUTURES.get(key, {})
+        if new := {result: _future(then(*args, result), meter) for result in self._results if result not in futures}:
+            futures = _FUTURES.put(key, futures | new, 4 * (len(futures) + len(new)))
+        scale = lcm(*{futures[result][1] for result in self._results})
+        if not self._bundles or self._bundles[0].headroom < scale.bit_length():
+            self._bundles = []
+            for throw in self._throws:
+                if not self._bundles or self._bundles[-1].width > _BUNDLE_BITS:
+                    self._bundles.append(_Bundle(scale.bit_length()))
+                self._bundles[-1].add(throw, meter)
+        return [cell for bundle in self._bundles for cell in bundle.solved(futures, scale, meter)]

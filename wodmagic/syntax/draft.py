@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..core.errors import WodmagicError
@@ -40,7 +41,14 @@ class Draft:
         fillers = {name: filler for name, value in self.values.items() if (filler := _filler(value))}
         fixed = {name: value for name, value in self.values.items() if name not in fillers}
         rule, varying = self.rule, list(fillers.items())
-        return lambda point: rule(**fixed, **{name: fill(point) for name, fill in varying})
+
+        def build(point: Point) -> Rule:
+            values = fixed.copy()
+            for name, fill in varying:
+                values[name] = fill(point)
+            return rule(**values)
+
+        return build
 
 
 def _filler(value: Any) -> Callable[[Point], Any] | None:
@@ -53,10 +61,15 @@ def _filler(value: Any) -> Callable[[Point], Any] | None:
             "".join(str(point[p.place]) if isinstance(p, Slot) else p for p in value.pieces)
         )
     if type(value) is tuple and any(isinstance(term.value, Slot) for term in value):
-        return lambda point: tuple(
-            [Term(point[term.value.place], *term[1:]) if isinstance(term.value, Slot) else term for term in value]
-        )
+        slots = [term.value for term in value if isinstance(term.value, Slot)]
+        numbers = itemgetter(*(slot.place for slot in slots))
+        known: dict[Any, tuple[Term, ...]] = {}  # a table meets the same terms once for each of its other ranges
+        return lambda point: known.get(numbers(point)) or known.setdefault(numbers(point), _filled(value, point))
     return None
+
+
+def _filled(terms: tuple[Any, ...], point: Point) -> tuple[Term, ...]:
+    return tuple([Term(point[term.value.place], *term[1:]) if isinstance(term.value, Slot) else term for term in terms])
 
 
 @dataclass

@@ -8,7 +8,11 @@ import pytest
 from tests import oracle
 from tests.benchmarks.baselines import reroll_best, v5
 from wodmagic import WodmagicError, odds, roll, table
+from wodmagic.core.steps import outcome_of
+from wodmagic.engines.budget import Meter
+from wodmagic.engines.odds import solve
 from wodmagic.games.wod5 import Condition, Track
+from wodmagic.syntax.phrase import read_phrases
 
 SPECIALS = [("", 0), ("hunger", 1), ("hunger", 3), ("rage", 2), ("rage", 3), ("desperation", 2)]
 
@@ -84,6 +88,23 @@ def test_large_pools_agree_with_icepool(pool, hunger):
 def test_contests_agree_with_brute_force(mine, theirs, ties):
     phrase = f"4 hunger 1 {'willpower ' * bool(mine)}{mine} vs 3 {'willpower ' * bool(theirs)}{theirs} ties {ties}"
     assert odds(phrase) == oracle.contest_odds(4, 1, 3, ties == "defender", mine, theirs)
+
+
+SIDES = ["3 hunger 1", "4 half", "3 rage 2 damage willpower ragereroll safe", "2 desperation 1 willpower clean", "7"]
+
+
+@pytest.mark.parametrize(("actor", "defender"), list(product(SIDES, SIDES)))
+def test_a_contests_shortcuts_keep_the_odds_of_the_steps_that_are_rolled(actor, defender):
+    for ties in "defender", "actor":
+        phrase = f"{actor} vs {defender} ties {ties}"
+        weights, total = solve(read_phrases(phrase)[0].rule().start(), Meter()).mapped(outcome_of)
+        assert odds(phrase) == {outcome: Fraction(weight, total) for outcome, weight in weights.items()}
+
+
+def test_a_wide_table_of_contests_agrees_with_icepool():
+    cells = table("1..40 vs 1..30")
+    for actor, defender in (1, 30), (23, 17), (40, 1), (40, 30):
+        assert cells[actor, defender].chance == (v5.successes(actor) > v5.successes(defender)).probability(True)
 
 
 def test_contest_margin_agrees_with_icepool():

@@ -73,14 +73,6 @@ def _shares_futures(rule: Rule, start: Step) -> bool:
     return type(start) is Throw and bool(rule.game) and rule.judged
 
 
-def _future(step: Step, meter: Meter) -> Future:
-    while type(step) is Choice:
-        step = chosen(step, meter)
-    if type(step) not in STEPS:
-        return ((outcome_of(step), 1),), 1
-    return outcomes(step, meter)
-
-
 class _Bundle:
     """Some throws, with each result's weights in all of them packed side by side in one integer.
 
@@ -123,11 +115,26 @@ class _Batches:
     What follows each result is solved once. The next batch usually throws the same dice, so their bundles are kept.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, nested: bool = False) -> None:
+        self._second = None if nested else _Batches(nested=True)
+        self._seconds: dict[Step, Future] = {}
         self._dice: list[Any] = []
         self._throws: list[Weights] = []
         self._results: dict[Any, int] = {}  # its keys are those of all the throws
         self._bundles: list[_Bundle] = []
+
+    def _future(self, step: Step, meter: Meter) -> Future:
+        while type(step) is Choice:
+            step = chosen(step, meter)
+        if type(step) not in STEPS:
+            return ((outcome_of(step), 1),), 1
+        if self._second is None or type(step) is not Throw or step.again:
+            return outcomes(step, meter)
+        # A second whole throw, such as the other side of a contest, shares its own futures in the same way.
+        if step not in self._seconds:
+            weights, total = self._second.together([step], meter)[0]
+            self._seconds[step] = tuple(weights.items()), total
+        return self._seconds[step]
 
     def together(self, steps: Sequence[Throw], meter: Meter) -> list[Weights]:
         dice = [step.dice for step in steps]
@@ -138,7 +145,9 @@ class _Batches:
         meter.spend(5 * len(self._results))
         then, args = key = steps[0].then, steps[0].args
         futures = _FUTURES.get(key, {})
-        if new := {result: _future(then(*args, result), meter) for result in self._results if result not in futures}:
+        if new := {
+            result: self._future(then(*args, result), meter) for result in self._results if result not in futures
+        }:
             futures = _FUTURES.put(key, futures | new, 4 * (len(futures) + len(new)))
         scale = lcm(*{futures[result][1] for result in self._results})
         if not self._bundles or self._bundles[0].headroom < scale.bit_length():

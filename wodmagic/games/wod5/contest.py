@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from ...core.blocks import Block, worded
@@ -29,7 +29,9 @@ class Terms(NamedTuple):
 
 
 def _looking(stakes: Stakes, tally: Tally) -> Tally | Score:
-    """A side that will not reroll is only its score."""
+    """A side that will not reroll is only its score. Of a defender, only the count bears on the outcome."""
+    if stakes.who == "defender" and stakes.policy != "clean":
+        tally = Tally(tally.successes, tally.tens, raging=tally.raging, spare=tally.spare)
     return tally if stakes.policy in POLICIES else score(tally, stakes.damage)
 
 
@@ -63,7 +65,7 @@ def _defend(terms: Terms, defender: Tally | Score, actor: Score, spent: bool) ->
     if isinstance(defender, Score) or actor.won not in WINS:
         count = _count(terms.defender, defender).successes
         return _decided(terms.lead, actor, spent, count, terms.defender.policy == PAID)
-    stakes = Stakes(actor.successes - terms.lead + 1, *terms.defender[1:])
+    stakes = Stakes(_to_hold(actor, terms.lead), *terms.defender[1:])
     # The Tick puts off weighing the options until the odds engine has looked whether it knows the answer.
     return Play(Tick("answers", 0, settle, (stakes, defender)), _defender_settled, (terms.lead, actor, spent))
 
@@ -73,8 +75,32 @@ def _defender_settled(lead: int, actor: Score, spent: bool, defender: Verdict) -
 
 
 def _decided(lead: int, actor: Score, spent: bool, against: int, defender_spent: bool) -> Verdict:
-    count = actor.successes
-    return Verdict(actor.outcome(against + lead), count, count - against, actor, spent, False, (defender_spent, False))
+    outcome, count = _outcome(actor, lead, against), actor.successes
+    return Verdict(outcome, count, count - against, actor, spent, False, (defender_spent, False))
+
+
+def _setting_attack(actor: Pool, lead: int, damage: bool, defender: Tally) -> Step:
+    return actor.outcome_against(score(defender, damage).successes + lead)
+
+
+def _setting_defence(defender: Pool, lead: int, damage: bool, actor: Tally) -> Step:
+    mine = score(actor, damage)
+    if defender.policy() in POLICIES:
+        return Play(Play(defender.outcome_against(_to_hold(mine, lead), "defender"), _count_of), _outcome, (mine, lead))
+    return Play(defender.successes("defender"), _outcome, (mine, lead))
+
+
+def _count_of(defender: Verdict) -> int:
+    return defender.successes
+
+
+def _outcome(actor: Score, lead: int, against: int) -> str:
+    return actor.outcome(against + lead)
+
+
+def _to_hold(actor: Score, lead: int) -> int:
+    """The successes with which the defender makes the actor lose."""
+    return actor.successes - lead + 1
 
 
 def _rouse(who: str, verdict: Verdict) -> Step:
@@ -117,6 +143,15 @@ class Contest(Pool):
         terms = self._terms()
         return self._surged(Play(terms.defence, _defender_threw, (terms, self.throw(settle, ()).dice)))
 
+    def outline(self) -> Step:
+        """A side that will not reroll only sets the difficulty of the other's test, so it throws first."""
+        if self.policy() not in POLICIES:
+            return self.throw(_setting_defence, (self.vs, self.lead, self.damage))
+        if self.vs.policy() not in POLICIES:
+            actor = Pool(**{field.name: getattr(self, field.name) for field in fields(Pool)})
+            return self.vs.throw(_setting_attack, (actor, self.lead, self.vs.damage), "defender")
+        return self.reordered()
+
     def _surged(self, step: Step) -> Step:
         for who, pool in ("actor", self), ("defender", self.vs):
             if pool.surge is not None:
@@ -128,9 +163,11 @@ class Contest(Pool):
         self.vs.check()
 
     def work(self) -> float:
+        """Each side is solved for each count of the other, and a reroll makes that far dearer."""
         mine, theirs = self.size() + 1, self.vs.size() + 1
-        answering = 4 if self.vs.policy() in POLICIES else 1
-        return super().work() * theirs / 3 + self.vs.work() * mine / 3 * answering
+        rerolls = self.policy() in POLICIES, self.vs.policy() in POLICIES
+        each = {(False, False): (1, 1), (True, False): (15, 1), (False, True): (1, 18), (True, True): (25, 25)}[rerolls]
+        return (super().work() * theirs * each[0] + self.vs.work() * mine * each[1]) / 3
 
     def throws(self) -> float:
         return self.size() + self.vs.size()
@@ -152,7 +189,7 @@ class Contest(Pool):
         # A defender who has not spent yet still answers the actor's reroll, but the actor's turn to answer is past.
         answer = replace(self.vs, willpower=PAID) if end.defender[0] else self.vs
         actor = Stakes(end.successes - end.margin + self.lead, self.damage)
-        defender = Stakes(end.successes - self.lead + 1, self.vs.damage, "", "defender")
+        defender = Stakes(_to_hold(end.score, self.lead), self.vs.damage, "", "defender")
         defended = replace(self, willpower=PAID if end.spent else None, vs=replace(self.vs, willpower=PAID))
         offers = self.offer(path, actor, replace(self, willpower=PAID, vs=answer))
         return offers + self.vs.offer(path, defender, defended)

@@ -114,6 +114,12 @@ class Pool(Rule):
         step = self.throw(settle, (self.stakes(difficulty),))
         return step if self.surge is None else Play(step, _rouse)
 
+    def outcome_against(self, difficulty: int, who: str = "actor") -> Step:
+        """A test of which only the outcome is wanted, so that it may stop counting."""
+        # `clean` may reroll a roll that has won, so it needs the whole count. Rounding up shares the folds.
+        enough = 0 if self.willpower == "clean" else (difficulty + 9) // 10 * 10
+        return self.throw(settle, (self.stakes(difficulty, who),), who, enough)
+
     def successes(self, who: str) -> Step:
         """Just the count."""
         return self.throw(_successes, (self.damage,), who)

@@ -12,7 +12,7 @@ from ...core.rule import Offer, register
 from ...core.steps import Step
 from . import telling
 from .pool import Pool, difficulty_field, surge_note
-from .willpower import PAID, Stakes, settle
+from .willpower import PAID, Stakes
 
 
 @register
@@ -30,10 +30,7 @@ class Test(Pool):
         return self.against(self.difficulty)
 
     def outline(self) -> Step:
-        # `clean` may reroll a roll that has won, so it needs the whole count. Rounding up shares the folds.
-        if self.difficulty is None or self.willpower == "clean":
-            return self.start()
-        return self.throw(settle, (self.stakes(self.difficulty),), enough=(self.difficulty + 9) // 10 * 10)
+        return self.start() if self.difficulty is None else self.outcome_against(self.difficulty)
 
     @property
     def judged(self) -> bool:

@@ -79,6 +79,22 @@ def test_large_fights_are_simulated_and_agree_with_play(text):
         assert oracle.close(sum(play.cast[name].dead for play in plays) / 300, forecast.dead[name], 300)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pc Al: vampire, attack 6, health 7, aggravated\nnpc Bo x4: attack 4, health 6, weapon 2",
+        "pc Al x3: vampire, attack 6, health 6\nnpc Bo: vampire, attack 7, health 7, weapon 2",
+        "pc Al x4: vampire, attack 6, health 7\nnpc Bo x4: attack 5, health 6\nfight within 1",
+    ],
+)
+def test_a_crowd_with_few_states_is_exact(text):
+    scene = encounter(text, seed=1)
+    exact, sampled = scene.forecast(), scene.forecast(trials=20_000)
+    assert exact.exact
+    for name in scene.cast:
+        assert all(oracle.close(sampled.health[name][left], p, 20_000) for left, p in exact.health[name].items())
+
+
 def test_four_against_four_agrees_with_a_plain_loop():
     theirs, ours = plain_fight.run(8000), encounter(plain_fight.ENCOUNTER, seed=1).forecast(trials=100_000)
     assert oracle.close(theirs["victory"], ours.steps["fight"].chance, 8000)

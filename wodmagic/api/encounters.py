@@ -26,8 +26,6 @@ from .chances import odds_of
 from .house import phrases_of
 from .rolling import roll_phrases
 
-_DUELS = 3 * FULL
-
 
 def encounter(text: str, *, seed: int | None = None) -> Encounter:
     """Read a scene or a fight. `seed` overrides the text's own."""
@@ -73,12 +71,17 @@ class Encounter(Showable):
     def forecast(self, trials: int | None = None) -> Forecast:
         """Exact where the states fit a budget. Otherwise, or when `trials` is given, simulated."""
         trials = self._scene.trials if trials is None else limits.whole(trials, "trials", 1, limits.TRIALS)
+        return self._forecast(self._scene.beginning(), trials, self._budget())
+
+    def _budget(self) -> float:
+        """For an exact forecast. Duels get more."""
         sizes = {len(action.who) for action in self._scene.actions if action.fight}
-        return self._forecast(self._scene.beginning(), trials, _DUELS if sizes == {2} else FULL)
+        return 3 * FULL if sizes == {2} else FULL
 
     def _forecast_blocks(self) -> list[Block]:
-        """For display, which does not wait for a long duel to be solved."""
-        return self._forecast(self._scene.beginning(), self._scene.trials)._blocks() if self._scene.actions else []
+        """For display, which waits a third as long for an exact forecast."""
+        scene = self._scene
+        return self._forecast(scene.beginning(), scene.trials, self._budget() / 3)._blocks() if scene.actions else []
 
     def _forecast(
         self,

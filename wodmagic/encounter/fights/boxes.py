@@ -34,6 +34,7 @@ class Bout(NamedTuple):
 
 Wound = tuple[int, bool]  # boxes to mark, and whether they are aggravated
 UNHURT = (0, False)
+_MOST_SOLVED = 8  # fighters
 
 
 def wound(weapon: Weapon | None, ties: str, margin: int) -> Wound:
@@ -151,20 +152,33 @@ class BoxesFight(Fight):
         return self.bouts(state, plan[1:]) if len(plan) > 1 else Tick(ROUNDS, 1, self._between, (state,))
 
     def work(self, conditions: tuple[Any, ...]) -> float:
-        def states(fighter: int) -> float:
-            condition, boxes = conditions[fighter], conditions[fighter].health.boxes
-            spans = 1 if condition.npc and condition.kind == "mortal" else 2
-            aggravated = {self.weapon(foe, fighter).aggravated for foe in self.foes(fighter)}
-            return float((boxes + 1) * (boxes / 2 if len(aggravated) > 1 else 1 if True in aggravated else spans))
-
-        fighters = [fighter for fighter, condition in enumerate(conditions) if condition.standing]
-        if len(fighters) > 6:
+        """Fitted to measured fights, and rather too high than too low: a failed attempt keeps the user waiting."""
+        first, second = ([fighter for fighter in side if conditions[fighter].standing] for side in self.sides)
+        fighters, within = len(first) + len(second), self.rule.within
+        if fighters > _MOST_SOLVED:
             return float("inf")
         dice = max(total(pool.pool) for pool in self.pools) + 3
-        rounds = min(self.rule.within or 1, 200)
-        lots = 2 ** len(fighters) / 4 if self.rule.target == "random" else 1
-        reach = min(prod(map(states, fighters)) * rounds, dice ** (len(fighters) * min(self.rule.within or 9, 9)))
-        return float(reach * dice * 3 * len(fighters) * lots)
+        states = 1.0
+        for side, foes in (first, second), (second, first):
+            reach = len(foes) * dice * within**2 / 3 if within else float("inf")
+            if self.rule.target == "random":
+                picks = len(side) ** len(foes)
+                states *= picks * prod(min(reach, 1 + self._states(conditions[at], at)[0]) for at in side)
+                continue
+            # Otherwise a side falls one by one, and of the fallen only their last wounds differ.
+            own, fallen = 1.0, 1.0
+            for standing, endings in (self._states(conditions[at], at) for at in side):
+                own, fallen = own + standing * fallen, fallen * endings
+            states *= min(own, reach)
+        return float(states * min(within or 1, 200) ** 0.6 * dice * max(8, 1.5 * (fighters - 1) ** 2.9))
+
+    def _states(self, condition: Condition, fighter: int) -> tuple[float, float]:
+        """Roughly how many states a fighter's Health can be in while standing, and when out."""
+        boxes = condition.health.boxes if condition.health else 0
+        aggravated = {self.weapon(foe, fighter).aggravated for foe in self.foes(fighter)}
+        frail = condition.npc and condition.kind == "mortal"
+        standing = boxes * (boxes / 2 if len(aggravated) > 1 else 1 if True in aggravated or frail else 2)
+        return standing, boxes * 0.7 if frail and False in aggravated else 1
 
     def reports(self, path: Path) -> list[Report]:
         reports = []

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from tests import oracle
-from wodmagic import odds, roll, table
+from wodmagic import WodmagicError, odds, roll, table
 from wodmagic.core.odds import Estimate, Odds
 from wodmagic.core.rule import RULES
 from wodmagic.engines.budget import CACHES, Cache, Meter
@@ -41,6 +41,12 @@ def test_an_estimate_is_its_own_type_with_intervals():
     assert "estimate from 5,000 trials" in repr(estimate)
     assert estimate == odds("recovery").sample(5000, seed=2)
     assert abs(estimate.of("rounds").mean - odds("recovery").of("rounds").mean) < 0.1
+
+
+@pytest.mark.parametrize("phrase", ["7", "2d6"])
+def test_a_sample_refuses_a_measure_that_nothing_gives(phrase):
+    with pytest.raises(WodmagicError, match="no margin without"):
+        odds(phrase).sample(10, seed=1).of("margin")
 
 
 def test_dice_too_large_for_exact_odds_can_still_be_rolled():

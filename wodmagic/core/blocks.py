@@ -182,6 +182,10 @@ class Showable:
         return Showable.as_html(self)
 
 
+def with_faces(picture: Sequence[Block], change: Callable[[Face], Face]) -> list[Block]:
+    return [row._replace(faces=list(map(change, row.faces))) if isinstance(row, DiceRow) else row for row in picture]
+
+
 def plural(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 

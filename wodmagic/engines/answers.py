@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any
 
 from ..core import limits
@@ -44,9 +44,7 @@ class _Exact(Source):
         if name in self.rule.counted:
             weights = Solver(Meter()).counts({self.rule.start(): 1}, name).mapped(itemgetter(0))
         else:
-            weights = shared(self.rule.reordered(), Meter()).mapped(lambda end: getattr(end, name, None))
-            if None in weights.of:
-                raise WodmagicError(f"There is no {name} without a difficulty, a DC or an opponent. Add one.")
+            weights = _measured(shared(self.rule.reordered(), Meter()), name)
         return Odds(weights, None, None, self.caption._replace(show=()), name)
 
     def by_round(self, rounds: int) -> Weights | None:
@@ -61,24 +59,28 @@ class _Exact(Source):
         return None if dice is None else exact_odds(dice).of(unjudged_measure(self.rule))
 
     def sample(self, trials: int, seed: int | None) -> Estimate:
-        source = _Sampled(self.rule, self.caption, limits.whole(trials, "trials", 1, limits.TRIALS), checked_seed(seed))
-        outcomes = source.counted("").mapped(lambda key: outcome_of(key[1]))
-        return Estimate(outcomes, self.rule, source, self.caption, unjudged_measure(self.rule))
+        from .simulate import Sampler
+
+        rule, trials = self.rule, limits.whole(trials, "trials", 1, limits.TRIALS)
+        ends = Weights(Sampler(checked_seed(seed)).run(rule.reordered(), trials, next(iter(rule.counted), "")), trials)
+        outcomes = ends.mapped(lambda key: outcome_of(key[1]))
+        return Estimate(outcomes, rule, _Sampled(rule, self.caption, ends), self.caption, unjudged_measure(rule))
 
 
 class _Sampled(Source):
-    def __init__(self, rule: Rule, caption: Caption, trials: int, seed: int) -> None:
-        self.rule, self.caption, self.trials, self.seed = rule, caption, trials, seed
+    """Answers every question from the same trials. `ends` counts them by (the rule's own count, end)."""
 
-    def counted(self, measure: str) -> Weights:
-        from .simulate import Sampler
-
-        # The rule's own count is always kept, so that every question is answered from the same trials.
-        counted = next(iter(self.rule.counted), measure)
-        return Weights(Sampler(self.seed).run(self.rule.reordered(), self.trials, counted), self.trials)
+    def __init__(self, rule: Rule, caption: Caption, ends: Weights) -> None:
+        self.rule, self.caption, self.ends = rule, caption, ends
 
     def measure(self, name: str) -> Distribution[Any]:
-        weights = self.counted(name).mapped(itemgetter(0 if name in self.rule.counted else 1))
-        if name not in self.rule.counted:
-            weights = weights.mapped(attrgetter(name))
+        counted = name in self.rule.counted
+        weights = self.ends.mapped(itemgetter(0)) if counted else _measured(self.ends.mapped(itemgetter(1)), name)
         return Estimate(weights, None, None, self.caption._replace(show=()), name)
+
+
+def _measured(ends: Weights, name: str) -> Weights:
+    weights = ends.mapped(lambda end: getattr(end, name, None))
+    if None in weights.of:
+        raise WodmagicError(f"There is no {name} without a difficulty, a DC or an opponent. Add one.")
+    return weights

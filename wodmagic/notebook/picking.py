@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..core.blocks import Block, Button, Buttons, DiceRow, Face, Line, percent
+from ..core.blocks import Block, Button, Buttons, Face, Line, percent, with_faces
 from ..core.errors import WodmagicError
 from ..core.path import Path
 from ..core.rule import Offer
@@ -49,9 +49,7 @@ class Picking:
             action = f"{self.prefix}{'drop' if picked else 'pick'} {face.place}"
             return face._replace(action=action, picked=picked) if face.place in free else face
 
-        return [
-            row._replace(faces=list(map(button, row.faces))) if isinstance(row, DiceRow) else row for row in picture
-        ]
+        return with_faces(picture, button)
 
     def controls(self, offers: Sequence[Offer]) -> list[Block]:
         if not offers:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..core.blocks import Block, Button, Buttons, Copy, DiceRow, Face, Headline, Line, Title
+from ..core.blocks import Block, Button, Buttons, Copy, Face, Headline, Line, Title, with_faces
 from ..core.errors import WodmagicError
 from ..core.rule import Rule
 from ..engines.faces import Loose, Stream, new_seed
@@ -54,16 +54,9 @@ class Sandbox(Explorer):
         self.phrase = spelled_rule(rule) + " dice " * bool(path.dice) + " ".join(map(str, self._faces[: source.drawn]))
 
         def button(face: Face) -> Face:
-            return (
-                face._replace(action=f"die {face.place}", picked=face.place == self._chosen)
-                if face.place >= 0
-                else face
-            )
+            picked = face.place == self._chosen
+            return face._replace(action=f"die {face.place}", picked=picked) if face.place >= 0 else face
 
-        picture = [
-            row._replace(faces=list(map(button, row.faces))) if isinstance(row, DiceRow) else row
-            for row in rule.picture(path)
-        ]
         faces = self._draws[self._places[self._chosen]] if path.dice else range(0)
         shown = range(0, len(faces), len(faces) // _MOST_FACES or 1)[:_MOST_FACES]
         buttons = [
@@ -71,7 +64,7 @@ class Sandbox(Explorer):
         ]
         return [
             Title(self._label or "Dice sandbox", "click a die, then a face"),
-            *picture,
+            *with_faces(rule.picture(path), button),
             *[Buttons([*buttons, Button("Shake", "shake")], "Set it to")] * bool(buttons),
             *(Line(f"{number}. {line}") for number, line in enumerate(filter(None, rule.lesson(path)), 1)),
             Headline(rule.headline(path.outcome), rule.tone(path.outcome)),

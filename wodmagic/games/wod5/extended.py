@@ -115,9 +115,6 @@ class Extended(Pool):
     def aftermath(self, end: Any, *conditions: Any) -> tuple[Any, ...]:
         return (end.condition,)
 
-    def spenders(self, end: Any) -> tuple[bool, ...]:
-        return ()
-
     def offers(self, path: Path) -> list[Offer]:
         raise WodmagicError("An extended test cannot be rerolled afterwards. Add `willpower` to its phrase.")
 

@@ -53,7 +53,7 @@ def dice_row(row: b.DiceRow, live: bool) -> str:
     dice = "".join(die(face, live) for face in row.faces[:MOST_DICE])
     if len(row.faces) > MOST_DICE:
         dice += span(f"and {len(row.faces) - MOST_DICE:,} more", QUIET)
-    label = div(safe(row.label), "font-weight:600;min-width:64px;padding-bottom:14px") if row.label else ""
+    label = div(safe(row.label), "font-weight:600;min-width:76px;padding-bottom:14px") if row.label else ""
     aside = "".join(map(meter, row.meters)) + (span(safe(row.note), QUIET) if row.note else "")
     aside = aside and div(aside, f"{ROW};gap:2px 12px;padding-bottom:{14 if dice else 0}px")
     return div(label + (dice and div(dice, f"{ROW};gap:1px")) + aside, f"{ROW};gap:0 12px;margin:4px 0 0")

@@ -94,8 +94,9 @@ def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | 
         close = next((f" Did you mean `{each}`?" for each in known if len(each) > 2 and one_edit(before.key, each)), "")
         mend = close or suggestion(before.key, known) or f" The options are {either(keywords, 'and')}."
         return cursor.error(f"`{cursor.typed(cursor.at - 1)}` is not an option here.{mend} {_HASH}", cursor.at - 1)
-    spec, length = cursor.look(options) if token.kind == "word" else (None, 0)
-    if spec and len(cursor.run(length)) > 2 and cursor.run(length) != "against":
+    spec, length = cursor.look({**COMMON, **options}) if token.kind == "word" else (None, 0)
+    everyday = length and (len(cursor.run(length)) <= 2 or cursor.run(length) == "against" or spec in COMMON.values())
+    if spec and (not everyday or (cursor.at > first and cursor.peek(length).kind in NUMERIC)):
         start = cursor.typed(first, first + 1)
         mend = suggestion(cursor.tokens[first].key, spellings(options))
         message = (

@@ -275,6 +275,8 @@ class _Reader:
         if word == "show" and rule:
             names = (*VIEWS, *rule.measures, *rule.counted, *rule.outcomes)
             shown = cursor.match({fold(name): name for name in names})
+            if not shown and (cursor.peek().kind in NUMERIC or near_miss(cursor.peek().key, map(fold, names))):
+                raise cursor.error(f"`show` is followed by {either(map(fold, names))}.", first, cursor.at + 1)
             self.shown += [shown] if shown else []
             cursor.at = cursor.at if shown else first
             return bool(shown)

@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 from html.parser import HTMLParser
 
@@ -77,6 +78,13 @@ def test_html_is_the_same_each_time_and_needs_no_theme_variables_inline():
     html = roll("7 hunger 2 diff 3", seed=1)._repr_html_()
     assert html == roll("7 hunger 2 diff 3", seed=1)._repr_html_()
     assert not [value for name, value in Page(html).attributes if name == "style" and "var(" in value]
+
+
+def test_the_layers_of_a_dying_chart_differ_by_more_than_colour():
+    page = odds("deathsave")._repr_html_()
+    shapes = {name: shape for shape, name in re.findall(r">(.)</span> (revived|stable|dying|dead)<", page)}
+    assert len(set(shapes.values())) == 4
+    assert f">{shapes['dying']} 95%<" in page and f">{shapes['revived']} 18%<" in page
 
 
 def test_dice_differ_by_more_than_colour():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from typing import Any
 
 from ..core import blocks as b
@@ -177,11 +178,13 @@ def stack(block: b.Stack) -> str:
     columns, said = "", []
     for at, x in enumerate(block.xs):
         parts = ""
-        for name, tone, layer in block.layers:
+        for (name, tone, layer), shape in zip(block.layers, cycle(SHAPES)):
             share = float(layer[at].value)
-            label = f"{100 * share:.0f}%" * (share >= 0.095 and len(block.xs) <= 16)
+            label = (shape + f" {100 * share:.0f}%" * (len(block.xs) <= 16)) * (share >= 0.095)
             style = f"height:{140 * share:.1f}px;background:{TONES[tone]};color:#fff;font-size:10px;overflow:hidden"
-            centred = "display:flex;align-items:center;justify-content:center;margin-top:1px"
+            centred = (
+                "display:flex;align-items:center;justify-content:center;text-align:center;line-height:1;margin-top:1px"
+            )
             parts += div(
                 label, f"{style};{centred}", title=f"{name} after {block.x_name} {x}: {in_full(layer[at])}"
             ) * bool(share)
@@ -197,7 +200,7 @@ def stack(block: b.Stack) -> str:
         block.title + ", from top to bottom:",
         chart,
         said,
-        _legend((name, "■", TONES[tone]) for name, tone, _ in block.layers),
+        _legend((name, shape, TONES[tone]) for (name, tone, _), shape in zip(block.layers, cycle(SHAPES))),
     )
 
 

@@ -33,7 +33,10 @@ def test_each_layout_gives_the_same_character(file):
     assert "Lockpicking" in repr(scene.roll("Mara dex+larceny"))
 
 
-@pytest.mark.parametrize(("kind", "special"), [("werewolf", ["rage"] * 4), ("ghoul", [""] * 4), ("mortal", [""] * 4)])
+@pytest.mark.parametrize(
+    ("kind", "special"),
+    [("werewolf", ["rage"] * 4), (" Werewolf ", ["rage"] * 4), ("ghoul", [""] * 4), ("mortal", [""] * 4)],
+)
 def test_a_foundry_actors_type_decides_its_dice(load, kind, special):
     actor = {**json.loads((FILES / "foundry.json").read_text()), "type": kind}
     scene = load(json.dumps(actor), "actor.json", "pc load")

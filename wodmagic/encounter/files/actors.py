@@ -30,7 +30,7 @@ def _listed(data: Any) -> list[Any]:
     return list(data.values()) if isinstance(data, dict) else data if isinstance(data, list) else []
 
 
-def _skill(key: Any) -> str:
+def _word(key: Any) -> str:
     return unicodedata.normalize("NFKC", str(key)).strip(" .").lower().replace("animalken", "animal ken")
 
 
@@ -66,7 +66,7 @@ def read_actor(name: str, text: str) -> Row:
         if value not in (None, "") and not (key in ("health", "willpower") and value in (0, "0")):
             cells[key] = str(value).strip()
     who = _at(data, "name")
-    named = tuple((_skill(skill), title) for skill, title in specialties if skill and isinstance(title, str) and title)
+    named = tuple((_word(skill), title) for skill, title in specialties if skill and isinstance(title, str) and title)
     return Row(" ".join(who.split()) if isinstance(who, str) else "", cells, f'"{name}"', named)
 
 
@@ -77,7 +77,7 @@ def _foundry(actor: dict[str, Any], system: dict[str, Any]) -> tuple[dict[str, A
     groups = ["attributes" if _at(system, "attributes") else "abilities", "skills"]
     for group in [*groups, "standarddicepools"] if actor.get("type") == "spc" else groups:
         for key, trait in system[group].items() if isinstance(system.get(group), dict) else ():
-            values[_skill(key)] = _at(trait, "value") if isinstance(trait, dict) else trait
+            values[_word(key)] = _at(trait, "value") if isinstance(trait, dict) else trait
             specialties += [(key, _at(bonus, "source")) for bonus in _listed(_at(trait, "bonuses"))]
     for item in _listed(actor.get("items")):
         if _at(item, "type") == "specialty":
@@ -86,7 +86,7 @@ def _foundry(actor: dict[str, Any], system: dict[str, Any]) -> tuple[dict[str, A
         values[track] = _at(system, track, "max")
         values |= {f"{kind} {marks}": _at(system, track, kind) for kind in ("superficial", "aggravated")}
     sort = _at(system, "spcType") if actor.get("type") == "spc" else actor.get("type")
-    kind = values["kind"] = _KINDS.get(str(sort).lower(), "mortal")
+    kind = values["kind"] = _KINDS.get(_word(sort), "mortal")
     if kind == "vampire":
         values |= {"hunger": _at(system, "hunger", "value"), "blood potency": _at(system, "blood", "potency")}
     if kind == "werewolf":
@@ -98,7 +98,7 @@ def _foundry(actor: dict[str, Any], system: dict[str, Any]) -> tuple[dict[str, A
 
 def _progeny(data: dict[str, Any]) -> tuple[dict[str, Any], list[tuple[Any, Any]]]:
     skills = data["skills"] if isinstance(data.get("skills"), dict) else {}
-    values = {_skill(key): value for key, value in (data["attributes"] | skills).items()}
+    values = {_word(key): value for key, value in (data["attributes"] | skills).items()}
     values |= {"kind": "vampire", "health": data.get("maxHealth"), "willpower": data.get("willpower")}
     values |= {"humanity": data.get("humanity"), "blood potency": data.get("bloodPotency")}
     values |= {key: _at(data, "ephemeral", theirs) for theirs, key in _EPHEMERAL.items()}

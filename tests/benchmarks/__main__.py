@@ -1,12 +1,12 @@
 """`python -m tests.benchmarks [odds] [scale] [load] [paint]`: every figure of docs/performance.md.
 
 Machines drift, so each pair runs in turn, in fresh processes, and only the ratios of one run mean anything.
+A busy machine only ever adds time, so each side counts its fastest round.
 """
 
 import json
 import os
 import platform
-import statistics
 import subprocess
 import sys
 
@@ -46,7 +46,7 @@ def odds():
                 sys.exit(f"The answers to {name!r} differ.")
             for side, run in runs.items():
                 seconds[side].append(run["seconds"])
-        theirs, ours = map(statistics.median, seconds.values())
+        theirs, ours = map(min, seconds.values())
         print(f"| {name} | {theirs * 1000:,.1f} ms | {ours * 1000:,.1f} ms | {theirs / ours:.1f} |", flush=True)
 
 
@@ -64,7 +64,7 @@ def compared(name, ours, other, theirs):
 def load():
     cells = "%load_ext wodmagic", "import ipywidgets"
     runs = [[fresh("-c", LOAD.format(cell)) for cell in cells] for _ in range(ROUNDS)]
-    ours, theirs = map(statistics.median, zip(*runs, strict=True))
+    ours, theirs = map(min, zip(*runs, strict=True))
     compared(cells[0], ours, cells[1], theirs)
 
 

@@ -112,6 +112,20 @@ def test_lengths_that_had_to_be_simulated_say_so_in_an_exact_forecast():
     assert forecast.exact and repr(forecast).count("(simulated)") == 1
 
 
+def test_a_length_too_large_to_solve_comes_as_an_estimate():
+    scene = encounter("pc Al x2: vampire, attack 6, health 6\nnpc Bo x3: attack 4, health 5", seed=1)
+    forecast = scene.forecast()
+    rounds = forecast.steps["fight"].of("rounds")
+    assert forecast.exact and not rounds.exact
+    assert rounds.mean == pytest.approx(scene.forecast(trials=30_000).steps["fight"].of("rounds").mean, rel=0.03)
+
+
+def test_a_fight_can_be_forecast_with_everyone_down():
+    scene = encounter("pc Al: attack 2, health 1, aggravated damage 1\nnpc Bo: attack 2, health 1, aggravated damage 1")
+    assert scene._scene.actions[0].work(scene._scene.beginning().conditions) < 1000
+    assert scene.forecast().steps["fight"] == {"skipped": 1}
+
+
 def test_a_stalemate_is_undecided():
     scene = encounter("game dnd5e\npc Al: hp 5, ac 10, attack +1 0\nnpc Bo: hp 5, ac 10, attack +1 0")
     assert scene.forecast().steps["fight"] == scene.forecast(trials=5).steps["fight"] == {"undecided": 1}

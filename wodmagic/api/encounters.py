@@ -101,9 +101,7 @@ class Encounter(Showable):
 
         if trials is None:
             with suppress(TooLarge), uncollected():
-                forecast = exact_forecast(self._scene, start, Meter(budget))
-                forecast._sampled = sampled
-                return forecast
+                return exact_forecast(self._scene, start, Meter(budget), sampled)
         return sampled()
 
     def _foes(self) -> list[Group]:

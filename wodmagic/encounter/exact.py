@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from math import lcm
 from typing import Any
 
@@ -20,7 +21,8 @@ Conditions = tuple[Any, ...]
 Verdicts = tuple[tuple[int, bool | None], ...]  # of the steps that a later `if` asks about
 
 
-def exact_forecast(scene: Scene, start: Situation, meter: Meter) -> Forecast:
+def exact_forecast(scene: Scene, start: Situation, meter: Meter, sampled: Callable[[], Forecast]) -> Forecast:
+    """`sampled` stands in where the exact length of a step is too much work."""
     last_asked = {action.gate.step: place for place, action in enumerate(scene.actions) if action.gate}
     known = tuple((at, scene.actions[at].verdict(outcome)) for at, outcome in enumerate(start.outcomes))
     states, total = {(start.conditions, known): 1}, 1
@@ -29,7 +31,7 @@ def exact_forecast(scene: Scene, start: Situation, meter: Meter) -> Forecast:
         action = scene.actions[place]
         who, gate = action.who, action.gate
         state = start.state if place == len(start.outcomes) else None
-        source = _StepOdds(action, state)
+        source = _StepOdds(action, state, sampled)
         involved: list[Conditions | None] = []
         for (conditions, verdicts), weight in states.items():
             mine = tuple([conditions[at] for at in who])
@@ -67,8 +69,8 @@ def exact_forecast(scene: Scene, start: Situation, meter: Meter) -> Forecast:
 class _StepOdds(Source):
     """One step's odds from each state that it may start in. None stands for being skipped."""
 
-    def __init__(self, action: Action, state: State | None) -> None:
-        self.action, self.state = action, state
+    def __init__(self, action: Action, state: State | None, sampled: Callable[[], Forecast]) -> None:
+        self.action, self.state, self.sampled = action, state, sampled
         self.starts: dict[Conditions | None, int] = Counter()
         self.total = 1
         self._solver: Solver | None = None
@@ -108,7 +110,7 @@ class _StepOdds(Source):
             try:
                 parts.append((sum(starts.values()), Solver(meter).counts(steps, name).mapped(lambda key: key[0])))
             except TooLarge:
-                raise TooLarge(f"The exact {name} are too much to work out. Use forecast(trials=20_000).") from None
+                return self.sampled().steps[self.action.key].of(name)
         else:
             for mine, weight in starts.items():
                 parts.append((weight, self._ends(mine, meter).mapped(lambda end: getattr(end, name, None))))

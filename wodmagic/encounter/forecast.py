@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
 from ..core.blocks import Amount, Bar, Bars, Beside, Block, Curve, Headline, Line, Section, Showable, Title, percent
-from ..core.errors import TooLarge, UnknownName, either
+from ..core.errors import UnknownName, either
 from ..core.odds import Brief, Caption, Distribution, Estimate, Odds, Share, Weights, amount, chance_record
 from ..core.steps import ROUNDS
 from .effects import Effect
@@ -59,7 +59,6 @@ class Forecast(Showable):
         self._endings = {
             sheet.name: Weights(ending, total) for sheet, ending in zip(scene.sheets, endings, strict=True)
         }
-        self._sampled: Callable[[], Forecast] | None = None  # stands in where exact lengths are too much work
         self.exact = exact
         self.interrupted = interrupted
         self.trials = None if exact else total
@@ -121,14 +120,8 @@ class Forecast(Showable):
         odds = self.steps[key]
         if "skipped" in odds and len(odds) == 1:
             return []
-        try:
-            assert odds._source
-            rounds = odds._source.briefly(ROUNDS)
-        except TooLarge:
-            if self._sampled is None:
-                return []
-            rounds = self._sampled().steps[key].of(ROUNDS)
-        return [Brief(rounds)]
+        assert odds._source
+        return [Brief(odds._source.briefly(ROUNDS))]
 
     def _blocks(self) -> list[Block]:
         how = "exact" if self.exact else f"simulated: {self._total:,} trials, with 95% intervals"

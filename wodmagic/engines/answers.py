@@ -49,10 +49,9 @@ class _Exact(Source):
 
     def by_round(self, rounds: int) -> Weights | None:
         try:
-            ended = Solver(Meter(BRIEF)).counts({self.rule.start(): 1}, ROUNDS, rounds)
+            return Solver(Meter(BRIEF)).counts({self.rule.start(): 1}, ROUNDS, rounds)
         except TooLarge:
             return None
-        return ended.mapped(lambda key: (key[0], outcome_of(key[1])))
 
     def counterpart(self) -> Distribution[Any] | None:
         dice = self.rule.counterpart()

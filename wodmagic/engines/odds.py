@@ -150,7 +150,7 @@ class Solver:
         return Weights({self._end(node): weight for node, weight in mass.items()}, scale * total)
 
     def counts(self, starts: Mapping[Step, int], measure: str, most: int | None = None) -> Weights:
-        """The odds of (count, end) for a measure that Ticks add up.
+        """The odds of (count, outcome) for a measure that Ticks add up.
 
         Counts above `most` are left out. So is the tail, where the steps can go on for ever.
         """
@@ -162,18 +162,19 @@ class Solver:
         }
         going: dict[int, Edges] = {0: roots}
         total = sum(starts.values())
-        waves: list[tuple[dict[tuple[int, int], int], int]] = []
+        waves: list[tuple[dict[tuple[int, Any], int], int]] = []
         while going:
             active = [node for mass in going.values() for node in mass if node in edges]
             scale = lcm(*{totals[node] for node in active})
             each = 0.05 + multiplying(total.bit_length(), scale.bit_length())
             self.meter.spend(10 + each * sum([len(edges[node]) + 4 for node in active]))
-            ended: dict[tuple[int, int], int] = {}
+            ended: dict[tuple[int, Any], int] = {}
             after: dict[int, Edges] = {}
             for count, mass in going.items():
                 for node, weight in mass.items():
                     if node not in edges:
-                        ended[count, node] = weight
+                        key = count, outcome_of(self._steps[node])
+                        ended[key] = ended.get(key, 0) + weight
                     elif most is None or count + ticks.get(node, 0) <= most:
                         onward = after.setdefault(count + ticks.get(node, 0), {})
                         share = weight * (scale // totals[node])
@@ -187,7 +188,6 @@ class Solver:
         for ended, out_of in waves:
             self.meter.spend((len(ended) + 1) * multiplying(out_of.bit_length(), total.bit_length()))
             scale = total // out_of
-            for (count, node), weight in ended.items():
-                key = count, self._steps[node]
+            for key, weight in ended.items():
                 weights[key] = weights.get(key, 0) + weight * scale
         return Weights(weights, total)

@@ -170,7 +170,7 @@ class BoxesFight(Fight):
             for standing, endings in (self._states(conditions[at], at) for at in side):
                 own, fallen = own + standing * fallen, fallen * endings
             states *= min(own, reach)
-        return float(states * min(within or 1, 200) ** 0.6 * dice * max(8, 1.5 * (fighters - 1) ** 2.9))
+        return float(states * min(within or 1, 200) ** 0.6 * dice * max(8, 1.5 * max(1, fighters - 1) ** 2.9))
 
     def _states(self, condition: Condition, fighter: int) -> tuple[float, float]:
         """Roughly how many states a fighter's Health can be in while standing, and when out."""

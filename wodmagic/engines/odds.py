@@ -29,13 +29,17 @@ def results(step: Throw | Play, meter: Meter) -> Weights:
     return spread(step.dice, meter) if isinstance(step.dice, Hand) else totals(step.dice, meter)
 
 
+def _key(step: Step) -> Any:
+    """Who throws, and which dice a reroll replaces, do not bear on the odds."""
+    return step[:3] if type(step) is Throw else step
+
+
 def shared(step: Step, meter: Meter) -> Weights:
     """The odds of a step's ends, kept for whoever asks next."""
-    while type(step) is Choice:
-        step = chosen(step, meter)
+    step = chosen(step, meter)
     if type(step) not in STEPS:
         return Weights({step: 1}, 1)
-    key = step[:3] if type(step) is Throw else step
+    key = _key(step)
     weights = _PLAYED.get(key)
     if weights is None:
         weights = solve(step, meter)
@@ -62,7 +66,7 @@ def solve(step: Step, meter: Meter) -> Weights:
 
 def outcomes(step: Step, meter: Meter) -> Future:
     """The odds of a step's outcomes, in a form that can be a key."""
-    key = step[:3] if type(step) is Throw else step
+    key = _key(step)
     future = _OUTCOMES.get(key)
     if future is None:
         weights, total = shared(step, meter).mapped(outcome_of)
@@ -74,7 +78,7 @@ def reaching(step: Step, goal: frozenset[str], meter: Meter) -> tuple[int, int]:
     """The chance that a step ends in one of these outcomes, as a weight and its total."""
     if type(step) not in STEPS:
         return int(outcome_of(step) in goal), 1
-    key = (step[:3] if type(step) is Throw else step), goal
+    key = _key(step), goal
     chance = _CHANCES.get(key)
     if chance is None:
         ends, total = shared(step, meter)
@@ -95,8 +99,11 @@ def best(choice: Choice, meter: Meter) -> int:
     return place
 
 
-def chosen(choice: Choice, meter: Meter) -> Step:
-    return choice.options[best(choice, meter)]
+def chosen(step: Step, meter: Meter) -> Step:
+    """The step itself, or for a Choice what its best option leads to."""
+    while type(step) is Choice:
+        step = step.options[best(step, meter)]
+    return step
 
 
 class Solver:
@@ -121,8 +128,7 @@ class Solver:
             if type(step) in STEPS:
                 if type(step) is Tick:
                     step = step.then(*step.args)
-                while type(step) is Choice:
-                    step = chosen(step, meter)
+                step = chosen(step, meter)
                 if type(step) is Throw or type(step) is Play:
                     weights, total = results(step, meter)
                     meter.spend(12 + 3.5 * len(weights))

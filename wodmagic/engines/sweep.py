@@ -10,7 +10,7 @@ from typing import Any
 from ..core.errors import TooLarge
 from ..core.odds import Weights
 from ..core.rule import Rule
-from ..core.steps import STEPS, Choice, Step, Throw, outcome_of
+from ..core.steps import STEPS, Step, Throw, outcome_of
 from .budget import Cache, Meter
 from .odds import Future, chosen, outcomes, results, solve
 
@@ -124,8 +124,7 @@ class _Batches:
         self._bundles: list[_Bundle] = []
 
     def _future(self, step: Step, meter: Meter) -> Future:
-        while type(step) is Choice:
-            step = chosen(step, meter)
+        step = chosen(step, meter)
         if type(step) not in STEPS:
             return ((outcome_of(step), 1),), 1
         if self._second is None or type(step) is not Throw or step.again:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from ..core import blocks as b
 from .markup import FAINT, QUIET, ROW, RULED, TONES, div, safe, span, tag
-from .text import MOST_DICE
+from .text import MARKS, MOST_DICE
 
-_GLYPHS = {"": "", "miss": "", "success": "✓", "pair": "★", "one": "✗"}
 _MEANINGS = {"": "", "miss": "no success", "success": "a success", "pair": "a critical die", "one": "an ill omen"}
 _SPECIAL = {"hunger": ("197,52,63", "H"), "rage": ("184,90,20", "R"), "desperation": ("142,85,171", "D")}
 
@@ -30,7 +29,7 @@ def die(face: b.Face, live: bool) -> str:
     body = span(shown, f"display:block;{size};{look}", cls=f"wod-die wod-d{shape}")
     was = tag("s", str(thrown.was[-1])) if thrown.was else ""
     signs = " ".join(
-        filter(None, (was, letter + _GLYPHS[mark] + "!" * thrown.exploded, "+" * (thrown.kind == "further")))
+        filter(None, (was, letter + MARKS[mark] + "!" * thrown.exploded, "+" * (thrown.kind == "further")))
     )
     caption = span(signs, "display:block;height:15px;line-height:15px;font-size:11px;text-align:center")
     said = [

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import islice, product
-from math import prod
 
 from ..core.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, worded
 from ..core.errors import WodmagicError
@@ -81,8 +80,8 @@ def table_blocks(table: Table, lit: Sequence[int] = ()) -> list[Block]:
             )
         blocks += sections[0].blocks if len(axes) == 2 else [Beside(sections)]
         drawn = len(sections) * len(rows) * len(columns)
-    if drawn < (cells_in_all := prod(len(values) for _, values in axes)):
+    if drawn < len(table):
         blocks.append(
-            Line(f"The chart shows {drawn:,} of the {cells_in_all:,} cells. The result holds them all.", "quiet")
+            Line(f"The chart shows {drawn:,} of the {len(table):,} cells. The result holds them all.", "quiet")
         )
     return blocks + [Line(hint, "quiet") for hint in table._caption.hints]

@@ -14,7 +14,7 @@ from .distributions import brief_blocks
 
 MOST_DICE = 200  # in one row
 MOST_BLOCKS = 400
-_MARKS = {"": "", "miss": "", "success": "✓", "pair": "★", "one": "✗"}
+MARKS = {"": "", "miss": "", "success": "✓", "pair": "★", "one": "✗"}
 _BAR = 24
 _WIDTH = 100
 
@@ -43,7 +43,7 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
             case b.Line(words, _) | b.Copy(words):
                 yield from words.splitlines()
             case b.DiceRow(faces, label, note, meters):
-                dice = [f"[{spelled_faces([face.die])}{_MARKS[face.mark]}]" for face in faces[:MOST_DICE]]
+                dice = [f"[{spelled_faces([face.die])}{MARKS[face.mark]}]" for face in faces[:MOST_DICE]]
                 dice += [f"and {len(faces) - MOST_DICE:,} more"] * (len(faces) > MOST_DICE)
                 yield "  ".join(filter(None, (label and f"{label}:", " ".join(dice), note, *map(meter, meters))))
             case b.Tracker(name, meters, note, current, _):

@@ -11,7 +11,7 @@ from ...core.fields import choice, field
 from ...core.path import Path
 from ...core.rule import Offer, register
 from ...core.steps import Play, Step, Throw, Tick
-from . import rousing, telling
+from . import telling
 from .pool import Pool, paid, surge_note
 from .tally import WINS, Score, Tally, score
 from .willpower import PAID, POLICIES, Stakes, Verdict, settle
@@ -103,16 +103,6 @@ def _to_hold(actor: Score, lead: int) -> int:
     return actor.successes - lead + 1
 
 
-def _rouse(who: str, verdict: Verdict) -> Step:
-    return rousing.check(1, _roused, (who, verdict), f"{who} rouse")
-
-
-def _roused(who: str, verdict: Verdict, passed: bool) -> Verdict:
-    if who == "actor":
-        return verdict._replace(hungrier=not passed)
-    return verdict._replace(defender=(verdict.defender[0], not passed))
-
-
 @register
 @dataclass(frozen=True)
 class Contest(Pool):
@@ -134,14 +124,14 @@ class Contest(Pool):
 
     def start(self) -> Step:
         terms = self._terms()
-        return self._surged(Play(self.throw(_looking, (terms.actor,)), _actor_threw, (terms,)))
+        return self._both_surged(Play(self.throw(_looking, (terms.actor,)), _actor_threw, (terms,)))
 
     def reordered(self) -> Step:
         """With the defender's dice first, the actor's reroll is solved once for each count, not for each hand."""
         if self.policy() not in POLICIES:
             return self.start()
         terms = self._terms()
-        return self._surged(Play(terms.defence, _defender_threw, (terms, self.throw(settle, ()).dice)))
+        return self._both_surged(Play(terms.defence, _defender_threw, (terms, self.throw(settle, ()).dice)))
 
     def outline(self) -> Step:
         """A side that will not reroll only sets the difficulty of the other's test, so it throws first."""
@@ -152,11 +142,8 @@ class Contest(Pool):
             return self.vs.throw(_setting_attack, (actor, self.lead, self.vs.damage), "defender")
         return self.reordered()
 
-    def _surged(self, step: Step) -> Step:
-        for who, pool in ("actor", self), ("defender", self.vs):
-            if pool.surge is not None:
-                step = Play(step, _rouse, (who,))
-        return step
+    def _both_surged(self, step: Step) -> Step:
+        return self.vs.surged(self.surged(step), "defender")
 
     def check(self) -> None:
         super().check()

@@ -111,8 +111,11 @@ class Pool(Rule):
 
     def against(self, difficulty: int | None) -> Step:
         """A whole test, to its Verdict."""
-        step = self.throw(settle, (self.stakes(difficulty),))
-        return step if self.surge is None else Play(step, _rouse)
+        return self.surged(self.throw(settle, (self.stakes(difficulty),)))
+
+    def surged(self, step: Step, who: str = "actor") -> Step:
+        """A step that ends in a Verdict, and then this side's Rouse check for Blood Surge, if it has one."""
+        return step if self.surge is None else Play(step, _rouse, (who,))
 
     def outcome_against(self, difficulty: int, who: str = "actor") -> Step:
         """A test of which only the outcome is wanted, so that it may stop counting."""
@@ -240,12 +243,14 @@ def _successes(damage: bool, tally: Tally) -> int:
     return score(tally, damage).successes
 
 
-def _rouse(verdict: Verdict) -> Step:
-    return rousing.check(1, _roused, (verdict,), "actor rouse")
+def _rouse(who: str, verdict: Verdict) -> Step:
+    return rousing.check(1, _roused, (who, verdict), f"{who} rouse")
 
 
-def _roused(verdict: Verdict, passed: bool) -> Verdict:
-    return verdict._replace(hungrier=not passed)
+def _roused(who: str, verdict: Verdict, passed: bool) -> Verdict:
+    if who == "actor":
+        return verdict._replace(hungrier=not passed)
+    return verdict._replace(defender=(verdict.defender[0], not passed))
 
 
 def surge_note(surge: int | None, hungrier: bool, whose: str = "") -> list[str]:

@@ -1,39 +1,63 @@
-"""The right answers in tests/cases, one JSON object a line."""
+"""The right answers in tests/cases, one JSON object a line. A `released-*` file pins a release, and is never edited."""
 
 import json
 import re
+import zlib
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 import wodmagic
+from tests import oracle
 
 FILES = sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
-CASES = [json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines()]
+CASES = [{**json.loads(line), "file": file.name} for file in FILES for line in file.read_text("utf-8").splitlines()]
 
 
-def having(key):
-    cases = [case for case in CASES if key in case]
+def having(*keys, without=""):
+    cases = [case for case in CASES if case.keys() >= set(keys) and without not in case]
     assert cases
-    return pytest.mark.parametrize("case", cases, ids=lambda case: (case.get("phrase") or case["encounter"])[:50])
+    names = [(case.get("about") or case.get("phrase") or case["encounter"])[:50] for case in cases]
+    return pytest.mark.parametrize("case", cases, ids=names)
+
+
+def result_of(case):
+    if "phrase" in case:
+        return wodmagic.roll(case["phrase"], dice=case.get("dice"), seed=case.get("seed"))
+    return wodmagic.encounter(case["encounter"], seed=1)
+
+
+def attributes(thing, names):
+    return {name: [die.face for die in thing.dice] if name == "faces" else getattr(thing, name) for name in names}
+
+
+def summary_of_play(text, seed):
+    play = wodmagic.encounter(text).play(seed=seed)
+    thrown = re.findall(r"\d+", " ".join(record["faces"] for record in play.records()))
+    return {
+        "steps": dict(play.steps),
+        "faces": zlib.crc32(str(list(map(int, thrown))).encode()),
+        "cast": {name: [each.health, each.willpower, each.hunger, each.dead] for name, each in play.cast.items()},
+    }
 
 
 @having("roll")
-def test_chosen_faces(case):
-    roll = wodmagic.roll(case["phrase"], dice=case["dice"])
-    assert {name: getattr(roll, name) for name in case["roll"]} == case["roll"]
+def test_chosen_faces_and_seeds(case):
+    assert attributes(result_of(case), case["roll"]) == case["roll"]
 
 
 @having("odds")
 def test_exact_odds(case):
-    wanted = {int(key) if key.isdigit() else key: Fraction(p) for key, p in case["odds"].items()}
+    wanted = {int(key) if key[-1].isdigit() else key: Fraction(p) for key, p in case["odds"].items()}
     assert wodmagic.odds(case["phrase"]) == wanted
 
 
 @having("any_of")
 def test_chance_of_some_outcomes(case):
-    assert sum(map(wodmagic.odds(case["phrase"]).__getitem__, case["any_of"])) == Fraction(case["is"])
+    odds = wodmagic.odds(case["phrase"])
+    error = abs(sum(odds.get(outcome, 0) for outcome in case["any_of"]) - Fraction(case["is"]))
+    assert error <= (1e-11 if case["file"].startswith("released") else odds.tail)  # a release's fractions are cut short
 
 
 @having("mean")
@@ -41,7 +65,7 @@ def test_mean(case):
     assert abs(wodmagic.odds(case["phrase"]).mean - Fraction(case["mean"])) < 1e-9
 
 
-@having("same_as")
+@having("phrase", "same_as", without="or_said")
 def test_other_spellings(case):
     assert wodmagic.odds(case["phrase"]) == wodmagic.odds(case["same_as"])
 
@@ -49,17 +73,28 @@ def test_other_spellings(case):
 @having("refused")
 def test_refusals(case):
     with pytest.raises(wodmagic.WodmagicError) as refusal:
-        wodmagic.roll(case["phrase"], dice=case.get("dice"))
+        result_of(case)
     explanation = str(refusal.value).split("\n")[0].lower()
     assert [pattern for pattern in case["refused"] if not re.search(pattern, explanation)] == []
 
 
-@having("encounter")
-@pytest.mark.parametrize(("trials", "tolerance"), [(None, 1e-9), (20_000, 0.016)])
-def test_forecasts(case, trials, tolerance):
-    forecast = wodmagic.encounter(case["encounter"], seed=1).forecast(trials=trials)
-    assert forecast.exact is (trials is None)
-    for label, outcomes in case["steps"].items():
-        assert {name: float(forecast.steps[label][name]) for name in outcomes} == pytest.approx(outcomes, abs=tolerance)
-    for name, chance in case.get("dead", {}).items():
-        assert float(forecast.dead[name]) == pytest.approx(chance, abs=tolerance)
+@having("play")
+def test_seeded_plays(case):
+    assert summary_of_play(case["encounter"], case["seed"]) == case["play"]
+
+
+@having("steps", without="simulated")
+def test_exact_forecasts_and_their_simulations(case):
+    scene = result_of(case)
+    exact, sampled = scene.forecast(), scene.forecast(trials=20_000)
+    assert exact.exact and not sampled.exact
+    for wanted, got, estimate in zip(figures(case), figures(case, exact), figures(case, sampled), strict=True):
+        assert float(got) == pytest.approx(wanted, abs=1e-9)
+        assert oracle.close(estimate, got, 20_000)
+
+
+def figures(case, forecast=None):
+    """The chances that a case states, or a forecast's own for the same things."""
+    steps, dead = (forecast.steps, forecast.dead) if forecast else (case["steps"], case.get("dead"))
+    chances = [steps[label][outcome] for label, outcomes in case["steps"].items() for outcome in outcomes]
+    return chances + [dead[name] for name in case.get("dead", ())]

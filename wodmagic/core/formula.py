@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
+T = TypeVar("T")
 OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -49,6 +51,10 @@ class Handful:
     modifiers: tuple[Modifier, ...] = ()
     counted: range | None = None
 
+    @property
+    def children(self) -> tuple[Formula, ...]:
+        return ()
+
     def worth(self, face: int) -> int:
         return face if self.counted is None else int(face in self.counted)
 
@@ -69,17 +75,38 @@ class Chain:
     first: Formula
     rest: tuple[tuple[str, Formula], ...]
 
+    @property
+    def children(self) -> tuple[Formula, ...]:
+        return (self.first, *(operand for _, operand in self.rest))
+
+    def with_children(self, children: Sequence[Formula]) -> Chain:
+        return Chain(children[0], tuple(zip(self.signs, children[1:], strict=True)))
+
+    @property
+    def signs(self) -> list[str]:
+        return [sign for sign, _ in self.rest]
+
+    def applied(self, operate: Callable[[str, T, T], T], operands: Sequence[T]) -> T:
+        result = operands[0]
+        for sign, operand in zip(self.signs, operands[1:], strict=True):
+            result = operate(sign, result, operand)
+        return result
+
 
 Formula = int | Handful | Chain
 
 
-def handfuls(formula: Formula) -> Iterator[Handful]:
-    if isinstance(formula, Handful):
-        yield formula
-    elif isinstance(formula, Chain):
-        yield from handfuls(formula.first)
-        for _, operand in formula.rest:
-            yield from handfuls(operand)
+def walked(formula: Formula, visit: Callable[[Formula, list[T]], T]) -> T:
+    """The one walk. Each node is visited after its children, from left to right, and is given what they came to."""
+    children = () if isinstance(formula, int) else formula.children
+    return visit(formula, [walked(child, visit) for child in children])
+
+
+def handfuls(formula: Formula) -> list[Handful]:
+    def visit(node: Formula, below: list[list[Handful]]) -> list[Handful]:
+        return [node] if isinstance(node, Handful) else [dice for each in below for dice in each]
+
+    return walked(formula, visit)
 
 
 def expected_throws(formula: Formula) -> float:
@@ -87,10 +114,23 @@ def expected_throws(formula: Formula) -> float:
 
 
 def replace_dice(formula: Formula, change: Callable[[Handful], Formula]) -> Formula:
-    if isinstance(formula, Chain):
-        rest = tuple((sign, replace_dice(operand, change)) for sign, operand in formula.rest)
-        return Chain(replace_dice(formula.first, change), rest)
-    return change(formula) if isinstance(formula, Handful) else formula
+    def visit(node: Formula, children: list[Formula]) -> Formula:
+        if isinstance(node, Chain):
+            return node.with_children(children)
+        return change(node) if isinstance(node, Handful) else node
+
+    return walked(formula, visit)
+
+
+def evaluated(formula: Formula, throw: Callable[[Handful], int]) -> int:
+    """The total, given that of each handful."""
+
+    def visit(node: Formula, values: list[int]) -> int:
+        if isinstance(node, Chain):
+            return node.applied(lambda sign, left, right: OPERATIONS[sign](left, right), values)
+        return throw(node) if isinstance(node, Handful) else node
+
+    return walked(formula, visit)
 
 
 def added(parts: Sequence[Formula]) -> Formula:
@@ -105,13 +145,14 @@ def combined(sign: str, left: tuple[int, int], right: tuple[int, int]) -> tuple[
 
 def bounds(formula: Formula) -> tuple[int, int]:
     """The least and the greatest total. Exploding dice have no greatest: they are taken as twenty times as many."""
+    return walked(formula, node_bounds)
+
+
+def node_bounds(formula: Formula, below: list[tuple[int, int]]) -> tuple[int, int]:
     if isinstance(formula, int):
         return formula, formula
     if isinstance(formula, Chain):
-        result = bounds(formula.first)
-        for sign, operand in formula.rest:
-            result = combined(sign, result, bounds(operand))
-        return result
+        return formula.applied(combined, below)
     fewest = most = formula.number
     for modifier in formula.modifiers:
         if isinstance(modifier, Keep):
@@ -124,18 +165,20 @@ def bounds(formula: Formula) -> tuple[int, int]:
 
 def spelled(formula: Formula) -> str:
     """Notation that reads back as this formula."""
-    if isinstance(formula, int):
-        return str(formula)
-    if isinstance(formula, Handful):
-        return _spelled_dice(formula)
-    additive = formula.rest[0][0] in "+-"
+    return walked(formula, _spelled_node)
 
-    def operand(part: Formula) -> str:
-        bare = not isinstance(part, Chain) or (additive and part.rest[0][0] in "*/")
-        return spelled(part) if bare else f"({spelled(part)})"
 
-    first = "" if formula.first == 0 and formula.rest[0][0] == "-" else operand(formula.first)
-    return first + "".join(sign + operand(part) for sign, part in formula.rest)
+def _spelled_node(node: Formula, texts: list[str]) -> str:
+    if isinstance(node, int):
+        return str(node)
+    if isinstance(node, Handful):
+        return _spelled_dice(node)
+    for at, child in enumerate(node.children):
+        if isinstance(child, Chain) and not (node.signs[0] in "+-" and child.signs[0] in "*/"):
+            texts[at] = f"({texts[at]})"
+    if node.first == 0 and node.signs[0] == "-":
+        texts[0] = ""
+    return node.applied(lambda sign, left, right: left + sign + right, texts)
 
 
 def _spelled_dice(dice: Handful) -> str:

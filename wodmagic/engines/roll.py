@@ -9,7 +9,7 @@ from typing import Any
 from ..core import limits
 from ..core.dice import Dice, Die, Hand
 from ..core.errors import TooLarge
-from ..core.formula import OPERATIONS, Chain, Explode, Formula, Handful, Keep, Reroll
+from ..core.formula import Explode, Handful, Keep, Reroll, evaluated
 from ..core.path import Beat, Path
 from ..core.steps import STEPS, Choice, Play, Step, Throw, Tick
 from .budget import Meter
@@ -70,7 +70,7 @@ class _Walker:
     def throw(self, step: Throw) -> Any:
         hand = step.dice
         if not isinstance(hand, Hand):
-            return self.total(hand, step.who)
+            return evaluated(hand, lambda handful: self.handful(handful, step.who))
         if step.again:
             thrown = self.picked(step)
             for place, dice in thrown.items():
@@ -101,14 +101,6 @@ class _Walker:
                 wanted[reading] -= 1
                 picked[place] = dice
         return picked
-
-    def total(self, formula: Formula, who: str) -> int:
-        if isinstance(formula, Chain):
-            total = self.total(formula.first, who)
-            for sign, operand in formula.rest:
-                total = OPERATIONS[sign](total, self.total(operand, who))
-            return total
-        return formula if isinstance(formula, int) else self.handful(formula, who)
 
     def handful(self, handful: Handful, who: str) -> int:
         first, faces = len(self.dice), handful.faces

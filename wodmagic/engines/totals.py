@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from math import comb, lcm
 
-from ..core.formula import OPERATIONS, Explode, Formula, Handful, Keep, Modifier, Reroll
+from ..core.formula import OPERATIONS, Explode, Formula, Handful, Keep, Modifier, Reroll, walked
 from ..core.odds import Weights
 from .budget import Cache, Meter, footprint, multiplying
 from .series import FINE, Series, added, merged, repeated, unpack, width_for
@@ -15,18 +15,19 @@ _TOTALS: Cache[Weights] = Cache(300_000)
 
 
 def totals(formula: Formula, meter: Meter) -> Weights:
-    if isinstance(formula, int):
-        return Weights({formula: 1}, 1)
-    weights = _TOTALS.get(formula)
-    if weights is None:
-        if isinstance(formula, Handful):
-            weights = _handful(formula, meter)
-        else:
-            weights = totals(formula.first, meter)
-            for sign, operand in formula.rest:
-                weights = _operated(sign, weights, totals(operand, meter), meter)
-        _TOTALS.put(formula, weights, footprint(len(weights.of), weights.total))
-    return weights
+    def visit(node: Formula, below: list[Weights]) -> Weights:
+        if isinstance(node, int):
+            return Weights({node: 1}, 1)
+        weights = _TOTALS.get(node)
+        if weights is None:
+            if isinstance(node, Handful):
+                weights = _handful(node, meter)
+            else:
+                weights = node.applied(lambda sign, left, right: _operated(sign, left, right, meter), below)
+            _TOTALS.put(node, weights, footprint(len(weights.of), weights.total))
+        return weights
+
+    return _TOTALS.get(formula) or walked(formula, visit)
 
 
 def _operated(sign: str, left: Weights, right: Weights, meter: Meter) -> Weights:

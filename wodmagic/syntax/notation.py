@@ -4,16 +4,28 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 from ..core import limits
 from ..core.errors import WodmagicError, pointing
-from ..core.formula import Chain, Explode, Formula, Handful, Keep, Modifier, Reroll, bounds, combined, handfuls
+from ..core.formula import (
+    Chain,
+    Explode,
+    Formula,
+    Handful,
+    Keep,
+    Modifier,
+    Reroll,
+    combined,
+    handfuls,
+    node_bounds,
+    walked,
+)
 from .draft import Slot, Template
+from .notation_mends import mend_for
 from .tokens import Cursor
 
-_NUMBER = r"\d+(?:\.\.-?\d+)?"
+_NUMBER = r"\d+"
 _HEAD = rf"({_NUMBER})?[dкдw]({_NUMBER}|%|f)"
 _MODIFIER = (
     rf"(?P<keep>kh|kl|dh|dl|k)(?P<kept>{_NUMBER})?"
@@ -23,24 +35,11 @@ _MODIFIER = (
 _DICE = re.compile(_HEAD + f"(?:{re.sub(r'P<[a-z]+>', ':', _MODIFIER)})*", re.IGNORECASE)
 _HEAD_ONLY, _MODIFIER_ONLY = re.compile(_HEAD, re.IGNORECASE), re.compile(_MODIFIER, re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(_NUMBER)
-_OPENING, _CLOSING = re.compile(r"[ (+-]*"), re.compile(r"(?: *\))*")
-_OPERATOR = re.compile(r" *(?:[+*/]|-(?!-?[^\W\d_]{2}))")
+_SIGNS, _CLOSING = re.compile(r"[ +-]*"), re.compile(r" *\)")
+_PRECEDENCE = re.compile(r" *(\+|-(?!-?[^\W\d_]{2}))"), re.compile(r" *([*/])")  # a dash before a word is no minus
 _LEADS = re.compile(r"[\d .()*/+-]*?(?:\d[dкдwk](?:\d|%)|\ddf|(?<![^\W\d])[dкдw](?:\d|%|f\b))", re.IGNORECASE)
 _RANGE = re.compile(r"(?:(?:^|(?<=[(*/+=-]))-)?\d+\.\.-?\d+")
 NUMBERS = re.compile(rf"{_RANGE.pattern}|\d+")
-
-_GRAMMAR = r"""
-?sum: product ((PLUS | MINUS) product)*
-?product: factor ((TIMES | OVER) factor)*
-factor: (PLUS | MINUS)* (DICE | NUMBER | "(" sum ")")
-PLUS: "+"
-MINUS: "-"
-TIMES: "*"
-OVER: "/"
-DICE.2: /\d*[dкдw](?:[^ ()*\/+-]|(?<=[=or≥≤])-)+/i
-NUMBER: /\d+/
-%ignore " "
-"""
 
 
 def starts_with_dice(cursor: Cursor) -> bool:
@@ -49,15 +48,17 @@ def starts_with_dice(cursor: Cursor) -> bool:
 
 def only_d10s(cursor: Cursor) -> bool:
     """Whether all the dice in the rest of the line are plain d10s."""
-    text = cursor.plain
+    text = _without_ranges(cursor.plain)
     dice = [found for found in _DICE.finditer(text, cursor.peek().start) if not text[: found.start()][-1:].isalpha()]
-    return all(re.fullmatch(r"[\d.]*[dкдw]10(?![!<>=\w]).*", text[found.start() :], re.IGNORECASE) for found in dice)
+    return all(re.fullmatch(r"\d*[dкдw]10(?![!<>=\w]).*", text[found.start() :], re.IGNORECASE) for found in dice)
 
 
 def read_formula(cursor: Cursor, slot: Callable[[int, int, str], Slot] | None = None) -> Formula | Template:
     """Take a number or dice notation. `slot` makes a range's Slot, where ranges are allowed."""
     start = cursor.peek().start
-    end = _extent(cursor, start)
+    parser = _Parser(cursor.text, _without_ranges(cursor.plain), start)
+    parser.whole()
+    end = parser.at
     cursor.seek(end)
     text = cursor.plain[start:end]
     try:
@@ -76,6 +77,11 @@ def read_formula(cursor: Cursor, slot: Callable[[int, int, str], Slot] | None = 
         raise pointing(str(error), cursor.text, start, end) from None
 
 
+def _without_ranges(text: str) -> str:
+    """Each range as its low end, padded with zeros so that places in the text hold."""
+    return re.sub(r"(\d+)\.\.-?\d+", lambda found: found[1].zfill(len(found[0])), text)
+
+
 def role(text: str, start: int, end: int) -> str:
     """What the number at this place in some notation stands for."""
     before = text[:start].lower()
@@ -85,93 +91,81 @@ def role(text: str, start: int, end: int) -> str:
     return next((name for ending, name in endings.items() if before.endswith(ending)), "number")
 
 
-def _extent(cursor: Cursor, at: int) -> int:
-    text, start = cursor.plain, at
-    while True:
-        at += len(_OPENING.match(text, at)[0])  # type: ignore[index]
-        operand = _DICE.match(text, at) or _PLAIN_NUMBER.match(text, at)
-        if not operand:
-            raise pointing("A number or dice, such as `2d6`, should stand here.", cursor.text, at, at + 1)
-        at = operand.end()
-        if junk := re.match(r"[^\s,()*/+-]+", text[at:]):
-            message = _mend(text[start : operand.start()], operand[0], junk[0])
-            raise pointing(message, cursor.text, operand.start(), at + junk.end())
-        at += len(_CLOSING.match(text, at)[0])  # type: ignore[index]
-        if not (operator := _OPERATOR.match(text, at)):
-            break
-        at = operator.end()
-    if comparison := re.match(r" *([<>=≥≤]+ *-?\d*)", text[at:]):
-        message = _mend(text[start : operand.start()], text[operand.start() : at], comparison[1].replace(" ", ""), True)
-        raise pointing(message, cursor.text, at + comparison.start(1), at + comparison.end())
-    return at
+class _Parser:
+    """Reads notation from a place in a line, and stops where it ends. `typed` is the line as errors repeat it."""
 
+    def __init__(self, typed: str, text: str, start: int, read_dice: Callable[[str], Formula] = len) -> None:
+        self.typed, self.text, self.start, self.at = typed, text, start, start
+        self.read_dice = read_dice  # not needed where only the end is wanted
+        self.depth = 0
+        self.last = start  # where the latest number or dice began
 
-def _mend(before: str, operand: str, junk: str, spaced: bool = False) -> str:
-    """Why something touching a number or dice is refused, with each spelling that it could have meant."""
-    junk = junk.lower().replace("≥", ">=").replace("≤", "<=")
-    digits = re.search(r"\d+", junk)
-    number = int(digits[0]) if digits else 1
-    dice = bool(_DICE.fullmatch(operand))
-    if junk[0] in "<>=":
-        dc = f"`{before}{operand} dc {number + (junk[0] == '>' and junk[1:2] != '=')}` to test the total"
-        if not dice:
-            return f"A comparison counts single dice, so it must touch them. Write {dc}."
-        if spaced and junk[:2] in (">=", "<="):
-            return f"This could count dice or test the total. Write `{operand}{junk}` to count, or {dc}."
-        sign, step = ("<=", -1) if junk[0] == "<" else (">=", 1)
-        return (
-            f"Rollers disagree about `{junk}`. Write `{operand}{sign}{number}` to count dice with {number} included, "
-            f"`{operand}{sign}{number + step}` without it, or {dc}."
-        )
-    if not dice:
-        if junk[0] == "k" and digits:
-            return f"`k` means dice to some and keep to others. Write `{operand}d{number}` or `{operand}d10kh{number}`."
-        if junk[0] in "dкдw":
-            return f"Dice need a number of sides, as in `{operand}d6`."
-        return f"`{operand}{junk}` is neither a whole number nor dice. Write `{operand}`, then a space."
-    if found := re.match(r"(r[or])([<>])\d", junk):
-        test, step = f"{operand}{found[1]}{found[2]}=", 1 if found[2] == ">" else -1
-        return (
-            f"Rollers disagree about `{junk}`. Write `{test}{number}` to reroll with {number} included, "
-            f"or `{test}{number + step}` without it."
-        )
-    if junk[0] == "r":
-        face = junk.lstrip("ro").replace("<=", "<").replace("<", "<=").replace(">=", ">").replace(">", ">=") or "1"
-        return f"Should that reroll once or repeatedly? Write `{operand}ro{face}` or `{operand}rr{face}`."
-    if operand[-1] in "!xX" and digits:
-        plain = operand[:-1]
-        return f"Does that multiply or explode? Write `{plain}*{number}` or `{plain}!>={number}`."
-    if re.fullmatch(r"d\d+", junk):
-        return f"Drop which dice? Write `{operand}dl{number}` for the lowest or `{operand}dh{number}` for the highest."
-    return (
-        f"`{junk}` is no modifier. Dice take `kh`, `kl`, `dh`, `dl`, `!`, `ro`, "
-        "`rr`, `>=` and `<=`; a label needs a space."
-    )
+    def whole(self) -> Formula:
+        result = self.operations(0)
+        if _CLOSING.match(self.text, self.at):
+            raise self.unmatched()
+        if found := re.compile(r" *([<>=≥≤]+ *-?\d*)").match(self.text, self.at):
+            raise self.misspelt(found[1].replace(" ", ""), found.start(1), found.end(), spaced=True)
+        return result
 
+    def operations(self, level: int) -> Formula:
+        if level == len(_PRECEDENCE):
+            return self.signed()
+        first, rest = self.operations(level + 1), []
+        while operator := _PRECEDENCE[level].match(self.text, self.at):
+            self.at = operator.end()
+            rest.append((operator[1], self.operations(level + 1)))
+        return Chain(first, tuple(rest)) if rest else first
 
-@cache
-def _parser() -> Any:
-    from lark import Lark
+    def signed(self) -> Formula:
+        signs = _SIGNS.match(self.text, self.at)
+        assert signs
+        self.at = signs.end()
+        operand = self.bracketed() if self.text.startswith("(", self.at) else self.operand()
+        if signs[0].count("-") % 2 == 0:
+            return operand
+        return -operand if isinstance(operand, int) else Chain(0, (("-", operand),))
 
-    return Lark(_GRAMMAR, start="sum", parser="lalr")
+    def bracketed(self) -> Formula:
+        self.at += 1
+        self.depth += 1
+        if self.depth > limits.BRACKETS:
+            raise self.error(f"Brackets go at most {limits.BRACKETS} deep. Remove some.", self.at - 1, self.at)
+        inner = self.operations(0)
+        if not (closing := _CLOSING.match(self.text, self.at)):
+            raise self.unmatched()
+        self.at = closing.end()
+        self.depth -= 1
+        return inner
+
+    def operand(self) -> Formula:
+        dice = _DICE.match(self.text, self.at)
+        found = dice or _PLAIN_NUMBER.match(self.text, self.at)
+        if not found:
+            raise self.error("A number or dice, such as `2d6`, should stand here.", self.at, self.at + 1)
+        self.last, self.at = found.span()
+        if junk := re.compile(r"[^\s,()*/+-]+").match(self.text, self.at):
+            raise self.misspelt(junk[0], self.last, junk.end())
+        return self.read_dice(found[0]) if dice else int(found[0])
+
+    def misspelt(self, junk: str, start: int, end: int, spaced: bool = False) -> WodmagicError:
+        before, operand = self.typed[self.start : self.last], self.typed[self.last : self.at]
+        dice = bool(_DICE.fullmatch(self.text, self.last, self.at))
+        return self.error(mend_for(before, operand, junk, dice, spaced), start, end)
+
+    def unmatched(self) -> WodmagicError:
+        return self.error("The brackets do not match. Close each `(` with one `)`.", self.start, self.at + 1)
+
+    def error(self, message: str, start: int, end: int) -> WodmagicError:
+        return pointing(message, self.typed, start, end)
 
 
 @lru_cache(maxsize=1024)
 def formula(text: str) -> Formula:
-    if re.fullmatch(r"[-+]?\d{1,15}", text):
-        return int(text)
-    depth = 0
-    for letter in text:
-        depth += (letter == "(") - (letter == ")")
-        if depth > limits.BRACKETS:
-            raise WodmagicError(f"Brackets go at most {limits.BRACKETS} deep. Remove some.")
-    from lark import UnexpectedInput
-
-    try:
-        result = _built(_parser().parse(text))
-    except UnexpectedInput:
-        raise WodmagicError("The brackets do not match. Close each `(` with one `)`.") from None
-    dice = list(handfuls(result))
+    """Notation that has no ranges, checked against the limits."""
+    result = _Parser(text, text, 0, _handful).whole()
+    walked(result, _checked_bounds)
+    dice = handfuls(result)
     if sum(each.number for each in dice) > limits.DICE:
         raise WodmagicError(f"Notation throws at most {limits.DICE:,} dice. Ask for fewer.")
     if sum(each.expected_throws() for each in dice) > limits.THROWN / 4:
@@ -179,26 +173,13 @@ def formula(text: str) -> Formula:
     return result
 
 
-def _built(tree: Any) -> Formula:
-    result: Formula
-    if tree.data == "factor":
-        *signs, atom = tree.children
-        result = _built(atom) if hasattr(atom, "data") else int(atom) if atom.type == "NUMBER" else _handful(atom)
-        if signs.count("-") % 2:
-            result = -result if isinstance(result, int) else Chain(0, (("-", result),))
-        _bounded(bounds(result))
-        return result
-    result = Chain(
-        _built(tree.children[0]),
-        tuple(zip(map(str, tree.children[1::2]), map(_built, tree.children[2::2]), strict=True)),
-    )
-    span = bounds(result.first)
-    for sign, operand in result.rest:
-        low, high = bounds(operand)
-        if sign == "/" and low <= 0 <= high:
+def _checked_bounds(node: Formula, below: list[tuple[int, int]]) -> tuple[int, int]:
+    def operate(sign: str, left: tuple[int, int], right: tuple[int, int]) -> tuple[int, int]:
+        if sign == "/" and right[0] <= 0 <= right[1]:
             raise WodmagicError("This could divide by zero. Use a divisor that is always above zero, or always below.")
-        span = _bounded(combined(sign, span, (low, high)))
-    return result
+        return _bounded(combined(sign, left, right))
+
+    return node.applied(operate, below) if isinstance(node, Chain) else _bounded(node_bounds(node, below))
 
 
 def _bounded(span: tuple[int, int]) -> tuple[int, int]:

@@ -1,49 +1,57 @@
 import ast
+import graphlib
+import re
 import subprocess
 import sys
-from dataclasses import dataclass
-from fractions import Fraction
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
 import wodmagic
-from wodmagic.core.dice import Dice, Hand
-from wodmagic.core.fields import flag, number
-from wodmagic.core.rule import RULES, Rule, register
-from wodmagic.core.steps import Throw
-from wodmagic.notebook.cheat_sheet import cheat_sheet
-from wodmagic.notebook.completion import phrase_words
-from wodmagic.render import text
 
 PACKAGE = Path(wodmagic.__file__).parent
+FILES = sorted(PACKAGE.rglob("*.py"))
 BELOW = {
     "core": set(),
     "engines": {"core"},
-    "games": {"core"},
-    "encounter": {"core", "engines", "games"},
-    "syntax": {"core", "engines", "games", "encounter"},
+    "fights": {"core", "engines"},
+    "scenes": {"core", "engines", "fights"},
+    "syntax": {"core", "engines", "fights", "scenes"},
+    "games": {"core", "engines", "fights", "syntax"},
     "render": {"core"},
-    "api": {"core", "engines", "games", "encounter", "syntax", "render"},
-    "notebook": {"core", "engines", "games", "encounter", "syntax", "render", "api"},
+    "api": {"core", "engines", "fights", "scenes", "syntax", "games", "render"},
+    "notebook": {"core", "engines", "fights", "scenes", "syntax", "games", "render", "api"},
 }
 OUTSIDE = {
     **dict.fromkeys(("IPython", "ipywidgets", "anywidget", "traitlets"), frozenset({"notebook"})),
     "random": {"engines"},
     "icepool": set(),
 }
-GAMES = {"wod5", "classic", "diceless", "dnd5e", "pf2e", "notation"}
+FAMILIES = {"d20", "darkness"}  # the folders that games may share
+GAME_WORDS = re.compile(
+    r"wod5|dnd|d&d|pf2|pathfinder|5th edition|world of darkness|vampire|werewolf|hunger|desperation|humanity|willpower|"
+    r"rouse|frenzy|death ?save|diceless|classic|cofd",
+    re.IGNORECASE,
+)
 
 
-def imports(file):
+def tree(file):
+    return ast.parse(file.read_text("utf-8"))
+
+
+def module(file):
+    return ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+
+
+def imports(file, nodes=None):
     package = ".".join(file.relative_to(PACKAGE.parent).parts[:-1])
-    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+    for node in ast.walk(tree(file)) if nodes is None else nodes:
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from ([*module.split("."), alias.name] for alias in node.names)
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            yield from ([*source.split("."), alias.name] for alias in node.names)
 
 
 @pytest.mark.parametrize("layer", BELOW)
@@ -57,54 +65,57 @@ def test_import_directions(layer):
         assert layer == "engines" or "np.random" not in file.read_text("utf-8")
 
 
-def test_games_keep_out_of_each_other():
-    crossings = {
-        (own, *name[2:])
-        for file in (PACKAGE / "games").rglob("*.py")
-        for name in imports(file)
-        if (own := file.relative_to(PACKAGE / "games").parts[0].removesuffix(".py")) in GAMES
-        and name[:2] == ["wodmagic", "games"]
-        and name[2] in GAMES - {own}
-    }
-    assert crossings == {("diceless", "classic", "Classic"), ("diceless", "classic", "difficulty_field")}
+def test_games_keep_out_of_each_other_and_shared_code_out_of_games():
+    for file in FILES:
+        place = file.relative_to(PACKAGE).parts
+        allowed = {place[1], *FAMILIES} if place[0] == "games" else set()
+        named = {name[2] for name in imports(file) if name[:2] == ["wodmagic", "games"] and len(name) > 2}
+        assert named <= allowed, file
+
+
+def test_no_shared_package_names_a_game():
+    """The magics' docstrings are the help that `%roll?` prints, so they show examples of each game."""
+    found = []
+    for file in (file for file in FILES if "games" not in file.relative_to(PACKAGE).parts):
+        text = file.read_text("utf-8")
+        if file.name == "magics.py" or file.parent == PACKAGE:
+            text = re.sub(r'""".*?"""', "", text, flags=re.DOTALL)
+        found += [(file.name, word) for word in GAME_WORDS.findall(text)]
+    assert found == []
+
+
+def test_rules_hold_no_pictures():
+    for file in (file for file in FILES if "games" in file.parts and "rules" in module(file).split(".")):
+        assert [name for name in imports(file) if name[2:3] in (["blocks"], ["telling"])] == [], file
+
+
+def test_no_import_circles():
+    """Imports for type checking count too."""
+    known = {module(file) for file in FILES}
+    graph = {}
+    for file in FILES:
+        wanted = [(".".join(name), ".".join(name[:-1])) for name in imports(file)]
+        graph[module(file)] = {whole if whole in known else source for whole, source in wanted} & known - {module(file)}
+    graph["wodmagic"] = set()  # it only passes names on, when they are first asked for
+    graphlib.TopologicalSorter(graph).prepare()
+
+
+def test_no_module_uses_anothers_private_names():
+    theirs = {"_replace", "_asdict", "_fields", "_repr_html_"}
+    found = []
+    for file in FILES:
+        nodes = list(ast.walk(tree(file)))
+        own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+        own |= {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
+        own |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        used = {node.attr for node in nodes if isinstance(node, ast.Attribute)} - own - theirs
+        used |= {name[-1] for name in imports(file)}
+        found += [(file.name, name) for name in used if name.startswith("_") and not name.startswith("__")]
+    assert found == []
 
 
 def test_slow_imports_wait_until_needed():
     code = """import sys, wodmagic
 assert wodmagic.roll("7 diff 3").dice and wodmagic.odds("deathsave") and callable(wodmagic.encounter)
-print(*sorted({"IPython", "ipywidgets", "anywidget", "numpy", "lark", "nbformat"} & set(sys.modules)))"""
+print(*sorted({"IPython", "ipywidgets", "anywidget", "numpy", "nbformat"} & set(sys.modules)))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
-
-
-def test_a_toy_game_needs_no_other_edit():
-    @register
-    @dataclass(frozen=True)
-    class Coins(Rule):
-        names = ("coins",)
-        outcomes = ("heads_up", "tails_up")
-        favourable = ("heads_up",)
-
-        flips: int = number(3, 1, 9, "how many coins", positional=True)
-        generous: bool = flag("ties count", aliases=("kind",))
-
-        def start(self):
-            return Throw(Hand((Dice(self.flips, 2),)), self.judge)
-
-        def judge(self, faces):
-            return "heads_up" if faces.count(2) + self.generous > faces.count(1) else "tails_up"
-
-    try:
-        roll = wodmagic.roll("coins 2 kind", dice=[1, 2])
-        assert (roll.outcome, roll.chance) == ("heads_up", Fraction(3, 4))
-        assert "Heads up" in repr(roll) and "Heads up" in roll._repr_html_()
-        assert wodmagic.table("coins 1..2")[2].chance == Fraction(1, 4)
-        assert abs(wodmagic.odds("coins").sample(4000, seed=1).chance - 0.5) < 0.04
-        explorer = wodmagic.explore("coins")
-        explorer.controls["flips"].value = 4
-        assert (explorer.controls["flips"].max, explorer.result.chance) == (9, Fraction(5, 16))
-        assert "flips N, generous" in text(cheat_sheet())
-        assert phrase_words("coins 3 gen", {}) == ["generous"]
-        with pytest.raises(wodmagic.WodmagicError, match="1 to 9"):
-            wodmagic.roll("coins 10")
-    finally:
-        del RULES["coins"]

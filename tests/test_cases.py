@@ -98,3 +98,11 @@ def figures(case, forecast=None):
     steps, dead = (forecast.steps, forecast.dead) if forecast else (case["steps"], case.get("dead"))
     chances = [steps[label][outcome] for label, outcomes in case["steps"].items() for outcome in outcomes]
     return chances + [dead[name] for name in case.get("dead", ())]
+
+
+@having("steps", "simulated")
+def test_simulated_forecasts(case):
+    """The cases' own figures come from 50,000 trials of other simulators."""
+    forecast = result_of(case).forecast(trials=40_000)
+    for wanted, got in zip(figures(case), figures(case, forecast), strict=True):
+        assert oracle.close(got, wanted, 22_000)

@@ -25,11 +25,6 @@ __all__ = [
     "write_examples",
 ]
 
-# `encounter` is a subpackage as well as a function. Importing a subpackage binds its name here, once, so that has to
-# happen before the function takes the name.
-import_module(".encounter", __name__)
-globals().pop("encounter", None)
-
 
 def __getattr__(name: str) -> Any:
     """The rules load on first use, and the widgets only when one is asked for."""

@@ -101,8 +101,8 @@ def test_a_defender_answers_a_reroll_by_hand():
         ("1 surge 0", [1, 5, 5], [2], "check"),
         ("1 diff 1 willpower", [1, 2], [0], "already"),
         ("1 vs 1", [1, 2], [0, 1], "both sides"),
-        ("rouse", [1], [0], "5th edition test"),
-        ("2d6", [1, 1], [0], "5th edition test"),
+        ("rouse", [1], [0], "cannot be rerolled"),
+        ("2d6", [1, 1], [0], "cannot be rerolled"),
     ],
 )
 def test_rerolls_that_the_rules_forbid(phrase, dice, places, words):
@@ -117,7 +117,7 @@ def test_a_roll_is_rerolled_once():
 
 def test_the_adviser_gives_up_a_success_to_fish_for_tens():
     result = roll("3 diff 4", dice=[7, 10, 2])
-    (offer,) = result._referee.offers(result)
+    (offer,) = result.referee.offers(result)
     assert advice(offer, "best") == [0, 2]
     assert (chance_after(offer, [0, 2], "best"), chance_after(offer, [2], "best")) == (
         Fraction(19, 100),

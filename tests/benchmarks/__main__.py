@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [odds] [scale] [load] [paint]`: every figure of docs/performance.md.
+"""`python -m tests.benchmarks [odds [TASK...]] [scale] [load] [paint]`: every figure of docs/performance.md.
 
 Machines drift, so each pair runs in turn, in fresh processes, and only the ratios of one run mean anything.
 A busy machine only ever adds time, so each side counts its fastest round.
@@ -38,9 +38,9 @@ def agree(ours, theirs):
 
 def odds():
     print("| Task | Baseline | wodmagic | Times faster |\n|---|--:|--:|--:|")
-    for name in TASKS:
+    for name in [name for name in TASKS if name in sys.argv] or TASKS:
         seconds = {"baseline": [], "wodmagic": []}
-        for _ in range(1 if name == "four against four" else ROUNDS):
+        for _ in range(3 if TASKS[name][0].startswith("plain_fight") else ROUNDS):
             runs = {side: fresh("-m", f"{__package__}.tasks", side, name) for side in seconds}
             if not agree(runs["wodmagic"]["answer"], runs["baseline"]["answer"]):
                 sys.exit(f"The answers to {name!r} differ.")

@@ -5,12 +5,21 @@ import resource
 import sys
 import time
 
+from .tasks import PARTY
+
+DUEL = "game dnd5e\npc Al: hp 100, ac 15, attack +5 1d8+3\nnpc Bo: hp 100, ac 14, attack +5 1d12+3"
+STALEMATE = "game dnd5e\npc Al x2: hp 400, ac 40, attack +1 1d4\nnpc Bo x2: hp 400, ac 40, attack +1 1d4"
+
+
+def forecast(text, trials):
+    return lambda w: w.encounter(text, seed=1).forecast(trials=trials)
+
 
 def fight(size, trials):
     text = f"""game dnd5e
     pc Hero x{size // 2}: hp 22, ac 16, init +1, attack +5 1d8+3
     npc Raider x{size // 2}: hp 20, ac 13, init +1, attack +5 1d12+3"""
-    return lambda w: w.encounter(text, seed=1).forecast(trials=trials)
+    return forecast(text, trials)
 
 
 PHRASES = [f"{dice} hunger 2 diff {dice // 2}{policy}" for policy in ("", " willpower best") for dice in (10, 100)]
@@ -21,6 +30,10 @@ CASES = {
     "80 combatants, 10,000 trials": fight(80, 10_000),
     "8 combatants, 100,000 trials": fight(8, 100_000),
     "8 combatants, 1,000,000 trials": fight(8, 1_000_000),
+    "a level 5 party, 100,000 trials": forecast(PARTY, 100_000),
+    "a level 5 party, 1,000,000 trials": forecast(PARTY, 1_000_000),
+    "a duel at 100 hit points, exact": forecast(DUEL, None),
+    "a stalemate, at the default trials": forecast(STALEMATE, None),
 }
 
 if __name__ == "__main__":

@@ -7,6 +7,9 @@ import importlib
 import json
 import sys
 import time
+from pathlib import Path
+
+from .baselines.plain_fight import ENCOUNTER
 
 SHORT = {"messy_critical": "messy", "total_failure": "total", "bestial_failure": "bestial"}
 WINS = ("win", "critical", "messy")
@@ -15,6 +18,8 @@ DUEL = """ties actor
 pc Ana: vampire, attack 7, health 7, weapon 0
 npc Brute: vampire, attack 5, health 7, weapon 0
 fight"""
+ACTIONS = map(json.loads, (Path(__file__).parent.parent / "cases" / "actions.jsonl").read_text("utf-8").splitlines())
+PARTY = next(case["encounter"] for case in ACTIONS if case["about"] == "a level 5 party")
 ENDINGS = {"A wins": "victory", "B wins": "defeat", "both out": "draw"}
 
 
@@ -38,11 +43,16 @@ def chances(table):
     return {key: odds.chance for key, odds in table.items()}
 
 
-def brawl(w):
-    from .baselines.plain_fight import ENCOUNTER
+def simulated(text, trials):
+    def run(w):
+        forecast = w.encounter(text, seed=1).forecast(trials=trials)
+        return {"victory": forecast.steps["fight"]["victory"], "any_pc_dead": forecast.any_pc_dead}
 
-    forecast = w.encounter(ENCOUNTER, seed=1).forecast(trials=100_000)
-    return {"victory": forecast.steps["fight"]["victory"], "any_pc_dead": forecast.any_pc_dead}
+    return run
+
+
+def unlike(_answer):
+    """The plain loop runs another, far simpler fight, so there is no answer to compare."""
 
 
 # name: (the baseline, what to make of its answer afterwards, wodmagic's way, the same for its answer)
@@ -73,7 +83,9 @@ TASKS = {
     ),
     "100d6": ("notation.hundred", same, lambda w: w.odds("100d6").mean, same),
     "20d10kh5": ("notation.keep", same, lambda w: w.odds("20d10kh5").mean, same),
-    "four against four": ("plain_fight.run", same, brawl, same),
+    "four against four": ("plain_fight.run", same, simulated(ENCOUNTER, 100_000), same),
+    "a level 5 party": ("plain_fight.run", unlike, simulated(PARTY, 100_000), unlike),
+    "the same at the default trials": ("plain_fight.quarter", unlike, simulated(PARTY, None), unlike),
 }
 
 

@@ -11,7 +11,7 @@ from wodmagic import WodmagicError, odds, roll, table
 from wodmagic.core.steps import outcome_of
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.odds import solve
-from wodmagic.games.wod5 import Condition, Track
+from wodmagic.games.wod5.rules import State, Track
 from wodmagic.syntax.phrase import read_phrases
 
 SPECIALS = [("", 0), ("hunger", 1), ("hunger", 3), ("rage", 2), ("rage", 3), ("desperation", 2)]
@@ -177,7 +177,7 @@ def test_marking_a_track_agrees_with_marking_box_by_box():
 
 
 def test_superficial_damage_is_halved_rounding_up():
-    fresh = Condition(Track(7), kind="vampire")
+    fresh = State(Track(7), kind="vampire")
     assert [fresh.hurt(5, **how).health for how in ({}, {"unhalved": True}, {"aggravated": True})] == [
         (7, 3, 0),
         (7, 5, 0),

@@ -21,7 +21,7 @@ def squeezed(text):
 
 @pytest.mark.parametrize("name", [name for name, text in PAGES.items() if EXAMPLE.search(text)])
 def test_examples(name, notebook, tmp_path):
-    shutil.copytree(ROOT / "tests" / "encounter" / "files", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests" / "scenes" / "files", tmp_path, dirs_exist_ok=True)
     rules = dict(RULES)
     try:
         for cell, wanted in EXAMPLE.findall(PAGES[name]):

@@ -9,11 +9,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from wodmagic import WodmagicError, encounter, odds, roll
+from wodmagic.core.game import GAMES
 from wodmagic.core.results import Roll
 from wodmagic.core.rule import RULES
-from wodmagic.encounter.files import parse_characters
 from wodmagic.notebook.completion import encounter_words, phrase_words
-from wodmagic.syntax.entries import heading_key, row_entries, with_pools
+from wodmagic.syntax.entries import heading_key, row_entries
+from wodmagic.syntax.files import parse_characters
 from wodmagic.syntax.options import options_of
 
 KEYWORDS = sorted({word for rule in RULES.values() for word in (*rule.names, *options_of(rule))})
@@ -44,7 +45,7 @@ LINES = [
     "recover: attribute",
     'npc load "missing.csv"',
 ]
-FILES = [file.read_bytes() for file in sorted((Path(__file__).parent.parent / "encounter" / "files").iterdir())]
+FILES = [file.read_bytes() for file in sorted((Path(__file__).parent.parent / "scenes" / "files").iterdir())]
 
 piece = st.sampled_from(PIECES)
 soup = st.builds(str.join, st.sampled_from([" ", " ", ""]), st.lists(piece | st.text(max_size=2), max_size=7))
@@ -118,10 +119,11 @@ junk = st.binary(max_size=3) | st.sampled_from([b'"', b";", b"\n", b"[]", b"null
     damaged(st.sampled_from(FILES), junk)
     | st.binary(max_size=60)
     | documents.map(lambda each: json.dumps(each).encode()),
-    st.sampled_from(["wod5", "dnd5e"]),
+    st.sampled_from(list(GAMES.values())),
 )
 def test_any_file_is_read_or_refused(data, game):
     with suppress(WodmagicError):
-        for row in parse_characters("file", data, partial(heading_key, game)):
+        for row in parse_characters("file", data, game, partial(heading_key, game)):
             entries = row_entries(row, game, set(row.cells))
-            assert isinstance(with_pools(entries) if game == "wod5" else entries, dict)
+            sheet = game.sheet.of({key: value for key, value in entries.items() if key not in ("pc", "count")})
+            assert sheet.start(True, {}).standing in (True, False)

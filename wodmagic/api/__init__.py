@@ -1,5 +1,6 @@
 """The public functions. They know nothing of the notebook."""
 
+from .. import games
 from ..core.blocks import Showable
 from ..core.fields import option
 from ..core.rule import Rule
@@ -12,4 +13,5 @@ from .rolling import roll
 
 __all__ = ["Rule", "encounter", "house_rule", "odds", "option", "roll", "table", "throw", "write_examples"]
 
+games.load()
 Showable.as_text, Showable.as_html = as_text, as_html

@@ -11,6 +11,7 @@ from ..core.errors import WodmagicError
 from ..core.odds import Odds
 from ..core.results import Several, Table
 from ..core.rule import Rule
+from ..core.telling import telling_of
 from ..engines.answers import exact_odds, exact_table
 from ..engines.budget import Meter, uncollected
 from ..syntax.draft import Phrase
@@ -44,7 +45,7 @@ def odds_of(phrases: list[Phrase], always_table: bool = False) -> Any:
 
 def _odds(phrase: Phrase, meter: Meter) -> Odds:
     rule = phrase.rule()
-    hints = (*phrase.caption.hints, *rule.hints())
+    hints = (*phrase.caption.hints, *telling_of(rule).hints())
     if phrase.times or phrase.dice:
         hints += ("These are the odds of one roll, before any dice are thrown.",)
     return exact_odds(rule, phrase.caption._replace(hints=hints), meter)

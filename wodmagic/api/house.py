@@ -16,7 +16,7 @@ from ..core.rule import Rule, register
 from ..core.steps import Step, Throw
 from ..syntax.draft import Draft, Phrase
 from ..syntax.options import COMMON
-from ..syntax.phrase import BUILT_IN, Scope, heads, read_phrases
+from ..syntax.phrase import Scope, built_in, heads, read_phrases
 from ..syntax.spelling import spelled_rule
 from ..syntax.words import english, fold
 
@@ -28,7 +28,7 @@ def house_rule(rule: Any) -> Any:
     if "names" not in vars(rule):
         rule.names = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", rule.__name__).lower(), rule.__name__.lower())
     for name in rule.names:
-        if heads().get(english(fold(name))) in BUILT_IN or any(name == each.names[0] for each in BUILT_IN):
+        if heads().get(english(fold(name))) in built_in() or any(name == each.names[0] for each in built_in()):
             raise WodmagicError(f"`{name}` is a built-in rule. Give the class another name.")
     if unknown := [outcome for outcome in rule.favourable if outcome not in rule.outcomes]:
         raise WodmagicError(f"`favourable` has {either(unknown, 'and')}, which `outcomes` lacks. Add it there.")
@@ -39,7 +39,7 @@ def house_rule(rule: Any) -> Any:
         declared = given if isinstance(given, dataclasses.Field) else option(given)
         spec = declared.metadata.get("field")
         if place == 0 and spec and spec.kind == "number":
-            declared.metadata = {"field": dataclasses.replace(spec, positional=True)}
+            declared.metadata = {"field": spec._replace(positional=True)}
         setattr(rule, name, declared)
     return register(dataclasses.dataclass(frozen=True)(rule))
 

@@ -1,4 +1,4 @@
-"""`roll`, and Willpower spent on a roll afterwards."""
+"""`roll`, and a reroll bought afterwards."""
 
 from __future__ import annotations
 
@@ -13,12 +13,13 @@ from ..core.errors import TooLarge, WodmagicError
 from ..core.odds import Caption, Odds
 from ..core.results import Roll, Several
 from ..core.rule import Offer, Rule
-from ..encounter.cast import Character, tracker
+from ..core.telling import telling_of
 from ..engines.answers import exact_odds
 from ..engines.budget import BRIEF, FULL, Meter
-from ..engines.faces import Script, Stream, checked_seed, new_seed
+from ..engines.faces import GivenFaces, Stream, checked_seed, new_seed
 from ..engines.reroll import accepted, rerolled
 from ..engines.roll import walk
+from ..scenes.cast import Character
 from ..syntax.draft import Phrase
 from .house import phrases_of
 
@@ -49,10 +50,10 @@ def roll_phrases(
         fit = int(limits.THROWN / throws * max(phrase.times or 1 for phrase in phrases))
         mend = f"`times {fit}` would fit" if fit else "Ask for fewer"
         raise TooLarge(f"That is about {throws:,.0f} dice, and the most at once is {limits.THROWN:,}. {mend}.")
-    table = _Table(witness, None if dice is None else Script(dice))
+    table = _Table(witness, None if dice is None else GivenFaces(dice))
     seeds = fresh_seed if seed is None else _seeds(checked_seed(seed))
     for phrase in phrases:
-        script = table.script if phrase.dice is None else Script(phrase.dice)
+        script = table.script if phrase.dice is None else GivenFaces(phrase.dice)
         own = seeds if phrase.seed is None else _seeds(phrase.seed)
         for _ in range(phrase.times or 1):
             table.roll(phrase, script, None if script and seed is None and phrase.seed is None else own())
@@ -79,24 +80,26 @@ def _odds_within_reach(rule: Rule, caption: Caption) -> Odds | None:
 class _Table:
     """The rolls of one command."""
 
-    def __init__(self, witness: Witness | None, script: Script | None) -> None:
+    def __init__(self, witness: Witness | None, script: GivenFaces | None) -> None:
         self.witness, self.script = witness, script
         self.rolls: list[Roll] = []
-        self.conditions: dict[Character, Any] = {}
+        self.states: dict[Character, Any] = {}
         self.odds: dict[Rule, Callable[[], Odds | None]] = {}
         self.thrown = 0
 
-    def roll(self, phrase: Phrase, script: Script | None, seed: int | None) -> None:
+    def roll(self, phrase: Phrase, script: GivenFaces | None, seed: int | None) -> None:
         actors = phrase.actors if any(phrase.actors) else ()
-        before = [actor and self.conditions.get(actor, actor._condition) for actor in actors]
+        before = [actor and self.states.get(actor, actor.state) for actor in actors]
         rule, stream = phrase.rule(before), Stream(seed or 0)
         path = walk(rule.start(), script or stream)
         self.thrown += len(path.dice)
         if self.thrown > 2 * limits.THROWN:
             raise TooLarge(f"These rolls go on too long. `times {max(1, len(self.rolls) // 2)}` would fit.")
         after = rule.aftermath(path.end, *before) if actors else ()
-        self.conditions |= {actor: condition for actor, condition in zip(actors, after, strict=True) if actor}
-        caption = phrase.caption._replace(hints=(*phrase.caption.hints, *rule.hints(), *_specialties(phrase, rule)))
+        self.states |= {actor: state for actor, state in zip(actors, after, strict=True) if actor}
+        telling, actor = telling_of(rule), next(iter(actors), None)
+        reminders = telling.reminders(actor.name, actor.member.sheet) if actor else []
+        caption = phrase.caption._replace(hints=(*phrase.caption.hints, *telling.hints(), *reminders))
         odds = self.odds.setdefault(rule, cache(partial(_odds_within_reach, rule, caption)))
         referee = _Referee(rule, odds, actors, tuple(after), stream.drawn, self.witness)
         self.rolls.append(Roll(rule, path, caption, referee, seed))
@@ -104,19 +107,10 @@ class _Table:
     def close(self) -> None:
         if self.script:
             self.script.finish()
-        for actor, condition in self.conditions.items():
-            actor._cast._update([(actor._place, condition)])
+        for actor, state in self.states.items():
+            actor.cast.change([(actor.place, state)])
         for each in self.rolls if self.witness else ():
             self.witness(each, False)  # type: ignore[misc]
-
-
-def _specialties(phrase: Phrase, rule: Rule) -> list[str]:
-    actor = phrase.actors[0] if phrase.actors else None
-    if not actor or getattr(rule, "specialty", True):
-        return []
-    used = {term.key for term in getattr(rule, "pool", ())}
-    names = [name for skill, name in actor._sheet.entries.get("specialties", ()) if skill in used]
-    return [f"{actor.name} has a specialty in {', '.join(names)}. Add `specialty` if it fits."] if names else []
 
 
 @dataclass
@@ -124,7 +118,7 @@ class _Referee:
     rule: Rule  # as it now stands, with any reroll paid for
     chances: Callable[[], Odds | None]
     actors: Sequence[Character | None]
-    conditions: Sequence[Any]  # theirs, as the roll left them
+    states: Sequence[Any]  # theirs, as the roll left them
     drawn: int
     witness: Witness | None
     rerolled: bool = False
@@ -135,41 +129,45 @@ class _Referee:
         return self.chances()
 
     def trackers(self) -> list[Block]:
-        return [tracker(actor._sheet, each) for actor, each in zip(self.actors, self.conditions, strict=True) if actor]
+        return [actor.member.tracker(each) for actor, each in zip(self.actors, self.states, strict=True) if actor]
 
     def _obstacle(self, offer: Offer) -> str:
         actor = self.actors[offer.side] if self.actors else None
         if self.superseded:
-            return "Willpower was already spent on this roll, and a roll is rerolled only once."
-        if actor and actor._cast._retired:
+            return f"{offer.price.name} was already spent on this roll, and a roll is rerolled only once."
+        if actor and actor.cast.retired:
             return f"{actor.name}'s encounter was run again after this roll. Roll afresh."
-        if actor and actor.willpower is None:
-            return str(actor._sheet.missing("willpower"))
-        if actor and not offer.affordable(actor._condition):
-            return f"Every box of {actor.name}'s Willpower is filled, so there is none to spend until some clears."
+        if actor and actor.state.rating(offer.price.trait) is None:
+            return str(actor.member.missing(offer.price.trait))
+        if actor and not offer.affordable(actor.state):
+            return (
+                f"Every box of {actor.name}'s {offer.price.name} is filled: there is none to spend until some clears."
+            )
         return ""
 
     def offers(self, roll: Roll) -> list[Offer]:
         try:
-            return [offer for offer in self.rule.offers(roll._path) if not self._obstacle(offer)]
+            return [offer for offer in self.rule.offers(roll.path) if not self._obstacle(offer)]
         except WodmagicError:
             return []
 
     def reroll(self, roll: Roll, places: Iterable[int], dice: Iterable[int] | None) -> Roll:
-        offer, picked = accepted(self.rule.offers(roll._path), roll._path, places)
+        offer, picked = accepted(self.rule.offers(roll.path), roll.path, places)
         if obstacle := self._obstacle(offer):
             raise WodmagicError(obstacle)
         seed = new_seed() if roll.seed is None and dice is None else roll.seed
         stream = Stream(seed or 0, self.drawn)
-        path = rerolled(offer, roll._path, picked, stream if dice is None else Script(dice))
-        paid = zip(self.actors, self.rule.spenders(roll._path.end), offer.rule.spenders(path.end), strict=False)
+        faces = stream if dice is None else GivenFaces(dice)
+        path = rerolled(offer, roll.path, picked, faces)
+        faces.finish()
+        paid = zip(self.actors, self.rule.spenders(roll.path.end), offer.rule.spenders(path.end), strict=False)
         self.superseded = any(self.actors)
         for actor, before, now in paid:
             if actor and now and not before:
-                actor._cast._update([(actor._place, actor._condition.spent())])
-        conditions = [actor and actor._condition for actor in self.actors]
-        referee = replace(self, rule=offer.rule, conditions=conditions, drawn=stream.drawn, rerolled=True)
-        result = Roll(roll._rule, path, roll._caption, referee, seed)
+                actor.cast.change([(actor.place, offer.price.paid(actor.state))])
+        states = [actor and actor.state for actor in self.actors]
+        referee = replace(self, rule=offer.rule, states=states, drawn=stream.drawn, rerolled=True)
+        result = Roll(roll.rule, path, roll.caption, referee, seed)
         if self.witness:
             self.witness(result, True)
         return result

@@ -31,6 +31,16 @@ class Hand(NamedTuple):
     start: Hashable = ()
 
 
+class Special(NamedTuple):
+    """How a kind of dice that a game sets apart is shown."""
+
+    letter: str
+    colour: tuple[int, int, int]
+
+
+SPECIAL_DICE: dict[str, Special] = {}
+
+
 class Die(NamedTuple):
     """A die after the roll. `was` holds the faces it showed before any reroll."""
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from .errors import WodmagicError, either
 
 T = TypeVar("T")
-Kind = Literal["number", "flag", "choice", "word", "terms", "formula", "side"]
+Kind = Literal["number", "flag", "choice", "word", "terms", "formula", "side", "tag", "own"]
 
 
 class Term(NamedTuple):
@@ -20,20 +20,19 @@ class Term(NamedTuple):
     name: str = ""  # as shown
     key: str = ""  # the trait's own name, whatever prefix or language was typed
     sign: int = 1
-    live: bool = False  # read from a character's present condition when rolled
+    live: bool = False  # read from a character's present state when rolled
 
 
 def total(terms: Sequence[Term]) -> int:
     return terms[0].value * terms[0].sign if len(terms) == 1 else sum(term.value * term.sign for term in terms)
 
 
-def present(terms: tuple[Term, ...], condition: Any) -> tuple[Term, ...]:
-    """With the live terms read from a character's condition."""
-    return tuple(term._replace(value=condition.present(term.key) or 0) if term.live else term for term in terms)
+def rated(terms: tuple[Term, ...], state: Any) -> tuple[Term, ...]:
+    """With the live terms read from a character's state."""
+    return tuple(term._replace(value=state.rating(term.key) or 0) if term.live else term for term in terms)
 
 
-@dataclasses.dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     kind: Kind
     help: str = ""
     low: int = 0
@@ -42,7 +41,7 @@ class Field:
     aliases: tuple[str, ...] = ()
     keyword: str = ""  # as spelled back; the field's name unless given
     choices: tuple[str, ...] = ()
-    names: Mapping[str, int] = dataclasses.field(default_factory=dict)  # words for numbers
+    names: Mapping[str, int] = {}  # words for numbers
     units: tuple[str, ...] = ()  # words that may follow the number and mean nothing
     bare: Any = None  # the value of the keyword alone
     positional: bool = False  # may come first, without its keyword
@@ -52,6 +51,10 @@ class Field:
     group: str = ""  # at most one field of a group is in use
     guide: str = ""  # shown under its control
     side: Any = None  # the rule that a `side` is read as
+    read: Callable[[Any], Any] | None = None  # takes an `own` value from a cursor
+    spell: Callable[[Any], str] = str  # and writes it back
+    repeats: bool = False  # it may be given again, and the values are joined
+    optional: bool = False  # an entry whose word, with a number that does not fit it, is a free trait
     name: str = ""
     default: Any = None
 
@@ -78,6 +81,16 @@ def flag(help: str, **details: Any) -> Any:
 
 def choice(default: str | None, choices: Sequence[str], help: str, **details: Any) -> Any:
     return field("choice", default, help, choices=tuple(choices), **details)
+
+
+def tag(default: str, choices: Sequence[str], help: str, **details: Any) -> Any:
+    """A choice that is written as the bare word."""
+    return field("tag", default, help, choices=tuple(choices), **details)
+
+
+def own(default: Any, read: Callable[[Any], Any], spell: Callable[[Any], str], help: str, **details: Any) -> Any:
+    """A value with a grammar of its own."""
+    return field("own", default, help, read=read, spell=spell, **details)
 
 
 def option(
@@ -114,8 +127,8 @@ def per_rule(function: Callable[[Any], T]) -> Callable[[type], T]:
 def fields_of(rule: type) -> dict[str, Field]:
     """The parameters that a phrase can set, in the order declared."""
     return {
-        each.name: dataclasses.replace(
-            spec, name=each.name, default=each.default, keyword=spec.keyword or each.name.replace("_", " ")
+        each.name: spec._replace(
+            name=each.name, default=each.default, keyword=spec.keyword or each.name.replace("_", " ")
         )
         for each in dataclasses.fields(rule)
         if (spec := each.metadata.get("field"))

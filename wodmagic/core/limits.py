@@ -14,6 +14,7 @@ WITHIN = 1_000
 CELLS = 20_000
 LINES = 1_000
 COMBATANTS = 200
+ACTIONS = 40  # that one creature can take in a turn, and action lines on one sheet
 TRIALS = 10_000_000
 FILE_BYTES = 10_000_000
 

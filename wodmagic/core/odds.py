@@ -89,83 +89,83 @@ class Distribution(Showable, Mapping[Any, P], Generic[P]):
         rule: Rule | None = None,
         source: Source | None = None,
         caption: Caption = Caption(),  # noqa: B008 (immutable)
-        measure: str = "",
+        unit: str = "",
     ) -> None:
-        self._weights, self._total = weights
-        self._rule = rule
-        self._source = source
-        self._caption = caption
-        self._measure = measure  # the name of the numbers, if the outcomes are numbers
+        self.weights, self.total = weights
+        self.rule = rule
+        self.source = source
+        self.caption = caption
+        self.unit = unit  # the name of the numbers, if the outcomes are numbers
 
-    def _share(self, weight: int) -> P:
+    def share(self, weight: int) -> P:
         raise NotImplementedError
 
     def _names(self) -> tuple[str, ...]:
-        return (*(self._rule.outcomes if self._rule else ()), "skipped")
+        return (*(self.rule.outcomes if self.rule else ()), "skipped")
 
     def __getitem__(self, outcome: Any) -> P:
-        weight = self._weights.get(outcome)
+        weight = self.weights.get(outcome)
         if weight is not None:
-            return self._share(weight)
+            return self.share(weight)
         if not isinstance(outcome, int) and outcome not in self._names():
-            known = either(self._names()[:-1]) if self._rule and self._rule.judged else "numbers"
+            known = either(self._names()[:-1]) if self.rule and self.rule.judged else "numbers"
             raise UnknownName(f"{outcome!r} is not an outcome here. The outcomes are {known}.")
-        return self._share(0)
+        return self.share(0)
 
     def __iter__(self) -> Iterator[Any]:
-        named = [name for name in self._names() if name in self._weights]
-        if len(named) == len(self._weights):
+        named = [name for name in self._names() if name in self.weights]
+        if len(named) == len(self.weights):
             return iter(named)
-        numbers = sorted(outcome for outcome in self._weights if isinstance(outcome, int))
-        others = [outcome for outcome in self._weights if not isinstance(outcome, int) and outcome not in named]
+        numbers = sorted(outcome for outcome in self.weights if isinstance(outcome, int))
+        others = [outcome for outcome in self.weights if not isinstance(outcome, int) and outcome not in named]
         return iter(numbers + others + named)
 
     def __len__(self) -> int:
-        return len(self._weights)
+        return len(self.weights)
 
     def __contains__(self, outcome: object) -> bool:
-        return outcome in self._weights
+        return outcome in self.weights
 
     @property
     def chance(self) -> P | None:
         """The chance of a favourable outcome, or None where nothing judges the roll."""
-        if self._rule is None or not self._rule.judged:
+        if self.rule is None or not self.rule.judged:
             return None
-        return self._share(sum(self._weights.get(outcome, 0) for outcome in self._rule.favourable))
+        return self.share(sum(self.weights.get(outcome, 0) for outcome in self.rule.favourable))
 
     @property
     def tail(self) -> P:
         """The part that was cut off where the outcomes never end."""
-        return self._share(self._total - sum(self._weights.values()))
+        return self.share(self.total - sum(self.weights.values()))
 
-    def _measures(self) -> tuple[str, ...]:
-        rule = self._rule
-        return () if rule is None or self._source is None else rule.counted + rule.measures
+    def measures(self) -> tuple[str, ...]:
+        rule = self.rule
+        return () if rule is None or self.source is None else rule.counted + rule.measures
 
-    def _numbers(self) -> Mapping[int, int]:
-        numbers = {outcome: weight for outcome, weight in self._weights.items() if isinstance(outcome, int)}
-        if not numbers or len(numbers) + ("skipped" in self._weights) < len(self._weights):
-            measures = self._measures()
+    def numbers(self) -> Mapping[int, int]:
+        numbers = {outcome: weight for outcome, weight in self.weights.items() if isinstance(outcome, int)}
+        if not numbers or len(numbers) + ("skipped" in self.weights) < len(self.weights):
+            measures = self.measures()
             mend = f' Ask for a measure first: .of("{measures[0]}").' if measures else ""
             raise WodmagicError("These outcomes are names, not numbers." + mend)
         return numbers
 
-    def _mean(self) -> Fraction:
-        rolled = self._total - self._weights.get("skipped", 0)
-        return Fraction(sum(number * weight for number, weight in self._numbers().items()), rolled)
+    def exact_mean(self) -> Fraction:
+        rolled = self.total - self.weights.get("skipped", 0)
+        return Fraction(sum(number * weight for number, weight in self.numbers().items()), rolled)
 
     def at_least(self, number: int) -> P:
-        return self._share(sum(weight for outcome, weight in self._numbers().items() if outcome >= number))
+        return self.share(sum(weight for outcome, weight in self.numbers().items() if outcome >= number))
 
     def of(self, measure: str) -> Distribution[Any]:
         """The odds of a measure, such as "successes", "margin" or "rounds"."""
-        if measure == self._measure:
+        if measure == self.unit:
             return self
-        known = self._measures()
-        if measure not in known or self._source is None:
+        known = self.measures()
+        if measure not in known or self.source is None:
             mend = f"Ask for {either(known)}." if known else "Read the outcomes themselves."
             raise UnknownName(f"There is no measure {measure!r} here. {mend}")
-        return self._source.measure(measure)
+        return self.source.measure(measure)
 
     def records(self) -> list[dict[str, Any]]:
         """One plain dict for each possible outcome."""
@@ -182,16 +182,16 @@ class Odds(Distribution[Fraction]):
 
     exact = True
 
-    def _share(self, weight: int) -> Fraction:
-        return Fraction(weight, self._total)
+    def share(self, weight: int) -> Fraction:
+        return Fraction(weight, self.total)
 
     @property
     def mean(self) -> Fraction:
-        return self._mean()
+        return self.exact_mean()
 
     def sample(self, trials: int, *, seed: int | None = None) -> Estimate:
         """Roll it so many times and count."""
-        return (self._source or Source()).sample(trials, seed)
+        return (self.source or Source()).sample(trials, seed)
 
 
 class Estimate(Distribution[Share]):
@@ -199,16 +199,16 @@ class Estimate(Distribution[Share]):
 
     exact = False
 
-    def _share(self, weight: int) -> Share:
-        return Share.counted(weight, self._total)
+    def share(self, weight: int) -> Share:
+        return Share.counted(weight, self.total)
 
     @property
     def mean(self) -> float:
-        return float(self._mean())
+        return float(self.exact_mean())
 
     @property
     def trials(self) -> int:
-        return self._total
+        return self.total
 
 
 class Brief(NamedTuple):

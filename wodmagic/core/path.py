@@ -33,6 +33,10 @@ class Path(NamedTuple):
         """The steps that went on with this function."""
         return [beat for beat in self.beats if beat.then == then]
 
+    def yielding(self, kind: type) -> list[Beat]:
+        """The steps that came to a result of this kind."""
+        return [beat for beat in self.beats if isinstance(beat.result, kind)]
+
     def of(self, who: str) -> list[int]:
         """The places of one thrower's dice."""
         return [place for place, die in enumerate(self.dice) if die.who == who]

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, Protocol, TypeVar
 
 from .blocks import Block, Showable
-from .dice import Die
+from .dice import SPECIAL_DICE, Die
 from .errors import UnknownName
 from .odds import Caption, Odds
 from .path import Path
@@ -36,38 +36,38 @@ class Referee(Protocol):
 class Roll(Showable):
     """One roll: its outcome and every die."""
 
-    _rule: Rule
-    _path: Path
-    _caption: Caption
-    _referee: Referee
+    rule: Rule
+    path: Path
+    caption: Caption
+    referee: Referee
     seed: int | None
 
     @property
     def outcome(self) -> Any:
-        return self._path.outcome
+        return self.path.outcome
 
     @property
     def favourable(self) -> bool | None:
-        return self.outcome in self._rule.favourable if self._rule.judged else None
+        return self.outcome in self.rule.favourable if self.rule.judged else None
 
     @property
     def dice(self) -> tuple[Die, ...]:
-        return self._path.dice
+        return self.path.dice
 
     @property
     def phrase(self) -> str:
-        return self._caption.phrase
+        return self.caption.phrase
 
     @property
     def label(self) -> str:
-        return self._caption.label
+        return self.caption.label
 
     def _measured(self, name: str) -> int | None:
-        if name in self._rule.counted:
-            return self._path.counts.get(name, 0)
-        if not self._rule.judged and self._rule.measures[:1] == (name,):
+        if name in self.rule.counted:
+            return self.path.counts.get(name, 0)
+        if not self.rule.judged and self.rule.measures[:1] == (name,):
             return int(self.outcome)
-        return getattr(self._path.end, name, None) if name in self._rule.measures else None
+        return getattr(self.path.end, name, None) if name in self.rule.measures else None
 
     @property
     def successes(self) -> int | None:
@@ -88,12 +88,12 @@ class Roll(Showable):
     @property
     def chance(self) -> Fraction | None:
         """The chance it had of a favourable outcome. None if nothing judges it, or if that is too much to work out."""
-        odds = self._referee.odds if self._rule.judged else None
+        odds = self.referee.odds if self.rule.judged else None
         return None if odds is None else odds.chance
 
     def reroll(self, positions: Iterable[int], *, dice: Iterable[int] | None = None) -> Roll:
-        """Spend Willpower on these positions of `dice`, and return the new roll."""
-        return self._referee.reroll(self, positions, dice)
+        """Pay to reroll these positions of `dice`, and return the new roll."""
+        return self.referee.reroll(self, positions, dice)
 
 
 class Several(Showable, tuple[T, ...]):
@@ -105,7 +105,7 @@ class Several(Showable, tuple[T, ...]):
             if isinstance(result, Roll):
                 rows.append(roll_record(result))
             elif isinstance(result, Odds | Table):
-                rows += [{"phrase": result._caption.phrase, **row} for row in result.records()]
+                rows += [{"phrase": result.caption.phrase, **row} for row in result.records()]
         return rows
 
 
@@ -123,11 +123,11 @@ def roll_record(roll: Roll) -> dict[str, Any]:
 
 
 def spelled_faces(dice: Iterable[Die]) -> str:
-    """`3>8` is a 3 rerolled to an 8, `(2)` a dropped die, `6!` one that exploded, `10h` a Hunger die."""
+    """`3>8` is a 3 rerolled to an 8, `(2)` a dropped die, `6!` one that exploded, and a letter marks a special die."""
 
     def one(die: Die) -> str:
-        text = ">".join(map(str, (*die.was, die.face))) + "!" * die.exploded
-        text += die.kind[0] if die.kind in ("hunger", "rage", "desperation") else ""
+        text = ">".join(map(str, (*die.was, die.face))) + ("!" if die.exploded else "")
+        text += SPECIAL_DICE[die.kind].letter.lower() if die.kind in SPECIAL_DICE else ""
         return text if die.kept else f"({text})"
 
     return " ".join(map(one, dice))
@@ -140,13 +140,13 @@ class Table(Showable, Mapping[tuple[int, ...], Odds]):
         self, cells: Mapping[tuple[int, ...], Odds], axes: Sequence[tuple[str, range]], caption: Caption
     ) -> None:
         self._cells = cells
-        self._axes = axes
-        self._caption = caption
+        self.axes = axes
+        self.caption = caption
 
     def __getitem__(self, key: tuple[int, ...] | int) -> Odds:
         odds = self._cells.get((key,) if isinstance(key, int) else key)
         if odds is None:
-            axes = ", ".join(f"{name} {values[0]}..{values[-1]}" for name, values in self._axes)
+            axes = ", ".join(f"{name} {values[0]}..{values[-1]}" for name, values in self.axes)
             raise UnknownName(f"{key!r} is not in this table. Its keys are ({axes}).")
         return odds
 
@@ -158,7 +158,7 @@ class Table(Showable, Mapping[tuple[int, ...], Odds]):
 
     def records(self) -> list[dict[str, Any]]:
         """One plain dict for each cell: the ranges' values, the chance or the mean, and each named outcome's chance."""
-        names = [name for name, _ in self._axes]
+        names = [name for name, _ in self.axes]
         outcomes = dict.fromkeys(name for odds in self.values() for name in odds if isinstance(name, str))
         rows = []
         for key, odds in self.items():

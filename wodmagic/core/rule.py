@@ -6,13 +6,22 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
-from .blocks import Block, DiceRow, Face, Tone, worded
 from .errors import WodmagicError
-from .fields import Field
 from .steps import Choice, Step
 
 if TYPE_CHECKING:
     from .path import Path
+
+
+class Price(NamedTuple):
+    """What a reroll costs a character."""
+
+    trait: str
+    paid: Callable[[Any], Any]  # the state that paying leaves
+
+    @property
+    def name(self) -> str:
+        return self.trait.capitalize()
 
 
 class Offer(NamedTuple):
@@ -24,8 +33,9 @@ class Offer(NamedTuple):
     after: Callable[[Sequence[int]], Step]  # the future of rerolling these places
     choice: Callable[[frozenset[str]], tuple[Choice, Sequence[Sequence[int]]]]  # and each option's places
     goals: Mapping[str, frozenset[str]]
-    affordable: Callable[[Any], bool]  # to a character in this condition
+    affordable: Callable[[Any], bool]  # to a character in this state
     rule: Rule  # judges the dice afresh once the reroll is paid for
+    price: Price
 
 
 @dataclass(frozen=True)
@@ -35,14 +45,13 @@ class Rule:
     names: ClassVar[tuple[str, ...]] = ()  # the first word of its phrases, then aliases
     game: ClassVar[str] = ""  # whose characters can roll it; anyone's if empty
     example: ClassVar[str] = ""
+    spoken: ClassVar[bool] = True  # false for a rule that is known by its shape, and not by a first word
     filler: ClassVar[tuple[str, ...]] = ()  # words that may stand among its options and mean nothing
     outcomes: ClassVar[tuple[str, ...]] = ()  # from best to worst
     favourable: ClassVar[tuple[str, ...]] = ()
-    tones: ClassVar[Mapping[str, Tone]] = {}
-    sums: ClassVar[tuple[str, str]] = ("favourable", "unfavourable")  # what charts call the two columns
     measures: ClassVar[tuple[str, ...]] = ()  # of its end; the first is what an unjudged outcome counts
     counted: ClassVar[tuple[str, ...]] = ()  # measures that its Ticks add up
-    watch: ClassVar[tuple[str, str] | None] = None  # for a turn-by-turn chart: the outcome to watch, and the wait
+    endangers: ClassVar[bool] = False  # it can fell its actor
     certain: ClassVar[bool] = False  # it throws no dice, so its result is not shown as a chance
 
     def start(self) -> Step:
@@ -72,19 +81,19 @@ class Rule:
         """Roughly the dice that one roll throws, where that can be many."""
         return 1
 
-    def term_field(self, spec: Field) -> Field:
-        """The range of one term's slider."""
-        return spec
-
     # Characters
 
-    def played_by(self, *conditions: Any) -> Rule:
-        """This rule as rolled by characters in these conditions: the actor's, then any defender's."""
+    def played_by(self, *states: Any) -> Rule:
+        """This rule as rolled by characters in these states: the actor's, then any defender's."""
         return self
 
-    def aftermath(self, end: Any, *conditions: Any) -> tuple[Any, ...]:
-        """Their conditions once the rule has come to this end."""
-        return conditions
+    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+        """Their states once the rule has come to this end."""
+        return states
+
+    def runs(self, states: Sequence[Any], endangered: bool) -> bool:
+        """Whether a scene plays it for characters in these states. An earlier step may have `endangered` the actor."""
+        return all(state.standing for state in states)
 
     def without_sheet(self) -> Rule:
         """The same roll with the character's numbers written out, so that a phrase can say it."""
@@ -93,45 +102,11 @@ class Rule:
     # Rerolls by hand
 
     def offers(self, path: Path) -> list[Offer]:
-        raise WodmagicError("Only a 5th edition test or contest can be rerolled with Willpower.")
+        raise WodmagicError("This kind of roll cannot be rerolled by hand. Roll it again instead.")
 
     def spenders(self, end: Any) -> tuple[bool, ...]:
         """For each side, whether it paid for a reroll."""
         return ()
-
-    # Words and pictures
-
-    def tone(self, outcome: Any) -> Tone:
-        if outcome not in self.outcomes:
-            return "plain"
-        return self.tones.get(outcome, "good" if outcome in self.favourable else "bad")
-
-    def success_name(self) -> str:
-        """What charts call a favourable outcome."""
-        return self.sums[0] if len(self.favourable) != 1 else worded(self.favourable[0])
-
-    def headline(self, outcome: Any) -> str:
-        return worded(outcome).capitalize()
-
-    def why(self, path: Path) -> str:
-        return "Rolled " + ", ".join(str(die.face) for die in path.dice[:30]) if path.dice else ""
-
-    def picture(self, path: Path) -> list[Block]:
-        return [DiceRow([Face(die, "", place) for place, die in enumerate(path.dice)])] if path.dice else []
-
-    def notes(self, path: Path) -> list[str]:
-        return []
-
-    def lesson(self, path: Path) -> list[str]:
-        """The verdict, step by step."""
-        return [self.why(path), *self.notes(path)]
-
-    def hints(self) -> list[str]:
-        return []
-
-    def illustration(self) -> list[Block]:
-        """Shown with its odds."""
-        return []
 
     def counterpart(self) -> Rule | None:
         """The dice that a certain result stands in for."""

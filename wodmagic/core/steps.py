@@ -44,7 +44,7 @@ class Play(NamedTuple):
 class Tick(NamedTuple):
     """Add to a running measure that does not bear on the future, then go on with `then(*args)`.
 
-    Ticks inside a Play are not counted. A played fight pauses at Ticks.
+    Ticks inside a Play are not counted.
     """
 
     measure: str

@@ -50,7 +50,7 @@ class Stream:
         pass
 
 
-class Script:
+class GivenFaces:
     """Faces given in the order thrown. Too many or too few is an error."""
 
     def __init__(self, faces: Iterable[int], drawn: int = 0) -> None:
@@ -95,7 +95,7 @@ class Script:
             )
 
 
-class Loose(Script):
+class LooseFaces(GivenFaces):
     """Faces for the sandbox: missing ones are made up and kept, wrong ones are brought into range."""
 
     def __init__(self, faces: Iterable[int]) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from math import gcd, lcm
 
+from ..core import limits
+from ..core.odds import Weights
 from .budget import Meter, multiplying
 
 Edges = dict[int, int]  # the weight of each next node
@@ -112,3 +114,52 @@ def absorb(starts: Edges, edges: Mapping[int, Edges], totals: Mapping[int, int],
         for child, weight in edges[node].items():
             mass[child] = get(child, 0) + share * weight
     return {node: weight for node, weight in mass.items() if weight}, scale
+
+
+class Graph:
+    """Nodes with the weights of what follows each. One without edges is an end. `ticks` add to a count."""
+
+    def __init__(self, meter: Meter) -> None:
+        self.meter = meter
+        self.edges: dict[int, Edges] = {}
+        self.totals: dict[int, int] = {}
+        self.ticks: dict[int, int] = {}
+
+    def ends(self, roots: Edges) -> Weights:
+        """The weight that comes to rest on each node, and the number by which the roots' weights were multiplied."""
+        return Weights(*absorb(roots, self.edges, self.totals, self.meter))
+
+    def counts(self, roots: Edges, most: int | None = None) -> Weights:
+        """The odds of (count, end). Counts above `most` are left out. So is the tail, where there are loops."""
+        edges, totals, ticks = self.edges, self.totals, self.ticks
+        endless = any(len(part) > 1 or part[0] in edges[part[0]] for part in components(roots, edges))
+        going: dict[int, Edges] = {0: roots}
+        total = sum(roots.values())
+        waves: list[tuple[dict[tuple[int, int], int], int]] = []
+        while going:
+            active = [node for mass in going.values() for node in mass if node in edges]
+            scale = lcm(*{totals[node] for node in active})
+            each = 0.05 + multiplying(total.bit_length(), scale.bit_length())
+            self.meter.spend(10 + each * sum([len(edges[node]) + 4 for node in active]))
+            ended: dict[tuple[int, int], int] = {}
+            after: dict[int, Edges] = {}
+            for count, mass in going.items():
+                for node, weight in mass.items():
+                    if node not in edges:
+                        ended[count, node] = weight
+                    elif most is None or count + ticks.get(node, 0) <= most:
+                        onward = after.setdefault(count + ticks.get(node, 0), {})
+                        share = weight * (scale // totals[node])
+                        for child, part in edges[node].items():
+                            onward[child] = onward.get(child, 0) + share * part
+            waves.append((ended, total))
+            going, total = after, total * scale
+            if endless and sum(sum(mass.values()) for mass in going.values()) * limits.TAIL < total:
+                break
+        weights: dict[tuple[int, int], int] = {}
+        for ended, out_of in waves:
+            self.meter.spend((len(ended) + 1) * multiplying(out_of.bit_length(), total.bit_length()))
+            scale = total // out_of
+            for key, weight in ended.items():
+                weights[key] = weights.get(key, 0) + weight * scale
+        return Weights(weights, total)

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from math import lcm
 from typing import Any
 
-from ..core import limits
 from ..core.dice import Hand
 from ..core.odds import Weights
 from ..core.steps import STEPS, Choice, Play, Step, Stuck, Throw, Tick, itself, outcome_of
-from .budget import Cache, Meter, footprint, multiplying
+from .budget import Cache, Meter, footprint
 from .folds import spread
-from .graph import Edges, absorb, components
+from .graph import Edges, Graph
 from .totals import totals
 
 Future = tuple[tuple[tuple[Any, int], ...], int]  # outcomes with their weights, and the total
@@ -114,8 +112,7 @@ class Solver:
         self._nodes: dict[Step, int] = {}
         self._steps: list[Step] = []
         self._explored = 0
-        self._edges: dict[int, Edges] = {}
-        self._totals: dict[int, int] = {}
+        self.graph = Graph(meter)
 
     def _explore(self, starts: Mapping[Step, int]) -> Edges:
         nodes, steps, meter = self._nodes, self._steps, self.meter
@@ -143,57 +140,22 @@ class Solver:
                     if node == len(steps):
                         steps.append(child)
                     edges[node] = edges.get(node, 0) + weight
-                self._edges[self._explored], self._totals[self._explored] = edges, total
+                self.graph.edges[self._explored], self.graph.totals[self._explored] = edges, total
             self._explored += 1
         return {nodes[start]: weight for start, weight in starts.items()}
 
     def _end(self, node: int) -> Any:
-        return Stuck(self._steps[node]) if node in self._edges else self._steps[node]
+        return Stuck(self._steps[node]) if node in self.graph.edges else self._steps[node]
 
     def ends(self, starts: Mapping[Step, int], total: int = 1) -> Weights:
         """The odds of each end, from starts that have these weights out of `total`."""
-        mass, scale = absorb(self._explore(starts), self._edges, self._totals, self.meter)
+        mass, scale = self.graph.ends(self._explore(starts))
         return Weights({self._end(node): weight for node, weight in mass.items()}, scale * total)
 
     def counts(self, starts: Mapping[Step, int], measure: str, most: int | None = None) -> Weights:
-        """The odds of (count, outcome) for a measure that Ticks add up.
-
-        Counts above `most` are left out. So is the tail, where the steps can go on for ever.
-        """
+        """The odds of (count, outcome) for a measure that Ticks add up."""
         roots = self._explore(starts)
-        edges, totals = self._edges, self._totals
-        endless = any(len(part) > 1 or part[0] in edges[part[0]] for part in components(roots, edges))
-        ticks = {
-            node: step.amount for node in edges if type(step := self._steps[node]) is Tick and step.measure == measure
+        self.graph.ticks = {
+            node: step.amount for node, step in enumerate(self._steps) if type(step) is Tick and step.measure == measure
         }
-        going: dict[int, Edges] = {0: roots}
-        total = sum(starts.values())
-        waves: list[tuple[dict[tuple[int, Any], int], int]] = []
-        while going:
-            active = [node for mass in going.values() for node in mass if node in edges]
-            scale = lcm(*{totals[node] for node in active})
-            each = 0.05 + multiplying(total.bit_length(), scale.bit_length())
-            self.meter.spend(10 + each * sum([len(edges[node]) + 4 for node in active]))
-            ended: dict[tuple[int, Any], int] = {}
-            after: dict[int, Edges] = {}
-            for count, mass in going.items():
-                for node, weight in mass.items():
-                    if node not in edges:
-                        key = count, outcome_of(self._steps[node])
-                        ended[key] = ended.get(key, 0) + weight
-                    elif most is None or count + ticks.get(node, 0) <= most:
-                        onward = after.setdefault(count + ticks.get(node, 0), {})
-                        share = weight * (scale // totals[node])
-                        for child, part in edges[node].items():
-                            onward[child] = onward.get(child, 0) + share * part
-            waves.append((ended, total))
-            going, total = after, total * scale
-            if endless and sum(sum(mass.values()) for mass in going.values()) * limits.TAIL < total:
-                break
-        weights: dict[tuple[int, Any], int] = {}
-        for ended, out_of in waves:
-            self.meter.spend((len(ended) + 1) * multiplying(out_of.bit_length(), total.bit_length()))
-            scale = total // out_of
-            for key, weight in ended.items():
-                weights[key] = weights.get(key, 0) + weight * scale
-        return Weights(weights, total)
+        return self.graph.counts(roots, most).mapped(lambda key: (key[0], outcome_of(self._steps[key[1]])))

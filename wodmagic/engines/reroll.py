@@ -34,14 +34,14 @@ def accepted(offers: Sequence[Offer], path: Path, positions: Iterable[int]) -> t
         if any(place in offer.places for offer in offers):
             continue
         if any(other.was for other in path.dice if other.who == die.who):
-            raise WodmagicError("Willpower was already spent on this roll, and a roll is rerolled only once.")
+            raise WodmagicError("This roll was already rerolled, and that can be done only once.")
         what = f"a {die.kind.title()} die" if die.kind else "the die of a check"
-        raise WodmagicError(f"Position {place} is {what}, which Willpower cannot reroll. Pick regular dice.")
+        raise WodmagicError(f"Position {place} is {what}, which cannot be rerolled. Pick regular dice.")
     offer = next((offer for offer in offers if offer.places.issuperset(places)), None)
     if offer is None:
         raise WodmagicError("These dice belong to both sides. Pick the dice of one side.")
     if len(places) > offer.limit:
-        raise WodmagicError(f"Willpower rerolls at most {offer.limit} dice, and {len(places)} are picked.")
+        raise WodmagicError(f"{offer.price.name} rerolls at most {offer.limit} dice, and {len(places)} are picked.")
     return offer, sorted(places)
 
 
@@ -50,9 +50,7 @@ def rerolled(offer: Offer, path: Path, places: Sequence[int], faces: Faces) -> P
     dice = list(path.dice)
     for place in places:
         dice[place] = dice[place].rerolled(faces.draw(range(1, dice[place].sides + 1)))
-    after = walk(offer.rule.start(), faces, lying=dice)
-    faces.finish()
-    return after
+    return walk(offer.rule.start(), faces, lying=dice)
 
 
 def chance_after(offer: Offer, places: Sequence[int], goal: str) -> Fraction:

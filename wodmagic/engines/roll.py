@@ -19,14 +19,10 @@ from .odds import chosen
 _MOST_STEPS = 100_000
 
 
-def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = (), pause: str = "") -> Path:
-    """Follow a step to its end.
-
-    Dice already `lying` on the table are used before any are thrown. The path ends early at the next Tick of the
-    measure `pause`.
-    """
+def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = ()) -> Path:
+    """Follow a step to its end. Dice already `lying` on the table are used before any are thrown."""
     walker = _Walker(faces, lying)
-    end = walker.follow(step, top=True, pause=pause)
+    end = walker.follow(step, top=True)
     return Path(end, tuple(walker.dice), tuple(walker.beats), dict(walker.counts), walker.draws)
 
 
@@ -41,7 +37,7 @@ class _Walker:
         self.draws: dict[int, int] = {}
         self.thrown = 0
 
-    def follow(self, step: Step, top: bool = False, pause: str = "") -> Any:
+    def follow(self, step: Step, top: bool = False) -> Any:
         while type(step) in STEPS:
             first = len(self.dice)
             if len(self.beats) > _MOST_STEPS:
@@ -49,8 +45,6 @@ class _Walker:
             if isinstance(step, Choice):
                 step = chosen(step, Meter())
             elif isinstance(step, Tick):
-                if step.measure == pause and self.beats:
-                    break
                 self.counts[step.measure] += step.amount * top
                 self.beats.append(Beat(step.then, step.args, None, range(first, first)))
                 step = step.then(*step.args)

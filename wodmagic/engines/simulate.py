@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +18,6 @@ from .odds import chosen, results, shared
 from .roll import walk
 
 Ints = NDArray[np.intp]
-T = TypeVar("T", bound=Hashable)
-_MOST_CELLS = 40_000_000
 
 
 def _shares(weights: Weights) -> NDArray[np.float64]:
@@ -88,104 +85,53 @@ class Sampler:
         return self.random.integers(high, size=shape, dtype=np.intp)
 
 
-class Ledger(Generic[T]):
-    """Numbers values as they are met, so that arrays can hold them."""
-
-    def __init__(self) -> None:
-        self.values: list[T] = []
-        self._numbers: dict[T, int] = {}
-        self._columns: dict[Callable[[T], Any], NDArray[Any]] = {}
-
-    def number(self, value: T) -> int:
-        number = self._numbers.setdefault(value, len(self.values))
-        if number == len(self.values):
-            self.values.append(value)
-        return number
-
-    def column(self, read: Callable[[T], Any]) -> NDArray[Any]:
-        """Something about each value, by its number."""
-        column = self._columns.get(read)
-        if column is None or len(column) < len(self.values):
-            new = np.array([read(value) for value in self.values[0 if column is None else len(column) :]])
-            column = self._columns[read] = new if column is None else np.concatenate([column, new])
-        return column
-
-
-class Lookup:
-    """A function of two small numbers, applied to arrays. Each entry comes from the function itself, when first met."""
-
-    def __init__(self, function: Callable[[int, int], int]) -> None:
-        self._function = function
-        self._table = np.full((1, 1), -1, np.int32)
-
-    def __call__(self, a: Ints, b: Ints) -> Ints:
-        if not len(a):
-            return a
-        rows, columns = self._table.shape
-        need = int(a.max()) + 1, int(b.max()) + 1
-        if need[0] > rows or need[1] > columns:
-            shape = [
-                have if want <= have else want + want // 4 for have, want in zip((rows, columns), need, strict=True)
-            ]
-            if shape[0] * shape[1] > _MOST_CELLS:
-                raise TooLarge(
-                    "This fight has too many states to simulate. Fewer hit points or smaller dice would fit."
-                )
-            self._table = np.pad(self._table, ((0, shape[0] - rows), (0, shape[1] - columns)), constant_values=-1)
-            columns = shape[1]
-        flat, keys = self._table.reshape(-1), a * columns + b
-        found: NDArray[np.int32] = flat[keys]
-        if found.min() < 0:
-            for key in np.unique(keys[found < 0]).tolist():
-                flat[key] = self._function(*divmod(key, columns))
-            found = flat[keys]
-        return found.astype(np.intp)
-
-
 class Draws:
-    """Samples small rules for many trials at once, from alias tables made of their exact odds."""
+    """Samples many small rules at once, from alias tables made of their exact odds."""
 
-    def __init__(self, sampler: Sampler, encode: Callable[[Any], int]) -> None:
+    def __init__(self, sampler: Sampler) -> None:
         self._sampler = sampler
-        self._encode = encode
-        self._steps: Ledger[Step] = Ledger()
-        self._spans: list[tuple[int, int]] = []
+        self._rows: dict[Step, tuple[int, list[Any]]] = {}
         self._keep: list[float] = []
         self._pairs: list[int] = []
         self._arrays: tuple[NDArray[Any], ...] = ()
 
-    def row(self, step: Step) -> int:
-        """The number by which to draw this step's end."""
-        row = self._steps.number(step)
-        if row == len(self._spans):
-            weights = shared(step, self._sampler.meter)
-            self._add([self._encode(end) for end in weights.of], (_shares(weights) * len(weights.of)).tolist())
+    def row(self, step: Step) -> tuple[int, list[Any]]:
+        """Where a step's table starts, and its ends."""
+        row = self._rows.get(step)
+        if row is None:
+            meter = Meter()
+            weights = shared(step, meter)
+            row = self._rows[step] = len(self._keep), list(weights.of)
+            self._add((_shares(weights) * len(weights.of)).tolist())
+            self._sampler.spend(300 + 3 * len(weights.of))
         return row
 
-    def _add(self, values: list[int], keep: list[float]) -> None:
-        """Walker's alias method: each slot keeps its own value with some chance, and otherwise gives another."""
-        other = list(values)
+    def _add(self, keep: list[float]) -> None:
+        """Walker's alias method: each slot keeps its own end with some chance, and otherwise gives another."""
+        other = list(range(len(keep)))
         small = [at for at, share in enumerate(keep) if share < 1]
         large = [at for at, share in enumerate(keep) if share >= 1]
         while small and large:
             short, full = small.pop(), large[-1]
-            other[short] = values[full]
+            other[short] = full
             keep[full] -= 1 - keep[short]
             if keep[full] < 1:
                 small.append(large.pop())
-        self._spans.append((len(self._keep), len(values)))
-        self._keep += keep
-        self._pairs += [value for pair in zip(values, other, strict=True) for value in pair]
+        self._keep += [at + share for at, share in enumerate(keep)]
+        self._pairs += [end for pair in enumerate(other) for end in pair]
         self._arrays = ()
 
-    def __call__(self, rows: Ints) -> Ints:
-        if not len(rows):
-            return rows
+    def __call__(self, starts: Ints, lengths: NDArray[Any]) -> Ints:
+        """The place among its ends of one draw from each of these tables."""
         if not self._arrays:
-            self._arrays = (*np.array(self._spans).T.copy(), np.array(self._keep), np.array(self._pairs))
-        starts, lengths, keep, pairs = self._arrays
-        spot = self._sampler.random.random(len(rows)) * lengths[rows]
-        whole = spot.astype(np.intp)
-        slot = starts[rows] + whole
-        drawn: Ints = pairs[2 * slot + (spot - whole >= keep[slot])]
+            self._arrays = np.array(self._keep), np.array(self._pairs)
+        keep, pairs = self._arrays
+        spot = self._sampler.random.random(len(starts))
+        spot *= lengths
+        slot = spot.astype(np.intp)
+        slot += starts
+        other = spot >= keep.take(slot)
+        slot += slot
+        slot += other
+        drawn: Ints = pairs.take(slot)
         return drawn

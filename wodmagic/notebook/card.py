@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..core.blocks import Block
 from ..core.results import Roll
+from ..core.telling import telling_of
 from ..render.cards import roll_blocks
 from .live import close_widget
 from .panel import Panel, attempted
@@ -15,7 +16,7 @@ class Card:
     def __init__(self, roll: Roll) -> None:
         self.roll = roll
         self.rerolls = 0
-        self.picking = Picking(roll._path, stamp="0")
+        self.picking = Picking(roll.path, stamp="0")
         self.panel = Panel(self.act)
         self.twin = Twin(lambda: roll_blocks(self.roll))
         self._draw([])
@@ -30,15 +31,15 @@ class Card:
         if action == f"spend@{self.rerolls}":
             self.roll = self.roll.reroll(self.picking.picked)
             self.rerolls += 1
-            self.picking = Picking(self.roll._path, stamp=str(self.rerolls))
+            self.picking = Picking(self.roll.path, stamp=str(self.rerolls))
             self.twin.update()
         elif not action.startswith("spend"):
             verb, _, word = action.partition(" ")
-            self.picking.act(verb, word, self.roll._referee.offers(self.roll))
+            self.picking.act(verb, word, self.roll.referee.offers(self.roll))
 
     def _draw(self, errors: list[Block]) -> None:
-        roll, offers = self.roll, self.roll._referee.offers(self.roll)
-        picture = self.picking.dressed(roll._rule.picture(roll._path), offers)
+        roll, offers = self.roll, self.roll.referee.offers(self.roll)
+        picture = self.picking.dressed(telling_of(roll.rule).picture(roll.path), offers)
         blocks, controls = roll_blocks(roll, picture), [*self.picking.controls(offers), *errors]
         self.panel.show([*blocks, *controls], controls if self.picking.picked or errors else None)
 

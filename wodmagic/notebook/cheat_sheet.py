@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ..core.blocks import Block, Line, Listing, Title
 from ..core.fields import Field, fields_of
+from ..core.game import default_game
 from ..core.rule import RULES, Rule
-from ..games.wod5 import Pool, Test
+from ..syntax.grammar import grammar_of
 from ..syntax.options import COMMON
 from ..syntax.spelling import spelled_rule
 
@@ -15,24 +16,36 @@ def _option(spec: Field) -> str:
     return spec.keyword + value.get(spec.kind, "")
 
 
-def _options(rule: type[Rule]) -> str:
-    shared = fields_of(Pool) if issubclass(rule, Pool) and rule is not Test else {}
-    own = [spec for spec in fields_of(rule).values() if spec.name not in shared and spec.kind != "terms"]
-    words = [_option(spec) for spec in own if not (spec.positional and spec.kind == "formula")]
-    return ", ".join(
-        ["kh kl dh dl ! ro rr >= <="] * (rule.names == ("notation",)) + words + ["a test's own"] * bool(shared)
-    )
+def _options(rule: type[Rule], above: type[Rule] | None) -> str:
+    """What it shares with the rule above it is not repeated."""
+    own = [
+        spec
+        for spec in fields_of(rule).values()
+        if spec.kind != "terms" and not (spec.positional and spec.kind == "formula")
+    ]
+    shared = [spec for spec in own if above and spec in fields_of(above).values()]
+    if len(shared) < 5:
+        return ", ".join([*grammar_of(rule).words, *map(_option, own)])
+    return ", ".join([*(_option(spec) for spec in own if spec not in shared), "those above"])
 
 
 def cheat_sheet() -> list[Block]:
-    rules = sorted(RULES.values(), key=lambda rule: (rule.game != "wod5", not issubclass(rule, Pool), rule is not Test))
-    fields = fields_of(Test)
-    names = ", ".join(f"{number} {name}" for name, number in fields["difficulty"].names.items())
+    game = default_game()
+    rules = sorted(
+        [*RULES.values(), *game.effects],
+        key=lambda rule: (rule.game != game.name, rule.spoken, not grammar_of(rule).opening, -len(fields_of(rule))),
+    )
+    rows = [
+        [f"`{rule.example or spelled_rule(rule())}`", _options(rule, above)]
+        for above, rule in zip([None, *rules], rules, strict=False)
+    ]
+    fields = fields_of(rules[0]).values()
+    names = ", ".join(f"{number} {name}" for spec in fields for name, number in spec.names.items())
     return [
         Title("%roll PHRASE", "%odds and %explore take the same phrases"),
-        Listing(["Try", "Options"], [[f"`{rule.example or spelled_rule(rule())}`", _options(rule)] for rule in rules]),
+        Listing(["Try", "Options"], rows),
         Line(f"Any phrase takes {', '.join(f'`{word}`' for word in COMMON)}, `# a label` and `$name`; `;` splits two."),
         Line("In `%odds` and `%explore` a number may be a range: `1..10 diff 1..6`. Scenes: `%%encounter?`"),
         Line(f"Difficulties: {names}.", "quiet"),
-        Line(f"Modifiers: {fields['pool'].guide}.", "quiet"),
+        *(Line(f"Modifiers: {spec.guide}.", "quiet") for spec in fields if spec.guide),
     ]

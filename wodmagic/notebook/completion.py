@@ -7,22 +7,20 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from ..core.errors import WodmagicError
-from ..core.fields import Field
+from ..core.fields import Field, fields_of
+from ..core.game import GAMES, default_game
 from ..core.rule import RULES
-from ..encounter.fights import FightRule
-from ..encounter.sheet import FLAGS, GAMES, RANGES
-from ..games.traits import ATTRIBUTES, SKILLS
-from ..games.wod5 import Contest, Test
+from ..fights.fight import FightRule
+from ..syntax.encounter import logical_lines, settings
 from ..syntax.notation import starts_with_dice
 from ..syntax.options import COMMON, options_of
-from ..syntax.phrase import UNSPOKEN, VIEWS, heads
-from ..syntax.script import SETTINGS, logical_lines
+from ..syntax.phrase import VIEWS, all_rules, heads
 from ..syntax.tokens import Cursor
+from ..syntax.traits import standard
 from ..syntax.words import fold
 
 Names = Mapping[str, Iterable[str]]  # characters, with their traits
 _CAST_LINE = re.compile(r"\s*(?:pc|npc)\s+([^:]*?)(?:\s+x\d+)?\s*:(.*)", re.IGNORECASE)
-_TRAITS = (*ATTRIBUTES, *SKILLS)
 
 
 def fragment(text: str) -> str:
@@ -38,7 +36,7 @@ def _matching(text: str, words: Iterable[str]) -> list[str]:
         first, _, rest = each.partition(" ")
         found += [
             option
-            for option in (each, rest * before.endswith(fold(first)))
+            for option in (each, (rest if before.endswith(fold(first)) else ""))
             if option and fold(option).startswith(fold(word))
         ]
     return list(dict.fromkeys(found))
@@ -59,28 +57,37 @@ def phrase_words(text: str, names: Names, firsts: Iterable[str] = ()) -> list[st
     before = text[: len(text) - len(fragment(text))]
     named = [name for name in names if re.search(rf"(?<!\w){re.escape(fold(name))}(?!\w)", fold(before))]
     actor = max(named, key=lambda name: fold(before).rfind(fold(name)), default=None)
-    traits = [*names[actor], *SKILLS] if actor else _TRAITS
+    vocabulary = standard()
+    common = [*vocabulary.attributes, *vocabulary.skills]
+    traits = [*names[actor], *vocabulary.skills] if actor else common
     rest = fold(before).removeprefix(
         max((fold(name) for name in named if fold(before).startswith(fold(name))), default="")
     )
-    rules = [name for name, rule in RULES.items() if rule not in UNSPOKEN]
+    rules = [rule.names[0] for rule in all_rules() if rule.spoken]
     if not rest.strip():
         return _matching(text, [*rules, *traits] if actor else [*firsts, *names, *rules, *traits])
     cursor = Cursor(rest.strip())
-    rule = cursor.match(heads()) or (RULES["notation"] if starts_with_dice(cursor) else None)
-    options = options_of(rule) if rule else options_of(Test) | options_of(Contest)
+    rule = cursor.match(heads())
+    possible = (
+        [rule]
+        if rule
+        else [
+            each
+            for each in RULES.values()
+            if not each.spoken and ("formula" in fields_of(each)) == starts_with_dice(cursor)
+        ]
+    )
+    options = {word: spec for each in possible for word, spec in options_of(each).items()}
     values, must = _values(before, options)
     last = fold(fragment(before.rstrip()))
     if last == "show":
-        shown = rule or Test
-        return _matching(text, [*VIEWS, *shown.measures, *shown.counted, *shown.outcomes])
+        return _matching(
+            text, [*VIEWS, *(word for each in possible for word in (*each.measures, *each.counted, *each.outcomes))]
+        )
     if last == "vs" or before.rstrip().endswith(("+", "-")) or (actor and fold(before).endswith(fold(actor))):
-        return _matching(text, [*names, *_TRAITS] if last == "vs" else traits)
-    leading = (
-        [*names, *traits, "virtue", "background", "willpower"]
-        if cursor.done and rule and rule.names[0] in ("extended", "classic", "diceless")
-        else []
-    )
+        return _matching(text, [*names, *common] if last == "vs" else traits)
+    terms = [spec for spec in fields_of(rule).values() if spec.kind == "terms"] if rule and cursor.done else []
+    leading = [word for spec in terms if spec.required for word in (*names, *traits, *spec.choices)]
     keywords = [
         spec.keyword for spec in options.values() if not re.search(rf"\b{spec.keyword}\b", rest.rsplit(" vs ", 1)[-1])
     ]
@@ -90,7 +97,7 @@ def phrase_words(text: str, names: Names, firsts: Iterable[str] = ()) -> list[st
 def encounter_words(whole: str, typed: str) -> list[str]:
     """Completions in an encounter cell, whose text up to the cursor is `typed`. It may be far from valid."""
     lines = [line.text for line in logical_lines(whole.split("\n")[:1001])]
-    game = next((each for each in GAMES if f"game {each}" in map(fold, lines)), "wod5")
+    game = next((game for name, game in GAMES.items() if f"game {name}" in map(fold, lines)), default_game())
     names = {
         found[1].strip('"'): [fold(trait) for trait in re.findall(r"([^\W\d][^\d,+-]*?)\s*[-+]?\d", found[2])]
         for line in lines
@@ -98,8 +105,11 @@ def encounter_words(whole: str, typed: str) -> list[str]:
     }
     *earlier, line = typed.split("\n")
     if _CAST_LINE.match(line) or (earlier and earlier[-1].rstrip().endswith(",")):
-        own = _TRAITS if game == "wod5" else ("attack", "heal")
-        return _matching(line, [*FLAGS[game], *own, *RANGES[game], "load"])
+        vocabulary, fields = game.sheet.vocabulary, fields_of(game.sheet).values()
+        entries = [word for spec in fields for word in (spec.choices if spec.kind == "tag" else [spec.keyword])]
+        return _matching(line, [*entries, *vocabulary.attributes, *vocabulary.skills, "load"])
+    if game.lines and ":" in line and game.lines.name_of(line):
+        return _matching(line, game.lines.words())
     if re.match(r"\s*(pc|npc)\s", line):
         return _matching(line, ["load"])
     if re.fullmatch(r"\s*if\s[^:]*", line):
@@ -110,8 +120,10 @@ def encounter_words(whole: str, typed: str) -> list[str]:
     step = line.rsplit(":", 1)[-1]
     fighting = bool(re.match(r"\s*fight\s", step))
     with suppress(WodmagicError):
-        values, must = _values(step[: len(step) - len(fragment(step))], options_of(FightRule) if fighting else SETTINGS)
+        values, must = _values(
+            step[: len(step) - len(fragment(step))], options_of(FightRule) if fighting else settings()
+        )
         if must or fighting:
             return _matching(step, values if must else [*names, "vs", *options_of(FightRule)])
-    starts = ["pc", "npc", "if", *SETTINGS] if ":" not in line else []
-    return phrase_words(step, names, [*starts, "fight", "new night"])
+    starts = ["pc", "npc", "if", *settings(), *(game.lines.timings() if game.lines else ())] if ":" not in line else []
+    return phrase_words(step, names, [*starts, "fight", *game.interludes])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -13,6 +12,7 @@ import ipywidgets as widgets
 from ..core.fields import Field, Term
 from ..core.formula import spelled
 from ..core.rule import Rule
+from ..core.telling import telling_of
 from ..syntax.draft import Draft, Slot, Template
 from ..syntax.notation import NUMBERS, role
 from ..syntax.spelling import in_spelled_order
@@ -75,7 +75,7 @@ class Controls:
         if spec.kind == "side":
             return self._side(value, typed, f"{spec.keyword} ")
         if spec.kind == "terms":
-            return self._terms(rule.term_field(spec), value, typed or (), prefix)
+            return self._terms(telling_of(rule).term_field(spec), value, typed or (), prefix)
         if spec.kind == "formula" and (isinstance(typed, Template) or not isinstance(value, int)):
             return self._formula(value, typed)
         if spec.kind in ("number", "formula"):
@@ -86,7 +86,7 @@ class Controls:
             widget = widgets.Checkbox(value=value, description=escape(name), indent=False, **tooltip(spec.help))
             widget.layout.width, widget.layout.margin = "auto", "2px 14px 2px 10px"
         else:
-            options = ["none"] * (spec.default is None) + list(spec.choices)
+            options = (["none"] if spec.default is None else []) + list(spec.choices)
             widget = widgets.Dropdown(options=options, value=value or "none", description=name, **tooltip(spec.help))
             widget.layout.width = "220px"
         self.widgets[name] = widget
@@ -148,7 +148,7 @@ class Controls:
             span = spec.slider if rated or not (at or term.name) else (0, 5) if term.name else (-5, 5)
             name = term.name or (spec.choices[at] if rated else "modifier" if at else spec.name)
             read = self._slider(
-                prefix + name, span or (0, 10), term.value, slot, replace(spec, help=spec.guide or spec.help)
+                prefix + name, span or (0, 10), term.value, slot, spec._replace(help=spec.guide or spec.help)
             )
             readers.append((term, read))
         self.guides |= {f"Modifiers: {spec.guide}": None} if spec.guide else {}

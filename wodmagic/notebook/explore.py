@@ -6,19 +6,17 @@ from collections.abc import Callable
 from typing import Any
 
 from ..api.house import phrases_of
+from ..core.effects import Effect
 from ..core.errors import WodmagicError
 from ..core.fields import fields_of
 from ..core.rule import RULES, Rule
-from ..encounter.effects import Effect
-from ..games.wod5 import Test
+from ..syntax.grammar import GRAMMARS, grammar_of
 from ..syntax.phrase import Scope, heads
 from ..syntax.words import english, fold
 from .explorer import Explorer
 from .function_explorer import FunctionExplorer
 from .phrase_explorer import PhraseExplorer
 from .sandbox import Sandbox
-
-_OPENING = "6 hunger 1 diff 3"
 
 
 def explore(subject: str | Callable[..., Any] | Rule = "", /, **controls: Any) -> Explorer:
@@ -55,7 +53,9 @@ def _whole(text: str) -> str:
     """A rule's bare name opens on its example, if it cannot do without parameters."""
     key = english(fold(text[:100]))
     rule = heads().get(key) or RULES.get(key)
-    if not key or rule is Test:
-        return _OPENING
+    if not key:
+        return next(grammar.opening for grammar in GRAMMARS.values() if grammar.opening)
+    if rule and grammar_of(rule).opening:
+        return grammar_of(rule).opening
     lacking = rule and any(spec.required or spec.needed or spec.name == "dc" for spec in fields_of(rule).values())
     return rule.example if rule and lacking and rule.example else text

@@ -30,7 +30,7 @@ class Explorer(widgets.VBox):
         super().__init__([*boxes, self._panel])
         self.add_class("wod-box")
         for control in self.controls.values():
-            control.observe(self._changed, "value")
+            control.observe(self.control_changed, "value")
         self._refresh([])
         LIVE.keep(self)
 
@@ -47,7 +47,7 @@ class Explorer(widgets.VBox):
     def _moved(self, control: Any) -> None:
         pass
 
-    def _changed(self, change: Any) -> None:
+    def control_changed(self, change: Any) -> None:
         with LOCK:
             if not self._busy:
                 self._busy = True
@@ -68,14 +68,14 @@ class Explorer(widgets.VBox):
         self._panel.show([*self._buttons(), *errors, *self._blocks])
         self._twin.update(soon=True)
 
-    def _show(self) -> None:
+    def show(self) -> None:
         self._twin.show(self)
 
     def _ipython_display_(self, **_: Any) -> None:
         if LIVE.shown is self:
             LIVE.shown = None
         else:
-            self._show()
+            self.show()
 
     def __repr__(self) -> str:
         return text(self._blocks)

@@ -49,7 +49,7 @@ class FunctionExplorer(Explorer):
         """Widgets that were passed in are their owner's to close."""
         if getattr(self, "comm", None) is not None:
             for control in self._lent:
-                control.unobserve(self._changed, "value")
+                control.unobserve(self.control_changed, "value")
             self.children[0].children = [each for each in self.children[0].children if each not in self._lent]
         super().close()
 

@@ -59,19 +59,19 @@ class Log(Showable):
             cause = getattr(error, "strerror", None) or error
             raise WodmagicError(f'"{path}" cannot be written: {cause}. Check the folder and the name.') from None
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         if not self._entries:
             return [Line("No rolls yet. Try `%roll 7 diff 3`.")]
         rows = [
             [
                 str(row["number"]),
                 row["label"],
-                row["phrase"] + " (reroll)" * row["reroll"],
-                row["faces"][:120] + " …" * (len(row["faces"]) > 120),
+                row["phrase"] + (" (reroll)" if row["reroll"] else ""),
+                row["faces"][:120] + (" …" if len(row["faces"]) > 120 else ""),
                 worded(row["outcome"]),
                 "" if row["seed"] is None else str(row["seed"]),
             ]
             for row in Log(self._entries[-_MOST_SHOWN:]).records()
         ]
-        note = plural(len(self), "roll") + f", the last {_MOST_SHOWN} shown" * (len(self) > _MOST_SHOWN)
+        note = plural(len(self), "roll") + (f", the last {_MOST_SHOWN} shown" if len(self) > _MOST_SHOWN else "")
         return [Title("Rolls", note), Listing(["", "label", "phrase", "faces", "outcome", "seed"], rows)]

@@ -11,6 +11,7 @@ import traitlets
 from IPython.core.error import UsageError
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class, no_var_expand
 
+from .. import games
 from ..core import progress
 from ..core.blocks import Showable
 from ..core.errors import WodmagicError
@@ -20,22 +21,21 @@ if TYPE_CHECKING:
     from .notebook import Notebook
 
 _LINE = re.compile(r"\s*(?:[\w.]+\s*=\s*)?%(?:roll|odds|explore) +(?=\S)")
-_OPTIONS = ("ties", "ragereroll", "fullwillpower", "recover")
+_OPTIONS = games.settings()
 
 
 def _choice(help: str, *values: str) -> Any:
     return traitlets.CaselessStrEnum(values, default_value=values[0], help=help).tag(config=True)
 
 
+_Configured: Any = type("Configured", (Magics,), {name: _choice(*values) for name, values in _OPTIONS.items()})
+
+
 @magics_class
-class WodMagics(Magics):
+class WodMagics(_Configured):
     """Dice and their exact odds."""
 
     seed = traitlets.Int(None, allow_none=True, min=0, help="Makes the notebook's rolls repeat.").tag(config=True)
-    ties = _choice("Who wins a tied contest.", "defender", "actor")
-    ragereroll = _choice("Whether Willpower may reroll Rage dice that show 3 or more.", "never", "safe")
-    fullwillpower = _choice("What spending Willpower does when every box is filled.", "blocks", "aggravates")
-    recover = _choice("How much superficial Willpower damage a new night clears.", "all", "attribute")
     seedings = 0
 
     @traitlets.observe("seed")
@@ -161,7 +161,7 @@ class WodMagics(Magics):
 
     def older_matches(self, _text: str) -> list[str]:
         """A matcher for older versions, which sees only the line."""
-        line = self.shell.Completer.text_until_cursor  # type: ignore[union-attr]
+        line = self.shell.Completer.text_until_cursor
         return self._completions(line, line)[1] or []
 
     def _completions(self, whole: str, typed: str) -> tuple[str, list[str] | None]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..api.chances import odds_of
 from ..api.encounters import Encounter
@@ -12,9 +12,9 @@ from ..core import limits
 from ..core.blocks import Line, plural
 from ..core.errors import WodmagicError
 from ..core.results import Roll, roll_record
-from ..encounter.cast import Cast, Character
 from ..engines.faces import Stream, new_seed
 from ..render import blocks_of
+from ..scenes.cast import Cast, Character
 from ..syntax.phrase import Scope, read_phrases
 from ..syntax.tokens import name_key
 from ..syntax.variables import substituted
@@ -25,14 +25,11 @@ from .log import Log, entry
 from .progress_bar import ProgressBar
 from .twin import in_kernel, show_static
 
-if TYPE_CHECKING:
-    from .magics import WodMagics
-
 _MOST_LIVE_AT_ONCE = 6
 
 
 class Notebook:
-    def __init__(self, magics: WodMagics) -> None:
+    def __init__(self, magics: Any) -> None:
         self.magics = magics
         self.known = Scope()
         self.casts: dict[str | None, Cast] = {}  # by the cell that made each
@@ -79,8 +76,8 @@ class Notebook:
         return self._shown(result, f"%roll {line}", [lambda roll=roll: self._card(roll) for roll in rolls])
 
     def _card(self, roll: Roll) -> None:
-        """Only a roll that Willpower could change needs a widget."""
-        if not roll._referee.offers(roll):
+        """Only a roll that a reroll could change needs a widget."""
+        if not roll.referee.offers(roll):
             show_static(blocks_of(roll))
             return
         from .card import Card
@@ -98,7 +95,7 @@ class Notebook:
         from .explore import explore_in
 
         explorer = explore_in(*self._read(line))
-        return self._shown(explorer, f"%explore {line}", [explorer._show])
+        return self._shown(explorer, f"%explore {line}", [explorer.show])
 
     def encounter(self, line: str, cell: str) -> Any:
         encounter = Encounter(self._filled(cell)[0], None, line.strip(), self.magics.options(), first_line=2)
@@ -118,10 +115,10 @@ class Notebook:
         """The cast replaces the one that this cell made before, and any other character of the same name."""
         old = self.casts.pop(LIVE.cell, None) if LIVE.cell is not None else None
         if old is not None:
-            old._retired = True
-            self.known.characters = {key: each for key, each in self.known.characters.items() if each._cast is not old}
+            old.retired = True
+            self.known.characters = {key: each for key, each in self.known.characters.items() if each.cast is not old}
         self.known.add(cast.values())
-        in_use = {id(each._cast) for each in self.known.characters.values()}
+        in_use = {id(each.cast) for each in self.known.characters.values()}
         self.casts = {cell: each for cell, each in {**self.casts, LIVE.cell: cast}.items() if id(each) in in_use}
 
     def rolls(self, line: str) -> Any:
@@ -144,7 +141,7 @@ class Notebook:
             return fragment(typed), []
         characters = self.known.characters.items()
         names = {
-            each.name if key == name_key(each.name) else each._sheet.group: each._sheet.traits()
+            each.name if key == name_key(each.name) else each.member.group: each.member.ratings()
             for key, each in characters
         }
         return fragment(typed), phrase_words(phrase, names)

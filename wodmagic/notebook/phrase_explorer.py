@@ -21,7 +21,7 @@ _VIEW_NAMES = dict(zip(VIEWS, ("Bars", "At least", "Heat map"), strict=True))
 _SAMPLES = ("10", "100", "10,000")
 _MOST_PINS = 3
 _HEAT = 12, 10  # rows and columns
-_USUAL_COLUMNS = ("difficulty", "dc", "vs pool", "within", "failures", "wounded")
+_USUAL_COLUMNS = ("difficulty", "dc", "vs pool", "within")
 
 
 def middle_rule(phrase: Phrase) -> Any:
@@ -78,7 +78,7 @@ class PhraseExplorer(Explorer):
         heat = self._view == "heat" and bool(self._axes)
         axes = [name for name in self._fields.spans if name in self._axes] if heat else []
         present = self._spelled({name: self._window(name, size) for name, size in zip(axes, _HEAT, strict=False)})
-        shown = "".join(f" show {word}" for word in (*self._shown, *["curve"] * (self._view == "curve")))
+        shown = "".join(f" show {word}" for word in (*self._shown, *(["curve"] if self._view == "curve" else [])))
         self.phrase = "; ".join([*(pin for pin in self._pins if pin != present and not heat), present + shown])
         result = odds_of(read_phrases(self.phrase))
         if heat:
@@ -87,7 +87,7 @@ class PhraseExplorer(Explorer):
             blocks = comparison_blocks(result) if isinstance(result, Several) else odds_blocks(result, self._sample)
         self.result = result
         chart = [block for block in blocks if not isinstance(block, Title)]
-        return [*[Title(self._label)] * bool(self._label), *chart, Copy(f"%odds {self.phrase}")]
+        return [*([Title(self._label)] if self._label else []), *chart, Copy(f"%odds {self.phrase}")]
 
     def _buttons(self) -> list[Block]:
         views = [
@@ -97,8 +97,8 @@ class PhraseExplorer(Explorer):
         if self._view == "heat" and self._axes:
             columns = [name for name in self._fields.spans if name not in self._axes[:1]][:8]
             axes = [Button(name, f"axis {name}", pressed=name in self._axes) for name in columns]
-            return [Buttons(buttons), *[Buttons(axes, f"{self._axes[0]} against")] * bool(axes)]
-        buttons += [Button("Pin to compare", "pin"), *[Button("Clear pins", "unpin")] * bool(self._pins)]
+            return [Buttons(buttons), *([Buttons(axes, f"{self._axes[0]} against")] if axes else [])]
+        buttons += [Button("Pin to compare", "pin"), *([Button("Clear pins", "unpin")] if self._pins else [])]
         if not (self._pins or self._rule.certain):
             rolled = self._trials if self._sample else ""
             buttons += [Button(f"Roll {times}×", f"roll {times}", pressed=times == rolled) for times in _SAMPLES]

@@ -1,4 +1,4 @@
-"""Picking dice for a Willpower reroll, with the adviser's chances."""
+"""Picking dice for a reroll, with the adviser's chances."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Picking:
     def act(self, verb: str, word: str, offers: Sequence[Offer]) -> None:
         self.nothing_helps = False
         if not offers:
-            raise WodmagicError("Willpower cannot be spent on this roll now.")
+            raise WodmagicError("This roll cannot be rerolled now.")
         if verb == "pick":
             place = number_in(word)
             offer, _ = accepted(offers, self.path, [place])
@@ -64,6 +64,8 @@ class Picking:
             said = (
                 f"{'The defender rerolling' if offer.side else 'Rerolling'} {faces} {', '.join(chances)}".strip() + "."
             )
-        buttons = [Button("Spend Willpower", f"{self.prefix}spend@{self.stamp}", bool(self.picked), main=True)]
+        buttons = [
+            Button(f"Spend {offer.price.name}", f"{self.prefix}spend@{self.stamp}", bool(self.picked), main=True)
+        ]
         buttons += [Button(_GOALS[goal][0], f"{self.prefix}advise {goal}") for goal in offer.goals]
         return [Buttons(buttons), Line(said, "" if self.picked or self.nothing_helps else "quiet")]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from ..core.blocks import Block, Button, Buttons, Copy, Face, Headline, Line, Title, with_faces
 from ..core.errors import WodmagicError
 from ..core.rule import Rule
-from ..engines.faces import Loose, Stream, new_seed
+from ..core.telling import telling_of
+from ..engines.faces import LooseFaces, Stream, new_seed
 from ..engines.roll import walk
 from ..syntax.draft import Phrase
 from ..syntax.spelling import spelled_rule
@@ -45,13 +46,15 @@ class Sandbox(Explorer):
             self._faces[self._places[self._chosen]] = self._draws[self._places[self._chosen]][number_in(word)]
 
     def _chart(self) -> list[Block]:
-        rule, source = self._rule, Loose(self._faces)
+        rule, source = self._rule, LooseFaces(self._faces)
         path = walk(rule.start(), source)
         self._faces, self._draws = source.faces, source.ranges
         self._places = [path.draws[place] for place in range(len(path.dice))]
         self._chosen = min(self._chosen, max(0, len(path.dice) - 1))
         self.result = path.outcome
-        self.phrase = spelled_rule(rule) + " dice " * bool(path.dice) + " ".join(map(str, self._faces[: source.drawn]))
+        self.phrase = (
+            spelled_rule(rule) + (" dice " if path.dice else "") + " ".join(map(str, self._faces[: source.drawn]))
+        )
 
         def button(face: Face) -> Face:
             picked = face.place == self._chosen
@@ -64,9 +67,9 @@ class Sandbox(Explorer):
         ]
         return [
             Title(self._label or "Dice sandbox", "click a die, then a face"),
-            *with_faces(rule.picture(path), button),
-            *[Buttons([*buttons, Button("Shake", "shake")], "Set it to")] * bool(buttons),
-            *(Line(f"{number}. {line}") for number, line in enumerate(filter(None, rule.lesson(path)), 1)),
-            Headline(rule.headline(path.outcome), rule.tone(path.outcome)),
+            *with_faces(telling_of(rule).picture(path), button),
+            *([Buttons([*buttons, Button("Shake", "shake")], "Set it to")] if buttons else []),
+            *(Line(f"{number}. {line}") for number, line in enumerate(filter(None, telling_of(rule).lesson(path)), 1)),
+            Headline(telling_of(rule).headline(path.outcome), telling_of(rule).tone(path.outcome)),
             Copy(f"%roll {self.phrase}"),
         ]

@@ -10,8 +10,9 @@ import ipywidgets as widgets
 from ..api.encounters import Encounter
 from ..core import limits
 from ..core.blocks import Block, Copy, Line, Section
-from ..encounter.scene import Situation
+from ..core.sheet import Dial
 from ..engines.budget import BRIEF
+from ..scenes.scene import Situation
 from .controls import flow, slider_row
 from .live import LOCK
 from .panel import Panel, attempted
@@ -28,50 +29,38 @@ class WhatIf:
         self.sliders: dict[str, Any] = {}
         self.rows: list[Any] = []
         self.as_written: list[Block] = []
-        self.as_written += attempted(lambda: self.as_written.extend(encounter._forecast_blocks()))
+        self.as_written += attempted(lambda: self.as_written.extend(encounter.forecast_blocks()))
         self.blocks: list[Block] = []
         self._curve: tuple[Any, list[Block]] = None, []
         self._busy = False
-        fighting = {sheet.group for action in encounter._scene.actions if action.fight for sheet in action.fight.sheets}
-        self.foes = [group.name for group in encounter._foes() if group.name in fighting]
+        fighting = {member.group for step in encounter.scene.steps if step.fight for member in step.fight.members}
+        self.foes = [group.name for group in encounter.foes() if group.name in fighting]
         if self.foes:
             self._build()
         self._refresh()
 
     def _build(self) -> None:
         self.who = widgets.Dropdown(options=self.foes, description="what if", layout=widgets.Layout(width="240px"))
-        wod5 = self.encounter._scene.game == "wod5"
-        names = {
-            "foes": "how many",
-            "attack": "attack pool" if wod5 else "attack bonus",
-            "health": "health" if wod5 else "hit points",
-        }
-        self.sliders = {name: widgets.IntSlider(description=label) for name, label in names.items()}
+        self.sliders = {name: widgets.IntSlider() for name in ("foes", "attack", "health")}
         self._reset()
         self.rows = [flow([self.who, *map(slider_row, self.sliders.values())])]
         self.who.observe(self._other_foe, "value")
         for slider in self.sliders.values():
             slider.observe(self._moved, "value")
 
-    def _written(self) -> dict[str, int]:
-        sheet = self.encounter.cast[self.who.value]._sheet
-        wod5, copies = sheet.game == "wod5", self.encounter._foe(self.who.value).copies or 1
-        attack, health = sheet.entries["attack"], sheet.condition.health.boxes if wod5 else sheet.condition.most
-        return {"foes": copies, "attack": attack if wod5 else attack.bonus, "health": health}
+    def _dials(self) -> dict[str, Dial]:
+        copies = self.encounter.foe(self.who.value).copies or 1
+        room = limits.COMBATANTS - len(self.encounter.cast) + copies
+        number = Dial("how many", copies, (1, min(room, max(8, 2 * copies))), (1, room))
+        return {"foes": number, **self.encounter.cast[self.who.value].member.sheet.dials()}
 
     def _reset(self) -> None:
-        now, wod5 = self._written(), self.encounter._scene.game == "wod5"
-        room = limits.COMBATANTS - len(self.encounter.cast) + now["foes"]
-        spans = {
-            "foes": (1, min(room, max(8, 2 * now["foes"]))),
-            "attack": (min(1, now["attack"]), min(95, now["attack"] + 8))
-            if wod5
-            else (now["attack"] - 8, now["attack"] + 8),
-            "health": (1, min(100 if wod5 else 9999, max(12, 3 * now["health"]))),
-        }
+        dials = self._dials()
         for name, slider in self.sliders.items():
+            dial = dials.get(name, Dial(name, 0, (0, 0), (0, 0)))
             with slider.hold_trait_notifications():
-                slider.min, slider.max, slider.value = spans[name][0], max(spans[name][1], now[name]), now[name]
+                slider.min, slider.max, slider.value = dial.usual[0], max(dial.usual[1], dial.value), dial.value
+            slider.description, slider.disabled = dial.label, name not in dials
 
     def _other_foe(self, _change: Any) -> None:
         with LOCK:
@@ -89,14 +78,16 @@ class WhatIf:
                 self.twin.update(soon=True)
 
     def _refresh(self) -> None:
-        written = self._written() if self.foes else {}
-        changes = {name: slider.value for name, slider in self.sliders.items() if slider.value != written[name]}
+        dials = self._dials() if self.foes else {}
+        changes = {
+            name: self.sliders[name].value for name, dial in dials.items() if self.sliders[name].value != dial.value
+        }
         blocks = [] if changes else list(self.as_written)
 
         def changed() -> None:
             variant = self.encounter.what_if(**changes, who=self.who.value)
-            blocks.extend(variant._forecast(variant._scene.beginning(), None, BRIEF / 2, _QUICK)._blocks())
-            text = f"%%encounter {variant._scene.title}".strip() + "\n" + variant.text.strip()
+            blocks.extend(variant.forecast_from(variant.scene.beginning(), None, BRIEF / 2, _QUICK).blocks())
+            text = f"%%encounter {variant.scene.title}".strip() + "\n" + variant.text.strip()
             blocks.append(Section([Copy(text)], "The changed encounter"))
 
         if changes:
@@ -114,10 +105,10 @@ class WhatIf:
             curve: list[Block] = []
             who, most = self.who.value, self.sliders["foes"].max
             changed = partial(self.encounter.what_if, **others, who=who)
-            curve += attempted(lambda: curve.extend(changed().danger(most, who=who)._blocks()))
+            curve += attempted(lambda: curve.extend(changed().danger(most, who=who).blocks()))
             self._curve = (self.who.value, others), [Section(curve)]
         return self._curve[1]
 
     def from_here(self, situation: Situation) -> list[Block]:
-        title, *rest = self.encounter._forecast(situation, None, 2 * BRIEF)._blocks()
+        title, *rest = self.encounter.forecast_from(situation, None, 2 * BRIEF).blocks()
         return [Section([title._replace(text="Forecast from here"), *rest])]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from ..core.blocks import Block, Headline, Line, Listing, Section, Title, percent, plural, worded
 from ..core.results import Roll, spelled_faces
+from ..core.telling import telling_of
 from .distributions import beside_the_dice, title
 
 _MOST_CARDS = 6
@@ -15,22 +16,22 @@ _MOST_LISTED = 50
 
 def roll_blocks(roll: Roll, picture: Sequence[Block] | None = None) -> list[Block]:
     """`picture` stands in for the dice, on a live card."""
-    rule, path = roll._rule, roll._path
-    heading = title(roll._caption)
+    telling, path = telling_of(roll.rule), roll.path
+    heading = title(roll.caption)
     if roll.seed is not None and roll.dice and "seed" not in roll.phrase:
         heading = heading._replace(note=" · ".join(filter(None, (heading.note, f"seed {roll.seed}"))))
     return [
         heading,
-        *(rule.picture(path) if picture is None else picture),
-        Headline(rule.headline(roll.outcome), rule.tone(roll.outcome), rule.why(path)),
+        *(telling.picture(path) if picture is None else picture),
+        Headline(telling.headline(roll.outcome), telling.tone(roll.outcome), telling.why(path)),
         *_chance(roll),
-        *(Line(note, "quiet") for note in (*rule.notes(path), *roll._caption.hints)),
-        *roll._referee.trackers(),
+        *(Line(note, "quiet") for note in (*telling.notes(path), *roll.caption.hints)),
+        *roll.referee.trackers(),
     ]
 
 
 def _chance(roll: Roll) -> list[Block]:
-    rule, odds = roll._rule, roll._referee.odds
+    rule, odds = roll.rule, roll.referee.odds
     if odds is None:
         return [Line("Its odds are too large to work out here.", "quiet")]
     if rule.certain:
@@ -44,10 +45,16 @@ def _chance(roll: Roll) -> list[Block]:
                 f"The mean is {float(odds.mean):,.2f}."
             )
         ]
-    good = rule.success_name()
+    good = telling_of(rule).success_name()
     this = f"{worded(roll.outcome)} {percent(odds.get(roll.outcome, 0))}"
-    first = "before the reroll" if roll._referee.rerolled else "it had"
-    return [Line(f"Chance {first}: {good} {percent(odds.chance)}" + f", {this}" * (good != worded(roll.outcome)) + ".")]
+    first = "before the reroll" if roll.referee.rerolled else "it had"
+    return [
+        Line(
+            f"Chance {first}: {good} {percent(odds.chance)}"
+            + (f", {this}" if good != worded(roll.outcome) else "")
+            + "."
+        )
+    ]
 
 
 def several_rolls_blocks(rolls: Sequence[Roll]) -> list[Block]:
@@ -62,19 +69,19 @@ def several_rolls_blocks(rolls: Sequence[Roll]) -> list[Block]:
     rows = [
         [
             str(number),
-            *[roll.phrase] * (len(phrases) > 1),
-            spelled_faces(roll.dice[:30]) + " …" * (len(roll.dice) > 30),
+            *([roll.phrase] if len(phrases) > 1 else []),
+            spelled_faces(roll.dice[:30]) + (" …" if len(roll.dice) > 30 else ""),
             worded(roll.outcome),
         ]
         for number, roll in enumerate(rolls[:_MOST_LISTED], 1)
     ]
-    more = [Line(f"{len(rolls) - _MOST_LISTED} more are in the result.", "quiet")] * (len(rolls) > _MOST_LISTED)
-    heading = title(rolls[0]._caption) if len(phrases) == 1 else Title("; ".join(phrases))
-    header = ["", *["phrase"] * (len(phrases) > 1), "dice", "outcome"]
+    more = [Line(f"{len(rolls) - _MOST_LISTED} more are in the result.", "quiet")] if len(rolls) > _MOST_LISTED else []
+    heading = title(rolls[0].caption) if len(phrases) == 1 else Title("; ".join(phrases))
+    header = ["", *(["phrase"] if len(phrases) > 1 else []), "dice", "outcome"]
     return [
         heading,
         Headline(plural(len(rolls), "roll"), "plain", summary),
         Listing(header, rows),
         *more,
-        *rolls[-1]._referee.trackers(),
+        *rolls[-1].referee.trackers(),
     ]

@@ -33,7 +33,9 @@ def _legend(entries: Iterable[tuple[str, str, str]]) -> str:
 
 def _series_legend(names: Sequence[str], bars: Sequence[b.Bar] = ()) -> str:
     entries = [(name, SHAPES[at], SERIES[at]) for at, name in enumerate(names)]
-    return _legend(entries + [("the thin bars were rolled", "▬", "inherit")] * any(bar.sampled for bar in bars))
+    return _legend(
+        entries + ([("the thin bars were rolled", "▬", "inherit")] if any(bar.sampled for bar in bars) else [])
+    )
 
 
 def _said(bars: Sequence[b.Bar]) -> list[str]:
@@ -54,7 +56,7 @@ def bars(block: b.Bars) -> str:
                 f"height:{height}px;border-radius:3px;width:{_width(amount.value if amount else 0)};"
                 f"background:{colour}",
             )
-            value = (span(SHAPES[at], f"color:{colour}") + " ") * several + safe(figure(amount))
+            value = (span(SHAPES[at], f"color:{colour}") + " " if several else "") + safe(figure(amount))
             if bar.sampled:
                 laid = (
                     f"position:absolute;left:0;top:{height // 2 - 2}px;box-sizing:border-box;height:5px;"
@@ -70,14 +72,14 @@ def bars(block: b.Bars) -> str:
             )
         label = div(safe(bar.label), "width:104px;text-align:right;font-size:12px;overflow-wrap:break-word")
         style = f"display:flex;align-items:center;gap:8px;margin:2px 0 {7 if bar.total or several else 2}px"
-        rows.append(div(label + div(lines, "flex:1 1 0%"), style + ";font-weight:700" * bar.total))
+        rows.append(div(label + div(lines, "flex:1 1 0%"), style + (";font-weight:700" if bar.total else "")))
     return _figure(block.title, "".join(rows), _said(block.bars), _series_legend(block.series, block.bars))
 
 
 def _axis(labels: Sequence[Any], name: str = "") -> str:
     every = math.ceil(sum(len(str(label)) + 1 for label in labels) / 48)
     cell = "flex:1 1 0%;min-width:0;display:flex;justify-content:center;font-size:11px;white-space:nowrap"
-    ticks = "".join(div(safe(label) * (at % every == 0), cell) for at, label in enumerate(labels))
+    ticks = "".join(div((safe(label) if at % every == 0 else ""), cell) for at, label in enumerate(labels))
     return div(ticks, f"display:flex;border-top:1px solid {RULED}") + (
         name and div(safe(name), f"{QUIET};text-align:center")
     )
@@ -93,7 +95,10 @@ def histogram(block: b.Histogram, height: int = 120) -> str:
         for at, amount in enumerate(bar.amounts):
             share = float(amount.value) if amount else 0
             label = (
-                div(f"{100 * share:.0f}%" * (share >= 0.005), "font-size:10px;text-align:center;white-space:nowrap")
+                div(
+                    (f"{100 * share:.0f}%" if share >= 0.005 else ""),
+                    "font-size:10px;text-align:center;white-space:nowrap",
+                )
                 if labelled
                 else ""
             )
@@ -170,7 +175,10 @@ def curve(block: b.Curve) -> str:
         for name, line in block.series
     ]
     return _figure(
-        block.title, chart, said_all, _series_legend([name for name, _ in block.series] * (len(block.series) > 1))
+        block.title,
+        chart,
+        said_all,
+        _series_legend([name for name, _ in block.series] if len(block.series) > 1 else []),
     )
 
 
@@ -180,14 +188,18 @@ def stack(block: b.Stack) -> str:
         parts = ""
         for (name, tone, layer), shape in zip(block.layers, cycle(SHAPES)):
             share = float(layer[at].value)
-            label = (shape + f" {100 * share:.0f}%" * (len(block.xs) <= 16)) * (share >= 0.095)
+            label = f"{shape} {100 * share:.0f}%" if len(block.xs) <= 16 else shape
+            if share < 0.095:
+                label = ""
             style = f"height:{140 * share:.1f}px;background:{TONES[tone]};color:#fff;font-size:10px;overflow:hidden"
             centred = (
                 "display:flex;align-items:center;justify-content:center;text-align:center;line-height:1;margin-top:1px"
             )
-            parts += div(
-                label, f"{style};{centred}", title=f"{name} after {block.x_name} {x}: {in_full(layer[at])}"
-            ) * bool(share)
+            parts += (
+                div(label, f"{style};{centred}", title=f"{name} after {block.x_name} {x}: {in_full(layer[at])}")
+                if share
+                else ""
+            )
         columns += div(parts, "flex:1 1 0%;min-width:0;padding:0 2px")
         said.append(
             f"{block.x_name} {x}: " + ", ".join(f"{name} {figure(layer[at])}" for name, _, layer in block.layers)
@@ -221,7 +233,7 @@ def grid(block: b.Grid) -> str:
     plain = f"padding:4px {6 if len(block.columns) > 10 else 11}px;text-align:center;border:0"
 
     def head(text: Any, lit: bool, scope: str) -> str:
-        return tag("th", safe(text), plain + f";background:{_LIT};color:#111" * lit, scope=scope)
+        return tag("th", safe(text), plain + (f";background:{_LIT};color:#111" if lit else ""), scope=scope)
 
     rows = head(f"{block.row_name} ↓  {block.column_name} →", False, "col")
     rows = tag(

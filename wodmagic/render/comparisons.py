@@ -9,6 +9,7 @@ from ..core.blocks import Bar, Bars, Block, Curve, Line, Listing, Section, Title
 from ..core.errors import WodmagicError
 from ..core.odds import Distribution, amount
 from ..core.results import Table
+from ..core.telling import telling_of
 from .distributions import (
     Spread,
     at_least_curve,
@@ -26,39 +27,39 @@ _MOST_SERIES = 6
 
 
 def comparison_blocks(results: Sequence[Any], names: Sequence[str] = ()) -> list[Block]:
-    names = names or [result._caption.label or result._caption.phrase for result in results]
+    names = names or [result.caption.label or result.caption.phrase for result in results]
     together = None
     if len(results) <= _MOST_SERIES and all(isinstance(result, Distribution) for result in results):
         together = _odds(results, names)
     elif len(results) <= _MOST_SERIES and all(
-        isinstance(result, Table) and len(result._axes) == 1 for result in results
+        isinstance(result, Table) and len(result.axes) == 1 for result in results
     ):
         together = _curves(results, names)
     if together is None:
         return [Section(table_blocks(each) if isinstance(each, Table) else odds_blocks(each)) for each in results]
-    hints = dict.fromkeys(hint for result in results for hint in result._caption.hints)
+    hints = dict.fromkeys(hint for result in results for hint in result.caption.hints)
     return [Title("Side by side"), *together, *(Line(hint, "quiet") for hint in hints)]
 
 
 def _odds(results: Sequence[Spread], names: Sequence[str]) -> list[Block] | None:
-    shown = [word for result in results for word in result._caption.show]
-    wanted = [word for word in shown if any(word in result._measures() for result in results)]
+    shown = [word for result in results for word in result.caption.show]
+    wanted = [word for word in shown if any(word in result.measures() for result in results)]
     if not (wanted or "curve" in shown or any(map(numeric, results))):
         return [_outcomes(results, names), *_by_turn(results, names)]
     try:
-        found = [numbers_of(result, wanted or [each._measure for each in results]) for result in results]
+        found = [numbers_of(result, wanted or [each.unit for each in results]) for result in results]
     except WodmagicError:
         return None
     numbers = [each for each in found if each is not None]
-    if len(numbers) < len(results) or len({each._measure for each in numbers}) > 1:
+    if len(numbers) < len(results) or len({each.unit for each in numbers}) > 1:
         return None
-    certain = [bool(result._rule and result._rule.certain) for result in results]
+    certain = [bool(result.rule and result.rule.certain) for result in results]
     rows = [
         [name, f"always {next(iter(each))}" if fixed else mean_of(each)]
         for name, each, fixed in zip(names, numbers, certain, strict=True)
     ]
     thrown = [(name, each) for name, each, fixed in zip(names, numbers, certain, strict=True) if not fixed]
-    blocks: list[Block] = [Listing(["", f"mean {numbers[0]._measure}"], rows)]
+    blocks: list[Block] = [Listing(["", f"mean {numbers[0].unit}"], rows)]
     # A result without dice is no distribution, so it is set against the dice in words and never drawn as a chance.
     for number in dict.fromkeys(next(iter(each)) for each, fixed in zip(numbers, certain, strict=True) if fixed):
         blocks += [
@@ -75,7 +76,7 @@ def _odds(results: Sequence[Spread], names: Sequence[str]) -> list[Block] | None
 
 
 def _outcomes(results: Sequence[Spread], names: Sequence[str]) -> Bars:
-    rules = [result._rule for result in results if result._rule and result._rule.judged]
+    rules = [result.rule for result in results if result.rule and result.rule.judged]
     order = dict.fromkeys(
         [*(outcome for rule in rules for outcome in rule.outcomes), *(o for each in results for o in each)]
     )
@@ -86,13 +87,13 @@ def _outcomes(results: Sequence[Spread], names: Sequence[str]) -> Bars:
             chances = [result.get(outcome) for result in results]
             bars.append(Bar(worded(outcome), [None if chance is None else amount(chance) for chance in chances]))
     if len(rules) == len(results) and sum(any(outcome in result for result in results) for outcome in good) > 1:
-        name = rules[0].sums[0] if len({rule.sums for rule in rules}) == 1 else "favourable"
+        name = telling_of(rules[0]).sums[0] if len({telling_of(rule).sums for rule in rules}) == 1 else "favourable"
         bars.insert(0, Bar(name, [amount(result.chance or 0) for result in results], total=True))
     return Bars(bars, names)
 
 
 def _by_turn(results: Sequence[Spread], names: Sequence[str]) -> list[Block]:
-    watched = {result._rule.watch if result._rule else None for result in results}
+    watched = {telling_of(result.rule).watch if result.rule else None for result in results}
     if (
         len(watched) > 1
         or (watch := watched.pop()) is None
@@ -112,13 +113,13 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
     firsts = [next(iter(table.values())) for table in tables]
     asked = next((quantity for table in tables if (quantity := quantities(table)[0])), "")
     shown = [
-        quantities(table)[0] or (asked if first.get(asked) is not None or asked in first._measures() else "")
+        quantities(table)[0] or (asked if first.get(asked) is not None or asked in first.measures() else "")
         for table, first in zip(tables, firsts, strict=True)
     ]
     kinds = set(map(is_chance, firsts, shown))
     if len(kinds) > 1:
         return None
-    spans = [table._axes[0][1] for table in tables]
+    spans = [table.axes[0][1] for table in tables]
     xs = thinned(range(min(span.start for span in spans), max(span.stop for span in spans)))
     lines = [
         (name, [value(table[x], each) if (x,) in table else None for x in xs])
@@ -126,4 +127,4 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
     ]
     whats, chances = dict.fromkeys(map(described, firsts, shown)), kinds.pop()
     what = "a favourable outcome" if len(whats) > 1 and chances and not any(shown) else " or ".join(whats)
-    return [Curve(xs, lines, tables[0]._axes[0][0], f"Chance of {what}" if chances else what.capitalize(), chances)]
+    return [Curve(xs, lines, tables[0].axes[0][0], f"Chance of {what}" if chances else what.capitalize(), chances)]

@@ -11,6 +11,7 @@ from typing import Any
 from ..core.blocks import Amount, Bar, Bars, Block, Curve, Headline, Histogram, Line, Stack, Title, percent, worded
 from ..core.errors import WodmagicError
 from ..core.odds import Caption, Distribution, Estimate, amount
+from ..core.telling import telling_of
 
 Spread = Distribution[Any]
 _MOST_COLUMNS = 32
@@ -26,25 +27,25 @@ def title(caption: Caption) -> Title:
 
 
 def numeric(odds: Spread) -> bool:
-    return all(isinstance(outcome, int) or outcome == "skipped" for outcome in odds._weights) and list(
-        odds._weights
-    ) != ["skipped"]
+    return all(isinstance(outcome, int) or outcome == "skipped" for outcome in odds.weights) and list(odds.weights) != [
+        "skipped"
+    ]
 
 
 def numbers_of(odds: Spread, wanted: Sequence[str] = ()) -> Spread | None:
     """The numbers to chart: the measure asked for, else the outcomes themselves, else the rule's first measure."""
-    asked = [name for name in wanted if name in odds._measures()]
+    asked = [name for name in wanted if name in odds.measures()]
     if not asked and numeric(odds):
         return odds
-    return odds.of((asked or odds._measures())[0]) if odds._measures() else None
+    return odds.of((asked or odds.measures())[0]) if odds.measures() else None
 
 
 def mean_of(odds: Spread) -> str:
-    return f"{float(odds._mean()):,.2f}"
+    return f"{float(odds.exact_mean()):,.2f}"
 
 
 def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
-    caption, rule = odds._caption, odds._rule
+    caption, rule = odds.caption, odds.rule
     heading = title(caption)
     if isinstance(odds, Estimate):
         heading = heading._replace(
@@ -53,7 +54,7 @@ def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
     blocks: list[Block] = [heading]
     if rule and rule.certain and numeric(odds):
         blocks += [
-            Headline(rule.headline(next(iter(odds))), "plain", "always: no dice are thrown"),
+            Headline(telling_of(rule).headline(next(iter(odds))), "plain", "always: no dice are thrown"),
             *beside_the_dice(odds),
         ]
     else:
@@ -62,18 +63,18 @@ def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
 
 
 def _headline(odds: Spread) -> Block:
-    if odds._rule and odds.chance is not None:
-        good = odds._rule.success_name()
+    if odds.rule and odds.chance is not None:
+        good = telling_of(odds.rule).success_name()
         return Headline(percent(odds.chance), "good", good)
     if numeric(odds):
-        return Headline(mean_of(odds), "good", f"{odds._measure or 'outcome'} on average")
+        return Headline(mean_of(odds), "good", f"{odds.unit or 'outcome'} on average")
     return Line("")
 
 
 def _charts(odds: Spread, sample: Estimate | None) -> list[Block]:
-    shown = odds._caption.show
+    shown = odds.caption.show
     blocks: list[Block] = []
-    if "curve" in shown or numeric(odds) or set(shown) & set(odds._measures()):
+    if "curve" in shown or numeric(odds) or set(shown) & set(odds.measures()):
         try:
             numbers = numbers_of(odds, shown)
         except WodmagicError as error:
@@ -97,13 +98,13 @@ def tail_note(odds: Spread) -> list[Block]:
 
 def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
     """Each outcome, and the sum of each column that has several."""
-    rule = odds._rule
+    rule = odds.rule
 
     def bar(label: str, outcomes: Sequence[Any], total: bool = False) -> Bar:
         def share(each: Spread) -> Amount:
-            return amount(each._share(sum(each._weights.get(outcome, 0) for outcome in outcomes)))
+            return amount(each.share(sum(each.weights.get(outcome, 0) for outcome in outcomes)))
 
-        tone = "plain" if total or not rule else rule.tone(outcomes[0])
+        tone = "plain" if total or not rule else telling_of(rule).tone(outcomes[0])
         return Bar(label, [share(odds)], tone, total, None if sample is None else share(sample))
 
     present = list(odds)[:60]
@@ -112,9 +113,11 @@ def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
     good = [outcome for outcome in present if outcome in rule.favourable]
     bad = [outcome for outcome in present if outcome not in good and outcome != "skipped"]
     bars = []
-    for column, name in zip((good, bad), rule.sums, strict=True):
-        bars += [bar(worded(outcome), [outcome]) for outcome in column] + [bar(name, column, True)] * (len(column) > 1)
-    return Bars(bars + [bar("skipped", ["skipped"])] * ("skipped" in odds))
+    for column, name in zip((good, bad), telling_of(rule).sums, strict=True):
+        bars += [bar(worded(outcome), [outcome]) for outcome in column] + (
+            [bar(name, column, True)] if len(column) > 1 else []
+        )
+    return Bars(bars + ([bar("skipped", ["skipped"])] if "skipped" in odds else []))
 
 
 class _Running:
@@ -122,12 +125,12 @@ class _Running:
 
     def __init__(self, odds: Spread) -> None:
         self.odds = odds
-        self.numbers = sorted(odds._numbers())
-        self.sums = [0, *accumulate(odds._weights[number] for number in self.numbers)]
+        self.numbers = sorted(odds.numbers())
+        self.sums = [0, *accumulate(odds.weights[number] for number in self.numbers)]
 
     def within(self, low: float, stop: float) -> Amount:
         weight = self.sums[bisect_left(self.numbers, stop)] - self.sums[bisect_left(self.numbers, low)]
-        return amount(self.odds._share(weight))
+        return amount(self.odds.share(weight))
 
     def bulk(self) -> tuple[int, int]:
         """All the numbers if they are few, else all but a thousandth at each end."""
@@ -169,25 +172,26 @@ def histogram(series: Sequence[Spread], names: Sequence[str] = (), sample: Sprea
                 sampled.within(low, stop) if sampled else None,
             )
         )
-    return Histogram(bars, names, series[0]._measure)
+    return Histogram(bars, names, series[0].unit)
 
 
 def at_least_curve(series: Sequence[tuple[str, Spread]]) -> Curve:
     runs = [_Running(odds) for _, odds in series]
-    xs, measure = _spans(runs), series[0][1]._measure or "outcome"
+    xs, measure = _spans(runs), series[0][1].unit or "outcome"
     lines = [(name, [run.within(x, float("inf")) for x in xs]) for (name, _), run in zip(series, runs, strict=True)]
     return Curve(xs, lines, f"{measure}, at least")
 
 
 def by_turn(odds: Spread) -> dict[Any, list[Fraction]]:
     """For each outcome, the chance that it has come by each turn; the wait is what is left."""
-    rule = odds._rule
+    rule = odds.rule
     rounds = min(getattr(rule, "within", None) or _MOST_ROUNDS, 30)
-    ended = odds._source.by_round(rounds) if rule and rule.watch and odds._source else None
-    if not (rule and rule.watch and ended):
+    watch = telling_of(rule).watch if rule else None
+    ended = odds.source.by_round(rounds) if watch and odds.source else None
+    if not (rule and watch and ended):
         return {}
     layers: dict[Any, list[Fraction]] = {}
-    waiting = rule.watch[1]
+    waiting = watch[1]
     for outcome in (each for each in rule.outcomes if each != waiting and any(key[1] == each for key in ended.of)):
         sums = list(accumulate(ended.of.get((turn, outcome), 0) for turn in range(rounds + 1)))
         layers[outcome] = [Fraction(weight, ended.total) for weight in sums[1:]]
@@ -198,18 +202,20 @@ def by_turn(odds: Spread) -> dict[Any, list[Fraction]]:
 
 
 def timeline(odds: Spread) -> list[Block]:
-    layers, rule = by_turn(odds), odds._rule
+    layers, rule = by_turn(odds), odds.rule
     if not rule or len(turns := range(1, len(next(iter(layers.values()), ())) + 1)) < 2:
         return []
-    stack = [(worded(outcome), rule.tone(outcome), list(map(amount, layer))) for outcome, layer in layers.items()]
+    stack = [
+        (worded(outcome), telling_of(rule).tone(outcome), list(map(amount, layer))) for outcome, layer in layers.items()
+    ]
     unit = getattr(rule, "every", "turn")
     return [Stack(turns, stack, unit, f"Where things stand after each {unit}")]
 
 
 def beside_the_dice(odds: Spread) -> list[Block]:
     """A certain result's own table, and what dice would have given."""
-    dice = odds._source.counterpart() if odds._source else None
-    blocks = odds._rule.illustration() if odds._rule else []
+    dice = odds.source.counterpart() if odds.source else None
+    blocks = telling_of(odds.rule).illustration() if odds.rule else []
     if dice is None:
         return blocks
     fixed = next(iter(odds))
@@ -223,4 +229,6 @@ def brief_blocks(odds: Spread) -> list[Block]:
     if not numeric(odds):
         return [outcome_bars(odds)]
     skipped = f" when played; skipped {percent(odds['skipped'])}" if "skipped" in odds else ""
-    return [histogram([odds])._replace(title=f"mean {mean_of(odds)}{skipped}" + " (simulated)" * (not odds.exact))]
+    return [
+        histogram([odds])._replace(title=f"mean {mean_of(odds)}{skipped}" + (" (simulated)" if not odds.exact else ""))
+    ]

@@ -48,7 +48,7 @@ _LINES = {
 def html(blocks: Iterable[b.Block], live: bool = False, cls: str = "") -> str:
     """A `live` page gets buttons, and must load STYLE itself: a new <style> on each update would slow its painting."""
     inner = _all(blocks, live)
-    style = "" if live else tag("style", _THEME + _DICE_STYLE * ("wod-die" in inner))
+    style = "" if live else tag("style", _THEME + (_DICE_STYLE if "wod-die" in inner else ""))
     return div(style + inner, f"{_CARD};{_TYPE}", cls=f"wod mathjax_ignore tex2jax_ignore {cls}".strip())
 
 
@@ -79,9 +79,11 @@ def _one(block: Any, live: bool, small: bool) -> str:
                 span(sign + safe(text), pill) + span(safe(note)), f"{ROW};gap:4px 10px;margin:6px 0", cls="wod-headline"
             )
         case b.Line(text, style):
-            return text and div(_multiline(text), _LINES[style], role="alert" * (style == "error"))
+            return text and div(_multiline(text), _LINES[style], role=("alert" if style == "error" else ""))
         case b.Copy(text):
-            button = tag("button", "Copy", type="button", cls="wod-button", data_copy="1", data_key="copy") * live
+            button = (
+                tag("button", "Copy", type="button", cls="wod-button", data_copy="1", data_key="copy") if live else ""
+            )
             code = div(_multiline(text, False), f"{_LINES['code']};flex:1 1 0%;min-width:0", cls="wod-copy")
             return div(code + button, "display:flex;align-items:center;gap:8px")
         case b.DiceRow():
@@ -89,8 +91,8 @@ def _one(block: Any, live: bool, small: bool) -> str:
         case b.Tracker():
             return pieces.tracker(block)
         case b.Buttons(buttons, label):
-            row = span(safe(label), QUIET) * bool(label) + "".join(map(_button, buttons))
-            return div(row, f"{ROW};gap:6px;margin:6px 0", role="group", aria_label=label) * live
+            row = (span(safe(label), QUIET) if label else "") + "".join(map(_button, buttons))
+            return div(row, f"{ROW};gap:6px;margin:6px 0", role="group", aria_label=label) if live else ""
         case b.Section(inner, title, folded):
             body, heading = _all(inner, live, small), "font-weight:700;font-size:13px"
             if folded:
@@ -129,7 +131,7 @@ def _button(button: b.Button) -> str:
         "button",
         safe(button.label),
         type="button",
-        cls="wod-button" + " wod-main" * button.main,
+        cls="wod-button" + (" wod-main" if button.main else ""),
         data_act=button.action,
         data_key=button.action.split("@")[0],
         aria_disabled="" if button.enabled else "true",

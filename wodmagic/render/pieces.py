@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from ..core import blocks as b
+from ..core.dice import SPECIAL_DICE
 from .markup import FAINT, QUIET, ROW, RULED, TONES, div, safe, span, tag
 from .text import MARKS, MOST_DICE
 
 _MEANINGS = {"": "", "miss": "no success", "success": "a success", "pair": "a critical die", "one": "an ill omen"}
-_SPECIAL = {"hunger": ("197,52,63", "H"), "rage": ("184,90,20", "R"), "desperation": ("142,85,171", "D")}
 
 
 def die(face: b.Face, live: bool) -> str:
     """Shape tells the sides, fill and a sign under it tell the meaning, and a letter tells a special die."""
     thrown, mark = face.die, face.mark
-    rgb, letter = _SPECIAL.get(thrown.kind, ("", ""))
+    letter, colour = SPECIAL_DICE.get(thrown.kind, ("", ()))
+    rgb = ",".join(map(str, colour))
     if not thrown.kept:
         look = f"background:{FAINT};text-decoration:line-through;opacity:0.7"
     elif mark == "miss":
@@ -29,7 +30,10 @@ def die(face: b.Face, live: bool) -> str:
     body = span(shown, f"display:block;{size};{look}", cls=f"wod-die wod-d{shape}")
     was = tag("s", str(thrown.was[-1])) if thrown.was else ""
     signs = " ".join(
-        filter(None, (was, letter + MARKS[mark] + "!" * thrown.exploded, "+" * (thrown.kind == "further")))
+        filter(
+            None,
+            (was, letter + MARKS[mark] + ("!" if thrown.exploded else ""), ("+" if thrown.kind == "further" else "")),
+        )
     )
     caption = span(signs, "display:block;height:15px;line-height:15px;font-size:11px;text-align:center")
     said = [
@@ -37,8 +41,8 @@ def die(face: b.Face, live: bool) -> str:
         f"showing {thrown.face}",
         _MEANINGS[mark],
         f"rerolled from {', '.join(map(str, thrown.was))}" if thrown.was else "",
-        "exploded" * thrown.exploded,
-        "dropped" * (not thrown.kept),
+        ("exploded" if thrown.exploded else ""),
+        ("dropped" if not thrown.kept else ""),
     ]
     name = ", ".join(filter(None, said))
     if live and face.action:
@@ -89,9 +93,10 @@ def meter(block: b.Block) -> str:
 
 def tracker(block: b.Tracker) -> str:
     name = span(
-        "▶ " * block.current + safe(block.name), "font-weight:600" + ";text-decoration:line-through" * block.out
+        ("▶ " if block.current else "") + safe(block.name),
+        "font-weight:600" + (";text-decoration:line-through" if block.out else ""),
     )
     who = div(f"{name} {span(safe(block.note), QUIET)}", "flex:0 1 190px")
     edge = f"border-left:3px solid {TONES['good'] if block.current else RULED}"
     style = f"{ROW};gap:2px 14px;padding:4px 8px;margin:3px 0;border-radius:4px;background:{FAINT};{edge}"
-    return div(who + "".join(map(meter, block.meters)), style, aria_current="true" * block.current)
+    return div(who + "".join(map(meter, block.meters)), style, aria_current=("true" if block.current else ""))

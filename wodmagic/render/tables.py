@@ -9,6 +9,7 @@ from ..core.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, wor
 from ..core.errors import WodmagicError
 from ..core.odds import Odds, amount
 from ..core.results import Table
+from ..core.telling import telling_of
 from .distributions import numeric, odds_blocks, title
 
 _MOST_POINTS = 60
@@ -18,13 +19,13 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_GRIDS, _MOST_LINES = 40, 20, 12, 8
 def quantities(table: Table) -> list[str]:
     """What the cells show: outcomes or a measure if the phrase names any, else the chance or the mean."""
     first = next(iter(table.values()))
-    known = (*(first._rule.outcomes if first._rule else ()), *first._measures())
-    asked = [name for name in table._caption.show if name in known]
+    known = (*(first.rule.outcomes if first.rule else ()), *first.measures())
+    asked = [name for name in table.caption.show if name in known]
     return [name for name in asked if is_chance(first, name) == is_chance(first, asked[0])] or [""]
 
 
 def is_chance(odds: Odds, quantity: str) -> bool:
-    return quantity not in odds._measures() if quantity else not numeric(odds)
+    return quantity not in odds.measures() if quantity else not numeric(odds)
 
 
 def value(odds: Odds, quantity: str) -> Amount | None:
@@ -32,18 +33,18 @@ def value(odds: Odds, quantity: str) -> Amount | None:
         chance = odds[quantity] if quantity else odds.chance
         return None if chance is None else amount(chance)
     try:
-        return Amount((odds.of(quantity) if quantity else odds)._mean())
+        return Amount((odds.of(quantity) if quantity else odds).exact_mean())
     except WodmagicError:
         return None
 
 
 def described(odds: Odds, quantity: str) -> str:
-    rule = odds._rule
+    rule = odds.rule
     if not is_chance(odds, quantity):
-        return f"{'' if rule and rule.certain else 'mean '}{quantity or odds._measure}".strip()
+        return f"{'' if rule and rule.certain else 'mean '}{quantity or odds.unit}".strip()
     if quantity or not rule:
         return worded(quantity)
-    return rule.success_name()
+    return telling_of(rule).success_name()
 
 
 def thinned(values: range, most: int = _MOST_POINTS) -> range:
@@ -52,18 +53,18 @@ def thinned(values: range, most: int = _MOST_POINTS) -> range:
 
 def table_blocks(table: Table, lit: Sequence[int] = ()) -> list[Block]:
     """`lit` is a key whose row and column are marked."""
-    first, axes, shown = next(iter(table.values())), table._axes, quantities(table)
+    first, axes, shown = next(iter(table.values())), table.axes, quantities(table)
     if not axes:
         return odds_blocks(first)
     chances, what = is_chance(first, shown[0]), described(first, shown[0])
     heading = f"Chance of {what}" if chances else what.capitalize()
-    blocks: list[Block] = [title(table._caption)]
+    blocks: list[Block] = [title(table.caption)]
     if len(axes) == 1:
         xs = thinned(axes[0][1])
         lines = [(described(first, each), [value(table[x], each) for x in xs]) for each in shown]
         blocks.append(Curve(xs, lines, axes[0][0], heading if len(lines) == 1 else "", chances))
         drawn = len(xs)
-    elif len(axes) == 2 and "curve" in table._caption.show:
+    elif len(axes) == 2 and "curve" in table.caption.show:
         xs, others = thinned(axes[0][1]), thinned(axes[1][1], _MOST_LINES)
         lines = [(f"{axes[1][0]} {other}", [value(table[x, other], shown[0]) for x in xs]) for other in others]
         blocks.append(Curve(xs, lines, axes[0][0], heading, chances))
@@ -84,4 +85,4 @@ def table_blocks(table: Table, lit: Sequence[int] = ()) -> list[Block]:
         blocks.append(
             Line(f"The chart shows {drawn:,} of the {len(table):,} cells. The result holds them all.", "quiet")
         )
-    return blocks + [Line(hint, "quiet") for hint in table._caption.hints]
+    return blocks + [Line(hint, "quiet") for hint in table.caption.hints]

@@ -35,7 +35,7 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
     for block in clipped(blocks):
         match block:
             case b.Title(heading, note):
-                yield heading + f"  ({note})" * bool(note)
+                yield heading + (f"  ({note})" if note else "")
             case b.Headline(words, _, note):
                 yield " — ".join(filter(None, (words, note)))
             case b.Line(words, "quiet") if len(words) > _WIDTH and "`" not in words:
@@ -44,13 +44,13 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                 yield from words.splitlines()
             case b.DiceRow(faces, label, note, meters):
                 dice = [f"[{spelled_faces([face.die])}{MARKS[face.mark]}]" for face in faces[:MOST_DICE]]
-                dice += [f"and {len(faces) - MOST_DICE:,} more"] * (len(faces) > MOST_DICE)
+                dice += [f"and {len(faces) - MOST_DICE:,} more"] if len(faces) > MOST_DICE else []
                 yield "  ".join(filter(None, (label and f"{label}:", " ".join(dice), note, *map(meter, meters))))
             case b.Tracker(name, meters, note, current, _):
-                yield "  ".join([f"{'> ' * current}{name} ({note})", *map(meter, meters)])
+                yield "  ".join([f"{'> ' if current else ''}{name} ({note})", *map(meter, meters)])
             case b.Section(inner, heading, _):
                 yield from ("", heading) if heading else ("",)
-                yield from ("  " * bool(heading) + line for line in _lines(inner))
+                yield from (("  " if heading else "") + line for line in _lines(inner))
             case b.Beside(sections):
                 yield from _lines(sections)
             case Brief(odds):
@@ -77,7 +77,7 @@ def _chart(block: b.Block) -> Iterator[str]:
     match block:
         case b.Bars(bars, series, _) | b.Histogram(bars, series, _):
             rows = [
-                [bar.label, *map(figure, bar.amounts), *[f"rolled {figure(bar.sampled)}"] * bool(bar.sampled)]
+                [bar.label, *map(figure, bar.amounts), *([f"rolled {figure(bar.sampled)}"] if bar.sampled else [])]
                 for bar in bars
             ]
             if len(bars[0].amounts) > 1:

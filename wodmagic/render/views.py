@@ -22,4 +22,4 @@ def blocks_of(result: Any) -> list[Block]:
         return table_blocks(result)
     if isinstance(result, Several):
         return several_rolls_blocks(result) if isinstance(result[0], Roll) else comparison_blocks(result)
-    return list(result._blocks())
+    return list(result.blocks())

@@ -1,4 +1,4 @@
-"""Cast lines: `pc Mara: vampire, dexterity 3`, `npc Guard x2: ...`, `npc load "guards.csv"`."""
+"""Cast lines: `pc Mara: dexterity 3`, `npc Guard x2: ...`, `npc load "guards.csv"`."""
 
 from __future__ import annotations
 
@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 
 from ..core import limits
 from ..core.errors import WodmagicError, either
-from ..encounter.fights import FightRule
-from ..encounter.files import Row, read_characters
-from ..encounter.sheet import Sheet, starting_condition
-from ..games.wod5 import KINDS, SPECIAL
-from .entries import heading_key, is_number, read_entries, row_entries, spelled_entries, with_pools
+from ..core.fields import fields_of
+from ..core.game import Game, Member
+from ..core.sheet import Entries
+from ..fights.fight import FightRule
+from .entries import heading_key, is_number, read_entries, row_entries, spelled_entries
+from .files import Row, read_characters
 from .notation import starts_with_dice
 from .options import options_of
-from .phrase import BUILT_IN, UNSPOKEN
+from .phrase import built_in
 from .tokens import Cursor, name_key
 from .words import english, fold
 
@@ -32,27 +33,29 @@ class Group(NamedTuple):
     name: str
     pc: bool
     copies: int | None
-    typed: Mapping[str, Any]  # the entries that a cast line of its own would hold
-    entries: Mapping[str, Any]  # with those of a loaded file
+    game: Game
+    typed: Entries  # what a cast line of its own would hold
+    entries: Entries  # with those of a loaded file
 
-    def sheets(self, game: str, recover: str) -> list[Sheet]:
-        entries = with_pools(self.entries) if game == "wod5" else self.entries
-        condition = starting_condition(game, self.pc, entries, recover)
+    def members(self, options: Mapping[str, str]) -> list[Member]:
+        sheet = self.game.sheet.of(self.entries)
+        start = sheet.start(self.pc, options)
         names = [f"{self.name} {copy}" for copy in range(1, self.copies + 1)] if self.copies else [self.name]
-        return [Sheet(name, self.name, self.pc, game, entries, condition) for name in names]
+        return [Member(name, self.name, self.pc, self.game, sheet, start, options) for name in names]
 
     def spelled(self) -> str:
         name = f'"{self.name}"' if re.search(r"[:#]| x\d+$", self.name) else self.name
-        return (
-            f"{'pc' if self.pc else 'npc'} {name}{f' x{self.copies}' * bool(self.copies)}: "
-            f"{spelled_entries(self.typed)}"
+        copies = f" x{self.copies}" if self.copies else ""
+        lines = [f"  {self.game.lines.spell(line)}" for line in self.typed.get("lines", ())]
+        return "\n".join(
+            [f"{'pc' if self.pc else 'npc'} {name}{copies}: {spelled_entries(self.typed, self.game)}", *lines]
         )
 
 
 @cache
 def _keywords() -> frozenset[str]:
-    rules: list[Any] = [*BUILT_IN, FightRule]
-    words = [name for rule in rules if rule not in UNSPOKEN for name in rule.names]
+    rules: list[Any] = [*built_in(), FightRule]
+    words = [name for rule in rules if rule.spoken for name in rule.names]
     words += [word for rule in rules for word in options_of(rule) if len(word) > 1]
     return frozenset(
         {*map(fold, words), "if", "pc", "npc", "load", "game", "seed", "trials", "times", "dice", "new night"}
@@ -94,16 +97,14 @@ def _check_copies(copies: int | None) -> None:
         raise WodmagicError(f"There can be 1 to {limits.COMBATANTS} copies of a character, not {copies}.")
 
 
-def read_groups(cursor: Cursor, pc: bool, name: str, copies: int | None, game: str) -> list[Group]:
+def read_groups(cursor: Cursor, pc: bool, name: str, copies: int | None, game: Game) -> list[Group]:
     """Take what follows the name."""
     typed = read_entries(cursor, game)
     if "load" not in typed:
-        return [Group(name, pc, copies, typed, typed)]
+        return [Group(name, pc, copies, game, typed, typed)]
     file = typed["load"]
     overrides = {key: value for key, value in typed.items() if key != "load"}
-    rows = read_characters(file, partial(heading_key, game))
-    if game != "wod5" and rows[0].where == f'"{file}"':
-        raise WodmagicError(f'"{file}" is a World of Darkness sheet. Use `game wod5`, or load a CSV roster.')
+    rows = read_characters(file, game, partial(heading_key, game))
     numeric = {key for key in {key for row in rows for key in row.cells} if _mostly_numbers(rows, key)}
     if name:
         rows = rows if len(rows) == 1 else [_named(rows, name, file)]
@@ -111,25 +112,31 @@ def read_groups(cursor: Cursor, pc: bool, name: str, copies: int | None, game: s
     for row in rows:
         entries = row_entries(row, game, numeric)
         side, count = entries.pop("pc", pc), entries.pop("count", 1)
-        for exclusive in KINDS, SPECIAL:
-            if any(key in overrides for key in exclusive):
-                entries = {key: value for key, value in entries.items() if key not in exclusive}
-        entries |= overrides
-        group = Group(name, pc, copies, typed, entries)
+        entries = _overridden(entries, overrides, game)
+        group = Group(name, pc, copies, game, typed, entries)
         try:
             if not name:
-                group = Group(row.name, side, None if count == 1 else count, entries, entries)
+                group = Group(row.name, side, None if count == 1 else count, game, entries, entries)
                 if not row.name:
                     raise WodmagicError("The character has no name. Give one on the line: `pc Mara: load ...`.")
                 check_name(row.name)
                 _check_copies(group.copies)
                 if any(fold(other.name) == fold(row.name) for other in groups):
                     raise WodmagicError(f"`{row.name}` has an earlier row too. Rename one, or use a `count` column.")
-            group.sheets(game, "all")
+            group.members({})
         except WodmagicError as error:
             raise WodmagicError(f"{row.where}: {error}") from None
         groups.append(group)
     return groups
+
+
+def _overridden(entries: Entries, overrides: Entries, game: Game) -> Entries:
+    """An entry of a group, such as a kind of special dice, replaces the whole group."""
+    groups = {name: spec.group for name, spec in fields_of(game.sheet).items() if spec.group}
+    replaced = {groups[key] for key in groups if key in overrides}
+    return {
+        key: value for key, value in entries.items() if key not in groups or groups[key] not in replaced
+    } | overrides
 
 
 def _mostly_numbers(rows: list[Row], key: str) -> bool:

@@ -12,7 +12,7 @@ from ..core.fields import Term
 from ..core.formula import Formula
 from ..core.odds import Caption
 from ..core.rule import Rule
-from ..encounter.cast import Character
+from ..scenes.cast import Character
 
 Point = Sequence[int]  # a value for each range, in the order typed
 
@@ -82,21 +82,21 @@ class Phrase:
     times: int | None = None
     dice: tuple[int, ...] | None = None
 
-    def rules(self, points: Sequence[Point], conditions: Sequence[Any] = ()) -> list[Rule]:
-        """The checked rule at each point, as rolled by its characters in these conditions, or their present ones."""
+    def rules(self, points: Sequence[Point], states: Sequence[Any] = ()) -> list[Rule]:
+        """The checked rule at each point, as rolled by its characters in these states, or their present ones."""
         rules = list(map(self.draft.builder(), points))
         if any(self.actors):
-            conditions = conditions or [actor and actor._condition for actor in self.actors]
-            rules = [rule.played_by(*conditions) for rule in rules]
+            states = states or [actor and actor.state for actor in self.actors]
+            rules = [rule.played_by(*states) for rule in rules]
         for rule in rules:
             rule.check()
         return rules
 
-    def rule(self, conditions: Sequence[Any] = ()) -> Rule:
+    def rule(self, states: Sequence[Any] = ()) -> Rule:
         if self.slots:
             values = self.slots[0].values
             raise WodmagicError(
                 f"`{values[0]}..{values[-1]}` is a range, and this needs one number. "
                 "Ranges belong in `%odds`, `%explore` and `table(...)`."
             )
-        return self.rules([()], conditions)[0]
+        return self.rules([()], states)[0]

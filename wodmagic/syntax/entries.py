@@ -1,37 +1,22 @@
-"""What a cast line or a file says about a character: traits, flags, attacks."""
+"""What a cast line or a file says about a character, as its sheet's fields describe it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from ..core.errors import WodmagicError, either
+from ..core.fields import Field, fields_of, per_rule
 from ..core.formula import spelled
-from ..encounter.files import Row
-from ..encounter.sheet import FLAGS, GAMES, RANGES, trait_range
-from ..games.d20 import Attack
-from ..games.traits import SKILLS
-from ..games.wod5 import KINDS
-from .notation import read_formula, starts_with_dice
-from .options import ValueReader
+from ..core.game import GAMES, Game
+from ..core.sheet import Entries, Sheet, Trait
+from .files import Row
+from .notation import read_amount, starts_with_dice
+from .options import ValueReader, read_number
 from .tokens import Cursor, normalised
-from .traits import STANDARD, find_trait, own_name
+from .traits import own_name
 from .words import english, fold, suggestion
 
-_D20 = {
-    "health": "hp",
-    "hit points": "hp",
-    "max hp": "hp",
-    "armor class": "ac",
-    "armour class": "ac",
-    "initiative": "init",
-}
-_SYNONYMS = {
-    "wod5": {"wp": "willpower", "potency": "blood potency", "bp": "blood potency", "animalken": "animal ken"},
-    "dnd5e": {**_D20, "heals": "heal"},
-    "pf2e": {**_D20, "heals": "heal", "hero points": "hero", "hero point": "hero"},
-}
+LOAD = Field("own", "a file to read", name="load", keyword="load", spell='"{}"'.format)
 _HEADINGS = {
     **dict.fromkeys(("character", "character name", "creature", "monster", "names", "pc", "npc"), "name"),
     **dict.fromkeys(("copies", "number", "qty", "quantity", "x"), "count"),
@@ -41,83 +26,113 @@ _HEADINGS = {
 }
 _YES = {"yes", "y", "x", "true", "1", "да", "истина", "si", "verdadero", "wahr", "vrai", "✓", "✔"}
 _NO = {"no", "n", "false", "0", "нет", "ложь", "falso", "falsch", "faux"}
-Sum = tuple[tuple[int, str | int], ...]  # signs with traits or numbers, before the traits are looked up
 
 
-def key_of(game: str, words: str) -> str:
-    key = own_name(words) if game == "wod5" else english(words)
-    return _SYNONYMS[game].get(key, key)
+@per_rule
+def entry_words(sheet: type[Sheet]) -> dict[str, Field]:
+    """The sheet's fields by each English word that starts one."""
+    return {
+        fold(word): spec
+        for spec in fields_of(sheet).values()
+        for word in (spec.choices if spec.kind == "tag" else (spec.keyword, *spec.aliases))
+    }
 
 
-def heading_key(game: str, heading: str) -> str:
+def key_of(game: Game, words: str) -> str:
+    """The keyword of the entry that these words name, or else the trait's own name."""
+    key = own_name(words, game.sheet.vocabulary)
+    spec = entry_words(game.sheet).get(key)
+    return spec.keyword if spec and spec.kind != "tag" else key
+
+
+def heading_key(game: Game, heading: str) -> str:
     """The trait that a roster's column holds."""
     words = fold(re.sub(r"\(.*\)|[-:*.]", " ", normalised(heading)))
     return _HEADINGS.get(words) or key_of(game, words)
 
 
-def read_entries(cursor: Cursor, game: str) -> dict[str, Any]:
+def read_entries(cursor: Cursor, game: Game) -> Entries:
     """Take the rest of a cast line. A file to read is under `load`."""
-    entries: dict[str, Any] = {}
+    entries: Entries = {}
+    fields = fields_of(game.sheet)
     while cursor.skip(",") or not cursor.done:
         first = cursor.at
         if cursor.done:
             break
         key, value = _entry(cursor, game)
-        if key in entries:
-            raise cursor.error(f"`{key}` is given twice. Keep one.", first)
-        entries[key] = value
+        if key not in entries:
+            entries[key] = value
+        elif key in fields and fields[key].repeats:
+            entries[key] += value
+        elif key in fields and fields[key].kind == "tag" and value != entries[key]:
+            raise cursor.error(
+                f"A character has one {key}, not {either([entries[key], value], 'and')}. Keep one.", first
+            )
+        else:
+            name = key.name if isinstance(key, Trait) else key.replace("_", " ")
+            raise cursor.error(f"`{name}` is given twice. Keep one.", first)
     return entries
 
 
-def _entry(cursor: Cursor, game: str) -> tuple[str, Any]:
+def _entry(cursor: Cursor, game: Game) -> tuple[str | Trait, object]:
     first = cursor.at
     if cursor.peek().kind != "word":
         raise cursor.error("A trait's name should stand here, as in `dexterity 3`.")
-    known = (*FLAGS[game], *RANGES[game], *_SYNONYMS[game], "load", "attack", "heal", "bonus")
-    key = cursor.words(*known) or ""
-    key = _SYNONYMS[game].get(key, key)
-    if key == "load":
-        return key, _file_name(cursor)
-    values = ValueReader(cursor, ranges=False)
-    if key in FLAGS[game]:
-        if values.at_number():
-            mend = "Write `aggravated damage 2` for marked boxes." if key == "aggravated" else "Leave the number out."
-            raise cursor.error(f"`{key}` takes no number. {mend}", first, cursor.at + 1)
-        return key, True
-    if key not in ("attack", "dodge") and not starts_with_dice(cursor):
-        while cursor.peek().kind == "word" or (cursor.peek().key in ("-", "'") and cursor.peek(1).kind == "word"):
-            cursor.take()
-        length, cursor.at = cursor.at - first, first
-        key = key_of(game, cursor.run(length))
-        cursor.at += length
+    spec = cursor.match({**entry_words(game.sheet), "load": LOAD})
+    if spec is None:
+        return _trait(cursor, game)
+    if spec is LOAD:
+        return "load", _file_name(cursor)
+    keyword = cursor.at
+    try:
+        return spec.name, _value(cursor, spec, first)
+    except WodmagicError as error:
+        # `hp regen 5` and `evasion 3` are traits, whose names only start like an entry's.
+        cursor.at = first
+        if spec.optional or cursor.tokens[keyword].kind == "word":
+            try:
+                trait = _trait(cursor, game)
+            except WodmagicError:
+                raise error from None
+            if not spec.optional or cursor.peek().kind != "number":
+                return trait
+        raise error from None
+
+
+def _value(cursor: Cursor, spec: Field, first: int) -> object:
+    if spec.kind in ("flag", "tag"):
+        word = english(cursor.typed(first).casefold())
+        if ValueReader(cursor).at_number():
+            raise cursor.error(
+                f"`{word}` takes no number. {spec.guide or 'Leave the number out.'}", first, cursor.at + 1
+            )
+        stop, cursor.at = cursor.at, first
+        chosen = cursor.words(*spec.choices)
+        cursor.at = stop
+        return chosen or True
     cursor.skip(":", "=")
-    if game == "wod5" and key in ("attack", "dodge"):
-        return key, _sum(cursor)
-    if game != "wod5" and key in ("heal", "bonus"):
-        return key, read_formula(cursor)
-    if key == "attack":
-        bonus = values.signed_number(key) if values.at_number() else None
-        dice_only = cursor.touches() and cursor.peek().kind == "word"
-        cursor.skip(",")
-        if bonus is None or abs(bonus) > 1000 or dice_only or not (values.at_number() or starts_with_dice(cursor)):
-            raise cursor.error("An attack is a bonus and then its damage, as in `attack +4 1d6+2`.", first)
-        damage = read_formula(cursor)
-        cursor.words("damage")
-        return key, Attack(bonus, damage)  # type: ignore[arg-type]
-    if not values.at_number():
-        other = next((each for each in GAMES if key in FLAGS[each]), None)
-        mend = f" It belongs to `game {other}`." if other else suggestion(key, FLAGS[game])
+    if spec.read:
+        return spec.read(cursor)
+    return read_amount(cursor) if spec.kind == "formula" else read_number(cursor, spec.keyword, spec.low, spec.high)
+
+
+def _trait(cursor: Cursor, game: Game) -> tuple[Trait, int]:
+    first = cursor.at
+    cursor.take()
+    while not starts_with_dice(cursor) and (
+        cursor.peek().kind == "word" or (cursor.peek().key in ("-", "'") and cursor.peek(1).kind == "word")
+    ):
+        cursor.take()
+    length, cursor.at = cursor.at - first, first
+    key = own_name(cursor.run(length), game.sheet.vocabulary)
+    cursor.at += length
+    cursor.skip(":", "=")
+    if not ValueReader(cursor).at_number():
+        words = cursor.tokens[first].key, key
+        other = next((each for each in GAMES.values() if entry_words(each.sheet).keys() & words), None)
+        mend = f" It belongs to `game {other.name}`." if other else suggestion(key, entry_words(game.sheet))
         raise cursor.error(f"`{key}` needs a rating, as in `{key} 2`.{mend}", first)
-    return key, _rating(cursor, game, key, values.signed_number(key), first)
-
-
-def _rating(cursor: Cursor, game: str, key: str, value: int, first: int) -> int:
-    low, high = trait_range(game, key)
-    if not low <= value <= high:
-        raise cursor.error(f"`{key}` goes from {low:,} to {high:,}, not {value}.", first)
-    if cursor.touches() and cursor.peek().key != ",":
-        raise cursor.error(f"`{key}` takes one whole number.", first, cursor.at + 1)
-    return value
+    return Trait(key), read_number(cursor, key, *game.sheet.trait_range)
 
 
 def _file_name(cursor: Cursor) -> str:
@@ -129,106 +144,70 @@ def _file_name(cursor: Cursor) -> str:
     return cursor.text[slice(*found.span(found.lastindex or 0))]
 
 
-def _sum(cursor: Cursor) -> Sum:
-    """`strength+brawl-1`."""
-    parts: list[tuple[int, str | int]] = []
-    while not parts or cursor.peek().key in ("+", "-"):
-        sign = -1 if cursor.peek().key == "-" else 1
-        cursor.skip("+", "-")
-        if cursor.peek().kind == "number":
-            parts.append((sign, int(cursor.take().key)))
-        elif cursor.peek().kind == "word":
-            length = 1
-            while cursor.peek(length).kind == "word" and cursor.peek(length).key not in (*FLAGS["wod5"], "weapon"):
-                length += 1
-            parts.append((sign, cursor.run(length)))
-            cursor.at += length
-        else:
-            raise cursor.error("A pool is a number or traits, as in `attack 5` or `attack strength+brawl`.")
-    if cursor.peek().kind == "number" or starts_with_dice(cursor):
-        raise cursor.error("This looks like a d20 attack. Add the line `game dnd5e` or `game pf2e`, or give one pool.")
-    return tuple(parts)
-
-
-def with_pools(entries: Mapping[str, Any]) -> dict[str, Any]:
-    """With `attack` and `dodge` added up, now that the whole sheet is known."""
-    numbers = {key: value for key, value in entries.items() if type(value) is int}
-    pools = {}
-    for name in "attack", "dodge":
-        if type(entries.get(name)) is tuple:
-            size = 0
-            for sign, part in entries[name]:
-                key = find_trait(part, numbers) if isinstance(part, str) else None
-                if isinstance(part, str) and key not in numbers and key not in SKILLS:
-                    mend = suggestion(part, numbers) or f" Add `{key or part}` with its rating."
-                    raise WodmagicError(f"`{name}` uses `{key or part}`, which is not on the sheet.{mend}")
-                size += sign * (numbers.get(key or "", 0) if isinstance(part, str) else part)
-            if size > trait_range("wod5", name)[1]:
-                raise WodmagicError(f"`{name}` has {size} dice, and a pool holds at most 100.")
-            pools[name] = max(0, size)
-    return {**entries, **pools}
-
-
-def row_entries(row: Row, game: str, numeric: set[str]) -> dict[str, Any]:
+def row_entries(row: Row, game: Game, numeric: set[str]) -> Entries:
     """The entries of a file's character. A column that is no known trait and not `numeric` is taken for notes."""
-    cells = {key_of(game, fold(key)): cell for key, cell in row.cells.items()}
-    if game != "wod5" and "damage" in cells and "attack" in cells:
-        cells["attack"] += " " + cells.pop("damage")
-    entries: dict[str, Any] = {"specialties": list(row.specialties)} if row.specialties else {}
+    cells = game.sheet.from_columns({key_of(game, fold(key)): cell for key, cell in row.cells.items()})
+    entries: Entries = {}
     for key, cell in cells.items():
-        word = english(fold(cell))
         try:
-            if key in FLAGS[game]:
-                if fold(cell) not in _YES | _NO:
-                    raise WodmagicError("Write yes or no.")
-                entries |= {key: True} if fold(cell) in _YES else {}
-            elif key in ("kind", "side", "role") and word in ("pc", "npc"):
-                entries["pc"] = word == "pc"
-            elif key == "kind" and game == "wod5":
-                if word not in (*KINDS, "ghoul", "human"):
-                    raise WodmagicError(f"The kinds are {either(KINDS, 'and')}.")
-                entries[word if word in KINDS else "mortal"] = True
-            elif key in (*RANGES[game], "attack", "heal", "bonus", "count", *numeric) or (
-                game == "wod5" and key in STANDARD
-            ):
-                entries |= _cell(game, key, cell)
-            elif re.search(r"^(tags|flags|traits|feats|special|options)$", key):
-                entries |= {flag: True for flag in FLAGS[game] if flag in map(english, re.findall(r"\w+", fold(cell)))}
+            entries |= _cell(game, key, cell, key in numeric)
         except WodmagicError as error:
             raise WodmagicError(f"{row.where}: `{key}` is `{cell[:60]}`. {str(error).splitlines()[0]}") from None
     return entries
 
 
-def _cell(game: str, key: str, cell: str) -> dict[str, Any]:
-    if len(cell) > 200:
+def _cell(game: Game, key: str, cell: str, numeric: bool) -> Entries:
+    words, word = entry_words(game.sheet), english(fold(cell))
+    spec, column = words.get(key), fields_of(game.sheet).get(key)
+    if key in ("kind", "side", "role") and word in ("pc", "npc"):
+        return {"pc": word == "pc"}
+    if column and column.kind == "tag":
+        if word not in (*column.choices, *column.aliases):
+            raise WodmagicError(f"The {key}s are {either(column.choices, 'and')}.")
+        return {key: word if word in column.choices else column.default}
+    if spec and spec.kind in ("flag", "tag") and not (spec.optional and is_number(cell) and cell not in "01"):
+        if fold(cell) not in _YES | _NO:
+            raise WodmagicError("Write yes or no.")
+        return read_entries(Cursor(key), game) if fold(cell) in _YES else {}
+    if re.search(r"^(tags|flags|traits|feats|special|options)$", key) and not numeric:
+        named = [each for each in map(english, re.findall(r"\w+", fold(cell))) if each in words]
+        return read_entries(Cursor(", ".join({each for each in named if words[each].kind in ("flag", "tag")})), game)
+    if not (spec or numeric or key == "count" or key in game.sheet.vocabulary):
+        return {}
+    if len(cell) > 2000:
         raise WodmagicError("That is too long for a trait.")
-    if key in ("attack", "dodge", "heal", "bonus", "weapon"):
-        entries = read_entries(Cursor(f"{key} {cell}"), game)
-        if set(entries) - {key, "uses", *FLAGS[game]}:
-            raise WodmagicError("It holds more than this column is for.")
-        return entries
+    if spec and spec.kind != "number":
+        return _only(spec, read_entries(Cursor(f"{key} {cell}"), game), game)
     if not is_number(cell):
         raise WodmagicError("Write a whole number.")
-    cursor = Cursor("")
-    return {key: _rating(cursor, game, key, int(normalised(cell)), 0)}
+    if spec:
+        return read_entries(Cursor(f"{key} {cell}"), game)
+    return {key if key == "count" else Trait(key): read_number(Cursor(cell), key, *game.sheet.trait_range)}
+
+
+def _only(spec: Field, entries: Entries, game: Game) -> Entries:
+    """A cell may add flags to its own entry, and the `uses` of a `heal`."""
+    fields = fields_of(game.sheet)
+    for key in entries.keys() - {spec.name, Trait(spec.keyword), "uses"}:
+        if key not in fields or fields[key].kind != "flag":
+            raise WodmagicError("It holds more than this column is for.")
+    return entries
 
 
 def is_number(cell: str) -> bool:
     return bool(re.fullmatch(r"[-+]?[0-9]{1,9}", normalised(cell[:20])))
 
 
-def spelled_entries(entries: Mapping[str, Any]) -> str:
-    """Entries as a cast line has them."""
+def spelled_entries(entries: Entries, game: Game) -> str:
+    """Entries as a cast line has them. Lines that follow it are left out."""
+    fields = {**fields_of(game.sheet), "load": LOAD}
 
-    def one(key: str, value: Any) -> str:
-        if value is True:
-            return key
-        if key == "load":
-            return f'load "{value}"'
-        if isinstance(value, Attack):
-            return f"attack {value.bonus:+} {spelled(value.damage)}"
-        if type(value) is tuple:
-            return f"{key} " + "".join(f"{'-' if sign < 0 else '+'}{part}" for sign, part in value).removeprefix("+")
-        return f"{key} {value:+}" if key == "init" else f"{key} {spelled(value)}"
+    def one(key: str | Trait, value: object) -> str:
+        if isinstance(key, Trait):
+            return f"{key.name} {value}"
+        spec = fields[key]
+        if spec.kind in ("flag", "tag"):
+            return spec.keyword if spec.kind == "flag" else str(value)
+        return f"{spec.keyword} {spelled(value) if spec.kind == 'formula' else spec.spell(value)}"  # type: ignore[arg-type]
 
-    return ", ".join(one(key, value) for key, value in entries.items() if key != "specialties")
+    return ", ".join(one(key, value) for key, value in entries.items() if key != "lines")

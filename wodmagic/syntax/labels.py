@@ -17,8 +17,8 @@ _KEEP = "Keep or drop dice with `kh`, `kl`, `dh` or `dl`, touching them: `4d6dl1
 _MECHANICS = {
     r"drop(s|ped|ping)?|keep(s|ing)?|kept|highest|lowest|kh|kl|dh|dl": _KEEP,
     r"explod(e|es|ed|ing)|!": "Explode dice with a `!` that touches them: `3d6!`.",
-    r"reroll(s|ed|ing)?|ro|rr": "Reroll a pool with `willpower`, and other dice with `ro` or `rr`: `2d6ro1`.",
-    r"(dis)?adv(antage)?|dis": "Advantage is for d20 rolls of D&D and of notation: `1d20+5 adv`.",
+    r"reroll(s|ed|ing)?|ro|rr": "Reroll dice with `ro` or `rr`: `2d6ro1`. A pool has an option for it.",
+    r"(dis)?adv(antage)?|dis": "Advantage is for d20 rolls: `1d20+5 adv`.",
     r"plus|minus|doubled|halved|[*/(]": "A pool takes `+` and `-`. `*`, `/` and brackets need dice: `(1d8+2)*2`.",
 }
 _HASH = "If it is a label, put `#` before it."
@@ -56,7 +56,7 @@ def label_hints(label: str, rule: type[Rule]) -> list[str]:
 
 
 def _bare_value(cursor: Cursor, options: Mapping[str, Field]) -> WodmagicError | None:
-    """All that is left is an option's value without its keyword, as in `classic 7 revised`."""
+    """All that is left is an option's value without its keyword, as in `extended 6 need 9 reset`."""
     for spec in () if cursor.done else options.values():
         value, length = cursor.look({fold(word): word for word in (*spec.choices, *spec.names)})
         if value and cursor.peek(length).kind == "end":
@@ -72,7 +72,7 @@ def _stray_number(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError
         mend = either([spec.keyword for spec in named if spec.kind == "formula" or spec.low < 0] or ["times"])
     else:
         sums = any(spec.kind in ("terms", "formula") and spec not in named for spec in fields)
-        mend = either([*"+" * sums, *(spec.keyword for spec in named), "times"])
+        mend = either([*(["+"] if sums else []), *(spec.keyword for spec in named), "times"])
     number = cursor.typed(first, cursor.at + 1)
     return cursor.error(f"What is `{number}` for? Put {mend} before it. {_HASH}", first, cursor.at + 1)
 

@@ -53,6 +53,18 @@ def only_d10s(cursor: Cursor) -> bool:
     return all(re.fullmatch(r"\d*[dкдw]10(?![!<>=\w]).*", text[found.start() :], re.IGNORECASE) for found in dice)
 
 
+def at_amount(cursor: Cursor) -> bool:
+    """Whether a number or dice stand next."""
+    return cursor.peek(cursor.peek().key in ("+", "-")).kind == "number" or starts_with_dice(cursor)
+
+
+def read_amount(cursor: Cursor) -> Formula:
+    """Take a number or dice, without ranges."""
+    amount = read_formula(cursor)
+    assert not isinstance(amount, Template)
+    return amount
+
+
 def read_formula(cursor: Cursor, slot: Callable[[int, int, str], Slot] | None = None) -> Formula | Template:
     """Take a number or dice notation. `slot` makes a range's Slot, where ranges are allowed."""
     start = cursor.peek().start

@@ -9,7 +9,7 @@ from ..core import limits
 from ..core.errors import WodmagicError, either
 from ..core.fields import Field, fields_of, per_rule
 from ..core.rule import Rule
-from ..encounter.sheet import Sheet
+from ..core.sheet import Sheet
 from ..engines.faces import MAX_SEED
 from .draft import Slot
 from .notation import read_formula
@@ -147,6 +147,19 @@ class ValueReader:
         on_sheet = f", or `{spec.bare}` on the character's sheet" if spec.bare else ""
         example = max(spec.low, min(spec.high, 15 if spec.high == 1000 and spec.low < 0 else 2))
         raise cursor.error(f"`{spec.keyword}` needs a number, as in `{spec.keyword} {example}`{on_sheet}.", first)
+
+
+def read_number(cursor: Cursor, name: str, low: int, high: int) -> int:
+    """Take the one whole number that follows a word."""
+    first, values = cursor.at, ValueReader(cursor, ranges=False)
+    if not values.at_number():
+        raise cursor.error(f"`{name}` needs a number, as in `{name} {max(low, 2)}`.", max(0, first - 1))
+    number: int = values.signed_number(name)
+    if not low <= number <= high:
+        raise cursor.error(f"`{name}` goes from {low:,} to {high:,}, not {number}.", first)
+    if cursor.touches() and cursor.peek().key not in (",", "/", "-"):
+        raise cursor.error(f"`{name}` takes one whole number.", first, cursor.at + 1)
+    return number
 
 
 def put(cursor: Cursor, values: dict[str, Any], spec: Field, value: Any, first: int) -> None:

@@ -9,28 +9,24 @@ from functools import lru_cache
 from typing import Any
 
 from ..core import limits
+from ..core.effects import Effect
 from ..core.errors import WodmagicError, either
 from ..core.fields import Field, fields_of, total
+from ..core.game import GAMES, Game, default_game
 from ..core.odds import Caption
 from ..core.rule import RULES, Rule
-from ..encounter import effects
-from ..encounter.cast import Character
-from ..encounter.sheet import GAME_NAMES
-from ..games.notation import Notation
-from ..games.wod5 import Contest, Test
+from ..scenes.cast import Character
 from .draft import Draft, Phrase, Slot
+from .grammar import GRAMMARS, grammar_of
 from .labels import label_hints, trailing_label
-from .notation import only_d10s, read_formula, starts_with_dice
+from .notation import read_formula
 from .options import COMMON, ValueReader, options_of, put, skip_link, with_defaults
 from .terms import NUMERIC, TermReader
 from .tokens import Cursor, name_key, normalised
-from .traits import STANDARD
+from .traits import standard
 from .words import english, fold, near_miss, suggestion
 
-UNSPOKEN = (Test, Contest, Notation)  # known by their shape, not by a first word
-BUILT_IN = frozenset(RULES.values())  # importing `games` and `effects` has registered them
 VIEWS = ("bars", "curve", "heat")
-_POOL_OPTIONS = {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}
 _DICE_WORDS = ("dice", "die")
 
 
@@ -44,22 +40,33 @@ class Scope:
 
     def add(self, characters: Iterable[Character]) -> Scope:
         listed = list(characters)
-        names = [(each._sheet.group, each) for each in reversed(listed)] + [(each.name, each) for each in listed]
+        names = [(each.member.group, each) for each in reversed(listed)] + [(each.name, each) for each in listed]
         for name, character in names:
             self.characters[name_key(name)] = character
             self.longest = max(self.longest, len(Cursor(name).tokens))
         return self
 
 
-def heads() -> dict[str, type[Rule]]:
-    """The rules by each first word."""
-    rules: tuple[Any, ...] = tuple(RULES.values())
+def all_rules(game: Game | None = None) -> tuple[type[Rule], ...]:
+    """Every game's effects come after the rules, and this game's last."""
+    games = (*GAMES.values(), game or default_game())
+    return (*RULES.values(), *(rule for each in games for rule in each.effects))
+
+
+def built_in() -> list[type[Rule]]:
+    package = __name__.partition(".")[0]
+    return [rule for rule in dict.fromkeys(all_rules()) if rule.__module__.startswith(f"{package}.")]
+
+
+def heads(game: Game | None = None) -> dict[str, type[Rule]]:
+    """The rules by each first word, for a character of this game."""
+    rules: tuple[Any, ...] = all_rules(game)
     return _heads(rules)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=8)
 def _heads(rules: tuple[type[Rule], ...]) -> dict[str, type[Rule]]:
-    return {fold(name): rule for rule in rules if rule not in UNSPOKEN for name in rule.names}
+    return {fold(name): rule for rule in rules if rule.spoken for name in rule.names}
 
 
 def read_phrases(text: str, scope: Scope | None = None) -> list[Phrase]:
@@ -79,10 +86,10 @@ def read_phrases(text: str, scope: Scope | None = None) -> list[Phrase]:
 def read_phrase(text: str, scope: Scope) -> Phrase:
     cut = normalised(text).find("#")
     body, label = (text, "") if cut < 0 else (text[:cut], text[cut + 1 :].strip())
-    return _Reader(body.strip(), scope).phrase(label)
+    return PhraseReader(body.strip(), scope).phrase(label)
 
 
-class _Reader:
+class PhraseReader:
     def __init__(self, text: str, scope: Scope) -> None:
         self.cursor, self.scope = Cursor(text), scope
         self.values = ValueReader(self.cursor)
@@ -94,7 +101,7 @@ class _Reader:
     def phrase(self, label: str) -> Phrase:
         cursor = self.cursor
         if cursor.done:
-            raise WodmagicError("The phrase is empty. Try `7 diff 3`, `4d6kh3` or `deathsave`.")
+            raise WodmagicError("The phrase is empty. Try `7 diff 3` or `4d6kh3`.")
         if "$" in cursor.plain and (dollar := re.search(r"\$\{?[^\W\d]\w*", cursor.plain)):
             raise WodmagicError(
                 f"`{dollar[0]}` is known only to the magics. In Python, build the phrase with an f-string."
@@ -105,6 +112,7 @@ class _Reader:
         draft = Draft(rule)
         self._side(draft, actor, None)
         end = cursor.at
+        self._refuse_other_games_option(rule)
         words = trailing_label(cursor, rule)
         self._finish(draft, actor)
         for character in filter(None, self.actors):
@@ -117,24 +125,31 @@ class _Reader:
         )
         return Phrase(draft, caption, self.values.slots, tuple(self.actors), **self.common)
 
-    def _character(self) -> Character | None:
+    def character(self) -> Character | None:
         return self.cursor.match(self.scope.characters, self.scope.longest, translate=False)
 
     def _head(self) -> tuple[Character | None, type[Rule]]:
         cursor = self.cursor
         named, length = cursor.look(self.scope.characters, self.scope.longest, translate=False)
-        actor = self._character() if named and length >= cursor.look(heads())[1] else None
+        actor = self.character() if named and length >= cursor.look(heads())[1] else None
         if actor:
             cursor.skip(":", ",")
         rule, length = cursor.look(heads())
         if rule and not self._is_trait(rule, length, actor):
+            first = cursor.at
             cursor.at += length
             cursor.skip(":", "=", ",")
-            return actor or self._character(), rule
+            actor = actor or self.character()
+            after, cursor.at = cursor.at, first
+            rule = cursor.look(heads(actor.member.game if actor else None))[0] or rule
+            cursor.at = after
+            return actor, rule
         word = cursor.peek()
-        known = word.key in STANDARD or english(word.key) != word.key or (actor and word.key in actor._sheet.entries)
+        known = (
+            word.key in standard() or english(word.key) != word.key or (actor and word.key in actor.member.ratings())
+        )
         if word.kind == "word" and not known:
-            rules = [name for name, rule in heads().items() if actor or not issubclass(rule, effects.Effect)]
+            rules = [name for name, rule in heads().items() if actor or not issubclass(rule, Effect)]
             for length in (1, 2) if cursor.peek(1).kind != "end" else (1,):
                 if meant := near_miss(cursor.run(length), rules):
                     raise cursor.error(
@@ -154,35 +169,17 @@ class _Reader:
         """Whether a rule's name starts a pool here, as in `Heal 3 + Wits 2` or `Mara heal diff 2`."""
         cursor = self.cursor
         if actor:
-            return cursor.run(length) in actor._sheet.traits() and cursor.peek(length).kind not in NUMERIC
+            return cursor.run(length) in actor.member.ratings() and cursor.peek(length).kind not in NUMERIC
         summed = cursor.peek(length + 1).key == "+" and cursor.peek(length + 2).kind == "word"
-        return summed and issubclass(rule, effects.Effect) and not cursor.touches(length + 3)
+        return summed and issubclass(rule, Effect) and not cursor.touches(length + 3)
 
     def _shape(self) -> type[Rule]:
-        """Notation, a contest or a test, by what the rest of the line holds."""
-        cursor, start = self.cursor, self.cursor.at
-        dice, d10s = starts_with_dice(cursor), only_d10s(cursor)
-        options, met = options_of(Contest) | options_of(Test), set()
-        while not cursor.done:
-            spec, length = cursor.look(options) if cursor.peek().kind == "word" else (None, 0)
-            word = cursor.run(length)
-            cursor.at += max(1, length)
-            cursor.skip("=", ":")
-            if spec and spec.name == "vs":
-                opposed = cursor.look(options)[0] is not options["diff"] and not cursor.done
-                if word != "against" or cursor.peek().kind != "word" or self._character():
-                    met.add("vs" if opposed else "")
-            elif spec and word != "dc" and (spec.kind != "number" or spec.names or self.values.at_number()):
-                met.add(spec.name)
-        cursor.at = start
-        opposed_pools = "vs" in met and cursor.plain.lower().count("d10") > 1
-        if dice and not (d10s and (opposed_pools or met & _POOL_OPTIONS)):
-            return Notation
-        return Contest if "vs" in met else Test
+        grammars = sorted(GRAMMARS.values(), key=lambda grammar: grammar.last_resort)
+        return next(rule for grammar in grammars if (rule := grammar.shape(self)))
 
     def _side(self, draft: Draft, actor: Character | None, parent: Draft | None) -> None:
         """Take one side's terms and options. The defender's side also takes the contest's own."""
-        cursor, sheet = self.cursor, actor and actor._sheet
+        cursor, member, grammar = self.cursor, actor.member if actor else None, grammar_of(draft.rule)
         self.actors.append(actor)
         options = options_of(draft.rule)
         known = {**COMMON, **(options_of(parent.rule) if parent else {}), **options}
@@ -190,12 +187,11 @@ class _Reader:
         leading = next((spec for spec in fields if spec.kind == "terms" or spec.positional), None)
         terms = None
         if leading and leading.kind == "terms":
-            stops = {**known, **dict.fromkeys(("vs", "against"), COMMON["show"])} if draft.rule is Test else known
-            terms = TermReader(cursor, leading, stops, sheet or None, self.values.number)
+            stops = {**known, **dict.fromkeys(grammar.stops, COMMON["show"])}
+            terms = TermReader(cursor, leading, stops, member, self.values.number)
             if terms.starts():
                 terms.read()
-            if draft.rule is Test:
-                self._bot_order(draft, terms)
+            grammar.after_terms(self, draft, terms)
         elif leading and (self.values.at_number() or (leading.kind == "formula" and not cursor.done)):
             formula = leading.kind == "formula"
             value = read_formula(cursor, self.values.slot) if formula else self.values.value(leading, None, cursor.at)
@@ -207,7 +203,7 @@ class _Reader:
                 continue
             cursor.skip("-")
             skip_link(cursor, known)
-            if draft.rule is Test and cursor.words("vs", "versus", "against") and not cursor.look(options)[0]:
+            if grammar.ends_here(self):
                 cursor.at = first
                 break
             spec = cursor.match(options) or (cursor.match(options_of(parent.rule)) if parent else None)
@@ -224,41 +220,21 @@ class _Reader:
                     raise cursor.error("A contest has two sides. Keep one `vs`.", first)
                 self._defender(draft, spec)
             else:
-                put(cursor, owner.values, spec, self.values.value(spec, sheet or None, first), first)
+                put(cursor, owner.values, spec, self.values.value(spec, member.sheet if member else None, first), first)
         if terms and terms.terms:
             draft.values[terms.spec.name] = tuple(terms.terms)
             self._hint_at_range(terms)
-        if (parent or draft.rule is Contest) and (spec := cursor.look(options_of(Test))[0]) and spec.names:
-            raise cursor.error(
-                f"A contest takes no `{spec.keyword}`: the defender's successes are the difficulty. Keep one."
-            )
+        grammar_of((parent or draft).rule).after_side(self)
 
     def _defender(self, draft: Draft, spec: Field) -> None:
         side = draft.values[spec.name] = Draft(spec.side)
         self.values.prefix = "vs "
         self.cursor.skip(".", ":")
-        defender = self._character()
+        defender = self.character()
         if defender and defender is self.actors[0]:
             raise self.cursor.error(f"{defender.name} is on both sides. Name another defender.", self.cursor.at - 1)
         self._side(side, defender, draft)
-        self._finish(side, defender or self.actors[0], "The defender")
-
-    def _bot_order(self, draft: Draft, terms: TermReader) -> None:
-        """`7 2 4` is pool, Hunger, difficulty."""
-        cursor, first = self.cursor, self.cursor.at
-        if not terms.terms or cursor.peek().kind not in NUMERIC:
-            return
-        if cursor.peek(1).kind not in NUMERIC:
-            pool, number = cursor.typed(0), cursor.peek().key
-            if cursor.touches(1):
-                raise cursor.error(
-                    "Dice cannot follow a pool. Join them with `+`, or split them with `;`.", first, first + 3
-                )
-            raise cursor.error(
-                f"Is {number} Hunger or the difficulty? Write `{pool} hunger {number}` or `{pool} diff {number}`."
-            )
-        for name in "hunger", "difficulty":
-            draft.values[name] = self.values.value(fields_of(Test)[name], None, cursor.at)
+        self._finish(side, defender or self.actors[0], "The defender", draft.rule.example)
 
     def _hint_at_range(self, terms: TermReader) -> None:
         if len(terms.terms) == 2 and not any(term.name or isinstance(term.value, Slot) for term in terms.terms):
@@ -283,7 +259,7 @@ class _Reader:
         if word in _DICE_WORDS:
             cursor.skip("=", ":", "[")
             faces: list[int] = []
-            signs = ("+", "-") if rule is Notation else ()
+            signs = ("+", "-") if rule and grammar_of(rule).signed_faces else ()
             while cursor.peek(cursor.peek().key in signs).kind == "number":
                 faces.append(self.values.signed_number("dice"))
                 cursor.skip(",", "]")
@@ -294,19 +270,27 @@ class _Reader:
             put(cursor, self.common, COMMON[word], value, first)
         return bool(word)
 
-    def _finish(self, draft: Draft, actor: Character | None, who: str = "") -> None:
-        with_defaults(draft.rule, draft.values, {**self.scope.options, **(actor._cast._options if actor else {})})
+    def _refuse_other_games_option(self, rule: type[Rule]) -> None:
+        """`takes` has other options in other games, and they must not pass for a label."""
+        for other in all_rules():
+            if other.names == rule.names and other is not rule and (spec := self.cursor.look(options_of(other))[0]):
+                raise self.cursor.error(f"`{spec.keyword}` means nothing in this character's game. Leave it out.")
+
+    def _finish(self, draft: Draft, actor: Character | None, who: str = "", example: str = "") -> None:
+        with_defaults(draft.rule, draft.values, {**self.scope.options, **(actor.cast.options if actor else {})})
         for spec in fields_of(draft.rule).values():
             if spec.required and spec.name not in draft.values:
                 what = f"`{spec.keyword}`" if spec.kind in ("number", "side") else spec.help
-                example = draft.rule.example or Contest.example
+                example = example or draft.rule.example
                 raise self.cursor.error(f"{who or 'This'} needs {what}, as in `{example}`.", len(self.cursor.tokens))
 
     def _check_game(self, rule: type[Rule], character: Character) -> None:
-        game = character._sheet.game
-        if rule.game not in ("", game):
-            others = [name for name, each in RULES.items() if each.game == game and each not in UNSPOKEN]
+        game = character.member.game
+        if rule.game not in ("", game.name):
+            others = [
+                each.names[0] for each in (*RULES.values(), *game.effects) if each.game == game.name and each.spoken
+            ]
             raise WodmagicError(
-                f"{character.name} is a {GAME_NAMES[game]} character, and this is a {GAME_NAMES[rule.game]} roll. "
+                f"{character.name} is a {game.title} character, and this is a {GAMES[rule.game].title} roll. "
                 f"Use {either(others)}, or set `game {rule.game}` in the encounter."
             )

@@ -8,7 +8,6 @@ from typing import Any
 from ..core.fields import Field, Term, fields_of
 from ..core.formula import spelled
 from ..core.rule import RULES, Rule
-from .phrase import UNSPOKEN
 
 
 def spelled_rule(rule: Rule) -> str:
@@ -18,7 +17,7 @@ def spelled_rule(rule: Rule) -> str:
 
 def spelled_values(rule: type[Rule], values: Mapping[str, Any], always: Collection[str] = ()) -> str:
     """A value may be text already, such as a range, or the values of a side. Defaults are left out, unless `always`."""
-    parts = [rule.names[0]] if rule not in UNSPOKEN and rule.names and rule.names[0] in RULES else []
+    parts = [rule.names[0]] if rule.spoken and rule.names and rule.names[0] in RULES else []
     for spec in in_spelled_order(rule):
         value = values.get(spec.name, spec.default)
         if value is not None and (value != spec.default or spec.required or spec.positional or spec.name in always):

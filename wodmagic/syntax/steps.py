@@ -1,4 +1,4 @@
-"""The steps of an encounter: `[if LABEL wins:] [LABEL:] PHRASE`, fights and `new night`."""
+"""The steps of an encounter: `[if LABEL wins:] [LABEL:] PHRASE`, fights and rests."""
 
 from __future__ import annotations
 
@@ -8,14 +8,15 @@ from dataclasses import replace
 from functools import cache
 
 from ..core import limits
-from ..core.errors import WodmagicError
+from ..core.effects import Effect
+from ..core.errors import WodmagicError, either
 from ..core.fields import Field
-from ..encounter.cast import Cast
-from ..encounter.effects import Effect, NewNight, Takes
-from ..encounter.fights import BoxesFight, FightRule, TurnsFight
-from ..encounter.scene import Action, Gate
+from ..core.game import GAMES, Game
+from ..fights.fight import FightRule
+from ..scenes.cast import Cast
+from ..scenes.scene import Gate, SceneStep
 from .options import COMMON, ValueReader, options_of, put, with_defaults
-from .phrase import BUILT_IN, Scope, read_phrase
+from .phrase import Scope, built_in, read_phrase
 from .terms import NUMERIC
 from .tokens import Cursor, name_key
 from .words import fold, suggestion
@@ -34,7 +35,7 @@ _OTHER_CONDITIONS = re.compile(
 @cache
 def _valued_options() -> dict[str, list[Field]]:
     options: dict[str, list[Field]] = {word: [spec] for word, spec in COMMON.items()}
-    for rule in (*BUILT_IN, FightRule):
+    for rule in (*built_in(), FightRule):
         for word, spec in options_of(rule).items():
             if spec.kind != "flag":
                 options.setdefault(word, []).append(spec)
@@ -42,10 +43,10 @@ def _valued_options() -> dict[str, list[Field]]:
 
 
 class StepReader:
-    def __init__(self, cast: Cast, game: str) -> None:
+    def __init__(self, cast: Cast, game: Game) -> None:
         self.cast, self.game = cast, game
-        self.scope = Scope(options=cast._options).add(cast.values())
-        self.actions: list[Action] = []
+        self.scope = Scope(options=cast.options).add(cast.values())
+        self.steps: list[SceneStep] = []
         self.keys: dict[str, int | None] = {}  # None for a label whose own line is at fault
         self.repeats: Counter[str] = Counter()
         self.endangered: set[int] = set()
@@ -63,22 +64,22 @@ class StepReader:
             raise cursor.error("A step should follow the colon, on the same line.")
         body = cursor.text[cursor.peek().start :]
         try:
-            actions = self._actions(body)
+            steps = self._steps(body)
         except WodmagicError:
             self.keys.setdefault(name_key(label or body), None)
             raise
-        if len(self.actions) + len(actions) > limits.LINES:
+        if len(self.steps) + len(steps) > limits.LINES:
             raise WodmagicError(f"An encounter has at most {limits.LINES:,} steps, repeats included. Split it.")
-        for action in actions:
-            key = base = label or action.key
+        for step in steps:
+            key = base = label or step.key
             while self.keys.get(name_key(key)) is not None:
                 self.repeats[base] += 1
                 key = f"{base} {self.repeats[base] + 1}"
-            self.keys[name_key(key)] = len(self.actions)
-            endangered = bool(action.who) and action.who[0] in self.endangered
-            self.actions.append(replace(action, key=key, gate=gate, endangered=endangered))
-            if action.fight or isinstance(action.rule, Takes) or "dead" in action.rule.outcomes:
-                self.endangered.update(action.who)
+            self.keys[name_key(key)] = len(self.steps)
+            endangered = bool(step.who) and step.who[0] in self.endangered
+            self.steps.append(replace(step, key=key, gate=gate, endangered=endangered))
+            if step.fight or step.rule.endangers:
+                self.endangered.update(step.who)
 
     def _gate(self, cursor: Cursor) -> Gate | None:
         start = cursor.at
@@ -99,10 +100,10 @@ class StepReader:
     def _step_named(self, cursor: Cursor, first: int, stop: int) -> int:
         label = cursor.typed(first, stop)
         if name_key(label) not in self.keys:
-            mend = suggestion(fold(label), [action.key for action in self.actions]) or " Label an earlier step with it."
+            mend = suggestion(fold(label), [step.key for step in self.steps]) or " Label an earlier step with it."
             raise cursor.error(f"No earlier step is labelled `{label}`.{mend}", first, stop)
         place = self.keys[name_key(label)]
-        if place is not None and (not self.actions[place].rule.judged or isinstance(self.actions[place].rule, Effect)):
+        if place is not None and (not self.steps[place].rule.judged or isinstance(self.steps[place].rule, Effect)):
             raise cursor.error(
                 f"`{label}` neither wins nor fails. Give it a difficulty, a DC or an opponent.", first, stop
             )
@@ -135,16 +136,14 @@ class StepReader:
         numeric = cursor.peek(cursor.peek().key in ("+", "-")).kind in NUMERIC
         return (numeric and spec.kind != "choice") or cursor.look(words)[0] is not None
 
-    def _actions(self, text: str) -> list[Action]:
+    def _steps(self, text: str) -> list[SceneStep]:
         cursor = Cursor(text)
         named = cursor.look(self.scope.characters, self.scope.longest, translate=False)[1]
         key = " ".join(text.split())
         if named <= 1 and cursor.words("fight"):
             return [self.fight(cursor, key)]
-        if named <= 2 and cursor.words("new night"):
-            if not cursor.done:
-                raise cursor.error("`new night` stands alone. Put `#` before a comment.")
-            return [Action(key, key, NewNight(), tuple(range(len(self.cast))))]
+        if named <= 2 and (interlude := cursor.words(*(name for game in GAMES.values() for name in game.interludes))):
+            return [self._interlude(cursor, interlude, key)]
         if ";" in text.rstrip("; "):
             raise WodmagicError("A line holds one step. Put what follows `;` on a line of its own.")
         phrase = read_phrase(text.rstrip("; "), self.scope)
@@ -153,14 +152,23 @@ class StepReader:
             raise WodmagicError(f"This step would throw more than {limits.THROWN:,} dice. Ask for fewer.")
         if phrase.times and (phrase.dice or phrase.seed is not None):
             raise WodmagicError("In an encounter, `times` cannot go with `dice` or `seed`. Write a line for each roll.")
-        roles = tuple(actor._place if actor else None for actor in phrase.actors)
+        roles = tuple(actor.place if actor else None for actor in phrase.actors)
         unbound = phrase.draft.builder()(())
-        return [Action(key, key, unbound, roles, seed=phrase.seed, dice=phrase.dice)] * (phrase.times or 1)
+        return [SceneStep(key, key, unbound, roles, seed=phrase.seed, dice=phrase.dice)] * (phrase.times or 1)
 
-    def fight(self, cursor: Cursor, text: str) -> Action:
+    def _interlude(self, cursor: Cursor, name: str, text: str) -> SceneStep:
+        if name not in self.game.interludes:
+            mend = f"Write {either(self.game.interludes)}." if self.game.interludes else "Leave it out."
+            raise cursor.error(f"{self.game.title} has no `{name}`. {mend}", 0)
+        if not cursor.done:
+            raise cursor.error(f"`{name}` stands alone. Put `#` before a comment.")
+        routine = self.game.interludes[name](self.cast.members)
+        return SceneStep(text, text, routine.rule, routine.everyone, routine=routine)
+
+    def fight(self, cursor: Cursor, text: str) -> SceneStep:
         """Take what follows `fight`."""
-        sheets, options = self.cast._sheets, options_of(FightRule)
-        sides = [[at for at, sheet in enumerate(sheets) if sheet.pc == pc] for pc in (True, False)]
+        members, options = self.cast.members, options_of(FightRule)
+        sides = [[at for at, member in enumerate(members) if member.pc == pc] for pc in (True, False)]
         if not cursor.done and not (cursor.look(options)[0] and not self._at_name(cursor)):
             sides[0] = self._side(cursor, [])
             if not cursor.words("vs", "versus", "against"):
@@ -175,12 +183,10 @@ class StepReader:
                 mend = suggestion(cursor.peek().key, options)
                 raise cursor.error(f"A fight takes `within`, `target` and `ties`.{mend} Put commas between names.")
             put(cursor, values, spec, ValueReader(cursor, ranges=False).value(spec, None, first), first)
-        with_defaults(FightRule, values, self.cast._options)
+        with_defaults(FightRule, values, self.cast.options)
         rule = FightRule(**values)  # type: ignore[arg-type]
-        fight = (BoxesFight if self.game == "wod5" else TurnsFight)(
-            rule, *([sheets[at] for at in side] for side in sides)
-        )
-        return Action("fight", text, rule, (*sides[0], *sides[1]), fight=fight)
+        fight = self.game.fight(rule, *([members[at] for at in side] for side in sides))
+        return SceneStep("fight", text, rule, (*sides[0], *sides[1]), routine=fight)
 
     def _at_name(self, cursor: Cursor) -> bool:
         return cursor.look(self.scope.characters, self.scope.longest, translate=False)[0] is not None
@@ -197,12 +203,12 @@ class StepReader:
                 word = cursor.typed(first, first + 1) if not cursor.done else ""
                 mend = suggestion(cursor.peek().key, self.cast) or " Name someone from a `pc` or `npc` line."
                 raise cursor.error((f"`{word}` is not in the cast." if word else "A name is missing.") + mend)
-            group = character._sheet.group
+            group = character.member.group
             whole = name_key(cursor.typed(first)) == name_key(group)
             places = (
-                [at for at, sheet in enumerate(self.cast._sheets) if sheet.group == group]
+                [at for at, member in enumerate(self.cast.members) if member.group == group]
                 if whole
-                else [character._place]
+                else [character.place]
             )
             if set(places) & {*taken, *side}:
                 raise cursor.error(f"`{cursor.typed(first)}` is in this fight twice. Name each fighter once.", first)

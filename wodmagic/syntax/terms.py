@@ -7,9 +7,9 @@ from typing import Any
 
 from ..core.errors import WodmagicError
 from ..core.fields import Field, Term
-from ..encounter.sheet import Sheet
+from ..core.game import Member
 from .tokens import Cursor
-from .traits import STANDARD, find_trait, own_name
+from .traits import find_trait, own_name, standard
 from .words import english, near_miss, suggestion
 
 NUMERIC = ("number", "range")
@@ -19,9 +19,10 @@ _MOST_WORDS = 6
 
 class TermReader:
     def __init__(
-        self, cursor: Cursor, spec: Field, options: Mapping[str, Field], sheet: Sheet | None, number: ReadNumber
+        self, cursor: Cursor, spec: Field, options: Mapping[str, Field], member: Member | None, number: ReadNumber
     ) -> None:
-        self.cursor, self.spec, self.options, self.sheet, self.number = cursor, spec, options, sheet, number
+        self.cursor, self.spec, self.options, self.member, self.number = cursor, spec, options, member, number
+        self.standard = standard()
         self.terms: list[Term] = []
         self.bare = False  # some term took its value from the sheet
 
@@ -38,9 +39,9 @@ class TermReader:
             return True
         return (
             option is None
-            or key in STANDARD
+            or key in self.standard
             or key in self.spec.choices
-            or bool(self.sheet and key in self.sheet.entries)
+            or bool(self.member and key in self.member.ratings())
         )
 
     def signed(self) -> bool:
@@ -105,7 +106,7 @@ class TermReader:
         token = cursor.peek()
         name = self.spec.name if not self.terms else "modifier"
         if self._unit():
-            self.terms += [Term(1, sign=sign)] * (self.spec.units != ("d20",))
+            self.terms += [Term(1, sign=sign)] if self.spec.units != ("d20",) else []
         elif token.kind == "range" and unary:
             self.terms.append(Term(self.number(name, -1), sign=-sign))
         elif token.kind in NUMERIC:
@@ -142,30 +143,33 @@ class TermReader:
 
     def _trait(self) -> tuple[str | None, int]:
         """The trait that the longest run of words names, and the length of that run."""
-        cursor, sheet = self.cursor, self.sheet
-        on_sheet = sheet.traits() if sheet else []
-        exact, length = cursor.look({key: key for key in (*STANDARD, *on_sheet)}, _MOST_WORDS)
+        cursor, member = self.cursor, self.member
+        on_sheet = member.ratings() if member else []
+        exact, length = cursor.look({key: key for key in (*self.standard.names(), *on_sheet)}, _MOST_WORDS)
         for longer in range(self._words(), length, -1):
-            if key := find_trait(cursor.run(longer), on_sheet, not sheet or sheet.game == "wod5"):
+            if key := find_trait(cursor.run(longer), on_sheet, member.sheet.vocabulary if member else self.standard):
                 return key, longer
         return exact, length
 
     def _named(self, sign: int) -> None:
-        cursor, sheet, first = self.cursor, self.sheet, self.cursor.at
+        cursor, member, first = self.cursor, self.member, self.cursor.at
         length = self._words()
         after = cursor.peek(length + (cursor.peek(length).key in (":", "=")))
         if after.kind in NUMERIC and cursor.peek(length - 1).key in tuple("dкдw") and cursor.touches(length):
             raise cursor.error("Other dice cannot be added here. Use a number.", first, first + length + 1)
         try:
-            key, taken = self._trait() if sheet else (None, 0)
+            key, taken = self._trait() if member else (None, 0)
         except WodmagicError as error:
             raise cursor.error(str(error)) from None
         if after.kind in NUMERIC and (not key or taken == length):
             if length > 1 and (meant := near_miss(cursor.peek(length - 1).key, self.options)):
                 word = cursor.typed(first + length - 1, first + length)
                 raise cursor.error(f"`{word}` is not an option here. Did you mean `{meant}`?", first + length - 1)
-            typed, own = cursor.typed(first, first + length), key if taken == length else own_name(cursor.run(length))
-            if self.bare and sheet and key and key in sheet.traits():
+            typed, own = (
+                cursor.typed(first, first + length),
+                key if taken == length else own_name(cursor.run(length), self.standard),
+            )
+            if self.bare and member and key and key in member.ratings():
                 message = (
                     f"{typed} comes from the sheet, so what is {after.key}? Write `diff {after.key}` or `+{after.key}`."
                 )
@@ -174,12 +178,12 @@ class TermReader:
             cursor.at += length
             cursor.skip(":", "=")
             self.terms.append(Term(self.number(own or typed, 1), shown, own or "", sign))
-        elif sheet and key:
+        elif member and key:
             cursor.at += taken
-            now = sheet.condition.present(key)
-            value = sheet.number(key) if now is None else now
+            now = member.start.rating(key)
+            value = member.sheet.number(key) if now is None else now
             if value is None:
-                raise cursor.error(str(sheet.missing(key)), first)
+                raise cursor.error(str(member.missing(key)), first)
             shown = key.title() if key.startswith(cursor.tokens[first].key) else cursor.typed(first)
             self.terms.append(Term(value, shown, key, sign, live=now is not None))
             self.bare = True
@@ -188,9 +192,9 @@ class TermReader:
 
     def _unknown(self, word: str, length: int) -> str:
         key = self.cursor.peek().key
-        if self.sheet:
-            known = [*self.sheet.traits(), *sorted(STANDARD)]
-            return f"{self.sheet.name} has no trait `{word}`.{suggestion(key, known) or ' Add it to the cast line.'}"
-        if self.terms or own_name(key) in STANDARD or key in self.spec.choices:
+        if self.member:
+            known = [*self.member.ratings(), *self.standard.names()]
+            return f"{self.member.name} has no trait `{word}`.{suggestion(key, known) or ' Add it to the cast line.'}"
+        if self.terms or own_name(key, self.standard) in self.standard or key in self.spec.choices:
             return f"`{word}` needs its rating, as in `{word} 3`, or a character's name before the pool."
         return f"`{word}` is not a rule or a character of the cast. A trait needs its rating, as in `{word} 3`."

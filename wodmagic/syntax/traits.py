@@ -5,22 +5,26 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from ..core.errors import WodmagicError, either
-from ..games.traits import ATTRIBUTES, QUICK, SKILLS
+from ..core.game import default_game
+from ..core.sheet import Vocabulary
 from .words import english, translations
 
-STANDARD = {*ATTRIBUTES, *SKILLS, *QUICK, "willpower", "health", "humanity", "hunger", "rage", "stains"}
+
+def standard() -> Vocabulary:
+    """The traits that a phrase without a character may name."""
+    return default_game().sheet.vocabulary
 
 
 def _prefixed(key: str, names: Iterable[str]) -> list[str]:
     return [name for name in names if name.startswith(key)]
 
 
-def find_trait(key: str, on_sheet: Collection[str], standard: bool = True) -> str | None:
+def find_trait(key: str, on_sheet: Collection[str], vocabulary: Vocabulary) -> str | None:
     """By exact name, then as a prefix of an Attribute, of a trait on the sheet, of a standard Skill."""
     for exact in key, english(key):
-        if exact in on_sheet or (standard and exact in STANDARD):
+        if exact in on_sheet or exact in vocabulary:
             return exact
-    tiers = (ATTRIBUTES, on_sheet, SKILLS) if standard else (on_sheet,)
+    tiers = vocabulary.attributes, on_sheet, vocabulary.skills
     foreign = [translations()[alias] for alias in _prefixed(key, translations())]
     for found in (*(_prefixed(key, tier) for tier in tiers), *([n for n in tier if n in foreign] for tier in tiers)):
         if len(found) > 1:
@@ -30,7 +34,8 @@ def find_trait(key: str, on_sheet: Collection[str], standard: bool = True) -> st
     return None
 
 
-def own_name(key: str) -> str:
-    """The name under which a free-form trait is kept: in English, and in full if it abbreviates an Attribute."""
-    attributes = _prefixed(key, ATTRIBUTES) if len(key) >= 3 else []
-    return attributes[0] if len(attributes) == 1 else english(key)
+def own_name(key: str, vocabulary: Vocabulary) -> str:
+    """The name under which a free-form trait is kept: in English, and in full if it abbreviates a standard one."""
+    fuller = _prefixed(key, vocabulary.attributes) if len(key) >= 3 else []
+    fuller += [skill for skill in vocabulary.skills if skill.replace(" ", "") == key]
+    return fuller[0] if len(fuller) == 1 else english(key)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..core import limits
 from ..core.errors import pointing
-from ..encounter.cast import Character
+from ..scenes.cast import Character
 from .words import suggestion
 
 _VARIABLE = re.compile(r'(?P<skip>#[^;\n]*|"[^"\n]*")|\$(?:\{(?P<braced>[^\W\d]\w*)\}|(?P<name>[^\W\d]\w*))')

@@ -57,3 +57,7 @@ def run(trials=100_000, seed=1):
 if __name__ == "__main__":
     start = time.process_time()
     print(run(), f"{100_000 / (time.process_time() - start):,.0f} fights/s")
+
+
+def quarter():
+    return run(25_000)

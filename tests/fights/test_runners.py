@@ -1,0 +1,83 @@
+"""Playing, solving and simulating follow the same chains, each in its own way. They must agree."""
+
+from statistics import fmean
+
+import pytest
+
+from tests import oracle
+from tests.fights.casts import cast
+from wodmagic import encounter
+from wodmagic.fights import arrays, played, tables
+
+PLAYS, TRIALS = 150, 6000
+
+
+def disagreements(text):
+    """Each figure of the simulation that the plays miss by more than sampling error."""
+    scene = encounter(text, seed=1)
+    forecast, plays = scene.forecast(trials=TRIALS), [scene.play(seed=seed) for seed in range(PLAYS)]
+    found = []
+    for key, outcomes in forecast.steps.items():
+        for outcome in {*outcomes, *(play.steps[key] for play in plays)}:
+            if not oracle.close(fmean(play.steps[key] == outcome for play in plays), outcomes[outcome], PLAYS):
+                found.append((key, outcome))
+    for name, left in forecast.health.items():
+        spread = sum(chance * (hp - left.mean) ** 2 for hp, chance in left.items()) ** 0.5
+        if abs(fmean(play.cast[name].health for play in plays) - left.mean) > 4.5 * spread / PLAYS**0.5 + 0.15:
+            found.append((name, "hit points"))
+        if not oracle.close(fmean(play.cast[name].dead for play in plays), forecast.dead[name], PLAYS):
+            found.append((name, "dead"))
+    return found
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_generated_casts_play_as_they_are_simulated(seed):
+    assert disagreements(cast(seed)) == []
+
+
+@pytest.mark.parametrize("seed", range(100, 116))
+def test_generated_duels_are_exact_and_simulate_to_the_same(seed):
+    scene = encounter(cast(seed, sides=(1, 1), hp=(4, 6), steps="fight within 3"), seed=1)
+    exact, sampled = scene.forecast(), scene.forecast(trials=20_000)
+    assert exact.exact and sum(exact.steps["fight"].values()) == 1
+    for name in scene.cast:
+        assert all(oracle.close(sampled.health[name][left], p, 20_000) for left, p in exact.health[name].items())
+        assert oracle.close(sampled.dead[name], exact.dead[name], 20_000)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_crowd_shares_its_chains_and_fights_the_same(seed, monkeypatch):
+    monkeypatch.setattr(arrays, "_CROWD", 0)
+    assert disagreements(cast(seed)) == []
+
+
+def test_the_comparison_fails_when_the_arrays_never_wake_an_idle_move(monkeypatch):
+    monkeypatch.setattr(tables.Tables, "_idle_answer", _idle_for_good(tables.Tables._idle_answer))
+    assert any(disagreements(cast(seed)) for seed in range(6))
+
+
+def _idle_for_good(original):
+    def idle_answer(self, place):
+        answer, _ = original(self, place)
+        return answer, []
+
+    return idle_answer
+
+
+def test_the_comparison_fails_when_play_picks_other_targets(monkeypatch):
+    original = played.Played._picked
+    monkeypatch.setattr(
+        played.Played, "_picked", lambda self, pick: original(self, pick._replace(among=pick.among[::-1]))
+    )
+    assert any(disagreements(cast(seed)) for seed in range(6))
+
+
+def test_a_slow_fight_runs_fewer_trials_and_says_so():
+    text = "game dnd5e\npc Al x2: hp 900, ac 40, attack +1 1d4\nnpc Bo x2: hp 900, ac 40, attack +1 1d4"
+    forecast = encounter(text, seed=1).forecast()
+    assert forecast.trials < 20_000 and "fewer than usual" in repr(forecast) and not forecast.interrupted
+
+
+def test_a_duel_of_100_hit_points_is_exact():
+    text = "game dnd5e\npc Al: hp 100, ac 15, attack +5 1d8+3\nnpc Bo: hp 100, ac 14, attack +5 1d12+3"
+    assert encounter(text).forecast().exact

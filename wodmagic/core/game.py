@@ -1,0 +1,104 @@
+"""What a game declares about itself. Shared code asks the declaration, and names no game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .blocks import Block, Gauge, Tracker, worded
+from .fields import Field
+from .rule import Rule
+from .sheet import Sheet
+
+
+class Narrator:
+    """Tells the states of a game's characters and the events of its fights."""
+
+    def status(self, member: Member, state: Any) -> list[str]:
+        """A few words beside the name."""
+        if state.standing:
+            return []
+        return ["dead" if state.dead else "down"]
+
+    def meters(self, member: Member, state: Any) -> list[Block]:
+        return [Gauge("Health", state.rating("health"), member.start.rating("health"))]
+
+    def sentence(self, names: Sequence[str], told: Any) -> str:
+        return worded(told.event)
+
+    def report(self, routine: Any, told: Any) -> Any:
+        """A Report of an event, where its `sentence` and its plain dice will not do."""
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """A game that has characters. One that only has rolls needs no more than its rules."""
+
+    name: str
+    title: str
+    sheet: type[Sheet]
+    fight: Callable[..., Any]  # makes a Fight of its rule and its two sides
+    narrator: Narrator = field(default_factory=Narrator)
+    aliases: tuple[str, ...] = ()
+    effects: tuple[type[Rule], ...] = ()  # its own `takes`, `heals` and the like
+    interludes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # Routines for the whole cast
+    settings: Mapping[str, Sequence[str]] = field(default_factory=dict)  # rule options: the help, then the choices
+    tracks: Mapping[str, str] = field(default_factory=lambda: {"health": "Health"})  # forecast, with their labels
+    lines: Any = None  # reads and spells the lines that may follow a cast line
+    read_file: Callable[[str, Any], Any] | None = (
+        None  # a file's name and JSON to Rows, or None if it is not this game's
+    )
+    default: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """One of a cast, as written."""
+
+    name: str
+    group: str  # the bare name of copies, which share a sheet
+    pc: bool
+    game: Game
+    sheet: Any
+    start: Any
+    options: Mapping[str, str]  # the rule options of its cast
+
+    def missing(self, key: str) -> Exception:
+        error: Exception = self.sheet.missing(self.name, key)
+        return error
+
+    def ratings(self) -> list[str]:
+        """All that a pool can name."""
+        live = [trait for trait in self.sheet.live if self.start.rating(trait) is not None]
+        return list(dict.fromkeys([*self.sheet.numbers(), *live]))
+
+    def tracker(self, state: Any, current: bool = False) -> Tracker:
+        narrator = self.game.narrator
+        note = " · ".join(["PC" if self.pc else "NPC", *narrator.status(self, state)])
+        return Tracker(self.name, narrator.meters(self, state), note, current, not state.standing)
+
+
+GAMES: dict[str, Game] = {}
+
+
+def declare(game: Game) -> Game:
+    GAMES[game.name] = game
+    return game
+
+
+def default_game() -> Game:
+    return next(game for game in GAMES.values() if game.default)
+
+
+def all_settings() -> dict[str, Field]:
+    return {
+        name: Field("choice", help, choices=tuple(choices), name=name, keyword=name, default=choices[0])
+        for game in GAMES.values()
+        for name, (help, *choices) in game.settings.items()
+    }
+
+
+def is_track(name: str) -> bool:
+    return any(name in game.tracks for game in GAMES.values())

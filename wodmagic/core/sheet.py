@@ -1,0 +1,117 @@
+"""What every character sheet is: frozen entries, declared as fields like a rule's parameters."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
+
+from .errors import WodmagicError
+from .fields import fields_of
+
+S = TypeVar("S", bound="Sheet")
+
+
+class State(Protocol):
+    """All about a character that play can change. It is frozen and hashable."""
+
+    @property
+    def standing(self) -> bool: ...
+
+    @property
+    def dead(self) -> bool: ...
+
+    @property
+    def fell(self) -> bool:
+        """Whether it has been down at some point."""
+
+    def rating(self, trait: str) -> int | None:
+        """The value now of a trait that play changes."""
+
+
+class Trait(NamedTuple):
+    """The key of an entry that no field declares, such as `dominate 2`."""
+
+    name: str
+
+
+Entries = dict[str | Trait, Any]  # by field, in the order typed
+
+
+class Vocabulary(NamedTuple):
+    """A game's standard traits. Attributes may be cut short, and a Skill that is not given is 0."""
+
+    attributes: Collection[str] = ()
+    skills: Collection[str] = ()
+    others: Collection[str] = ()
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.attributes or key in self.skills or key in self.others
+
+    def names(self) -> list[str]:
+        return sorted({*self.attributes, *self.skills, *self.others})
+
+
+class Dial(NamedTuple):
+    """A figure of a foe that what-if can turn."""
+
+    label: str
+    value: int
+    usual: tuple[int, int]
+    legal: tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Subclasses declare their entries and give `start`. Reading, spelling and completion derive from them."""
+
+    vocabulary: ClassVar[Vocabulary] = Vocabulary()
+    trait_range: ClassVar[tuple[int, int]] = (-1000, 1000)
+    live: ClassVar[tuple[str, ...]] = ("health",)  # traits that a pool reads from the state
+
+    traits: Mapping[str, int] = dataclasses.field(default_factory=dict)
+    given: frozenset[str] = frozenset()  # the fields that were typed or loaded
+
+    @classmethod
+    def of(cls: type[S], entries: Entries) -> S:
+        declared = {key: value for key, value in entries.items() if isinstance(key, str)}
+        traits = {key.name: value for key, value in entries.items() if isinstance(key, Trait)}
+        return cls(traits, frozenset(declared), **declared)
+
+    @classmethod
+    def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
+        """A roster's row, with any columns that make one entry put together."""
+        return cells
+
+    def start(self, pc: bool, options: Mapping[str, str]) -> Any:
+        """The State in which the character begins. It refuses entries that cannot go together."""
+        raise NotImplementedError
+
+    @property
+    def armed(self) -> bool:
+        """A cast of two sides and no steps is a fight if anyone is."""
+        return True
+
+    def numbers(self) -> dict[str, int]:
+        """Every entry given that is one number, by its keyword."""
+        fields = fields_of(type(self))
+        values = {spec.keyword: getattr(self, name) for name, spec in fields.items() if name in self.given}
+        return {**{key: value for key, value in values.items() if type(value) is int}, **self.traits}
+
+    def number(self, key: str) -> int | None:
+        return self.numbers().get(key, 0 if key in self.vocabulary.skills else None)
+
+    def missing(self, name: str, key: str) -> WodmagicError:
+        return WodmagicError(f"{name} has no {key}. Add {self.how_to_give(key)} to the cast line.")
+
+    def how_to_give(self, key: str) -> str:
+        return f"`{key}` with its rating"
+
+    def dials(self) -> dict[str, Dial]:
+        """By the argument of `what_if` that turns each."""
+        return {}
+
+    def turned(self, dial: str, value: int) -> Entries:
+        """The entries that change when a dial is set."""
+        return {dial: value}

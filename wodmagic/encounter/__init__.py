@@ -1,1 +1,0 @@
-"""Characters, scenes and fights: played, and forecast."""

@@ -1,0 +1,167 @@
+"""What every fight shares: two sides, turns until one has nobody standing, and picking targets."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from ..core import limits
+from ..core.effects import Effect
+from ..core.fields import choice, number
+from ..core.game import Member
+from ..core.rule import Rule
+from ..core.steps import ROUNDS
+from ..core.telling import Telling, tells
+from .moves import Call, Initiative, Moves, NextTurn, Pick, Reading, Tell, Turns, chain
+
+F = TypeVar("F", bound="Fight")
+BODY = 0  # the first part says whether a creature is `standing`, and how much it has `left`
+STANDING = Reading(BODY, attrgetter("standing"))
+LEFT = Reading(BODY, attrgetter("left"))
+
+
+class Routine:
+    """Something that befalls several characters, such as a rest: a chain that ends in an outcome of `rule`."""
+
+    rule: Rule = Effect()
+    scratch: ClassVar[tuple[Any, ...]] = ()  # further parts, as they are between turns
+
+    def __init__(self, members: Sequence[Member]) -> None:
+        self.members = tuple(members)
+        self.everyone = tuple(range(len(members)))
+
+    def start(self) -> Call:
+        raise NotImplementedError
+
+    def resumed(self) -> Call:
+        """The chain that goes on from a pause."""
+        return self.start()
+
+    def runs(self, states: Sequence[Any]) -> bool:
+        return True
+
+    def first_turns(self) -> Turns:
+        return Turns((0,), 1, None)
+
+    def takes_turn(self, state: Any) -> bool:
+        """Play does not stop for the turns of those who do not."""
+        return True
+
+    def parts(self, state: Any) -> tuple[Any, ...]:
+        return (state, *self.scratch)
+
+    def whole(self, parts: Sequence[Any]) -> Any:
+        return parts[0]
+
+
+@dataclass(frozen=True)
+class FightRule(Rule):
+    """The options of a `fight` step."""
+
+    names = ("fight",)
+    outcomes = ("victory", "draw", "undecided", "defeat")
+    favourable = ("victory",)
+    counted = (ROUNDS,)
+
+    within: int | None = number(None, 1, limits.WITHIN, "stop after so many rounds", units=("rounds", "round"))
+    target: str = choice("weakest", ("weakest", "first", "random"), "whom everyone attacks")
+    ties: str = choice("defender", ("defender", "actor"), "who wins a tied contest")
+
+
+@tells(FightRule)
+class _OutcomeTelling(Telling[Rule]):
+    tones = {"draw": "mixed", "undecided": "plain", "defeat": "awful"}
+
+
+class Ordered(NamedTuple):
+    """The event of rolling initiative."""
+
+
+class Fight(Routine):
+    """A game gives `turn`. Without `initiative` a round is one turn, in which everyone acts."""
+
+    rule: FightRule
+    aims: Mapping[int, int] = {}  # targets that the game master chose, by attacker
+
+    def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
+        super().__init__((*first, *second))
+        self.rule = rule
+        self.sides = self.everyone[: len(first)], self.everyone[len(first) :]
+
+    def initiative(self) -> Initiative | None:
+        return None
+
+    def turn(self, actor: int) -> Call:
+        """It returns whether a side may now have nobody standing."""
+        raise NotImplementedError
+
+    @chain
+    def ending(self, outcome: str) -> Any:
+        """What follows the last turn. It returns the outcome."""
+        return outcome
+
+    def intervention(self, who: int, rule: Rule) -> Call | None:
+        """The chain of an effect that the game master gives during the fight, where it differs from one outside."""
+        return None
+
+    def foes(self, fighter: int) -> tuple[int, ...]:
+        return self.sides[fighter in self.sides[0]]
+
+    def allies(self, fighter: int) -> tuple[int, ...]:
+        """Itself too."""
+        return self.sides[fighter not in self.sides[0]]
+
+    def aiming(self: F, aims: Mapping[int, int]) -> F:
+        fight = copy(self)
+        fight.aims = aims
+        return fight
+
+    def runs(self, states: Sequence[Any]) -> bool:
+        return any(states[fighter].standing for fighter in self.sides[0])
+
+    def first_turns(self) -> Turns:
+        return Turns((0,), 1, self.rule.within)
+
+    @chain
+    def start(self) -> Moves:
+        if initiative := self.initiative():
+            yield initiative
+            yield Tell(Ordered())
+        return self.going_on()
+
+    def resumed(self) -> Call:
+        return self.going_on()
+
+    @chain
+    def going_on(self) -> Moves:
+        first = (yield Pick(self.sides[0], (STANDING,))) is not None
+        return self._decided(first)
+
+    @chain
+    def _decided(self, first: bool) -> Moves:
+        second = (yield Pick(self.sides[1], (STANDING,))) is not None
+        if first and second:
+            return self._turns()
+        return self.ending("victory" if first else "defeat" if second else "draw")
+
+    @chain
+    def _turns(self) -> Moves:
+        actor = yield NextTurn()
+        if actor is None:
+            return self.ending("undecided")
+        return self.going_on() if (yield self.turn(actor)) else self._turns()
+
+    def by_tactic(self, among: tuple[int, ...], *tests: Reading) -> Pick:
+        """One of those who pass the tests, in the fight's `target` order."""
+        rank = LEFT if self.rule.target == "weakest" else None
+        return Pick(among, tests, rank, random=self.rule.target == "random")
+
+    @chain
+    def by_aim(self, aim: int | None, pick: Pick) -> Moves:
+        """The target that the game master chose, while it stands and passes the tests. Otherwise the pick."""
+        if aim in pick.among and (yield Pick((aim,), (STANDING, *pick.tests))) is not None:
+            return aim
+        return pick

@@ -1,0 +1,172 @@
+"""The moves that a fight's rules are written in.
+
+A creature is a few small frozen parts. A rule is a chain: a generator that yields moves and is sent their answers. It
+may depend on nothing but its arguments and those answers, which must be hashable, because the runners remember where
+each answer leads. So look at the least that you need, and give a piece of work its own chain: once that has returned,
+only its result is remembered.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator
+from functools import wraps
+from typing import Any, NamedTuple, ParamSpec
+
+from ..core.steps import Step
+
+P = ParamSpec("P")
+Moves = Generator[Any, Any, Any]
+
+
+class Reading(NamedTuple):
+    """Something about one part of a creature: `view(part, *args)`. It must make sense of any value of that part."""
+
+    part: int
+    view: Callable[..., Any]
+    args: tuple[Any, ...] = ()
+
+    def of(self, value: Any) -> Any:
+        return self.view(value, *self.args)
+
+
+class Look(NamedTuple):
+    who: int
+    reading: Reading
+
+
+class Change(NamedTuple):
+    """Replace a part by `change(part, *args)`. The answer is `view(before, after)`, or None without a view."""
+
+    who: int
+    part: int
+    change: Callable[..., Any]
+    args: tuple[Any, ...] = ()
+    view: Callable[[Any, Any], Any] | None = None
+
+    def of(self, before: Any) -> tuple[Any, Any]:
+        after = self.change(before, *self.args)
+        return after, self.view(before, after) if self.view else None
+
+
+class Pick(NamedTuple):
+    """The creature that passes every test and has the lowest rank, the first among equals. None if there is none.
+
+    A rank is a whole number of 0 or more. With `random`, all who pass are as likely.
+    """
+
+    among: tuple[int, ...]
+    tests: tuple[Reading, ...]
+    rank: Reading | None = None
+    random: bool = False
+
+
+class Count(NamedTuple):
+    """How many pass the test."""
+
+    among: tuple[int, ...]
+    test: Reading
+
+
+class Roll(NamedTuple):
+    """Play an ordinary step. The answer is its end."""
+
+    step: Step
+
+
+class Initiative(NamedTuple):
+    """Order the turns by a step for each creature, the highest total first, and equal ones as in `precedence`."""
+
+    steps: tuple[Step, ...]
+    precedence: tuple[int, ...]
+
+    def order(self, totals: list[int]) -> tuple[int, ...]:
+        return tuple(sorted(self.precedence, key=totals.__getitem__, reverse=True))
+
+
+class NextTurn(NamedTuple):
+    """Whose turn it is, or None when the rounds have run out. Play pauses here."""
+
+
+class MoveUp(NamedTuple):
+    """Put a creature just before the present turn."""
+
+    who: int
+
+
+class Tell(NamedTuple):
+    """Leave an event for the story, with the dice rolled since the last one. Only play reads it."""
+
+    event: Any
+
+
+class Call(NamedTuple):
+    """Run another chain. The answer is what it returns."""
+
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+
+    def moves(self) -> Moves:
+        moves = self.function(*self.args)
+        return (yield from moves) if isinstance(moves, Generator) else moves
+
+
+MOVES = frozenset({Look, Change, Pick, Count, Roll, Initiative, NextTurn, MoveUp, Call})
+
+
+def chain(function: Callable[P, Any]) -> Callable[P, Call]:
+    """Calling a chain gives the move that runs it. If it returns a move, that move's answer is its own."""
+
+    @wraps(function)
+    def call(*args: P.args, **_: P.kwargs) -> Call:
+        return Call(function, args)
+
+    return call
+
+
+SHARED: set[Callable[..., Any]] = set()
+
+
+def shared_chain(function: Callable[P, Any]) -> Callable[P, Call]:
+    """A chain that many callers run alike. In a crowd it is charted once, not once for each. They do not nest."""
+    SHARED.add(function)
+    return chain(function)
+
+
+class Aside:
+    """An argument that only events use. All are equal, so that chains which differ in nothing else are one."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Aside)
+
+    def __hash__(self) -> int:
+        return 0
+
+
+class Turns(NamedTuple):
+    """Where the order of turns stands."""
+
+    order: tuple[int, ...]
+    taken: int  # of this round
+    rounds_left: int | None  # that may still begin
+
+    def following(self) -> Turns | None:
+        """With the next turn begun."""
+        if self.taken < len(self.order):
+            return Turns(self.order, self.taken + 1, self.rounds_left)
+        if self.rounds_left == 0:
+            return None
+        return Turns(self.order, 1, None if self.rounds_left is None else self.rounds_left - 1)
+
+    @property
+    def current(self) -> int:
+        return self.order[self.taken - 1]
+
+    def moved_up(self, who: int) -> Turns:
+        if who == self.current:
+            return self
+        others = [each for each in self.order if each != who]
+        at = others.index(self.current)
+        return Turns((*others[:at], who, *others[at:]), at + 2, self.rounds_left)

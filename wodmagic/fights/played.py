@@ -1,0 +1,150 @@
+"""One fight, played: the moves are made as they come, with real faces, and every event is kept."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from ..core import limits
+from ..core.blocks import Block
+from ..core.dice import Die
+from ..core.formula import Handful
+from ..core.path import Path
+from ..core.rule import Rule
+from ..core.steps import Step, Throw, itself
+from .fight import Routine
+from .moves import MOVES, Call, Change, Count, Initiative, Look, MoveUp, NextTurn, Pick, Roll, Tell, Turns
+
+
+class Told(NamedTuple):
+    """An event, with the rolls since the one before, and all as it then stood."""
+
+    event: Any
+    paths: tuple[Path, ...]
+    states: tuple[Any, ...]
+    turns: Turns
+
+    @property
+    def dice(self) -> list[Die]:
+        return [die for path in self.paths for die in path.dice]
+
+    def results(self, kind: type) -> list[Any]:
+        return [beat.result for path in self.paths for beat in path.yielding(kind)]
+
+
+class Report(NamedTuple):
+    """One thing that happened in play, as it is shown and logged."""
+
+    text: str
+    outcome: Any
+    dice: Sequence[Die] = ()
+    blocks: Sequence[Block] = ()
+    rule: Rule | None = None  # with `path` and `who`, for a roll that may be rerolled by hand
+    path: Path | None = None
+    who: tuple[int | None, ...] = ()
+
+
+class Pause(NamedTuple):
+    """Where a fight under way stands."""
+
+    turns: Turns
+    round: int = 0
+
+
+class Played:
+    """Runs a chain up to its next pause or its end. `throw` plays a step."""
+
+    def __init__(self, routine: Routine, states: Sequence[Any], pause: Pause | None, throw: Callable[[Step], Path]):
+        self.routine, self.throw = routine, throw
+        self.turns, self.round = pause or Pause(routine.first_turns())
+        self.told: list[Told] = []
+        self.paths: list[Path] = []  # of every throw, drawing lots included
+        self.outcome: Any = None
+        self._states = list(states)
+        self._parts = [list(routine.parts(state)) for state in states]
+        self._untold: list[Path] = []
+        self._moved = False
+
+    @property
+    def states(self) -> tuple[Any, ...]:
+        return tuple(self._states)
+
+    def run(self, call: Call) -> Pause | None:
+        """None, once the chain has ended in its `outcome`."""
+        stack, answer = [call.moves()], None
+        while stack:
+            try:
+                move = stack[-1].send(answer)
+            except StopIteration as stop:
+                stack.pop()
+                move = answer = stop.value
+                if type(move) not in MOVES:
+                    continue
+            if type(move) is Call:
+                stack.append(move.moves())
+                answer = None
+            elif type(move) is NextTurn and self._moved and upcoming(self.routine, self._states, self.pause):
+                return self.pause
+            else:
+                answer = self._made(move)
+        self.outcome = answer
+        return None
+
+    @property
+    def pause(self) -> Pause:
+        return Pause(self.turns, self.round)
+
+    def _made(self, move: Any) -> Any:
+        parts = self._parts
+        match move:
+            case Look(who, reading):
+                return reading.of(parts[who][reading.part])
+            case Change(who, part):
+                parts[who][part], answer = move.of(parts[who][part])
+                self._states[who] = self.routine.whole(parts[who])
+                return answer
+            case Pick():
+                return self._picked(move)
+            case Count(among, test):
+                return sum(bool(test.of(parts[who][test.part])) for who in among)
+            case Roll(step):
+                self._untold.append(self._thrown(step))
+                return self._untold[-1].end
+            case Initiative(steps):
+                order = move.order([self._made(Roll(step)) for step in steps])
+                self.turns, self._moved = Turns(order, len(order), self.turns.rounds_left), True
+            case NextTurn():
+                if pause := upcoming(self.routine, self._states, self.pause):
+                    (self.turns, self.round), self._moved = pause, True
+                    return self.turns.current
+            case MoveUp(who):
+                self.turns = self.turns.moved_up(who)
+            case Tell(event):
+                self.told.append(Told(event, tuple(self._untold), self.states, self.turns))
+                self._untold = []
+        return None
+
+    def _thrown(self, step: Step) -> Path:
+        self.paths.append(self.throw(step))
+        return self.paths[-1]
+
+    def _picked(self, pick: Pick) -> int | None:
+        parts, rank = self._parts, pick.rank
+        fit = [who for who in pick.among if all(test.of(parts[who][test.part]) for test in pick.tests)]
+        if len(fit) > 1 and pick.random:
+            lot: int = self._thrown(Throw(Handful(1, range(1, len(fit) + 1)), itself)).end
+            return fit[lot - 1]
+        return min(fit, key=lambda who: rank.of(parts[who][rank.part]) if rank else 0, default=None)
+
+
+def upcoming(routine: Routine, states: Sequence[Any], pause: Pause) -> Pause | None:
+    """With the next turn begun that anyone takes. None when the rounds have run out."""
+    turns: Turns | None = pause.turns
+    rounds = pause.round
+    while turns and (turns := turns.following()):
+        rounds += turns.taken == 1
+        if rounds > limits.WITHIN:
+            break
+        if routine.takes_turn(states[turns.current]):
+            return Pause(turns, rounds)
+    return None

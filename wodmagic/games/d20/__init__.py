@@ -1,0 +1,1 @@
+"""What D&D and Pathfinder share."""

@@ -1,0 +1,130 @@
+"""An attack roll and its damage, as ordinary steps. Each game says what goes into them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol
+
+from ...core.formula import Formula, added
+from ...core.steps import Play, Step, Throw
+from .actions import Guard
+from .rules import Luck, Rolled, d20
+
+
+class Defence(Protocol):
+    """What a creature makes of one type of damage."""
+
+    def met(self, amount: int) -> int: ...
+
+
+class Part(NamedTuple):
+    dice: Formula
+    defence: Defence
+    least: int = 0
+    sears: bool = False  # it stops regeneration
+
+
+class Tried(NamedTuple):
+    """A d20 against a number."""
+
+    outcome: str
+    natural: int
+    total: int
+    against: int
+
+
+class Blow(NamedTuple):
+    damage: int = 0
+    critical: bool = False
+    hit: bool = True
+    sears: bool = False
+    guard: int | None = None  # the number of the reaction that met it
+
+    def plus(self, part: Part, amount: int) -> Blow:
+        dealt = part.defence.met(amount) if amount > 0 else 0
+        return Blow(self.damage + dealt, self.critical, True, self.sears or (part.sears and dealt > 0))
+
+
+Judge = Callable[[int, int, int], str]  # of the natural, the total and the number to reach
+
+
+class Strike(NamedTuple):
+    """One attack, with all that bears on it. `judge` says `critical`, `hit` or `miss`."""
+
+    luck: Luck
+    bonus: int
+    ac: int
+    judge: Judge
+    hit: tuple[Part, ...]
+    critical: tuple[Part, ...]
+    guards: tuple[tuple[int, Guard], ...] = ()  # the reactions at hand, as listed
+
+
+def summed(formulas: Iterable[Formula]) -> Formula:
+    """With the plain numbers as one."""
+    listed = list(formulas)
+    dice = [each for each in listed if not isinstance(each, int)]
+    number = sum(each for each in listed if isinstance(each, int))
+    return added([*dice, number] if number or not dice else dice)
+
+
+def reached(_natural: int, total: int, dc: int) -> str:
+    """The judge for which naturals are nothing special."""
+    return "success" if total >= dc else "failure"
+
+
+def trying(luck: Luck, bonus: int, against: int, judge: Judge) -> Step:
+    """It ends in Tried."""
+    return Play(d20(luck), _tried, (bonus, against, judge))
+
+
+def _tried(bonus: int, against: int, judge: Judge, rolled: Rolled) -> Tried:
+    total = rolled.natural + rolled.bonus + bonus
+    return Tried(judge(rolled.natural, total, against), rolled.natural, total, against)
+
+
+def outcome_of_trying(luck: Luck, bonus: int, against: int, judge: Judge) -> Step:
+    return Play(trying(luck, bonus, against, judge), _outcome)
+
+
+def _outcome(tried: Tried) -> str:
+    return tried.outcome
+
+
+def striking(strike: Strike) -> Step:
+    """It ends in a Blow."""
+    return Play(trying(strike.luck, strike.bonus, strike.ac, strike.judge), _struck, (strike,))
+
+
+def _struck(strike: Strike, tried: Tried) -> Step:
+    if tried.outcome == "miss":
+        return Blow(hit=False)
+    critical = tried.outcome == "critical"
+    damage = dealing(strike.critical if critical else strike.hit, Blow(critical=critical))
+    for number, guard in strike.guards:
+        if guard.kind != "ac":
+            return Play(damage, _softened, (number, guard))
+        if not critical and strike.judge(tried.natural, tried.total, strike.ac + guard.amount) == "miss":
+            return Blow(hit=False, guard=number)
+    return damage
+
+
+def _softened(number: int, guard: Guard, blow: Blow) -> Blow:
+    if not blow.damage:
+        return blow
+    damage = blow.damage // 2 if guard.kind == "halve" else max(0, blow.damage - guard.amount)
+    return Blow(damage, blow.critical, True, blow.sears and damage > 0, number)
+
+
+def dealing(parts: tuple[Part, ...], blow: Blow) -> Step:
+    """Throw each part and add it to the blow."""
+    return Throw(parts[0].dice, _dealt, (parts, blow), "damage") if parts else blow
+
+
+def _dealt(parts: tuple[Part, ...], blow: Blow, rolled: int) -> Step:
+    return dealing(parts[1:], blow.plus(parts[0], max(parts[0].least, rolled)))
+
+
+def amounts(dice: tuple[Formula, ...], *rolled: int) -> Step:
+    """Throw each formula. It ends in their totals."""
+    return Throw(dice[len(rolled)], amounts, (dice, *rolled), "damage") if len(rolled) < len(dice) else rolled

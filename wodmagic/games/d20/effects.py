@@ -1,0 +1,95 @@
+"""Damage, healing and rests outside a fight."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import methodcaller
+from typing import Any
+
+from ...core.effects import Amount
+from ...core.fields import flag
+from ...fights.fight import BODY, Routine
+from ...fights.moves import Call, Change, Look, Moves, Reading, Tell, chain
+from . import events
+from .state import KIT, Creature, Kit
+
+_DEAD = Reading(BODY, lambda body: body.dead)
+_after_long_rest = methodcaller("after_long_rest")
+
+
+@dataclass(frozen=True)
+class Takes(Amount):
+    """Damage to a character of the cast."""
+
+    names = ("takes", "take", "suffers")
+    example = "Bruna takes 7 crit"
+    endangers = True
+
+    crit: bool = flag("from a critical hit, which matters at 0 hit points", aliases=("critical",))
+
+    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+        return (states[0].with_body(states[0].body.hurt(end.total, self.crit)),)
+
+
+@dataclass(frozen=True)
+class Heals(Amount):
+    """Healing for a character of the cast."""
+
+    names = ("heals", "heal")
+    example = "Bruna heals 1d8+3"
+
+    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+        return (states[0].with_body(states[0].body.healed(end.total)),)
+
+
+def _replaced(_old: Kit, new: Kit) -> Kit:
+    return new
+
+
+class Rest(Routine):
+    """By itself it restores nothing."""
+
+    text = "A new night. Nothing comes back without a `short rest` or a `long rest`"
+
+    def parts(self, state: Creature) -> tuple[Any, ...]:
+        return state
+
+    def whole(self, parts: Sequence[Any]) -> Creature:
+        return Creature(*parts)
+
+    @chain
+    def start(self) -> Moves:
+        yield Tell(events.Rested(self.text))
+        for who in self.everyone:
+            yield self._if_alive(who)
+        return "done"
+
+    @chain
+    def _if_alive(self, who: int) -> Moves:
+        return None if (yield Look(who, _DEAD)) else self.rest(who)
+
+    def rest(self, who: int) -> Call | None:
+        return None
+
+
+class ShortRest(Rest):
+    text = "A short rest"
+
+    def mend(self, who: int) -> Any:
+        raise NotImplementedError
+
+    @chain
+    def rest(self, who: int) -> Moves:
+        actions = self.members[who].sheet.all_actions
+        yield Change(who, KIT, Kit.regained, tuple(action.number for action in actions if action.per_rest))
+        return self.mend(who)
+
+
+class LongRest(Rest):
+    text = "A long rest: the living have everything back"
+
+    @chain
+    def rest(self, who: int) -> Moves:
+        yield Change(who, BODY, _after_long_rest)
+        yield Change(who, KIT, _replaced, (self.members[who].sheet.full_kit(),))

@@ -1,0 +1,228 @@
+"""A turn of a d20 fight, from start to end, and what follows the last one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import attrgetter, methodcaller
+from typing import Any, ClassVar
+
+from ...core.formula import Handful, added
+from ...core.game import Member
+from ...core.rule import Rule
+from ...core.steps import Throw, itself
+from ...fights.fight import BODY, FightRule
+from ...fights.moves import Call, Change, Initiative, Look, Moves, Reading, Roll, Tell, chain
+from . import events
+from .acting import DYING, Acting, Turn
+from .actions import Action, Damage
+from .blows import Blow, dealing
+from .effects import Takes
+from .harm import BEARING, PASSED, REPEATING
+from .rules import D20
+from .state import KIT, STANCE, Bearing, Creature, Kit, Stance
+
+_D6 = Handful(1, range(1, 7))
+_LIFE = Reading(BODY, lambda body: "standing" if body.standing else "dying" if body.dying else "out")
+_DYING_ROLL = Reading(BODY, methodcaller("dying_roll"))
+_SEARED = Reading(STANCE, attrgetter("seared"))
+_AILING = Reading(STANCE, lambda stance: bool(stance.conditions))
+_SAVE_ENDS = Reading(STANCE, lambda stance: tuple((each.key, each.save) for each in stance.conditions if each.save))
+_stabilised = methodcaller("stabilised")
+
+
+def _after_dying_roll(body: Any, result: Any) -> Any:
+    return body.after_dying_roll(result)
+
+
+def _stands(_before: Any, after: Any) -> bool:
+    return bool(after.standing)
+
+
+def _regenerated(body: Any, points: int) -> Any:
+    return body.healed(points) if body.standing else body
+
+
+def _gained(before: Any, after: Any) -> int:
+    gained: int = after.hp - before.hp
+    return gained
+
+
+def _reaches(least: int, face: int) -> bool:
+    return face >= least
+
+
+class D20Fight(Acting):
+    pcs_win_ties: ClassVar[bool]  # in initiative
+
+    def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
+        super().__init__(rule, first, second)
+        for member in self.members:
+            if "ac" not in member.sheet.given:
+                raise member.missing("ac")
+            if not member.sheet.armed:
+                raise member.missing("attack")
+
+    # Each game's own
+
+    def act(self, actor: int, bearing: Bearing, turn: Turn) -> Call:
+        """The turn's own actions. It returns the turn."""
+        raise NotImplementedError
+
+    @staticmethod
+    def at_turn_start(stance: Stance) -> Stance:
+        return stance.at_turn_start()
+
+    @staticmethod
+    def at_turn_end(stance: Stance) -> Stance:
+        return stance.at_turn_end()
+
+    @chain
+    def lingering_damage(self, who: int) -> Any:
+        """It returns whether the creature fell."""
+        return False
+
+    # A turn
+
+    def initiative(self) -> Initiative:
+        steps = tuple(Throw(added([D20, member.sheet.init]), itself) for member in self.members)
+        precedence = sorted(self.everyone, key=lambda who: self.members[who].pc != self.pcs_win_ties)
+        return Initiative(steps, tuple(precedence))
+
+    def takes_turn(self, state: Creature) -> bool:
+        return bool(state.standing or state.body.dying)
+
+    @chain
+    def turn(self, actor: int) -> Moves:
+        life = yield Look(actor, _LIFE)
+        if life == "out":
+            return False
+        if life == "dying":
+            return self._begin(actor, (yield self._dying_roll(actor)))
+        return self._begin(actor, True)
+
+    @chain
+    def _begin(self, actor: int, standing: bool) -> Moves:
+        yield self._upkeep(actor)
+        if not standing:
+            return False
+        return (yield self._act(actor)) or self._end_turn(actor)
+
+    @chain
+    def _dying_roll(self, who: int) -> Moves:
+        """It returns whether the creature is back on its feet."""
+        result = yield Roll((yield Look(who, _DYING_ROLL)))
+        standing = yield Change(who, BODY, _after_dying_roll, (result,), _stands)
+        yield Tell(events.DyingRoll(who))
+        return standing
+
+    @chain
+    def _upkeep(self, who: int) -> Moves:
+        sheet = self.sheet(who)
+        seared = bool(sheet.regeneration.unless) and (yield Look(who, _SEARED))
+        yield self.ending_some(Change(who, STANCE, self.at_turn_start))
+        if sheet.regeneration.points:
+            yield self._regenerate(who, seared)
+        for action in sheet.all_actions:
+            if action.recharge:
+                yield self._recharge(who, action)
+
+    @chain
+    def _regenerate(self, who: int, seared: bool) -> Moves:
+        points = (
+            0 if seared else (yield Change(who, BODY, _regenerated, (self.sheet(who).regeneration.points,), _gained))
+        )
+        if seared or points:
+            yield Tell(events.Regenerated(who, points))
+
+    @chain
+    def _recharge(self, who: int, action: Action) -> Moves:
+        if (yield Look(who, Reading(KIT, Kit.has_used, (action.number,)))):
+            back = yield Roll(Throw(_D6, _reaches, (action.recharge,)))
+            if back:
+                yield Change(who, KIT, Kit.regained, (action.number,))
+            yield Tell(events.Recharged(who, action, back))
+
+    @chain
+    def _act(self, actor: int) -> Moves:
+        """It returns whether no foe stands."""
+        bearing = yield Look(actor, BEARING)
+        if bearing.has(*self.helpless):
+            yield Tell(events.Idled(actor, able=False))
+            return False
+        turn = yield self._unprompted(actor)
+        return turn.over or (yield self.act(actor, Bearing(bearing.conditions), turn)).over
+
+    @chain
+    def _unprompted(self, actor: int) -> Moves:
+        """What repeats, then each usable free action."""
+        sheet, turn = self.sheet(actor), Turn()
+        for number in (yield Look(actor, REPEATING)):
+            if not turn.over:
+                turn = yield self.do(actor, sheet.all_actions[number], turn)
+        return self._free_actions(actor, sheet.timed("free action"), turn)
+
+    @chain
+    def _free_actions(self, actor: int, actions: tuple[Action, ...], turn: Turn) -> Moves:
+        if not actions or turn.over:
+            return turn
+        if (yield self.first_usable(actor, actions[:1], turn)):
+            turn = yield self.take(actor, actions[0], turn)
+        return self._free_actions(actor, actions[1:], turn)
+
+    @chain
+    def _end_turn(self, who: int) -> Moves:
+        """It returns whether the creature fell."""
+        if not (yield Look(who, _AILING)):
+            return False
+        if (yield self.lingering_damage(who)):
+            return True
+        for key, save in (yield Look(who, _SAVE_ENDS)):
+            yield self._shake_off(who, key, save)
+        yield self.ending_some(Change(who, STANCE, self.at_turn_end))
+        return False
+
+    @chain
+    def _shake_off(self, who: int, key: str, save: Any) -> Moves:
+        ended = (yield self.saving_throw(who, save)) in PASSED
+        if ended:
+            yield Change(who, STANCE, Stance.without, (key,))
+        yield Tell(events.ShookOff(who, key, save.ability, ended))
+
+    @chain
+    def suffer(self, who: int, damage: Damage, critical: bool) -> Moves:
+        """Roll damage that nothing but resistances can lessen. Its answer is the Blow."""
+        part = self.part(self.sheet(who), (yield Look(who, BEARING)), damage)
+        return Roll(dealing((part,), Blow(critical=critical)))
+
+    # Beside the turns
+
+    def intervention(self, who: int, rule: Rule) -> Call | None:
+        return self._given_damage(who, rule) if isinstance(rule, Takes) else None
+
+    @chain
+    def _given_damage(self, who: int, rule: Takes) -> Moves:
+        blow = yield self.suffer(who, Damage(rule.amount), rule.crit)
+        fate = yield self.hurt(who, blow)
+        yield Tell(events.Given(who, blow.damage))
+        return self.after_blow(who, blow, fate)
+
+    @chain
+    def ending(self, outcome: str) -> Moves:
+        """The winners' dying are stabilised, and the losers' roll on, unaided, to their end."""
+        winners = {"victory": self.sides[0], "defeat": self.sides[1]}.get(outcome, ())
+        for who in self.everyone:
+            if who in winners:
+                yield Change(who, BODY, _stabilised)
+            elif outcome != "undecided":
+                yield self._roll_on(who)
+            yield Change(who, STANCE, Stance.cleared)
+            recharging = tuple(action.number for action in self.sheet(who).all_actions if action.recharge)
+            yield Change(who, KIT, Kit.regained, recharging)
+        return outcome
+
+    @chain
+    def _roll_on(self, who: int) -> Moves:
+        if not (yield Look(who, DYING)):
+            return None
+        yield self._dying_roll(who)
+        return self._roll_on(who)

@@ -1,0 +1,201 @@
+"""What befalls a creature in a d20 fight: saves, damage, conditions, falling, and broken concentration."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any, ClassVar
+
+from ...core.steps import Step
+from ...fights.fight import BODY, STANDING, Fight
+from ...fights.moves import Change, Look, Moves, Pick, Reading, Roll, Tell, chain
+from . import events
+from .actions import Condition, Damage, Harm, Save
+from .blows import Blow, Defence, Part
+from .sheet import D20Sheet
+from .state import KIT, STANCE, Bearing, Creature, Kit, Stance
+
+PASSED = ("critical_success", "success")
+BEARING = Reading(STANCE, Stance.bearing)
+REPEATING = Reading(STANCE, attrgetter("repeating"))
+_CAN_RESIST = Reading(KIT, lambda kit: kit.legendary_resistance > 0)
+_LEAST_CONCENTRATION_DC = 10
+
+
+def _hurt(body: Any, damage: int, critical: bool) -> Any:
+    return body.hurt(damage, critical)
+
+
+def _fate(before: Any, after: Any) -> str:
+    if after.standing:
+        return "stands"
+    if not before.standing:
+        return "lies"
+    return "dies" if after.dead else "falls"
+
+
+def gone(before: Stance, after: Stance) -> tuple[str, ...]:
+    """The conditions and boons that a change has ended."""
+
+    def names(stance: Stance) -> list[str]:
+        return [*(each.key for each in stance.conditions), *(each.name for each in stance.boons)]
+
+    return tuple(name for name in names(before) if name not in names(after))
+
+
+class Harming(Fight):
+    scratch = (False,)  # whether it is among the targets of the action under way
+    helpless: ClassVar[tuple[str, ...]]  # the conditions that leave no actions, reactions or concentration
+    concentration_save: ClassVar[str]
+
+    def sheet(self, who: int) -> Any:
+        return self.members[who].sheet
+
+    def parts(self, state: Creature) -> tuple[Any, ...]:
+        return (*state, *self.scratch)
+
+    def whole(self, parts: Sequence[Any]) -> Creature:
+        return Creature(*parts[:3])
+
+    # Each game's own
+
+    def save_roll(self, sheet: Any, save: Save, bearing: Bearing) -> Step:
+        """It ends in the degree of success."""
+        raise NotImplementedError
+
+    def after_save(self, sheet: Any, harm: Harm, degree: str, amount: int) -> int:
+        """What is left of one part of the damage."""
+        raise NotImplementedError
+
+    def defence(self, sheet: Any, bearing: Bearing, kind: str) -> Defence:
+        raise NotImplementedError
+
+    def inflicted(self, condition: Condition, degree: str | None) -> Condition:
+        return condition
+
+    @chain
+    def knocked_out(self, who: int) -> None:
+        """What else follows when one falls and lives."""
+
+    # Both games
+
+    def part(self, sheet: D20Sheet, bearing: Bearing, damage: Damage) -> Part:
+        sears = damage.type in sheet.regeneration.unless
+        return Part(damage.dice, self.defence(sheet, bearing, damage.type), sears=sears)
+
+    @chain
+    def saving_throw(self, who: int, save: Save) -> Moves:
+        return Roll(self.save_roll(self.sheet(who), save, (yield Look(who, BEARING))))
+
+    @chain
+    def _first_save(self, who: int, save: Save, inflicts: bool) -> Moves:
+        degree = yield self.saving_throw(who, save)
+        if degree in PASSED or not inflicts or not (yield Look(who, _CAN_RESIST)):
+            return degree
+        yield Change(who, KIT, Kit.less_one, ("legendary_resistance",))
+        yield Tell(events.Resisted(who))
+        return "success"
+
+    @chain
+    def befall(self, target: int, harm: Harm, amounts: tuple[int, ...]) -> Moves:
+        """`amounts` are its damage, as rolled. It returns whether the target fell."""
+        sheet = self.sheet(target)
+        conditions = tuple(each for each in harm.conditions if not sheet.is_immune(each))
+        degree = (yield self._first_save(target, harm.save, bool(conditions))) if harm.save else None
+        blow = Blow(critical=degree == "critical_failure")
+        if harm.damage:
+            blow = yield self._blow(target, harm, degree, amounts)
+        return self._befallen(target, harm, degree, blow, () if degree in PASSED else conditions)
+
+    @chain
+    def _blow(self, target: int, harm: Harm, degree: str | None, amounts: tuple[int, ...]) -> Moves:
+        sheet, bearing = self.sheet(target), (yield Look(target, BEARING))
+        blow = Blow(critical=degree == "critical_failure")
+        for damage, amount in zip(harm.damage, amounts, strict=True):
+            left = self.after_save(sheet, harm, degree, max(0, amount)) if degree else amount
+            blow = blow.plus(self.part(sheet, bearing, damage), left)
+        return blow
+
+    @chain
+    def _befallen(self, target: int, harm: Harm, degree: str | None, blow: Blow, conditions: Any) -> Moves:
+        fate = yield self.hurt(target, blow)
+        inflicted = [self.inflicted(each, degree) for each in conditions] if fate == "stands" else []
+        for condition in inflicted:
+            yield Change(target, STANCE, Stance.with_condition, (condition,))
+        names = tuple(f"{each.key} {each.value}" if each.value else each.key for each in inflicted)
+        yield Tell(events.Harmed(target, harm, degree, blow.damage, names))
+        if any(condition.name in self.helpless for condition in inflicted):
+            yield self.lose_concentration(target)
+        return self.after_blow(target, blow, fate)
+
+    def hurt(self, target: int, blow: Blow) -> Any:
+        """Its answer is the target's fate: it `stands`, `falls`, `dies`, or `lies` where it had fallen."""
+        return Change(target, BODY, _hurt, (blow.damage, blow.critical), _fate)
+
+    def after_blow(self, target: int, blow: Blow, fate: str) -> Any:
+        """Its answer is whether the target fell."""
+        if fate in ("falls", "dies"):
+            return self._fall(target, fate == "falls")
+        tested = fate == "stands" and blow.damage > 0 and self.sheet(target).concentrates
+        return self._shaken(target, blow.sears, max(_LEAST_CONCENTRATION_DC, blow.damage // 2) if tested else None)
+
+    @chain
+    def _fall(self, who: int, lives: bool) -> Moves:
+        yield Change(who, STANCE, Stance.cleared)
+        yield self.lose_concentration(who)
+        if lives:
+            yield self.knocked_out(who)
+        return True
+
+    @chain
+    def _shaken(self, who: int, seared: bool, dc: int | None) -> Moves:
+        if seared:
+            yield Change(who, STANCE, Stance.set, ("seared",))
+        if dc and (yield self.concentrating(who)):
+            held = (yield self.saving_throw(who, Save(self.concentration_save, dc))) in PASSED
+            yield Tell(events.Concentrated(who, held))
+            if not held:
+                yield self.lose_concentration(who)
+        return False
+
+    def _upheld_by(self, holder: int) -> Pick:
+        return Pick(self.everyone, (Reading(STANCE, Stance.rests_on, (holder,)),))
+
+    @chain
+    def concentrating(self, who: int) -> Moves:
+        """For as long as anything that it gave is left, or repeats."""
+        actions = self.sheet(who).all_actions
+        if any(actions[number].concentration for number in (yield Look(who, REPEATING))):
+            return True
+        return (yield self._upheld_by(who)) is not None
+
+    @chain
+    def lose_concentration(self, who: int) -> Moves:
+        sheet = self.sheet(who)
+        if not sheet.concentrates:
+            return None
+        numbers = tuple(action.number for action in sheet.all_actions if action.concentration)
+        yield Change(who, STANCE, Stance.not_repeating, numbers)
+        return self._release(who)
+
+    @chain
+    def _release(self, holder: int) -> Moves:
+        bearer = yield self._upheld_by(holder)
+        if bearer is None:
+            return None
+        yield self.ending_some(Change(bearer, STANCE, Stance.released_by, (holder,)))
+        return self._release(holder)
+
+    @chain
+    def ending_some(self, change: Change) -> Moves:
+        """Change a stance, and tell what that ends."""
+        if names := (yield change._replace(view=gone)):
+            yield Tell(events.Ended(change.who, names))
+
+    @chain
+    def resumed(self) -> Moves:
+        """Someone may have been felled from outside the fight."""
+        for who in self.everyone:
+            if self.sheet(who).concentrates and not (yield Look(who, STANDING)):
+                yield self.lose_concentration(who)
+        return self.going_on()

@@ -1,0 +1,184 @@
+"""A d20 fight in sentences, and a creature's state at a glance."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...core.blocks import Block, DiceRow, Face, Gauge, Pips
+from ...core.dice import Die
+from ...core.game import Member, Narrator
+from ...fights.fight import Ordered, Routine
+from ...fights.played import Report, Told
+from . import events
+from .action_spelling import spelled_boon
+from .actions import Harm
+from .blows import Tried
+from .harm import PASSED
+from .state import Creature
+from .telling import dimmed, natural_mark
+
+_DEGREES = {"critical_success": "critically passes", "success": "passes", "failure": "fails"}
+
+
+def _roll(tried: Tried, against: str) -> str:
+    """`12 + 5 = 17 against AC 15`."""
+    bonus = tried.total - tried.natural
+    return f"{tried.natural} {'−' if bonus < 0 else '+'} {abs(bonus)} = {tried.total} against {against} {tried.against}"
+
+
+class D20Narrator(Narrator):
+    dying_roll: str  # its name
+
+    def dying_count(self, body: Any) -> str:
+        raise NotImplementedError
+
+    def body_meters(self, body: Any) -> list[Block]:
+        raise NotImplementedError
+
+    def status(self, member: Member, state: Creature) -> list[str]:
+        stance, actions = state.stance, member.sheet.all_actions
+        words = [state.body.status] if state.body.status else []
+        words += [f"{each.key} {each.value}" if each.value else each.key for each in stance.conditions]
+        return list(
+            dict.fromkeys(
+                [*words, *(each.name for each in stance.boons), *(actions[at].name for at in stance.repeating)]
+            )
+        )
+
+    def meters(self, member: Member, state: Creature) -> list[Block]:
+        body, kit, sheet = state.body, state.kit, member.sheet
+        meters: list[Block] = [Gauge("HP", body.hp, body.max_hp), *self.body_meters(body)]
+        if state.dead:
+            return meters
+        if body.temp:
+            meters.append(Gauge("Temporary", body.temp, max(body.temp, sheet.temp_hp), "mixed"))
+        full = sheet.full_kit()
+        stores = [(f"Slots {level}", *pair) for level, pair in enumerate(zip(kit.slots, full.slots, strict=True), 1)]
+        for action in sheet.all_actions:
+            if action.cost and action.cost.uses:
+                stores.append((action.name or "Heal", action.cost.uses - kit.used[action.number], action.cost.uses))
+        stores.append(("Legendary resistance", kit.legendary_resistance, full.legendary_resistance))
+        if kit.hit_dice < full.hit_dice:
+            stores.append(("Hit dice", kit.hit_dice, full.hit_dice))
+        return meters + [
+            (Pips if most <= 6 else Gauge)(name, left, most, "mixed") for name, left, most in stores if most
+        ]
+
+    def report(self, routine: Routine, told: Told) -> Report | None:
+        if isinstance(told.event, Ordered):
+            return None
+        text, outcome = _Sentences(self, routine, told).of(told.event)
+        faces = [face for path in told.paths for face in self._faces(path.dice, path)]
+        return Report(text, outcome, [face.die for face in faces], [DiceRow(faces)] if faces else [])
+
+    def _faces(self, dice: tuple[Die, ...], path: Any) -> list[Face]:
+        """The d20 that counts is marked, and the one that does not is dropped."""
+        tried = path.yielding(Tried)
+        if not tried:
+            return [Face(die) for die in dice]
+        roll: Tried = tried[0].result
+        twenties = [die for die in dice[:2] if die.sides == 20 and not die.who]
+        if len(twenties) == 2:
+            dice = (*dimmed(twenties, 1 if roll.natural == max(die.face for die in twenties) else -1), *dice[2:])
+        passed = roll.outcome in ("hit", "critical", *PASSED)
+        return [Face(die, "" if die.who else natural_mark(die, passed)) for die in dice]
+
+
+class _Sentences:
+    def __init__(self, narrator: D20Narrator, routine: Routine, told: Told) -> None:
+        self.narrator, self.routine, self.told = narrator, routine, told
+
+    def name(self, who: int) -> str:
+        return self.routine.members[who].name
+
+    def left(self, who: int) -> str:
+        body = self.told.states[who].body
+        return str(body.status or f"{body.hp} left")
+
+    def save(self) -> str:
+        """The roll of a save, in brackets, if one was made."""
+        tried = self.told.results(Tried)
+        return f" ({_roll(tried[-1], 'DC')})" if tried else ""
+
+    def of(self, event: Any) -> tuple[str, Any]:
+        """The sentence, and the outcome for the log."""
+        name = self.name
+        match event:
+            case events.Attacked():
+                return self.attacked(event)
+            case events.Harmed():
+                return self.harmed(event), event.degree or "done"
+            case events.Used(actor, action, amounts):
+                parts = action.effect.damage if isinstance(action.effect, Harm) else ()
+                rolled = " + ".join(f"{max(0, n)} {part.type}".strip() for n, part in zip(amounts, parts, strict=True))
+                return f"{name(actor)} uses {action.name}" + (f" for {rolled}" if rolled else ""), "done"
+            case events.Resisted(who):
+                return f"{name(who)} would fail the save{self.save()}, and spends a legendary resistance", "done"
+            case events.Healed(actor, action, target, points):
+                whom = "" if actor == target else f" {name(target)}"
+                means = f" with {action.name}" if action.name else ""
+                return f"{name(actor)} heals{whom}{means} for {points}", points
+            case events.Blessed(actor, target, boon):
+                whom = "" if actor == target else f" on {name(target)}"
+                return f"{name(actor)} uses {boon.name}{whom}: {spelled_boon(boon)}", "done"
+            case events.DyingRoll(who):
+                body = self.told.states[who].body
+                status = body.status or "revived"
+                result = self.narrator.dying_count(body) if body.dying else status
+                return f"{name(who)} makes a {self.narrator.dying_roll}: {result}", status
+            case events.Regenerated(who, 0):
+                return f"{name(who)} cannot regenerate this turn", 0
+            case events.Regenerated(who, points):
+                return f"{name(who)} regenerates {points}: {self.left(who)}", points
+            case events.Recharged(who, action, back):
+                verb = "recharges" if back else f"needs {action.recharge} to recharge"
+                return f"{name(who)}'s {action.name} {verb}", "success" if back else "failure"
+            case events.Concentrated(who, held):
+                return f"{name(who)} {'keeps' if held else 'loses'} concentration{self.save()}", _passing(held)
+            case events.Lingered(who, condition, damage):
+                return f"{name(who)} takes {damage} from {condition} damage: {self.left(who)}", damage
+            case events.ShookOff(who, condition, ability, ended):
+                roll = f"{ability} save" if ability else "flat check"
+                result = f"{condition} ends" if ended else f"{condition} goes on"
+                return f"{name(who)} {'passes' if ended else 'fails'} a {roll}{self.save()}: {result}", _passing(ended)
+            case events.Ended(who, names):
+                return (
+                    f"{' and '.join(names).capitalize()} {'ends' if len(names) == 1 else 'end'} for {name(who)}",
+                    "done",
+                )
+            case events.Idled(who, able):
+                return f"{name(who)} {'has no usable action' if able else 'cannot act'}", "done"
+            case events.Given(who, damage):
+                return f"{name(who)} takes {damage}: {self.left(who)}", damage
+            case events.SpentHitDie(who, points):
+                return f"{name(who)} spends a hit die and heals {points}: {self.left(who)}", points
+        return event.text, "done"
+
+    def attacked(self, event: events.Attacked) -> tuple[str, str]:
+        actor, target, blow = self.name(event.actor), self.name(event.target), event.blow
+        means = f" with {event.action.name}" if event.action.name else ""
+        roll = _roll(self.told.results(Tried)[0], "AC")
+        guard = "" if blow.guard is None else self.routine.members[event.target].sheet.all_actions[blow.guard].name
+        if not blow.hit:
+            return f"{actor} misses {target}{means} ({roll})" + (f", turned by {guard}" if guard else ""), "miss"
+        verb = "critically hits" if blow.critical else "hits"
+        softened = f" after {guard}" if guard else ""
+        text = f"{actor} {verb} {target}{means} ({roll}) for {blow.damage}{softened}: {self.left(event.target)}"
+        return text, "critical" if blow.critical else "hit"
+
+    def harmed(self, event: events.Harmed) -> str:
+        said = []
+        if event.harm.save and event.degree:
+            said.append(
+                f"{_DEGREES.get(event.degree, 'critically fails')} the {event.harm.save.ability} save{self.save()}"
+            )
+        if event.harm.damage:
+            said.append(f"takes {event.damage}")
+        if event.conditions:
+            said.append("is now " + " and ".join(event.conditions).replace("persistent", "taking persistent"))
+        text = f"{self.name(event.target)} {' and '.join(said) or 'is unaffected'}"
+        return f"{text}: {self.left(event.target)}" if event.damage else text
+
+
+def _passing(passed: bool) -> str:
+    return "success" if passed else "failure"

@@ -1,0 +1,105 @@
+"""The d20 itself, and a check with it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ...core import limits
+from ...core.dice import Dice, Hand
+from ...core.fields import Term, field, number
+from ...core.formula import Formula, Handful, added
+from ...core.rule import Rule
+from ...core.steps import Step, Throw
+
+D20 = Handful(1, range(1, 21))
+
+
+BLESS = Handful(1, range(1, 5))
+
+
+class Luck(NamedTuple):
+    """All that bears on one d20."""
+
+    edge: int = 0  # 1 with advantage, -1 with disadvantage; both together cancel
+    lucky: bool = False
+    bonus: Formula = 0
+    bless: bool = False
+
+
+class Rolled(NamedTuple):
+    natural: int
+    bonus: int
+
+
+def _d20s(number: int) -> Hand:
+    return Hand((Dice(number, 20),))
+
+
+def d20(luck: Luck) -> Step:
+    """The d20s, then a lucky reroll, then the bonus dice. Ends in Rolled."""
+    return Throw(_d20s(1 + abs(luck.edge)), _thrown, (luck,))
+
+
+def _thrown(luck: Luck, faces: tuple[int, ...]) -> Step:
+    if luck.lucky and faces[0] == 1:
+        return Throw(_d20s(1), _kept, (luck, faces[1:]), again=(1,))
+    return _kept(luck, (), faces)
+
+
+def _kept(luck: Luck, old: tuple[int, ...], new: tuple[int, ...]) -> Step:
+    natural = min(old + new) if luck.edge < 0 else max(old + new)
+    bonus = added([luck.bonus, BLESS]) if luck.bless else luck.bonus
+    return Rolled(natural, bonus) if isinstance(bonus, int) else Throw(bonus, Rolled, (natural,))
+
+
+class Result(NamedTuple):
+    outcome: str | int
+    total: int
+    margin: int | None
+
+
+class Fate(NamedTuple):
+    """The end of dying, with the character as it leaves them."""
+
+    outcome: str
+    body: Any
+
+
+def within_field() -> Any:
+    return number(None, 1, limits.WITHIN, "stop after so many turns", slider=(1, 10), units=("turns", "rounds"))
+
+
+def dc_field(**details: Any) -> Any:
+    return number(None, -1000, 1000, "the number to reach", slider=(1, 40), **details)
+
+
+@dataclass(frozen=True)
+class D20Check(Rule):
+    """A d20 and a modifier against a DC. Without a DC the outcome is the total."""
+
+    measures = ("total", "margin")
+
+    modifier: tuple[Term, ...] = field("terms", (), "added to the d20", slider=(-5, 30), low=-1000, units=("d20",))
+    dc: int | None = dc_field(aliases=("ac", "vs", "diff", "difficulty", "against"))
+
+    @property
+    def judged(self) -> bool:
+        return self.dc is not None
+
+
+@dataclass(frozen=True)
+class DyingRolls(Rule):
+    """Rolls at 0 hit points, to their end."""
+
+    endangers = True
+
+    def runs(self, states: Sequence[Any], endangered: bool) -> bool:
+        """For someone whom the scene might have felled, and did not, there is nothing to decide."""
+        return not states or not (states[0].dead or (endangered and states[0].standing))
+
+
+def past_temporary(temp: int, damage: int) -> tuple[int, int]:
+    """Temporary hit points go first. What is left of them, and of the damage."""
+    return max(0, temp - damage), max(0, damage - temp)

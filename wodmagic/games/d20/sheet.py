@@ -1,0 +1,238 @@
+"""The entries that D&D and Pathfinder sheets share, and the actions that they come to."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+from ...core import limits
+from ...core.errors import WodmagicError, either
+from ...core.fields import field, flag, number, own
+from ...core.formula import Formula
+from ...core.sheet import Dial, Entries, Sheet
+from ...syntax.words import fold, suggestion
+from . import entries
+from .actions import Action, Attack, Condition, Healing, Series, Timing
+from .entries import MOST_BONUS, MOST_HP, Amounts, HitDice, HitPoints, Regeneration
+from .state import Creature, Kit
+
+# Nothing inflicts these, but creatures are immune to them.
+OTHER_CONDITIONS = (
+    "charmed deafened exhaustion grappled invisible petrified unconscious confused controlled dazzled disease doomed "
+    "drained enfeebled fascinated fatigued fleeing immobilized sickened sleep stunned blinded poisoned restrained"
+).split()
+
+
+def immune_field(conditions: Mapping[str, str]) -> Any:
+    known = {**entries.TYPES, **conditions, **{name: name for name in OTHER_CONDITIONS}}
+    return own(
+        (),
+        lambda cursor: entries.read_words(cursor, known, "damage type or condition"),
+        entries.spelled_words,
+        "damage types and conditions",
+        aliases=("immune to", "immunity", "immunities"),
+        repeats=True,
+        optional=True,
+    )
+
+
+def saves_field(abilities: Mapping[str, str]) -> Any:
+    def read(cursor: Any) -> Amounts:
+        return entries.read_pairs(cursor, abilities, "save of this game", -MOST_BONUS)
+
+    return own((), read, entries.spelled_bonuses, "the bonus of each save", aliases=("saving throws",), optional=True)
+
+
+def resists_field(read: Any) -> Any:
+    names = ("resist", "resistance", "resistances", "resistant", "resistant to")
+    return own((), read, entries.spelled_amounts, "damage types", aliases=names, repeats=True, optional=True)
+
+
+@dataclass(frozen=True, eq=False)
+class D20Sheet(Sheet):
+    live = ("hp", "health")
+    slots_a_turn: ClassVar[int]
+
+    hp: HitPoints | None = own(
+        None, entries.read_hit_points, str, "hit points, or `12/20`", aliases=("health", "hit points", "max hp")
+    )
+    temp_hp: int = number(0, 0, MOST_HP, "temporary hit points", aliases=("temporary hit points",), optional=True)
+    ac: int = number(0, 0, MOST_BONUS, "armour class", aliases=("armor class", "armour class"))
+    init: int = number(0, -MOST_BONUS, MOST_BONUS, "added to initiative", aliases=("initiative",), spell="{:+}".format)
+    attack: Attack | None = own(None, entries.read_attack, entries.spelled_attack, "a bonus, then damage")
+    attacks: int = number(1, 1, 10, "how many of `attack` in a turn")
+    heal: Formula | None = field("formula", None, "healing for the dying", aliases=("heals",))
+    uses: int = number(1, 0, 100, "of `heal`")
+    saves: Amounts = ()
+    resists: Amounts = ()
+    immune: tuple[str, ...] = ()
+    regeneration: Regeneration = own(
+        Regeneration(), entries.read_regeneration, str, "hit points a turn, `unless` some damage", optional=True
+    )
+    slots: tuple[int, ...] = own((), entries.read_slots, entries.spelled_words, "slots by level", optional=True)
+    hit_dice: HitDice = own(HitDice(), entries.read_hit_dice, str, "such as `5d8+2`", optional=True)
+    sneak_attack: Formula = field("formula", 0, "more damage, with an ally's help", optional=True)
+    pack_tactics: bool = flag("attacks better while an ally stands", aliases=("flanking",), optional=True)
+    backline: bool = flag("only ranged attacks reach it while an ally in front stands", optional=True)
+    ruthless: bool = flag("attacks the dying first")
+    lines: tuple[Action, ...] = ()
+
+    def body(self, hp: HitPoints, pc: bool) -> Any:
+        raise NotImplementedError
+
+    def start(self, pc: bool, options: Mapping[str, str]) -> Creature:
+        if self.hp is None:
+            raise WodmagicError("A character of a d20 game needs hit points. Add `hp` with their number.")
+        return Creature(self.body(self.hp, pc), self.full_kit())
+
+    def full_kit(self) -> Kit:
+        return Kit(self.slots, (0,) * (len(self.lines) + 3), self.hit_dice.number)
+
+    @classmethod
+    def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
+        if "damage" not in cells or "attack" not in cells:
+            return cells
+        cells = dict(cells)
+        cells["attack"] += " " + cells.pop("damage")
+        return cells
+
+    @property
+    def armed(self) -> bool:
+        return self.attack is not None or bool(self.lines)
+
+    def numbers(self) -> dict[str, int]:
+        return {**super().numbers(), **({"hp": self.hp.most} if self.hp else {})}
+
+    def number(self, key: str) -> int | None:
+        return self.init if key == "init" else super().number(key)
+
+    def how_to_give(self, key: str) -> str:
+        return "`attack +4 1d6+2`" if key == "attack" else super().how_to_give(key)
+
+    def save(self, ability: str) -> int:
+        return dict(self.saves).get(ability, 0)
+
+    def is_immune(self, condition: Condition) -> bool:
+        return (condition.damage.type if condition.damage else condition.name) in self.immune
+
+    # Actions
+
+    def shorthand_strike(self, attack: Attack) -> Action:
+        return Action("", "action", attack)
+
+    @cached_property
+    def all_actions(self) -> tuple[Action, ...]:
+        """The action lines, then what `heal` and `attack` are short for. Each stands at its `number`."""
+        actions = [self.resolved(line) for line in self.lines]
+        if self.heal is not None:
+            healing = Healing(self.heal, only_dying=True)
+            actions.append(Action("", "action", healing, uses=self.uses, actions=None, number=len(actions)))
+        if self.attack:
+            strikes = (replace(self.shorthand_strike(self.attack), number=len(actions) + 1),) * self.attacks
+            actions.append(Action("", "action", Series(()), actions=None, number=len(actions), members=strikes))
+        return tuple(actions)
+
+    def timed(self, timing: Timing) -> tuple[Action, ...]:
+        return tuple(action for action in self.all_actions if action.timing == timing)
+
+    @cached_property
+    def concentrates(self) -> bool:
+        return any(action.concentration for action in self.all_actions)
+
+    def resolved(self, line: Action, within: tuple[Action, ...] = ()) -> Action:
+        """With its number, and its list of names made into actions. A list hands on how it is cast and aimed."""
+        handed = {
+            name: any(getattr(each, name) for each in (line, *within)) for name in ("ranged", "advantage", "agile")
+        }
+        action = replace(
+            line,
+            **handed,  # type: ignore[arg-type]
+            number=self.lines.index(line),
+            spell=line.spell or any(each.spell or each.slot for each in within),
+            held=any(each.concentration for each in (line, *within)),
+        )
+        if not isinstance(line.effect, Series):
+            return action
+        members: list[Action] = []
+        for name, times in line.effect.names:
+            members += [self.resolved(self._member(name, (*within, line)), (*within, line))] * times
+            if sum(map(size, members)) > limits.ACTIONS:
+                raise _too_many(f"`{line.name}` holds")
+        return replace(action, members=tuple(members))
+
+    def _member(self, name: str, within: tuple[Action, ...]) -> Action:
+        member = next((line for line in self.lines if fold(line.name) == fold(name)), None)
+        if member is None:
+            others = [line.name for line in self.lines if line not in within and line.timing != "reaction"]
+            mend = suggestion(fold(name), others) or (f" Its actions are {either(others, 'and')}." if others else "")
+            raise WodmagicError(f"`{name}` is no action of this character.{mend or ' Add an action line for it.'}")
+        if member in within:
+            raise WodmagicError(f"`{member.name}` lists itself, so it would never end. List other actions only.")
+        if member.timing == "reaction":
+            raise WodmagicError(f"`{member.name}` is a reaction, which comes by itself. Leave it out of the list.")
+        return member
+
+    def check_line(self, line: Action) -> None:
+        """Refuse an action that this character could never take."""
+        every = self.resolved(line).with_members()
+        if line.slot and not any(self.slots[line.slot - 1 :]):
+            mend = entries.spelled_words((*self.slots, *[0] * line.slot)[: line.slot - 1] + (1,))
+            raise WodmagicError(
+                f"`{line.name}` needs a slot of level {line.slot}, which the sheet lacks. "
+                f"Give one on the cast line, as in `slots {mend}`, or use `uses 1`."
+            )
+        if sum(each.slot > 0 for each in every) > self.slots_a_turn:
+            raise WodmagicError(f"`{line.name}` spends several slots, and a turn allows one. Keep `slot` on one line.")
+        slotless = Kit((99,) * 10, self.full_kit().used)
+        if len(every) > 1 and not slotless.affords(*(each.cost for each in every if each.cost)):
+            raise WodmagicError(f"`{line.name}` lists an action more often than it can be used. List it fewer times.")
+
+    def check_turn(self) -> None:
+        def longest(timing: Timing) -> int:
+            return max(map(size, self.timed(timing)), default=0)
+
+        unprompted = sum(size(each) for each in self.all_actions if each.timing == "free action" or each.repeats)
+        if unprompted + longest("bonus action") + self.most_by_actions() > limits.ACTIONS:
+            raise _too_many("This character's turn could hold")
+
+    def most_by_actions(self) -> int:
+        return max(map(size, self.timed("action")), default=0)
+
+    # What if
+
+    def _attacks(self) -> list[Attack]:
+        effects = [*(line.effect for line in self.lines), self.attack]
+        return [effect for effect in effects if isinstance(effect, Attack)]
+
+    def dials(self) -> dict[str, Dial]:
+        most = self.hp.most if self.hp else 1
+        dials = {"health": Dial("hit points", most, (1, min(MOST_HP, max(12, 3 * most))), (1, MOST_HP))}
+        if not self._attacks():
+            return dials
+        bonus = self._attacks()[0].bonus
+        return {"attack": Dial("attack bonus", bonus, (bonus - 8, bonus + 8), (-MOST_BONUS, MOST_BONUS)), **dials}
+
+    def turned(self, dial: str, value: int) -> Entries:
+        """Every attack moves by as much as the first."""
+        if dial == "health":
+            return {"hp": HitPoints(value, value)}
+        shift = value - self._attacks()[0].bonus
+
+        def shifted(effect: Any) -> Any:
+            return effect._replace(bonus=effect.bonus + shift) if isinstance(effect, Attack) else effect
+
+        changes: Entries = {"attack": shifted(self.attack)} if self.attack else {}
+        if self.lines:
+            changes["lines"] = tuple(replace(line, effect=shifted(line.effect)) for line in self.lines)
+        return changes
+
+
+def size(action: Action) -> int:
+    """How many actions it comes to."""
+    return sum(map(size, action.members)) if action.members else 1
+
+
+def _too_many(subject: str) -> WodmagicError:
+    return WodmagicError(f"{subject} more than {limits.ACTIONS} actions, which is the limit for a turn. List fewer.")

@@ -1,0 +1,164 @@
+"""A creature's present state, in three parts: its body, its kit and its stance. The body is each game's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeVar
+
+from .actions import Boon, Condition, Cost
+
+Lasting = TypeVar("Lasting", Boon, Condition)
+KIT, STANCE = 1, 2
+
+
+class Kit(NamedTuple):
+    """What is left to spend."""
+
+    slots: tuple[int, ...] = ()
+    used: tuple[int, ...] = ()  # uses spent, by action
+    hit_dice: int = 0
+    legendary_resistance: int = 0
+
+    def paid(self, cost: Cost) -> Kit | None:
+        """None if it cannot be paid. A slot is the lowest that will do."""
+        slots, used = list(self.slots), list(self.used)
+        if cost.uses is not None:
+            if used[cost.action] >= cost.uses:
+                return None
+            used[cost.action] += 1
+        if cost.slot:
+            level = next((level for level in range(cost.slot - 1, len(slots)) if slots[level]), None)
+            if level is None:
+                return None
+            slots[level] -= 1
+        return Kit(tuple(slots), tuple(used), self.hit_dice, self.legendary_resistance)
+
+    def pay(self, cost: Cost) -> Kit:
+        return self.paid(cost) or self
+
+    def affords(self, *costs: Cost) -> bool:
+        kit: Kit | None = self
+        for cost in costs:
+            kit = kit.paid(cost) if kit else None
+        return kit is not None
+
+    def has_used(self, action: int) -> bool:
+        return self.used[action] > 0
+
+    def regained(self, *actions: int) -> Kit:
+        return self._replace(used=tuple(0 if action in actions else used for action, used in enumerate(self.used)))
+
+    def less_one(self, name: str) -> Kit:
+        left: dict[str, Any] = {name: max(0, getattr(self, name) - 1)}
+        return self._replace(**left)
+
+
+class Bearing(NamedTuple):
+    """What of a stance bears on a roll."""
+
+    conditions: frozenset[tuple[str, int]] = frozenset()
+    boons: tuple[Boon, ...] = ()
+
+    def has(self, *names: str) -> bool:
+        return any(name in names for name, _ in self.conditions)
+
+    def value(self, wanted: str) -> int:
+        return next((value for name, value in self.conditions if name == wanted), 0)
+
+
+class Stance(NamedTuple):
+    """All that ends with a fight."""
+
+    conditions: tuple[Condition, ...] = ()
+    boons: tuple[Boon, ...] = ()
+    reacted: bool = False
+    repeating: tuple[int, ...] = ()  # the numbers of actions
+    seared: bool = False  # it will not regenerate at its next turn
+
+    def bearing(self) -> Bearing:
+        conditions = frozenset((each.name, each.value) for each in self.conditions if not each.damage)
+        return Bearing(conditions, tuple(boon._replace(rounds=None, holder=None) for boon in self.boons))
+
+    def lacks_any(self, keys: tuple[str, ...]) -> bool:
+        return not {each.key for each in self.conditions}.issuperset(keys)
+
+    def lacks_boon(self, name: str) -> bool:
+        return all(boon.name.casefold() != name.casefold() for boon in self.boons)
+
+    def with_condition(self, new: Condition) -> Stance:
+        """It replaces the old one, unless its value is lower."""
+        if any(old.key == new.key and old.value > new.value for old in self.conditions):
+            return self
+        return self._replace(conditions=tuple(sorted((*self.without(new.key).conditions, new), key=_key)))
+
+    def without(self, *keys: str) -> Stance:
+        return self._replace(conditions=tuple(each for each in self.conditions if each.key not in keys))
+
+    def with_boon(self, new: Boon) -> Stance:
+        others = [boon for boon in self.boons if boon.name != new.name]
+        return self._replace(boons=tuple(sorted((*others, new), key=lambda boon: boon.name)))
+
+    def set(self, name: str) -> Stance:
+        flag: dict[str, Any] = {name: True}
+        return self._replace(**flag)
+
+    def repeating_too(self, action: int) -> Stance:
+        return self._replace(repeating=tuple(sorted({*self.repeating, action})))
+
+    def not_repeating(self, *actions: int) -> Stance:
+        return self._replace(repeating=tuple(action for action in self.repeating if action not in actions))
+
+    def rests_on(self, holder: int) -> bool:
+        return any(each.holder == holder for each in self.conditions) or any(
+            each.holder == holder for each in self.boons
+        )
+
+    def released_by(self, holder: int) -> Stance:
+        return self._replace(
+            conditions=tuple(each for each in self.conditions if each.holder != holder),
+            boons=tuple(each for each in self.boons if each.holder != holder),
+        )
+
+    def at_turn_start(self) -> Stance:
+        return Stance(self.conditions, _a_round_older(self.boons), False, self.repeating, False)
+
+    def at_turn_end(self) -> Stance:
+        return self._replace(conditions=_a_round_older(self.conditions))
+
+    def cleared(self) -> Stance:
+        return Stance()
+
+
+def _key(condition: Condition) -> str:
+    return condition.key
+
+
+def _a_round_older(lasting: Iterable[Lasting]) -> tuple[Lasting, ...]:
+    return tuple(
+        each if each.rounds is None else each._replace(rounds=each.rounds - 1) for each in lasting if each.rounds != 1
+    )
+
+
+class Creature(NamedTuple):
+    body: Any
+    kit: Kit
+    stance: Stance = Stance()
+
+    @property
+    def standing(self) -> bool:
+        return bool(self.body.standing)
+
+    @property
+    def dead(self) -> bool:
+        return bool(self.body.dead)
+
+    @property
+    def fell(self) -> bool:
+        return bool(self.body.fell)
+
+    def rating(self, trait: str) -> int | None:
+        return self.body.hp if trait in ("hp", "health") else None
+
+    def with_body(self, body: Any) -> Creature:
+        """Falling ends all conditions and boons."""
+        return Creature(body, self.kit, self.stance if body.standing else Stance())

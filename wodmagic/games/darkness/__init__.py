@@ -1,0 +1,1 @@
+"""What the editions of the World of Darkness share."""

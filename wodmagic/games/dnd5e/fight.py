@@ -1,0 +1,147 @@
+"""What is D&D's own in a fight: advantage, critical hits, saves, resistances, and the shape of a turn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ...core.formula import added, replace_dice
+from ...core.steps import Step, Throw, itself
+from ...fights.fight import BODY
+from ...fights.moves import Change, Look, Moves, Reading, Roll, Tell, chain
+from ..d20 import events
+from ..d20.acting import Swing, Turn, healed
+from ..d20.actions import ALL, Action, Harm, Save
+from ..d20.blows import Strike, outcome_of_trying, reached, summed
+from ..d20.effects import ShortRest
+from ..d20.fight import D20Fight
+from ..d20.harm import PASSED
+from ..d20.rules import Luck
+from ..d20.state import KIT, Bearing, Kit, Stance
+from .rules import Body, attack_outcome
+from .sheet import DndSheet
+
+HAMPERED = ("poisoned", "frightened", "blinded", "restrained")  # its attacks have disadvantage
+EXPOSED = ("blinded", "restrained", "stunned", "paralyzed")  # attacks on it have advantage
+FROZEN = ("stunned", "paralyzed")  # it fails Strength and Dexterity saves
+
+
+@dataclass(frozen=True)
+class Resistance:
+    immune: bool = False
+    resists: bool = False
+    vulnerable: bool = False
+
+    def met(self, amount: int) -> int:
+        if self.immune:
+            return 0
+        if self.resists:
+            amount //= 2
+        return 2 * amount if self.vulnerable else amount
+
+
+@dataclass(frozen=True)
+class ToHit:
+    critical_from: int = 20
+    always_critical: bool = False
+
+    def __call__(self, natural: int, total: int, ac: int) -> str:
+        outcome = attack_outcome(natural, total - ac, self.critical_from)
+        return "critical" if outcome == "hit" and self.always_critical else outcome
+
+
+class DndFight(D20Fight):
+    pcs_win_ties = True
+    helpless = ("incapacitated", *FROZEN)
+    concentration_save = "con"
+
+    @staticmethod
+    def at_turn_start(stance: Stance) -> Stance:
+        return stance.at_turn_start().without("prone")
+
+    @chain
+    def act(self, actor: int, bearing: Bearing, turn: Turn) -> Moves:
+        sheet = self.sheet(actor)
+        if bonus_action := (yield self.first_usable(actor, sheet.timed("bonus action"), turn)):
+            turn = yield self.take(actor, bonus_action, turn)
+        return turn if turn.over else self._action(actor, turn)
+
+    @chain
+    def _action(self, actor: int, turn: Turn) -> Moves:
+        if action := (yield self.first_usable(actor, self.sheet(actor).timed("action"), turn)):
+            return self.take(actor, action, turn)
+        yield Tell(events.Idled(actor, able=True))
+        return turn
+
+    def allowed(self, action: Action, turn: Turn) -> bool:
+        """One slot a turn."""
+        return not (turn.slot_spent and any(each.slot for each in action.with_members()))
+
+    def after_paying(self, action: Action, turn: Turn) -> Turn:
+        return turn._replace(slot_spent=True) if action.slot else turn
+
+    def after_attack(self, sheet: DndSheet, turn: Turn, hit: bool) -> Turn:
+        return turn._replace(sneaked=True) if hit and sheet.sneak_attack else turn
+
+    def strike(self, swing: Swing) -> Strike:
+        action, attacker, own, theirs = swing.action, swing.doer.sheet, swing.doer.bearing, swing.theirs
+        advantage = (
+            action.advantage
+            or swing.dying
+            or any(boon.advantage for boon in own.boons)
+            or (attacker.pack_tactics and swing.doer.backed)
+            or theirs.has(*EXPOSED)
+            or (theirs.has("prone") and not action.ranged)
+        )
+        disadvantage = own.has(*HAMPERED) or (theirs.has("prone") and action.ranged)
+        luck = Luck(advantage - disadvantage, bonus=summed(boon.attacks for boon in own.boons))
+        extra = [boon.damage for boon in own.boons]
+        if swing.doer.backed and not swing.turn.sneaked:
+            extra.append(attacker.sneak_attack)
+        first, *others = (self.part(swing.target, theirs, damage) for damage in swing.attack.damage)
+        hit = (first._replace(dice=summed([first.dice, *extra])), *others)
+        critical = tuple(part._replace(dice=replace_dice(part.dice, lambda dice: added([dice, dice]))) for part in hit)
+        judge = ToHit(attacker.crit, swing.dying or (theirs.has("paralyzed") and not action.ranged))
+        ac = swing.target.ac + sum(boon.ac for boon in theirs.boons)
+        return Strike(luck, swing.attack.bonus, ac, judge, hit, critical)
+
+    def save_roll(self, sheet: DndSheet, save: Save, bearing: Bearing) -> Step:
+        if save.ability in ("str", "dex") and bearing.has(*FROZEN):
+            return "failure"
+        advantage = save.magic and sheet.magic_resistance
+        disadvantage = save.ability == "dex" and bearing.has("restrained")
+        luck = Luck(advantage - disadvantage, bonus=summed(boon.saves for boon in bearing.boons))
+        return outcome_of_trying(luck, sheet.save(save.ability), save.dc, reached)
+
+    def after_save(self, sheet: DndSheet, harm: Harm, degree: str, amount: int) -> int:
+        evades = sheet.evasion and harm.passed == "half" and harm.save is not None and harm.save.ability == "dex"
+        if degree in PASSED:
+            return amount // 2 if harm.passed == "half" and not evades else 0
+        return amount // 2 if evades else amount
+
+    def defence(self, sheet: DndSheet, bearing: Bearing, kind: str) -> Resistance:
+        resisted = {name for name, _ in (*sheet.resists, *(each for boon in bearing.boons for each in boon.resists))}
+        return Resistance(kind in sheet.immune, bool(resisted & {kind, ALL}), kind in sheet.vulnerable)
+
+
+def _wants_hit_die(body: Body, greatest: int) -> bool:
+    return not body.standing or body.max_hp - body.hp >= max(1, greatest)
+
+
+_HAS_HIT_DIE = Reading(KIT, lambda kit: kit.hit_dice > 0)
+
+
+class DndShortRest(ShortRest):
+    @chain
+    def mend(self, who: int) -> Any:
+        """Spend hit dice, one at a time, while at 0 or missing at least one die's greatest result."""
+        dice = self.members[who].sheet.hit_dice
+        if not (yield Look(who, _HAS_HIT_DIE)):
+            return None
+        if not (yield Look(who, Reading(BODY, _wants_hit_die, (dice.sides + dice.bonus,)))):
+            return None
+        points = yield Roll(Throw(dice.one(), itself))
+        yield Change(who, KIT, Kit.less_one, ("hit_dice",))
+        yield Change(who, BODY, healed, (points,))
+        yield Tell(events.SpentHitDie(who, max(0, points)))
+        return self.mend(who)

@@ -1,0 +1,26 @@
+"""The declaration of D&D 5e."""
+
+from __future__ import annotations
+
+from ...core.game import Game, declare
+from ..d20.action_lines import ActionLines
+from ..d20.effects import Heals, LongRest, Rest, Takes
+from ..d20.entries import read_resisted
+from .fight import DndFight, DndShortRest
+from .sheet import ABILITIES, CONDITIONS, DndSheet
+from .telling import DndNarrator
+
+DND5E = declare(
+    Game(
+        "dnd5e",
+        "D&D 5e",
+        DndSheet,
+        DndFight,
+        DndNarrator(),
+        aliases=("5e", "dnd", "d&d"),
+        effects=(Takes, Heals),
+        interludes={"short rest": DndShortRest, "long rest": LongRest, "new night": Rest},
+        tracks={"health": "hit points"},
+        lines=ActionLines(ABILITIES, CONDITIONS, (), read_resisted, own=("bonus action",)),
+    )
+)

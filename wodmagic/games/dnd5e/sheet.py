@@ -1,0 +1,52 @@
+"""A D&D 5e sheet."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...core.fields import field, flag, number, own
+from ...core.formula import Formula
+from ..d20 import entries
+from ..d20.entries import Amounts, HitPoints
+from ..d20.rules import Luck
+from ..d20.sheet import D20Sheet, immune_field, resists_field, saves_field
+from ..d20.state import Kit
+from .rules import Body
+
+SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+ABILITIES = {word: score[:3] for score in SCORES for word in (score[:3], score)}
+_CONDITIONS = "poisoned frightened blinded restrained prone incapacitated stunned paralyzed".split()
+CONDITIONS = {**{name: name for name in _CONDITIONS}, "paralysed": "paralyzed"}
+
+
+@dataclass(frozen=True, eq=False)
+class DndSheet(D20Sheet):
+    slots_a_turn = 1
+
+    saves: Amounts = saves_field(ABILITIES)
+    resists: Amounts = resists_field(entries.read_resisted)
+    immune: tuple[str, ...] = immune_field(CONDITIONS)
+    vulnerable: tuple[str, ...] = own(
+        (),
+        lambda cursor: entries.read_words(cursor, entries.TYPES, "damage type"),
+        entries.spelled_words,
+        "damage types that it takes twice",
+        aliases=("vulnerable to", "vulnerability", "vulnerabilities"),
+        repeats=True,
+        optional=True,
+    )
+    crit: int = number(20, 2, 20, "the lowest natural that is a critical hit", optional=True)
+    evasion: bool = flag("Dexterity saves for half give none, or half if failed", optional=True)
+    magic_resistance: bool = flag("advantage on saves against spells", optional=True)
+    legendary_resistance: int = number(0, 0, 100, "failed saves against conditions that it passes", optional=True)
+    lucky: bool = flag("rerolls a 1 on a death save")
+    bless: bool = flag("adds 1d4 to death saves")
+    bonus: Formula = field("formula", 0, "added to death saves")
+
+    def body(self, hp: HitPoints, pc: bool) -> Body:
+        luck = Luck(0, self.lucky, self.bonus, self.bless)
+        status = "" if hp.now else "stable" if pc else "dead"
+        return Body(*hp, status, npc=not pc, luck=luck, fell=not hp.now, temp=self.temp_hp)
+
+    def full_kit(self) -> Kit:
+        return super().full_kit()._replace(legendary_resistance=self.legendary_resistance)

@@ -1,0 +1,82 @@
+"""D&D rolls in words and pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...core.blocks import Block, DiceRow, Face, Mark, Pips, plural
+from ...core.dice import Die
+from ...core.path import Path
+from ...core.steps import ROUNDS
+from ...core.telling import Telling, tells
+from ..d20.narrator import D20Narrator
+from ..d20.rules import Rolled
+from ..d20.telling import CheckTelling, dimmed, natural_mark, sum_of
+from .rules import ENOUGH, AttackRoll, Body, Check, DeathSave, Saved
+
+
+def save_pips(successes: int, failures: int) -> list[Block]:
+    return [Pips("Successes", successes, ENOUGH, "good"), Pips("Failures", min(ENOUGH, failures), ENOUGH, "awful")]
+
+
+@tells(Check)
+class AbilityCheckTelling(CheckTelling[Check]):
+    def shown(self, path: Path) -> Sequence[Die]:
+        return dimmed(path.dice, self.rule.luck().edge)
+
+    def mark(self, die: Die, passed: bool) -> Mark:
+        return natural_mark(die, passed) and ("success" if passed else "miss")
+
+
+@tells(AttackRoll)
+class AttackTelling(AbilityCheckTelling):
+    tones = {"critical": "great"}
+    sums = ("any hit", "miss")
+
+    def mark(self, die: Die, passed: bool) -> Mark:
+        return natural_mark(die, passed)
+
+
+@tells(DeathSave)
+class DeathSaveTelling(Telling[DeathSave]):
+    tones = {"revived": "great", "dying": "plain", "dead": "awful"}
+    sums = ("alive", "dead")
+    watch = ("dead", "dying")
+
+    def why(self, path: Path) -> str:
+        turns = path.counts.get(ROUNDS, 0)
+        cause = {
+            "revived": f"A natural 20 on turn {turns}: up with 1 hit point",
+            "stable": f"Three successes by turn {turns}: stable at 0 hit points",
+            "dead": f"Three failures by turn {turns}",
+            "dying": f"No end after {plural(turns, 'turn')}",
+        }
+        return cause[path.outcome] if turns else f"Already {path.outcome}: no save is needed"
+
+    def picture(self, path: Path) -> list[Block]:
+        rows = []
+        first = self.rule.first()
+        passed, failed = first.successes, first.failures
+        for turn, (beat, save) in enumerate(zip(path.yielding(Saved), path.yielding(Rolled), strict=True), 1):
+            successes, failures = beat.result
+            passed, failed = passed + successes, failed + failures
+            dice = dimmed([path.dice[place] for place in beat.places], self.rule.luck().edge)
+            faces = [Face(die, natural_mark(die, not failures), at) for at, die in zip(beat.places, dice, strict=True)]
+            note = {(0, 0): "natural 20: revived", (0, 2): "natural 1: two failures"}.get(beat.result)
+            note = note or f"{sum_of(dice, sum(save.result))}: a {'success' if successes else 'failure'}"
+            pips = save_pips(passed, failed)
+            rows.append(DiceRow(faces, f"Turn {turn}", note, pips))
+        return list(rows)
+
+    def lesson(self, path: Path) -> list[str]:
+        return [*(f"{row.label}: {row.note}." for row in self.picture(path)), self.why(path) + "."]
+
+
+class DndNarrator(D20Narrator):
+    dying_roll = "death save"
+
+    def dying_count(self, body: Body) -> str:
+        return f"successes {body.successes}, failures {body.failures}"
+
+    def body_meters(self, body: Body) -> list[Block]:
+        return save_pips(body.successes, body.failures) if body.dying else []

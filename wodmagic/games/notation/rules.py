@@ -1,0 +1,65 @@
+"""Ordinary dice notation, summed or set against a DC."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from ...core import limits
+from ...core.errors import WodmagicError
+from ...core.fields import field, flag, number
+from ...core.formula import Formula, Keep, expected_throws, handfuls, replace_dice
+from ...core.rule import Rule, register
+from ...core.steps import Step, Throw, itself
+from ..d20.rules import D20, Result
+
+
+@register
+@dataclass(frozen=True)
+class Notation(Rule):
+    """Any dice: keep, drop, explode, reroll, count, and arithmetic."""
+
+    names = ("notation",)
+    spoken = False
+    example = "4d6kh3+2"
+    outcomes = ("success", "failure")
+    favourable = ("success",)
+    measures = ("total", "margin")
+
+    formula: Formula = field("formula", 0, "the dice and their arithmetic", positional=True, required=True)
+    dc: int | None = number(
+        None,
+        -limits.TOTAL,
+        limits.TOTAL,
+        "the total to reach",
+        slider=(1, 30),
+        aliases=("ac", "vs", "diff", "difficulty"),
+    )
+    advantage: bool = flag("throw a lone d20 twice and keep the higher", aliases=("adv",), rare=True)
+    disadvantage: bool = flag("throw a lone d20 twice and keep the lower", aliases=("dis", "disadv"), rare=True)
+
+    def thrown(self) -> Formula:
+        if self.advantage == self.disadvantage:
+            return self.formula
+        both = replace(D20, number=2, modifiers=(Keep(1, self.advantage),))
+        return replace_dice(self.formula, lambda dice: both if dice == D20 else dice)
+
+    def start(self) -> Step:
+        return Throw(self.thrown(), itself) if self.dc is None else Throw(self.thrown(), _against, (self.dc,))
+
+    @property
+    def judged(self) -> bool:
+        return self.dc is not None
+
+    def check(self) -> None:
+        twenties = [dice for dice in handfuls(self.formula) if dice.faces == D20.faces]
+        if (self.advantage or self.disadvantage) and twenties != [D20]:
+            raise WodmagicError(
+                "Advantage and disadvantage are for a lone d20. For other dice use `kh` or `kl`: `2d6kh1`."
+            )
+
+    def throws(self) -> float:
+        return expected_throws(self.thrown())
+
+
+def _against(dc: int, total: int) -> Result:
+    return Result("success" if total >= dc else "failure", total, total - dc)

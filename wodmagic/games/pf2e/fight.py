@@ -1,0 +1,196 @@
+"""What is Pathfinder's own in a fight: three actions, degrees of success, weaknesses, and its conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import methodcaller
+from typing import Any
+
+from ...core.formula import Chain, Formula, Handful
+from ...core.steps import Step
+from ...fights.fight import BODY
+from ...fights.moves import Change, Look, Moves, MoveUp, Reading, Roll, Tell, chain
+from ..d20 import events
+from ..d20.acting import Swing, Turn
+from ..d20.actions import ALL, Action, Condition, Damage, Harm, Save
+from ..d20.blows import Strike, outcome_of_trying, reached, summed
+from ..d20.effects import LongRest, ShortRest
+from ..d20.fight import D20Fight
+from ..d20.harm import PASSED
+from ..d20.rules import Luck
+from ..d20.state import STANCE, Bearing, Creature, Stance
+from .rules import Body, degree
+from .sheet import PathfinderSheet
+
+DYING_AC, OFF_GUARD_AC = -6, -2
+OFF_GUARD = ("off-guard", "prone", "paralyzed")
+PERSISTENT_DC = 15
+_PERSISTENT = Reading(
+    STANCE, lambda stance: tuple((each.key, each.damage) for each in stance.conditions if each.damage)
+)
+_treated = methodcaller("treated")
+
+
+@dataclass(frozen=True)
+class Resistance:
+    immune: bool = False
+    weakness: int = 0
+    resistance: int = 0
+
+    def met(self, amount: int) -> int:
+        return 0 if self.immune else max(0, amount + self.weakness - self.resistance)
+
+
+def checked(natural: int, total: int, dc: int) -> str:
+    return degree(natural, total - natural, dc)
+
+
+def struck(natural: int, total: int, ac: int) -> str:
+    return {"critical_success": "critical", "success": "hit"}.get(checked(natural, total, ac), "miss")
+
+
+def _doubled(dice: Formula) -> Formula:
+    return Chain(dice, (("*", 2),))
+
+
+class PathfinderFight(D20Fight):
+    pcs_win_ties = False
+    helpless = ("paralyzed",)
+    concentration_save = "fortitude"
+
+    def parts(self, state: Creature) -> tuple[Any, ...]:
+        return super().parts(state._replace(body=state.body._replace(fighting=True)))
+
+    def whole(self, parts: Sequence[Any]) -> Creature:
+        return super().whole([parts[BODY]._replace(fighting=False), *parts[1:]])
+
+    @staticmethod
+    def at_turn_end(stance: Stance) -> Stance:
+        """Frightened falls by 1."""
+        eased = [
+            each._replace(value=each.value - 1) if each.name == "frightened" else each for each in stance.conditions
+        ]
+        left = tuple(each for each in eased if each.name != "frightened" or each.value > 0)
+        return stance._replace(conditions=left).at_turn_end()
+
+    @chain
+    def knocked_out(self, who: int) -> MoveUp:
+        return MoveUp(who)
+
+    @chain
+    def act(self, actor: int, bearing: Bearing, turn: Turn) -> Moves:
+        left = self.sheet(actor).actions - bearing.value("slowed")
+        if left > 0 and bearing.has("prone"):
+            yield self.ending_some(Change(actor, STANCE, Stance.without, ("prone",)))
+            left -= 1
+        return self._spend(actor, left, turn, True)
+
+    @chain
+    def _spend(self, actor: int, left: int, turn: Turn, first: bool) -> Moves:
+        if turn.over:
+            return turn
+        within_reach = tuple(action for action in self.sheet(actor).timed("action") if (action.actions or 1) <= left)
+        action = yield self.first_usable(actor, within_reach, turn)
+        if action is None:
+            if first:
+                yield Tell(events.Idled(actor, able=left > 0))
+            return turn
+        return self._spend(actor, left - (action.actions or left), (yield self.take(actor, action, turn)), False)
+
+    def allowed(self, action: Action, turn: Turn) -> bool:
+        return not any(each.number in turn.once for each in action.with_members())
+
+    def after_paying(self, action: Action, turn: Turn) -> Turn:
+        return turn._replace(once=turn.once | {action.number}) if action.once else turn
+
+    def after_attack(self, sheet: PathfinderSheet, turn: Turn, hit: bool) -> Turn:
+        return turn._replace(attacks=min(2, turn.attacks + 1))
+
+    def dc_change(self, bearing: Bearing) -> int:
+        return -bearing.value("frightened")
+
+    def strike(self, swing: Swing) -> Strike:
+        action, attacker, own, theirs = swing.action, swing.doer.sheet, swing.doer.bearing, swing.theirs
+        fortune = action.advantage or any(boon.advantage for boon in own.boons)
+        luck = Luck(int(fortune), bonus=summed(boon.attacks for boon in own.boons))
+        penalty = swing.turn.attacks * (4 if action.agile else 5) + own.value("frightened")
+        off_guard = theirs.has(*OFF_GUARD) or (attacker.pack_tactics and swing.doer.backed and not action.ranged)
+        ac = swing.target.ac + sum(boon.ac for boon in theirs.boons) - theirs.value("frightened")
+        extra = [boon.damage for boon in own.boons]
+        if off_guard:
+            ac += OFF_GUARD_AC
+            extra.append(attacker.sneak_attack)
+        if swing.dying:
+            ac += DYING_AC
+        first, *others = (self.part(swing.target, theirs, damage) for damage in swing.attack.damage)
+        first = first._replace(dice=summed([first.dice, *extra]), least=1)
+        deadly = Handful(1, range(1, action.deadly + 1)) if action.deadly else 0
+        critical = (
+            first._replace(dice=summed([_doubled(first.dice), deadly])),
+            *(part._replace(dice=_doubled(part.dice)) for part in others),
+        )
+        return Strike(luck, swing.attack.bonus - penalty, ac, struck, (first, *others), critical)
+
+    def save_roll(self, sheet: PathfinderSheet, save: Save, bearing: Bearing) -> Step:
+        luck = Luck(bonus=summed(boon.saves for boon in bearing.boons))
+        return outcome_of_trying(luck, sheet.save(save.ability) - bearing.value("frightened"), save.dc, checked)
+
+    def after_save(self, sheet: PathfinderSheet, harm: Harm, degree: str, amount: int) -> int:
+        if harm.passed == "basic":
+            return {"critical_success": 0, "success": amount // 2, "failure": amount}.get(degree, 2 * amount)
+        if degree in PASSED:
+            return amount // 2 if harm.passed == "half" else 0
+        return amount
+
+    def inflicted(self, condition: Condition, degree: str | None) -> Condition:
+        if degree == "critical_failure" and condition.value:
+            return condition._replace(value=condition.value + 1)
+        return condition
+
+    def defence(self, sheet: PathfinderSheet, bearing: Bearing, kind: str) -> Resistance:
+        def highest(amounts: Sequence[tuple[str, int]]) -> int:
+            return max((amount for name, amount in amounts if name in (kind, ALL)), default=0)
+
+        resists = (*sheet.resists, *(each for boon in bearing.boons for each in boon.resists))
+        return Resistance(kind in sheet.immune, highest(sheet.weak), highest(resists))
+
+    @chain
+    def lingering_damage(self, who: int) -> Moves:
+        for key, damage in (yield Look(who, _PERSISTENT)):
+            if (yield self._persist(who, key, damage)):
+                return True
+            yield self._flat_check(who, key)
+        return False
+
+    @chain
+    def _persist(self, who: int, key: str, damage: Damage) -> Moves:
+        blow = yield self.suffer(who, damage, False)
+        fate = yield self.hurt(who, blow)
+        yield Tell(events.Lingered(who, key, blow.damage))
+        return self.after_blow(who, blow, fate)
+
+    @chain
+    def _flat_check(self, who: int, key: str) -> Moves:
+        ended = (yield Roll(outcome_of_trying(Luck(), 0, PERSISTENT_DC, reached))) in PASSED
+        if ended:
+            yield Change(who, STANCE, Stance.without, (key,))
+        yield Tell(events.ShookOff(who, key, "", ended))
+
+
+class PathfinderShortRest(ShortRest):
+    text = "A short rest, with Treat Wounds: the living have all their hit points, and are not wounded"
+
+    def mend(self, who: int) -> Change:
+        return Change(who, BODY, _treated)
+
+
+def _with_hero_points(body: Body, hero: int) -> Body:
+    return body._replace(hero=max(hero, body.hero))
+
+
+class PathfinderLongRest(LongRest):
+    @chain
+    def rest(self, who: int) -> Moves:
+        yield Change(who, BODY, _with_hero_points, (self.members[who].sheet.hero,))
+        return super().rest(who)

@@ -1,0 +1,32 @@
+"""The declaration of Pathfinder 2e."""
+
+from __future__ import annotations
+
+from ...core.game import Game, declare
+from ..d20.action_lines import ActionLines
+from ..d20.effects import Heals, Rest, Takes
+from ..d20.entries import read_amounts
+from .fight import PathfinderFight, PathfinderLongRest, PathfinderShortRest
+from .sheet import CONDITIONS, SAVES, PathfinderSheet
+from .telling import PathfinderNarrator
+
+PF2E = declare(
+    Game(
+        "pf2e",
+        "Pathfinder 2e",
+        PathfinderSheet,
+        PathfinderFight,
+        PathfinderNarrator(),
+        aliases=("pf2", "pathfinder"),
+        effects=(Takes, Heals),
+        interludes={"short rest": PathfinderShortRest, "long rest": PathfinderLongRest, "new night": Rest},
+        tracks={"health": "hit points"},
+        lines=ActionLines(
+            SAVES,
+            CONDITIONS,
+            ("frightened", "slowed"),
+            read_amounts,
+            own=("actions", "once", "agile", "deadly", "basic"),
+        ),
+    )
+)

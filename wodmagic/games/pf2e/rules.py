@@ -1,0 +1,200 @@
+"""Pathfinder 2e: degrees of success, strikes, and recovery checks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from ...core.errors import WodmagicError
+from ...core.fields import flag, number, total
+from ...core.rule import Rule, register
+from ...core.steps import ROUNDS, Play, Step, Throw, Tick
+from ..d20.rules import D20, D20Check, DyingRolls, Fate, Result, past_temporary, within_field
+
+DEGREES = ("critical_success", "success", "failure", "critical_failure")
+DYING_CHANGES = dict(zip(DEGREES, (-2, -1, +1, +2), strict=True))
+
+
+def degree(natural: int, modifier: int, dc: int) -> str:
+    margin = natural + modifier - dc
+    step = 0 if margin >= 10 else 1 if margin >= 0 else 2 if margin > -10 else 3
+    return DEGREES[max(0, min(3, step - (natural == 20) + (natural == 1)))]
+
+
+@register
+@dataclass(frozen=True)
+class Check(D20Check):
+    """A Pathfinder check, with its four degrees of success."""
+
+    names = ("pf2e", "pf2", "pathfinder", "pf2e check")
+    game = "pf2e"
+    example = "pf2e +7 dc 20"
+    outcomes = DEGREES
+    favourable = DEGREES[:2]
+
+    def start(self) -> Step:
+        return Throw(D20, _checked, (total(self.modifier), self.dc))
+
+
+def _checked(modifier: int, dc: int | None, natural: int) -> Result:
+    reached = natural + modifier
+    return (
+        Result(reached, reached, None) if dc is None else Result(degree(natural, modifier, dc), reached, reached - dc)
+    )
+
+
+class Body(NamedTuple):
+    hp: int
+    max_hp: int
+    dying: int = 0
+    wounded: int = 0
+    dead: bool = False
+    npc: bool = False
+    doomed: int = 0
+    diehard: bool = False
+    toughness: bool = False
+    hero: int = 0
+    fell: bool = False
+    temp: int = 0
+    fighting: bool = False  # hero points are spent only in a fight
+
+    @property
+    def standing(self) -> bool:
+        return self.hp > 0
+
+    @property
+    def left(self) -> int:
+        return self.hp
+
+    @property
+    def threshold(self) -> int:
+        """The dying value that kills."""
+        return (5 if self.diehard else 4) - self.doomed
+
+    @property
+    def recovery_dc(self) -> int:
+        return 10 + self.dying - self.toughness
+
+    @property
+    def status(self) -> str:
+        return "dead" if self.dead else "dying" if self.dying else "" if self.hp else "stable"
+
+    def _down(self, **changes: Any) -> Body:
+        return self._replace(**{"hp": 0, "dying": 0, "fell": True, **changes})
+
+    def at_dying(self, value: int) -> Body:
+        if value <= 0:
+            return self._down(wounded=self.wounded + 1)
+        if value < self.threshold:
+            return self._down(dying=value)
+        return self._down(hero=0) if self.fighting and self.hero else self._down(dead=True)
+
+    def knocked_out(self, critical: bool) -> Body:
+        """Falling to 0 hit points, or taking damage there."""
+        return self.at_dying((self.dying or self.wounded) + (2 if critical else 1))
+
+    def hurt(self, damage: int, critical: bool = False) -> Body:
+        if damage <= 0 or self.dead:
+            return self
+        if self.temp:
+            temp, damage = past_temporary(self.temp, damage)
+            return self._replace(temp=temp).hurt(damage, critical) if damage else self._replace(temp=temp)
+        if damage < self.hp:
+            return Body(self.hp - damage, *self[1:])
+        return self._down(dead=True) if self.npc or damage >= 2 * self.max_hp else self.knocked_out(critical)
+
+    def healed(self, points: int) -> Body:
+        if points <= 0 or self.dead:
+            return self
+        return self.stabilised()._replace(hp=min(self.max_hp, self.hp + points))
+
+    def stabilised(self) -> Body:
+        return self.at_dying(0) if self.dying else self
+
+    def dying_roll(self) -> Step:
+        return Throw(D20, _flat, (self.recovery_dc,))
+
+    def after_dying_roll(self, check: Recovered) -> Body:
+        return self.at_dying(self.dying + DYING_CHANGES[check.degree]) if self.dying else self
+
+    def treated(self) -> Body:
+        """Treat Wounds, for as long as it takes."""
+        return self if self.dead else self._replace(hp=self.max_hp, dying=0, wounded=0)
+
+    def after_long_rest(self) -> Body:
+        return self.treated()._replace(temp=0)
+
+
+class Recovered(NamedTuple):
+    """A recovery check."""
+
+    degree: str
+    dc: int
+
+
+def _flat(dc: int, natural: int) -> Recovered:
+    return Recovered(degree(natural, 0, dc), dc)
+
+
+@register
+@dataclass(frozen=True)
+class Recovery(DyingRolls):
+    """Pathfinder recovery checks, to the end: dying falls to 0 or rises to 4."""
+
+    names = ("recovery", "recovery check", "dying")
+    game = "pf2e"
+    example = "recovery dying 2 doomed 1 diehard toughness within 3"
+    outcomes = ("stable", "dying", "dead")
+    favourable = ("stable", "dying")
+    counted = (ROUNDS,)
+
+    dying: int | None = number(None, 1, 100, "the present value, in place of the first", positional=True, slider=(1, 4))
+    wounded: int | None = number(None, 0, 100, "added to the first value", slider=(0, 3))
+    doomed: int | None = number(None, 0, 100, "lowers the value that kills", slider=(0, 3))
+    crit: bool = flag("felled by a critical hit: the first value is 2", aliases=("critical",))
+    diehard: bool = flag("dies at 5, not 4")
+    toughness: bool = flag("the DC is 1 lower")
+    within: int | None = within_field()
+    body: Body = Body(1, 1)
+
+    def first(self) -> Body:
+        sheet = self.body
+        body = sheet._replace(
+            wounded=sheet.wounded if self.wounded is None else self.wounded,
+            doomed=sheet.doomed if self.doomed is None else self.doomed,
+            diehard=sheet.diehard or self.diehard,
+            toughness=sheet.toughness or self.toughness,
+        )
+        if self.dying or body.dying:
+            return body.at_dying(self.dying or body.dying)
+        return body.knocked_out(self.crit) if body.standing else body
+
+    def start(self) -> Step:
+        return _going_on(self.first(), self.within)
+
+    def played_by(self, *states: Any) -> Rule:
+        if states[0].dead:
+            raise WodmagicError("The dead make no recovery checks. Run the encounter's cell again to start afresh.")
+        return replace(self, body=states[0].body)
+
+    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+        return (states[0].with_body(end.body._replace(diehard=self.body.diehard, toughness=self.body.toughness)),)
+
+    def without_sheet(self) -> Rule:
+        first, dying = self.first(), self.dying or self.body.dying or None
+        wounded = self.body.wounded if self.wounded is None else self.wounded
+        return Recovery(
+            dying, wounded or None, first.doomed or None, self.crit, first.diehard, first.toughness, self.within
+        )
+
+
+def _going_on(body: Body, turns: int | None) -> Step:
+    return Tick(ROUNDS, 1, _turn, (body, turns)) if body.dying and turns != 0 else Fate(body.status, body)
+
+
+def _turn(body: Body, turns: int | None) -> Step:
+    return Play(body.dying_roll(), _after, (body, turns))
+
+
+def _after(body: Body, turns: int | None, check: Recovered) -> Step:
+    return _going_on(body.after_dying_roll(check), None if turns is None else turns - 1)

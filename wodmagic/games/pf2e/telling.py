@@ -1,0 +1,83 @@
+"""Pathfinder rolls in words and pictures."""
+
+from __future__ import annotations
+
+from ...core.blocks import Block, DiceRow, Face, Pips, plural, worded
+from ...core.path import Path
+from ...core.steps import ROUNDS
+from ...core.telling import Telling, tells
+from ..d20.narrator import D20Narrator
+from ..d20.telling import CheckTelling, natural_mark
+from .rules import DYING_CHANGES, Body, Check, Recovered, Recovery
+
+
+@tells(Check)
+class DegreesTelling(CheckTelling[Check]):
+    tones = {"critical_success": "great", "failure": "poor", "critical_failure": "awful"}
+    sums = ("any success", "any failure")
+
+    def notes(self, path: Path) -> list[str]:
+        natural = path.dice[0].face
+        if not self.rule.judged or natural not in (1, 20):
+            return []
+        return [f"A natural {natural} moves the result one step {'up' if natural == 20 else 'down'}."]
+
+    def lesson(self, path: Path) -> list[str]:
+        scale = "10 over the DC or more is a critical success, and 10 under or more a critical failure."
+        return (
+            [f"{self.why(path)}: a margin of {path.end.margin:+}.", scale, *self.notes(path)]
+            if self.rule.judged
+            else []
+        )
+
+
+@tells(Recovery)
+class RecoveryTelling(Telling[Recovery]):
+    tones = {"dying": "plain", "dead": "awful"}
+    sums = ("alive", "dead")
+    watch = ("dead", "dying")
+
+    def why(self, path: Path) -> str:
+        turns, threshold = path.counts.get(ROUNDS, 0), self.rule.first().threshold
+        if not turns:
+            return (
+                "Already stable: no check is needed" if path.outcome == "stable" else "Dying is too high from the start"
+            )
+        return {
+            "stable": f"Dying fell to 0 on turn {turns}: stable, and wounded {path.end.body.wounded}",
+            "dead": f"Dying reached {threshold} on turn {turns}",
+            "dying": f"Dying {path.end.body.dying} after {plural(turns, 'turn')}",
+        }[path.outcome]
+
+    def picture(self, path: Path) -> list[Block]:
+        rows: list[Block] = []
+        first = self.rule.first()
+        dying = first.dying
+        for turn, beat in enumerate(path.yielding(Recovered), 1):
+            change, place = DYING_CHANGES[beat.result.degree], beat.places[0]
+            dying += change
+            face = Face(path.dice[place], natural_mark(path.dice[place], change < 0), place)
+            pips = Pips("Dying", max(0, min(first.threshold, dying)), first.threshold, "awful")
+            note = f"against DC {beat.result.dc}: {worded(beat.result.degree)}, {change:+}"
+            rows.append(DiceRow([face], f"Turn {turn}", note, [pips]))
+        return rows
+
+    def lesson(self, path: Path) -> list[str]:
+        turns = [f"{row.label}: {row.faces[0].die.face} {row.note} dying." for row in self.picture(path)]
+        return [*turns, self.why(path) + "."]
+
+
+class PathfinderNarrator(D20Narrator):
+    dying_roll = "recovery check"
+
+    def dying_count(self, body: Body) -> str:
+        return f"dying {body.dying}"
+
+    def body_meters(self, body: Body) -> list[Block]:
+        meters = [
+            Pips("Dying", body.dying, body.threshold, "awful"),
+            Pips("Wounded", body.wounded, body.wounded),
+            Pips("Doomed", body.doomed, body.doomed),
+            Pips("Hero points", body.hero, body.hero, "good"),
+        ]
+        return [meter for meter in meters if meter.filled]

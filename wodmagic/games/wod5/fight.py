@@ -1,0 +1,216 @@
+"""A 5th edition fight: everyone picks a target, all roll, and all damage lands at the round's end."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from ...core.fields import Term
+from ...core.game import Member
+from ...core.steps import Play, Step
+from ...fights.fight import BODY, STANDING, Fight, FightRule
+from ...fights.moves import Aside, Change, Look, Moves, Pick, Reading, Roll, Tell, chain, shared_chain
+from .rules import Pool, State, boxes_marked
+from .sheet import DarkSheet
+
+AIM = 1
+
+
+class Weapon(NamedTuple):
+    bonus: int
+    aggravated: bool  # to the target at hand
+
+
+class Wound(NamedTuple):
+    boxes: int = 0
+    aggravated: bool = False
+
+
+class Footing(NamedTuple):
+    """A fighter's pools go by how the round began. So wounds can be marked at once, and still land together."""
+
+    penalty: int
+    special: str
+    special_dice: int
+
+
+class Aim(NamedTuple):
+    """A fighter's round."""
+
+    footing: Footing | None = None
+    target: int | None = None  # until it has attacked
+    contests: int = 0  # rolled so far
+
+
+class Bout(NamedTuple):
+    """The event of one contest. Unless it is mutual, the target dodges."""
+
+    attacker: int
+    target: int
+    mutual: bool
+    pools: tuple[Pool, Pool]
+    wounds: tuple[Wound, Wound]  # to the target, and to the attacker
+
+
+def wound(weapon: Weapon | None, ties: str, margin: int) -> Wound:
+    """What an attack with this margin deals. A dodger has no weapon."""
+    if weapon is None or margin < 0 or (margin == 0 and ties == "defender"):
+        return Wound()
+    return Wound(boxes_marked(max(1, margin) + weapon.bonus, weapon.aggravated), weapon.aggravated)
+
+
+def _footing(state: State) -> Footing | None:
+    return Footing(state.penalty("physical"), state.special, state.special_dice) if state.standing else None
+
+
+@lru_cache(maxsize=4096)
+def _pool(role: str, size: int, footing: Footing, fewer: int = 0) -> Pool:
+    terms = [
+        Term(size, role.title(), role),
+        Term(fewer, "outnumbered", sign=-1),
+        Term(-footing.penalty, "Impaired", sign=-1),
+    ]
+    special = {footing.special: footing.special_dice} if footing.special else {}
+    return Pool((terms[0], *(term for term in terms[1:] if term.value)), damage=role == "attack", **special)  # type: ignore[arg-type]
+
+
+def _exchange(pools: tuple[Pool, Pool], weapons: tuple[Weapon, Weapon | None], ties: str) -> Step:
+    return Play(pools[0].successes("actor"), _answered, (pools[1].successes("defender"), weapons, ties))
+
+
+def _answered(defence: Step, weapons: tuple[Weapon, Weapon | None], ties: str, successes: int) -> Step:
+    return Play(defence, _wounds, (weapons, ties, successes))
+
+
+@lru_cache(maxsize=4096)
+def _margin_wounds(weapons: tuple[Weapon, Weapon | None], ties: str, margin: int) -> tuple[Wound, Wound]:
+    return wound(weapons[0], ties, margin), wound(weapons[1], ties, -margin)
+
+
+def _wounds(weapons: tuple[Weapon, Weapon | None], ties: str, successes: int, against: int) -> tuple[Wound, Wound]:
+    return _margin_wounds(weapons, ties, successes - against)
+
+
+def _wounded(state: State, wound: Wound) -> State:
+    return state.hurt(*wound, unhalved=True)
+
+
+def _set(_old: Aim, new: Aim) -> Aim:
+    return new
+
+
+def _attacking(aim: Aim, may_dodge: bool) -> Aim:
+    if aim.target is None:
+        return aim
+    return Aim(aim.footing, None, aim.contests + 1) if may_dodge else Aim()
+
+
+def _dodging(aim: Aim, dodge: int) -> Aim:
+    """More contests than the dodge has dice make no difference."""
+    return aim if aim.contests >= dodge else aim._replace(contests=aim.contests + 1)
+
+
+def _footing_and_target(before: Aim, _after: Aim) -> tuple[Footing | None, int | None]:
+    return before.footing, before.target
+
+
+def _footing_and_contests(before: Aim, _after: Aim) -> tuple[Footing | None, int]:
+    return before.footing, before.contests
+
+
+def _aims_at(aim: Aim, target: int) -> bool:
+    return aim.target == target
+
+
+_FOOTING, _TARGET = Reading(BODY, _footing), Reading(AIM, attrgetter("target"))
+
+
+class DarkFight(Fight):
+    scratch = (Aim(),)
+
+    def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
+        super().__init__(rule, first, second)
+        for member in self.members:
+            if member.start.health is None:
+                raise member.missing("health")
+            if not member.sheet.armed:
+                raise member.missing("attack")
+            for role in "attack", "dodge":
+                _pool(
+                    role, member.sheet.number(role), Footing(0, member.start.special, member.start.special_dice)
+                ).check()
+        self._sizes = [(member.sheet.number("attack"), member.sheet.number("dodge")) for member in self.members]
+
+    def _weapon(self, fighter: int, target: int) -> Weapon:
+        sheet: DarkSheet = self.members[fighter].sheet
+        return Weapon(sheet.weapon, sheet.aggravated or (sheet.lethal and self.members[target].start.bleeds))
+
+    @chain
+    def turn(self, actor: int) -> Moves:
+        """Mutual contests first, then attackers in listed order. Each contest rolled costs a die of later dodges."""
+        for side in self.sides:
+            yield self._side_aims(side)
+        for fighter in self.sides[0]:
+            yield self._clash(fighter)
+        for fighter in self.everyone:
+            yield self._assault(fighter)
+        for fighter in self.everyone:
+            yield Change(fighter, AIM, _set, (Aim(),))
+        return True
+
+    @chain
+    def _side_aims(self, side: tuple[int, ...]) -> Moves:
+        """Unless targets are random, all would pick the same foe."""
+        pick = self.by_tactic(self.foes(side[0]), STANDING)
+        agreed = None if pick.random else (yield pick)
+        for fighter in side:
+            yield self._take_aim(fighter, pick if agreed is None or fighter in self.aims else agreed)
+
+    @chain
+    def _take_aim(self, fighter: int, target: int | Pick) -> Moves:
+        footing = yield Look(fighter, _FOOTING)
+        if footing is None:
+            return None
+        if isinstance(target, Pick):
+            target = yield self.by_aim(self.aims.get(fighter), target)
+        return Change(fighter, AIM, _set, (Aim(footing, target),))
+
+    def _attack(self, fighter: int) -> Change:
+        """Its answer is the fighter's footing, and its target if it had not attacked yet."""
+        may_dodge = len(self.foes(fighter)) > 1  # a lone foe's attack is always mutual
+        return Change(fighter, AIM, _attacking, (may_dodge,), _footing_and_target)
+
+    @chain
+    def _clash(self, fighter: int) -> Moves:
+        target = yield Look(fighter, _TARGET)
+        if target is None or not (yield Look(target, Reading(AIM, _aims_at, (fighter,)))):
+            return None
+        (own, _), (theirs, _) = (yield self._attack(fighter)), (yield self._attack(target))
+        pools = _pool("attack", self._sizes[fighter][0], own), _pool("attack", self._sizes[target][0], theirs)
+        weapons = self._weapon(fighter, target), self._weapon(target, fighter)
+        return self._contest(Aside(fighter), target, pools, weapons, fighter)
+
+    @chain
+    def _assault(self, fighter: int) -> Moves:
+        footing, target = yield self._attack(fighter)
+        if target is None:
+            return None
+        attack = _pool("attack", self._sizes[fighter][0], footing)
+        return self._dodge(Aside(fighter), target, attack, self._weapon(fighter, target))
+
+    @shared_chain
+    def _dodge(self, attacker: Aside, target: int, attack: Pool, weapon: Weapon) -> Moves:
+        size = self._sizes[target][1]
+        footing, contests = yield Change(target, AIM, _dodging, (size,), _footing_and_contests)
+        return self._contest(attacker, target, (attack, _pool("dodge", size, footing, contests)), (weapon, None), None)
+
+    @chain
+    def _contest(self, attacker: Aside, target: int, pools: Any, weapons: Any, exposed: int | None) -> Moves:
+        """`exposed` is the attacker, if it can be hurt."""
+        wounds = yield Roll(_exchange(pools, weapons, self.rule.ties))
+        yield Tell(Bout(attacker.value, target, exposed is not None, pools, wounds))
+        for who, each in zip((target, exposed), wounds, strict=True):
+            if who is not None and each.boxes:
+                yield Change(who, BODY, _wounded, (each,))

@@ -1,0 +1,58 @@
+"""A 5th edition fight in sentences, and a character's trackers."""
+
+from __future__ import annotations
+
+from dataclasses import fields, replace
+
+from ...core.blocks import Block, Boxes, Gauge, Pips
+from ...core.game import Member, Narrator
+from ...engines.faces import GivenFaces
+from ...engines.roll import walk
+from ...fights.fight import Fight, Routine
+from ...fights.played import Report, Told
+from .fight import Bout
+from .rules import Contest, State
+from .rules.state import MOST_SPECIAL
+from .telling import PoolTelling
+
+
+class DarkNarrator(Narrator):
+    def status(self, member: Member, state: State) -> list[str]:
+        if state.dead:
+            return [state.kind, "in torpor" if state.kind == "vampire" else "dead"]
+        if not state.standing:
+            return [state.kind, "out"]
+        notes = {"physical": "Impaired", "mental": "Willpower gone: Impaired, open to influence"}
+        return [state.kind, *(note for kind, note in notes.items() if state.penalty(kind))]
+
+    def meters(self, member: Member, state: State) -> list[Block]:
+        tracks = ("Health", state.health), ("Willpower", state.willpower)
+        meters: list[Block] = [Boxes(name, *track) for name, track in tracks if track]
+        if state.special:
+            meters.append(Pips(state.special.capitalize(), state.special_dice, MOST_SPECIAL, "awful"))
+        if state.humanity is not None:
+            meters.append(Gauge("Humanity", state.humanity, 10, "plain"))
+        if state.stains:
+            meters.append(Pips("Stains", state.stains, state.stains))
+        return meters
+
+    def report(self, routine: Routine, told: Told) -> Report:
+        bout = told.event
+        if not (isinstance(bout, Bout) and isinstance(routine, Fight)):
+            return Report("A new night: superficial Willpower damage clears", "done")
+        options = {"fullwillpower": routine.members[0].options.get("fullwillpower", "blocks")}
+        attack, answer = (replace(pool, **options) for pool in bout.pools)  # type: ignore[arg-type]
+        given = {field.name: getattr(attack, field.name) for field in fields(attack)}
+        contest = replace(Contest(**given), vs=answer, ties=routine.rule.ties)
+        path = walk(contest.start(), GivenFaces([]), lying=told.dice)
+        a, b = routine.members[bout.attacker].name, routine.members[bout.target].name
+        marks = [
+            f"{name} marks {boxes} {'aggravated' if aggravated else 'superficial'}"
+            for name, (boxes, aggravated) in zip((b, a), bout.wounds, strict=True)
+            if boxes
+        ]
+        score = f"{path.end.successes} to {path.end.successes - path.end.margin}"
+        text = f"{a} and {b} clash" if bout.mutual else f"{a} attacks, {b} dodges"
+        text += f", {score}: {' and '.join(marks) or 'nobody is hurt'}"
+        rows = PoolTelling(attack).rows(path, "actor", a) + PoolTelling(answer).rows(path, "defender", b)
+        return Report(text, path.outcome, path.dice, rows, contest, path, (bout.attacker, bout.target))

@@ -1,0 +1,147 @@
+"""Rouse, Rage, Remorse and Frenzy checks. None has special dice or a Willpower reroll."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple
+
+from ....core import limits
+from ....core.errors import WodmagicError
+from ....core.fields import fields_of, flag, number
+from ....core.rule import Rule, register
+from ....core.steps import Step, Throw
+from . import rousing
+from .pool import difficulty_field
+from .tally import Tally, hand_of
+from .willpower import Stakes, settle
+
+
+@dataclass(frozen=True)
+class OneDie(Rule):
+    game = "wod5"
+    outcomes = ("win", "failure")
+    favourable = ("win",)
+    special: ClassVar[str]
+    change: ClassVar[int]
+
+    reroll: bool = flag("throw two dice, of which either may pass")
+
+    def start(self) -> Step:
+        return rousing.check(1 + self.reroll, _passed)
+
+    def played_by(self, *states: Any) -> Rule:
+        if states[0].special != self.special:
+            raise WodmagicError(f"This character has no {self.special.title()}. Add `{self.special} 1` to the sheet.")
+        return self
+
+    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+        return (states[0].shifted(self.special, self.change * (end == "failure")),)
+
+
+def _passed(passed: bool) -> str:
+    return "win" if passed else "failure"
+
+
+@register
+@dataclass(frozen=True)
+class Rouse(OneDie):
+    """A Rouse check: on 1 to 5, Hunger rises."""
+
+    names = ("rouse", "rouse check", "rousecheck")
+    example = "rouse reroll"
+    special, change = "hunger", 1
+
+
+@register
+@dataclass(frozen=True)
+class RageCheck(OneDie):
+    """A Rage check: on 1 to 5, Rage falls."""
+
+    names = ("ragecheck", "rage check")
+    example = "ragecheck"
+    special, change = "rage", -1
+
+
+@dataclass(frozen=True)
+class FromSheet(Rule):
+    """A check whose pool comes from traits, typed or read from the character."""
+
+    game = "wod5"
+    traits: ClassVar[tuple[str, ...]]
+
+    def check(self) -> None:
+        for trait in self.traits:
+            if getattr(self, trait) is None and fields_of(type(self))[trait].needed:
+                raise WodmagicError(f"This check needs `{trait}`, typed or on the sheet: `{self.example}`.")
+
+    def played_by(self, *states: Any) -> Rule:
+        return replace(self, **{key: states[0].rating(key) for key in self.traits if getattr(self, key) is None})
+
+    def size(self) -> int:
+        raise NotImplementedError
+
+
+class Conscience(NamedTuple):
+    outcome: str
+    successes: int
+
+
+@register
+@dataclass(frozen=True)
+class Remorse(FromSheet):
+    """A Remorse check: one success keeps Humanity."""
+
+    names = ("remorse", "remorse check")
+    example = "remorse humanity 7 stains 2"
+    outcomes = ("win", "failure")
+    favourable = ("win",)
+    measures = ("successes",)
+    traits = ("humanity", "stains")
+
+    humanity: int | None = number(None, 0, 10, "Humanity", needed=True)
+    stains: int | None = number(None, 0, 10, "Stains", aliases=("stain",))
+
+    def size(self) -> int:
+        return max(1, 10 - (self.humanity or 0) - (self.stains or 0))
+
+    def start(self) -> Step:
+        return Throw(hand_of(self.size()), _repented)
+
+    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+        humanity = states[0].humanity
+        if humanity and end.outcome == "failure":
+            humanity -= 1
+        return (states[0]._replace(stains=0, humanity=humanity),)
+
+
+def _repented(tally: Tally) -> Conscience:
+    return Conscience(_passed(tally.successes > 0), tally.successes)
+
+
+@register
+@dataclass(frozen=True)
+class Frenzy(FromSheet):
+    """Resisting frenzy, with unmarked Willpower and a third of Humanity."""
+
+    names = ("frenzy", "frenzy check")
+    example = "frenzy willpower 5 humanity 7 diff 3"
+    outcomes = ("critical", "win", "failure", "total_failure")
+    favourable = ("critical", "win")
+    measures = ("successes", "margin")
+    traits = ("willpower", "humanity")
+
+    willpower: int | None = number(
+        None, 0, limits.POOL - 3, "unmarked Willpower", aliases=("wp",), slider=(0, 10), needed=True
+    )
+    humanity: int | None = number(None, 0, 10, "Humanity", needed=True)
+    difficulty: int | None = difficulty_field(None)
+
+    def size(self) -> int:
+        return max(1, (self.willpower or 0) + (self.humanity or 0) // 3)
+
+    def start(self) -> Step:
+        return Throw(hand_of(self.size()), settle, (Stakes(self.difficulty),))
+
+    @property
+    def judged(self) -> bool:
+        return self.difficulty is not None

@@ -1,0 +1,1 @@
+"""Casts and scenes: played, and forecast. They know no game."""

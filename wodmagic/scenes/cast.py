@@ -1,0 +1,97 @@
+"""The characters of an encounter, in their present state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from ..core.blocks import Block, Section, Showable
+from ..core.errors import UnknownName, either
+from ..core.game import Member, is_track
+
+V = TypeVar("V")
+
+
+class Named(Mapping[str, V]):
+    """Values by label or name, in any letter case. Copies' bare name is the first; a step may keep its `if`."""
+
+    def __init__(self, values: Mapping[str, V]) -> None:
+        self.by_name = values
+
+    def __getitem__(self, name: str) -> V:
+        if name in self.by_name:
+            return self.by_name[name]
+        folded, typed = {key.casefold(): key for key in self.by_name}, str(name).casefold()
+        for key in typed, f"{typed} 1", typed.partition(":")[2].strip() if typed.startswith("if ") else "":
+            if key in folded:
+                return self.by_name[folded[key]]
+        raise UnknownName(f"{name!r} is not here. There is {either(self.by_name, 'and') or 'nothing'}.")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.by_name)
+
+    def __len__(self) -> int:
+        return len(self.by_name)
+
+    def __repr__(self) -> str:
+        return repr(dict(self.by_name))
+
+
+class Character(Showable):
+    """One of a cast. Its attributes follow the rolls made for it: one for each track of any game, or None."""
+
+    def __init__(self, cast: Cast, place: int) -> None:
+        self.cast, self.place = cast, place
+        self.member = cast.members[place]
+
+    @property
+    def state(self) -> Any:
+        return self.cast.states[self.place]
+
+    @property
+    def name(self) -> str:
+        return self.member.name
+
+    @property
+    def standing(self) -> bool:
+        return bool(self.state.standing)
+
+    @property
+    def dead(self) -> bool:
+        return bool(self.state.dead)
+
+    def __getattr__(self, track: str) -> int | None:
+        if not is_track(track):
+            raise AttributeError(f"A character has no attribute {track!r}")
+        rating: int | None = self.state.rating(track)
+        return rating
+
+    def blocks(self) -> list[Block]:
+        return [self.member.tracker(self.state)]
+
+
+class Cast(Showable, Named[Character]):
+    """Characters by name."""
+
+    def __init__(self, members: Sequence[Member], options: Mapping[str, str]) -> None:
+        self.members = tuple(members)
+        self.options = options  # the rule options that its rolls follow
+        self.states = tuple(member.start for member in members)
+        self.listener: Callable[[], None] | None = None
+        self.retired = False  # its cell was run again
+        super().__init__({member.name: Character(self, place) for place, member in enumerate(members)})
+
+    def change(self, changes: Iterable[tuple[int, Any]]) -> None:
+        self.states = replaced(self.states, changes)
+        if self.listener:
+            self.listener()
+
+    def blocks(self) -> list[Block]:
+        return [Section([block for character in self.values() for block in character.blocks()])]
+
+
+def replaced(states: tuple[Any, ...], changes: Iterable[tuple[int, Any]]) -> tuple[Any, ...]:
+    after = list(states)
+    for place, state in changes:
+        after[place] = state
+    return tuple(after)

@@ -1,0 +1,145 @@
+"""The exact forecast of a scene: every state of the cast, carried from step to step."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from math import gcd, lcm
+from typing import Any
+
+from ..core.errors import TooLarge, WodmagicError
+from ..core.odds import Caption, Distribution, Odds, Source, Weights
+from ..engines.answers import unjudged_measure
+from ..engines.budget import BRIEF, FULL, Meter, multiplying
+from ..engines.odds import Solver, shared
+from ..fights.solved import Solved
+from .cast import replaced
+from .forecast import Forecast
+from .scene import SKIPPED, Scene, Situation, States
+
+Verdicts = tuple[tuple[int, bool | None], ...]  # of the steps that a later `if` asks about
+Starts = Mapping[States | None, int]  # the weight of each state of those involved; None stands for being skipped
+_SKIPPING = Weights({(SKIPPED, ()): 1}, 1)
+
+
+def exact_forecast(scene: Scene, start: Situation, meter: Meter, sampled: Callable[[], Forecast]) -> Forecast:
+    """`sampled` stands in where the exact length of a step is too much work."""
+    last_asked = {step.gate.step: place for place, step in enumerate(scene.steps) if step.gate}
+    known = tuple((at, scene.steps[at].verdict(outcome)) for at, outcome in enumerate(start.outcomes))
+    casts: dict[tuple[States, Verdicts], int] = {(start.states, known): 1}
+    total, steps = 1, {}
+    for place in range(len(start.outcomes), len(scene.steps)):
+        step, source = scene.steps[place], _StepOdds(scene, start, place, total, sampled)
+        # Casts that differ only in those whom the step involves are solved together.
+        groups: dict[tuple[States, Verdicts], dict[States | None, int]] = {}
+        for (states, verdicts), weight in casts.items():
+            own = step.own(states)
+            runs = source.pause or ((step.gate is None or step.gate in verdicts) and step.runs(own))
+            others = replaced(states, ((at, None) for at in step.who)) if runs else states
+            kept = tuple(verdict for verdict in verdicts if last_asked.get(verdict[0], 0) > place)
+            groups.setdefault((others, kept), Counter())[own if runs else None] += weight
+            source.starts[own if runs else None] += weight
+        meter.spend(len(casts) * (5 + len(scene.members)))
+        results = source.solve(list(groups.values()), meter)
+        scale = lcm(*(result.total for result in results))
+        each = 3 + len(scene.members) / 2 + multiplying(total.bit_length(), scale.bit_length())
+        meter.spend(each * sum(len(result.of) for result in results))
+        casts = Counter()
+        outcomes: dict[Any, int] = Counter()
+        for (others, kept), result in zip(groups, results, strict=True):
+            factor = scale // result.total
+            for (outcome, changed), share in result.of.items():
+                memory = (*kept, (place, step.verdict(outcome))) if place in last_asked else kept
+                casts[replaced(others, zip(step.who, changed, strict=False)), memory] += factor * share
+                outcomes[outcome] += factor * share
+        total *= scale
+        weights, caption = Weights(dict(outcomes), total), Caption(step.text, step.key)
+        steps[step.key] = Odds(weights, step.rule, source, caption, unjudged_measure(step.rule))
+    endings: list[dict[Any, int]] = [Counter() for _ in scene.members]
+    pc_dead = 0
+    for (states, _), weight in casts.items():
+        if any(member.pc and state.dead for member, state in zip(scene.members, states, strict=True)):
+            pc_dead += weight
+        for ending, state in zip(endings, states, strict=True):
+            ending[state] += weight
+    return Forecast(scene, steps, endings, pc_dead, total)
+
+
+def _mixed(parts: list[tuple[int, Weights]]) -> Weights:
+    """Each part's odds times its weight. The total leaves the weights out."""
+    scale = lcm(*(part.total for _, part in parts))
+    weights: dict[Any, int] = Counter()
+    for weight, part in parts:
+        factor = weight * (scale // part.total)
+        for value, share in part.of.items() if weight else ():
+            weights[value] += factor * share
+    return Weights(dict(weights), scale)
+
+
+class _StepOdds(Source):
+    """One step's odds from the states that it may start in, whose weights are out of `total`."""
+
+    def __init__(self, scene: Scene, start: Situation, place: int, total: int, sampled: Callable[[], Forecast]) -> None:
+        self.step, self.total, self.sampled = scene.steps[place], total, sampled
+        self.routine, self.pause = start.routine(scene, place), start.pause_at(place)
+        self.starts: dict[States | None, int] = Counter()
+
+    def _solver(self, meter: Meter, count_rounds: bool = False) -> Solved:
+        assert self.routine
+        return Solved(self.routine, self.pause.turns if self.pause else None, meter, count_rounds)
+
+    def solve(self, groups: list[Starts], meter: Meter) -> list[Weights]:
+        """For each group, the weights of (outcome, states after)."""
+        step, solver = self.step, self._solver(meter) if self.routine else None
+        known: dict[Any, Weights] = {None: _SKIPPING}
+
+        def alone(own: States | None) -> Weights:
+            if own is not None and own not in known:
+                rule = step.bound(own)
+                meter.spend(60)
+                meter.expect(rule.work())
+                ends = shared(rule.reordered(), meter)
+                meter.spend(5 * len(ends.of))
+                known[own] = ends.mapped(lambda end: step.finish(end, own, rule))
+            return known[own]
+
+        def together(group: Starts) -> list[tuple[int, Weights]]:
+            if solver is None or None in group:
+                return [(weight, alone(own)) for own, weight in group.items()]
+            common = gcd(*group.values())
+            starts = {own: weight // common for own, weight in group.items() if own is not None}
+            key = frozenset(starts.items())
+            if key not in known:
+                known[key] = solver.ends(starts)
+            return [(common, known[key])]
+
+        return [_mixed(together(group)) for group in groups]
+
+    def briefly(self, name: str) -> Distribution[Any]:
+        return self.measure(name, BRIEF)
+
+    def measure(self, name: str, limit: float = FULL) -> Distribution[Any]:
+        meter, step = Meter(limit), self.step
+        starts = {own: weight for own, weight in self.starts.items() if own is not None}
+        parts = [(self.starts.get(None, 0), Weights({SKIPPED: 1}, 1))]
+        if name in step.rule.counted and starts:
+            try:
+                parts.append((sum(starts.values()), self._counted(name, starts, meter)))
+            except TooLarge:
+                return self.sampled().steps[step.key].of(name)
+        else:
+            for own, weight in starts.items():
+                ends = shared(step.bound(own).reordered(), meter)
+                parts.append((weight, ends.mapped(lambda end: getattr(end, name, None))))
+        weights, scale = _mixed(parts)
+        if None in weights:
+            raise WodmagicError(f"This step has no {name}: nothing judges it.")
+        return Odds(Weights(weights, self.total * scale), caption=Caption(step.text), unit=name)
+
+    def _counted(self, name: str, starts: Mapping[States, int], meter: Meter) -> Weights:
+        if self.routine:
+            return self._solver(meter, count_rounds=True).rounds(starts)
+        firsts: dict[Any, int] = Counter()
+        for own, weight in starts.items():
+            firsts[self.step.bound(own).reordered()] += weight
+        return Solver(meter).counts(firsts, name).mapped(lambda key: key[0])

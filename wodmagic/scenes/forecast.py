@@ -1,0 +1,175 @@
+"""What a scene is likely to bring."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from ..core.blocks import Amount, Bar, Bars, Beside, Block, Curve, Headline, Line, Section, Showable, Title, percent
+from ..core.effects import Effect
+from ..core.errors import UnknownName, either
+from ..core.game import is_track
+from ..core.odds import Brief, Caption, Distribution, Estimate, Odds, Share, Weights, amount, chance_record
+from ..core.steps import ROUNDS
+from .cast import Named
+from .scene import Scene
+
+_MOST_SHOWN = 12
+
+
+class Forecast(Showable):
+    """The odds of each step and of how the cast ends up: Fractions if `exact`, else floats with an `interval`."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        steps: Mapping[str, Distribution[Any]],
+        endings: Sequence[Mapping[Any, int]],
+        pc_dead: int,
+        total: int,
+        exact: bool = True,
+        interrupted: bool = False,
+        cut_short: bool = False,
+    ) -> None:
+        self.scene, self._total = scene, total
+        self._endings = {
+            member.name: Weights(ending, total) for member, ending in zip(scene.members, endings, strict=True)
+        }
+        self.exact = exact
+        self.interrupted = interrupted
+        self._cut_short = cut_short
+        self.trials = None if exact else total
+        self.steps = Named(steps)
+        self.any_pc_dead = self._chance(pc_dead)
+
+    def _chance(self, weight: int) -> Fraction | Share:
+        return Fraction(weight, self._total) if self.exact else Share.counted(weight, self._total)
+
+    def _whose(self, flag: str) -> Named[Fraction | Share]:
+        weights = {name: ending.mapped(lambda each: getattr(each, flag)).of for name, ending in self._endings.items()}
+        return Named({name: self._chance(each.get(True, 0)) for name, each in weights.items()})
+
+    def _left(self, trait: str) -> Named[Distribution[Any]]:
+        kind = Odds if self.exact else Estimate
+        weights = {name: ending.mapped(lambda each: each.rating(trait)) for name, ending in self._endings.items()}
+        present = {name: each for name, each in weights.items() if None not in each.of}
+        return Named(
+            {
+                name: kind(each, caption=Caption(f"{name}: {trait} at the end"), unit=trait)
+                for name, each in present.items()
+            }
+        )
+
+    @property
+    def dead(self) -> Named[Fraction | Share]:
+        """Each character's chance of ending dead."""
+        return self._whose("dead")
+
+    @property
+    def down(self) -> Named[Fraction | Share]:
+        """Each character's chance of being out or at 0 hit points at some point."""
+        return self._whose("fell")
+
+    def __getattr__(self, track: str) -> Named[Distribution[Any]]:
+        """What is left at the end of a track of any game, such as `health`, for those who have it."""
+        if not is_track(track):
+            raise AttributeError(f"A forecast has no attribute {track!r}")
+        return self._left(track)
+
+    def records(self) -> list[dict[str, Any]]:
+        """One plain dict for each chance: of a step's outcome, or of a character's fate."""
+        rows = [("step", key, outcome, chance) for key, odds in self.steps.items() for outcome, chance in odds.items()]
+        for kind, chances in ("down", self.down), ("dead", self.dead):
+            rows += [("character", name, kind, chance) for name, chance in chances.items()]
+        rows.append(("party", "any PC", "dead", self.any_pc_dead))
+        return [
+            {"kind": kind, "name": name, "outcome": what, **chance_record(chance)} for kind, name, what, chance in rows
+        ]
+
+    def _length(self, key: str) -> list[Block]:
+        odds = self.steps[key]
+        if "skipped" in odds and len(odds) == 1:
+            return []
+        assert odds.source
+        return [Brief(odds.source.briefly(ROUNDS))]
+
+    def blocks(self) -> list[Block]:
+        how = "exact" if self.exact else f"simulated: {self._total:,} trials, with 95% intervals"
+        blocks: list[Block] = [Title("Forecast", how + (", kept from an interrupted run" if self.interrupted else ""))]
+        if self._cut_short:
+            blocks.append(
+                Line("These trials are slow, so there are fewer than usual. `trials 20000` runs more.", "quiet")
+            )
+        steps = [step for step in self.scene.steps if step.key in self.steps]
+        down, dead = self.down, self.dead
+        if any(member.pc for member in self.scene.members) and (
+            any(down.values()) or any(each.fight for each in steps)
+        ):
+            risk = self.any_pc_dead
+            bounds = f"95% interval {' to '.join(map(percent, risk.interval))}" if isinstance(risk, Share) else ""
+            blocks.append(Headline(f"A PC dies: {percent(risk)}", "awful" if risk >= 0.05 else "good", bounds))
+        shown = [step for step in steps if not isinstance(step.rule, Effect) or step.gate]
+        sections = []
+        for step in shown[: 2 * _MOST_SHOWN]:
+            sections.append(Section([Brief(self.steps[step.key])], step.key))
+            if step.fight and (length := self._length(step.key)):
+                sections.append(Section(length, f"Length of {'the fight' if step.key == 'fight' else step.key}"))
+        if len(shown) > 2 * _MOST_SHOWN:
+            sections.append(Section([Line(f"{len(shown) - 2 * _MOST_SHOWN} more steps are in `steps`.", "quiet")]))
+        blocks.append(Beside(sections))
+        if fates := [Bar(name, [amount(down[name]), amount(dead[name])]) for name in down if down[name]]:
+            blocks.append(Section([Bars(fates, ("goes down", "dies"))], "Who falls", len(fates) > _MOST_SHOWN))
+        for pc, title in (True, "What the PCs have left"), (False, "What the NPCs have left"):
+            if left := self._left_charts(pc):
+                blocks.append(Section([Beside(left[:_MOST_SHOWN])], title, folded=not pc))
+        return blocks
+
+    def _left_charts(self, pc: bool) -> list[Section]:
+        tracks = {trait: self._left(trait) for trait in self.scene.game.tracks}
+        charts = []
+        for member in self.scene.members:
+            for trait, left in tracks.items():
+                odds = left.by_name.get(member.name)
+                if member.pc == pc and odds is not None and list(odds) != [member.start.rating(trait)]:
+                    charts.append(Section([Brief(odds)], f"{member.name}: {self.scene.game.tracks[trait]}"))
+        return charts
+
+
+class Danger(Named[Any], Showable):
+    """Forecasts by the number of foes."""
+
+    def __init__(self, foe: str, forecasts: Mapping[int, Forecast]) -> None:
+        self._foe = foe
+        self.by_name: Mapping[Any, Forecast] = forecasts
+
+    def __getitem__(self, foes: Any) -> Forecast:
+        if foes not in self.by_name:
+            raise UnknownName(f"There is no forecast for {foes!r} foes. There are {either(self.by_name, 'and')}.")
+        return self.by_name[foes]
+
+    __repr__ = Showable.__repr__
+
+    def _series(self) -> dict[str, list[Fraction | Share]]:
+        forecasts = list(self.by_name.values())
+        fights = [step.key for step in forecasts[0].scene.steps if step.fight and step.key in forecasts[0].steps]
+        defeats = {"defeat": [forecast.steps[fights[-1]]["defeat"] for forecast in forecasts]} if fights else {}
+        return {"any_pc_dead": [forecast.any_pc_dead for forecast in forecasts], **defeats}
+
+    def records(self) -> list[dict[str, Any]]:
+        series = self._series()
+        return [
+            {"foes": foes, **{name: float(each[at]) for name, each in series.items()}} for at, foes in enumerate(self)
+        ]
+
+    def blocks(self) -> list[Block]:
+        names = {"any_pc_dead": "a PC dies", "defeat": "defeat"}
+        series: list[tuple[str, Sequence[Amount]]] = [
+            (names[name], list(map(amount, chances))) for name, chances in self._series().items()
+        ]
+        if len(series) > 1 and series[0][1] == series[1][1]:
+            series = [("defeat, and a PC dies", series[0][1])]
+        trials = min(forecast.trials or 0 for forecast in self.by_name.values())
+        what = f" ({series[0][0]})" if len(series) == 1 else ""
+        title = f"Danger by the number of {self._foe}{what}, from {trials:,} simulated trials each"
+        return [Curve(list(self), series, f"number of {self._foe}", title)]

@@ -1,0 +1,269 @@
+"""One run through a scene, a step or a turn at a time, with undo."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from ..core import limits
+from ..core.blocks import Block, Headline, Line, Section, Showable, Title, plural
+from ..core.errors import TooLarge, WodmagicError
+from ..core.path import Path
+from ..core.results import spelled_faces
+from ..core.rule import Offer, Rule
+from ..core.steps import Step
+from ..core.telling import telling_of
+from ..engines.faces import GivenFaces, Stream
+from ..engines.reroll import accepted, rerolled
+from ..engines.roll import walk
+from ..fights.played import Played, Report, upcoming
+from .cast import Cast, Named, replaced
+from .scene import SKIPPED, Scene, SceneStep, Situation
+from .story import Moment, report_of, story, trackers
+
+_MOST_DICE = 2 * limits.THROWN
+_MOST_WORK = 1_500_000  # moves in one go, each weighed by the size of the cast that it records
+
+
+class Playthrough(Showable):
+    """A scene as it was played: `steps` maps each label to its outcome, and `cast` is as play left it."""
+
+    def __init__(self, scene: Scene, cast: Cast, seed: int | None, dice: Iterable[int] | None = None) -> None:
+        self.seed, self.cast, self.scene = seed, cast, scene
+        self.faces: Stream | GivenFaces = Stream(seed or 0) if dice is None else GivenFaces(dice)
+        self.moment = Moment(Situation(cast.states))
+        self.earlier: list[Moment] = []  # what each undo goes back to
+        self.on_move: Callable[[list[dict[str, Any]]], None] | None = None
+
+    @property
+    def steps(self) -> Named[Any]:
+        keys = (step.key for step in self.scene.steps)
+        return Named(dict(zip(keys, self.moment.situation.outcomes, strict=False)))
+
+    def records(self) -> list[dict[str, Any]]:
+        """One plain dict for each thing that happened."""
+        return [record for moment in self.moments() for record in self._records(moment, moment.reports)]
+
+    def _records(self, moment: Moment, reports: Iterable[Report]) -> Iterator[dict[str, Any]]:
+        for report in reports:
+            said = {"phrase": report.text, "label": moment.heading, "outcome": report.outcome}
+            yield {**said, "faces": spelled_faces(report.dice), "seed": self.seed}
+
+    def moments(self) -> list[Moment]:
+        moments, moment = [], self.moment
+        while moment.before:
+            moments.append(moment)
+            moment = moment.before
+        return moments[::-1]
+
+    # Where play stands
+
+    @property
+    def step(self) -> SceneStep | None:
+        done = len(self.moment.situation.outcomes)
+        return self.scene.steps[done] if done < len(self.scene.steps) else None
+
+    def now(self) -> Situation:
+        """The cast may have changed since the last move, through rolls made outside the scene."""
+        return self.moment.situation._replace(states=self.cast.states)
+
+    def _rewind(self) -> None:
+        """Take up the faces where the present moment left them, so that a move undone and made again repeats."""
+        faces, drawn = self.faces, self.moment.drawn
+        if faces.drawn != drawn:
+            self.faces = Stream(faces.seed, drawn) if isinstance(faces, Stream) else GivenFaces(faces.faces, drawn)
+
+    def _throw(self, step: Step) -> Path:
+        return walk(step, self.faces)
+
+    def _commit(self, moment: Moment, rerolls: Iterable[Report] | None = None) -> None:
+        self.earlier.append(replace(self.moment, situation=self.now()))
+        self.moment = replace(moment, drawn=self.faces.drawn)
+        self.cast.states = moment.situation.states
+        if self.on_move:
+            records = self._records(moment, rerolls or moment.reports)
+            self.on_move([{**each, "reroll": bool(rerolls)} for each in records if each["faces"]])
+
+    def _skipped(self, step: SceneStep, now: Situation) -> str:
+        """Why the present step will not run, if it will not."""
+        if now.pause:
+            return ""
+        if not now.opens(self.scene, step.gate):
+            return "its `if` is not met"
+        return "" if step.runs(step.own(now.states)) else "nobody is in a state for it"
+
+    # Moves
+
+    def next(self) -> None:
+        """One step of the scene, or one turn of a fight."""
+        step, now = self.step, self.now()
+        if step is None:
+            return
+        if self.moment.drawn > _MOST_DICE:
+            raise TooLarge(
+                f"This scene has thrown {_MOST_DICE:,} dice and is not over. Bound its fights with `within`."
+            )
+        self._rewind()
+        if cause := self._skipped(step, now):
+            after = Situation(now.states, (*now.outcomes, SKIPPED))
+            self._commit(Moment(after, self.moment, heading=step.key, reports=[Report(f"Skipped: {cause}", SKIPPED)]))
+        elif step.routine:
+            self._commit(self._gone_on(step, self.moment, now, self._throw))
+        else:
+            rule = step.bound(step.own(now.states))
+            if step.dice is None and step.seed is None:
+                path = self._throw(rule.start())
+            else:
+                faces = Stream(step.seed or 0) if step.dice is None else GivenFaces(step.dice)
+                path = walk(rule.start(), faces)
+                faces.finish()
+            self._commit(self._rolled(step, self.moment, now, rule, path))
+
+    def _rolled(self, step: SceneStep, before: Moment, now: Situation, rule: Rule, path: Path) -> Moment:
+        outcome, changed = step.finish(path.end, step.own(now.states), rule)
+        after = Situation(replaced(now.states, zip(step.who, changed, strict=True)), (*now.outcomes, outcome))
+        telling = telling_of(rule)
+        blocks = [*telling.picture(path), *(Line(note, "quiet") for note in telling.notes(path))]
+        report = Report(step.text, outcome, path.dice, blocks, rule, path, step.roles)
+        verdict = Headline(telling.headline(outcome), telling.tone(outcome), telling.why(path))
+        return Moment(after, replace(before, situation=now), heading=step.key, reports=[report], verdict=verdict)
+
+    def _gone_on(self, step: SceneStep, before: Moment, now: Situation, throw: Callable[[Step], Path]) -> Moment:
+        """A routine, up to its next pause."""
+        routine = now.routine(self.scene, len(now.outcomes))
+        assert routine
+        played = Played(routine, step.own(now.states), now.pause, throw)
+        pause = played.run(routine.resumed() if now.pause else routine.start())
+        states = replaced(now.states, zip(step.who, played.states, strict=True))
+        after = (
+            now._replace(states=states, pause=pause) if pause else Situation(states, (*now.outcomes, played.outcome))
+        )
+        verdict = None
+        if step.fight and not pause:
+            telling = telling_of(step.rule)
+            length = f"after {plural(played.round, 'round')}"
+            verdict = Headline(telling.headline(played.outcome), telling.tone(played.outcome), length)
+        heading = f"{step.key}, round {played.round}" if played.round else step.key
+        return Moment(after, replace(before, situation=now), 0, heading, self._reports(step, played), played, verdict)
+
+    def _reports(self, step: SceneStep, played: Played) -> list[Report]:
+        reports = [report_of(self.scene, played.routine, told) for told in played.told]
+        return [report._replace(who=tuple(step.who[at or 0] for at in report.who)) for report in reports]
+
+    def _several(self, going: Callable[[], bool]) -> None:
+        """Moves that one undo takes back together."""
+        depth = len(self.earlier)
+        try:
+            self.next()
+            while self.step and going():
+                if (len(self.earlier) - depth) * (50 + len(self.cast)) > _MOST_WORK:
+                    raise TooLarge("This scene is too long to play in one go. Bound its fights with `within`.")
+                self.next()
+        finally:
+            del self.earlier[depth + 1 :]
+
+    def next_round(self) -> None:
+        def going() -> bool:
+            now, step = self.now(), self.step
+            if not (now.pause and step and step.routine):
+                return False
+            following = upcoming(step.routine, step.own(now.states), now.pause)
+            return following is not None and following.round == max(1, now.pause.round)
+
+        self._several(going)
+
+    def to_the_end(self) -> None:
+        self._several(lambda: True)
+
+    def take_back(self) -> None:
+        """Undo the last move. Characters whom it left alone keep what has happened to them since."""
+        if self.earlier:
+            before, after = self.earlier.pop(), self.moment.situation.states
+            changed = [(at, old) for at, old in enumerate(before.situation.states) if old != after[at]]
+            self.moment = before
+            self.cast.states = replaced(self.cast.states, changed)
+
+    # The game master's hand
+
+    def _intervene(self, situation: Situation, reports: list[Report]) -> None:
+        self._commit(Moment(situation, self.moment, 0, "Game master", reports))
+
+    def apply(self, text: str, place: int, rule: Rule) -> None:
+        """`takes` or `heals`, outside the steps."""
+        now, step, state = self.now(), self.step, self.cast.states[place]
+        rule = rule.played_by(state)
+        rule.check()
+        self._rewind()
+        fight = step.fight if step and now.pause and place in step.who else None
+        if step and fight and (call := fight.intervention(step.who.index(place), rule)):
+            played = Played(fight, step.own(now.states), now.pause, self._throw)
+            played.run(call)
+            states = replaced(now.states, zip(step.who, played.states, strict=True))
+            self._intervene(now._replace(states=states, pause=played.pause), self._reports(step, played))
+            return
+        path = self._throw(rule.start())
+        states = replaced(now.states, [(place, rule.aftermath(path.end, state)[0])])
+        self._intervene(now._replace(states=states), [Report(text, "done", path.dice, telling_of(rule).picture(path))])
+
+    def aim(self, place: int, target: int | None) -> None:
+        """Have a fighter attack this foe for as long as it stands. None leaves it to the fight's rule."""
+        now, step, names = self.now(), self.step, list(self.cast)
+        if not (step and step.fight):
+            raise WodmagicError("Targets can be chosen once the next step is a fight.")
+        if self._skipped(step, now):
+            raise WodmagicError("This fight will be skipped, so there is no target to choose.")
+        if place not in step.who:
+            raise WodmagicError(f"{names[place]} is not in this fight.")
+        fighter, aims = step.who.index(place), dict(now.aims)
+        aims.pop(fighter, None)
+        text = f"{names[place]} picks targets by the rule"
+        if target is not None:
+            if target not in [step.who[foe] for foe in step.fight.foes(fighter)] or not now.states[target].standing:
+                raise WodmagicError(f"{names[target]} is not a standing foe of {names[place]}. Choose another target.")
+            aims[fighter], text = step.who.index(target), f"{names[place]} goes for {names[target]}"
+        self._rewind()
+        self._intervene(now._replace(aims=tuple(aims.items())), [Report(text, "done")])
+
+    def offers(self, report: Report) -> list[Offer]:
+        """The rerolls that a PC can still buy on a report of the last move."""
+        states = self.cast.states
+        if report.rule is None or report.path is None or states != self.moment.situation.states:
+            return []
+        try:
+            offers = report.rule.offers(report.path)
+        except WodmagicError:
+            return []
+        buyers = {side: at for side, at in enumerate(report.who) if at is not None and self.scene.members[at].pc}
+        return [offer for offer in offers if offer.side in buyers and offer.affordable(states[buyers[offer.side]])]
+
+    def spend(self, index: int, positions: Iterable[int]) -> None:
+        """Reroll dice of one of the last move's reports, and let the move turn out as it now does."""
+        moment, before = self.moment, self.moment.before
+        report = moment.reports[index] if 0 <= index < len(moment.reports) else None
+        offers = self.offers(report) if report else []
+        if not (report and report.path and offers and before):
+            raise WodmagicError("No PC can pay to reroll that now.")
+        offer, places = accepted(offers, report.path, positions)
+        self._rewind()
+        path = rerolled(offer, report.path, places, self.faces)
+        now = before.situation
+        step = self.scene.steps[len(now.outcomes)]
+        if moment.played is None:
+            after = self._rolled(step, before, now, offer.rule, path)
+            self._commit(after, after.reports)
+            return
+        changed, paths = moment.played.told[index].paths[-1], iter(moment.played.paths)
+
+        def as_they_lie(thrown: Step) -> Path:
+            earlier = next(paths)
+            return walk(thrown, GivenFaces([]), lying=path.dice) if earlier is changed else earlier
+
+        spender = report.who[offer.side] or 0
+        paid = now._replace(states=replaced(now.states, [(spender, offer.price.paid(now.states[spender]))]))
+        after = self._gone_on(step, before, paid, as_they_lie)
+        self._commit(after, [after.reports[index]])
+
+    def blocks(self) -> list[Block]:
+        title = Title(self.scene.title or "Playthrough", "" if self.seed is None else f"seed {self.seed}")
+        return [title, *story(self.moments()), Section(trackers(self.scene, self.now()), "At the end")]

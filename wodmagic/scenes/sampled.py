@@ -1,0 +1,187 @@
+"""The simulated forecast of a scene, in batches, so that memory stays flat and an interrupt keeps what is done."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core import progress
+from ..core.errors import TooLarge, WodmagicError
+from ..core.odds import Caption, Distribution, Estimate, Source, Weights
+from ..core.steps import ROUNDS
+from ..engines.answers import unjudged_measure
+from ..engines.simulate import Ints, Sampler
+from ..fights.arrays import Arrays
+from ..fights.chart import Values
+from .forecast import Forecast
+from .scene import SKIPPED, Scene, Situation
+
+_LONG = 150_000  # trials, from which progress is reported
+_LONGEST = 600_000_000  # about ten minutes
+_PILOT_SHARE, _LEAST_PILOT = 40, 100  # of the trials, which tell how many more there is time for
+_LOST, _WON, _NEITHER = range(3)
+
+
+def usual_trials(scene: Scene) -> int:
+    """Fewer for a large cast, whose trials cost more."""
+    return 20_000 if len(scene.members) <= 20 else 5_000 if len(scene.members) <= 60 else 1_000
+
+
+def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int, budget: float | None = None) -> Forecast:
+    """With a `budget`, it stops short of `trials` rather than take more work than that."""
+    # Two rounds of each fight are the least that a trial costs. The first batch tells the rest.
+    _check_size(trials, sum(0.1 + 0.4 * len(step.who) if step.fight else 0.1 for step in scene.steps))
+    size = min(trials, usual_trials(scene))
+    simulation = _Simulation(scene, start, seed, size)
+    counts: Counter[Any] = Counter()
+    wanted, pilot = trials, max(_LEAST_PILOT, trials // _PILOT_SHARE)
+    try:
+        if budget and trials > 2 * pilot and any(step.fight for step in scene.steps):
+            counts = simulation.batch(pilot)
+            wanted = min(trials, pilot * (1 + simulation.affordable(budget)))
+        while (done := counts["trials"]) < wanted:
+            counts = counts + simulation.batch(min(size, wanted - done))
+            if not done:
+                _check_size(trials, simulation.sampler.meter.spent / size)
+            if trials >= _LONG:
+                progress.report(counts["trials"], trials)
+    except KeyboardInterrupt:
+        if not counts["trials"]:
+            raise
+    finally:
+        progress.report(trials, trials)
+    return simulation.forecast(counts, interrupted=counts["trials"] < wanted, cut_short=wanted < trials)
+
+
+def _check_size(trials: int, each: float) -> None:
+    if trials * each > _LONGEST:
+        fit = int(_LONGEST / each)
+        raise TooLarge(f"{trials:,} trials of this encounter would take too long. At most {fit:,} would fit.")
+
+
+class _Simulation:
+    def __init__(self, scene: Scene, start: Situation, seed: int, size: int) -> None:
+        self.scene, self.start = scene, start
+        self.sampler = Sampler(seed)
+        self.states = Values()
+        self.places = range(len(start.outcomes), len(scene.steps))
+        self.asked = {step.gate.step for step in scene.steps if step.gate}
+        routines = {at: start.routine(scene, at) for at in self.places}
+        self.arrays = {at: Arrays(each, self.sampler, self.states, size) for at, each in routines.items() if each}
+
+    def affordable(self, budget: float) -> int:
+        """How many times the pilot batch's trials still fit. Moving the queues on costs as much for any number."""
+        fixed = self.sampler.meter.spent
+        each = sum(arrays.trial_work for arrays in self.arrays.values())
+        return int(max(0, budget - 2 * fixed) / max(each, 1))
+
+    def batch(self, trials: int) -> Counter[Any]:
+        """Counts keyed by (step, measure, value), (character, state's number), "pc dead" and "trials"."""
+        scene, start = self.scene, self.start
+        self.sampler.meter.spent = 0
+        counts: Counter[Any] = Counter(trials=trials)
+        states = np.repeat(np.array(list(map(self.states.number, start.states)), np.intp)[:, None], trials, 1)
+        verdicts = {
+            at: np.full(trials, _code(scene.steps[at].verdict(outcome)), np.int8)
+            for at, outcome in enumerate(start.outcomes)
+            if at in self.asked
+        }
+        for place in self.places:
+            step = scene.steps[place]
+            self.sampler.spend(100 + trials * 0.08)
+            gate = None if start.pause_at(place) else step.gate
+            rows = np.flatnonzero(verdicts[gate.step] == gate.wins) if gate else np.arange(trials)
+            verdict = np.full(trials, _NEITHER, np.int8)
+            (self._routine if step.routine else self._roll)(place, rows, states, verdict, counts)
+            counts[place, "", SKIPPED] = int(np.count_nonzero(verdict == _NEITHER))
+            if place in self.asked:
+                verdicts[place] = verdict
+        for at, row in enumerate(states):
+            counts.update({(at, number): times for number, times in _tally(row)})
+        pcs = [at for at, member in enumerate(scene.members) if member.pc]
+        counts["pc dead"] = int(self._are("dead", states[pcs]).any(0).sum()) if pcs else 0
+        return counts
+
+    def _are(self, flag: str, states: Ints) -> NDArray[np.bool_]:
+        return np.array([getattr(state, flag) for state in self.states.values], bool).take(states)
+
+    def _routine(self, place: int, rows: Ints, states: Ints, verdict: NDArray[np.int8], counts: Counter[Any]) -> None:
+        step, pause = self.scene.steps[place], self.start.pause_at(place)
+        who, outcomes = np.array(step.who, np.intp), step.rule.outcomes
+        if step.fight and not pause:
+            rows = rows[self._are("standing", states[who[: len(step.fight.sides[0])]].take(rows, 1)).any(0)]
+        if not len(rows):
+            return
+        fought = self.arrays[place].run(states[who].take(rows, 1), pause.turns if pause else None)
+        for at, after in zip(who, fought.states, strict=True):
+            states[at][rows] = after
+        verdict[rows] = np.array([_code(step.verdict(outcome)) for outcome in outcomes]).take(fought.outcomes)
+        counts.update({(place, "", outcomes[outcome]): times for outcome, times in _tally(fought.outcomes)})
+        counts.update({(place, ROUNDS, rounds): times for rounds, times in _tally(fought.rounds)})
+
+    def _roll(self, place: int, rows: Ints, states: Ints, verdict: NDArray[np.int8], counts: Counter[Any]) -> None:
+        step, known = self.scene.steps[place], self.states
+        keys = np.zeros(len(rows), np.intp)
+        for at in step.who:
+            keys = keys * len(known.values) + states[at, rows]
+        order = np.argsort(keys, kind="stable")
+        counted = next(iter(step.rule.counted), "")
+        for group in np.split(rows[order], np.flatnonzero(np.diff(keys[order])) + 1) if len(rows) else ():
+            own = tuple(known.values[states[at, group[0]]] for at in step.who)
+            if not step.runs(own):
+                continue
+            rule = step.bound(own)
+            ends = self.sampler.run(rule.reordered(), len(group), counted)
+            self.sampler.spend(100 + 10 * len(ends))
+            table = []
+            for (count, end), times in ends.items():
+                outcome, after = step.finish(end, own, rule)
+                table.append([_code(step.verdict(outcome)), *map(known.number, after)])
+                counts[place, "", outcome] += times
+                for name in (*rule.measures, *rule.counted):
+                    counts[place, name, count if name == counted else getattr(end, name, None)] += times
+            drawn = np.array(table)[self.sampler.scatter(list(ends.values()))]
+            verdict[group] = drawn[:, 0]
+            for column, at in enumerate(step.who, 1):
+                states[at, group] = drawn[:, column]
+
+    def forecast(self, counts: Counter[Any], interrupted: bool, cut_short: bool) -> Forecast:
+        trials = counts["trials"]
+        measured: dict[int, dict[str, dict[Any, int]]] = {place: {} for place in self.places}
+        endings: list[dict[Any, int]] = [{} for _ in self.scene.members]
+        for key, times in counts.items():
+            if isinstance(key, tuple) and len(key) == 3:
+                measured[key[0]].setdefault(key[1], {})[key[2]] = times
+            elif isinstance(key, tuple):
+                endings[key[0]][self.states.values[key[1]]] = times
+        steps: dict[str, Distribution[Any]] = {}
+        for place, measures in measured.items():
+            step = self.scene.steps[place]
+            caption, source = Caption(step.text, step.key), _StepCounts(measures, trials)
+            weights = Weights(measures[""], trials)
+            steps[step.key] = Estimate(weights, step.rule, source, caption, unjudged_measure(step.rule))
+        return Forecast(self.scene, steps, endings, counts["pc dead"], trials, False, interrupted, cut_short)
+
+
+def _code(verdict: bool | None) -> int:
+    return _NEITHER if verdict is None else _WON if verdict else _LOST
+
+
+def _tally(numbers: Ints) -> list[tuple[int, int]]:
+    return [(number, times) for number, times in enumerate(np.bincount(numbers).tolist()) if times]
+
+
+class _StepCounts(Source):
+    def __init__(self, measures: dict[str, dict[Any, int]], trials: int) -> None:
+        self.measures, self.trials = measures, trials
+
+    def measure(self, name: str) -> Distribution[Any]:
+        counts = dict(self.measures.get(name, {}))
+        if None in counts:
+            raise WodmagicError(f"This step has no {name}: nothing judges it.")
+        if SKIPPED in self.measures[""]:
+            counts[SKIPPED] = self.measures[""][SKIPPED]
+        return Estimate(Weights(counts, self.trials), unit=name)

@@ -1,0 +1,104 @@
+"""A scene: its cast, and its steps in order."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ..core.game import Game, Member
+from ..core.rule import Rule
+from ..core.steps import outcome_of
+from ..fights.fight import Fight, Routine
+from ..fights.played import Pause
+
+SKIPPED = "skipped"
+States = tuple[Any, ...]
+
+
+class Gate(NamedTuple):
+    """`if LABEL wins:` or `if LABEL fails:`."""
+
+    step: int
+    wins: bool
+
+
+@dataclass(frozen=True, eq=False)
+class SceneStep:
+    """A roll, or a routine such as a fight. Its methods take the states of those it involves, in the order of `who`."""
+
+    key: str
+    text: str
+    rule: Rule
+    roles: tuple[int | None, ...]  # the places in the cast of actor and defender, or of all that a routine involves
+    gate: Gate | None = None
+    routine: Routine | None = None
+    seed: int | None = None
+    dice: tuple[int, ...] | None = None
+    endangered: bool = False  # an earlier step could have felled the actor
+
+    @property
+    def who(self) -> tuple[int, ...]:
+        return tuple(place for place in self.roles if place is not None)
+
+    @property
+    def fight(self) -> Fight | None:
+        return self.routine if isinstance(self.routine, Fight) else None
+
+    def own(self, cast: States) -> States:
+        return tuple([cast[place] for place in self.who])
+
+    def runs(self, states: States) -> bool:
+        return self.routine.runs(states) if self.routine else self.rule.runs(states, self.endangered)
+
+    def _by_role(self, states: States) -> list[Any]:
+        given = iter(states)
+        return [None if place is None else next(given) for place in self.roles]
+
+    def bound(self, states: States) -> Rule:
+        return self.rule.played_by(*self._by_role(states)) if states else self.rule
+
+    def finish(self, end: Any, states: States, rule: Rule) -> tuple[Any, States]:
+        """The outcome of the bound rule, and the states that it leaves."""
+        if not states:
+            return outcome_of(end), ()
+        after = rule.aftermath(end, *self._by_role(states))
+        return outcome_of(end), tuple(each for each, place in zip(after, self.roles, strict=True) if place is not None)
+
+    def verdict(self, outcome: Any) -> bool | None:
+        """What a gate on this step sees."""
+        return None if outcome == SKIPPED else outcome in self.rule.favourable
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    title: str
+    game: Game
+    members: tuple[Member, ...]
+    steps: tuple[SceneStep, ...]
+    options: Mapping[str, str]
+    seed: int | None = None
+    trials: int | None = None
+
+    def beginning(self) -> Situation:
+        return Situation(tuple(member.start for member in self.members))
+
+
+class Situation(NamedTuple):
+    """Where a scene stands."""
+
+    states: States
+    outcomes: tuple[Any, ...] = ()  # of the steps that are over
+    pause: Pause | None = None  # of the fight under way
+    aims: tuple[tuple[int, int], ...] = ()  # targets that the game master chose for this fight, by places in it
+
+    def opens(self, scene: Scene, gate: Gate | None) -> bool:
+        return gate is None or scene.steps[gate.step].verdict(self.outcomes[gate.step]) is gate.wins
+
+    def routine(self, scene: Scene, place: int) -> Routine | None:
+        """The routine of a step, with the game master's choices if it is the present one."""
+        step = scene.steps[place]
+        return step.fight.aiming(dict(self.aims)) if step.fight and place == len(self.outcomes) else step.routine
+
+    def pause_at(self, place: int) -> Pause | None:
+        return self.pause if place == len(self.outcomes) else None

@@ -1,0 +1,78 @@
+"""The moments of a playthrough, and how they are told."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..core.blocks import Block, DiceRow, Face, Headline, Line, Section
+from ..fights.fight import Ordered, Routine
+from ..fights.played import Played, Report, Told, upcoming
+from .scene import Scene, Situation
+
+_MOST_TOLD = 80  # reports shown; the records hold them all
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """Where play stands after one move, and what that move was."""
+
+    situation: Situation
+    before: Moment | None = None
+    drawn: int = 0
+    heading: str = ""
+    reports: Sequence[Report] = ()
+    played: Played | None = None  # of a routine, whose rolls a reroll might change
+    verdict: Headline | None = None
+
+
+def report_of(scene: Scene, routine: Routine, told: Told) -> Report:
+    narrator = scene.game.narrator
+    report: Report | None = narrator.report(routine, told)
+    if report:
+        return report
+    names = [member.name for member in routine.members]
+    if isinstance(told.event, Ordered):
+        text = "Initiative: " + ", ".join(names[who] for who in told.turns.order)
+    else:
+        text = narrator.sentence(names, told)
+    return Report(text, "done", told.dice, [DiceRow(list(map(Face, told.dice)))] if told.dice else [])
+
+
+def trackers(scene: Scene, now: Situation) -> list[Block]:
+    """The cast, in turn order during a fight that has one."""
+    places, current = list(range(len(now.states))), None
+    if now.pause and len(now.pause.turns.order) > 1:
+        step = scene.steps[len(now.outcomes)]
+        assert step.routine
+        order = [step.who[fighter] for fighter in now.pause.turns.order]
+        places = order + [place for place in places if place not in order]
+        following = upcoming(step.routine, step.own(now.states), now.pause)
+        current = step.who[following.turns.current] if following else None
+    return [scene.members[at].tracker(now.states[at], at == current) for at in places]
+
+
+def story(moments: Sequence[Moment], dressed: Callable[[int, Report], Sequence[Block]] | None = None) -> list[Block]:
+    """The log of these moves, with the last of them dressed for picking dice if asked."""
+    sections: list[Section] = []
+    room = _MOST_TOLD
+    for moment in reversed(moments):
+        if room <= 0:
+            sections.append(Section([Line("Earlier moves are in the log of rolls.", "quiet")]))
+            break
+        room -= len(moment.reports) + sum(len(report.dice) for report in moment.reports) // 20
+        blocks: list[Block] = []
+        for index, report in enumerate(moment.reports):
+            rows = dressed(index, report) if dressed and moment is moments[-1] else report.blocks
+            if report.rule is None and rows:
+                blocks.append(rows[0]._replace(note=report.text))
+                continue
+            if report.text != moment.heading:
+                blocks.append(Line(report.text, "" if moment.played else "quiet"))
+            blocks += rows
+        if moment.verdict:
+            blocks.append(moment.verdict)
+        if sections and sections[-1].title == moment.heading:
+            blocks += sections.pop().blocks
+        sections.append(Section(blocks, moment.heading))
+    return list(reversed(sections))

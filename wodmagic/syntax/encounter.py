@@ -1,0 +1,280 @@
+"""An encounter's text: settings, cast and steps. All of its mistakes are reported at once."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from ..core import limits
+from ..core.errors import WodmagicError
+from ..core.fields import Field
+from ..core.game import GAMES, Game, Member, all_settings, default_game
+from ..core.sheet import Entries
+from ..scenes.cast import Cast
+from ..scenes.scene import Scene
+from .cast import Group, name_of, read_groups
+from .options import COMMON, ValueReader, put
+from .steps import StepReader
+from .tokens import Cursor, name_key, normalised
+from .words import fold
+
+_MOST_ERRORS = 50
+_LONGEST_LINE = 10 * limits.PHRASE
+
+
+def settings() -> dict[str, Field]:
+    return {
+        "game": Field("choice", "whose rules", choices=tuple(GAMES), name="game", keyword="game"),
+        "seed": COMMON["seed"],
+        "trials": Field("number", "simulate so many times", 1, limits.TRIALS, name="trials", keyword="trials"),
+        **all_settings(),
+    }
+
+
+class SourceLine(NamedTuple):
+    text: str
+    span: range  # of the lines of the text that it was joined from
+    indent: int = 0
+
+
+_CastLines = tuple[SourceLine, list[SourceLine]]
+
+
+class Written(NamedTuple):
+    scene: Scene
+    lines: list[str]
+    groups: list[tuple[Group, range]]  # with the lines that declare them
+
+
+def logical_lines(lines: list[str]) -> Iterator[SourceLine]:
+    """Without comments and blanks, and joined where one ends in a comma and the next does not start anew."""
+    pending: SourceLine | None = None
+    for number, line in enumerate(lines):
+        plain = normalised(line[: _LONGEST_LINE + 1])
+        plain = re.match(r'(?:[^#"]+|"[^"]*"|")*', plain)[0].rstrip()  # type: ignore[index]
+        indent = len(plain) - len(plain.lstrip())
+        if not (text := line[indent : len(plain)]):
+            continue
+        if pending and _starts_anew(text):
+            yield pending
+            pending = None
+        if pending:
+            pending = SourceLine(f"{pending.text} {text}", range(pending.span.start, number + 1), pending.indent)
+        else:
+            pending = SourceLine(text, range(number, number + 1), indent)
+        if not plain.endswith(","):
+            yield pending
+            pending = None
+    if pending:
+        yield pending
+
+
+def _starts_anew(text: str) -> bool:
+    """Whether it is a cast line or an action line, and so no more of the line before."""
+    if _side(Cursor(text[:200])):
+        return True
+    named = re.match(r"[^:,]*: *[^\s\d+-]", text)
+    return bool(named) and any(game.lines and game.lines.name_of(text[:200]) for game in GAMES.values())
+
+
+def read_encounter(
+    text: str, title: str = "", options: Mapping[str, str] | None = None, first_line: int = 1
+) -> Written:
+    """`options` are the notebook's rule options, which the text's own override."""
+    if not isinstance(text, str):
+        raise WodmagicError(f"An encounter is text, not {type(text).__name__}.")
+    lines = re.split(r"\r\n|\r|\n", text.rstrip())
+    if len(lines) > limits.LINES:
+        raise WodmagicError(f"An encounter has at most {limits.LINES:,} lines, and this has {len(lines):,}. Split it.")
+    body = list(logical_lines(lines))
+    if body and body[0].text.startswith("%%encounter"):
+        title = body.pop(0).text.removeprefix("%%encounter").strip() or title
+    return _Reader(first_line).written(title, lines, body, options or {})
+
+
+class _Reader:
+    def __init__(self, first_line: int) -> None:
+        self.first_line = first_line
+        self.errors: list[tuple[int, str]] = []
+        self.settings: dict[str, Any] = {}
+        self.groups: list[tuple[Group, range]] = []
+        self.members: list[Member] = []
+        self.names: set[str] = set()
+        self.broken: list[str] = []  # names whose cast lines are at fault
+
+    @contextmanager
+    def _at(self, line: SourceLine) -> Iterator[None]:
+        try:
+            yield
+        except WodmagicError as error:
+            self.errors.append((line.span.start + self.first_line, str(error)))
+
+    def written(self, title: str, lines: list[str], body: list[SourceLine], defaults: Mapping[str, str]) -> Written:
+        others = []
+        for line in body:
+            with self._at(line):
+                cursor = Cursor(line.text[:_LONGEST_LINE])
+                cast = _side(cursor) is not None
+                if len(line.text) > (_LONGEST_LINE if cast else limits.PHRASE):
+                    raise WodmagicError(f"This line is too long: a step has at most {limits.PHRASE:,} characters.")
+                if cast or not self._setting(cursor):
+                    others.append(line)
+        game = GAMES.get(self.settings.get("game", ""), default_game())
+        options = {**defaults, **{name: value for name, value in self.settings.items() if name in all_settings()}}
+        characters, step_lines = self._sorted(others, game)
+        for line, own_lines in characters:
+            with self._at(line):
+                self._cast(line, own_lines, game, options)
+        steps = StepReader(Cast(self.members, options), game)
+        armed = any(member.sheet.armed for member in self.members)  # if nobody is, it is a cast for %roll
+        if not step_lines and len({member.pc for member in self.members}) == 2 and armed and not self.errors:
+            step_lines = [SourceLine("fight", characters[-1][0].span)]
+        for line in step_lines:
+            before = len(self.errors)
+            with self._at(line):
+                self._step(steps, line, game)
+            if len(self.errors) > before and self._follows_from_the_cast(line):
+                del self.errors[before:]
+        if not body:
+            raise WodmagicError(
+                "The encounter is empty. Start with a cast line, such as `pc Mara: dexterity 3, stealth 2`."
+            )
+        self._report()
+        scene = Scene(
+            title, game, tuple(self.members), tuple(steps.steps), options, *map(self.settings.get, ("seed", "trials"))
+        )
+        return Written(scene, lines, self.groups)
+
+    def _sorted(self, lines: list[SourceLine], game: Game) -> tuple[list[_CastLines], list[SourceLine]]:
+        """Cast lines, each with the lines of its own that follow it, and steps."""
+        characters: list[_CastLines] = []
+        steps, at = [], 0
+        while at < len(lines):
+            line, at = lines[at], at + 1
+            if _side(Cursor(line.text)) is None:
+                steps.append(line)
+                continue
+            following = list(
+                takewhile(lambda each: game.lines and game.lines.name_of(each.text) is not None, lines[at:])
+            )
+            names = [game.lines.name_of(each.text) for each in following]
+            own = []
+            for each in following:
+                # `Reaction time: 1d20 dc 10` is a step with a label.
+                if each.indent <= line.indent and not game.lines.claims(each.text, names):
+                    break
+                own.append(each)
+            characters.append((line, own))
+            at += len(own)
+        return characters, steps
+
+    def _step(self, steps: StepReader, line: SourceLine, game: Game) -> None:
+        if game.lines and game.lines.name_of(line.text) and game.lines.claims(line.text, ()):
+            raise WodmagicError("An action line follows its character's cast line. Move it there.")
+        try:
+            steps.read(line.text)
+        except WodmagicError:
+            if game.lines and game.lines.name_of(line.text):
+                game.lines.read(line.text, ())  # it is more likely a bad action line than a bad step
+            raise
+
+    def _follows_from_the_cast(self, line: SourceLine) -> bool:
+        """Whether a step's mistake may only be that of a cast line, which is reported already."""
+        key = name_key(line.text)
+        everyone = "fight" in key and " vs " not in key
+        return any(everyone or re.search(rf"(?<!\w){re.escape(name)}(?!\w)", key) or not name for name in self.broken)
+
+    def _setting(self, cursor: Cursor) -> bool:
+        """Take a line of settings. `Recover: Kesh recovery` is a step, whose label only looks like one."""
+        spec, length = cursor.look(settings())
+        if spec is None:
+            return False
+        colons = [at for at, token in enumerate(cursor.tokens) if token.key == ":"]
+        if colons:
+            cursor.at = length
+            cursor.skip(":")
+            valued = cursor.match({**dict.fromkeys(spec.choices, True)}) or (
+                not spec.choices and cursor.take().kind == "number"
+            )
+            if colons[0] != length or not valued or not (cursor.done or cursor.peek().key == ","):
+                return False
+            cursor.at = 0
+        while cursor.skip(",") or not cursor.done:
+            first = cursor.at
+            if not (spec := cursor.match(settings())):
+                raise cursor.error("A setting takes one value. Put anything else on a line of its own.")
+            alias = (
+                cursor.match({alias: game.name for game in GAMES.values() for alias in game.aliases})
+                if spec.name == "game" and not cursor.look(dict.fromkeys(GAMES, 1))[0]
+                else None
+            )
+            put(cursor, self.settings, spec, alias or ValueReader(cursor, ranges=False).value(spec, None, first), first)
+        return True
+
+    def _cast(self, line: SourceLine, own_lines: list[SourceLine], game: Game, options: Mapping[str, str]) -> None:
+        cursor = Cursor(line.text)
+        pc = _side(cursor) == "pc"
+        name, copies = name_of(cursor)
+        self.broken.append(name_key(name))
+        if len(self.members) >= limits.COMBATANTS:
+            raise _crowded()
+        errors, span = len(self.errors), range(line.span.start, [line, *own_lines][-1].span.stop)
+        for group in read_groups(cursor, pc, name, copies, game):
+            group = self._with_lines(group, own_lines) if own_lines else group
+            if len(self.errors) > errors:
+                return
+            members = group.members(options)
+            names = {name_key(each): each for each in (group.name, *(member.name for member in members))}
+            if twice := [each for key, each in names.items() if key in self.names]:
+                raise WodmagicError(f"`{twice[0]}` is in the cast twice. Rename one, or use `x2` for copies.")
+            if len(self.members) + len(members) > limits.COMBATANTS:
+                raise _crowded()
+            self.names |= set(names)
+            self.members += members
+            self.groups.append((group, span))
+        self.broken.pop()
+
+    def _with_lines(self, group: Group, lines: list[SourceLine]) -> Group:
+        """Typed lines come before loaded ones, and replace those of the same name."""
+        grammar, errors = group.game.lines, len(self.errors)
+        if len(lines) > limits.ACTIONS:
+            raise WodmagicError(f"A character has at most {limits.ACTIONS} action lines. Leave some out.")
+        names = [grammar.name_of(line.text) for line in lines]
+        loaded = [each for each in group.entries.get("lines", ()) if fold(each.name) not in map(fold, names)]
+        read = []
+        for at, line in enumerate(lines):
+            with self._at(line):
+                if fold(names[at]) in map(fold, names[:at]):
+                    raise WodmagicError(f"`{names[at]}` is the name of an earlier action too. Rename one.")
+                read.append(grammar.read(line.text, [*names, *(each.name for each in loaded)]))
+        entries: Entries = {**group.entries, "lines": (*read, *loaded)}
+        sheet = group.game.sheet.of(entries)
+        for line, action in zip(lines, read, strict=True) if len(self.errors) == errors else ():
+            with self._at(line):
+                grammar.check(sheet, action)
+        if len(self.errors) == errors:
+            grammar.check_all(sheet)
+        typed: Entries = entries if group.typed is group.entries else {**group.typed, "lines": tuple(read)}
+        return group._replace(typed=typed, entries=entries)
+
+    def _report(self) -> None:
+        messages = [f"Line {number}: {message}" for number, message in sorted(self.errors)]
+        if len(messages) > _MOST_ERRORS:
+            messages[_MOST_ERRORS:] = [f"There are {len(messages) - _MOST_ERRORS} more."]
+        if messages:
+            raise WodmagicError(
+                (f"This encounter has {len(self.errors)} mistakes.\n" if len(messages) > 1 else "")
+                + "\n".join(messages)
+            )
+
+
+def _side(cursor: Cursor) -> str | None:
+    """Take the `pc` or `npc` that starts a cast line."""
+    return cursor.words("pc", "npc") if cursor.peek(1).key != ":" else None
+
+
+def _crowded() -> WodmagicError:
+    return WodmagicError(f"An encounter has at most {limits.COMBATANTS} combatants. Use fewer.")

@@ -1,0 +1,49 @@
+"""Where a rule's phrases are more than its fields say. Most rules need none of this."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+from ..core.rule import Rule
+
+T = TypeVar("T", bound=type["Grammar"])
+
+
+class Grammar:
+    """Each hook is given the phrase's reader."""
+
+    stops: ClassVar[tuple[str, ...]] = ()  # words that end its terms, besides its options
+    words: ClassVar[tuple[str, ...]] = ()  # for the cheat sheet, besides its options
+    opening: ClassVar[str] = ""  # the phrase on which its explorer opens
+    signed_faces: ClassVar[bool] = False
+    last_resort: ClassVar[bool] = False  # other grammars are asked for a shape first
+
+    def shape(self, reader: Any) -> type[Rule] | None:
+        """The rule of a phrase that has no first word, if this grammar knows it."""
+        return None
+
+    def after_terms(self, reader: Any, draft: Any, terms: Any) -> None:
+        """Take what may follow the terms without a keyword."""
+
+    def ends_here(self, reader: Any) -> bool:
+        """Whether the options are over. It may take words that mean nothing."""
+        return False
+
+    def after_side(self, reader: Any) -> None:
+        """Refuse what cannot follow one side's options."""
+
+
+GRAMMARS: dict[type[Rule], Grammar] = {}
+
+
+def reads(rule: type[Rule]) -> Callable[[T], T]:
+    def register(grammar: T) -> T:
+        GRAMMARS[rule] = grammar()
+        return grammar
+
+    return register
+
+
+def grammar_of(rule: type[Rule]) -> Grammar:
+    return GRAMMARS.get(rule) or Grammar()

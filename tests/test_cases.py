@@ -65,16 +65,60 @@ def test_mean(case):
     assert abs(wodmagic.odds(case["phrase"]).mean - Fraction(case["mean"])) < 1e-9
 
 
-@having("phrase", "same_as", without="or_said")
-def test_other_spellings(case):
-    assert wodmagic.odds(case["phrase"]) == wodmagic.odds(case["same_as"])
+def printed(case):
+    result = result_of(case)
+    return repr(result if "phrase" in case else result.forecast(trials=500))
+
+
+@having("text")
+def test_what_is_printed(case):
+    assert [pattern for pattern in case["text"] if not re.search(pattern, printed(case), re.I)] == []
+
+
+@having("not_text")
+def test_what_is_not_printed(case):
+    assert [pattern for pattern in case["not_text"] if re.search(pattern, printed(case), re.I)] == []
+
+
+@having("ignored")
+def test_what_is_not_counted_is_listed_and_printed(case):
+    listed = " ".join(result_of(case).ignored).lower()
+    assert bool(listed) == bool(case["ignored"])
+    assert [word for word in case["ignored"] if word not in listed or word not in printed(case).lower()] == []
+
+
+def meaning(case, key):
+    if "phrase" in case:
+        return wodmagic.odds(case[key])
+    return wodmagic.encounter(case[key], seed=1).forecast(trials=2000).steps
+
+
+@having("same_as")
+def test_a_spelling_means_the_same_unless_it_is_refused_or_listed(case):
+    try:
+        if case.get("or_said", "\0") in " ".join(result_of(case).ignored).lower():
+            return
+    except wodmagic.WodmagicError:
+        assert "or_said" in case
+        return
+    assert meaning(case, "phrase" if "phrase" in case else "encounter") == meaning(case, "same_as")
+
+
+@having("rolls")
+def test_rolls_that_change_a_cast(case):
+    scene = result_of(case)
+    for each in case["rolls"]:
+        wanted = each.get("roll", {})
+        assert attributes(scene.roll(each["phrase"], dice=each.get("dice")), wanted) == wanted
+    for name, wanted in case.get("cast", {}).items():
+        assert attributes(scene.cast[name], wanted) == wanted
 
 
 @having("refused")
 def test_refusals(case):
     with pytest.raises(wodmagic.WodmagicError) as refusal:
         result_of(case)
-    explanation = str(refusal.value).split("\n")[0].lower()
+    explanation = re.sub(r"(?m)^  .*", "", str(refusal.value)).lower()  # without the echo of what was typed
     assert [pattern for pattern in case["refused"] if not re.search(pattern, explanation)] == []
 
 

@@ -2,6 +2,7 @@ import re
 import time
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import slider
@@ -178,3 +179,31 @@ def test_a_long_forecast_shows_progress_and_survives_an_interrupt(lab, shoot):
     lab.command("notebook:interrupt-kernel")
     expect(lab.output(1).locator(".wod-live").last).to_contain_text("kept from an interrupted run")
     expect(lab.output(1)).not_to_contain_text("Simulating")
+
+
+def test_a_reopened_page_saves_what_is_played_on_it(lab):
+    lab.run("reopened.ipynb", "%roll 6 diff 4 seed 3")
+    expect(lab.live(1)).to_contain_text("Failure")
+    saved(lab, "reopened.ipynb", "Failure")
+    lab.open("reopened.ipynb")
+    lab.live(1).locator(".wod-pick").first.click()
+    button(lab.live(1), "Spend Willpower").click()
+    expect(lab.live(1)).to_contain_text("Willpower rerolled")
+    saved(lab, "reopened.ipynb", "Willpower rerolled")
+
+
+def test_a_card_changed_from_another_cell_is_saved_and_outlives_newer_cards(lab):
+    change = "first.reroll()\nfor _ in range(25): get_ipython().run_line_magic('roll', '1d4')"
+    lab.run("changed.ipynb", "first = %roll 6 diff 4 seed 3", change)
+    expect(lab.output(2).locator(".wod-headline").last).to_be_visible()
+    expect(lab.output(1).locator(".wod:visible")).to_contain_text("Willpower rerolled")
+    saved(lab, "changed.ipynb", "Willpower rerolled")
+
+
+@pytest.mark.parametrize("end", ["restart", "shutdown"])
+def test_a_card_gives_way_to_its_twin_when_the_kernel_goes(lab, end):
+    lab.run(f"{end}.ipynb", "%roll 6 diff 4 seed 3")
+    expect(lab.live(1).locator(".wod-pick").first).to_be_visible()
+    lab.page.evaluate(f"jupyterapp.shell.currentWidget.sessionContext.{end.replace('restart', 'restartKernel')}()")
+    expect(lab.output(1).locator(".wod-static")).to_be_visible()
+    expect(lab.output(1).locator("button:visible")).to_have_count(0)

@@ -1,5 +1,6 @@
 """The examples as others meet them: untrusted, exported, and served by Voila."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -47,6 +48,18 @@ def test_an_html_export_shows_each_result_once(browser, errors, shoot, tmp_path,
     page.context.close()
     # nbconvert's own template asks for MathJax and RequireJS, which the cards do without.
     errors += [error for error in seen if "cdnjs" not in error]
+
+
+def test_a_sanitized_export_reads_as_words(browser, shoot, tmp_path):
+    export = ["nbconvert", "--to=html", "--sanitize-html", f"--output-dir={tmp_path}"]
+    subprocess.run([sys.executable, "-m", *export, EXAMPLES / TOUR], check=True)
+    page = watched_page(browser, [])
+    page.goto((tmp_path / TOUR).with_suffix(".html").as_uri())
+    words = page.locator("body").inner_text()
+    shoot(page, "export-sanitized")
+    page.context.close()
+    assert re.search(r"\[\d+ ✓\] \[\d+", words) and re.search(r"failure: \d+\.\d%", words)
+    assert not re.search(r"<style|clip-path|display:none|<t[hd]|<svg", words)
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

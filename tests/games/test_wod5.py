@@ -188,13 +188,13 @@ def test_superficial_damage_is_halved_rounding_up():
 @pytest.mark.parametrize(
     ("phrase", "dice", "words"),
     [
-        ("5 diff 3", [10, 10, 6, 7, 2], "4 dice at 6+, and a pair of 10s: 6 against difficulty 3"),
+        ("5 diff 3", [10, 10, 6, 7, 2], "6 successes against difficulty 3: 4 dice at 6+, and 2 more for a pair of 10s"),
         ("3 hunger 2", [10, 10, 1], "Messy if it wins, bestial failure if it loses"),
         ("2 rage 2", [1, 2], "Brutal"),
         ("2 diff 2", [6, 2], "win at a cost"),
         ("2 desperation 1 diff 2", [10, 10, 1], "Despair in place of the win. The roll was critical"),
-        ("1 vs 2 hunger 1", [6, 10, 10], "For the defender: messy critical"),
-        ("1 vs 2 hunger 1", [6, 2, 1], "For the defender: bestial failure"),
+        ("1 vs 2 hunger 1", [6, 10, 10], "For the defender it is a messy critical"),
+        ("1 vs 2 hunger 1", [6, 2, 1], "For the defender it is a bestial failure"),
         ("1 diff 7", [6], "classic 1 diff 7"),
     ],
 )

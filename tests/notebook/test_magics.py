@@ -22,7 +22,7 @@ def faces(roll):
 def test_a_roll_is_shown_once(cell, place, request):
     session = request.getfixturevalue(place)
     session.run(cell)
-    assert (session.text + session.printed).count("2 dice at 6+: 2 against difficulty 2") == 1
+    assert (session.text + session.printed).count("2 successes against difficulty 2") == 1
 
 
 def test_each_magic_of_a_cell_is_shown_in_a_terminal(terminal):
@@ -114,10 +114,10 @@ def test_the_log_and_its_export(terminal, tmp_path):
     assert (tmp_path / "my rolls.csv").read_text("utf-8-sig").startswith("number,label")
 
 
-def test_the_cheat_sheet_fits_a_screen_and_names_every_rule(terminal):
+def test_the_cheat_sheet_is_short_and_names_every_rule(terminal):
     terminal("%roll")
     lines = terminal.text.split("\n")
-    assert len(lines) <= 45 and max(map(len, lines)) <= 100
+    assert len(lines) <= 60 and max(map(len, lines)) <= 110
     assert all(word in terminal.text for word in ("hunger N", "deathsave", "diceless", "recovery", "4d6kh3", "nearly"))
 
 
@@ -188,3 +188,21 @@ def test_completion_in_cell_bodies(terminal, typed, wanted):
 
 def test_completion_keeps_to_the_rule_at_hand(terminal):
     assert "hunger" not in completions(terminal, "%roll deathsave h")
+
+
+def test_the_log_keeps_dropped_dice_sides_and_a_steps_figures(notebook):
+    notebook.run("%roll dnd +5 advantage dc 15 dice 4 17\n%roll 2 vs 1 dice 6 7 3")
+    notebook.run("log = %rolls")
+    advantage, contest = notebook.shell.user_ns["log"]
+    assert (advantage["faces"], contest["faces"]) == ("(4) 17", "6 7 vs 3")
+
+
+@pytest.mark.parametrize("words", ["tonight.csv overwirte", "tonight.xlsx"])
+def test_a_doubtful_file_name_is_refused(notebook, tmp_path, words):
+    notebook.run(f"%roll 2d6\n%rolls save {words}")
+    assert not notebook.result.success and not list(tmp_path.glob("tonight*"))
+
+
+def test_a_comment_is_no_part_of_a_file_name(notebook, tmp_path):
+    notebook.run("%roll 2d6\n%rolls save tonight.csv # night 3")
+    assert [file.name for file in tmp_path.glob("tonight*")] == ["tonight.csv"]

@@ -27,7 +27,7 @@ def test_examples(name, notebook, tmp_path):
         for cell, wanted in EXAMPLE.findall(PAGES[name]):
             notebook.run(cell)
             shown = squeezed(notebook.text + " " + notebook.printed)
-            assert notebook.result.success or wanted.startswith("UsageError"), shown
+            assert notebook.result.success or "^" in shown, shown
             assert [line for line in wanted.splitlines() if squeezed(line) not in shown] == [], shown
     finally:
         RULES.clear()

@@ -10,22 +10,7 @@ from wodmagic.render.charts import heat
 from wodmagic.render.markup import SERIES, TONES
 
 HOSTILE = "<img src=x onerror=alert(1)>\"'\x1b]0\x07\u202e"
-OURS = {
-    "div",
-    "span",
-    "style",
-    "s",
-    "code",
-    "button",
-    "details",
-    "summary",
-    "table",
-    "tr",
-    "th",
-    "td",
-    "svg",
-    "polyline",
-}
+OURS = {"div", "span", "style", "b", "code", "button", "details", "summary", "table", "tr", "td"}
 
 
 class Page(HTMLParser):
@@ -89,7 +74,7 @@ def test_the_layers_of_a_dying_chart_differ_by_more_than_colour():
 
 def test_dice_differ_by_more_than_colour():
     page = Page(roll("5 hunger 2", dice=[10, 6, 2, 10, 1])._repr_html_())
-    assert "10★6✓210H★1H✗" in page.words
+    assert "[10 ★] [6 ✓] [2] [10 H★] [1 H✗]" in page.words
     assert ("aria-label", "Hunger die, showing 1, an ill omen") in page.attributes
 
 

@@ -30,7 +30,7 @@ def after(steps, cast=MARA, dice=()):
         ("mara STR brawl +1 hunger 0", "5"),
         ("Mara wits + heightened senses", "4 hunger 2"),
         ("Mara wits+occult+gear 1", "3 hunger 2"),
-        ("Mara willpower diff 3", "5 hunger 2 diff 3"),
+        ("Mara willpower diff 3", "5 diff 3"),
         ("Mara str surge diff 3", "5 hunger 2 diff 3"),
         ("Mara frenzy diff 3", "frenzy willpower 5 humanity 7 diff 3"),
         ("Mara diceless willpower", "diceless 3+3"),

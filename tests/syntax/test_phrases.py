@@ -145,7 +145,7 @@ def test_a_label_that_looks_like_an_option_gets_a_hint(phrase, hint):
     assert hint in repr(roll(phrase)) and hint in repr(odds(phrase))
 
 
-@pytest.mark.parametrize("phrase", ["8d6 damage", "1d8 sword", "deathsave # diehard"])
+@pytest.mark.parametrize("phrase", ["8d6 damage", "1d8 # sword", "deathsave # diehard"])
 def test_a_plain_label_gets_no_hint(phrase):
     assert "only a label" not in repr(roll(phrase))
 

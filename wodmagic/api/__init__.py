@@ -1,7 +1,6 @@
 """The public functions. They know nothing of the notebook."""
 
 from .. import games
-from ..core.blocks import Showable
 from ..core.fields import option
 from ..core.rule import Rule
 from ..render import as_html, as_text
@@ -11,7 +10,18 @@ from .examples import write_examples
 from .house import house_rule, throw
 from .rolling import roll
 
-__all__ = ["Rule", "encounter", "house_rule", "odds", "option", "roll", "table", "throw", "write_examples"]
+__all__ = [
+    "Rule",
+    "as_html",
+    "as_text",
+    "encounter",
+    "house_rule",
+    "odds",
+    "option",
+    "roll",
+    "table",
+    "throw",
+    "write_examples",
+]
 
 games.load()
-Showable.as_text, Showable.as_html = as_text, as_html

@@ -13,7 +13,7 @@ from ..core.results import Several, Table
 from ..core.rule import Rule
 from ..core.telling import telling_of
 from ..engines.answers import exact_odds, exact_table
-from ..engines.budget import Meter, uncollected
+from ..engines.budget import Meter, uncollected, within_budget
 from ..syntax.draft import Phrase
 from .house import phrases_of
 
@@ -35,11 +35,12 @@ def odds_of(phrases: list[Phrase], always_table: bool = False) -> Any:
     cells = sum(prod(len(slot.values) for slot in phrase.slots) for phrase in phrases)
     if cells > limits.CELLS:
         raise WodmagicError(f"A table has at most {limits.CELLS:,} cells, and this has {cells:,}. Narrow a range.")
-    meter = Meter()
+
+    def solve(meter: Meter) -> list[Odds | Table]:
+        return [_table(phrase, meter) if phrase.slots or always_table else _odds(phrase, meter) for phrase in phrases]
+
     with uncollected():
-        results = [
-            _table(phrase, meter) if phrase.slots or always_table else _odds(phrase, meter) for phrase in phrases
-        ]
+        results = within_budget(solve)
     return results[0] if len(results) == 1 else Several(results)
 
 

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
 from ..core import limits
-from ..core.blocks import Block, Line, Showable, Title
+from ..core.blocks import Block, Showable, Title, mistake, not_counted
 from ..core.errors import TooLarge, WodmagicError, either
 from ..core.sheet import Entries
-from ..engines.budget import FULL, Meter, uncollected
+from ..engines.budget import FULL, uncollected, within_budget
 from ..engines.faces import checked_seed
 from ..scenes.cast import Cast
 from ..scenes.exact import exact_forecast
 from ..scenes.forecast import Danger, Forecast
 from ..scenes.play import Playthrough
-from ..scenes.scene import Situation
+from ..scenes.scene import Situation, usual_trials
 from ..syntax.cast import Group
 from ..syntax.encounter import read_encounter
 from ..syntax.phrase import Scope
@@ -78,7 +77,11 @@ class Encounter(Showable):
     def forecast_blocks(self) -> list[Block]:
         """For display, which waits a third as long for an exact forecast."""
         scene = self.scene
-        return self.forecast_from(scene.beginning(), scene.trials, EXACT / 3).blocks() if scene.steps else []
+        return (
+            self.forecast_from(scene.beginning(), scene.trials, EXACT / 3).blocks()
+            if scene.steps
+            else not_counted(scene.unused)
+        )
 
     def forecast_from(
         self,
@@ -88,20 +91,22 @@ class Encounter(Showable):
         share: int = 1,
     ) -> Forecast:
         """A simulation without `trials` makes the usual number, divided by `share`."""
-
-        @cache
-        def sampled() -> Forecast:
-            from ..scenes.sampled import sampled_forecast, usual_trials
-
-            number = trials or usual_trials(self.scene) // share
-            return sampled_forecast(
-                self.scene, start, number, checked_seed(self.seed), None if trials else FULL / share
-            )
-
-        if trials is None:
+        number, seed = trials or usual_trials(self.scene) // share, checked_seed(self.seed)
+        sampled = _Sampled(self.scene, start, number, seed, None if trials else FULL / share)
+        if trials is None and budget:
             with suppress(TooLarge), uncollected():
-                return exact_forecast(self.scene, start, Meter(budget), sampled)
+                return within_budget(lambda meter: exact_forecast(self.scene, start, meter, sampled), budget)
         return sampled()
+
+    def forecast_from_here(self, now: Situation) -> Forecast:
+        """Who fell earlier and is up again has not fallen, as far as this goes."""
+        return self.forecast_from(
+            now._replace(states=tuple(state.afresh() for state in now.states), midway=True), None, EXACT / 3
+        )
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return tuple(each.text for each in self.scene.unused)
 
     def foes(self) -> list[Group]:
         return [group for group, _ in self._written.groups if not group.pc]
@@ -150,7 +155,7 @@ class Encounter(Showable):
             except WodmagicError as error:  # a step names a copy that so few lack
                 refusal = error
                 continue
-            forecasts[foes] = variant.forecast_from(variant.scene.beginning(), trials, budget=1, share=10)
+            forecasts[foes] = variant.forecast_from(variant.scene.beginning(), trials, budget=0, share=10)
         if not forecasts and refusal:
             raise refusal
         return Danger(group.name, forecasts)
@@ -159,5 +164,19 @@ class Encounter(Showable):
         try:
             forecast = self.forecast_blocks()
         except TooLarge as refusal:
-            forecast = [Line(str(refusal), "error")]
+            forecast = [mistake(str(refusal))]
         return [Title(self.scene.title or "Encounter"), *self.cast.blocks(), *forecast]
+
+
+class _Sampled:
+    """A simulation, run when it is first called for."""
+
+    def __init__(self, *arguments: Any) -> None:
+        self.arguments = arguments
+        self.forecast: Forecast | None = None
+
+    def __call__(self) -> Forecast:
+        from ..scenes.sampled import sampled_forecast
+
+        self.forecast = self.forecast or sampled_forecast(*self.arguments)
+        return self.forecast

@@ -48,6 +48,8 @@ def throw(
     number: int, sides: int, then: Callable[..., Step], *state: Hashable, read: Callable[[int], Any] = int
 ) -> Step:
     """Throw dice, and go on with `then(*state, faces)`: the faces in ascending order, each passed through `read`."""
+    if not callable(then) or not callable(read):
+        raise WodmagicError("`then` and `read` are functions, as in `throw(2, 6, self.judge)`.")
     dice = Dice(limits.whole(number, "number", 0, limits.DICE), limits.whole(sides, "sides", 1, limits.SIDES), "", read)
     return Throw(Hand((dice,)), then, state)
 

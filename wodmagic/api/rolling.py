@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 from ..core import limits
-from ..core.blocks import Block
+from ..core.blocks import Block, plural
 from ..core.errors import TooLarge, WodmagicError
+from ..core.fields import fields_of
 from ..core.odds import Caption, Odds
 from ..core.results import Roll, Several
 from ..core.rule import Offer, Rule
 from ..core.telling import telling_of
 from ..engines.answers import exact_odds
-from ..engines.budget import BRIEF, FULL, Meter
+from ..engines.budget import BRIEF, FULL, within_budget
 from ..engines.faces import GivenFaces, Stream, checked_seed, new_seed
 from ..engines.reroll import accepted, rerolled
 from ..engines.roll import walk
@@ -58,7 +59,9 @@ def roll_phrases(
         for _ in range(phrase.times or 1):
             table.roll(phrase, script, None if script and seed is None and phrase.seed is None else own())
         if script and phrase.dice is not None:
-            script.finish()
+            _check_faces(phrase, script)
+    if table.script and len(phrases) == 1:
+        _check_faces(phrases[0], table.script)
     table.close()
     return table.rolls[0] if len(phrases) == 1 and not phrases[0].times else Several(table.rolls)
 
@@ -70,11 +73,37 @@ def _seeds(first: int) -> Callable[[], int]:
     return lambda: unused.pop() if unused else later.next_seed()
 
 
-def _odds_within_reach(rule: Rule, caption: Caption) -> Odds | None:
-    try:
-        return exact_odds(rule, caption, Meter(FULL if rule.judged else BRIEF))
-    except TooLarge:
-        return None
+class _Chances:
+    """The odds of a roll, worked out when first asked for. None if that is too much work."""
+
+    def __init__(self, rule: Rule, caption: Caption) -> None:
+        self.rule, self.caption = rule, caption
+
+    @cached_property
+    def odds(self) -> Odds | None:
+        try:
+            return within_budget(partial(exact_odds, self.rule, self.caption), FULL if self.rule.judged else BRIEF)
+        except TooLarge:
+            return None
+
+
+def _effect(rule: Rule, end: Any, states: Sequence[Any], side: int, state: Any) -> Any:
+    """What a roll does to one side, in whatever state that is."""
+    return rule.aftermath(end, *states[:side], state, *states[side + 1 :])[side]
+
+
+def _check_faces(phrase: Phrase, faces: GivenFaces) -> None:
+    """Faces for only the first turns of a long roll are the commonest of too few."""
+    if faces.drawn > len(faces.faces) and "within" in fields_of(phrase.draft.rule) and not phrase.times:
+        for turns in range(1, min(len(faces.faces), 50) + 1):
+            fewer = GivenFaces(faces.faces)
+            walk(replace(phrase.rule(), within=turns).start(), fewer)  # type: ignore[call-arg]
+            if fewer.drawn == len(fewer.faces):
+                raise WodmagicError(
+                    f"Too few faces: it is not over after {plural(turns, 'turn')}. "
+                    f"Give the later faces too, or add `within {turns}` to see where these leave it."
+                )
+    faces.finish()
 
 
 class _Table:
@@ -84,7 +113,8 @@ class _Table:
         self.witness, self.script = witness, script
         self.rolls: list[Roll] = []
         self.states: dict[Character, Any] = {}
-        self.odds: dict[Rule, Callable[[], Odds | None]] = {}
+        self.odds: dict[Rule, _Chances] = {}
+        self.effects: list[tuple[Character, Callable[[Any], Any]]] = []
         self.thrown = 0
 
     def roll(self, phrase: Phrase, script: GivenFaces | None, seed: int | None) -> None:
@@ -97,18 +127,21 @@ class _Table:
             raise TooLarge(f"These rolls go on too long. `times {max(1, len(self.rolls) // 2)}` would fit.")
         after = rule.aftermath(path.end, *before) if actors else ()
         self.states |= {actor: state for actor, state in zip(actors, after, strict=True) if actor}
+        self.effects += [
+            (actor, partial(_effect, rule, path.end, before, side)) for side, actor in enumerate(actors) if actor
+        ]
         telling, actor = telling_of(rule), next(iter(actors), None)
         reminders = telling.reminders(actor.name, actor.member.sheet) if actor else []
         caption = phrase.caption._replace(hints=(*phrase.caption.hints, *telling.hints(), *reminders))
-        odds = self.odds.setdefault(rule, cache(partial(_odds_within_reach, rule, caption)))
+        odds = self.odds.setdefault(rule, _Chances(rule, caption))
         referee = _Referee(rule, odds, actors, tuple(after), stream.drawn, self.witness)
         self.rolls.append(Roll(rule, path, caption, referee, seed))
 
     def close(self) -> None:
         if self.script:
             self.script.finish()
-        for actor, state in self.states.items():
-            actor.cast.change([(actor.place, state)])
+        for cast in {id(actor.cast): actor.cast for actor in self.states}.values():
+            cast.change((actor.place, effect) for actor, effect in self.effects if actor.cast is cast)
         for each in self.rolls if self.witness else ():
             self.witness(each, False)  # type: ignore[misc]
 
@@ -116,20 +149,28 @@ class _Table:
 @dataclass
 class _Referee:
     rule: Rule  # as it now stands, with any reroll paid for
-    chances: Callable[[], Odds | None]
+    chances: _Chances
     actors: Sequence[Character | None]
     states: Sequence[Any]  # theirs, as the roll left them
     drawn: int
     witness: Witness | None
     rerolled: bool = False
     superseded: bool = field(default=False, init=False)
+    followers: list[Callable[[Roll], None]] = field(default_factory=list, init=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "witness": None, "followers": []}
+
+    def casts(self) -> list[Any]:
+        return list({id(actor.cast): actor.cast for actor in self.actors if actor}.values())
 
     @property
     def odds(self) -> Odds | None:
-        return self.chances()
+        return self.chances.odds
 
-    def trackers(self) -> list[Block]:
-        return [actor.member.tracker(each) for actor, each in zip(self.actors, self.states, strict=True) if actor]
+    def trackers(self, present: bool = False) -> list[Block]:
+        pairs = zip(self.actors, self.states, strict=True)
+        return [actor.member.tracker(actor.state if present else state) for actor, state in pairs if actor]
 
     def _obstacle(self, offer: Offer) -> str:
         actor = self.actors[offer.side] if self.actors else None
@@ -145,11 +186,17 @@ class _Referee:
             )
         return ""
 
-    def offers(self, roll: Roll) -> list[Offer]:
+    def _offers(self, roll: Roll) -> list[Offer]:
         try:
-            return [offer for offer in self.rule.offers(roll.path) if not self._obstacle(offer)]
+            return self.rule.offers(roll.path)
         except WodmagicError:
             return []
+
+    def offers(self, roll: Roll) -> list[Offer]:
+        return [offer for offer in self._offers(roll) if not self._obstacle(offer)]
+
+    def obstacle(self, roll: Roll) -> str:
+        return next(filter(None, map(self._obstacle, self._offers(roll))), "")
 
     def reroll(self, roll: Roll, places: Iterable[int], dice: Iterable[int] | None) -> Roll:
         offer, picked = accepted(self.rule.offers(roll.path), roll.path, places)
@@ -164,10 +211,12 @@ class _Referee:
         self.superseded = any(self.actors)
         for actor, before, now in paid:
             if actor and now and not before:
-                actor.cast.change([(actor.place, offer.price.paid(actor.state))])
+                actor.cast.change([(actor.place, offer.price.paid)])
         states = [actor and actor.state for actor in self.actors]
         referee = replace(self, rule=offer.rule, states=states, drawn=stream.drawn, rerolled=True)
         result = Roll(roll.rule, path, roll.caption, referee, seed)
         if self.witness:
             self.witness(result, True)
+        for follower in list(self.followers):
+            follower(result)
         return result

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, ClassVar, Literal, NamedTuple
+from importlib import import_module
+from typing import Any, Literal, NamedTuple
 
 from .dice import Die
+from .errors import Unused
 
 Tone = Literal["great", "good", "mixed", "plain", "poor", "bad", "awful"]
 Mark = Literal["", "miss", "success", "pair", "one"]
@@ -26,7 +28,21 @@ class Headline(NamedTuple):
 
 class Line(NamedTuple):
     text: str
-    style: Literal["", "quiet", "error", "code"] = ""
+    style: Literal["", "quiet", "code"] = ""
+
+
+class Marked(NamedTuple):
+    """A line as typed, with the place of a mistake."""
+
+    before: str
+    word: str
+    after: str
+
+
+class Mistake(NamedTuple):
+    """A refusal: Lines, and Marked places."""
+
+    blocks: Sequence[Block]
 
 
 class Face(NamedTuple):
@@ -167,23 +183,43 @@ class Beside(NamedTuple):
 
 
 class Showable:
-    """A result that prints and displays itself.
-
-    `render` imports this package and not the other way round, so the public API installs the two painters.
-    """
-
-    as_text: ClassVar[Callable[[Any], str]] = object.__repr__
-    as_html: ClassVar[Callable[[Any], str]] = object.__repr__
+    """A result that prints and displays itself."""
 
     def __repr__(self) -> str:
-        return Showable.as_text(self)
+        return str(public_api().as_text(self))
 
     def _repr_html_(self) -> str:
-        return Showable.as_html(self)
+        return str(public_api().as_html(self))
+
+
+def public_api() -> Any:
+    """It has the painters, and importing it loads the games. A result unpickled in a new process needs both."""
+    return import_module("..api", __package__)
 
 
 def with_faces(picture: Sequence[Block], change: Callable[[Face], Face]) -> list[Block]:
     return [row._replace(faces=list(map(change, row.faces))) if isinstance(row, DiceRow) else row for row in picture]
+
+
+def not_counted(unused: Sequence[Unused]) -> list[Block]:
+    """Those that have the same mend share a line."""
+    by_mend: dict[str, list[str]] = {}
+    for text, mend in dict.fromkeys(unused):
+        by_mend.setdefault(mend, []).append(text.replace("`", "'"))
+    lines = [Line(f"Not counted: {'; '.join(texts)}. {mend}".strip(), "quiet") for mend, texts in by_mend.items()]
+    return list(lines)
+
+
+def mistake(message: str) -> Mistake:
+    """An error's message, with each underlined line as a marked one."""
+    blocks: list[Block] = []
+    for line in message.split("\n"):
+        if blocks and isinstance(blocks[-1], Line) and line.strip() and not line.strip(" ^"):
+            typed, start = blocks.pop().text.ljust(len(line)), line.index("^")
+            blocks.append(Marked(typed[2:start], typed[start : len(line)], typed[len(line) :]))
+        else:
+            blocks.append(Line(line))
+    return Mistake(blocks)
 
 
 def plural(number: int, one: str, many: str = "") -> str:

@@ -39,6 +39,7 @@ class Amount(Effect):
 
     amount: Formula = field("formula", 0, "a number or dice", positional=True, required=True, slider=(0, 20))
     state: Any = None
+    sheet: Any = None
 
     def start(self) -> Step:
         return Throw(self.amount, _applied)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 # Control codes, bidirectional overrides and lone surrogates: all can garble a terminal, a page or a file.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -34,6 +35,13 @@ class TooLarge(WodmagicError):
 
 class UnknownName(WodmagicError, KeyError):
     """A look-up by an outcome, a label or a name that is not there."""
+
+
+class Unused(NamedTuple):
+    """Something typed or loaded that changes nothing, and how to mend that."""
+
+    text: str
+    mend: str = ""
 
 
 def pointing(message: str, text: str, start: int, end: int) -> WodmagicError:

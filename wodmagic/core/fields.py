@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from . import limits
 from .errors import WodmagicError, either
 
 T = TypeVar("T")
@@ -54,7 +55,8 @@ class Field(NamedTuple):
     read: Callable[[Any], Any] | None = None  # takes an `own` value from a cursor
     spell: Callable[[Any], str] = str  # and writes it back
     repeats: bool = False  # it may be given again, and the values are joined
-    optional: bool = False  # an entry whose word, with a number that does not fit it, is a free trait
+    optional: bool = False  # its word may also stand in a label, or name a free trait, as it could before it was this
+    signed: bool = False  # terms that each start with a sign
     name: str = ""
     default: Any = None
 
@@ -103,13 +105,16 @@ def option(
     help: str = "",
 ) -> Any:
     """A parameter of a house rule: a number from `low` to `high`, a switch, or one of `choices`."""
+    for name, words in ("choices", choices), ("aliases", aliases):
+        if isinstance(words, str) or not isinstance(words, Collection) or not all(isinstance(w, str) for w in words):
+            raise WodmagicError(f"`{name}` takes a list of words, such as {name}=['a', 'b'].")
     if isinstance(default, bool) and not default:
         return flag(help, aliases=tuple(aliases))
     if isinstance(default, str) and default in choices:
         return choice(default, choices, help, aliases=tuple(aliases))
     if isinstance(default, int) and not isinstance(default, bool):
-        low = min(0, default) if low is None else low
-        high = max(10, 2 * default) if high is None else high
+        low = min(0, default) if low is None else limits.whole(low, "low", -limits.TOTAL, limits.TOTAL)
+        high = max(10, 2 * default) if high is None else limits.whole(high, "high", -limits.TOTAL, limits.TOTAL)
         if low <= default <= high:
             return number(default, low, high, help, aliases=tuple(aliases))
     raise WodmagicError(

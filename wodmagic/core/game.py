@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .blocks import Block, Gauge, Tracker, worded
+from .blocks import Block, Gauge, Tracker, public_api, worded
 from .fields import Field
 from .rule import Rule
 from .sheet import Sheet
@@ -52,6 +52,9 @@ class Game:
     )
     default: bool = False
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _named, (self.name,)
+
 
 @dataclass(frozen=True, eq=False)
 class Member:
@@ -81,6 +84,11 @@ class Member:
 
 
 GAMES: dict[str, Game] = {}
+
+
+def _named(name: str) -> Game:
+    public_api()
+    return GAMES[name]
 
 
 def declare(game: Game) -> Game:

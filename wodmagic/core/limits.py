@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from decimal import Decimal
+from numbers import Real
+
 from .errors import WodmagicError
 
 POOL = 100
@@ -29,3 +32,8 @@ def whole(value: object, name: str, low: int, high: int) -> int:
     if index is None or isinstance(value, bool) or not low <= index() <= high:
         raise WodmagicError(f"`{name}` must be a whole number from {low:,} to {high:,}.")
     return int(index())
+
+
+def real(value: object, name: str) -> None:
+    if not isinstance(value, Real | Decimal):
+        raise WodmagicError(f"`{name}` takes a number, such as 3, not {type(value).__name__}.")

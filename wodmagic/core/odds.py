@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from . import limits
 from .blocks import Amount, Showable
-from .errors import UnknownName, WodmagicError, either
+from .errors import UnknownName, Unused, WodmagicError, either
 from .rule import Rule
 
 P = TypeVar("P", Fraction, "Share")
@@ -76,6 +77,12 @@ class Caption(NamedTuple):
     label: str = ""
     show: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
+    unused: tuple[Unused, ...] = ()
+    names: tuple[str, ...] = ()  # of the actor and any defender; empty for one who is no character
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return tuple(each.text for each in self.unused)
 
 
 class Distribution(Showable, Mapping[Any, P], Generic[P]):
@@ -104,7 +111,7 @@ class Distribution(Showable, Mapping[Any, P], Generic[P]):
         return (*(self.rule.outcomes if self.rule else ()), "skipped")
 
     def __getitem__(self, outcome: Any) -> P:
-        weight = self.weights.get(outcome)
+        weight = self.weights.get(outcome) if isinstance(outcome, Hashable) else None
         if weight is not None:
             return self.share(weight)
         if not isinstance(outcome, int) and outcome not in self._names():
@@ -124,7 +131,11 @@ class Distribution(Showable, Mapping[Any, P], Generic[P]):
         return len(self.weights)
 
     def __contains__(self, outcome: object) -> bool:
-        return outcome in self.weights
+        return isinstance(outcome, Hashable) and outcome in self.weights
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return self.caption.ignored
 
     @property
     def chance(self) -> P | None:
@@ -154,7 +165,8 @@ class Distribution(Showable, Mapping[Any, P], Generic[P]):
         rolled = self.total - self.weights.get("skipped", 0)
         return Fraction(sum(number * weight for number, weight in self.numbers().items()), rolled)
 
-    def at_least(self, number: int) -> P:
+    def at_least(self, number: float) -> P:
+        limits.real(number, "at_least")
         return self.share(sum(weight for outcome, weight in self.numbers().items() if outcome >= number))
 
     def of(self, measure: str) -> Distribution[Any]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 from typing import Any, Protocol, TypeVar
 
 from .blocks import Block, Showable
@@ -13,6 +14,7 @@ from .errors import UnknownName
 from .odds import Caption, Odds
 from .path import Path
 from .rule import Offer, Rule
+from .telling import Telling, telling_of
 
 T = TypeVar("T")
 
@@ -21,6 +23,7 @@ class Referee(Protocol):
     """Does for a roll what needs an engine, a character sheet or a log."""
 
     rerolled: bool  # by hand
+    followers: list[Callable[[Roll], None]]  # told of the new roll, when this one is rerolled
 
     @property
     def odds(self) -> Odds | None: ...
@@ -29,7 +32,13 @@ class Referee(Protocol):
 
     def reroll(self, roll: Roll, places: Iterable[int], dice: Iterable[int] | None) -> Roll: ...
 
-    def trackers(self) -> list[Block]: ...
+    def obstacle(self, roll: Roll) -> str:
+        """Why a roll that could be rerolled cannot be now."""
+
+    def trackers(self, present: bool = False) -> list[Block]:
+        """As the roll left its characters, or as they are at `present`."""
+
+    def casts(self) -> list[Any]: ...
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -52,7 +61,15 @@ class Roll(Showable):
 
     @property
     def dice(self) -> tuple[Die, ...]:
-        return self.path.dice
+        return tuple(self.telling.shown(self.path))
+
+    @property
+    def telling(self) -> Telling[Any]:
+        return telling_of(self.rule, self.caption.names)
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return self.caption.ignored
 
     @property
     def phrase(self) -> str:
@@ -63,11 +80,7 @@ class Roll(Showable):
         return self.caption.label
 
     def _measured(self, name: str) -> int | None:
-        if name in self.rule.counted:
-            return self.path.counts.get(name, 0)
-        if not self.rule.judged and self.rule.measures[:1] == (name,):
-            return int(self.outcome)
-        return getattr(self.path.end, name, None) if name in self.rule.measures else None
+        return measured(self.rule, self.path, name)
 
     @property
     def successes(self) -> int | None:
@@ -96,8 +109,20 @@ class Roll(Showable):
         return self.referee.reroll(self, positions, dice)
 
 
+def measured(rule: Rule, path: Path, name: str) -> int | None:
+    if name in rule.counted:
+        return path.counts.get(name, 0)
+    if not rule.judged and rule.measures[:1] == (name,):
+        return int(path.outcome)
+    return getattr(path.end, name, None) if name in rule.measures else None
+
+
 class Several(Showable, tuple[T, ...]):
     """The results of `times` or of phrases split by `;`."""
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(text for result in self for text in getattr(result, "ignored", ())))
 
     def records(self) -> list[dict[str, Any]]:
         rows: list[dict[str, Any]] = []
@@ -123,14 +148,15 @@ def roll_record(roll: Roll) -> dict[str, Any]:
 
 
 def spelled_faces(dice: Iterable[Die]) -> str:
-    """`3>8` is a 3 rerolled to an 8, `(2)` a dropped die, `6!` one that exploded, and a letter marks a special die."""
+    """`3>8` is a reroll, `(2)` a dropped die, `6!` one that exploded, a letter a special die. `vs` parts two sides."""
 
     def one(die: Die) -> str:
         text = ">".join(map(str, (*die.was, die.face))) + ("!" if die.exploded else "")
         text += SPECIAL_DICE[die.kind].letter.lower() if die.kind in SPECIAL_DICE else ""
         return text if die.kept else f"({text})"
 
-    return " ".join(map(one, dice))
+    sides = groupby(dice, lambda die: die.who.startswith("defender"))
+    return " vs ".join(" ".join(map(one, side)) for _, side in sides)
 
 
 class Table(Showable, Mapping[tuple[int, ...], Odds]):
@@ -144,11 +170,16 @@ class Table(Showable, Mapping[tuple[int, ...], Odds]):
         self.caption = caption
 
     def __getitem__(self, key: tuple[int, ...] | int) -> Odds:
-        odds = self._cells.get((key,) if isinstance(key, int) else key)
+        numbers = key if isinstance(key, tuple) else (key,)
+        odds = self._cells.get(numbers) if all(isinstance(number, Hashable) for number in numbers) else None
         if odds is None:
             axes = ", ".join(f"{name} {values[0]}..{values[-1]}" for name, values in self.axes)
             raise UnknownName(f"{key!r} is not in this table. Its keys are ({axes}).")
         return odds
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return self.caption.ignored
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
         return iter(self._cells)

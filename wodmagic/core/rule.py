@@ -36,6 +36,7 @@ class Offer(NamedTuple):
     affordable: Callable[[Any], bool]  # to a character in this state
     rule: Rule  # judges the dice afresh once the reroll is paid for
     price: Price
+    unmet: frozenset[str]  # the goals that the roll has not reached
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
-from .errors import WodmagicError
+from .errors import Unused, WodmagicError
 from .fields import fields_of
 
 S = TypeVar("S", bound="Sheet")
@@ -29,6 +29,9 @@ class State(Protocol):
     def rating(self, trait: str) -> int | None:
         """The value now of a trait that play changes."""
 
+    def afresh(self) -> State:
+        """With earlier falls forgotten. Only a forecast from the middle of play needs it."""
+
 
 class Trait(NamedTuple):
     """The key of an entry that no field declares, such as `dominate 2`."""
@@ -45,6 +48,7 @@ class Vocabulary(NamedTuple):
     attributes: Collection[str] = ()
     skills: Collection[str] = ()
     others: Collection[str] = ()
+    powers: Collection[str] = ()  # well known, but on few sheets, so they are not cut short
 
     def __contains__(self, key: object) -> bool:
         return key in self.attributes or key in self.skills or key in self.others
@@ -68,6 +72,7 @@ class Sheet:
 
     vocabulary: ClassVar[Vocabulary] = Vocabulary()
     trait_range: ClassVar[tuple[int, int]] = (-1000, 1000)
+    repeats: ClassVar[tuple[str, str] | None] = None  # an entry that `x2` may follow, and the one that this sets
     live: ClassVar[tuple[str, ...]] = ("health",)  # traits that a pool reads from the state
 
     traits: Mapping[str, int] = dataclasses.field(default_factory=dict)
@@ -107,6 +112,10 @@ class Sheet:
 
     def how_to_give(self, key: str) -> str:
         return f"`{key}` with its rating"
+
+    def unused(self, used: Collection[str]) -> list[Unused]:
+        """The entries that change nothing, given the traits that steps use."""
+        return []
 
     def dials(self) -> dict[str, Dial]:
         """By the argument of `what_if` that turns each."""

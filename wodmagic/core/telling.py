@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from .blocks import Block, DiceRow, Face, Tone, worded
+from .dice import Die
 from .effects import Amount, Effect
-from .fields import Field, fields_of
+from .fields import Field
 from .formula import spelled
 from .path import Path
 from .rule import Rule
@@ -22,9 +23,32 @@ class Telling(Generic[R]):
     tones: ClassVar[Mapping[str, Tone]] = {}
     sums: ClassVar[tuple[str, str]] = ("favourable", "unfavourable")  # what charts call the two columns
     watch: ClassVar[tuple[str, str] | None] = None  # for a turn-by-turn chart: the outcome to watch, and the wait
+    hoped: ClassVar[str] = ""  # a favourable outcome in a sentence, where there are several
+    plain: ClassVar[tuple[str, ...]] = ()  # outcomes that share their name with a whole column
 
-    def __init__(self, rule: R) -> None:
-        self.rule = rule
+    def __init__(self, rule: R, names: Sequence[str] = ()) -> None:
+        self.rule, self.names = rule, names
+
+    def name(self, side: int = 0) -> str:
+        """Of the character on that side, if there is one."""
+        return self.names[side] if side < len(self.names) else ""
+
+    def called(self, outcome: Any) -> str:
+        return f"plain {worded(outcome)}" if outcome in self.plain else worded(outcome)
+
+    def chances(self, outcome: Any, favourable: str, this: str) -> str:
+        """What the odds were, given as percentages."""
+        if self.rule.favourable == (outcome,):
+            return f"The chance of that was {favourable}."
+        hoped = self.hoped or (f"“{self.success_name()}”" if len(self.rule.favourable) == 1 else "a favourable outcome")
+        return f"The chance of {hoped} was {favourable}, and of {self.in_a_sentence(outcome)} {this}."
+
+    def in_a_sentence(self, outcome: Any) -> str:
+        return f"“{self.called(outcome)}”"
+
+    def shown(self, path: Path) -> Sequence[Die]:
+        """The dice, with those that do not count marked as dropped."""
+        return path.dice
 
     def tone(self, outcome: Any) -> Tone:
         if outcome not in self.rule.outcomes:
@@ -37,6 +61,10 @@ class Telling(Generic[R]):
 
     def headline(self, outcome: Any) -> str:
         return worded(outcome).capitalize()
+
+    def verdict(self, path: Path) -> str:
+        """The headline of one roll."""
+        return self.headline(path.outcome)
 
     def why(self, path: Path) -> str:
         return "Rolled " + ", ".join(str(die.face) for die in path.dice[:30]) if path.dice else ""
@@ -81,8 +109,8 @@ def tells(*rules: type[Rule]) -> Callable[[T], T]:
     return register
 
 
-def telling_of(rule: Rule) -> Telling[Any]:
-    return next(_TELLINGS[kind] for kind in type(rule).__mro__ if kind in _TELLINGS)(rule)
+def telling_of(rule: Rule, names: Sequence[str] = ()) -> Telling[Any]:
+    return next(_TELLINGS[kind] for kind in type(rule).__mro__ if kind in _TELLINGS)(rule, names)
 
 
 @tells(Effect)
@@ -91,12 +119,22 @@ class EffectTelling(Telling[R]):
 
 
 @tells(Amount)
-class AmountTelling(EffectTelling[Amount]):
+class AmountTelling(EffectTelling[R]):
+    """`Mara takes 3 damage`, with the working if there were dice."""
+
+    def what(self, total: int) -> str:
+        """What there is so much of."""
+        return "damage"
+
     def headline(self, outcome: Any) -> str:
-        return self.rule.names[0].capitalize()
+        return f"{self.name()} {self.rule.names[0]}".strip()
+
+    def verdict(self, path: Path) -> str:
+        return f"{self.headline(path.outcome)} {path.end.total} {self.what(path.end.total)}".strip()
 
     def why(self, path: Path) -> str:
-        rule = self.rule
-        total = f"{spelled(rule.amount)} = {path.end.total}" if path.dice else str(path.end.total)
-        words = [spec.keyword for name, spec in fields_of(type(rule)).items() if getattr(rule, name) is True]
-        return " ".join([total, *words])
+        assert isinstance(self.rule, Amount)
+        return f"rolled on {spelled(self.rule.amount)}" if path.dice else ""
+
+
+GUIDES: dict[str, tuple[tuple[str, str], ...]] = {}  # for the cheat sheet, by game: phrases, each with what it does

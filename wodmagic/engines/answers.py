@@ -11,7 +11,7 @@ from ..core.errors import TooLarge, WodmagicError
 from ..core.odds import Caption, Distribution, Estimate, Odds, Source, Weights
 from ..core.rule import Rule
 from ..core.steps import ROUNDS, Stuck, outcome_of
-from .budget import BRIEF, Meter
+from .budget import BRIEF, Meter, within_budget
 from .faces import checked_seed
 from .odds import Solver, shared
 from .sweep import sweep
@@ -42,9 +42,11 @@ class _Exact(Source):
 
     def measure(self, name: str) -> Distribution[Any]:
         if name in self.rule.counted:
-            weights = Solver(Meter()).counts({self.rule.start(): 1}, name).mapped(itemgetter(0))
+            weights = within_budget(lambda meter: Solver(meter).counts({self.rule.start(): 1}, name)).mapped(
+                itemgetter(0)
+            )
         else:
-            weights = _measured(shared(self.rule.reordered(), Meter()), name)
+            weights = _measured(within_budget(lambda meter: shared(self.rule.reordered(), meter)), name)
         return Odds(weights, None, None, self.caption._replace(show=()), name)
 
     def by_round(self, rounds: int) -> Weights | None:

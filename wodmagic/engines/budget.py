@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, Generic, TypeVar
 
 from ..core.errors import TooLarge
@@ -12,7 +12,12 @@ from ..core.errors import TooLarge
 V = TypeVar("V")
 
 FULL = 4_000_000  # a few seconds
+_FIRST_TRY = 0.25  # of a budget, at most, so that little is lost if it has to be tried again
 BRIEF = 400_000  # for what is only shown in passing
+
+
+class _Stored:
+    work = 0.0  # done or foreseen since the caches were last empty: no less than all that they can save
 
 
 class Meter:
@@ -20,13 +25,16 @@ class Meter:
 
     def __init__(self, limit: float = FULL) -> None:
         self.limit = limit
-        self.spent = 0.0
+        self.spent = self.peak = 0.0
 
     def spend(self, work: float) -> None:
         self.expect(work)
         self.spent += work
 
     def expect(self, work: float) -> None:
+        if self.spent + work > self.peak:
+            _Stored.work += min(self.spent + work, self.limit) - min(self.peak, self.limit)
+            self.peak = self.spent + work
         over = (self.spent + work) / self.limit
         if over > 1:
             size = f"about {over:,.0f} times" if 2 < over < 1e6 else "far more than" if over > 2 else "more than"
@@ -83,3 +91,17 @@ CACHES: list[Cache[Any]] = []
 def footprint(entries: int, total: int) -> int:
     """The size of so many weights, in units of about 100 bytes."""
     return 3 + entries * (1 + total.bit_length() // 700)
+
+
+def within_budget(solve: Callable[[Meter], V], limit: float = FULL) -> V:
+    """Solve it if it would fit with nothing cached, so that a refusal never depends on what was asked before.
+
+    What fits beside all the work that the caches hold would fit without them. Anything else is tried from nothing.
+    """
+    if 0 < _Stored.work < 0.8 * limit:
+        with suppress(TooLarge):
+            return solve(Meter(min(limit - _Stored.work, _FIRST_TRY * limit)))
+    for cache in CACHES:
+        cache.clear()
+    _Stored.work = 0
+    return solve(Meter(limit))

@@ -107,6 +107,10 @@ class Fight(Routine):
         """The chain of an effect that the game master gives during the fight, where it differs from one outside."""
         return None
 
+    def felled_outside(self, turns: Turns, who: int) -> Turns:
+        """The turns, once a roll outside the fight has felled someone who lives."""
+        return turns
+
     def foes(self, fighter: int) -> tuple[int, ...]:
         return self.sides[fighter in self.sides[0]]
 

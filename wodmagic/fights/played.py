@@ -60,8 +60,8 @@ class Played:
         self.told: list[Told] = []
         self.paths: list[Path] = []  # of every throw, drawing lots included
         self.outcome: Any = None
-        self._states = list(states)
         self._parts = [list(routine.parts(state)) for state in states]
+        self._states = list(map(routine.whole, self._parts))
         self._untold: list[Path] = []
         self._moved = False
 

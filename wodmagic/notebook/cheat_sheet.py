@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from ..core.blocks import Block, Line, Listing, Title
+from ..core.blocks import Block, Line, Listing, Section, Title
 from ..core.fields import Field, fields_of
 from ..core.game import default_game
 from ..core.rule import RULES, Rule
+from ..core.telling import GUIDES
 from ..syntax.grammar import grammar_of
 from ..syntax.options import COMMON
+from ..syntax.phrase import built_in
 from ..syntax.spelling import spelled_rule
 
 
@@ -35,17 +37,25 @@ def cheat_sheet() -> list[Block]:
         [*RULES.values(), *game.effects],
         key=lambda rule: (rule.game != game.name, rule.spoken, not grammar_of(rule).opening, -len(fields_of(rule))),
     )
-    rows = [
-        [f"`{rule.example or spelled_rule(rule())}`", _options(rule, above)]
-        for above, rule in zip([None, *rules], rules, strict=False)
+    guides = sorted(GUIDES.items(), key=lambda guide: -len(guide[1]))
+    own = [(rule.example or spelled_rule(rule()), rule.names[0]) for rule in rules if rule not in built_in()]
+    games = [
+        Section([Listing((), [[f"`{phrase}`", what] for phrase, what in lines])], title)
+        for title, lines in [*guides, ("Your own", own)]
+        if lines
     ]
+    rows = [[rule.names[0], _options(rule, above)] for above, rule in zip([None, *rules], rules, strict=False)]
     fields = fields_of(rules[0]).values()
     names = ", ".join(f"{number} {name}" for spec in fields for name, number in spec.names.items())
-    return [
-        Title("%roll PHRASE", "%odds and %explore take the same phrases"),
-        Listing(["Try", "Options"], rows),
-        Line(f"Any phrase takes {', '.join(f'`{word}`' for word in COMMON)}, `# a label` and `$name`; `;` splits two."),
-        Line("In `%odds` and `%explore` a number may be a range: `1..10 diff 1..6`. Scenes: `%%encounter?`"),
+    notes = [
         Line(f"Difficulties: {names}.", "quiet"),
         *(Line(f"Modifiers: {spec.guide}.", "quiet") for spec in fields if spec.guide),
+    ]
+    return [
+        Title("%roll PHRASE", "%odds and %explore take the same phrases"),
+        *games,
+        Section([]),
+        Line(f"Any phrase takes {', '.join(f'`{word}`' for word in COMMON)}, `# a label` and `$name`; `;` splits two."),
+        Line("In `%odds` and `%explore` a number may be a range: `1..10 diff 1..6`. Scenes: `%%encounter?`"),
+        Section([Listing(["Rule", "Options"], rows), *notes], "Every option", folded=True),
     ]

@@ -26,23 +26,24 @@ from .what_if import WhatIf
 class EncounterView:
     def __init__(self, encounter: Encounter, record: Callable[[list[dict[str, Any]]], None]) -> None:
         self.encounter, self.record = encounter, record
+        self.panel = Panel(self.act)
         self.twin = Twin(
-            lambda: [*self._table(False), *((Section(self.what_if.blocks),) if self.what_if.blocks else ())]
+            lambda: [*self._table(False), *((Section(self.what_if.blocks),) if self.what_if.blocks else ())],
+            self.panel,
         )
         self.what_if = WhatIf(encounter, self.twin)
-        self.panel = Panel(self.act)
         self.moves = 0
         self._start(encounter.seed or 0)
         parts = [self.panel, *([self._hand()] if encounter.cast else []), *self.what_if.rows, self.what_if.panel]
         self.box = widgets.VBox(parts).add_class("wod-box")
-        encounter.cast.listener = self._cast_changed
+        encounter.cast.listeners.append(self._cast_changed)
         self._draw([])
 
     def show(self) -> None:
         self.twin.show(self.box)
 
     def close(self) -> None:
-        self.encounter.cast.listener = None
+        self.encounter.cast.listeners.remove(self._cast_changed)
         self.twin.cancel()
         close_widget(self.box)
 

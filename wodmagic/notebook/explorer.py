@@ -24,7 +24,7 @@ class Explorer(widgets.VBox):
     def __init__(self, controls: Mapping[str, Any], boxes: Sequence[Any]) -> None:
         self.controls = dict(controls)
         self._panel = Panel(self._clicked)
-        self._twin = Twin(lambda: self._blocks)
+        self._twin = Twin(lambda: self._blocks, self._panel)
         self._blocks: list[Block] = []
         self._busy = False
         super().__init__([*boxes, self._panel])

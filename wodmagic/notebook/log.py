@@ -13,6 +13,7 @@ from ..core.blocks import Block, Line, Listing, Showable, Title, plural, worded
 from ..core.errors import WodmagicError, printable
 
 COLUMNS = ("number", "label", "phrase", "outcome", "successes", "margin", "total", "faces", "reroll", "seed")
+_OTHER_FORMATS = ".xlsx .xls .xlsm .ods .numbers .json .html .htm .pdf .docx .ipynb .py .tsv .parquet .md".split()
 _MOST_SHOWN = 40
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -39,6 +40,8 @@ class Log(Showable):
         return len(self._entries)
 
     def __getitem__(self, index: int | slice) -> Any:
+        if not isinstance(index, slice) and not hasattr(index, "__index__"):
+            raise WodmagicError("The log is a sequence. Give a roll's position, as in `log[-1]`.")
         return (
             self.records()[index] if isinstance(index, slice) else dict(zip(COLUMNS, self._entries[index], strict=True))
         )
@@ -48,6 +51,11 @@ class Log(Showable):
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the log as CSV, in UTF-8 with the mark that Excel needs."""
+        if not isinstance(path, str | os.PathLike):
+            raise WodmagicError(f'`save` takes a file\'s name, such as "rolls.csv", not {type(path).__name__}.')
+        if Path(path).suffix.lower() in _OTHER_FORMATS:
+            mend = Path(path).with_suffix(".csv").name
+            raise WodmagicError(f'The log is saved as CSV, which spreadsheets open. Name the file "{mend}".')
         text = io.StringIO()
         csv.writer(text).writerows([COLUMNS, *(map(_cell, each) for each in self._entries)])
         try:

@@ -13,7 +13,7 @@ from IPython.core.magic import Magics, cell_magic, line_magic, magics_class, no_
 
 from .. import games
 from ..core import progress
-from ..core.blocks import Showable
+from ..core.blocks import Showable, mistake
 from ..core.errors import WodmagicError
 from .live import LIVE, LOCK
 
@@ -63,7 +63,9 @@ class WodMagics(_Configured):
             with LOCK:
                 return command()
         except WodmagicError as error:
-            raise UsageError(str(error)) from None
+            usage = UsageError(str(error))
+            usage.ours = True  # type: ignore[attr-defined]
+            raise usage from None
 
     @no_var_expand
     @line_magic
@@ -208,9 +210,26 @@ def load(shell: Any) -> None:
     for event, callback in ("pre_run_cell", LIVE.cell_starts), ("post_run_cell", LIVE.cell_ends):
         shell.events.register(event, callback)
         _undo.append(lambda event=event, callback=callback: shell.events.unregister(event, callback))  # type: ignore[misc]
+    _show_mistakes_as_cards(shell)
     formatter = shell.display_formatter.ipython_display_formatter
     formatter.for_type(Showable, _once)
     _undo.extend([lambda: formatter.pop(Showable, None), lambda: _forget(shell, magics)])
+
+
+def _show_mistakes_as_cards(shell: Any) -> None:
+    """They are raised all the same, so that a script can catch them and running all cells stops at one."""
+    theirs = shell.show_usage_error
+
+    def show(error: Exception) -> None:
+        if getattr(error, "ours", False) and hasattr(shell, "kernel"):
+            from .twin import show_static
+
+            show_static([mistake(str(error))])
+        else:
+            theirs(error)
+
+    shell.show_usage_error = show
+    _undo.append(lambda: setattr(shell, "show_usage_error", theirs))
 
 
 def _forget(shell: Any, magics: WodMagics) -> None:

@@ -20,12 +20,14 @@ from ..syntax.tokens import name_key
 from ..syntax.variables import substituted
 from .cheat_sheet import cheat_sheet
 from .completion import encounter_words, fragment, phrase_words
+from .file_words import file_and_overwrite
 from .live import LIVE
 from .log import Log, entry
 from .progress_bar import ProgressBar
 from .twin import in_kernel, show_static
 
 _MOST_LIVE_AT_ONCE = 6
+_HELP = ("", "help", "--help", "-h", "помощь", "ayuda")
 
 
 class Notebook:
@@ -67,7 +69,7 @@ class Notebook:
         return result
 
     def roll(self, line: str) -> Any:
-        if not line.strip():
+        if line.strip(" ;").lower() in _HELP:
             return show_static(cheat_sheet())
         result = roll_phrases(read_phrases(*self._read(line)), witness=self._witness, fresh_seed=self._next_seed)
         rolls = [result] if isinstance(result, Roll) else result
@@ -87,13 +89,15 @@ class Notebook:
         card.show()
 
     def odds(self, line: str) -> Any:
-        if not line.strip():
+        if line.strip(" ;").lower() in _HELP:
             return show_static(cheat_sheet())
         return self._shown(odds_of(read_phrases(*self._read(line))), f"%odds {line}")
 
     def explore(self, line: str) -> Any:
         from .explore import explore_in
 
+        if line.strip() and line.strip(" ;").lower() in _HELP:
+            return show_static(cheat_sheet())
         explorer = explore_in(*self._read(line))
         return self._shown(explorer, f"%explore {line}", [explorer.show])
 
@@ -116,6 +120,7 @@ class Notebook:
         old = self.casts.pop(LIVE.cell, None) if LIVE.cell is not None else None
         if old is not None:
             old.retired = True
+            old.become(old.states)
             self.known.characters = {key: each for key, each in self.known.characters.items() if each.cast is not old}
         self.known.add(cast.values())
         in_use = {id(each.cast) for each in self.known.characters.values()}
@@ -124,13 +129,13 @@ class Notebook:
     def rolls(self, line: str) -> Any:
         log = Log(self.log)
         line = self._filled(line)[0].strip().removesuffix(";")
-        if not line:
+        if not line or line.startswith("#"):
             return self._shown(log, "%rolls")
-        asked = re.fullmatch(r"""save +(?:"([^"]+)"|'([^']+)'|(.+?))( +(?:--)?overwrite)?""", line, re.IGNORECASE)
-        if not asked:
+        verb, _, rest = line.partition(" ")
+        if verb.lower() != "save":
             raise WodmagicError("Write `%rolls` to see the log, or `%rolls save FILE.csv` to keep it.")
-        file = asked[1] or asked[2] or asked[3]
-        log.save(file, overwrite=bool(asked[4]))
+        file, overwrite = file_and_overwrite(rest)
+        log.save(file, overwrite=overwrite)
         return show_static([Line(f"Saved {plural(len(log), 'roll')} to {file}.")])
 
     def completions(self, phrase: str | None, whole: str, typed: str) -> tuple[str, list[str]]:

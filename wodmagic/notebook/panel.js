@@ -11,6 +11,46 @@ async function copy(button) {
   }
 }
 
+// JupyterLab and Notebook 7 have a notebook behind the widget. Other front ends do not.
+function notebookOf(model) {
+  return model.widget_manager?.context;
+}
+
+// A reopened page has forgotten its display ids, so the saved twin is found as the output before the widget's own.
+function saveTwin(model) {
+  const { model: id, data } = model.get("twin");
+  const cells = notebookOf(model)?.model?.cells;
+  for (let at = 0; id && cells && at < cells.length; at++) {
+    const outputs = cells.get(at).outputs;
+    for (let place = 1; outputs && place < outputs.length; place++) {
+      const twin = outputs.get(place - 1);
+      const own = outputs.get(place).data["application/vnd.jupyter.widget-view+json"]?.model_id === id;
+      if (own && twin.data["text/html"] !== data["text/html"]) twin.setData({ data });
+    }
+  }
+}
+
+function initialize({ model }) {
+  model.on("change:twin", () => saveTwin(model));
+}
+
+// Once its kernel is gone a card could only swallow clicks. Without its class, the twin shows in its place.
+function giveWayWithKernel(model, el) {
+  const session = notebookOf(model)?.sessionContext;
+  const retire = () => {
+    el.classList.remove("wod-live");
+    el.inert = true;
+  };
+  const onStatus = (_, status) => ["restarting", "autorestarting", "terminating", "dead"].includes(status) && retire();
+  const onKernel = (_, change) => change.oldValue && retire();
+  session?.statusChanged.connect(onStatus);
+  session?.kernelChanged.connect(onKernel);
+  return () => {
+    session?.statusChanged.disconnect(onStatus);
+    session?.kernelChanged.disconnect(onKernel);
+  };
+}
+
 function render({ model, el }) {
   const body = document.createElement("div");
   const voice = document.createElement("div");
@@ -51,7 +91,12 @@ function render({ model, el }) {
   });
   model.on("change:html", redraw);
   draw();
-  return () => model.off("change:html", redraw);
+  saveTwin(model);
+  const disconnect = giveWayWithKernel(model, el);
+  return () => {
+    model.off("change:html", redraw);
+    disconnect();
+  };
 }
 
-export default { render };
+export default { initialize, render };

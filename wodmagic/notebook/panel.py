@@ -9,7 +9,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ..core.blocks import Block, Headline, Line
+from ..core.blocks import Block, Headline, Line, Mistake, mistake
 from ..core.errors import WodmagicError
 from ..render import html, text
 from ..render.html import STYLE
@@ -24,6 +24,7 @@ class Panel(anywidget.AnyWidget):
 
     html = traitlets.Unicode().tag(sync=True)
     spoken = traitlets.Unicode().tag(sync=True)  # for screen readers, when the HTML changes
+    twin = traitlets.Dict().tag(sync=True)  # the saved output of the widget that this is part of
 
     def __init__(self, act: Callable[[str], None]) -> None:
         super().__init__()
@@ -37,7 +38,7 @@ class Panel(anywidget.AnyWidget):
                 self._act(action)
 
     def show(self, blocks: Sequence[Block], spoken: Sequence[Block] | None = None) -> None:
-        said = [block for block in blocks if isinstance(block, Headline | Line)] if spoken is None else spoken
+        said = [block for block in blocks if isinstance(block, Headline | Line | Mistake)] if spoken is None else spoken
         with self.hold_sync():
             self.spoken = text(said)[:400]
             self.html = html(blocks, live=True)
@@ -48,11 +49,11 @@ def attempted(action: Callable[[], object]) -> list[Block]:
     try:
         action()
     except WodmagicError as error:
-        return [Line(str(error), "error")]
+        return [mistake(str(error))]
     except KeyboardInterrupt:
-        return [Line("Interrupted.", "error")]
+        return [mistake("Interrupted.")]
     except Exception as error:
-        return [Line(f"{type(error).__name__}: {error}", "error")]
+        return [mistake(f"{type(error).__name__}: {error}")]
     return []
 
 

@@ -67,5 +67,7 @@ class Picking:
         buttons = [
             Button(f"Spend {offer.price.name}", f"{self.prefix}spend@{self.stamp}", bool(self.picked), main=True)
         ]
-        buttons += [Button(_GOALS[goal][0], f"{self.prefix}advise {goal}") for goal in offer.goals]
+        buttons += [
+            Button(_GOALS[goal][0], f"{self.prefix}advise {goal}") for goal in offer.goals if goal in offer.unmet
+        ]
         return [Buttons(buttons), Line(said, "" if self.picked or self.nothing_helps else "quiet")]

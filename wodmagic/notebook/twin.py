@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -11,11 +12,12 @@ from IPython.display import display
 
 from ..core.blocks import Block
 from ..render import html, text
+from ..render.markup import stylesheet
 from .live import LIVE, LOCK
 
-_ONE_OF_TWO = (
-    "<style>.jp-OutputArea-child:has(.wod-static):has(+ .jp-OutputArea-child .wod-live),"
-    ".jp-OutputArea-child:has(.wod-static) + .jp-OutputArea-child:not(:has(.wod-live)){display:none}</style>"
+_ONE_OF_TWO = stylesheet(
+    ".jp-OutputArea-child:has(.wod-static):has(+ .jp-OutputArea-child .wod-live),"
+    ".jp-OutputArea-child:has(.wod-static) + .jp-OutputArea-child:not(:has(.wod-live)){display:none}"
 )
 _SETTLE = 0.3  # seconds after a drag before the twin follows
 
@@ -29,8 +31,9 @@ def show_static(blocks: Sequence[Block]) -> None:
 
 
 class Twin:
-    def __init__(self, blocks: Callable[[], Sequence[Block]]) -> None:
-        self._blocks = blocks
+    def __init__(self, blocks: Callable[[], Sequence[Block]], carrier: Any) -> None:
+        """`carrier` is a panel of the widget. It takes the twin to a page that has forgotten its display ids."""
+        self._blocks, self._carrier, self._model = blocks, carrier, ""
         self._handles: list[Any] = []
         self._timer: threading.Timer | None = None
 
@@ -43,22 +46,26 @@ class Twin:
             show_static(self._blocks())
             return
         self._handles = [*self._handles[-4:], display(self._bundle(), raw=True, display_id=True)]
+        self._model = widget.model_id
         view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
         display({"application/vnd.jupyter.widget-view+json": view, "text/html": "", "text/plain": ""}, raw=True)
 
     def update(self, soon: bool = False) -> None:
-        """Follow the widget, unless a cell's own code changed it: nbval fails on a display update during a cell."""
+        """Follow the widget. nbval fails on a display update during a cell, so then only the carrier is used."""
         self.cancel()
-        if not self._handles or (LIVE.cell is not None and threading.current_thread() is threading.main_thread()):
+        if not self._handles:
             return
-        if soon:
+        in_cell = LIVE.cell is not None and threading.current_thread() is threading.main_thread()
+        if soon and not in_cell:
             self._timer = threading.Timer(_SETTLE, self.update)
             self._timer.daemon = True
-            self._timer.start()
-            return
+            with suppress(RuntimeError):  # in a browser's Python there are no threads
+                self._timer.start()
+                return
         with LOCK:
             bundle = self._bundle()
-            for handle in self._handles:
+            self._carrier.twin = {"model": self._model, "data": bundle}
+            for handle in () if in_cell else self._handles:
                 handle.update(bundle, raw=True)
 
     def cancel(self) -> None:

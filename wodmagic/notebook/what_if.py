@@ -110,5 +110,5 @@ class WhatIf:
         return self._curve[1]
 
     def from_here(self, situation: Situation) -> list[Block]:
-        title, *rest = self.encounter.forecast_from(situation, None, 2 * BRIEF).blocks()
+        title, *rest = self.encounter.forecast_from_here(situation).blocks()
         return [Section([title._replace(text="Forecast from here"), *rest])]

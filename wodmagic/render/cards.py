@@ -5,28 +5,28 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from ..core.blocks import Block, Headline, Line, Listing, Section, Title, percent, plural, worded
+from ..core.blocks import Block, Headline, Line, Listing, Section, Title, not_counted, percent, plural, worded
 from ..core.results import Roll, spelled_faces
-from ..core.telling import telling_of
 from .distributions import beside_the_dice, title
 
 _MOST_CARDS = 6
 _MOST_LISTED = 50
 
 
-def roll_blocks(roll: Roll, picture: Sequence[Block] | None = None) -> list[Block]:
-    """`picture` stands in for the dice, on a live card."""
-    telling, path = telling_of(roll.rule), roll.path
+def roll_blocks(roll: Roll, picture: Sequence[Block] | None = None, live: bool = False) -> list[Block]:
+    """`picture` stands in for the dice. A `live` card shows its characters as they are now."""
+    telling, path = roll.telling, roll.path
     heading = title(roll.caption)
     if roll.seed is not None and roll.dice and "seed" not in roll.phrase:
         heading = heading._replace(note=" · ".join(filter(None, (heading.note, f"seed {roll.seed}"))))
     return [
         heading,
         *(telling.picture(path) if picture is None else picture),
-        Headline(telling.headline(roll.outcome), telling.tone(roll.outcome), telling.why(path)),
+        Headline(telling.verdict(path), telling.tone(roll.outcome), telling.why(path)),
+        *not_counted(roll.caption.unused),
         *_chance(roll),
         *(Line(note, "quiet") for note in (*telling.notes(path), *roll.caption.hints)),
-        *roll.referee.trackers(),
+        *roll.referee.trackers(live),
     ]
 
 
@@ -45,16 +45,10 @@ def _chance(roll: Roll) -> list[Block]:
                 f"The mean is {float(odds.mean):,.2f}."
             )
         ]
-    good = telling_of(rule).success_name()
-    this = f"{worded(roll.outcome)} {percent(odds.get(roll.outcome, 0))}"
-    first = "before the reroll" if roll.referee.rerolled else "it had"
-    return [
-        Line(
-            f"Chance {first}: {good} {percent(odds.chance)}"
-            + (f", {this}" if good != worded(roll.outcome) else "")
-            + "."
-        )
-    ]
+    said = roll.telling.chances(roll.outcome, percent(odds.chance), percent(odds.get(roll.outcome, 0)))
+    if roll.referee.rerolled:
+        said = f"Before the reroll, the chance of {roll.telling.hoped or 'success'} was {percent(odds.chance)}."
+    return [Line(said)]
 
 
 def several_rolls_blocks(rolls: Sequence[Roll]) -> list[Block]:
@@ -81,6 +75,7 @@ def several_rolls_blocks(rolls: Sequence[Roll]) -> list[Block]:
     return [
         heading,
         Headline(plural(len(rolls), "roll"), "plain", summary),
+        *not_counted([each for roll in rolls for each in roll.caption.unused]),
         Listing(header, rows),
         *more,
         *rolls[-1].referee.trackers(),

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..core import blocks as b
 from .amounts import figure, in_full
-from .markup import FAINT, QUIET, ROW, RULED, SERIES, SHAPES, TONES, div, safe, span, tag
+from .markup import FAINT, QUIET, ROW, RULED, SERIES, SHAPES, TONES, bare, div, heading_cell, safe, span, tag
 
 _FIGURES = "font-size:12px;white-space:nowrap"
 _LIT = "#d27313"
@@ -28,7 +28,7 @@ def _figure(title: str, inner: str, said: Iterable[str], legend: str = "") -> st
 
 def _legend(entries: Iterable[tuple[str, str, str]]) -> str:
     items = [span(span(sign, f"color:{colour}") + " " + safe(name), "font-size:12px") for name, sign, colour in entries]
-    return div("".join(items), f"{ROW};gap:0 14px;margin-bottom:6px") if items else ""
+    return div(" ".join(items), f"{ROW};gap:0 14px;margin-bottom:6px") if items else ""
 
 
 def _series_legend(names: Sequence[str], bars: Sequence[b.Bar] = ()) -> str:
@@ -51,9 +51,9 @@ def bars(block: b.Bars) -> str:
         for at, amount in enumerate(bar.amounts):
             height = 9 if several or bar.total else 14
             colour = SERIES[at] if several else TONES[bar.tone]
-            fill = div(
+            fill = span(
                 "",
-                f"height:{height}px;border-radius:3px;width:{_width(amount.value if amount else 0)};"
+                f"display:block;height:{height}px;border-radius:3px;width:{_width(amount.value if amount else 0)};"
                 f"background:{colour}",
             )
             value = (span(SHAPES[at], f"color:{colour}") + " " if several else "") + safe(figure(amount))
@@ -62,24 +62,28 @@ def bars(block: b.Bars) -> str:
                     f"position:absolute;left:0;top:{height // 2 - 2}px;box-sizing:border-box;height:5px;"
                     f"border:1px solid #fff;background:{_ROLLED}"
                 )
-                fill += div("", f"{laid};width:{_width(bar.sampled.value)}")
+                fill += span("", f"{laid};width:{_width(bar.sampled.value)}")
                 value += span(f" rolled {safe(b.percent(bar.sampled.value))}", "font-weight:400")
-            track = div(fill, f"flex:1 1 0%;position:relative;border-radius:3px;background:{FAINT}")
+            track = span(fill, f"flex:1 1 0%;position:relative;border-radius:3px;background:{FAINT}")
             width = (124 if bar.sampled else 76 if wide else 50) + 14 * several
             said = f"{bar.label}: {in_full(amount)}"
-            lines += div(
-                track + div(value, f"{_FIGURES};width:{width}px"), "display:flex;align-items:center;gap:8px", title=said
+            lines += span(
+                track + span(bare(" ") + value, f"{_FIGURES};width:{width}px"),
+                "display:flex;align-items:center;gap:8px",
+                title=said,
             )
-        label = div(safe(bar.label), "width:104px;text-align:right;font-size:12px;overflow-wrap:break-word")
+        label = span(
+            safe(bar.label) + bare(":"), "width:104px;text-align:right;font-size:12px;overflow-wrap:break-word"
+        )
         style = f"display:flex;align-items:center;gap:8px;margin:2px 0 {7 if bar.total or several else 2}px"
-        rows.append(div(label + div(lines, "flex:1 1 0%"), style + (";font-weight:700" if bar.total else "")))
+        rows.append(div(label + span(lines, "flex:1 1 0%"), style + (";font-weight:700" if bar.total else "")))
     return _figure(block.title, "".join(rows), _said(block.bars), _series_legend(block.series, block.bars))
 
 
 def _axis(labels: Sequence[Any], name: str = "") -> str:
     every = math.ceil(sum(len(str(label)) + 1 for label in labels) / 48)
     cell = "flex:1 1 0%;min-width:0;display:flex;justify-content:center;font-size:11px;white-space:nowrap"
-    ticks = "".join(div((safe(label) if at % every == 0 else ""), cell) for at, label in enumerate(labels))
+    ticks = " ".join(span((safe(label) if at % every == 0 else ""), cell) for at, label in enumerate(labels))
     return div(ticks, f"display:flex;border-top:1px solid {RULED}") + (
         name and div(safe(name), f"{QUIET};text-align:center")
     )
@@ -89,31 +93,34 @@ def histogram(block: b.Histogram, height: int = 120) -> str:
     shown = [each for bar in block.bars for each in (*bar.amounts, bar.sampled) if each]
     top = max(float(each.value) for each in shown) or 1
     labelled = len(block.bars) * len(block.bars[0].amounts) <= (22 if height > 100 else 9)
+    slot = "flex:1 1 0%;min-width:0;display:flex;align-items:flex-end;position:relative;padding:0 1px"
     columns = []
     for bar in block.bars:
         column = ""
         for at, amount in enumerate(bar.amounts):
             share = float(amount.value) if amount else 0
             label = (
-                div(
+                span(
                     (f"{100 * share:.0f}%" if share >= 0.005 else ""),
-                    "font-size:10px;text-align:center;white-space:nowrap",
+                    "display:block;font-size:10px;text-align:center;white-space:nowrap",
                 )
                 if labelled
-                else ""
+                else bare(figure(amount))
             )
-            fill = div(
-                "", f"height:{math.ceil(height * share / top)}px;border-radius:2px 2px 0 0;background:{SERIES[at]}"
-            )
+            tall = math.ceil(height * share / top)
+            fill = span("", f"display:block;height:{tall}px;border-radius:2px 2px 0 0;background:{SERIES[at]}")
             said = " ".join([*block.series[at : at + 1], f"{bar.label}: {in_full(amount)}"])
-            column += div(label + fill, "flex:1 1 0%;min-width:0", title=said)
+            column += span(bare(" ") + label + fill, "flex:1 1 0%;min-width:0", title=said)
         if bar.sampled and bar.sampled.value:
             laid = f"position:absolute;left:36%;width:24%;bottom:0;border:1px solid #fff;background:{_ROLLED}"
-            column += div(
+            column += span(
                 "", f"{laid};height:{height * bar.sampled.value / top:.0f}px", title=f"rolled: {in_full(bar.sampled)}"
             )
         columns.append(
-            div(column, "flex:1 1 0%;min-width:0;display:flex;align-items:flex-end;position:relative;padding:0 1px")
+            span(
+                bare(f"{bar.label}:") + column + bare("; "),
+                slot,
+            )
         )
     chart = div("".join(columns), f"display:flex;align-items:flex-end;height:{height + 16}px")
     chart = div(chart + _axis([bar.label for bar in block.bars]), f"max-width:{64 * len(columns) + 40}px")
@@ -129,8 +136,15 @@ def _scale(values: Sequence[float], chances: bool) -> list[float]:
     return [at * step for at in range(math.floor(low / step), math.ceil(high / step - 1e-9) + 1)]
 
 
+def _line(points: Sequence[tuple[float, float]], colour: str) -> str:
+    """A thin band through points that are percentages across and down. It has no size without STYLE."""
+    edge = [f"{x:.1f}% calc({y:.1f}% - 1.2px)" for x, y in points]
+    edge += [f"{x:.1f}% calc({y:.1f}% + 1.2px)" for x, y in reversed(points)]
+    return span("", f"position:absolute;background:{colour};clip-path:polygon({','.join(edge)})", cls="wod-line")
+
+
 def curve(block: b.Curve) -> str:
-    """The dots and their labels stand alone; the SVG lines between them are an extra."""
+    """The dots and their labels stand alone; the lines between them are an extra."""
     ticks = _scale([float(each.value) for _, line in block.series for each in line if each] or [0], block.chances)
 
     def up(value: Any) -> float:
@@ -147,28 +161,19 @@ def curve(block: b.Curve) -> str:
     dots = ""
     for index, (name, line) in enumerate(block.series):
         points = [(at, amount) for at, amount in enumerate(line) if amount]
-        path = " ".join(f"{across(at):.1f},{100 - up(amount.value):.1f}" for at, amount in points)
-        lines += tag(
-            "polyline",
-            points=path,
-            fill="none",
-            stroke=SERIES[index],
-            stroke_width=2,
-            vector_effect="non-scaling-stroke",
-        )
+        lines += _line([(across(at), 100 - up(amount.value)) for at, amount in points], SERIES[index])
         for at, amount in points:
             said = f"{name}, {block.x_name} {block.xs[at]}: {in_full(amount, block.chances)}"
             place = f"position:absolute;left:{across(at):.1f}%;bottom:{up(amount.value):.1f}%;text-align:center"
             dots += span(
-                SHAPES[index],
+                bare(f" {block.xs[at]}: {figure(amount, block.chances)} ") + SHAPES[index],
                 f"{place};width:14px;line-height:14px;margin:0 0 -7px -7px;font-size:12px;color:{SERIES[index]}",
                 title=said,
             )
             if len(block.series) == 1 and len(block.xs) <= 14:
                 text = safe(b.percent(amount.value) if block.chances else figure(amount, False))
                 dots += span(text, f"{place};width:50px;margin:0 0 6px -25px;font-size:10px")
-    frame = "position:absolute;left:0;top:0;width:100%;height:100%;overflow:visible"
-    plot += tag("svg", lines, frame, viewBox="0 0 100 100", preserveAspectRatio="none") + dots
+    plot += lines + dots
     chart = div(div(plot, "position:relative;height:160px") + _axis(block.xs, block.x_name), "margin:20px 4px 0 42px")
     said_all = [
         f"{name}: " + ", ".join(f"{x} {figure(each, block.chances)}" for x, each in zip(block.xs, line, strict=True))
@@ -196,11 +201,15 @@ def stack(block: b.Stack) -> str:
                 "display:flex;align-items:center;justify-content:center;text-align:center;line-height:1;margin-top:1px"
             )
             parts += (
-                div(label, f"{style};{centred}", title=f"{name} after {block.x_name} {x}: {in_full(layer[at])}")
+                span(
+                    bare(f" {name} ") + label,
+                    f"{style};{centred}",
+                    title=f"{name} after {block.x_name} {x}: {in_full(layer[at])}",
+                )
                 if share
                 else ""
             )
-        columns += div(parts, "flex:1 1 0%;min-width:0;padding:0 2px")
+        columns += div(bare(f"{block.x_name} {x}:") + parts, "flex:1 1 0%;min-width:0;padding:0 2px")
         said.append(
             f"{block.x_name} {x}: " + ", ".join(f"{name} {figure(layer[at])}" for name, _, layer in block.layers)
         )
@@ -233,11 +242,13 @@ def grid(block: b.Grid) -> str:
     plain = f"padding:4px {6 if len(block.columns) > 10 else 11}px;text-align:center;border:0"
 
     def head(text: Any, lit: bool, scope: str) -> str:
-        return tag("th", safe(text), plain + (f";background:{_LIT};color:#111" if lit else ""), scope=scope)
+        return heading_cell(text, plain + (f";background:{_LIT};color:#111" if lit else ""), scope)
 
-    rows = head(f"{block.row_name} ↓  {block.column_name} →", False, "col")
+    rows = head(f"{block.row_name} ↓  {block.column_name} →", False, "column")
     rows = tag(
-        "tr", rows + "".join(head(x, at == column_lit, "col") for at, x in enumerate(block.columns)), "background:none"
+        "tr",
+        rows + "".join(head(x, at == column_lit, "column") for at, x in enumerate(block.columns)),
+        "background:none",
     )
     for down, (name, cells) in enumerate(zip(block.rows, block.cells, strict=True)):
         row = head(name, down == row_lit, "row")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..core.blocks import Bar, Bars, Block, Curve, Line, Listing, Section, Title, percent, worded
+from ..core.blocks import Bar, Bars, Block, Curve, Line, Listing, Section, Title, not_counted, percent, worded
 from ..core.errors import WodmagicError
 from ..core.odds import Distribution, amount
 from ..core.results import Table
@@ -38,7 +38,12 @@ def comparison_blocks(results: Sequence[Any], names: Sequence[str] = ()) -> list
     if together is None:
         return [Section(table_blocks(each) if isinstance(each, Table) else odds_blocks(each)) for each in results]
     hints = dict.fromkeys(hint for result in results for hint in result.caption.hints)
-    return [Title("Side by side"), *together, *(Line(hint, "quiet") for hint in hints)]
+    return [
+        Title("Side by side"),
+        *not_counted([each for result in results for each in result.caption.unused]),
+        *together,
+        *(Line(hint, "quiet") for hint in hints),
+    ]
 
 
 def _odds(results: Sequence[Spread], names: Sequence[str]) -> list[Block] | None:
@@ -85,7 +90,12 @@ def _outcomes(results: Sequence[Spread], names: Sequence[str]) -> Bars:
     for outcome in sorted(order, key=lambda outcome: outcome not in good):
         if any(outcome in result for result in results):
             chances = [result.get(outcome) for result in results]
-            bars.append(Bar(worded(outcome), [None if chance is None else amount(chance) for chance in chances]))
+            bars.append(
+                Bar(
+                    telling_of(rules[0]).called(outcome) if rules else worded(outcome),
+                    [None if chance is None else amount(chance) for chance in chances],
+                )
+            )
     if len(rules) == len(results) and sum(any(outcome in result for result in results) for outcome in good) > 1:
         name = telling_of(rules[0]).sums[0] if len({telling_of(rule).sums for rule in rules}) == 1 else "favourable"
         bars.insert(0, Bar(name, [amount(result.chance or 0) for result in results], total=True))

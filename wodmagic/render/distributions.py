@@ -8,7 +8,22 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from ..core.blocks import Amount, Bar, Bars, Block, Curve, Headline, Histogram, Line, Stack, Title, percent, worded
+from ..core.blocks import (
+    Amount,
+    Bar,
+    Bars,
+    Block,
+    Curve,
+    Headline,
+    Histogram,
+    Line,
+    Stack,
+    Title,
+    mistake,
+    not_counted,
+    percent,
+    worded,
+)
 from ..core.errors import WodmagicError
 from ..core.odds import Caption, Distribution, Estimate, amount
 from ..core.telling import telling_of
@@ -55,10 +70,11 @@ def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
     if rule and rule.certain and numeric(odds):
         blocks += [
             Headline(telling_of(rule).headline(next(iter(odds))), "plain", "always: no dice are thrown"),
+            *not_counted(caption.unused),
             *beside_the_dice(odds),
         ]
     else:
-        blocks += [_headline(odds), *_charts(odds, sample)]
+        blocks += [_headline(odds), *not_counted(caption.unused), *_charts(odds, sample)]
     return blocks + [Line(hint, "quiet") for hint in caption.hints]
 
 
@@ -78,7 +94,7 @@ def _charts(odds: Spread, sample: Estimate | None) -> list[Block]:
         try:
             numbers = numbers_of(odds, shown)
         except WodmagicError as error:
-            numbers, blocks = None, [Line(str(error), "error")]
+            numbers, blocks = None, [mistake(str(error))]
         if numbers is not None:
             sampled = None if sample is None else numbers_of(sample, shown)
             if "curve" in shown:
@@ -107,6 +123,9 @@ def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
         tone = "plain" if total or not rule else telling_of(rule).tone(outcomes[0])
         return Bar(label, [share(odds)], tone, total, None if sample is None else share(sample))
 
+    def called(outcome: Any, column: Sequence[Any]) -> str:
+        return telling_of(rule).called(outcome) if rule and len(column) > 1 else worded(outcome)
+
     present = list(odds)[:60]
     if not rule or not rule.judged:
         return Bars([bar(worded(outcome), [outcome]) for outcome in present])
@@ -114,7 +133,7 @@ def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
     bad = [outcome for outcome in present if outcome not in good and outcome != "skipped"]
     bars = []
     for column, name in zip((good, bad), telling_of(rule).sums, strict=True):
-        bars += [bar(worded(outcome), [outcome]) for outcome in column] + (
+        bars += [bar(called(outcome, column), [outcome]) for outcome in column] + (
             [bar(name, column, True)] if len(column) > 1 else []
         )
     return Bars(bars + ([bar("skipped", ["skipped"])] if "skipped" in odds else []))

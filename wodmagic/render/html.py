@@ -9,7 +9,7 @@ from ..core import blocks as b
 from ..core.odds import Brief
 from . import charts, pieces
 from .distributions import brief_blocks
-from .markup import FAINT, QUIET, ROW, RULED, TONES, div, prose, safe, span, tag
+from .markup import FAINT, QUIET, ROW, RULED, TONES, div, heading_cell, prose, safe, span, stylesheet, tag
 from .text import clipped
 
 _SIGNS = {"great": "★", "good": "", "mixed": "!", "plain": "", "poor": "✗", "bad": "✗", "awful": "✗"}
@@ -28,6 +28,7 @@ _DICE_STYLE = (
     + ".wod-d20::before{clip-path:polygon(evenodd,0 0,100% 0,100% 100%,0 100%,0 0,50% 8%,90% 76%,10% 76%,50% 8%)}"
 )
 _THEME = ".wod{color:var(--jp-content-font-color1,inherit);background:var(--jp-layout-color0,transparent)}"
+_THEME += ".wod-line{inset:0}"
 STYLE = _THEME + _DICE_STYLE
 _CARD = (
     f"max-width:720px;padding:10px 14px;margin:2px 0;border:1px solid {RULED};border-radius:10px;box-sizing:border-box"
@@ -36,9 +37,6 @@ _TYPE = "font-family:system-ui,sans-serif;font-size:13px;line-height:1.45;overfl
 _LINES = {
     "": "margin:3px 0",
     "quiet": f"margin:2px 0;{QUIET}",
-    "error": (
-        f"margin:6px 0;padding:4px 8px;border-left:3px solid {TONES['awful']};background:{FAINT};white-space:pre-wrap"
-    ),
     "code": (
         f"margin:6px 0;padding:6px 8px;border-radius:4px;background:{FAINT};white-space:pre-wrap;font-family:monospace"
     ),
@@ -48,7 +46,7 @@ _LINES = {
 def html(blocks: Iterable[b.Block], live: bool = False, cls: str = "") -> str:
     """A `live` page gets buttons, and must load STYLE itself: a new <style> on each update would slow its painting."""
     inner = _all(blocks, live)
-    style = "" if live else tag("style", _THEME + (_DICE_STYLE if "wod-die" in inner else ""))
+    style = "" if live else stylesheet(_THEME + (_DICE_STYLE if "wod-die" in inner else ""))
     return div(style + inner, f"{_CARD};{_TYPE}", cls=f"wod mathjax_ignore tex2jax_ignore {cls}".strip())
 
 
@@ -63,7 +61,7 @@ def _multiline(text: str, as_prose: bool = True) -> str:
 def _one(block: Any, live: bool, small: bool) -> str:
     match block:
         case b.Title(text, note):
-            heading = span(safe(text), "font-weight:700;font-size:14px;max-width:100%") + span(safe(note), QUIET)
+            heading = tag("b", safe(text), "font-size:14px;max-width:100%") + " " + span(safe(note), QUIET)
             return div(
                 heading,
                 "display:flex;flex-wrap:wrap;align-items:baseline;justify-content:space-between;"
@@ -76,10 +74,19 @@ def _one(block: Any, live: bool, small: bool) -> str:
             )
             sign = _SIGNS[tone] and span(_SIGNS[tone] + " ", aria_hidden="true")
             return div(
-                span(sign + safe(text), pill) + span(safe(note)), f"{ROW};gap:4px 10px;margin:6px 0", cls="wod-headline"
+                tag("b", sign + safe(text), pill) + " " + span(prose(note)),
+                f"{ROW};gap:4px 10px;margin:6px 0",
+                cls="wod-headline",
             )
         case b.Line(text, style):
-            return text and div(_multiline(text), _LINES[style], role=("alert" if style == "error" else ""))
+            return text and div(_multiline(text), _LINES[style])
+        case b.Mistake(inner):
+            return div(
+                _all(inner, live), f"margin:4px 0;padding:2px 10px;border-left:3px solid {TONES['poor']}", role="alert"
+            )
+        case b.Marked(before, word, after):
+            mark = f"border-bottom:2px solid {TONES['bad']};background:rgba(210,115,19,0.25);font-weight:700"
+            return div(safe(before) + span(safe(word), mark) + safe(after), _LINES["code"])
         case b.Copy(text):
             button = (
                 tag("button", "Copy", type="button", cls="wod-button", data_copy="1", data_key="copy") if live else ""
@@ -106,7 +113,7 @@ def _one(block: Any, live: bool, small: bool) -> str:
             return _all(brief_blocks(odds), live, True)
         case b.Listing(header, rows):
             cell = "padding:2px 14px 2px 0;text-align:left;border:0;vertical-align:top;max-width:none"
-            lines = [[tag("th", safe(text), cell, scope="col") for text in header]]
+            lines = [[heading_cell(text, cell) for text in header]] if header else []
             lines += [[tag("td", prose(text), cell) for text in row] for row in rows]
             body = "".join(
                 tag("tr", "".join(line), f"background:none;border-bottom:1px solid {FAINT}") for line in lines

@@ -1,6 +1,7 @@
 """The palette, and the one function that makes an HTML element.
 
 Untrusted notebooks lose <style>, SVG, var() and aria attributes, so what a reader needs is in literal inline styles.
+A sanitized export loses those too, and prints <style>, <th>, <s> and <svg> as text, so the words must read alone.
 Text takes the page's own colour, and every fill carries white text and stands out on light and on dark pages.
 """
 
@@ -49,6 +50,20 @@ def div(inner: str = "", style: str = "", **attributes: object) -> str:
 
 def span(inner: str = "", style: str = "", **attributes: object) -> str:
     return tag("span", inner, style, **attributes)
+
+
+def bare(text: str) -> str:
+    """Words that show only where styles are stripped, in place of what the styles drew."""
+    return span(safe(text), "display:none")
+
+
+def stylesheet(css: str) -> str:
+    """A sanitized export keeps classes, and its own page hides these two."""
+    return div(tag("style", css), "display:none", cls="lm-Widget lm-mod-hidden")
+
+
+def heading_cell(text: object, style: str, of: str = "column") -> str:
+    return tag("td", safe(text), f"font-weight:700;{style}", role=f"{of}header")
 
 
 def prose(text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..core import blocks as b
 from ..core.dice import SPECIAL_DICE
-from .markup import FAINT, QUIET, ROW, RULED, TONES, div, safe, span, tag
+from .markup import FAINT, QUIET, ROW, RULED, TONES, bare, div, safe, span, tag
 from .text import MARKS, MOST_DICE
 
 _MEANINGS = {"": "", "miss": "no success", "success": "a success", "pair": "a critical die", "one": "an ill omen"}
@@ -28,7 +28,7 @@ def die(face: b.Face, live: bool) -> str:
     )
     shape = thrown.sides if thrown.sides in (4, 8, 10, 12, 20) else 6
     body = span(shown, f"display:block;{size};{look}", cls=f"wod-die wod-d{shape}")
-    was = tag("s", str(thrown.was[-1])) if thrown.was else ""
+    was = bare("was ") + span(str(thrown.was[-1]), "text-decoration:line-through") if thrown.was else ""
     signs = " ".join(
         filter(
             None,
@@ -49,7 +49,8 @@ def die(face: b.Face, live: bool) -> str:
         pressed = str(face.picked).lower()
         keys = {"data_act": face.action, "data_key": f"die{face.place}", "aria_pressed": pressed, "aria_label": name}
         return tag("button", body + caption, type="button", cls="wod-pick", title=name, **keys)
-    return span(body + caption, "display:block;padding:2px", title=name, role="img", aria_label=name)
+    words = bare("[") + body + (bare(" ") if signs else "") + caption + bare("] " if thrown.kept else " dropped] ")
+    return span(words, "display:block;padding:2px", title=name, role="img", aria_label=name)
 
 
 def dice_row(row: b.DiceRow, live: bool) -> str:
@@ -86,9 +87,10 @@ def meter(block: b.Block) -> str:
         bar = span("", f"{fill};width:{min(100, 100 * block.value // block.of)}%")
         drawn = span(bar, f"display:inline-block;width:84px;border-radius:5px;background:{RULED};margin-right:4px")
         drawn += span(f"{block.value}/{block.of}", "font-size:12px")
-    said = f"{block.label}: {said}"
     label = span(safe(block.label), f"{QUIET};margin-right:3px")
-    return span(label + drawn, f"{ROW};gap:2px", title=said, role="img", aria_label=said)
+    words = bare(" ") + drawn + bare("; " if isinstance(block, b.Gauge) else f" ({said}); ")
+    said = f"{block.label}: {said}"
+    return span(label + words, f"{ROW};gap:2px", title=said, role="img", aria_label=said)
 
 
 def tracker(block: b.Tracker) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice, product
 
-from ..core.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, worded
+from ..core.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, not_counted, worded
 from ..core.errors import WodmagicError
 from ..core.odds import Odds, amount
 from ..core.results import Table
@@ -58,7 +58,7 @@ def table_blocks(table: Table, lit: Sequence[int] = ()) -> list[Block]:
         return odds_blocks(first)
     chances, what = is_chance(first, shown[0]), described(first, shown[0])
     heading = f"Chance of {what}" if chances else what.capitalize()
-    blocks: list[Block] = [title(table.caption)]
+    blocks: list[Block] = [title(table.caption), *not_counted(table.caption.unused)]
     if len(axes) == 1:
         xs = thinned(axes[0][1])
         lines = [(described(first, each), [value(table[x], each) for x in xs]) for each in shown]

@@ -56,7 +56,11 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
             case Brief(odds):
                 yield from _lines(brief_blocks(odds))
             case b.Listing(header, rows):
-                yield from _listing([header, *rows])
+                yield from _listing([header or [""] * len(rows[0]), *rows])
+            case b.Mistake(inner):
+                yield from _lines(inner)
+            case b.Marked(before, word, after):
+                yield from (f"  {before}{word}{after}", f"  {' ' * len(before)}{'^' * len(word)}")
             case b.Buttons():
                 pass
             case _:
@@ -105,7 +109,7 @@ def _listing(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     """Columns if they fit a terminal. Otherwise each row runs on, and wraps."""
     lines = [line.rstrip() for line in _table(rows, left=len(rows[0]))]
     if max(map(len, lines)) <= _WIDTH:
-        yield from lines
+        yield from filter(None, lines)
     else:
         for row in rows[1:]:
             yield from textwrap.wrap("  ".join(filter(None, row)), _WIDTH, subsequent_indent="      ")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -10,6 +11,14 @@ from ..core.errors import UnknownName, either
 from ..core.game import Member, is_track
 
 V = TypeVar("V")
+Effect = Callable[[Any], Any]  # of a roll on one character's state
+_BULLET = re.compile(r"(?:[*•‣◦·]|[-–—](?!\s+\d*[dкдw]\d)|\d{1,3}[.)])\s+(?=\S)", re.IGNORECASE)
+
+
+def unlisted(text: str) -> str:
+    """Without the bullet or number of a list. A dash before dice is a minus."""
+    found = _BULLET.match(text)
+    return text[found.end() :] if found else text
 
 
 class Named(Mapping[str, V]):
@@ -19,9 +28,9 @@ class Named(Mapping[str, V]):
         self.by_name = values
 
     def __getitem__(self, name: str) -> V:
-        if name in self.by_name:
+        if isinstance(name, str) and name in self.by_name:
             return self.by_name[name]
-        folded, typed = {key.casefold(): key for key in self.by_name}, str(name).casefold()
+        folded, typed = {key.casefold(): key for key in self.by_name}, unlisted(str(name)).casefold()
         for key in typed, f"{typed} 1", typed.partition(":")[2].strip() if typed.startswith("if ") else "":
             if key in folded:
                 return self.by_name[folded[key]]
@@ -77,14 +86,23 @@ class Cast(Showable, Named[Character]):
         self.members = tuple(members)
         self.options = options  # the rule options that its rolls follow
         self.states = tuple(member.start for member in members)
-        self.listener: Callable[[], None] | None = None
+        self.listeners: list[Callable[[], None]] = []
+        self.history: list[tuple[int, Effect]] = []  # what rolls outside the scene have done, which no undo takes back
         self.retired = False  # its cell was run again
         super().__init__({member.name: Character(self, place) for place, member in enumerate(members)})
 
-    def change(self, changes: Iterable[tuple[int, Any]]) -> None:
-        self.states = replaced(self.states, changes)
-        if self.listener:
-            self.listener()
+    def change(self, effects: Iterable[tuple[int, Effect]]) -> None:
+        listed = list(effects)
+        self.history += listed
+        self.become(applied(self.states, listed))
+
+    def become(self, states: tuple[Any, ...]) -> None:
+        self.states = states
+        for listener in list(self.listeners):
+            listener()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "listeners": [], "history": []}
 
     def blocks(self) -> list[Block]:
         return [Section([block for character in self.values() for block in character.blocks()])]
@@ -94,4 +112,11 @@ def replaced(states: tuple[Any, ...], changes: Iterable[tuple[int, Any]]) -> tup
     after = list(states)
     for place, state in changes:
         after[place] = state
+    return tuple(after)
+
+
+def applied(states: tuple[Any, ...], effects: Iterable[tuple[int, Effect]]) -> tuple[Any, ...]:
+    after = list(states)
+    for place, effect in effects:
+        after[place] = effect(after[place])
     return tuple(after)

@@ -56,13 +56,13 @@ def exact_forecast(scene: Scene, start: Situation, meter: Meter, sampled: Callab
         weights, caption = Weights(dict(outcomes), total), Caption(step.text, step.key)
         steps[step.key] = Odds(weights, step.rule, source, caption, unjudged_measure(step.rule))
     endings: list[dict[Any, int]] = [Counter() for _ in scene.members]
-    pc_dead = 0
+    pc_dead, pcs = 0, start.mortal_pcs(scene)
     for (states, _), weight in casts.items():
-        if any(member.pc and state.dead for member, state in zip(scene.members, states, strict=True)):
+        if any(states[at].dead for at in pcs):
             pc_dead += weight
         for ending, state in zip(endings, states, strict=True):
             ending[state] += weight
-    return Forecast(scene, steps, endings, pc_dead, total)
+    return Forecast(scene, start, steps, endings, pc_dead, total)
 
 
 def _mixed(parts: list[tuple[int, Weights]]) -> Weights:

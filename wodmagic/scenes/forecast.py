@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ..core.blocks import Amount, Bar, Bars, Beside, Block, Curve, Headline, Line, Section, Showable, Title, percent
+from ..core.blocks import (
+    Amount,
+    Bar,
+    Bars,
+    Beside,
+    Block,
+    Curve,
+    Headline,
+    Line,
+    Section,
+    Showable,
+    Title,
+    not_counted,
+    percent,
+)
 from ..core.effects import Effect
 from ..core.errors import UnknownName, either
 from ..core.game import is_track
 from ..core.odds import Brief, Caption, Distribution, Estimate, Odds, Share, Weights, amount, chance_record
 from ..core.steps import ROUNDS
 from .cast import Named
-from .scene import Scene
+from .scene import Scene, Situation
 
 _MOST_SHOWN = 12
 
@@ -24,6 +38,7 @@ class Forecast(Showable):
     def __init__(
         self,
         scene: Scene,
+        start: Situation,
         steps: Mapping[str, Distribution[Any]],
         endings: Sequence[Mapping[Any, int]],
         pc_dead: int,
@@ -32,7 +47,7 @@ class Forecast(Showable):
         interrupted: bool = False,
         cut_short: bool = False,
     ) -> None:
-        self.scene, self._total = scene, total
+        self.scene, self.start, self._total = scene, start, total
         self._endings = {
             member.name: Weights(ending, total) for member, ending in zip(scene.members, endings, strict=True)
         }
@@ -87,6 +102,32 @@ class Forecast(Showable):
             {"kind": kind, "name": name, "outcome": what, **chance_record(chance)} for kind, name, what, chance in rows
         ]
 
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return tuple(each.text for each in self.scene.unused)
+
+    def _headline(self, fights: list[str]) -> Headline:
+        """The risk of death never stands alone: a fight can be lost without one."""
+        risk = self.any_pc_dead
+        mourning = len(self.start.mortal_pcs(self.scene)) < sum(member.pc for member in self.scene.members)
+        defeats = {key: self.steps[key]["defeat"] for key in fights}
+        worst = max(defeats, key=defeats.__getitem__, default="")
+        note = (
+            f"{'The fight' if len(fights) == 1 else worst} is lost {percent(defeats[worst])} of the time."
+            if fights
+            else ""
+        )
+        grim = risk >= 0.05 or max(defeats.values(), default=0) >= 0.5
+        return Headline(f"{'Another' if mourning else 'A'} PC dies: {percent(risk)}", "awful" if grim else "good", note)
+
+    def _fates(self) -> list[Bar]:
+        bars = []
+        for (name, down), state in zip(self.down.items(), self.start.states, strict=True):
+            already = self.start.midway and not state.standing
+            if down and not (already and state.dead):
+                bars.append(Bar(name, [None if already else amount(down), amount(self.dead[name])]))
+        return bars
+
     def _length(self, key: str) -> list[Block]:
         odds = self.steps[key]
         if "skipped" in odds and len(odds) == 1:
@@ -102,13 +143,12 @@ class Forecast(Showable):
                 Line("These trials are slow, so there are fewer than usual. `trials 20000` runs more.", "quiet")
             )
         steps = [step for step in self.scene.steps if step.key in self.steps]
-        down, dead = self.down, self.dead
+        down = self.down
         if any(member.pc for member in self.scene.members) and (
             any(down.values()) or any(each.fight for each in steps)
         ):
-            risk = self.any_pc_dead
-            bounds = f"95% interval {' to '.join(map(percent, risk.interval))}" if isinstance(risk, Share) else ""
-            blocks.append(Headline(f"A PC dies: {percent(risk)}", "awful" if risk >= 0.05 else "good", bounds))
+            blocks.append(self._headline([step.key for step in steps if step.fight]))
+        blocks += not_counted(self.scene.unused)
         shown = [step for step in steps if not isinstance(step.rule, Effect) or step.gate]
         sections = []
         for step in shown[: 2 * _MOST_SHOWN]:
@@ -118,7 +158,7 @@ class Forecast(Showable):
         if len(shown) > 2 * _MOST_SHOWN:
             sections.append(Section([Line(f"{len(shown) - 2 * _MOST_SHOWN} more steps are in `steps`.", "quiet")]))
         blocks.append(Beside(sections))
-        if fates := [Bar(name, [amount(down[name]), amount(dead[name])]) for name in down if down[name]]:
+        if fates := self._fates():
             blocks.append(Section([Bars(fates, ("goes down", "dies"))], "Who falls", len(fates) > _MOST_SHOWN))
         for pc, title in (True, "What the PCs have left"), (False, "What the NPCs have left"):
             if left := self._left_charts(pc):
@@ -144,7 +184,7 @@ class Danger(Named[Any], Showable):
         self.by_name: Mapping[Any, Forecast] = forecasts
 
     def __getitem__(self, foes: Any) -> Forecast:
-        if foes not in self.by_name:
+        if not isinstance(foes, Hashable) or foes not in self.by_name:
             raise UnknownName(f"There is no forecast for {foes!r} foes. There are {either(self.by_name, 'and')}.")
         return self.by_name[foes]
 

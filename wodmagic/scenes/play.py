@@ -10,7 +10,7 @@ from ..core import limits
 from ..core.blocks import Block, Headline, Line, Section, Showable, Title, plural
 from ..core.errors import TooLarge, WodmagicError
 from ..core.path import Path
-from ..core.results import spelled_faces
+from ..core.results import measured, spelled_faces
 from ..core.rule import Offer, Rule
 from ..core.steps import Step
 from ..core.telling import telling_of
@@ -18,7 +18,7 @@ from ..engines.faces import GivenFaces, Stream
 from ..engines.reroll import accepted, rerolled
 from ..engines.roll import walk
 from ..fights.played import Played, Report, upcoming
-from .cast import Cast, Named, replaced
+from .cast import Cast, Named, applied, replaced
 from .scene import SKIPPED, Scene, SceneStep, Situation
 from .story import Moment, report_of, story, trackers
 
@@ -33,7 +33,7 @@ class Playthrough(Showable):
         self.seed, self.cast, self.scene = seed, cast, scene
         self.faces: Stream | GivenFaces = Stream(seed or 0) if dice is None else GivenFaces(dice)
         self.moment = Moment(Situation(cast.states))
-        self.earlier: list[Moment] = []  # what each undo goes back to
+        self.earlier: list[tuple[Moment, int]] = []  # what each undo goes back to, with the cast's history till then
         self.on_move: Callable[[list[dict[str, Any]]], None] | None = None
 
     @property
@@ -48,6 +48,8 @@ class Playthrough(Showable):
     def _records(self, moment: Moment, reports: Iterable[Report]) -> Iterator[dict[str, Any]]:
         for report in reports:
             said = {"phrase": report.text, "label": moment.heading, "outcome": report.outcome}
+            for name in "successes", "margin", "total":
+                said[name] = measured(report.rule, report.path, name) if report.rule and report.path else None
             yield {**said, "faces": spelled_faces(report.dice), "seed": self.seed}
 
     def moments(self) -> list[Moment]:
@@ -66,7 +68,13 @@ class Playthrough(Showable):
 
     def now(self) -> Situation:
         """The cast may have changed since the last move, through rolls made outside the scene."""
-        return self.moment.situation._replace(states=self.cast.states)
+        then, step = self.moment.situation, self.step
+        pause = then.pause
+        if pause and step and step.fight:
+            for who, (before, now) in enumerate(zip(step.own(then.states), step.own(self.cast.states), strict=True)):
+                if before.standing and not (now.standing or now.dead):
+                    pause = pause._replace(turns=step.fight.felled_outside(pause.turns, who))
+        return then._replace(states=self.cast.states, pause=pause)
 
     def _rewind(self) -> None:
         """Take up the faces where the present moment left them, so that a move undone and made again repeats."""
@@ -78,9 +86,9 @@ class Playthrough(Showable):
         return walk(step, self.faces)
 
     def _commit(self, moment: Moment, rerolls: Iterable[Report] | None = None) -> None:
-        self.earlier.append(replace(self.moment, situation=self.now()))
+        self.earlier.append((replace(self.moment, situation=self.now()), len(self.cast.history)))
         self.moment = replace(moment, drawn=self.faces.drawn)
-        self.cast.states = moment.situation.states
+        self.cast.become(moment.situation.states)
         if self.on_move:
             records = self._records(moment, rerolls or moment.reports)
             self.on_move([{**each, "reroll": bool(rerolls)} for each in records if each["faces"]])
@@ -123,10 +131,10 @@ class Playthrough(Showable):
     def _rolled(self, step: SceneStep, before: Moment, now: Situation, rule: Rule, path: Path) -> Moment:
         outcome, changed = step.finish(path.end, step.own(now.states), rule)
         after = Situation(replaced(now.states, zip(step.who, changed, strict=True)), (*now.outcomes, outcome))
-        telling = telling_of(rule)
+        telling = telling_of(rule, ["" if at is None else self.scene.members[at].name for at in step.roles])
         blocks = [*telling.picture(path), *(Line(note, "quiet") for note in telling.notes(path))]
-        report = Report(step.text, outcome, path.dice, blocks, rule, path, step.roles)
-        verdict = Headline(telling.headline(outcome), telling.tone(outcome), telling.why(path))
+        report = Report(step.text, outcome, telling.shown(path), blocks, rule, path, step.roles)
+        verdict = Headline(telling.verdict(path), telling.tone(outcome), telling.why(path))
         return Moment(after, replace(before, situation=now), heading=step.key, reports=[report], verdict=verdict)
 
     def _gone_on(self, step: SceneStep, before: Moment, now: Situation, throw: Callable[[Step], Path]) -> Moment:
@@ -177,12 +185,10 @@ class Playthrough(Showable):
         self._several(lambda: True)
 
     def take_back(self) -> None:
-        """Undo the last move. Characters whom it left alone keep what has happened to them since."""
+        """Undo the last move. What rolls outside the scene have done since is done again."""
         if self.earlier:
-            before, after = self.earlier.pop(), self.moment.situation.states
-            changed = [(at, old) for at, old in enumerate(before.situation.states) if old != after[at]]
-            self.moment = before
-            self.cast.states = replaced(self.cast.states, changed)
+            self.moment, history = self.earlier.pop()
+            self.cast.become(applied(self.moment.situation.states, self.cast.history[history:]))
 
     # The game master's hand
 

@@ -17,17 +17,12 @@ from ..engines.simulate import Ints, Sampler
 from ..fights.arrays import Arrays
 from ..fights.chart import Values
 from .forecast import Forecast
-from .scene import SKIPPED, Scene, Situation
+from .scene import SKIPPED, Scene, Situation, usual_trials
 
 _LONG = 150_000  # trials, from which progress is reported
 _LONGEST = 600_000_000  # about ten minutes
 _PILOT_SHARE, _LEAST_PILOT = 40, 100  # of the trials, which tell how many more there is time for
 _LOST, _WON, _NEITHER = range(3)
-
-
-def usual_trials(scene: Scene) -> int:
-    """Fewer for a large cast, whose trials cost more."""
-    return 20_000 if len(scene.members) <= 20 else 5_000 if len(scene.members) <= 60 else 1_000
 
 
 def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int, budget: float | None = None) -> Forecast:
@@ -101,7 +96,7 @@ class _Simulation:
                 verdicts[place] = verdict
         for at, row in enumerate(states):
             counts.update({(at, number): times for number, times in _tally(row)})
-        pcs = [at for at, member in enumerate(scene.members) if member.pc]
+        pcs = start.mortal_pcs(scene)
         counts["pc dead"] = int(self._are("dead", states[pcs]).any(0).sum()) if pcs else 0
         return counts
 
@@ -163,7 +158,9 @@ class _Simulation:
             caption, source = Caption(step.text, step.key), _StepCounts(measures, trials)
             weights = Weights(measures[""], trials)
             steps[step.key] = Estimate(weights, step.rule, source, caption, unjudged_measure(step.rule))
-        return Forecast(self.scene, steps, endings, counts["pc dead"], trials, False, interrupted, cut_short)
+        return Forecast(
+            self.scene, self.start, steps, endings, counts["pc dead"], trials, False, interrupted, cut_short
+        )
 
 
 def _code(verdict: bool | None) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..core.errors import Unused
 from ..core.game import Game, Member
 from ..core.rule import Rule
 from ..core.steps import outcome_of
@@ -79,6 +80,7 @@ class Scene:
     options: Mapping[str, str]
     seed: int | None = None
     trials: int | None = None
+    unused: tuple[Unused, ...] = ()
 
     def beginning(self) -> Situation:
         return Situation(tuple(member.start for member in self.members))
@@ -91,6 +93,12 @@ class Situation(NamedTuple):
     outcomes: tuple[Any, ...] = ()  # of the steps that are over
     pause: Pause | None = None  # of the fight under way
     aims: tuple[tuple[int, int], ...] = ()  # targets that the game master chose for this fight, by places in it
+    midway: bool = False  # as the start of a forecast, to which what has happened is no chance
+
+    def mortal_pcs(self, scene: Scene) -> list[int]:
+        return [
+            at for at, member in enumerate(scene.members) if member.pc and not (self.midway and self.states[at].dead)
+        ]
 
     def opens(self, scene: Scene, gate: Gate | None) -> bool:
         return gate is None or scene.steps[gate.step].verdict(self.outcomes[gate.step]) is gate.wins
@@ -102,3 +110,8 @@ class Situation(NamedTuple):
 
     def pause_at(self, place: int) -> Pause | None:
         return self.pause if place == len(self.outcomes) else None
+
+
+def usual_trials(scene: Scene) -> int:
+    """Fewer for a large cast, whose trials cost more."""
+    return 20_000 if len(scene.members) <= 20 else 5_000 if len(scene.members) <= 60 else 1_000

@@ -5,25 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import cache, partial
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 from ..core import limits
-from ..core.errors import WodmagicError, either
+from ..core.errors import Unused, WodmagicError, either
 from ..core.fields import fields_of
 from ..core.game import Game, Member
-from ..core.sheet import Entries
-from ..fights.fight import FightRule
+from ..core.sheet import Entries, Trait
 from .entries import heading_key, is_number, read_entries, row_entries, spelled_entries
 from .files import Row, read_characters
 from .notation import starts_with_dice
-from .options import options_of
-from .phrase import built_in
-from .tokens import Cursor, name_key
-from .words import english, fold
+from .tokens import Cursor, name_key, normalised
+from .words import fold, translations
 
 _LONGEST_NAME = 100
+_COUNT = Trait("count")
 _NAME = re.compile(
-    r' *(?:"(?P<quoted>[^"]*)"|(?P<bare>[^:]*?))(?: +[xх*] ?(?P<copies>[0-9]+))? *(?::|$)', re.IGNORECASE
+    r' *(?:(?P<before>[0-9]+) ?[xх*] +)?(?:"(?P<quoted>[^"]*)"|(?P<bare>[^:]*?))'
+    r"(?: +[xх*] ?(?P<copies>[0-9]+))? *(?::|$)",
+    re.IGNORECASE,
 )
 
 
@@ -36,6 +37,7 @@ class Group(NamedTuple):
     game: Game
     typed: Entries  # what a cast line of its own would hold
     entries: Entries  # with those of a loaded file
+    unread: tuple[Unused, ...] = ()  # what the file holds that could bear on play, and is not among them
 
     def members(self, options: Mapping[str, str]) -> list[Member]:
         sheet = self.game.sheet.of(self.entries)
@@ -54,19 +56,15 @@ class Group(NamedTuple):
 
 @cache
 def _keywords() -> frozenset[str]:
-    rules: list[Any] = [*built_in(), FightRule]
-    words = [name for rule in rules if rule.spoken for name in rule.names]
-    words += [word for rule in rules for word in options_of(rule) if len(word) > 1]
-    return frozenset(
-        {*map(fold, words), "if", "pc", "npc", "load", "game", "seed", "trials", "times", "dice", "new night"}
-    )
+    """The list never grows, or stored encounters would stop opening. A name comes before any later keyword."""
+    return frozenset((Path(__file__).parent / "reserved.txt").read_text("utf-8").splitlines())
 
 
 def check_name(name: str) -> None:
     cursor = Cursor(name[:_LONGEST_NAME])
     if not any(token.kind == "word" for token in cursor.tokens) or len(name) > _LONGEST_NAME:
         raise WodmagicError(f"A character needs a name with a letter in it, of at most {_LONGEST_NAME} characters.")
-    if english(name_key(name)) in _keywords() or starts_with_dice(cursor):
+    if translations().get(name_key(name), name_key(name)) in _keywords() or starts_with_dice(cursor):
         raise WodmagicError(f"`{name}` is a keyword, so it cannot be a name. Choose another, such as `Old {name}`.")
 
 
@@ -81,9 +79,15 @@ def name_of(cursor: Cursor) -> tuple[str, int | None]:
     assert found
     name = " ".join(cursor.text[slice(*found.span("bare" if found["quoted"] is None else "quoted"))].split())
     cursor.seek(found.end())
-    if not found[0].endswith(":") and re.search(r",|[^\W\d] [0-9]", found[0]):
+    if not found[0].endswith(":") and re.search(r",|[^\W\d] [0-9]", found["bare"] or ""):
         raise cursor.error("Put a colon after the name, as in `pc Mara: dexterity 3`.", start)
-    copies = None if found["copies"] is None else int(found["copies"])
+    if re.search(
+        r" [xх*] ?[0-9]*[dкд][0-9]+\S*$|^[0-9]*[dкд][0-9]+\S* ", normalised(found["bare"] or ""), re.IGNORECASE
+    ):
+        raise cursor.error("Copies are a number, such as `x3`. Roll the dice first, and write what they show.", start)
+    if found["before"] and found["copies"]:
+        raise cursor.error("The number of copies is given twice. Keep one.", start)
+    copies = int(number) if (number := found["copies"] or found["before"]) else None
     try:
         check_name(name)
         _check_copies(copies)
@@ -100,6 +104,10 @@ def _check_copies(copies: int | None) -> None:
 def read_groups(cursor: Cursor, pc: bool, name: str, copies: int | None, game: Game) -> list[Group]:
     """Take what follows the name."""
     typed = read_entries(cursor, game)
+    if typed.get(_COUNT) and not (copies or "load" in typed):
+        copies = typed.pop(_COUNT) if typed[_COUNT] > 1 else None
+        typed.pop(_COUNT, None)
+        _check_copies(copies)
     if "load" not in typed:
         return [Group(name, pc, copies, game, typed, typed)]
     file = typed["load"]

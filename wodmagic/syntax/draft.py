@@ -100,3 +100,9 @@ class Phrase:
                 "Ranges belong in `%odds`, `%explore` and `table(...)`."
             )
         return self.rules([()], states)[0]
+
+    def traits(self) -> set[str]:
+        """All that its terms name, on either side."""
+        drafts = [self.draft, *(value for value in self.draft.values.values() if isinstance(value, Draft))]
+        sums = [value for draft in drafts for value in draft.values.values() if type(value) is tuple]
+        return {term.key for terms in sums for term in terms}

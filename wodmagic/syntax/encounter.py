@@ -9,11 +9,11 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ..core import limits
-from ..core.errors import WodmagicError
+from ..core.errors import Unused, WodmagicError
 from ..core.fields import Field
 from ..core.game import GAMES, Game, Member, all_settings, default_game
 from ..core.sheet import Entries
-from ..scenes.cast import Cast
+from ..scenes.cast import Cast, unlisted
 from ..scenes.scene import Scene
 from .cast import Group, name_of, read_groups
 from .options import COMMON, ValueReader, put
@@ -58,13 +58,13 @@ def logical_lines(lines: list[str]) -> Iterator[SourceLine]:
         indent = len(plain) - len(plain.lstrip())
         if not (text := line[indent : len(plain)]):
             continue
-        if pending and _starts_anew(text):
+        if pending and _starts_anew(unlisted(text)):
             yield pending
             pending = None
         if pending:
             pending = SourceLine(f"{pending.text} {text}", range(pending.span.start, number + 1), pending.indent)
         else:
-            pending = SourceLine(text, range(number, number + 1), indent)
+            pending = SourceLine(unlisted(text), range(number, number + 1), indent)
         if not plain.endswith(","):
             yield pending
             pending = None
@@ -143,10 +143,22 @@ class _Reader:
                 "The encounter is empty. Start with a cast line, such as `pc Mara: dexterity 3, stealth 2`."
             )
         self._report()
+        seed, trials = self.settings.get("seed"), self.settings.get("trials")
         scene = Scene(
-            title, game, tuple(self.members), tuple(steps.steps), options, *map(self.settings.get, ("seed", "trials"))
+            title, game, tuple(self.members), tuple(steps.steps), options, seed, trials, self._unused(steps, game)
         )
         return Written(scene, lines, self.groups)
+
+    def _unused(self, steps: StepReader, game: Game) -> tuple[Unused, ...]:
+        found = []
+        for group, _ in self.groups:
+            member = next(member for member in self.members if member.group == group.name)
+            own = [*group.unread, *member.sheet.unused(steps.traits_used.get(group.name, ()))]
+            found += [Unused(f"{group.name}: {text}", mend) for text, mend in own]
+        for name, value in self.settings.items():
+            if name in all_settings() and name not in game.settings:
+                found.append(Unused(f"{name} {value}", f"{game.title} has no such option."))
+        return (*found, *steps.unused)
 
     def _sorted(self, lines: list[SourceLine], game: Game) -> tuple[list[_CastLines], list[SourceLine]]:
         """Cast lines, each with the lines of its own that follow it, and steps."""

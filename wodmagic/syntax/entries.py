@@ -59,7 +59,13 @@ def read_entries(cursor: Cursor, game: Game) -> Entries:
         first = cursor.at
         if cursor.done:
             break
-        key, value = _entry(cursor, game)
+        key: str | Trait
+        repeats = game.sheet.repeats
+        if repeats and list(entries)[-1:] == [repeats[0]] and cursor.peek().key in ("x", "х") and cursor.touches(1):
+            cursor.take()
+            key, value = repeats[1], _value(cursor, fields[repeats[1]], first)
+        else:
+            key, value = _entry(cursor, game)
         if key not in entries:
             entries[key] = value
         elif key in fields and fields[key].repeats:

@@ -16,8 +16,14 @@ class Grammar:
     stops: ClassVar[tuple[str, ...]] = ()  # words that end its terms, besides its options
     words: ClassVar[tuple[str, ...]] = ()  # for the cheat sheet, besides its options
     opening: ClassVar[str] = ""  # the phrase on which its explorer opens
+    plain_labels: ClassVar[tuple[str, ...]] = ()  # words that no one takes for mechanics, in any phrase
+    summable: ClassVar[tuple[str, ...]] = ()  # options whose words, after a `+`, are terms
     signed_faces: ClassVar[bool] = False
     last_resort: ClassVar[bool] = False  # other grammars are asked for a shape first
+
+    def prefix(self, reader: Any) -> type[Rule] | None:
+        """Take a game's name that is no rule's first word, and give the rule if that settles it."""
+        return None
 
     def shape(self, reader: Any) -> type[Rule] | None:
         """The rule of a phrase that has no first word, if this grammar knows it."""
@@ -46,4 +52,4 @@ def reads(rule: type[Rule]) -> Callable[[T], T]:
 
 
 def grammar_of(rule: type[Rule]) -> Grammar:
-    return GRAMMARS.get(rule) or Grammar()
+    return next((GRAMMARS[kind] for kind in rule.__mro__ if kind in GRAMMARS), Grammar())

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from ..core.errors import WodmagicError, either
+from ..core.errors import Unused, WodmagicError, either
 from ..core.fields import Field, fields_of
 from ..core.rule import RULES, Rule
+from .grammar import GRAMMARS
 from .options import COMMON, options_of
 from .terms import NUMERIC
 from .tokens import Cursor
-from .words import english, fold, near_miss, one_edit, spellings, suggestion
+from .words import english, fold, inflections, near_miss, one_edit, spellings, suggestion
 
 _KEEP = "Keep or drop dice with `kh`, `kl`, `dh` or `dl`, touching them: `4d6dl1`, `4d6kh3`."
 _MECHANICS = {
@@ -21,6 +22,7 @@ _MECHANICS = {
     r"(dis)?adv(antage)?|dis": "Advantage is for d20 rolls: `1d20+5 adv`.",
     r"plus|minus|doubled|halved|[*/(]": "A pool takes `+` and `-`. `*`, `/` and brackets need dice: `(1d8+2)*2`.",
 }
+_SOURCES = "from by because after when while as in during for at on with fall falling от из за de por del al".split()
 _HASH = "If it is a label, put `#` before it."
 
 
@@ -43,21 +45,35 @@ def trailing_label(cursor: Cursor, rule: type[Rule]) -> str:
     return cursor.typed(first)
 
 
-def label_hints(label: str, rule: type[Rule]) -> list[str]:
-    """For a label of one word that may have been meant as an option: another rule's, or this rule's cut short."""
-    key = english(fold(label))
-    if len(key) < 2 or key == "damage":
+def unused_label(label: str, rule: type[Rule]) -> list[Unused]:
+    """A label without `#` may have been meant as an option: another rule's, or this rule's cut short or misspelt."""
+    words = [english(fold(word)) for word in re.findall(r"\w+", label)]
+    if all(word in _plain_labels() for word in words):
         return []
-    longer = [word for word in options_of(rule) if len(key) >= 4 and word.startswith(key) and " " not in word]
-    if not longer and not any(key in options_of(other) for other in RULES.values()):
-        return []
-    mend = f"Did you mean `{longer[0]}`?" if longer else "This rule has no such option."
-    return [f"`{label}` is only a label here, and changes nothing. {mend}"]
+    key, options = english(fold(label)), options_of(rule)
+    longer = [word for word in options if len(key) >= 4 and word.startswith(key) and " " not in word]
+    mend = f" Did you mean `{longer[0]}`?" if longer else suggestion(key, options)
+    if not mend and any(key in options_of(other) for other in RULES.values()):
+        mend = " This rule has no such option."
+    return [Unused(label, f"It is only a label: put `#` before it to say so.{mend}")]
+
+
+def _plain_labels() -> set[str]:
+    return {"damage", "dmg", *(word for grammar in GRAMMARS.values() for word in grammar.plain_labels)}
+
+
+def refuse_unknown_effect(cursor: Cursor, rule: type[Rule]) -> None:
+    """`Mara takes 2 blood` must not mark Health. A label may only say where the damage came from."""
+    word = cursor.peek()
+    if word.kind == "word" and english(word.key) not in (*_SOURCES, *_plain_labels()):
+        known = dict.fromkeys(spec.keyword for spec in options_of(rule).values() if spec.kind == "flag")
+        mend = suggestion(word.key, options_of(rule)) or (f" It knows {either(known, 'and')}." if known else "")
+        raise cursor.error(f"`{rule.names[0]}` does not know `{cursor.typed(cursor.at, cursor.at + 1)}`.{mend} {_HASH}")
 
 
 def _bare_value(cursor: Cursor, options: Mapping[str, Field]) -> WodmagicError | None:
     """All that is left is an option's value without its keyword, as in `extended 6 need 9 reset`."""
-    for spec in () if cursor.done else options.values():
+    for spec in () if cursor.done else (spec for spec in options.values() if not spec.optional):
         value, length = cursor.look({fold(word): word for word in (*spec.choices, *spec.names)})
         if value and cursor.peek(length).kind == "end":
             message = f"`{value}` needs its option's name before it. Write `{spec.keyword} {value}`. {_HASH}"
@@ -85,6 +101,10 @@ def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | 
             return _stray_number(cursor, rule, first)
         if before.key == "x" and cursor.touches():
             return cursor.error(f"To repeat a roll, write `times {word}`. {_HASH}", cursor.at - 1, cursor.at + 1)
+        if before.key == "v":
+            return cursor.error(
+                f"For an opponent or a number to beat, write `vs {word}`.", cursor.at - 1, cursor.at + 1
+            )
         keywords = dict.fromkeys(spec.keyword for spec in options.values())
         if before.kind != "word":
             return cursor.error(
@@ -94,7 +114,10 @@ def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | 
         close = next((f" Did you mean `{each}`?" for each in known if len(each) > 2 and one_edit(before.key, each)), "")
         mend = close or suggestion(before.key, known) or f" The options are {either(keywords, 'and')}."
         return cursor.error(f"`{cursor.typed(cursor.at - 1)}` is not an option here.{mend} {_HASH}", cursor.at - 1)
-    spec, length = cursor.look({**COMMON, **options}) if token.kind == "word" else (None, 0)
+    # Words that became options after a release could stand in its labels, and still may.
+    options = {key: spec for key, spec in options.items() if not spec.optional}
+    known_form = token.kind == "word" and token.key not in inflections()
+    spec, length = cursor.look({**COMMON, **options}) if known_form else (None, 0)
     everyday = length and (len(cursor.run(length)) <= 2 or cursor.run(length) == "against" or spec in COMMON.values())
     if spec and (not everyday or (cursor.at > first and cursor.peek(length).kind in NUMERIC)):
         start = cursor.typed(first, first + 1)
@@ -103,9 +126,9 @@ def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | 
             f"`{start}` is not an option here, but `{word}` after it is.{mend} Options go before the label. {_HASH}"
         )
         return cursor.error(message, first, cursor.at + length)
-    if token.kind == "word" and (meant := near_miss(token.key, options)):
+    if known_form and (meant := near_miss(token.key, options)):
         return cursor.error(f"`{word}` is not an option here. Did you mean `{meant}`? {_HASH}")
     for pattern, mend in _MECHANICS.items():
-        if (token.kind == "word" or cursor.at == first) and re.fullmatch(pattern, english(token.key)):
+        if (known_form or cursor.at == first) and re.fullmatch(pattern, english(token.key)):
             return cursor.error(f"`{word}` looks like mechanics. {mend} {_HASH}")
     return None

@@ -23,7 +23,7 @@ from ..core.formula import (
 )
 from .draft import Slot, Template
 from .notation_mends import mend_for
-from .tokens import Cursor
+from .tokens import Cursor, normalised
 
 _NUMBER = r"\d+"
 _HEAD = rf"({_NUMBER})?[dкдw]({_NUMBER}|%|f)"
@@ -163,13 +163,25 @@ class _Parser:
     def misspelt(self, junk: str, start: int, end: int, spaced: bool = False) -> WodmagicError:
         before, operand = self.typed[self.start : self.last], self.typed[self.last : self.at]
         dice = bool(_DICE.fullmatch(self.text, self.last, self.at))
-        return self.error(mend_for(before, operand, junk, dice, spaced), start, end)
+        return self.error(mend_for(before, operand, junk, dice, spaced, _valid), start, end)
 
     def unmatched(self) -> WodmagicError:
         return self.error("The brackets do not match. Close each `(` with one `)`.", self.start, self.at + 1)
 
     def error(self, message: str, start: int, end: int) -> WodmagicError:
         return pointing(message, self.typed, start, end)
+
+
+def _valid(text: str) -> bool:
+    """A suggestion that is itself misspelt is not asked for suggestions."""
+    text = _without_ranges(normalised(text))
+    if re.search(r"[^\d ()*/+-]", _DICE.sub("", text)):
+        return False
+    try:
+        formula(text)
+    except WodmagicError:
+        return False
+    return True
 
 
 @lru_cache(maxsize=1024)

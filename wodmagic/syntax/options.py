@@ -23,7 +23,23 @@ COMMON = {
     "dice": Field("word", "faces from a real table", name="dice", keyword="dice"),
     "show": Field("word", "what the chart shows", name="show", keyword="show"),
 }
-_LINKS = ("with", "and", "at", "using", "spend", "spending")
+_LINKS = (
+    "with",
+    "and",
+    "at",
+    "using",
+    "spend",
+    "spending",
+    "с",
+    "со",
+    "и",
+    "при",
+    "на",
+    "con",
+    "y",
+    "usando",
+    "gastando",
+)
 
 
 @per_rule
@@ -33,7 +49,7 @@ def options_of(rule: type[Rule]) -> dict[str, Field]:
         fold(word): spec
         for spec in fields_of(rule).values()
         if spec.kind != "terms" and not (spec.kind == "formula" and spec.positional)
-        for word in (spec.keyword, spec.name, *spec.aliases)
+        for word in (spec.choices if spec.kind == "tag" else (spec.keyword, spec.name, *spec.aliases))
     }
 
 
@@ -97,7 +113,10 @@ class ValueReader:
         cursor = self.cursor
         if spec.kind == "flag":
             return True
-        cursor.skip("=", ":")
+        if spec.kind == "tag":
+            cursor.at = first
+            return cursor.words(*spec.choices)
+        cursor.skip("=", ":", *(["."] if cursor.tokens[first].key == "vs" else []))
         if spec.kind == "formula":
             return read_formula(cursor, self.slot)
         if spec.kind == "word":

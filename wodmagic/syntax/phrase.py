@@ -10,7 +10,7 @@ from typing import Any
 
 from ..core import limits
 from ..core.effects import Effect
-from ..core.errors import WodmagicError, either
+from ..core.errors import Unused, WodmagicError, either
 from ..core.fields import Field, fields_of, total
 from ..core.game import GAMES, Game, default_game
 from ..core.odds import Caption
@@ -18,12 +18,12 @@ from ..core.rule import RULES, Rule
 from ..scenes.cast import Character
 from .draft import Draft, Phrase, Slot
 from .grammar import GRAMMARS, grammar_of
-from .labels import label_hints, trailing_label
-from .notation import read_formula
+from .labels import refuse_unknown_effect, trailing_label, unused_label
+from .notation import read_formula, starts_with_dice
 from .options import COMMON, ValueReader, options_of, put, skip_link, with_defaults
 from .terms import NUMERIC, TermReader
 from .tokens import Cursor, name_key, normalised
-from .traits import standard
+from .traits import own_name, standard
 from .words import english, fold, near_miss, suggestion
 
 VIEWS = ("bars", "curve", "heat")
@@ -97,6 +97,8 @@ class PhraseReader:
         self.common: dict[str, Any] = {}
         self.shown: list[str] = []
         self.hints: list[str] = []
+        self.unused: list[Unused] = []
+        self.named_game = False
 
     def phrase(self, label: str) -> Phrase:
         cursor = self.cursor
@@ -113,7 +115,16 @@ class PhraseReader:
         self._side(draft, actor, None)
         end = cursor.at
         self._refuse_other_games_option(rule)
+        if issubclass(rule, Effect) and actor:
+            refuse_unknown_effect(cursor, rule)
+        self._refuse_count_of_rolls(draft)
         words = trailing_label(cursor, rule)
+        if end == 1 and cursor.tokens[0].kind == "number" and starts_with_dice(Cursor(label)):
+            self.hints.append(
+                f"After `#` comes a label. To repeat a roll, write `{label} times {cursor.tokens[0].key}`."
+            )
+        if actor and hasattr(rule, "sheet"):
+            draft.values["sheet"] = actor.member.sheet
         self._finish(draft, actor)
         for character in filter(None, self.actors):
             self._check_game(rule, character)
@@ -121,12 +132,61 @@ class PhraseReader:
             cursor.typed(0, end).rstrip(", "),
             " ".join(filter(None, (words, label))),
             tuple(self.shown),
-            (*self.hints, *label_hints(words, rule)),
+            tuple(self.hints),
+            (*self.unused, *unused_label(words, rule)),
+            tuple(each.name if each else "" for each in self.actors),
         )
         return Phrase(draft, caption, self.values.slots, tuple(self.actors), **self.common)
 
     def character(self) -> Character | None:
         return self.cursor.match(self.scope.characters, self.scope.longest, translate=False)
+
+    def game_name(self, *names: str) -> bool:
+        """Take one of these names if a pool follows it: `w20` alone is a die, and `v5 diff 3` a pool of five."""
+        cursor, first = self.cursor, self.cursor.at
+        if cursor.match(dict.fromkeys(names, True), translate=False) and (
+            cursor.skip(":", ",") or not cursor.touches()
+        ):
+            token = cursor.peek()
+            trait = (
+                token.kind == "word"
+                and own_name(token.key, standard()) in standard()
+                and cursor.peek(1).kind in NUMERIC
+            )
+            named = cursor.look(self.scope.characters, self.scope.longest, translate=False)[0]
+            unlike_dice = cursor.tokens[first].key != "w" and token.kind == "word" and cursor.peek(1).key != ""
+            if token.kind in NUMERIC or trait or named or (unlike_dice and cursor.peek().key not in ("diff", "dc")):
+                self.named_game = True
+                return True
+        cursor.at = first
+        return False
+
+    def option_after_number(self, options: Mapping[str, Field]) -> Field | None:
+        """The option of `2 diff`, whose number comes first."""
+        cursor = self.cursor
+        if cursor.peek().kind not in NUMERIC:
+            return None
+        cursor.at += 1
+        spec, length = cursor.look(options)
+        valued = cursor.peek(length).kind in NUMERIC or cursor.peek(length).key in (":", "=")
+        if valued and cursor.peek(length + 1).kind == "word":  # as in `4 within 3 diff`
+            cursor.at += length
+            valued = not self.option_after_number(options)
+            cursor.at -= length
+        cursor.at += length
+        valued = valued or bool(spec and (spec.bare or cursor.look(spec.names)[0]))
+        cursor.at -= length + 1
+        return spec if spec and spec.kind == "number" and not valued else None
+
+    def _refuse_count_of_rolls(self, draft: Draft) -> None:
+        """A number before the name of a rule is no pool."""
+        cursor = self.cursor
+        rule = cursor.look(heads())[0] or heads().get(cursor.peek().key.removesuffix("s"))
+        if rule and cursor.at == 1 and cursor.tokens[0].kind == "number" and not issubclass(rule, Effect):
+            number, name = cursor.tokens[0].key, rule.names[0]
+            required = any(spec.required or spec.needed for spec in fields_of(rule).values())
+            mend = f"`{rule.example}`, and `times {number}` to repeat it" if required else f"`{name} times {number}`"
+            raise cursor.error(f"`{name}` is a rule, and comes first. Write {mend}.", 0, 2)
 
     def _head(self) -> tuple[Character | None, type[Rule]]:
         cursor = self.cursor
@@ -134,6 +194,10 @@ class PhraseReader:
         actor = self.character() if named and length >= cursor.look(heads())[1] else None
         if actor:
             cursor.skip(":", ",")
+        for grammar in GRAMMARS.values():
+            if rule := grammar.prefix(self):
+                return actor or self.character(), rule
+        actor = actor or (self.character() if self.named_game else None)
         rule, length = cursor.look(heads())
         if rule and not self._is_trait(rule, length, actor):
             first = cursor.at
@@ -189,6 +253,7 @@ class PhraseReader:
         if leading and leading.kind == "terms":
             stops = {**known, **dict.fromkeys(grammar.stops, COMMON["show"])}
             terms = TermReader(cursor, leading, stops, member, self.values.number)
+            terms.summable = grammar.summable
             if terms.starts():
                 terms.read()
             grammar.after_terms(self, draft, terms)
@@ -198,17 +263,26 @@ class PhraseReader:
             draft.values[leading.name] = value
         while cursor.skip(",") or not cursor.done:
             first = cursor.at
-            if terms and (terms.signed() or (cursor.peek().kind in NUMERIC and not terms.terms)):
+            if terms and (
+                terms.signed() or (cursor.peek().kind in NUMERIC and not terms.terms and not terms.spec.signed)
+            ):
                 terms.read()
                 continue
-            cursor.skip("-")
+            cursor.skip("-", "+")
+            if (spec := self.option_after_number(options)) and cursor.at == first:
+                put(cursor, draft.values, spec, self.values.value(spec, None, first), first)
+                cursor.match(options)
+                continue
             skip_link(cursor, known)
+            keyword = cursor.at
             if grammar.ends_here(self):
                 cursor.at = first
                 break
             spec = cursor.match(options) or (cursor.match(options_of(parent.rule)) if parent else None)
             if spec is None:
-                if self._common(draft.rule if parent is None else parent.rule) or cursor.words(*draft.rule.filler):
+                if self._common(draft.rule if parent is None else parent.rule, options) or cursor.words(
+                    *draft.rule.filler
+                ):
                     continue
                 cursor.at = first
                 break
@@ -220,10 +294,18 @@ class PhraseReader:
                     raise cursor.error("A contest has two sides. Keep one `vs`.", first)
                 self._defender(draft, spec)
             else:
-                put(cursor, owner.values, spec, self.values.value(spec, member.sheet if member else None, first), first)
+                put(
+                    cursor,
+                    owner.values,
+                    spec,
+                    self.values.value(spec, member.sheet if member else None, keyword),
+                    first,
+                )
+                self._hint_at_option_range(spec, owner.values[spec.name])
         if terms and terms.terms:
             draft.values[terms.spec.name] = tuple(terms.terms)
             self._hint_at_range(terms)
+            self.unused += terms.unused()
         grammar_of((parent or draft).rule).after_side(self)
 
     def _defender(self, draft: Draft, spec: Field) -> None:
@@ -244,7 +326,13 @@ class PhraseReader:
                     f"`{low.value}-{high.value}` subtracts. For a range write `{low.value}..{high.value}`."
                 )
 
-    def _common(self, rule: type[Rule] | None) -> bool:
+    def _hint_at_option_range(self, spec: Field, value: Any) -> None:
+        cursor = self.cursor
+        dash = cursor.peek().key == "-" and cursor.touches() and cursor.touches(1) and cursor.peek(1).kind == "number"
+        if dash and type(value) is int and int(high := cursor.peek(1).key) > value:
+            self.hints.append(f"`-{high}` is a modifier here. For a range write `{spec.keyword} {value}..{high}`.")
+
+    def _common(self, rule: type[Rule] | None, options: Mapping[str, Field] = {}) -> bool:
         """Take an option that every phrase has."""
         cursor, first = self.cursor, self.cursor.at
         word = cursor.words(*COMMON, *_DICE_WORDS)
@@ -261,6 +349,8 @@ class PhraseReader:
             faces: list[int] = []
             signs = ("+", "-") if rule and grammar_of(rule).signed_faces else ()
             while cursor.peek(cursor.peek().key in signs).kind == "number":
+                if not faces and self.option_after_number(options):
+                    break
                 faces.append(self.values.signed_number("dice"))
                 cursor.skip(",", "]")
             if faces:

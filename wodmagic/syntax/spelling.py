@@ -32,8 +32,8 @@ def in_spelled_order(rule: type[Rule]) -> list[Field]:
 def _spelled(spec: Field, value: Any) -> str:
     if spec.kind == "terms":
         return _terms(value, signed=not spec.required)
-    if spec.kind == "flag":
-        return spec.keyword
+    if spec.kind in ("flag", "tag"):
+        return spec.keyword if spec.kind == "flag" else str(value)
     if spec.kind == "side":
         value = spelled_rule(value) if isinstance(value, Rule) else spelled_values(spec.side, value)
     if spec.kind == "formula":

@@ -9,11 +9,11 @@ from functools import cache
 
 from ..core import limits
 from ..core.effects import Effect
-from ..core.errors import WodmagicError, either
+from ..core.errors import Unused, WodmagicError, either
 from ..core.fields import Field
 from ..core.game import GAMES, Game
 from ..fights.fight import FightRule
-from ..scenes.cast import Cast
+from ..scenes.cast import Cast, unlisted
 from ..scenes.scene import Gate, SceneStep
 from .options import COMMON, ValueReader, options_of, put, with_defaults
 from .phrase import Scope, built_in, read_phrase
@@ -50,6 +50,8 @@ class StepReader:
         self.keys: dict[str, int | None] = {}  # None for a label whose own line is at fault
         self.repeats: Counter[str] = Counter()
         self.endangered: set[int] = set()
+        self.traits_used: dict[str, set[str]] = {}  # by the bare name of copies
+        self.unused: list[Unused] = []
 
     def read(self, text: str) -> None:
         cursor = Cursor(text)
@@ -98,7 +100,7 @@ class StepReader:
         raise cursor.error("Write `if LABEL wins:` or `if LABEL fails:`, and then the step.", start)
 
     def _step_named(self, cursor: Cursor, first: int, stop: int) -> int:
-        label = cursor.typed(first, stop)
+        label = unlisted(cursor.typed(first, stop))
         if name_key(label) not in self.keys:
             mend = suggestion(fold(label), [step.key for step in self.steps]) or " Label an earlier step with it."
             raise cursor.error(f"No earlier step is labelled `{label}`.{mend}", first, stop)
@@ -154,6 +156,9 @@ class StepReader:
             raise WodmagicError("In an encounter, `times` cannot go with `dice` or `seed`. Write a line for each roll.")
         roles = tuple(actor.place if actor else None for actor in phrase.actors)
         unbound = phrase.draft.builder()(())
+        self.unused += phrase.caption.unused
+        for actor in filter(None, phrase.actors):
+            self.traits_used.setdefault(actor.member.group, set()).update(phrase.traits())
         return [SceneStep(key, key, unbound, roles, seed=phrase.seed, dice=phrase.dice)] * (phrase.times or 1)
 
     def _interlude(self, cursor: Cursor, name: str, text: str) -> SceneStep:
@@ -173,6 +178,7 @@ class StepReader:
             sides[0] = self._side(cursor, [])
             if not cursor.words("vs", "versus", "against"):
                 raise cursor.error("Name both sides, as in `fight Mara, Ivo vs Guard`, or neither.")
+            cursor.skip(".")
             sides[1] = self._side(cursor, sides[0])
         elif not all(sides):
             raise WodmagicError("A fight needs two sides. Add a `pc` and an `npc`, or name them: `fight Mara vs Ivo`.")
@@ -183,6 +189,8 @@ class StepReader:
                 mend = suggestion(cursor.peek().key, options)
                 raise cursor.error(f"A fight takes `within`, `target` and `ties`.{mend} Put commas between names.")
             put(cursor, values, spec, ValueReader(cursor, ranges=False).value(spec, None, first), first)
+        if "ties" in values and "ties" not in self.game.settings:
+            self.unused.append(Unused(f"ties {values['ties']}", f"{self.game.title} has no such option."))
         with_defaults(FightRule, values, self.cast.options)
         rule = FightRule(**values)  # type: ignore[arg-type]
         fight = self.game.fight(rule, *([members[at] for at in side] for side in sides))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..core.errors import WodmagicError
+from ..core.errors import Unused, WodmagicError
 from ..core.fields import Field, Term
 from ..core.game import Member
 from .tokens import Cursor
@@ -23,6 +23,7 @@ class TermReader:
     ) -> None:
         self.cursor, self.spec, self.options, self.member, self.number = cursor, spec, options, member, number
         self.standard = standard()
+        self.summable: tuple[str, ...] = ()
         self.terms: list[Term] = []
         self.bare = False  # some term took its value from the sheet
 
@@ -30,6 +31,8 @@ class TermReader:
         """Whether the cursor is at a first term. A first word is one, unless it can only be an option."""
         cursor = self.cursor
         token = cursor.peek()
+        if self.spec.signed:
+            return self.signed()
         if token.kind != "word":
             return token.kind in NUMERIC or self.signed()
         option, length = cursor.look(self.options)
@@ -49,6 +52,8 @@ class TermReader:
         cursor = self.cursor
         if cursor.peek().key not in ("+", "-") or cursor.peek().kind != "symbol":
             return False
+        if self._option_after_plus():
+            return False
         if cursor.peek().key == "+" or cursor.touches() or not cursor.touches(1):
             return True
         at = cursor.at
@@ -56,6 +61,35 @@ class TermReader:
         dashed = cursor.look(self.options)[0] is not None
         cursor.at = at
         return not dashed
+
+    def _option_after_plus(self) -> bool:
+        """`+ diff 3` and the like, which are no part of the sum."""
+        cursor = self.cursor
+        cursor.at += 1
+        option, length = cursor.look(self.options)
+        numbered = cursor.peek(length + (cursor.peek(length).key in (":", "="))).kind in NUMERIC
+        spelled_out = len(cursor.peek().key) > 1
+        cursor.at -= 1
+        if not (option and self.terms and cursor.peek().key == "+" and option.kind == "number"):
+            return False
+        return numbered and spelled_out and option.name not in self.summable and not option.optional
+
+    def unused(self) -> list[Unused]:
+        """Names that count as plain numbers, and look as if they were meant for more."""
+        known = [*self.standard.names(), *self.options]
+        found = []
+        for term in self.terms if self.spec.required and not self.member else ():
+            words = term.key.split()
+            if not words or term.key in self.standard or term.key in (*self.spec.choices, *self.standard.powers):
+                continue
+            leads = len(words) > 1 and own_name(words[-1], self.standard) in self.standard
+            alone = len(self.terms) == 1 and not any(name.startswith(term.key) for name in (*known, "pool"))
+            if (meant := near_miss(term.key, known)) or leads or alone:
+                mend = f" Did you mean `{meant}`?" if meant else ""
+                found.append(
+                    Unused(term.name, f"It is no rule, option or standard trait, so it only names its dice.{mend}")
+                )
+        return found
 
     def read(self) -> None:
         """Take terms for as long as they follow each other."""

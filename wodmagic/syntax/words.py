@@ -28,8 +28,37 @@ def translations() -> dict[str, str]:
     return english
 
 
+_ENDINGS = {
+    "ие": "ия ию ием ии",
+    "а": "ы и е у ой",
+    "я": "и е ю ей",
+    "ь": "и ью",
+    "о": "а у ом е",
+    "ый": "ая ое ые ого ой ых ым",
+    "ado": "ada ados adas",
+    "ido": "ida idos idas",
+    "ia": "ias",
+    "ja": "jas",
+    "ad": "ades",
+}
+
+
+@cache
+def inflections() -> dict[str, str]:
+    """The same for the aliases as they stand in a sentence: `с помехой`, `con ventajas`. The first word changes."""
+    forms: dict[str, str] = {}
+    for alias, word in translations().items():
+        first, space, rest = alias.partition(" ")
+        ending = next((ending for ending in _ENDINGS if first.endswith(fold(ending))), "")
+        if len(first) > 3 and (ending or not first.isascii()):
+            stem = first.removesuffix(fold(ending))
+            for each in _ENDINGS.get(ending, "а у ом е").split():
+                forms.setdefault(fold(stem + each) + space + rest, word)
+    return {form: word for form, word in forms.items() if form not in translations()}
+
+
 def english(key: str) -> str:
-    return translations().get(key, key)
+    return translations().get(key) or inflections().get(key, key)
 
 
 def one_edit(a: str, b: str) -> bool:

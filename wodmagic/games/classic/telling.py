@@ -7,7 +7,7 @@ from typing import Any
 from ...core.blocks import Amount, Block, DiceRow, Face, Grid, Mark, plural, successes
 from ...core.fields import Field, total
 from ...core.path import Path
-from ...core.telling import Telling, tells
+from ...core.telling import GUIDES, Telling, tells
 from .diceless import DIFFICULTIES, DOTS, Diceless, table
 from .rules import Classic, reader
 
@@ -16,6 +16,7 @@ from .rules import Classic, reader
 class ClassicTelling(Telling[Classic]):
     tones = {"failure": "poor", "botch": "awful"}
     sums = ("win", "any loss")
+    hoped = "a win"
 
     def _mark(self, face: int, kind: str) -> Mark:
         count = reader(self.rule.difficulty, self.rule.ten(), kind)(face)
@@ -26,14 +27,15 @@ class ClassicTelling(Telling[Classic]):
     def why(self, path: Path) -> str:
         marks = [self._mark(die.face, die.kind) for die in path.dice]
         hits, twice = marks.count("success") + marks.count("pair"), marks.count("pair") * (self.rule.edition == "v20")
-        parts = [f"{plural(hits, 'die', 'dice') if hits else 'No dice'} at {self.rule.difficulty}+"]
+        parts = [f"{plural(hits, 'die', 'dice') if hits else 'no dice'} at {self.rule.difficulty}+"]
         if twice:
             parts.append(f"{plural(twice, 'ten')} counted twice")
         if "one" in marks:
             parts.append(f"{plural(marks.count('one'), 'one')} to cancel")
         if self.rule.willpower:
             parts.append("one more for Willpower")
-        return f"{', '.join(parts)}: {successes(path.counts.get('successes', 0))}"
+        count = successes(path.counts.get("successes", 0))
+        return f"{count} at difficulty {self.rule.difficulty}" if len(parts) == 1 else f"{count}: {', '.join(parts)}"
 
     def picture(self, path: Path) -> list[Block]:
         faces = [Face(die, self._mark(die.face, die.kind), place) for place, die in enumerate(path.dice)]
@@ -64,3 +66,9 @@ class DicelessTelling(Telling[Diceless]):
         lit = DOTS.index(ability), DIFFICULTIES.index(self.rule.difficulty)
         title = f"Successes with Attribute {attribute}"
         return [Grid(DOTS, DIFFICULTIES, cells, "Ability", "difficulty", title, chances=False, lit=lit)]
+
+
+GUIDES["Classic World of Darkness"] = (
+    ("diceless 3+2", "successes from the table, without dice"),
+    ("classic 7 diff 6", "dice at 6 or more succeed, and 1s cancel"),
+)

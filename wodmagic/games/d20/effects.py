@@ -8,10 +8,11 @@ from operator import methodcaller
 from typing import Any
 
 from ...core.effects import Amount
-from ...core.fields import flag
+from ...core.fields import flag, tag
 from ...fights.fight import BODY, Routine
 from ...fights.moves import Call, Change, Look, Moves, Reading, Tell, chain
 from . import events
+from .actions import DAMAGE_TYPES
 from .state import KIT, Creature, Kit
 
 _DEAD = Reading(BODY, lambda body: body.dead)
@@ -27,9 +28,13 @@ class Takes(Amount):
     endangers = True
 
     crit: bool = flag("from a critical hit, which matters at 0 hit points", aliases=("critical",))
+    type: str = tag("", DAMAGE_TYPES, "the type of damage, which meets resistances", optional=True)
+
+    def dealt(self, total: int, state: Creature) -> int:
+        return int(self.sheet.defence(state.stance.bearing(), self.type).met(total)) if total else 0
 
     def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
-        return (states[0].with_body(states[0].body.hurt(end.total, self.crit)),)
+        return (states[0].with_body(states[0].body.hurt(self.dealt(end.total, states[0]), self.crit)),)
 
 
 @dataclass(frozen=True)

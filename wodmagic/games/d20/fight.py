@@ -201,7 +201,7 @@ class D20Fight(Acting):
 
     @chain
     def _given_damage(self, who: int, rule: Takes) -> Moves:
-        blow = yield self.suffer(who, Damage(rule.amount), rule.crit)
+        blow = yield self.suffer(who, Damage(rule.amount, rule.type), rule.crit)
         fate = yield self.hurt(who, blow)
         yield Tell(events.Given(who, blow.damage))
         return self.after_blow(who, blow, fate)

@@ -11,7 +11,7 @@ from ...fights.fight import BODY, STANDING, Fight
 from ...fights.moves import Change, Look, Moves, Pick, Reading, Roll, Tell, chain
 from . import events
 from .actions import Condition, Damage, Harm, Save
-from .blows import Blow, Defence, Part
+from .blows import Blow, Part
 from .sheet import D20Sheet
 from .state import KIT, STANCE, Bearing, Creature, Kit, Stance
 
@@ -67,9 +67,6 @@ class Harming(Fight):
         """What is left of one part of the damage."""
         raise NotImplementedError
 
-    def defence(self, sheet: Any, bearing: Bearing, kind: str) -> Defence:
-        raise NotImplementedError
-
     def inflicted(self, condition: Condition, degree: str | None) -> Condition:
         return condition
 
@@ -81,7 +78,7 @@ class Harming(Fight):
 
     def part(self, sheet: D20Sheet, bearing: Bearing, damage: Damage) -> Part:
         sears = damage.type in sheet.regeneration.unless
-        return Part(damage.dice, self.defence(sheet, bearing, damage.type), sears=sears)
+        return Part(damage.dice, sheet.defence(bearing, damage.type), sears=sears)
 
     @chain
     def saving_throw(self, who: int, save: Save) -> Moves:

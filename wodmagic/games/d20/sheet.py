@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
 from ...core import limits
-from ...core.errors import WodmagicError, either
-from ...core.fields import field, flag, number, own
+from ...core.errors import Unused, WodmagicError, either
+from ...core.fields import field, fields_of, flag, number, own
 from ...core.formula import Formula
 from ...core.sheet import Dial, Entries, Sheet
+from ...syntax.entries import entry_words
 from ...syntax.words import fold, suggestion
 from . import entries
 from .actions import Action, Attack, Condition, Healing, Series, Timing
+from .blows import Defence
 from .entries import MOST_BONUS, MOST_HP, Amounts, HitDice, HitPoints, Regeneration
-from .state import Creature, Kit
+from .state import Bearing, Creature, Kit
 
 # Nothing inflicts these, but creatures are immune to them.
 OTHER_CONDITIONS = (
@@ -52,6 +54,7 @@ def resists_field(read: Any) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class D20Sheet(Sheet):
+    repeats = ("attack", "attacks")
     live = ("hp", "health")
     slots_a_turn: ClassVar[int]
 
@@ -62,9 +65,9 @@ class D20Sheet(Sheet):
     ac: int = number(0, 0, MOST_BONUS, "armour class", aliases=("armor class", "armour class"))
     init: int = number(0, -MOST_BONUS, MOST_BONUS, "added to initiative", aliases=("initiative",), spell="{:+}".format)
     attack: Attack | None = own(None, entries.read_attack, entries.spelled_attack, "a bonus, then damage")
-    attacks: int = number(1, 1, 10, "how many of `attack` in a turn")
+    attacks: int = number(1, 1, 10, "how many of `attack` in a turn", aliases=("multiattack",))
     heal: Formula | None = field("formula", None, "healing for the dying", aliases=("heals",))
-    uses: int = number(1, 0, 100, "of `heal`")
+    uses: int = number(1, 0, 100, "how often it can be used")
     saves: Amounts = ()
     resists: Amounts = ()
     immune: tuple[str, ...] = ()
@@ -116,6 +119,33 @@ class D20Sheet(Sheet):
 
     def is_immune(self, condition: Condition) -> bool:
         return (condition.damage.type if condition.damage else condition.name) in self.immune
+
+    def defence(self, bearing: Bearing, kind: str) -> Defence:
+        """What it makes of one type of damage."""
+        raise NotImplementedError
+
+    def resistances(self, bearing: Bearing) -> Amounts:
+        return (*self.resists, *(each for boon in bearing.boons for each in boon.resists))
+
+    def unused(self, used: Collection[str]) -> list[Unused]:
+        fields, found = fields_of(type(self)), []
+        for key, rating in self.traits.items():
+            if key not in used:
+                spec = entry_words(type(self)).get(key) or entry_words(type(self)).get(key.split()[0])
+                mend = (
+                    f" As an entry, `{spec.keyword}` is: {spec.help}."
+                    if spec
+                    else suggestion(key, entry_words(type(self)))
+                )
+                found.append(Unused(f"{key} {rating}", f"No rule or step uses it, though a roll may name it.{mend}"))
+        for name, needed in ("uses", "heal"), ("attacks", "attack"), ("agile", "attack"):
+            if name in self.given and needed not in self.given:
+                found.append(
+                    Unused(name, f"It is for the `{needed}` entry: {fields[name].help}. Action lines have options.")
+                )
+        if self.slots and not any(action.slot for action in self.lines):
+            found.append(Unused("slots", "No action line spends one. Add `slot 1` to a spell."))
+        return found
 
     # Actions
 

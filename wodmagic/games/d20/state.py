@@ -159,6 +159,9 @@ class Creature(NamedTuple):
     def rating(self, trait: str) -> int | None:
         return self.body.hp if trait in ("hp", "health") else None
 
+    def afresh(self) -> Creature:
+        return self._replace(body=self.body._replace(fell=not self.standing))
+
     def with_body(self, body: Any) -> Creature:
         """Falling ends all conditions and boons."""
         return Creature(body, self.kit, self.stance if body.standing else Stance())

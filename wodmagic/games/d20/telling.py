@@ -8,7 +8,8 @@ from typing import TypeVar
 from ...core.blocks import Block, DiceRow, Face, Mark
 from ...core.dice import Die
 from ...core.path import Path
-from ...core.telling import Telling
+from ...core.telling import AmountTelling, Telling, tells
+from .effects import Heals, Takes
 from .rules import D20Check
 
 C = TypeVar("C", bound=D20Check)
@@ -31,9 +32,6 @@ def sum_of(dice: Sequence[Die], total: int) -> str:
 
 
 class CheckTelling(Telling[C]):
-    def shown(self, path: Path) -> Sequence[Die]:
-        return path.dice
-
     def mark(self, die: Die, passed: bool) -> Mark:
         return natural_mark(die, passed)
 
@@ -53,3 +51,19 @@ def dimmed(dice: Sequence[Die], edge: int) -> list[Die]:
         unused = int((dice[0].face - dice[1].face) * edge >= 0)
         dice[unused] = dice[unused]._replace(kept=False)
     return dice
+
+
+@tells(Takes)
+class TakesTelling(AmountTelling[Takes]):
+    def what(self, total: int) -> str:
+        return " ".join(filter(None, (self.rule.type, "damage", "from a critical hit" if self.rule.crit else "")))
+
+    def notes(self, path: Path) -> list[str]:
+        dealt = self.rule.dealt(path.end.total, self.rule.state)
+        return [] if dealt == path.end.total else [f"After resistances and weaknesses that is {dealt}."]
+
+
+@tells(Heals)
+class HealsTelling(AmountTelling[Heals]):
+    def what(self, total: int) -> str:
+        return "hit point" if total == 1 else "hit points"

@@ -11,7 +11,7 @@ from ...fights.fight import BODY
 from ...fights.moves import Change, Look, Moves, Reading, Roll, Tell, chain
 from ..d20 import events
 from ..d20.acting import Swing, Turn, healed
-from ..d20.actions import ALL, Action, Harm, Save
+from ..d20.actions import Action, Harm, Save
 from ..d20.blows import Strike, outcome_of_trying, reached, summed
 from ..d20.effects import ShortRest
 from ..d20.fight import D20Fight
@@ -24,20 +24,6 @@ from .sheet import DndSheet
 HAMPERED = ("poisoned", "frightened", "blinded", "restrained")  # its attacks have disadvantage
 EXPOSED = ("blinded", "restrained", "stunned", "paralyzed")  # attacks on it have advantage
 FROZEN = ("stunned", "paralyzed")  # it fails Strength and Dexterity saves
-
-
-@dataclass(frozen=True)
-class Resistance:
-    immune: bool = False
-    resists: bool = False
-    vulnerable: bool = False
-
-    def met(self, amount: int) -> int:
-        if self.immune:
-            return 0
-        if self.resists:
-            amount //= 2
-        return 2 * amount if self.vulnerable else amount
 
 
 @dataclass(frozen=True)
@@ -118,10 +104,6 @@ class DndFight(D20Fight):
         if degree in PASSED:
             return amount // 2 if harm.passed == "half" and not evades else 0
         return amount // 2 if evades else amount
-
-    def defence(self, sheet: DndSheet, bearing: Bearing, kind: str) -> Resistance:
-        resisted = {name for name, _ in (*sheet.resists, *(each for boon in bearing.boons for each in boon.resists))}
-        return Resistance(kind in sheet.immune, bool(resisted & {kind, ALL}), kind in sheet.vulnerable)
 
 
 def _wants_hit_die(body: Body, greatest: int) -> bool:

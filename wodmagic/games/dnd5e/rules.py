@@ -7,10 +7,22 @@ from typing import Any, ClassVar, NamedTuple
 
 from ...core.errors import WodmagicError
 from ...core.fields import field, flag, number, total
-from ...core.formula import Formula
+from ...core.formula import Formula, added
 from ...core.rule import Rule, register
 from ...core.steps import ROUNDS, Play, Step, Tick
-from ..d20.rules import D20Check, DyingRolls, Fate, Luck, Result, Rolled, d20, dc_field, past_temporary, within_field
+from ..d20.rules import (
+    BLESS,
+    D20Check,
+    DyingRolls,
+    Fate,
+    Luck,
+    Result,
+    Rolled,
+    d20,
+    dc_field,
+    past_temporary,
+    within_field,
+)
 
 SAVE_DC = 10
 ENOUGH = 3  # successes to be stable, and failures to die
@@ -42,6 +54,12 @@ class Check(Lucks, D20Check):
     example = "dnd +5 dc 15 advantage"
     outcomes: ClassVar[tuple[str, ...]] = ("success", "failure")
     favourable: ClassVar[tuple[str, ...]] = ("success",)
+
+    guidance: bool = flag("add 1d4", optional=True)
+
+    def luck(self) -> Luck:
+        luck = super().luck()
+        return luck._replace(bonus=added([luck.bonus, BLESS])) if self.guidance else luck
 
     def start(self) -> Step:
         return Play(d20(self.luck()), self._judge)

@@ -7,16 +7,31 @@ from dataclasses import dataclass
 from ...core.fields import field, flag, number, own
 from ...core.formula import Formula
 from ..d20 import entries
+from ..d20.actions import ALL
 from ..d20.entries import Amounts, HitPoints
 from ..d20.rules import Luck
 from ..d20.sheet import D20Sheet, immune_field, resists_field, saves_field
-from ..d20.state import Kit
+from ..d20.state import Bearing, Kit
 from .rules import Body
 
 SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 ABILITIES = {word: score[:3] for score in SCORES for word in (score[:3], score)}
 _CONDITIONS = "poisoned frightened blinded restrained prone incapacitated stunned paralyzed".split()
 CONDITIONS = {**{name: name for name in _CONDITIONS}, "paralysed": "paralyzed"}
+
+
+@dataclass(frozen=True)
+class Resistance:
+    immune: bool = False
+    resists: bool = False
+    vulnerable: bool = False
+
+    def met(self, amount: int) -> int:
+        if self.immune:
+            return 0
+        if self.resists:
+            amount //= 2
+        return 2 * amount if self.vulnerable else amount
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +62,10 @@ class DndSheet(D20Sheet):
         luck = Luck(0, self.lucky, self.bonus, self.bless)
         status = "" if hp.now else "stable" if pc else "dead"
         return Body(*hp, status, npc=not pc, luck=luck, fell=not hp.now, temp=self.temp_hp)
+
+    def defence(self, bearing: Bearing, kind: str) -> Resistance:
+        resists = any(name in (kind, ALL) for name, _ in self.resistances(bearing))
+        return Resistance(kind in self.immune, resists, kind in self.vulnerable)
 
     def full_kit(self) -> Kit:
         return super().full_kit()._replace(legendary_resistance=self.legendary_resistance)

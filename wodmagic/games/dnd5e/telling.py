@@ -8,7 +8,7 @@ from ...core.blocks import Block, DiceRow, Face, Mark, Pips, plural
 from ...core.dice import Die
 from ...core.path import Path
 from ...core.steps import ROUNDS
-from ...core.telling import Telling, tells
+from ...core.telling import GUIDES, Telling, tells
 from ..d20.narrator import D20Narrator
 from ..d20.rules import Rolled
 from ..d20.telling import CheckTelling, dimmed, natural_mark, sum_of
@@ -32,6 +32,7 @@ class AbilityCheckTelling(CheckTelling[Check]):
 class AttackTelling(AbilityCheckTelling):
     tones = {"critical": "great"}
     sums = ("any hit", "miss")
+    hoped, plain = "a hit of any kind", ("hit",)
 
     def mark(self, die: Die, passed: bool) -> Mark:
         return natural_mark(die, passed)
@@ -41,6 +42,7 @@ class AttackTelling(AbilityCheckTelling):
 class DeathSaveTelling(Telling[DeathSave]):
     tones = {"revived": "great", "dying": "plain", "dead": "awful"}
     sums = ("alive", "dead")
+    hoped = "staying alive"
     watch = ("dead", "dying")
 
     def why(self, path: Path) -> str:
@@ -52,6 +54,10 @@ class DeathSaveTelling(Telling[DeathSave]):
             "dying": f"No end after {plural(turns, 'turn')}",
         }
         return cause[path.outcome] if turns else f"Already {path.outcome}: no save is needed"
+
+    def shown(self, path: Path) -> Sequence[Die]:
+        turns = [[path.dice[place] for place in beat.places] for beat in path.yielding(Saved)]
+        return [die for dice in turns for die in dimmed(dice, self.rule.luck().edge)]
 
     def picture(self, path: Path) -> list[Block]:
         rows = []
@@ -80,3 +86,10 @@ class DndNarrator(D20Narrator):
 
     def body_meters(self, body: Body) -> list[Block]:
         return save_pips(body.successes, body.failures) if body.dying else []
+
+
+GUIDES["D&D 5e"] = (
+    ("dnd +5 dc 15", "a check; add `advantage`, `bless` or `guidance`"),
+    ("dnd attack +5 ac 15", "an attack roll, with its critical hit"),
+    ("deathsave failures 1", "death saves, to the end"),
+)

@@ -9,12 +9,14 @@ from ...core.blocks import Block, DiceRow, Face, Mark
 from ...core.dice import Die
 from ...core.formula import Handful, replace_dice, spelled
 from ...core.path import Path
-from ...core.telling import Telling, tells
+from ...core.telling import GUIDES, Telling, tells
 from .rules import Notation
 
 
 @tells(Notation)
 class NotationTelling(Telling[Notation]):
+    hoped = "success"
+
     def headline(self, outcome: Any) -> str:
         return super().headline(outcome) if self.rule.judged else f"Total {outcome:,}"
 
@@ -23,7 +25,8 @@ class NotationTelling(Telling[Notation]):
         worked = spelled(replace_dice(self.rule.thrown(), lambda dice: next(values)))
         total = path.end.total if self.rule.judged else path.end
         parts = dict.fromkeys([spelled(self.rule.thrown()), worked, str(total)])
-        return " = ".join(parts) + (f" against {self.rule.dc}" if self.rule.judged else "")
+        rounded = ", rounding down" if "/" in worked else ""
+        return " = ".join(parts) + rounded + (f" against {self.rule.dc}" if self.rule.judged else "")
 
     def picture(self, path: Path) -> list[Block]:
         def mark(dice: Handful, die: Die) -> Mark:
@@ -43,3 +46,10 @@ class NotationTelling(Telling[Notation]):
         if isinstance(dice, Handful) and dice == Handful(dice.number, range(1, 11)) and 1 < dice.number <= limits.POOL:
             return [f"This is a sum. For a World of Darkness pool write `{dice.number}` or `{dice.number}d10 diff 3`."]
         return []
+
+
+GUIDES["Any dice"] = (
+    ("2d6+3", "a sum"),
+    ("1d20+5 dc 15", "a sum against a number"),
+    ("4d6kh3", "keep the highest three; `!` explodes, `ro1` rerolls"),
+)

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from operator import methodcaller
 from typing import Any
 
 from ...core.formula import Chain, Formula, Handful
 from ...core.steps import Step
 from ...fights.fight import BODY
-from ...fights.moves import Change, Look, Moves, MoveUp, Reading, Roll, Tell, chain
+from ...fights.moves import Change, Look, Moves, MoveUp, Reading, Roll, Tell, Turns, chain
 from ..d20 import events
 from ..d20.acting import Swing, Turn
-from ..d20.actions import ALL, Action, Condition, Damage, Harm, Save
+from ..d20.actions import Action, Condition, Damage, Harm, Save
 from ..d20.blows import Strike, outcome_of_trying, reached, summed
 from ..d20.effects import LongRest, ShortRest
 from ..d20.fight import D20Fight
@@ -32,22 +30,16 @@ _PERSISTENT = Reading(
 _treated = methodcaller("treated")
 
 
-@dataclass(frozen=True)
-class Resistance:
-    immune: bool = False
-    weakness: int = 0
-    resistance: int = 0
-
-    def met(self, amount: int) -> int:
-        return 0 if self.immune else max(0, amount + self.weakness - self.resistance)
-
-
 def checked(natural: int, total: int, dc: int) -> str:
     return degree(natural, total - natural, dc)
 
 
 def struck(natural: int, total: int, ac: int) -> str:
     return {"critical_success": "critical", "success": "hit"}.get(checked(natural, total, ac), "miss")
+
+
+def _out_of_the_fight(body: Body) -> Body:
+    return body._replace(fighting=False)
 
 
 def _doubled(dice: Formula) -> Formula:
@@ -62,8 +54,15 @@ class PathfinderFight(D20Fight):
     def parts(self, state: Creature) -> tuple[Any, ...]:
         return super().parts(state._replace(body=state.body._replace(fighting=True)))
 
-    def whole(self, parts: Sequence[Any]) -> Creature:
-        return super().whole([parts[BODY]._replace(fighting=False), *parts[1:]])
+    @chain
+    def ending(self, outcome: str) -> Moves:
+        yield super().ending(outcome)
+        for who in self.everyone:
+            yield Change(who, BODY, _out_of_the_fight)
+        return outcome
+
+    def felled_outside(self, turns: Turns, who: int) -> Turns:
+        return turns.moved_up(who)
 
     @staticmethod
     def at_turn_end(stance: Stance) -> Stance:
@@ -147,13 +146,6 @@ class PathfinderFight(D20Fight):
         if degree == "critical_failure" and condition.value:
             return condition._replace(value=condition.value + 1)
         return condition
-
-    def defence(self, sheet: PathfinderSheet, bearing: Bearing, kind: str) -> Resistance:
-        def highest(amounts: Sequence[tuple[str, int]]) -> int:
-            return max((amount for name, amount in amounts if name in (kind, ALL)), default=0)
-
-        resists = (*sheet.resists, *(each for boon in bearing.boons for each in boon.resists))
-        return Resistance(kind in sheet.immune, highest(sheet.weak), highest(resists))
 
     @chain
     def lingering_damage(self, who: int) -> Moves:

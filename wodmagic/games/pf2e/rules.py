@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ...core.errors import WodmagicError
 from ...core.fields import flag, number, total
+from ...core.formula import Formula, Keep
 from ...core.rule import Rule, register
 from ...core.steps import ROUNDS, Play, Step, Throw, Tick
 from ..d20.rules import D20, D20Check, DyingRolls, Fate, Result, past_temporary, within_field
@@ -21,9 +22,19 @@ def degree(natural: int, modifier: int, dc: int) -> str:
     return DEGREES[max(0, min(3, step - (natural == 20) + (natural == 1)))]
 
 
+@dataclass(frozen=True)
+class Fortunes(Rule):
+    fortune: bool = flag("roll twice and take the higher", optional=True)
+    misfortune: bool = flag("roll twice and take the lower", optional=True)
+
+    def d20(self) -> Formula:
+        """Together they cancel."""
+        return D20 if self.fortune == self.misfortune else replace(D20, number=2, modifiers=(Keep(1, self.fortune),))
+
+
 @register
 @dataclass(frozen=True)
-class Check(D20Check):
+class Check(Fortunes, D20Check):
     """A Pathfinder check, with its four degrees of success."""
 
     names = ("pf2e", "pf2", "pathfinder", "pf2e check")
@@ -32,12 +43,20 @@ class Check(D20Check):
     outcomes = DEGREES
     favourable = DEGREES[:2]
 
+    flat: bool = flag("a flat check: the d20 alone, which succeeds or fails", optional=True)
+
     def start(self) -> Step:
-        return Throw(D20, _checked, (total(self.modifier), self.dc))
+        return Throw(self.d20(), _checked, (total(self.modifier), self.dc, self.flat))
+
+    def check(self) -> None:
+        if (self.flat and total(self.modifier)) or any(term.key == "flat" for term in self.modifier):
+            raise WodmagicError("A flat check has no modifier, only a DC. Write `pf2e flat dc 11`.")
 
 
-def _checked(modifier: int, dc: int | None, natural: int) -> Result:
+def _checked(modifier: int, dc: int | None, flat: bool, natural: int) -> Result:
     reached = natural + modifier
+    if flat and dc is not None:
+        return Result("success" if reached >= dc else "failure", reached, reached - dc)
     return (
         Result(reached, reached, None) if dc is None else Result(degree(natural, modifier, dc), reached, reached - dc)
     )
@@ -111,8 +130,8 @@ class Body(NamedTuple):
     def stabilised(self) -> Body:
         return self.at_dying(0) if self.dying else self
 
-    def dying_roll(self) -> Step:
-        return Throw(D20, _flat, (self.recovery_dc,))
+    def dying_roll(self, d20: Formula = D20) -> Step:
+        return Throw(d20, _flat, (self.recovery_dc,))
 
     def after_dying_roll(self, check: Recovered) -> Body:
         return self.at_dying(self.dying + DYING_CHANGES[check.degree]) if self.dying else self
@@ -138,7 +157,7 @@ def _flat(dc: int, natural: int) -> Recovered:
 
 @register
 @dataclass(frozen=True)
-class Recovery(DyingRolls):
+class Recovery(Fortunes, DyingRolls):
     """Pathfinder recovery checks, to the end: dying falls to 0 or rises to 4."""
 
     names = ("recovery", "recovery check", "dying")
@@ -170,7 +189,7 @@ class Recovery(DyingRolls):
         return body.knocked_out(self.crit) if body.standing else body
 
     def start(self) -> Step:
-        return _going_on(self.first(), self.within)
+        return _going_on(self.d20(), self.first(), self.within)
 
     def played_by(self, *states: Any) -> Rule:
         if states[0].dead:
@@ -183,18 +202,19 @@ class Recovery(DyingRolls):
     def without_sheet(self) -> Rule:
         first, dying = self.first(), self.dying or self.body.dying or None
         wounded = self.body.wounded if self.wounded is None else self.wounded
-        return Recovery(
-            dying, wounded or None, first.doomed or None, self.crit, first.diehard, first.toughness, self.within
+        feats = {"diehard": first.diehard, "toughness": first.toughness}
+        return replace(
+            self, dying=dying, wounded=wounded or None, doomed=first.doomed or None, body=Body(1, 1), **feats
         )
 
 
-def _going_on(body: Body, turns: int | None) -> Step:
-    return Tick(ROUNDS, 1, _turn, (body, turns)) if body.dying and turns != 0 else Fate(body.status, body)
+def _going_on(d20: Formula, body: Body, turns: int | None) -> Step:
+    return Tick(ROUNDS, 1, _turn, (d20, body, turns)) if body.dying and turns != 0 else Fate(body.status, body)
 
 
-def _turn(body: Body, turns: int | None) -> Step:
-    return Play(body.dying_roll(), _after, (body, turns))
+def _turn(d20: Formula, body: Body, turns: int | None) -> Step:
+    return Play(body.dying_roll(d20), _after, (d20, body, turns))
 
 
-def _after(body: Body, turns: int | None, check: Recovered) -> Step:
-    return _going_on(body.after_dying_roll(check), None if turns is None else turns - 1)
+def _after(d20: Formula, body: Body, turns: int | None, check: Recovered) -> Step:
+    return _going_on(d20, body.after_dying_roll(check), None if turns is None else turns - 1)

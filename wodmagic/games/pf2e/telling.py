@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from ...core.blocks import Block, DiceRow, Face, Pips, plural, worded
 from ...core.path import Path
 from ...core.steps import ROUNDS
-from ...core.telling import Telling, tells
+from ...core.telling import GUIDES, Telling, tells
 from ..d20.narrator import D20Narrator
 from ..d20.telling import CheckTelling, natural_mark
 from .rules import DYING_CHANGES, Body, Check, Recovered, Recovery
@@ -15,14 +17,20 @@ from .rules import DYING_CHANGES, Body, Check, Recovered, Recovery
 class DegreesTelling(CheckTelling[Check]):
     tones = {"critical_success": "great", "failure": "poor", "critical_failure": "awful"}
     sums = ("any success", "any failure")
+    hoped, plain = "a success of any kind", ("success", "failure")
+
+    def called(self, outcome: Any) -> str:
+        return worded(outcome) if self.rule.flat else super().called(outcome)
 
     def notes(self, path: Path) -> list[str]:
-        natural = path.dice[0].face
-        if not self.rule.judged or natural not in (1, 20):
+        natural = next(die.face for die in path.dice if die.kept)
+        if not self.rule.judged or self.rule.flat or natural not in (1, 20):
             return []
         return [f"A natural {natural} moves the result one step {'up' if natural == 20 else 'down'}."]
 
     def lesson(self, path: Path) -> list[str]:
+        if self.rule.flat:
+            return [self.why(path)]
         scale = "10 over the DC or more is a critical success, and 10 under or more a critical failure."
         return (
             [f"{self.why(path)}: a margin of {path.end.margin:+}.", scale, *self.notes(path)]
@@ -35,6 +43,7 @@ class DegreesTelling(CheckTelling[Check]):
 class RecoveryTelling(Telling[Recovery]):
     tones = {"dying": "plain", "dead": "awful"}
     sums = ("alive", "dead")
+    hoped = "staying alive"
     watch = ("dead", "dying")
 
     def why(self, path: Path) -> str:
@@ -54,16 +63,19 @@ class RecoveryTelling(Telling[Recovery]):
         first = self.rule.first()
         dying = first.dying
         for turn, beat in enumerate(path.yielding(Recovered), 1):
-            change, place = DYING_CHANGES[beat.result.degree], beat.places[0]
+            change = DYING_CHANGES[beat.result.degree]
             dying += change
-            face = Face(path.dice[place], natural_mark(path.dice[place], change < 0), place)
+            faces = [Face(path.dice[place], natural_mark(path.dice[place], change < 0), place) for place in beat.places]
             pips = Pips("Dying", max(0, min(first.threshold, dying)), first.threshold, "awful")
             note = f"against DC {beat.result.dc}: {worded(beat.result.degree)}, {change:+}"
-            rows.append(DiceRow([face], f"Turn {turn}", note, [pips]))
+            rows.append(DiceRow(faces, f"Turn {turn}", note, [pips]))
         return rows
 
     def lesson(self, path: Path) -> list[str]:
-        turns = [f"{row.label}: {row.faces[0].die.face} {row.note} dying." for row in self.picture(path)]
+        turns = [
+            f"{row.label}: {next(face.die.face for face in row.faces if face.die.kept)} {row.note} dying."
+            for row in self.picture(path)
+        ]
         return [*turns, self.why(path) + "."]
 
 
@@ -81,3 +93,10 @@ class PathfinderNarrator(D20Narrator):
             Pips("Hero points", body.hero, body.hero, "good"),
         ]
         return [meter for meter in meters if meter.filled]
+
+
+GUIDES["Pathfinder 2e"] = (
+    ("pf2e +7 dc 20", "a check, with its four degrees; add `fortune`"),
+    ("pf2e flat dc 11", "a flat check"),
+    ("recovery dying 2", "recovery checks, to the end"),
+)

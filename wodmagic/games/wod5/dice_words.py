@@ -8,6 +8,7 @@ from ...core.blocks import Block, DiceRow, Face, Mark, plural, successes, worded
 from ...core.dice import Die
 from ...core.path import Path
 from .rules.rousing import passes
+from .rules.state import HUNGER_FRENZY, MOST_SPECIAL
 from .rules.tally import BRUTAL_BONUS, SUCCESS, Score, score, tally_of
 
 
@@ -28,15 +29,27 @@ def _hits_and_pairs(dice: Sequence[Die]) -> tuple[int, int]:
     return sum(die.face >= SUCCESS for die in dice), sum(die.face == 10 for die in dice) // 2
 
 
-def counting(dice: Sequence[Die], damage: bool) -> str:
-    """`4 dice at 6+, and a pair of 10s`."""
+def working(dice: Sequence[Die], damage: bool) -> str:
+    """`3 dice at 6+, and 2 more for a pair of 10s`. Nothing, where the successes are just the dice."""
     hits, pairs = _hits_and_pairs(dice)
-    parts = [f"{plural(hits, 'die', 'dice') if hits else 'No dice'} at {SUCCESS}+"]
+    parts = []
     if pairs:
-        parts.append("a pair of 10s" if pairs == 1 else f"{pairs} pairs of 10s")
+        parts.append(f"{2 * pairs} more for {'a pair' if pairs == 1 else f'{pairs} pairs'} of 10s")
     if damage and tally_of(dice).raging >= 2:
         parts.append(f"{BRUTAL_BONUS} for brutal damage")
-    return ", and ".join(parts)
+    return ", and ".join([f"{plural(hits, 'die', 'dice')} at {SUCCESS}+", *parts]) if parts else ""
+
+
+def explained(text: str, working: str) -> str:
+    return f"{text}: {working}" if working else text
+
+
+def hunger_rises(level: int | None, name: str) -> str:
+    """What a failed Rouse check brings at this Hunger."""
+    if level != MOST_SPECIAL:
+        return "Hunger rises by 1" if level is None else f"Hunger rises to {level + 1}"
+    test = f"{name} frenzy diff {HUNGER_FRENZY}" if name else f"frenzy willpower 5 humanity 7 diff {HUNGER_FRENZY}"
+    return f"Hunger is already {MOST_SPECIAL}, so test for a hunger frenzy: `{test}`"
 
 
 MEANINGS = {
@@ -91,8 +104,3 @@ def check_row(path: Path, who: str, label: str = "") -> list[Block]:
 def spelled_sum(parts: Sequence[tuple[str, int]]) -> str:
     words = [f"{'−' if value < 0 else '+'} {name} {abs(value)}".replace("  ", " ") for name, value in parts]
     return " ".join(words).removeprefix("+ ")
-
-
-def surge_note(surge: int | None, hungrier: bool, whose: str = "") -> list[str]:
-    result = "failed: Hunger rises by 1" if hungrier else "passed"
-    return [] if surge is None else [f"{whose}Blood Surge's Rouse check {result}."]

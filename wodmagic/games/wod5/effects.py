@@ -6,36 +6,47 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...core.effects import Amount
-from ...core.errors import WodmagicError
-from ...core.fields import flag
+from ...core.errors import WodmagicError, either
+from ...core.fields import fields_of, flag
 from ...fights.fight import BODY, Routine
 from ...fights.moves import Change, Moves, Tell, chain
 from .rules.state import State
 
 
 @dataclass(frozen=True)
-class _OnTrack(Amount):
+class OnTrack(Amount):
     game = "wod5"
 
     superficial: bool = flag("superficial damage, the default", aliases=("sup",))
-    aggravated: bool = flag("aggravated damage", aliases=("agg",))
+    aggravated: bool = flag("aggravated damage", aliases=("agg", "aggr", "aggro", "aggravate"))
     willpower: bool = flag("on the Willpower track", aliases=("wp",))
+    hunger: bool = flag("Hunger, in place of damage", optional=True)
+    stains: bool = flag("Stains, in place of damage", aliases=("stain",), optional=True)
 
     @property
     def track(self) -> str:
-        return "willpower" if self.willpower else "health"
+        return next((name for name in ("hunger", "stains", "willpower") if getattr(self, name)), "health")
+
+    def shifted(self, state: State, change: int) -> State:
+        return state.shifted("hunger", change) if self.hunger else state.stained(change)
 
     def check(self) -> None:
         super().check()
         if self.superficial and self.aggravated:
             raise WodmagicError("Damage is `superficial` or `aggravated`, not both. Use one step for each.")
+        given = [spec.keyword for name, spec in fields_of(type(self)).items() if getattr(self, name) is True]
+        if self.track in ("hunger", "stains") and len(given) > 1:
+            raise WodmagicError(f"{either(given, 'and')} do not go together. Use one step for each.")
+        if self.track in ("hunger", "stains") and self.state.rating("humanity" if self.stains else "hunger") is None:
+            mend = "`humanity 7`" if self.stains else "`vampire`"
+            raise WodmagicError(f"This character has no {self.track.capitalize()}. Add {mend} to the cast line.")
         if self.state.rating(self.track) is None:
             mend = "`composure` and `resolve`, or `willpower`," if self.willpower else "`stamina` or `health`"
             raise WodmagicError(f"This character has no {self.track} track. Add {mend} to the cast line.")
 
 
 @dataclass(frozen=True)
-class Takes(_OnTrack):
+class Takes(OnTrack):
     """Damage to a character of the cast."""
 
     names = ("takes", "take", "suffers")
@@ -46,18 +57,24 @@ class Takes(_OnTrack):
     lethal: bool = flag("aggravated to a mortal or a hunter")
 
     def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
-        aggravated = self.aggravated or (self.lethal and states[0].bleeds)
-        return (states[0].hurt(end.total, aggravated, self.track, self.unhalved),)
+        if self.hunger or self.stains:
+            return (self.shifted(states[0], end.total),)
+        return (states[0].hurt(end.total, self.is_aggravated(states[0]), self.track, self.unhalved),)
+
+    def is_aggravated(self, state: State) -> bool:
+        return self.aggravated or (self.lethal and state.bleeds)
 
 
 @dataclass(frozen=True)
-class Heals(_OnTrack):
+class Heals(OnTrack):
     """Healing for a character of the cast."""
 
     names = ("heals", "heal")
     example = "Mara heals 2 willpower"
 
     def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+        if self.hunger or self.stains:
+            return (self.shifted(states[0], -end.total),)
         return (states[0].healed(end.total, self.aggravated, self.track),)
 
 

@@ -9,9 +9,10 @@ from ...syntax.notation import only_d10s, starts_with_dice
 from ...syntax.options import options_of
 from ...syntax.phrase import PhraseReader
 from ...syntax.terms import NUMERIC, TermReader
-from .rules import Contest, Test
+from .rules import Contest, Pool, Test
 
 _POOL_OPTIONS = {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}
+_GAMES = ("v5", "w5", "wod5", "vtm5", "vtm", "wta5", "htr5")
 _VERSUS = ("vs", "versus", "against")
 
 
@@ -42,19 +43,31 @@ def _shape(reader: PhraseReader) -> type[Test | Contest] | None:
     return Contest if "vs" in met else Test
 
 
+@reads(Pool)
+class PoolGrammar(Grammar):
+    summable = ("rage",)  # a werewolf may roll it
+
+
 @reads(Test)
-class TestGrammar(Grammar):
+class TestGrammar(PoolGrammar):
     __test__ = False
     stops = ("vs", "against")
     opening = "6 hunger 1 diff 3"
+
+    def prefix(self, reader: PhraseReader) -> type[Test | Contest] | None:
+        reader.game_name(*_GAMES)
+        return None
 
     def shape(self, reader: PhraseReader) -> type[Test | Contest] | None:
         return _shape(reader)
 
     def after_terms(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
-        """`7 2 4` is pool, Hunger, difficulty."""
+        """`7 2 4` is pool, Hunger, difficulty. As dice bots have it, `v5 7 2` is pool and Hunger."""
         cursor, first = reader.cursor, reader.cursor.at
-        if not terms.terms or cursor.peek().kind not in NUMERIC:
+        if not terms.terms or cursor.peek().kind not in NUMERIC or reader.option_after_number(options_of(Test)):
+            return
+        if reader.named_game and cursor.peek(1).kind not in NUMERIC and not cursor.touches(1):
+            draft.values["hunger"] = reader.values.value(fields_of(Test)["hunger"], None, cursor.at)
             return
         if cursor.peek(1).kind not in NUMERIC:
             pool, number = cursor.typed(0), cursor.peek().key
@@ -69,11 +82,17 @@ class TestGrammar(Grammar):
 
     def ends_here(self, reader: PhraseReader) -> bool:
         """`vs diff 3` is the difficulty. Any other `vs` starts a label."""
-        return bool(reader.cursor.words(*_VERSUS)) and not reader.cursor.look(options_of(Test))[0]
+        cursor = reader.cursor
+        if not cursor.words(*_VERSUS):
+            return False
+        cursor.skip(".", ":")
+        if cursor.done:
+            raise cursor.error("`vs` needs the opponent's pool after it, as in `7 vs 5`.", cursor.at - 1)
+        return not cursor.look(options_of(Test))[0]
 
 
 @reads(Contest)
-class ContestGrammar(Grammar):
+class ContestGrammar(PoolGrammar):
     def after_side(self, reader: PhraseReader) -> None:
         spec = reader.cursor.look(options_of(Test))[0]
         if spec and spec.names:

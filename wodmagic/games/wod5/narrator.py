@@ -13,7 +13,7 @@ from ...fights.played import Report, Told
 from .fight import Bout
 from .rules import Contest, State
 from .rules.state import MOST_SPECIAL
-from .telling import PoolTelling
+from .telling import NOTABLE, ContestTelling, PoolTelling
 
 
 class DarkNarrator(Narrator):
@@ -22,8 +22,12 @@ class DarkNarrator(Narrator):
             return [state.kind, "in torpor" if state.kind == "vampire" else "dead"]
         if not state.standing:
             return [state.kind, "out"]
-        notes = {"physical": "Impaired", "mental": "Willpower gone: Impaired, open to influence"}
-        return [state.kind, *(note for kind, note in notes.items() if state.penalty(kind))]
+        notes = {
+            "Impaired": state.health and not state.health.empty,
+            "Willpower gone: Impaired, open to influence": state.willpower and not state.willpower.empty,
+            "Impaired by Stains": state.stains_over,
+        }
+        return [state.kind, *(note for note, holds in notes.items() if holds)]
 
     def meters(self, member: Member, state: State) -> list[Block]:
         tracks = ("Health", state.health), ("Willpower", state.willpower)
@@ -54,5 +58,8 @@ class DarkNarrator(Narrator):
         score = f"{path.end.successes} to {path.end.successes - path.end.margin}"
         text = f"{a} and {b} clash" if bout.mutual else f"{a} attacks, {b} dodges"
         text += f", {score}: {' and '.join(marks) or 'nobody is hurt'}"
+        for name, outcome in (a, path.outcome), (b, ContestTelling(contest).defenders_outcome(path)):
+            if outcome in NOTABLE:
+                text += f". For {name} it is {ContestTelling(contest).in_a_sentence(outcome)}"
         rows = PoolTelling(attack).rows(path, "actor", a) + PoolTelling(answer).rows(path, "defender", b)
         return Report(text, path.outcome, path.dice, rows, contest, path, (bout.attacker, bout.target))

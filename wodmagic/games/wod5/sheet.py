@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
 from ...core import limits
-from ...core.errors import WodmagicError, either
-from ...core.fields import flag, number, own, tag
+from ...core.errors import Unused, WodmagicError, either
+from ...core.fields import fields_of, flag, number, own, tag
 from ...core.sheet import Dial, Entries, Sheet, Vocabulary
 from ...syntax.notation import starts_with_dice
 from ...syntax.tokens import Cursor
 from ...syntax.traits import find_trait, own_name
-from ...syntax.words import suggestion
+from ...syntax.words import near_miss, suggestion
 from ..darkness.traits import ATTRIBUTES, QUICK, SKILLS
 from .rules.state import KINDS, MOST_SPECIAL, SPECIAL, State, Track
 
 Sum = tuple[tuple[int, str | int], ...]  # signs with traits or numbers
-VOCABULARY = Vocabulary(ATTRIBUTES, SKILLS, (*QUICK, "willpower", "health", "humanity", "hunger", "rage", "stains"))
+DISCIPLINES = (
+    *"animalism auspex celerity dominate fortitude obfuscate oblivion potence presence protean".split(),
+    *("blood sorcery", "thin-blood alchemy"),
+)
+VOCABULARY = Vocabulary(
+    ATTRIBUTES, SKILLS, (*QUICK, "willpower", "health", "humanity", "hunger", "rage", "stains"), DISCIPLINES
+)
 _OWN_DICE = {"vampire": "hunger", "werewolf": "rage"}
 _AFTER_A_POOL = (*KINDS, "lethal", "aggravated", "weapon")
 _MARKS = ("superficial damage", "aggravated damage", "superficial willpower", "aggravated willpower")
@@ -163,6 +170,18 @@ class DarkSheet(Sheet):
     def missing(self, name: str, key: str) -> WodmagicError:
         other_game = " For a d20 game, add `game dnd5e` or `game pf2e`." if "hp" in self.traits else ""
         return WodmagicError(f"{super().missing(name, key)}{other_game}")
+
+    def unused(self, used: Collection[str]) -> list[Unused]:
+        known = [*VOCABULARY.names(), *DISCIPLINES, *(spec.keyword for spec in fields_of(DarkSheet).values())]
+        in_pools = {part for _, part in (*self.attack, *self.dodge)}
+        found = []
+        for key, rating in self.traits.items():
+            if key in known or key in used or key in in_pools:
+                continue
+            longer = [name for name in known if len(key) >= 4 and name.startswith(key)]
+            if meant := near_miss(key, known) or next(iter(longer or get_close_matches(key, known, 1, 0.85)), None):
+                found.append(Unused(f"{key} {rating}", f"It is a trait of its own. Did you mean `{meant}`?"))
+        return found
 
     def dials(self) -> dict[str, Dial]:
         attack, health = self.number("attack") or 0, self.health or self.traits.get("stamina", 0) + 3

@@ -6,15 +6,19 @@ from typing import Any, TypeVar
 
 from ...core.blocks import Block, DiceRow, Gauge, Tone, plural, successes, worded
 from ...core.path import Path
-from ...core.telling import Telling, tells
+from ...core.telling import GUIDES, AmountTelling, Telling, tells
 from . import dice_words
-from .dice_words import check_row, spelled_sum, surge_note
+from .dice_words import check_row, explained, spelled_sum
+from .effects import OnTrack, Takes
 from .rules import Contest, Extended, Frenzy, Pool, Remorse, Test
 from .rules.checks import FromSheet, OneDie
 from .rules.extended import Attempt, Gain
-from .rules.tally import SUCCESS, WINS, score, tally_of, thrown_by
+from .rules.pool import UNHUNGRY
+from .rules.state import MOST_SPECIAL, State, boxes_marked
+from .rules.tally import WINS, score, tally_of, thrown_by
 from .rules.willpower import Verdict
 
+NOTABLE = ("messy_critical", "overreach", "bestial_failure", "brutal_failure", "despair")
 P = TypeVar("P", bound=Pool)
 S = TypeVar("S", bound=FromSheet)
 TONES: dict[str, Tone] = {
@@ -32,6 +36,7 @@ TONES: dict[str, Tone] = {
 class PoolTelling(Telling[P]):
     tones = TONES
     sums = ("any win", "any loss")
+    hoped, plain = "a win of any kind", ("win", "failure")
 
     def described(self) -> str:
         """`Dexterity 3 + Larceny 2 + specialty 1 = 6 dice, 2 of them Hunger`."""
@@ -52,10 +57,19 @@ class PoolTelling(Telling[P]):
             )
         return text
 
-    def counting(self, path: Path, who: str = "actor") -> str:
+    def in_a_sentence(self, outcome: Any) -> str:
+        return _in_a_sentence(self.called(outcome))
+
+    def working(self, path: Path) -> str:
         if self.rule.half:
-            return f"Half of {plural(self.rule.size(), 'die', 'dice')}"
-        return dice_words.counting(thrown_by(path, who), self.rule.damage)
+            return f"half of {plural(self.rule.size(), 'die', 'dice')}"
+        return dice_words.working(thrown_by(path, "actor"), self.rule.damage)
+
+    def surge_note(self, hungrier: bool, whose: str = "") -> list[str]:
+        kind, rating = self.rule.special()
+        level = rating if kind == "hunger" else self.rule.state.rating("hunger")
+        result = f"failed. {dice_words.hunger_rises(level, self.name())}" if hungrier else "passed"
+        return [] if self.rule.surge is None else [f"{whose}Blood Surge's Rouse check {result}."]
 
     def rows(self, path: Path, who: str = "actor", label: str = "") -> list[Block]:
         row = DiceRow(dice_words.faces(path, path.of(who)), label, self.described())
@@ -64,6 +78,10 @@ class PoolTelling(Telling[P]):
     def hints(self) -> list[str]:
         if self.rule.willpower and not self.rule.policy():
             return ["Every Willpower box is filled, so there is no reroll."]
+        if self.rule.hunger and any(term.key in UNHUNGRY for term in self.rule.pool):
+            return ["A pool of Willpower or Humanity has no Hunger dice by the rules. These are rolled as you asked."]
+        if any(term.key == "rage" for term in self.rule.pool[1:]) and not self.rule.special()[0]:
+            return ["Rage is added to the pool here. For Rage dice, leave out the `+` before it."]
         return []
 
     def reminders(self, name: str, sheet: Any) -> list[str]:
@@ -80,8 +98,11 @@ class TestTelling(PoolTelling[Test]):
         return super().headline(outcome) if self.rule.judged else successes(outcome)
 
     def why(self, path: Path) -> str:
-        against = f" against difficulty {self.rule.difficulty}" if self.rule.judged else ""
-        return f"{self.counting(path)}: {path.end.successes}{against}"
+        if self.rule.judged:
+            return explained(
+                f"{successes(path.end.successes)} against difficulty {self.rule.difficulty}", self.working(path)
+            )
+        return self.working(path) or f"of {plural(self.rule.size(), 'die', 'dice')}"
 
     def picture(self, path: Path) -> list[Block]:
         return self.rows(path)
@@ -92,7 +113,7 @@ class TestTelling(PoolTelling[Test]):
 
     def notes(self, path: Path) -> list[str]:
         meaning = [] if path.outcome == "critical" else self._meaning(path)
-        return dice_words.rerolls(path.dice) + meaning + surge_note(self.rule.surge, path.end.hungrier)
+        return dice_words.rerolls(path.dice) + meaning + self.surge_note(path.end.hungrier)
 
     def lesson(self, path: Path) -> list[str]:
         if self.rule.half:
@@ -116,34 +137,52 @@ class TestTelling(PoolTelling[Test]):
 
 @tells(Contest)
 class ContestTelling(PoolTelling[Contest]):
+    def _defender(self) -> PoolTelling[Pool]:
+        return PoolTelling(self.rule.vs, [self.name(1)])
+
     def why(self, path: Path) -> str:
-        end = path.end
-        tie = f", and a tie goes to the {self.rule.ties}" if end.margin == 0 else ""
-        return f"{self.counting(path)}: {end.successes} against the defender's {end.successes - end.margin}{tie}"
+        mine, margin = path.end.successes, path.end.margin
+        actor, defender = self.name(0) or "the actor", self.name(1) or "the defender"
+        if margin == 0:
+            text = f"{successes(mine)} each, and a tie goes to {actor if self.rule.ties == 'actor' else defender}"
+        elif margin > 0:
+            verb = "beats" if path.outcome in WINS else "leads"
+            text = f"{actor} {verb} {defender} by {margin}, with {successes(mine)} to {mine - margin}"
+        else:
+            text = f"{defender} beats {actor} by {-margin}, with {successes(mine - margin)} to {mine}"
+        return text[0].upper() + text[1:]
 
     def picture(self, path: Path) -> list[Block]:
-        return self.rows(path, "actor", "Actor") + PoolTelling(self.rule.vs).rows(path, "defender", "Defender")
+        actor = self.rows(path, "actor", self.name(0) or "Actor")
+        return actor + self._defender().rows(path, "defender", self.name(1) or "Defender")
+
+    def defenders_outcome(self, path: Path) -> str:
+        theirs = score(tally_of(thrown_by(path, "defender")), self.rule.vs.damage)
+        return theirs.lost if path.outcome in WINS else theirs.won
 
     def notes(self, path: Path) -> list[str]:
-        end, actor, defender = path.end, thrown_by(path, "actor"), thrown_by(path, "defender")
-        theirs = score(tally_of(defender), self.rule.vs.damage)
-        own = theirs.lost if end.outcome in WINS else theirs.won
-        return [
-            *dice_words.rerolls(actor),
-            *dice_words.rerolls(defender, "The defender's "),
-            *(dice_words.meaning(end.outcome, actor) if end.outcome != "critical" else []),
-            *([] if own in ("win", "failure", "total_failure") else [f"For the defender: {worded(own)}."]),
-            *surge_note(self.rule.surge, end.hungrier),
-            *surge_note(self.rule.vs.surge, end.defender[1], "The defender's "),
-        ]
+        end, actor, own = path.end, thrown_by(path, "actor"), self.defenders_outcome(path)
+        whose = f"{self.name(1) or 'The defender'}'s "
+        notes = [*dice_words.rerolls(actor), *dice_words.rerolls(thrown_by(path, "defender"), whose)]
+        if working := self.working(path):
+            notes.append(f"{self.name(0) or 'The actor'} has {working}.")
+        if end.outcome != "critical":
+            notes += dice_words.meaning(end.outcome, actor)
+        if own in (*NOTABLE, "critical"):
+            notes.append(f"For {self.name(1) or 'the defender'} it is {self.in_a_sentence(own)}.")
+        return notes + self.surge_note(end.hungrier) + self._defender().surge_note(end.defender[1], whose)
 
     def hints(self) -> list[str]:
-        return super().hints() + PoolTelling(self.rule.vs).hints()
+        return super().hints() + self._defender().hints()
 
 
 @tells(Extended)
 class ExtendedTelling(PoolTelling[Extended]):
     watch = ("done", "under way")
+    hoped = "finishing"
+
+    def in_a_sentence(self, outcome: Any) -> str:
+        return "running out of time"
 
     def why(self, path: Path) -> str:
         beats = path.yielding(Attempt)
@@ -162,17 +201,25 @@ class ExtendedTelling(PoolTelling[Extended]):
             dice = dice_words.faces(path, [place for place in beat.places if path.dice[place].who == "actor"])
             setback = {"none": "", "reset": ", progress lost", "harder": ", one more needed"}[self.rule.setback]
             note = worded(outcomes[beat.places.start]) + (setback if gain.successes is None else f", +{gain.successes}")
-            note += ", Hunger rises" if gain.hungrier else ""
+            note += ", Rouse check failed" if gain.hungrier else ""
             rows.append(DiceRow(dice, f"{name} {turn}", note, [Gauge("Progress", work.successes, work.need)]))
         return rows
 
 
 @tells(OneDie)
 class OneDieTelling(Telling[OneDie]):
+    hoped = "passing"
+
+    def in_a_sentence(self, outcome: Any) -> str:
+        return "failing"
+
     def why(self, path: Path) -> str:
+        rule, name = self.rule, self.rule.special.title()
         if path.outcome == "win":
-            return f"A die at {SUCCESS}+: {self.rule.special.title()} stays as it is"
-        return f"No die at {SUCCESS}+: {self.rule.special.title()} {'rises' if self.rule.change > 0 else 'falls'} by 1"
+            return f"{name} stays as it is"
+        if rule.change > 0:
+            return dice_words.hunger_rises(rule.level, self.name())
+        return f"{name} is already 0, and cannot fall" if rule.level == 0 else f"{name} falls by 1"
 
     def picture(self, path: Path) -> list[Block]:
         return check_row(path, "")
@@ -186,20 +233,75 @@ class SheetCheckTelling(Telling[S]):
 @tells(Remorse)
 class RemorseTelling(SheetCheckTelling[Remorse]):
     def why(self, path: Path) -> str:
-        return (
-            f"{dice_words.counting(path.dice, False)}: Humanity {'is kept' if path.outcome == 'win' else 'falls by 1'}"
+        fate = (
+            "is kept" if path.outcome == "win" else "cannot fall further" if self.rule.humanity == 0 else "falls by 1"
         )
+        return f"{successes(path.end.successes)}, so Humanity {fate}"
 
 
 @tells(Frenzy)
 class FrenzyTelling(SheetCheckTelling[Frenzy]):
     tones = TONES
     sums = ("resists", "frenzies")
+    hoped, plain = "resisting", ("win", "failure")
+
+    def in_a_sentence(self, outcome: Any) -> str:
+        return _in_a_sentence(self.called(outcome))
 
     def headline(self, outcome: Any) -> str:
         return super().headline(outcome) if self.rule.judged else successes(outcome)
 
     def why(self, path: Path) -> str:
-        verdict = "the Beast is held" if path.outcome in self.rule.favourable else "frenzy"
-        against = f" against difficulty {self.rule.difficulty}, so {verdict}" if self.rule.judged else ""
-        return f"{dice_words.counting(path.dice, False)}: {path.end.successes}{against}"
+        working = dice_words.working(path.dice, False)
+        if not self.rule.judged:
+            return working or f"of {plural(self.rule.size(), 'die', 'dice')}"
+        verdict = "the Beast is held" if path.outcome in self.rule.favourable else "the Beast takes over"
+        return explained(
+            f"{successes(path.end.successes)} against difficulty {self.rule.difficulty}, so {verdict}", working
+        )
+
+
+@tells(OnTrack)
+class TrackTelling(AmountTelling[OnTrack]):
+    def what(self, total: int) -> str:
+        rule = self.rule
+        if rule.hunger or rule.stains:
+            return "Hunger" if rule.hunger else "Stain" if total == 1 else "Stains"
+        aggravated = rule.is_aggravated(rule.state) if isinstance(rule, Takes) else rule.aggravated
+        return f"{'aggravated' if aggravated else 'superficial'} {'Willpower ' if rule.willpower else ''}damage"
+
+    def notes(self, path: Path) -> list[str]:
+        rule, total = self.rule, path.end.total
+        if not isinstance(rule, Takes):
+            return []
+        after: State = rule.aftermath(path.end, rule.state)[0]
+        if rule.hunger:
+            return (
+                [f"{dice_words.hunger_rises(MOST_SPECIAL, self.name())}."]
+                if rule.state.special_dice + total > MOST_SPECIAL
+                else []
+            )
+        if rule.stains:
+            return (
+                ["Stains that Humanity has no room for are aggravated Willpower damage."] if after.stains_over else []
+            )
+        marked = boxes_marked(total, rule.is_aggravated(rule.state), rule.unhalved)
+        return (
+            [] if marked == total else [f"Superficial damage is halved, so it marks {plural(marked, 'box', 'boxes')}."]
+        )
+
+
+def _in_a_sentence(name: str) -> str:
+    return name if name in ("despair", "overreach") else f"a {name}"
+
+
+GUIDES["World of Darkness, 5th edition"] = (
+    ("7", "a pool: each 6 or more is a success"),
+    ("7 hunger 2 diff 3", "with Hunger dice, against a difficulty"),
+    ("7 diff 3 willpower", "reroll the best dice if it is lost"),
+    ("7 vs 5", "a contest"),
+    ("extended 6 need 15 within 5", "rolls that add up"),
+    ("rouse", "a Rouse check; also `ragecheck`"),
+    ("remorse humanity 7 stains 2", "is Humanity kept?"),
+    ("frenzy willpower 5 humanity 7 diff 3", "is the Beast held?"),
+)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from ....core import limits
 from ....core.errors import WodmagicError
-from ....core.fields import fields_of, flag, number
+from ....core.fields import Term, field, fields_of, flag, number, total
 from ....core.rule import Rule, register
 from ....core.steps import Step, Throw
 from . import rousing
@@ -25,6 +25,7 @@ class OneDie(Rule):
     change: ClassVar[int]
 
     reroll: bool = flag("throw two dice, of which either may pass")
+    level: int | None = None  # of the character's special dice
 
     def start(self) -> Step:
         return rousing.check(1 + self.reroll, _passed)
@@ -32,7 +33,7 @@ class OneDie(Rule):
     def played_by(self, *states: Any) -> Rule:
         if states[0].special != self.special:
             raise WodmagicError(f"This character has no {self.special.title()}. Add `{self.special} 1` to the sheet.")
-        return self
+        return replace(self, level=states[0].special_dice)
 
     def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
         return (states[0].shifted(self.special, self.change * (end == "failure")),)
@@ -135,9 +136,15 @@ class Frenzy(FromSheet):
     )
     humanity: int | None = number(None, 0, 10, "Humanity", needed=True)
     difficulty: int | None = difficulty_field(None)
+    modifier: tuple[Term, ...] = field("terms", (), "more or fewer dice", signed=True, slider=(-5, 5))
 
     def size(self) -> int:
-        return max(1, (self.willpower or 0) + (self.humanity or 0) // 3)
+        return max(1, (self.willpower or 0) + (self.humanity or 0) // 3 + total(self.modifier))
+
+    def check(self) -> None:
+        super().check()
+        if self.size() > limits.POOL:
+            raise WodmagicError(f"A pool holds at most {limits.POOL} dice, and this one has {self.size():,}.")
 
     def start(self) -> Step:
         return Throw(hand_of(self.size()), settle, (Stakes(self.difficulty),))

@@ -17,11 +17,12 @@ from ..settings import SETTINGS
 from . import rousing
 from .state import MOST_SPECIAL, NOBODY, SPECIAL, State
 from .tally import LOSSES, REROLLS, WINS, Tally, hand_of, may_reroll, score, sort_of, tally_of, thrown_by
-from .willpower import GOALS, PAID, POLICIES, Stakes, Verdict, picks, rerolling, settle
+from .willpower import GOALS, PAID, POLICIES, Stakes, Verdict, judge, picks, rerolling, settle
 from .willpower import choice as reroll_choice
 
 P = TypeVar("P", bound="Pool")
 
+UNHUNGRY = ("willpower", "humanity")  # pools of these have no Hunger dice
 WILLPOWER = Price("willpower", State.spent)
 DIFFICULTIES = {"simple": 1, "ordinary": 2, "difficult": 3, "very difficult": 4, "extreme": 5, "nearly impossible": 6}
 MODIFIERS = (
@@ -76,6 +77,8 @@ class Pool(Rule):
             kind = "hunger" if self.hunger else "rage" if self.rage else "desperation"
             return kind, self.hunger or self.rage or self.desperation or 0
         kind = self.state.special
+        if kind == "hunger" and any(term.key in UNHUNGRY for term in self.pool):
+            return "", 0
         return (kind, self.state.special_dice) if kind and getattr(self, kind) is None else ("", 0)
 
     def impaired(self) -> int:
@@ -196,7 +199,9 @@ class Pool(Rule):
         goals = GOALS if self.special()[0] in ("hunger", "desperation") else {"best": GOALS["best"]}
         judged = goals if stakes.difficulty is not None else {}
         side = int(stakes.who == "defender")
-        return [Offer(side, frozenset(free), REROLLS, after, options, judged, self._affordable, rule, WILLPOWER)]
+        standing = judge(stakes, score(tally, stakes.damage), False).outcome
+        unmet = frozenset(name for name, goal in judged.items() if standing not in goal)
+        return [Offer(side, frozenset(free), REROLLS, after, options, judged, self._affordable, rule, WILLPOWER, unmet)]
 
     def _affordable(self, state: State) -> bool:
         return state.can_spend(self.fullwillpower)

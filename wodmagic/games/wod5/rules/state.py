@@ -7,6 +7,8 @@ from typing import NamedTuple
 KINDS = ("mortal", "vampire", "werewolf", "hunter")
 SPECIAL = ("hunger", "rage", "desperation")
 MOST_SPECIAL = 5
+HUNGER_FRENZY = 4  # the difficulty, when Hunger would rise above that
+MOST_HUMANITY = 10
 IMPAIRED = -2
 
 
@@ -77,8 +79,24 @@ class State(NamedTuple):
 
     def penalty(self, kind: str) -> int:
         """The modifier for being Impaired, on a physical, social or mental pool."""
+        if self.stains_over:
+            return IMPAIRED
         track = self.health if kind == "physical" else self.willpower if kind else None
         return IMPAIRED if track and not track.empty else 0
+
+    @property
+    def stains_over(self) -> int:
+        """The Stains for which Humanity leaves no room."""
+        return 0 if self.humanity is None else max(0, self.stains - (MOST_HUMANITY - self.humanity))
+
+    def stained(self, change: int) -> State:
+        """Each Stain for which there is no room is one aggravated Willpower damage."""
+        after = self._replace(stains=max(0, min(MOST_HUMANITY, self.stains + change)))
+        over = min(max(0, change), self._replace(stains=self.stains + change).stains_over)
+        return after.hurt(over, True, "willpower")
+
+    def afresh(self) -> State:
+        return self._replace(fell=not self.standing)
 
     def can_spend(self, fullwillpower: str) -> bool:
         if self.willpower is None:

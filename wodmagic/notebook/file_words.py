@@ -1,0 +1,35 @@
+"""The file that a magic's line names, as in `save tonight.csv overwrite # night 3`."""
+
+from __future__ import annotations
+
+import re
+from difflib import get_close_matches
+
+from ..core.errors import WodmagicError
+
+_QUOTED = re.compile(r"""(?:"([^"]+)"|'([^']+)'|“([^”]+)”)(.*)""")
+_BARE = re.compile(r"(.+?\.[A-Za-z]\w{0,6})((?: .*)?)")
+
+
+def file_and_overwrite(text: str) -> tuple[str, bool]:
+    """A name may hold spaces. Without quotes it ends with its extension."""
+    text = text.strip()
+    if found := _QUOTED.fullmatch(text):
+        name, rest = found[1] or found[2] or found[3], found[4]
+    else:
+        text = re.split(r"(?:^|\s)#", text)[0].strip()
+        name, _, last = text.rpartition(" ")
+        if found := _BARE.fullmatch(text):
+            name, rest = found[1], found[2]
+        else:
+            name, rest = (
+                (name, last) if name and get_close_matches(last.lower(), ["overwrite"], 1, 0.75) else (text, "")
+            )
+    word = rest.partition("#")[0].strip()
+    if not name:
+        raise WodmagicError("Name the file, as in `save tonight.csv`.")
+    if word.lower().lstrip("-") not in ("", "overwrite"):
+        raise WodmagicError(
+            f'What is `{word}` for? Only `overwrite` may follow the name. Quote a name that holds it: "…".'
+        )
+    return name, bool(word)

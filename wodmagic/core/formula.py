@@ -178,6 +178,9 @@ def _spelled_node(node: Formula, texts: list[str]) -> str:
             texts[at] = f"({texts[at]})"
     if node.first == 0 and node.signs[0] == "-":
         texts[0] = ""
+        negated = node.children[1]
+        if isinstance(negated, Chain) and "/" in negated.signs:  # rounding down, -(7/2) is not -7/2
+            texts[1] = f"({texts[1]})"
     return node.applied(lambda sign, left, right: left + sign + right, texts)
 
 

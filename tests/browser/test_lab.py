@@ -193,7 +193,7 @@ def test_a_reopened_page_saves_what_is_played_on_it(lab):
 
 
 def test_a_card_changed_from_another_cell_is_saved_and_outlives_newer_cards(lab):
-    change = "first.reroll()\nfor _ in range(25): get_ipython().run_line_magic('roll', '1d4')"
+    change = "first.reroll([0])\nfor _ in range(25): get_ipython().run_line_magic('roll', '1d4')"
     lab.run("changed.ipynb", "first = %roll 6 diff 4 seed 3", change)
     expect(lab.output(2).locator(".wod-headline").last).to_be_visible()
     expect(lab.output(1).locator(".wod:visible")).to_contain_text("Willpower rerolled")

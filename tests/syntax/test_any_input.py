@@ -13,8 +13,8 @@ from wodmagic.core.game import GAMES
 from wodmagic.core.results import Roll
 from wodmagic.core.rule import RULES
 from wodmagic.notebook.completion import encounter_words, phrase_words
-from wodmagic.syntax.entries import heading_key, row_entries
-from wodmagic.syntax.files import parse_characters
+from wodmagic.syntax.columns import heading_key, row_entries
+from wodmagic.syntax.files import decoded, parse_characters
 from wodmagic.syntax.options import options_of
 
 KEYWORDS = sorted({word for rule in RULES.values() for word in (*rule.names, *options_of(rule))})
@@ -123,7 +123,7 @@ junk = st.binary(max_size=3) | st.sampled_from([b'"', b";", b"\n", b"[]", b"null
 )
 def test_any_file_is_read_or_refused(data, game):
     with suppress(WodmagicError):
-        for row in parse_characters("file", data, game, partial(heading_key, game)):
+        for row in parse_characters("file", decoded("file", data), game, partial(heading_key, game)):
             entries = row_entries(row, game, set(row.cells))
             sheet = game.sheet.of({key: value for key, value in entries.items() if key not in ("pc", "count")})
             assert sheet.start(True, {}).standing in (True, False)

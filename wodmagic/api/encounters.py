@@ -12,7 +12,6 @@ from ..core.errors import TooLarge, WodmagicError, either
 from ..core.sheet import Entries
 from ..engines.budget import FULL, uncollected, within_budget
 from ..engines.faces import checked_seed
-from ..scenes.cast import Cast
 from ..scenes.exact import exact_forecast
 from ..scenes.forecast import Danger, Forecast
 from ..scenes.play import Playthrough
@@ -43,12 +42,13 @@ class Encounter(Showable):
         title: str = "",
         options: Mapping[str, str] | None = None,
         first_line: int = 1,
+        variables: Mapping[str, str] | None = None,
     ) -> None:
-        self._written = read_encounter(text, title, options, first_line)
+        self._written, self._variables = read_encounter(text, title, options, first_line, variables), variables
         self.scene = self._written.scene
         self.text = text
         self.seed = self.scene.seed if seed is None else checked_seed(seed)
-        self.cast = Cast(self.scene.members, self.scene.options)
+        self.cast = self.scene.new_cast()
 
     def _scope(self) -> Scope:
         return Scope(options=self.scene.options).add(self.cast.values())
@@ -64,7 +64,7 @@ class Encounter(Showable):
     def play(self, *, seed: int | None = None, dice: Iterable[int] | None = None) -> Playthrough:
         """Run it once. `dice` gives every face, in the order thrown."""
         seed = None if dice is not None else checked_seed(self.seed if seed is None else seed)
-        play = Playthrough(self.scene, Cast(self.scene.members, self.scene.options), seed, dice)
+        play = Playthrough(self.scene, self.scene.new_cast(), seed, dice)
         play.to_the_end()
         play.faces.finish()
         return play
@@ -140,7 +140,7 @@ class Encounter(Showable):
         lines[span.start : span.stop] = [
             (changed if each is group else each).spelled() for each, where in self._written.groups if where == span
         ]
-        return Encounter("\n".join(lines), self.seed, self.scene.title, self.scene.options)
+        return Encounter("\n".join(lines), self.seed, self.scene.title, self.scene.options, 1, self._variables)
 
     def danger(self, most: int | None = None, *, who: str | None = None, trials: int | None = None) -> Danger:
         """A simulated forecast for each number of one NPC, up to `most`."""

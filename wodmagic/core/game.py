@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from .blocks import Block, Gauge, Tracker, public_api, worded
 from .fields import Field
@@ -32,6 +32,23 @@ class Narrator:
         return None
 
 
+class Library(Protocol):
+    """The characters that come with a game, for `like`."""
+
+    def find(self, name: str) -> Any:
+        """Its Row, or None."""
+
+    def names(self) -> list[str]: ...
+
+    def at_level(self, name: str, level: int) -> str | None:
+        """The name of the same build at another level, if it has levels."""
+
+    def level(self, name: str) -> int | None: ...
+
+    def look_up(self, words: str) -> list[Block]:
+        """What `%monster` shows."""
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     """A game that has characters. One that only has rolls needs no more than its rules."""
@@ -47,9 +64,8 @@ class Game:
     settings: Mapping[str, Sequence[str]] = field(default_factory=dict)  # rule options: the help, then the choices
     tracks: Mapping[str, str] = field(default_factory=lambda: {"health": "Health"})  # forecast, with their labels
     lines: Any = None  # reads and spells the lines that may follow a cast line
-    read_file: Callable[[str, Any], Any] | None = (
-        None  # a file's name and JSON to Rows, or None if it is not this game's
-    )
+    read_file: Callable[[str, Any], Any] | None = None  # a file's JSON, or else its text, to Rows; None if not its own
+    library: Callable[[], Library] | None = None
     default: bool = False
 
     def __reduce__(self) -> tuple[Any, ...]:

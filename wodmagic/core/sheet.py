@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 from .errors import Unused, WodmagicError
 from .fields import fields_of
 
+LINES = "\n"  # the key of a cell that holds whole lines, which no heading can be
 S = TypeVar("S", bound="Sheet")
 
 
@@ -77,6 +78,7 @@ class Sheet:
 
     traits: Mapping[str, int] = dataclasses.field(default_factory=dict)
     given: frozenset[str] = frozenset()  # the fields that were typed or loaded
+    ignoring: tuple[str, ...] = ()  # what its source holds that could bear on play, and no entry says
 
     @classmethod
     def of(cls: type[S], entries: Entries) -> S:
@@ -88,6 +90,15 @@ class Sheet:
     def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
         """A roster's row, with any columns that make one entry put together."""
         return cells
+
+    @classmethod
+    def overridden(cls, entries: Entries, typed: Entries) -> Entries:
+        """Without the lines of a source that would keep a typed entry from being used."""
+        return entries
+
+    def wants_library(self, pc: bool, has_lines: bool) -> bool:
+        """Whether too little is given for the name to be only a name."""
+        return False
 
     def start(self, pc: bool, options: Mapping[str, str]) -> Any:
         """The State in which the character begins. It refuses entries that cannot go together."""

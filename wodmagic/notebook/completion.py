@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from ..core.errors import WodmagicError
 from ..core.fields import Field, fields_of
-from ..core.game import GAMES, default_game
+from ..core.game import GAMES, Game, default_game
 from ..core.rule import RULES
 from ..fights.fight import FightRule
 from ..syntax.encounter import logical_lines, settings
@@ -94,6 +94,13 @@ def phrase_words(text: str, names: Names, firsts: Iterable[str] = ()) -> list[st
     return _matching(text, values if must else [*values, *leading, *keywords, *COMMON])
 
 
+def library_words(typed: str, games: Iterable[Game]) -> list[str]:
+    """The rest of each name that starts as typed, from the word being typed on."""
+    done = len(typed) - len(fragment(typed))
+    names = [name for game in games if game.library for name in game.library().names()]
+    return [name[done:] for name in names if name.lower().startswith(typed.lower())]
+
+
 def encounter_words(whole: str, typed: str) -> list[str]:
     """Completions in an encounter cell, whose text up to the cursor is `typed`. It may be far from valid."""
     lines = [line.text for line in logical_lines(whole.split("\n")[:1001])]
@@ -104,14 +111,18 @@ def encounter_words(whole: str, typed: str) -> list[str]:
         if (found := _CAST_LINE.match(line)) and found[1]
     }
     *earlier, line = typed.split("\n")
+    if _CAST_LINE.match(line) and (like := re.search(r"[:,] *like +([^,]*)$", line, re.IGNORECASE)):
+        return library_words(like[1], [game])
     if _CAST_LINE.match(line) or (earlier and earlier[-1].rstrip().endswith(",")):
         vocabulary, fields = game.sheet.vocabulary, fields_of(game.sheet).values()
         entries = [word for spec in fields for word in (spec.choices if spec.kind == "tag" else [spec.keyword])]
-        return _matching(line, [*entries, *vocabulary.attributes, *vocabulary.skills, "load"])
+        return _matching(
+            line, [*entries, *vocabulary.attributes, *vocabulary.skills, "load", *(["like"] if game.library else [])]
+        )
     if game.lines and ":" in line and game.lines.name_of(line):
         return _matching(line, game.lines.words())
-    if re.match(r"\s*(pc|npc)\s", line):
-        return _matching(line, ["load"])
+    if side := re.match(r"\s*(pc|npc)\s+", line):
+        return _matching(line, ["load"]) + (library_words(line[side.end() :], [game]) if side[1] == "npc" else [])
     if re.fullmatch(r"\s*if\s[^:]*", line):
         labels = [
             found[1] for each in earlier if (found := re.match(r"\s*(?:if [^:]*:\s*)?(?!n?pc |if )([^:#]+):", each))

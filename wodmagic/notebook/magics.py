@@ -130,10 +130,21 @@ class WodMagics(_Configured):
         Mara takes 2 aggravated
 
         Settings: `game wod5|dnd5e|pf2e`, `seed N`, `trials N`. A d20 character is `pc Bruna: hp 28, ac 18,
-        attack +5 1d8+3`. `pc Mara: load "mara.json"` reads a sheet, and `npc load "guards.csv"` a roster.
+        attack +5 1d8+3`, or in D&D `npc Owlbear x2` and `pc Ilse: like cleric 5`. `pc Mara: load "mara.json"` reads a sheet, and `npc load "guards.csv"` a roster.
         Steps: any phrase, `takes`, `heals`, `new night`, `fight`. The cast stays known to %roll and %odds.
         """
         return self._run(lambda: self.notebook.encounter(line, cell))
+
+    @no_var_expand
+    @line_magic
+    def monster(self, line: str) -> None:
+        """The bestiary of D&D's SRD 5.1, as the cast lines that an encounter gets.
+
+        %monster owlbear                        one monster; `%monster cleric 5` is a hero
+        %monster cr 3                           those of a challenge rating, or of a range such as `cr 1/2..2`
+        %monster dragon                         those with the word in their name
+        """
+        self._run(lambda: self.notebook.monster(line))
 
     @no_var_expand
     @line_magic
@@ -169,7 +180,11 @@ class WodMagics(_Configured):
     def _completions(self, whole: str, typed: str) -> tuple[str, list[str] | None]:
         line = typed.rsplit("\n", 1)[-1]
         magic = re.match(_LINE.pattern.removesuffix(r"(?=\S)"), line)
-        if not magic and not (whole.lstrip().startswith("%%encounter") and "\n" in typed.lstrip()):
+        if (
+            not magic
+            and not line.lstrip().startswith("%monster ")
+            and not (whole.lstrip().startswith("%%encounter") and "\n" in typed.lstrip())
+        ):
             return "", None
         return self.notebook.completions(line[magic.end() :] if magic else None, whole, typed)
 

@@ -11,15 +11,16 @@ from ..api.rolling import roll_phrases
 from ..core import limits
 from ..core.blocks import Line, plural
 from ..core.errors import WodmagicError
+from ..core.game import GAMES
 from ..core.results import Roll, roll_record
 from ..engines.faces import Stream, new_seed
 from ..render import blocks_of
 from ..scenes.cast import Cast, Character
 from ..syntax.phrase import Scope, read_phrases
 from ..syntax.tokens import name_key
-from ..syntax.variables import substituted
+from ..syntax.variables import substituted, with_loaded
 from .cheat_sheet import cheat_sheet
-from .completion import encounter_words, fragment, phrase_words
+from .completion import encounter_words, fragment, library_words, phrase_words
 from .file_words import file_and_overwrite
 from .live import LIVE
 from .log import Log, entry
@@ -102,7 +103,8 @@ class Notebook:
         return self._shown(explorer, f"%explore {line}", [explorer.show])
 
     def encounter(self, line: str, cell: str) -> Any:
-        encounter = Encounter(self._filled(cell)[0], None, line.strip(), self.magics.options(), first_line=2)
+        text, loaded = with_loaded(cell, self.magics.shell.user_ns if self.magics.shell else {})
+        encounter = Encounter(self._filled(text)[0], None, line.strip(), self.magics.options(), 2, loaded)
         if encounter.seed is None:
             encounter.seed = self._next_seed()
         views = []
@@ -126,6 +128,10 @@ class Notebook:
         in_use = {id(each.cast) for each in self.known.characters.values()}
         self.casts = {cell: each for cell, each in {**self.casts, LIVE.cell: cast}.items() if id(each) in in_use}
 
+    def monster(self, line: str) -> None:
+        words = self._filled(line)[0].strip(" ;")
+        show_static(next(game.library for game in GAMES.values() if game.library)().look_up(words))
+
     def rolls(self, line: str) -> Any:
         log = Log(self.log)
         line = self._filled(line)[0].strip().removesuffix(";")
@@ -140,6 +146,8 @@ class Notebook:
 
     def completions(self, phrase: str | None, whole: str, typed: str) -> tuple[str, list[str]]:
         """The word being typed and what completes it, in a line magic's phrase or else in an encounter."""
+        if monster := re.fullmatch(r"\s*%monster +(.*)", typed.rsplit("\n", 1)[-1]):
+            return fragment(typed), library_words(monster[1], GAMES.values())
         if phrase is None:
             return fragment(typed), encounter_words(whole, typed)
         if re.search(r"\$\w*$", phrase):

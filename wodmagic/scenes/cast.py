@@ -82,8 +82,9 @@ class Character(Showable):
 class Cast(Showable, Named[Character]):
     """Characters by name."""
 
-    def __init__(self, members: Sequence[Member], options: Mapping[str, str]) -> None:
+    def __init__(self, members: Sequence[Member], options: Mapping[str, str], text: str = "") -> None:
         self.members = tuple(members)
+        self.text = text  # as cast lines that need no file
         self.options = options  # the rule options that its rolls follow
         self.states = tuple(member.start for member in members)
         self.listeners: list[Callable[[], None]] = []

@@ -12,6 +12,7 @@ from ..core.rule import Rule
 from ..core.steps import outcome_of
 from ..fights.fight import Fight, Routine
 from ..fights.played import Pause
+from .cast import Cast
 
 SKIPPED = "skipped"
 States = tuple[Any, ...]
@@ -81,6 +82,10 @@ class Scene:
     seed: int | None = None
     trials: int | None = None
     unused: tuple[Unused, ...] = ()
+    cast_text: str = ""
+
+    def new_cast(self) -> Cast:
+        return Cast(self.members, self.options, self.cast_text)
 
     def beginning(self) -> Situation:
         return Situation(tuple(member.start for member in self.members))

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core import limits
-from ..core.errors import Unused, WodmagicError, either
-from ..core.fields import fields_of
+from ..core.errors import WodmagicError
 from ..core.game import Game, Member
-from ..core.sheet import Entries, Trait
-from .entries import heading_key, is_number, read_entries, row_entries, spelled_entries
-from .files import Row, read_characters
+from ..core.sheet import Entries
+from .entries import spelled_entries
 from .notation import starts_with_dice
 from .tokens import Cursor, name_key, normalised
-from .words import fold, translations
+from .words import translations
 
 _LONGEST_NAME = 100
-_COUNT = Trait("count")
 _NAME = re.compile(
     r' *(?:(?P<before>[0-9]+) ?[xх*] +)?(?:"(?P<quoted>[^"]*)"|(?P<bare>[^:]*?))'
     r"(?: +[xх*] ?(?P<copies>[0-9]+))? *(?::|$)",
@@ -36,8 +33,8 @@ class Group(NamedTuple):
     copies: int | None
     game: Game
     typed: Entries  # what a cast line of its own would hold
-    entries: Entries  # with those of a loaded file
-    unread: tuple[Unused, ...] = ()  # what the file holds that could bear on play, and is not among them
+    entries: Entries  # with those of its source
+    implied: bool = False  # only its name says what it is like
 
     def members(self, options: Mapping[str, str]) -> list[Member]:
         sheet = self.game.sheet.of(self.entries)
@@ -45,13 +42,15 @@ class Group(NamedTuple):
         names = [f"{self.name} {copy}" for copy in range(1, self.copies + 1)] if self.copies else [self.name]
         return [Member(name, self.name, self.pc, self.game, sheet, start, options) for name in names]
 
-    def spelled(self) -> str:
+    def spelled(self, whole: bool = False) -> str:
+        """`whole` leaves no `load` or `like` in it."""
+        entries = self.entries if whole else self.typed
         name = f'"{self.name}"' if re.search(r"[:#]| x\d+$", self.name) else self.name
         copies = f" x{self.copies}" if self.copies else ""
-        lines = [f"  {self.game.lines.spell(line)}" for line in self.typed.get("lines", ())]
-        return "\n".join(
-            [f"{'pc' if self.pc else 'npc'} {name}{copies}: {spelled_entries(self.typed, self.game)}", *lines]
-        )
+        last: Entries = {key: value for key, value in entries.items() if key == "ignoring"}
+        written = spelled_entries({key: value for key, value in entries.items() if key not in last} | last, self.game)
+        lines = [f"  {self.game.lines.spell(line)}" for line in entries.get("lines", ())]
+        return "\n".join([f"{'pc' if self.pc else 'npc'} {name}{copies}: {written}", *lines])
 
 
 @cache
@@ -79,7 +78,7 @@ def name_of(cursor: Cursor) -> tuple[str, int | None]:
     assert found
     name = " ".join(cursor.text[slice(*found.span("bare" if found["quoted"] is None else "quoted"))].split())
     cursor.seek(found.end())
-    if not found[0].endswith(":") and re.search(r",|[^\W\d] [0-9]", found["bare"] or ""):
+    if not found[0].endswith(":") and re.search(r",(?! \w+ form$)|[^\W\d] [0-9]", found["bare"] or "", re.IGNORECASE):
         raise cursor.error("Put a colon after the name, as in `pc Mara: dexterity 3`.", start)
     if re.search(
         r" [xх*] ?[0-9]*[dкд][0-9]+\S*$|^[0-9]*[dкд][0-9]+\S* ", normalised(found["bare"] or ""), re.IGNORECASE
@@ -90,72 +89,12 @@ def name_of(cursor: Cursor) -> tuple[str, int | None]:
     copies = int(number) if (number := found["copies"] or found["before"]) else None
     try:
         check_name(name)
-        _check_copies(copies)
+        check_copies(copies)
     except WodmagicError as error:
         raise cursor.error(str(error), start) from None
     return name, copies
 
 
-def _check_copies(copies: int | None) -> None:
+def check_copies(copies: int | None) -> None:
     if copies is not None and not 1 <= copies <= limits.COMBATANTS:
         raise WodmagicError(f"There can be 1 to {limits.COMBATANTS} copies of a character, not {copies}.")
-
-
-def read_groups(cursor: Cursor, pc: bool, name: str, copies: int | None, game: Game) -> list[Group]:
-    """Take what follows the name."""
-    typed = read_entries(cursor, game)
-    if typed.get(_COUNT) and not (copies or "load" in typed):
-        copies = typed.pop(_COUNT) if typed[_COUNT] > 1 else None
-        typed.pop(_COUNT, None)
-        _check_copies(copies)
-    if "load" not in typed:
-        return [Group(name, pc, copies, game, typed, typed)]
-    file = typed["load"]
-    overrides = {key: value for key, value in typed.items() if key != "load"}
-    rows = read_characters(file, game, partial(heading_key, game))
-    numeric = {key for key in {key for row in rows for key in row.cells} if _mostly_numbers(rows, key)}
-    if name:
-        rows = rows if len(rows) == 1 else [_named(rows, name, file)]
-    groups: list[Group] = []
-    for row in rows:
-        entries = row_entries(row, game, numeric)
-        side, count = entries.pop("pc", pc), entries.pop("count", 1)
-        entries = _overridden(entries, overrides, game)
-        group = Group(name, pc, copies, game, typed, entries)
-        try:
-            if not name:
-                group = Group(row.name, side, None if count == 1 else count, game, entries, entries)
-                if not row.name:
-                    raise WodmagicError("The character has no name. Give one on the line: `pc Mara: load ...`.")
-                check_name(row.name)
-                _check_copies(group.copies)
-                if any(fold(other.name) == fold(row.name) for other in groups):
-                    raise WodmagicError(f"`{row.name}` has an earlier row too. Rename one, or use a `count` column.")
-            group.members({})
-        except WodmagicError as error:
-            raise WodmagicError(f"{row.where}: {error}") from None
-        groups.append(group)
-    return groups
-
-
-def _overridden(entries: Entries, overrides: Entries, game: Game) -> Entries:
-    """An entry of a group, such as a kind of special dice, replaces the whole group."""
-    groups = {name: spec.group for name, spec in fields_of(game.sheet).items() if spec.group}
-    replaced = {groups[key] for key in groups if key in overrides}
-    return {
-        key: value for key, value in entries.items() if key not in groups or groups[key] not in replaced
-    } | overrides
-
-
-def _mostly_numbers(rows: list[Row], key: str) -> bool:
-    cells = [row.cells[key] for row in rows if key in row.cells]
-    return 2 * sum(map(is_number, cells)) > len(cells) and not re.search(
-        r"\b(id|notes?|year|age|xp|page|row)\b|^#$", key
-    )
-
-
-def _named(rows: list[Row], name: str, file: str) -> Row:
-    for row in rows:
-        if fold(row.name) == fold(name):
-            return row
-    raise WodmagicError(f'"{file}" has no row for {name}. It has {either([row.name for row in rows[:12]], "and")}.')

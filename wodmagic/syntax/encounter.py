@@ -15,13 +15,16 @@ from ..core.game import GAMES, Game, Member, all_settings, default_game
 from ..core.sheet import Entries
 from ..scenes.cast import Cast, unlisted
 from ..scenes.scene import Scene
-from .cast import Group, name_of, read_groups
+from .cast import Group, name_of
+from .entries import read_entries
 from .options import COMMON, ValueReader, put
+from .sources import groups_of
 from .steps import StepReader
 from .tokens import Cursor, name_key, normalised
 from .words import fold
 
 _MOST_ERRORS = 50
+_UNREAD = "Allow for it, or write it as an entry or a line."
 _LONGEST_LINE = 10 * limits.PHRASE
 
 
@@ -81,7 +84,11 @@ def _starts_anew(text: str) -> bool:
 
 
 def read_encounter(
-    text: str, title: str = "", options: Mapping[str, str] | None = None, first_line: int = 1
+    text: str,
+    title: str = "",
+    options: Mapping[str, str] | None = None,
+    first_line: int = 1,
+    variables: Mapping[str, str] | None = None,
 ) -> Written:
     """`options` are the notebook's rule options, which the text's own override."""
     if not isinstance(text, str):
@@ -92,12 +99,12 @@ def read_encounter(
     body = list(logical_lines(lines))
     if body and body[0].text.startswith("%%encounter"):
         title = body.pop(0).text.removeprefix("%%encounter").strip() or title
-    return _Reader(first_line).written(title, lines, body, options or {})
+    return _Reader(first_line, variables or {}).written(title, lines, body, options or {})
 
 
 class _Reader:
-    def __init__(self, first_line: int) -> None:
-        self.first_line = first_line
+    def __init__(self, first_line: int, variables: Mapping[str, str]) -> None:
+        self.first_line, self.variables = first_line, variables
         self.errors: list[tuple[int, str]] = []
         self.settings: dict[str, Any] = {}
         self.groups: list[tuple[Group, range]] = []
@@ -129,7 +136,11 @@ class _Reader:
             with self._at(line):
                 self._cast(line, own_lines, game, options)
         steps = StepReader(Cast(self.members, options), game)
-        armed = any(member.sheet.armed for member in self.members)  # if nobody is, it is a cast for %roll
+        implied = {group.name for group, _ in self.groups if group.implied}
+        # If nobody is given an attack, it is a cast for %roll.
+        armed = all(each.sheet.armed for each in self.members) or any(
+            each.sheet.armed and each.group not in implied for each in self.members
+        )
         if not step_lines and len({member.pc for member in self.members}) == 2 and armed and not self.errors:
             step_lines = [SourceLine("fight", characters[-1][0].span)]
         for line in step_lines:
@@ -144,16 +155,17 @@ class _Reader:
             )
         self._report()
         seed, trials = self.settings.get("seed"), self.settings.get("trials")
-        scene = Scene(
-            title, game, tuple(self.members), tuple(steps.steps), options, seed, trials, self._unused(steps, game)
-        )
+        unused, text = self._unused(steps, game), cast_text(game, [group for group, _ in self.groups])
+        scene = Scene(title, game, tuple(self.members), tuple(steps.steps), options, seed, trials, unused, text)
         return Written(scene, lines, self.groups)
 
     def _unused(self, steps: StepReader, game: Game) -> tuple[Unused, ...]:
         found = []
         for group, _ in self.groups:
             member = next(member for member in self.members if member.group == group.name)
-            own = [*group.unread, *member.sheet.unused(steps.traits_used.get(group.name, ()))]
+            own = member.sheet.unused(steps.traits_used.get(group.name, ()))
+            if member.sheet.ignoring:
+                own = [Unused(", ".join(member.sheet.ignoring), _UNREAD), *own]
             found += [Unused(f"{group.name}: {text}", mend) for text, mend in own]
         for name, value in self.settings.items():
             if name in all_settings() and name not in game.settings:
@@ -223,7 +235,9 @@ class _Reader:
                 if spec.name == "game" and not cursor.look(dict.fromkeys(GAMES, 1))[0]
                 else None
             )
-            put(cursor, self.settings, spec, alias or ValueReader(cursor, ranges=False).value(spec, None, first), first)
+            value = alias or ValueReader(cursor, ranges=False).value(spec, None, first)
+            if spec.name != "game" or self.settings.get("game") != value:  # a pasted cast names its game again
+                put(cursor, self.settings, spec, value, first)
         return True
 
     def _cast(self, line: SourceLine, own_lines: list[SourceLine], game: Game, options: Mapping[str, str]) -> None:
@@ -234,8 +248,11 @@ class _Reader:
         if len(self.members) >= limits.COMBATANTS:
             raise _crowded()
         errors, span = len(self.errors), range(line.span.start, [line, *own_lines][-1].span.stop)
-        for group in read_groups(cursor, pc, name, copies, game):
+        typed = read_entries(cursor, game)
+        as_typed = Group(name, pc, copies, game, typed, typed)
+        for group in groups_of(as_typed, [each.text for each in own_lines], self.variables):
             group = self._with_lines(group, own_lines) if own_lines else group
+            group = group._replace(entries=game.lines.used_up(group.entries)) if game.lines else group
             if len(self.errors) > errors:
                 return
             members = group.members(options)
@@ -250,19 +267,24 @@ class _Reader:
         self.broken.pop()
 
     def _with_lines(self, group: Group, lines: list[SourceLine]) -> Group:
-        """Typed lines come before loaded ones, and replace those of the same name."""
+        """A typed line takes the place of a loaded one of its name. Others come before all that are loaded."""
         grammar, errors = group.game.lines, len(self.errors)
-        if len(lines) > limits.ACTIONS:
-            raise WodmagicError(f"A character has at most {limits.ACTIONS} action lines. Leave some out.")
+        lines = self._written_out(lines, group)
         names = [grammar.name_of(line.text) for line in lines]
-        loaded = [each for each in group.entries.get("lines", ()) if fold(each.name) not in map(fold, names)]
+        loaded = {fold(each.name): each for each in group.entries.get("lines", ())}
+        if len({*loaded, *map(fold, names)}) > limits.ACTIONS:
+            raise WodmagicError(f"A character has at most {limits.ACTIONS} action lines. Leave some out.")
         read = []
         for at, line in enumerate(lines):
             with self._at(line):
                 if fold(names[at]) in map(fold, names[:at]):
                     raise WodmagicError(f"`{names[at]}` is the name of an earlier action too. Rename one.")
-                read.append(grammar.read(line.text, [*names, *(each.name for each in loaded)]))
-        entries: Entries = {**group.entries, "lines": (*read, *loaded)}
+                read.append(grammar.read(line.text, [*names, *(each.name for each in loaded.values())]))
+        new = [each for each in read if fold(each.name) not in loaded]
+        loaded |= {fold(each.name): each for each in read if each not in new}
+        entries: Entries = {**group.entries, "lines": (*new, *loaded.values())}
+        if unread := [name for name in entries.pop("ignoring", ()) if fold(name) not in map(fold, names)]:
+            entries["ignoring"] = tuple(unread)
         sheet = group.game.sheet.of(entries)
         for line, action in zip(lines, read, strict=True) if len(self.errors) == errors else ():
             with self._at(line):
@@ -271,6 +293,16 @@ class _Reader:
             grammar.check_all(sheet)
         typed: Entries = entries if group.typed is group.entries else {**group.typed, "lines": tuple(read)}
         return group._replace(typed=typed, entries=entries)
+
+    def _written_out(self, lines: list[SourceLine], group: Group) -> list[SourceLine]:
+        """A line may only name something whose figures the game knows. What that lists comes last."""
+        first, last = [], []
+        for line in lines[: limits.ACTIONS + 1]:
+            with self._at(line):
+                text, *listed = group.game.lines.written_out(line.text, group.entries)
+                first.append(line._replace(text=text))
+                last += [line._replace(text=each) for each in listed]
+        return first + last
 
     def _report(self) -> None:
         messages = [f"Line {number}: {message}" for number, message in sorted(self.errors)]
@@ -281,6 +313,10 @@ class _Reader:
                 (f"This encounter has {len(self.errors)} mistakes.\n" if len(messages) > 1 else "")
                 + "\n".join(messages)
             )
+
+
+def cast_text(game: Game, groups: list[Group]) -> str:
+    return "\n".join([f"game {game.name}", *(group.spelled(whole=True) for group in groups)])
 
 
 def _side(cursor: Cursor) -> str | None:

@@ -3,29 +3,74 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from ..core.errors import WodmagicError, either
 from ..core.fields import Field, fields_of, per_rule
 from ..core.formula import spelled
 from ..core.game import GAMES, Game
 from ..core.sheet import Entries, Sheet, Trait
-from .files import Row
 from .notation import read_amount, starts_with_dice
 from .options import ValueReader, read_number
-from .tokens import Cursor, normalised
+from .tokens import Cursor
 from .traits import own_name
 from .words import english, fold, suggestion
 
-LOAD = Field("own", "a file to read", name="load", keyword="load", spell='"{}"'.format)
-_HEADINGS = {
-    **dict.fromkeys(("character", "character name", "creature", "monster", "names", "pc", "npc"), "name"),
-    **dict.fromkeys(("copies", "number", "qty", "quantity", "x"), "count"),
-    **dict.fromkeys(("attack bonus", "to hit"), "attack"),
-    "type": "kind",
-    "dmg": "damage",
+_QUOTED = re.compile(r"\"([^\"]+)\"|'([^']+)'|([^\s,\"']+)")
+ENCODINGS = {"utf-8": "utf_8", "utf-16": "utf_16", "windows-1251": "cp1251", "windows-1252": "cp1252"}
+
+
+def _quoted(cursor: Cursor, mistake: str = '`load` needs a file\'s name in quotes, as in `load "mara.json"`.') -> str:
+    found = _QUOTED.match(cursor.plain, cursor.peek().start)
+    if not found:
+        raise cursor.error(mistake)
+    cursor.seek(found.end())
+    return cursor.text[slice(*found.span(found.lastindex or 0))]
+
+
+def _encoding(cursor: Cursor) -> str:
+    first, mistake = cursor.at, f"`encoding` is {either(ENCODINGS)}."
+    digits = re.sub(r"\D", "", _quoted(cursor, mistake))
+    for name in ENCODINGS:
+        if name.endswith(f"-{digits}"):
+            return name
+    raise cursor.error(mistake, first)
+
+
+def _likeness(cursor: Cursor) -> str:
+    if cursor.plain[cursor.peek().start :].startswith('"'):
+        return _quoted(cursor)
+    first = cursor.at
+    if cursor.peek().kind != "word":
+        raise cursor.error("`like` needs a name, as in `like goblin` or `like fighter 5`.")
+    while not cursor.done and cursor.peek().key != ",":
+        cursor.take()
+    return " ".join(cursor.typed(first).split())
+
+
+def _ignored(cursor: Cursor) -> tuple[str, ...]:
+    if not cursor.plain[cursor.peek().start :].startswith('"'):
+        raise cursor.error('`ignoring` takes names in quotes, as in `ignoring "Swallow; flight"`.')
+    return tuple(filter(None, map(str.strip, _quoted(cursor).split(";"))))
+
+
+def _spelled_ignored(names: tuple[str, ...]) -> str:
+    return '"' + "; ".join(re.sub('[";“”„«»]', "'", name) for name in names) + '"'
+
+
+def _of_every_sheet(name: str, help: str, read: Any, spell: Any = '"{}"'.format) -> Field:
+    return Field("own", help, name=name, keyword=name, read=read, spell=spell, optional=name != "load")
+
+
+COMMON_ENTRIES = {
+    spec.name: spec
+    for spec in (
+        _of_every_sheet("load", "a file to read", _quoted),
+        _of_every_sheet("encoding", "of the file", _encoding),
+        _of_every_sheet("like", "a character that comes with the game", _likeness),
+        _of_every_sheet("ignoring", "what is not counted", _ignored, _spelled_ignored),
+    )
 }
-_YES = {"yes", "y", "x", "true", "1", "да", "истина", "si", "verdadero", "wahr", "vrai", "✓", "✔"}
-_NO = {"no", "n", "false", "0", "нет", "ложь", "falso", "falsch", "faux"}
 
 
 @per_rule
@@ -43,12 +88,6 @@ def key_of(game: Game, words: str) -> str:
     key = own_name(words, game.sheet.vocabulary)
     spec = entry_words(game.sheet).get(key)
     return spec.keyword if spec and spec.kind != "tag" else key
-
-
-def heading_key(game: Game, heading: str) -> str:
-    """The trait that a roster's column holds."""
-    words = fold(re.sub(r"\(.*\)|[-:*.]", " ", normalised(heading)))
-    return _HEADINGS.get(words) or key_of(game, words)
 
 
 def read_entries(cursor: Cursor, game: Game) -> Entries:
@@ -84,11 +123,11 @@ def _entry(cursor: Cursor, game: Game) -> tuple[str | Trait, object]:
     first = cursor.at
     if cursor.peek().kind != "word":
         raise cursor.error("A trait's name should stand here, as in `dexterity 3`.")
-    spec = cursor.match({**entry_words(game.sheet), "load": LOAD})
+    spec = cursor.match({**entry_words(game.sheet), **COMMON_ENTRIES})
     if spec is None:
         return _trait(cursor, game)
-    if spec is LOAD:
-        return "load", _file_name(cursor)
+    if spec.name == "load":
+        return "load", _quoted(cursor)
     keyword = cursor.at
     try:
         return spec.name, _value(cursor, spec, first)
@@ -141,72 +180,9 @@ def _trait(cursor: Cursor, game: Game) -> tuple[Trait, int]:
     return Trait(key), read_number(cursor, key, *game.sheet.trait_range)
 
 
-def _file_name(cursor: Cursor) -> str:
-    start = cursor.peek().start
-    found = re.compile(r"\"([^\"]+)\"|'([^']+)'|([^\s,\"']+)").match(cursor.plain, start)
-    if not found:
-        raise cursor.error('`load` needs a file\'s name in quotes, as in `load "mara.json"`.')
-    cursor.seek(found.end())
-    return cursor.text[slice(*found.span(found.lastindex or 0))]
-
-
-def row_entries(row: Row, game: Game, numeric: set[str]) -> Entries:
-    """The entries of a file's character. A column that is no known trait and not `numeric` is taken for notes."""
-    cells = game.sheet.from_columns({key_of(game, fold(key)): cell for key, cell in row.cells.items()})
-    entries: Entries = {}
-    for key, cell in cells.items():
-        try:
-            entries |= _cell(game, key, cell, key in numeric)
-        except WodmagicError as error:
-            raise WodmagicError(f"{row.where}: `{key}` is `{cell[:60]}`. {str(error).splitlines()[0]}") from None
-    return entries
-
-
-def _cell(game: Game, key: str, cell: str, numeric: bool) -> Entries:
-    words, word = entry_words(game.sheet), english(fold(cell))
-    spec, column = words.get(key), fields_of(game.sheet).get(key)
-    if key in ("kind", "side", "role") and word in ("pc", "npc"):
-        return {"pc": word == "pc"}
-    if column and column.kind == "tag":
-        if word not in (*column.choices, *column.aliases):
-            raise WodmagicError(f"The {key}s are {either(column.choices, 'and')}.")
-        return {key: word if word in column.choices else column.default}
-    if spec and spec.kind in ("flag", "tag") and not (spec.optional and is_number(cell) and cell not in "01"):
-        if fold(cell) not in _YES | _NO:
-            raise WodmagicError("Write yes or no.")
-        return read_entries(Cursor(key), game) if fold(cell) in _YES else {}
-    if re.search(r"^(tags|flags|traits|feats|special|options)$", key) and not numeric:
-        named = [each for each in map(english, re.findall(r"\w+", fold(cell))) if each in words]
-        return read_entries(Cursor(", ".join({each for each in named if words[each].kind in ("flag", "tag")})), game)
-    if not (spec or numeric or key == "count" or key in game.sheet.vocabulary):
-        return {}
-    if len(cell) > 2000:
-        raise WodmagicError("That is too long for a trait.")
-    if spec and spec.kind != "number":
-        return _only(spec, read_entries(Cursor(f"{key} {cell}"), game), game)
-    if not is_number(cell):
-        raise WodmagicError("Write a whole number.")
-    if spec:
-        return read_entries(Cursor(f"{key} {cell}"), game)
-    return {key if key == "count" else Trait(key): read_number(Cursor(cell), key, *game.sheet.trait_range)}
-
-
-def _only(spec: Field, entries: Entries, game: Game) -> Entries:
-    """A cell may add flags to its own entry, and the `uses` of a `heal`."""
-    fields = fields_of(game.sheet)
-    for key in entries.keys() - {spec.name, Trait(spec.keyword), "uses"}:
-        if key not in fields or fields[key].kind != "flag":
-            raise WodmagicError("It holds more than this column is for.")
-    return entries
-
-
-def is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?[0-9]{1,9}", normalised(cell[:20])))
-
-
 def spelled_entries(entries: Entries, game: Game) -> str:
     """Entries as a cast line has them. Lines that follow it are left out."""
-    fields = {**fields_of(game.sheet), "load": LOAD}
+    fields = {**fields_of(game.sheet), **COMMON_ENTRIES}
 
     def one(key: str | Trait, value: object) -> str:
         if isinstance(key, Trait):

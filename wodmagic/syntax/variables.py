@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Mapping
 from numbers import Integral
 from typing import Any
 
 from ..core import limits
-from ..core.errors import pointing
+from ..core.errors import WodmagicError, pointing
 from ..scenes.cast import Character
 from .words import suggestion
 
 _VARIABLE = re.compile(r'(?P<skip>#[^;\n]*|"[^"\n]*")|\$(?:\{(?P<braced>[^\W\d]\w*)\}|(?P<name>[^\W\d]\w*))')
+_LOADED = re.compile(r'(\bload +)"?\$(?:\{(\w+)\}|(\w+))(?![\w./])"?', re.IGNORECASE)
+
+
+def with_loaded(text: str, namespace: Mapping[str, Any]) -> tuple[str, dict[str, str]]:
+    """`load $block` becomes `load "$block"` where the variable holds a file's content and not its name."""
+    contents = {}
+
+    def quoted(found: re.Match[str]) -> str:
+        value = namespace.get(found[2] or found[3])
+        if isinstance(value, dict | list):
+            value = json.dumps(value, default=str, skipkeys=True)
+        if not isinstance(value, str) or not ("\n" in value.strip() or value.lstrip().startswith(("{", "["))):
+            return found[0]
+        if len(value) > limits.FILE_BYTES:
+            raise WodmagicError(f"`{found[2] or found[3]}` is over the limit of 10 MB. Keep only the characters in it.")
+        contents[f"${found[2] or found[3]}"] = value
+        return f'{found[1]}"${found[2] or found[3]}"'
+
+    return _LOADED.sub(quoted, text), contents
 
 
 def substituted(text: str, namespace: Mapping[str, Any]) -> tuple[str, list[Character]]:

@@ -11,6 +11,7 @@ from ...core import limits
 from ...core.errors import WodmagicError, either
 from ...core.formula import Handful
 from ...core.game import GAMES
+from ...core.sheet import Entries
 from ...syntax.notation import at_amount, read_amount
 from ...syntax.options import read_number
 from ...syntax.tokens import Cursor
@@ -63,6 +64,14 @@ class ActionLines:
     def read(self, text: str, names: Collection[str]) -> Action:
         """`names` are those of all the character's actions."""
         return _Reader(self, Cursor(text), names).action()
+
+    def written_out(self, text: str, entries: Entries) -> list[str]:
+        """The line with all its figures, and any others that it lists."""
+        return [text]
+
+    def used_up(self, entries: Entries) -> Entries:
+        """Without the entries that were only there for `written_out`."""
+        return entries
 
     def check(self, sheet: Any, line: Action) -> None:
         sheet.check_line(line)

@@ -18,6 +18,7 @@ from . import entries
 from .actions import Action, Attack, Condition, Healing, Series, Timing
 from .blows import Defence
 from .entries import MOST_BONUS, MOST_HP, Amounts, HitDice, HitPoints, Regeneration
+from .rosters import roster_cells
 from .state import Bearing, Creature, Kit
 
 # Nothing inflicts these, but creatures are immune to them.
@@ -95,11 +96,20 @@ class D20Sheet(Sheet):
 
     @classmethod
     def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
-        if "damage" not in cells or "attack" not in cells:
-            return cells
-        cells = dict(cells)
-        cells["attack"] += " " + cells.pop("damage")
-        return cells
+        return roster_cells(cells)
+
+    @classmethod
+    def overridden(cls, entries: Entries, typed: Entries) -> Entries:
+        """A typed `attack` is listed last, so it would never be taken after the source's own."""
+        if "attack" not in typed:
+            return entries
+        return {
+            **entries,
+            "lines": tuple(line for line in entries["lines"] if not isinstance(line.effect, Attack | Series)),
+        }
+
+    def wants_library(self, pc: bool, has_lines: bool) -> bool:
+        return self.hp is None or not (pc or has_lines or self.armed or self.ignoring)
 
     @property
     def armed(self) -> bool:
@@ -143,7 +153,7 @@ class D20Sheet(Sheet):
                 found.append(
                     Unused(name, f"It is for the `{needed}` entry: {fields[name].help}. Action lines have options.")
                 )
-        if self.slots and not any(action.slot for action in self.lines):
+        if self.slots and not self.ignoring and not any(action.slot for action in self.lines):
             found.append(Unused("slots", "No action line spends one. Add `slot 1` to a spell."))
         return found
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from ...core.game import Game, declare
-from ..d20.action_lines import ActionLines
 from ..d20.effects import Heals, LongRest, Rest, Takes
 from ..d20.entries import read_resisted
+from .bestiary import Bestiary
 from .fight import DndFight, DndShortRest
+from .files import read_file
 from .sheet import ABILITIES, CONDITIONS, DndSheet
+from .spells import DndLines
 from .telling import DndNarrator
 
 DND5E = declare(
@@ -21,6 +23,8 @@ DND5E = declare(
         effects=(Takes, Heals),
         interludes={"short rest": DndShortRest, "long rest": LongRest, "new night": Rest},
         tracks={"health": "hit points"},
-        lines=ActionLines(ABILITIES, CONDITIONS, (), read_resisted, own=("bonus action",)),
+        lines=DndLines(ABILITIES, CONDITIONS, (), read_resisted, own=("bonus action",)),
+        read_file=read_file,
+        library=Bestiary,
     )
 )

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
+from ...core.errors import Unused
 from ...core.fields import field, flag, number, own
 from ...core.formula import Formula
 from ..d20 import entries
@@ -18,6 +21,15 @@ SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "ch
 ABILITIES = {word: score[:3] for score in SCORES for word in (score[:3], score)}
 _CONDITIONS = "poisoned frightened blinded restrained prone incapacitated stunned paralyzed".split()
 CONDITIONS = {**{name: name for name in _CONDITIONS}, "paralysed": "paralyzed"}
+
+
+def modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
+def proficiency(level: float) -> int:
+    """By a character's level or a monster's challenge rating."""
+    return 2 + max(0, int(level) - 1) // 4
 
 
 @dataclass(frozen=True)
@@ -57,6 +69,25 @@ class DndSheet(D20Sheet):
     lucky: bool = flag("rerolls a 1 on a death save")
     bless: bool = flag("adds 1d4 to death saves")
     bonus: Formula = field("formula", 0, "added to death saves")
+
+    @classmethod
+    def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
+        """Six ability scores give the saves and the initiative that are not given."""
+        cells = super().from_columns(cells)
+        scores = {
+            ABILITIES[key]: int(cell)
+            for key, cell in cells.items()
+            if key in ABILITIES and re.fullmatch("[0-9]{1,2}", cell)
+        }
+        if len(scores) < len(SCORES) or max(scores.values()) < 10:
+            return cells
+        if "saves" not in cells:
+            cells["saves"] = " ".join(f"{name} {modifier(score):+}" for name, score in scores.items())
+        return {"init": str(modifier(scores["dex"])), **cells}
+
+    def unused(self, used: Collection[str]) -> list[Unused]:
+        scores = [key for key in self.traits if key in ABILITIES]
+        return super().unused([*used, *scores] if len(scores) == len(SCORES) and self.saves else used)
 
     def body(self, hp: HitPoints, pc: bool) -> Body:
         luck = Luck(0, self.lucky, self.bonus, self.bless)

@@ -7,6 +7,7 @@ from ..d20.action_lines import ActionLines
 from ..d20.effects import Heals, Rest, Takes
 from ..d20.entries import read_amounts
 from .fight import PathfinderFight, PathfinderLongRest, PathfinderShortRest
+from .files import read_file
 from .sheet import CONDITIONS, SAVES, PathfinderSheet
 from .telling import PathfinderNarrator
 
@@ -20,6 +21,7 @@ PF2E = declare(
         aliases=("pf2", "pathfinder"),
         effects=(Takes, Heals),
         interludes={"short rest": PathfinderShortRest, "long rest": PathfinderLongRest, "new night": Rest},
+        read_file=read_file,
         tracks={"health": "hit points"},
         lines=ActionLines(
             SAVES,

@@ -116,6 +116,13 @@ class DarkSheet(Sheet):
         optional=True,
     )
 
+    @classmethod
+    def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
+        """Hunger makes a vampire of a row that names no kind."""
+        if cells.get("hunger", "0") != "0" and not cells.keys() & {"kind", *KINDS}:
+            return {"kind": "vampire", **cells}
+        return cells
+
     def start(self, pc: bool, options: Mapping[str, str]) -> State:
         self.numbers()
         special = [kind for kind in SPECIAL if getattr(self, kind)] or [kind for kind in SPECIAL if kind in self.given][

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import json
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 from ...core import limits
 from ...core.errors import WodmagicError
 from ...core.game import GAMES, Game
-from .decoding import decoded
-from .roster import Columns, Row, read_roster
+from .roster import Columns, read_roster
+from .rows import Row
 
-__all__ = ["Columns", "Row", "at", "listed", "read_characters"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
+_WORKBOOKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_characters(name: str, game: Game, columns: Columns) -> list[Row]:
-    """A JSON sheet or a CSV roster, told apart by what is in it."""
+def file_text(name: str, encoding: str = "") -> str:
     try:
         path = Path(name).expanduser()
         if not path.is_file():
@@ -27,41 +28,53 @@ def read_characters(name: str, game: Game, columns: Columns) -> list[Row]:
         raise WodmagicError(f'"{name}" cannot be read: {getattr(error, "strerror", None) or error}.') from None
     if len(data) > limits.FILE_BYTES:
         raise WodmagicError(f'"{name}" is over the limit of 10 MB. Export only the characters.')
-    return parse_characters(name, data, game, columns)
+    return decoded(name, data, encoding)
 
 
-def parse_characters(name: str, data: bytes, game: Game, columns: Columns) -> list[Row]:
-    text = decoded(name, data)
+def decoded(name: str, data: bytes, encoding: str = "") -> str:
+    from charset_normalizer import from_bytes
+
+    if data.startswith(_WORKBOOKS):
+        raise WodmagicError(f'"{name}" is a workbook, not text. Save the sheet as CSV and load that.')
+    best = from_bytes(data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1).best()
+    if best is None or "\0" in str(best):
+        known = encoding or "UTF-8, UTF-16, Windows-1251 or -1252"
+        raise WodmagicError(f'"{name}" is not text in {known}. Save it as UTF-8.')
+    return str(best)
+
+
+def parse_characters(name: str, text: str, game: Game, columns: Columns) -> list[Row]:
+    """A game's own kind of file or a CSV roster, told apart by what is in it."""
+    text = unicodedata.normalize("NFC", text.replace("\ufeff", "").rstrip("\x1a"))
     if not text.strip():
         raise WodmagicError(f'"{name}" is empty. Export or save it again.')
-    if text.lstrip().startswith("{") or name.lower().endswith(".json"):
-        return _from_json(name, text, game)
+    is_json = text.lstrip().startswith("{") or "".join(text[:200].split()).startswith("[{")
+    if rows := _of_a_game(name, _json(name, text) if is_json else text, game):
+        return rows
+    if is_json or name.lower().endswith(".json"):
+        _json(name, text)
+        raise WodmagicError(
+            f'"{name}" holds no character that can be read. Load an exported character, a stat block or a CSV roster.'
+        )
     return read_roster(name, text, columns)
 
 
-def _from_json(name: str, text: str, game: Game) -> list[Row]:
+def _json(name: str, text: str) -> Any:
     try:
-        data = json.loads(text)
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise WodmagicError(
             f'"{name}", line {error.lineno}: this is not valid JSON ({error.msg}). Export it again.'
         ) from None
     except (ValueError, RecursionError):
         raise WodmagicError(f'"{name}" holds JSON too large or too deep for a character. Export it again.') from None
+
+
+def _of_a_game(name: str, data: Any, game: Game) -> list[Row]:
     for owner in game, *GAMES.values():
         rows: list[Row] | None = owner.read_file(name, data) if owner.read_file else None
         if rows and owner is not game:
             raise WodmagicError(f'"{name}" is a {owner.title} sheet. Use `game {owner.name}`, or load another file.')
         if rows:
             return rows
-    raise WodmagicError(f'"{name}" holds no character that can be read. Load a Foundry actor or a CSV roster.')
-
-
-def at(data: Any, *keys: str) -> Any:
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data
-
-
-def listed(data: Any) -> list[Any]:
-    return list(data.values()) if isinstance(data, dict) else data if isinstance(data, list) else []
+    return []

@@ -7,22 +7,15 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
-from ...core import limits
 from ...core.errors import WodmagicError
+from .rows import Row
 
 Columns = Callable[[str], str]  # from a heading to the trait's own name
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50
 _BLANK = {"", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan"}
 _TOTALS = re.compile(r"(grand |sub)?(totals?|sum|average|итого|всего)\b[\s:]*(\(.*\))?", re.IGNORECASE)
-
-
-class Row(NamedTuple):
-    name: str
-    cells: dict[str, str]
-    where: str  # for messages: the file, and the row if it has rows
 
 
 def _cleaned(cell: str) -> str:
@@ -75,19 +68,14 @@ def read_roster(name: str, text: str, columns: Columns) -> list[Row]:
         if number <= top or remark or columns(who[:100]) == "name" or _TOTALS.fullmatch(first):
             continue
         cells.pop("name", None)
+        fault = ""
         if any(row[len(headings) :]):
-            raise WodmagicError(
-                f"{where}: there are more cells than headings. Quote any cell that holds a `{delimiter}`."
-            )
-        if not who:
-            raise WodmagicError(f"{where}: the name is empty. Give one, or delete the row.")
-        if not cells:
-            raise WodmagicError(
-                f"{where}: `{who[:60]}` has no traits. Fill them in, or delete the row if it is a note."
-            )
-        if len(rows) == limits.COMBATANTS:
-            raise WodmagicError(f"{where}: a roster holds at most {limits.COMBATANTS} characters. Split the file.")
-        rows.append(Row(who, cells, where))
+            fault = f"there are more cells than headings. Quote any cell that holds a `{delimiter}`."
+        elif not who:
+            fault = "the name is empty. Give one, or delete the row."
+        elif not cells:
+            fault = f"`{who[:60]}` has no traits. Fill them in, or delete the row if it is a note."
+        rows.append(Row(who, cells, where, fault=fault))
     if not rows:
         raise WodmagicError(f'"{name}" has headings in row {top} but no character below them. Add one a row.')
     return rows

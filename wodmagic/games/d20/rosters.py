@@ -1,0 +1,59 @@
+"""The columns of d20 rosters as they are found, put together as entries."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+
+from ...core.errors import WodmagicError
+from ...core.sheet import LINES
+
+_HEADINGS = {
+    "init": r"init(iative)? ?(bonus|mod|modifier)",
+    "hp": r"(average|avg|max|maximum) (hp|hit points)|(hp|hit points) (max|average|avg)",
+    "attack": r"(attack|atk)( 1)?( (bonus|mod|modifier|to hit))?|hit bonus|to ?hit( bonus)?",
+    "damage": r"(attack( 1)? |atk )?(damage|dmg)( dice| roll| 1)?",
+    "regeneration": r"regen",
+}
+
+
+def roster_cells(found: dict[str, str]) -> dict[str, str]:
+    cells = dict(found)
+    for entry, pattern in _HEADINGS.items():
+        heading = next((key for key in cells if re.fullmatch(pattern, key)), None)
+        if heading and entry not in cells:
+            cells[entry] = cells.pop(heading)
+    for key in "hp", "ac":  # `15 (leather armor)`, `7 (2d6)`
+        if key in cells:
+            cells[key] = re.sub(r"(?<=\d) ?\(.*\)$", "", cells[key])
+    if cells.get("regeneration") == "0":
+        del cells["regeneration"]
+    if "hit dice" in cells and "cr" in cells:  # a monster's are another way to write its hit points
+        del cells["hit dice"]
+    if "attack parameters" in cells and "attack" not in cells:
+        cells |= _packed_attacks(cells.pop("attack parameters"))
+    if "damage" in cells and "attack" in cells:
+        kind = cells.pop("damage type", "") if not cells["damage"][-1].isalpha() else ""
+        cells["attack"] += f" {cells.pop('damage')} {kind}".rstrip()
+    elif "damage" in cells and not cells["damage"].isdigit():
+        cells["damage with no attack bonus"] = cells.pop("damage")
+    return cells
+
+
+def _packed_attacks(cell: str) -> dict[str, str]:
+    """JSON lists of a name, the bonus, the damage bonus and each die. All are made in one turn."""
+    try:
+        attacks = [
+            (str(name), int(bonus), int(extra), Counter(map(int, dice)))
+            for name, bonus, extra, *dice in json.loads(cell)
+        ]
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        raise WodmagicError('`attack_parameters` should be JSON, such as [["bite", 4, 2, 6]]. Mend the cell.') from None
+    names, lines = [], {}
+    for name, bonus, extra, dice in attacks:
+        damage = "+".join(f"{number}d{sides}" for sides, number in dice.items()) + f"{extra:+}"
+        names.append(re.sub(r"[^\w ]", " ", name).strip().title())
+        lines[names[-1]] = f"action {names[-1]}: attack {bonus:+} {damage.removeprefix('+').removesuffix('+0')}"
+    series = [f"action Multiattack: {', '.join(names)}"] if len(names) > 1 else []
+    return {LINES: "\n".join([*series, *lines.values()])}

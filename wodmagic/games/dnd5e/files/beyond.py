@@ -1,0 +1,247 @@
+"""D&D Beyond characters. The file stores no totals, so they are worked out from its modifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ....syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at
+from ...d20.actions import DAMAGE_TYPES
+from ..heroes import martial_die, monk_lines, slots_at
+from ..sheet import CONDITIONS, SCORES, modifier, proficiency
+from ..spells import Caster, is_harmless
+from .casting import Deed, spell_deeds
+from .prose import mean
+
+_LIGHT, _MEDIUM, _HEAVY, _SHIELD = 1, 2, 3, 4
+_OVERRIDDEN_AC, _AC_BONUSES = 1, (2, 3)  # kinds of `characterValues`
+
+
+def recognises(record: Any) -> bool:
+    return isinstance(record, dict) and record.keys() >= {"baseHitPoints", "modifiers"}
+
+
+def wraps(record: Any) -> bool:
+    return recognises(at(record, "data")) or recognises(at(record, "character"))
+
+
+def _by_id(records: Any, number: int) -> int | None:
+    return next((number_at(each, "value") for each in listed(records) if at(each, "id") == number), None)
+
+
+class _Character:
+    def __init__(self, record: dict[str, Any]) -> None:
+        self.record = record
+        self.classes = {text_at(each, "definition", "name").lower(): each for each in listed(record.get("classes"))}
+        self.level = needed(sum(map(self.levels, self.classes)) or None, "class levels")
+        self.proficiency = proficiency(self.level)
+        worn = [each for each in listed(record.get("inventory")) if at(each, "equipped")]
+        self.worn = [at(each, "definition") for each in worn]
+        active = [
+            at(each, "definition", "id")
+            for each in worn
+            if at(each, "isAttuned") or not at(each, "definition", "canAttune")
+        ]
+        groups = record["modifiers"] if isinstance(record["modifiers"], dict) else {}
+        self.modifiers = [
+            each
+            for group, found in groups.items()
+            for each in listed(found)
+            if group != "item" or at(each, "componentId") in active
+        ]
+        self.mods = [modifier(self.score(number, name)) for number, name in enumerate(SCORES, 1)]
+        self.features = [text_at(each, "name") for group in listed(record.get("actions")) for each in listed(group)]
+        self.features += [text_at(each, "definition", "name") for each in listed(record.get("feats"))]
+
+    def levels(self, name: str) -> int:
+        return number_at(self.classes.get(name), "level") or 0
+
+    def having(self, kind: str, *names: str) -> list[Any]:
+        return [
+            each for each in self.modifiers if at(each, "type") == kind and (not names or at(each, "subType") in names)
+        ]
+
+    def value(self, each: Any) -> int:
+        ability = number_at(each, "statId")
+        return (number_at(each, "value") or 0) + (self.mods[ability - 1] if ability and 1 <= ability <= 6 else 0)
+
+    def bonus(self, *names: str) -> int:
+        return sum(map(self.value, self.having("bonus", *names)))
+
+    def score(self, number: int, name: str) -> int:
+        score = needed(_by_id(self.record.get("stats"), number), f"{name} score") + (
+            _by_id(self.record.get("bonusStats"), number) or 0
+        )
+        score += sum(number_at(each, "value") or 0 for each in self.having("bonus", f"{name}-score"))
+        fixed = [number_at(each, "value") or 0 for each in self.having("set", f"{name}-score")]
+        return _by_id(self.record.get("overrideStats"), number) or max([score, *fixed])
+
+    def hit_points(self) -> str:
+        record = self.record
+        most = needed(number_at(record, "baseHitPoints"), "hit points") + (number_at(record, "bonusHitPoints") or 0)
+        most = number_at(record, "overrideHitPoints") or most + self.level * (
+            self.mods[2] + self.bonus("hit-points-per-level")
+        )
+        return f"{max(0, most - (number_at(record, 'removedHitPoints') or 0))}/{most}"
+
+    def armour_class(self) -> int:
+        dex, values = self.mods[1], listed(self.record.get("characterValues"))
+        worn = {number_at(each, "armorTypeId"): number_at(each, "armorClass") or 0 for each in self.worn}
+        suits = [
+            worn[kind] + more for kind, more in ((_LIGHT, dex), (_MEDIUM, min(2, dex)), (_HEAVY, 0)) if kind in worn
+        ]
+        if suits:
+            ac = max(suits) + self.bonus("armored-armor-class")
+        else:
+            ac = 10 + dex + max([0, *map(self.value, self.having("set", "unarmored-armor-class"))])
+            ac += 0 if _SHIELD in worn else self.bonus("unarmored-armor-class")
+        ac += worn.get(_SHIELD, 0) + self.bonus("armor-class")
+        ac += sum(number_at(each, "value") or 0 for each in values if at(each, "typeId") in _AC_BONUSES)
+        return next((number_at(each, "value") or ac for each in values if at(each, "typeId") == _OVERRIDDEN_AC), ac)
+
+    def saves(self) -> Iterator[str]:
+        for name, mod in zip(SCORES, self.mods, strict=True):
+            trained = self.proficiency if self.having("proficiency", f"{name}-saving-throws") else 0
+            yield f"{name[:3]} {mod + trained + self.bonus('saving-throws', f'{name}-saving-throws'):+}"
+
+    def weapon(self, item: Any) -> Deed:
+        strength, dex = self.mods[:2]
+        ranged, monkish = at(item, "attackType") == 2, at(item, "isMonkWeapon") and self.levels("monk")
+        finesse = monkish or any(at(each, "name") == "Finesse" for each in listed(at(item, "properties")))
+        mod = max(strength, dex) if finesse else dex if ranged else strength
+        magic = sum(
+            number_at(each, "value") or 0
+            for each in listed(at(item, "grantedModifiers"))
+            if at(each, "subType") == "magic"
+        )
+        kinds = [
+            "simple-weapons" if at(item, "categoryId") == 1 else "martial-weapons",
+            "-".join(text_at(item, "type").lower().replace(",", "").split()),
+        ]
+        hit = mod + magic + (self.proficiency if self.having("proficiency", *kinds) else 0)
+        hit += self.bonus("ranged-weapon-attacks" if ranged else "melee-weapon-attacks", "weapon-attacks")
+        dice = text_at(item, "damage", "diceString")
+        if monkish and mean(dice) < mean(f"1d{martial_die(self.levels('monk'))}"):
+            dice = f"1d{martial_die(self.levels('monk'))}"
+        damage = f"{dice}{mod + magic:+}".removesuffix("+0")
+        effect = f"attack {hit:+} {damage} {text_at(item, 'damageType').lower()}{', ranged' if ranged else ''}"
+        return Deed(f"action {action_name(text_at(item, 'name'))}: {effect}", 0.65 * mean(damage))
+
+    def fighting(self, cells: dict[str, str]) -> Iterator[Deed]:
+        carried = [at(each, "definition") for each in listed(self.record.get("inventory"))]
+        armed = [
+            [each for each in items if at(each, "filterType") == "Weapon" and text_at(each, "damage", "diceString")]
+            for items in (self.worn, carried)
+        ]
+        deeds = list(map(self.weapon, armed[0] or armed[1]))
+        if monk := self.levels("monk"):
+            mod = max(self.mods[:2])
+            deeds += [Deed(line, 0) for line in monk_lines(monk, mod + self.proficiency, mod)]
+        elif not deeds:
+            deeds = [
+                Deed(
+                    f"action Unarmed Strike: attack {self.mods[0] + self.proficiency:+} {max(1, 1 + self.mods[0])} bludgeoning",
+                    0,
+                )
+            ]
+        best = max((deed for deed in deeds if deed.line.startswith("action")), key=lambda deed: deed.worth)
+        name = best.line.partition(":")[0].removeprefix("action ")
+        times = 1 + max([0, *map(self.value, self.having("set", "extra-attacks"))])
+        yield from deeds
+        if times > 1:
+            yield Deed(f"action Extra Attack: {name} x{times}", times * best.worth + 0.1)
+        if fighter := self.levels("fighter"):
+            yield Deed(f"bonus action Second Wind: heal 1d10+{fighter}, self, when hurt, uses 1 per rest", 1000)
+        if self.levels("fighter") >= 2:
+            yield Deed(f"free action Action Surge: {name} x{times}, uses {1 + (fighter >= 17)} per rest", 0)
+        if barbarian := self.levels("barbarian"):
+            rages, more = (
+                2 + sum(barbarian >= each for each in (3, 6, 12, 17)),
+                2 + (barbarian >= 9) + (barbarian >= 16),
+            )
+            yield Deed(
+                f"bonus action Rage: gives damage +{more} resists bludgeoning piercing slashing, self, uses {rages}", 9
+            )
+        if rogue := self.levels("rogue"):
+            cells["sneak attack"] = f"{(rogue + 1) // 2}d6"
+        if rogue >= 5:
+            yield Deed("reaction Uncanny Dodge: halve", 0)
+        if max(rogue, monk) >= 7:
+            cells["evasion"] = "yes"
+
+    def spells(self, cells: dict[str, str], unread: list[str]) -> Iterator[Deed]:
+        casters = {
+            name: each
+            for name, each in self.classes.items()
+            if any(at(each, key, "canCastSpells") for key in ("definition", "subclassDefinition"))
+        }
+        abilities = [
+            number_at(each, key, "spellCastingAbilityId")
+            for each in casters.values()
+            for key in ("definition", "subclassDefinition")
+        ]
+        mod = max((self.mods[each - 1] for each in abilities if each and 1 <= each <= 6), default=max(self.mods[3:]))
+        slots: list[int] = []
+        if len(casters) == 1:
+            ((name, own),) = casters.items()
+            table = listed(at(own, "definition", "spellRules", "levelSpellSlots"))[self.levels(name) :]
+            slots = [number_at(each) or 0 for each in listed(table[0])] if table else []
+        elif casters:
+            shares = [
+                self.levels(name) // (number_at(each, "definition", "spellRules", "multiClassSpellSlotDivisor") or 1)
+                for name, each in casters.items()
+                if name != "warlock"
+            ]
+            slots = list(map(int, slots_at(sum(shares)).split()))
+        unread += ["pact slots coming back on a short rest"] if "warlock" in casters else []
+        if any(slots):
+            cells["slots"] = " ".join(map(str, slots)).rstrip(" 0")
+            cells |= {"spell dc": str(8 + mod + self.proficiency), "level": str(self.level)}
+        caster = Caster(
+            8 + mod + self.proficiency + self.bonus("spell-save-dc"),
+            mod + self.proficiency + self.bonus("spell-attacks"),
+            self.level,
+            mod,
+        )
+        own_spells = [each for group in listed(self.record.get("classSpells")) for each in listed(at(group, "spells"))]
+        prepares = any(at(each, "prepared") for each in own_spells)
+        ready = [
+            each
+            for each in own_spells
+            if not prepares or at(each, "prepared") or at(each, "alwaysPrepared") or not at(each, "definition", "level")
+        ]
+        for spell in ready + [each for group in listed(self.record.get("spells")) for each in listed(group)]:
+            name, uses = text_at(spell, "definition", "name"), number_at(spell, "limitedUse", "maxUses")
+            deeds = spell_deeds(name, caster, f"uses {uses}" if uses else "")
+            unread += [name] if not deeds and not is_harmless(name) else []
+            yield from deeds
+
+
+def read(record: dict[str, Any]) -> Row:
+    hero = _Character(record)
+    cells = {"hp": hero.hit_points(), "ac": str(hero.armour_class()), "saves": " ".join(hero.saves())}
+    cells["init"] = str(hero.mods[1] + hero.bonus("initiative"))
+    main = max(hero.classes.values(), key=lambda each: number_at(each, "level") or 0)
+    cells["hit dice"] = f"{hero.level}d{number_at(main, 'definition', 'hitDice') or 8}{hero.mods[2]:+}"
+    if temporary := number_at(record, "temporaryHitPoints"):
+        cells["temp hp"] = str(temporary)
+    for entry, kind in ("resists", "resistance"), ("immune", "immunity"), ("vulnerable", "vulnerability"):
+        known = [*DAMAGE_TYPES, *(CONDITIONS if entry == "immune" else ())]
+        if words := [word for each in hero.having(kind) if (word := text_at(each, "subType")) in known]:
+            cells[entry] = " ".join(dict.fromkeys(words))
+    unread: list[str] = []
+    deeds = sorted([*hero.fighting(cells), *hero.spells(cells, unread)], key=lambda deed: -deed.worth)
+    lines = {deed.line.partition(":")[0].split("action ", 1)[1]: deed.line for deed in deeds}
+    unread += [name.partition(":")[0] for name in hero.features if name not in lines and name.lower() not in cells]
+    unread += [
+        text_at(each, "name")
+        for each in hero.worn
+        if at(each, "magic") and at(each, "filterType") not in ("Weapon", "Armor")
+    ]
+    unread += [
+        f"advantage on some {text_at(each, 'subType').replace('-', ' ')}"
+        for each in hero.having("advantage")
+        if "saving" in text_at(each, "subType")
+    ]
+    unread += ["a fighting style's damage"] if hero.having("damage") else []
+    return Row(text_at(record, "name"), cells, "", tuple(lines.values()), tuple(filter(None, unread)))

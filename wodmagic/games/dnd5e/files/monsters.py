@@ -1,0 +1,267 @@
+"""A stat block as cast lines, in the order that a sensible monster would use them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ....syntax.files.rows import Row, action_name
+from ...d20.actions import DAMAGE_TYPES
+from ...d20.sheet import OTHER_CONDITIONS
+from ..sheet import CONDITIONS
+from .casting import Deed, read_casting
+from .multiattack import COUNTS, named_in, read_multiattack
+from .prose import AMOUNT, DAMAGE, Effect, amount, mean, plain, read_effect, riders
+from .stat_blocks import Feature, StatBlock
+
+_HARMLESS = re.compile(
+    r"keen .*|.*amphibious.*|water breathing|hold breath|spider climb|web (walker|sense)|echolocation|.*camouflage|"
+    r"(standing|running) leap|.*illumination|ice walk|siege monster|immutable form|.*telepath.*|mimicry|inscrutable|"
+    r"wakeful|devil's sight|amorphous|.*rejuvenation|sure-footed|beast of burden|labyrinthine recall|tunneler|"
+    r"earth glide|divine awareness|.* (sense|scent|senses|sight)|speak with .*|shielded mind|detect|move|"
+    r"faultless tracker|false appearance|sense magic|shapechanger|change shape|read thoughts|illusory appearance"
+)
+_FLAGS = ("pack tactics", "magic resistance", "evasion")
+_ONCE_A_FIGHT = "uses 1 per rest"
+
+
+def _title(feature: Feature) -> str:
+    return action_name(re.sub(r"\(.*", "", feature.name))
+
+
+def _limit(feature: Feature) -> list[str]:
+    name = plain(feature.name)
+    if found := re.search(r"recharge (\d)", name):
+        return [f"recharge {found[1]}"]
+    if found := re.search(r"(\d{1,2})/day", name):
+        return [f"uses {found[1]}"]
+    return ["uses 1"] if "after a long" in name else [_ONCE_A_FIGHT] if "rest" in name.partition("(")[2] else []
+
+
+def _options(feature: Feature) -> list[Feature]:
+    """`Breath Weapons` holds several actions, which share its limit."""
+    _, *parts = re.split(r"\n+\W*([A-Z][\w ]{2,30})\.\W* ", feature.text)
+    if not re.search(r"following|below", feature.text[:300]) or not parts:
+        return [feature]
+    limit = re.sub(r"\d+/", "1/", "".join(re.findall(r"\(.*\)", feature.name)))
+    return [Feature(f"{name} {limit}", text) for name, text in zip(parts[::2], parts[1::2], strict=True)]
+
+
+class _Monster:
+    def __init__(self, block: StatBlock) -> None:
+        self.block = block
+        saves = " ".join(f"{name} {bonus:+}" for name, bonus in block.saves.items())
+        self.cells = {"hp": str(block.hp), "ac": str(block.ac), "init": str(block.init), "saves": saves}
+        self.deeds: list[Deed] = []
+        self.unread = ["flight"] if re.search(r"(?i)fly\W*[1-9]", block.speed) else []
+        self.effects: dict[str, Effect] = {}  # of the actions that have no limit
+        self.series: list[tuple[str, int]] = []
+
+    def section(self, name: str) -> list[Feature]:
+        return [each for feature in self.block.sections.get(name, ()) for each in _options(feature)]
+
+    def add(self, timing: str, name: str, pieces: list[str], worth: float) -> None:
+        self.deeds.append(Deed(f"{timing} {name}: {', '.join(pieces)}", worth))
+
+    def leave(self, feature: Feature) -> None:
+        if not _HARMLESS.fullmatch(_title(feature).lower()) and "included in the attack" not in feature.text:
+            self.unread.append(_title(feature))
+
+    def leave_part(self, name: str, effect: Effect) -> None:
+        if effect.unread:
+            self.unread.append(f"{name} ({', '.join(effect.unread)})")
+
+    def row(self) -> Row:
+        for entry, phrases in self.block.defences.items():
+            self.defence(entry, plain(phrases))
+        actions = self.section("actions")
+        several = [each for each in actions if each.name.lower().startswith("multiattack")]
+        for feature in actions:
+            if feature not in several:
+                self.action("action", feature, "".join(each.text for each in several))
+        for feature in several[:1]:
+            self.multiattack(feature)
+        for feature in self.section("bonus actions"):
+            self.action("bonus action", feature)
+        for feature in self.section("traits"):
+            self.trait(feature)
+        for feature in self.section("reactions"):
+            self.reaction(feature)
+        self.legendary(self.section("legendary actions"))
+        self.unread += [name for name in ("lair actions", "mythic actions") if self.block.sections.get(name)]
+        if not self.deeds:
+            self.add("action", "Wait", ["gives ac +0", "self", "for 1 round"], 0)
+        order = ["free", "bonus", "action", "reaction"]
+        lines: dict[str, str] = {}
+        for line, _ in sorted(self.deeds, key=lambda deed: (order.index(deed.line.split()[0]), -deed.worth)):
+            name = line.partition(":")[0].split("action ", 1)[1]
+            if lines.setdefault(name.lower(), line) != line and "spell" not in line and "slot" not in line:
+                self.unread.append(f"a second {name}")
+        return Row(self.block.name, self.cells, "", tuple(lines.values()), tuple(dict.fromkeys(self.unread)))
+
+    def defence(self, entry: str, phrases: str) -> None:
+        known = [*DAMAGE_TYPES[:13], *([*CONDITIONS, *OTHER_CONDITIONS] if entry == "immune" else [])]
+        words = []
+        for phrase in filter(str.strip, phrases.split(";")):
+            named = [word for word in re.findall(r"[a-z]+", phrase) if word in known]
+            weapons = re.search(r"non-?magic|silver|adamantine", phrase) and "stoneskin" not in phrase
+            what = {"resists": "resistance", "immune": "immunity", "vulnerable": "vulnerability"}[entry]
+            if weapons:
+                self.unread.append(f"magic weapons passing its {what}")
+            elif not named or re.search(r"\b(from|while|against|wielded)\b", phrase):
+                self.unread.append(f"{what} to {phrase.strip()[:60]}")
+                continue
+            words += named
+        if words:
+            self.cells[entry] = " ".join(dict.fromkeys(words))
+
+    def action(self, timing: str, feature: Feature, multiattack: str = "") -> None:
+        name, limit = _title(feature), _limit(feature)
+        if "spellcasting" in name.lower():
+            return self.spells(feature)
+        effect = read_effect(feature.text)
+        if effect is None:
+            return self.leave(feature)
+        self.leave_part(name, effect)
+        text, worth = plain(feature.text), effect.worth
+        if effect.attacks and not limit and timing == "action":
+            self.effects[name] = effect
+        elif re.search(
+            rf"(uses?|and) (its )?{re.escape(name.lower())}(?! (twice|in place|instead|on it))",
+            plain(multiattack).partition("replace")[0],
+        ):
+            timing, limit = "free action", limit or ([_ONCE_A_FIGHT] if "24 hours" in text else [])
+            if re.search(r"grappled by|grappling", text):
+                timing, worth = "action", 0
+        elif effect.pieces[0].startswith("heal"):
+            worth = 1000
+        elif re.search(r"grappled by|grappling|charmed by", text[:160]) or "frightened creature" in text[:80]:
+            worth = 0  # it needs what no line can give, so only the game master picks it
+        elif limit:
+            worth *= 1.5 if "d" in effect.pieces[0].partition(" dc ")[2][:8] else 1
+        self.add(timing, name, effect.pieces + limit, worth)
+
+    def multiattack(self, feature: Feature) -> None:
+        text = feature.text
+        heads = re.search(r"has (\w+) heads", " ".join(each.text for each in self.section("traits")))
+        if heads and heads[1] in COUNTS:
+            text = re.sub(r"as many (\w+) attacks as it has heads", rf"{heads[1]} \1 attacks", text)
+        text = re.sub(r"\b1d(\d) ", lambda die: f"{(int(die[1]) + 1) // 2} ", text)
+        self.series = read_multiattack(
+            text, self.worths(), [name for name, each in self.effects.items() if "ranged" not in each.pieces]
+        )
+        if sum(times for _, times in self.series) > 1:
+            self.add("action", "Multiattack", _listed(self.series), self.series_worth())
+        elif not any(deed.line.startswith("free") for deed in self.deeds):
+            self.unread.append("Multiattack")
+
+    def worths(self) -> dict[str, float]:
+        return {name: effect.worth for name, effect in self.effects.items()}
+
+    def series_worth(self) -> float:
+        return sum(self.effects[name].worth * times for name, times in self.series)
+
+    def trait(self, feature: Feature) -> None:
+        name, text = _title(feature).lower(), plain(feature.text)
+        extra = re.search(rf"extra {AMOUNT}", text)
+        if name in _FLAGS:
+            self.cells[name] = "yes"
+        elif name == "legendary resistance":
+            self.cells[name] = "".join(_limit(feature)).removeprefix("uses ") or "3"
+        elif name == "regeneration" and (points := re.search(r"regains (\d{1,3}) hit points", text)):
+            unless = [kind for kind in DAMAGE_TYPES[:13] if kind in text.partition("takes")[2]]
+            self.cells[name] = points[1] + (f" unless {' '.join(unless)}" if unless else "")
+            self.unread += ["regenerating from 0 hit points"] if "dies only" in text else []
+        elif name in ("sneak attack", "martial advantage") and extra:
+            self.cells["sneak attack"] = amount(extra)
+        elif "spellcasting" in name:
+            self.spells(feature)
+        elif re.search(r"moves at least|dives? ", text) and named_in(text, self.worths()):
+            self.charge(feature, text)
+        elif "expend a spell slot" in text and extra:
+            self.add(
+                "bonus action", _title(feature), [f"gives damage +{amount(extra)}", "for 1 round", "self", "slot 1"], 0
+            )
+        elif (aura := re.match(r"at the (start|end) of each of [^,]*, each creature[^.]*? takes ", text)) and (
+            dealt := DAMAGE.match(text, aura.end())
+        ):
+            self.add("free action", _title(feature), [f"deals {amount(dealt)} {dealt['type'] or ''}", "targets 2"], 0)
+            self.unread += [f"{_title(feature)} (other damage)"] if DAMAGE.search(text, dealt.end()) else []
+        else:
+            self.leave(feature)
+
+    def charge(self, feature: Feature, text: str) -> None:
+        """It is taken to open each fight so."""
+        name = named_in(text.partition("same turn")[0], self.worths()) or named_in(text, self.worths()) or ""
+        effect = replace(self.effects[name], pieces=list(self.effects[name].pieces))
+        if extra := DAMAGE.search(text):
+            effect.pieces[0] += f" + {amount(extra)} {extra['type'] or ''}".rstrip()
+        effect.pieces[1:1] = riders(text[extra.end() :] if extra else text.partition("if the target is prone")[0])[0]
+        title, worth = _title(feature), max(self.series_worth(), *self.worths().values()) + 1
+        if "bonus action" in text:
+            self.unread.append(f"{title} (further attack)")
+        if name in dict(self.series):
+            others = [(each, times - (each == name)) for each, times in self.series]
+            self.add("action", title, [f"Charging {name}", *_listed(others), _ONCE_A_FIGHT], worth)
+            self.add("action", f"Charging {name}", effect.pieces, -1)
+        else:
+            worth = worth if not self.series else effect.worth + 0.65 * mean(extra[0].replace(" ", "") if extra else "")
+            self.add("action", title, [*effect.pieces, _ONCE_A_FIGHT], worth)
+
+    def spells(self, feature: Feature) -> None:
+        casting = read_casting(feature.text, 1)
+        limit = "".join(f", {each}" for each in _limit(feature))
+        self.deeds += [
+            deed._replace(line=deed.line + (limit if "uses" not in deed.line else "")) for deed in casting.deeds
+        ]
+        if casting.slots:
+            self.cells["slots"] = " ".join(
+                str(casting.slots.get(level, 0)) for level in range(1, max(casting.slots) + 1)
+            )
+        self.unread += casting.unread
+        if not (casting.deeds or casting.unread or ":" in feature.text):
+            self.unread.append(_title(feature))
+
+    def reaction(self, feature: Feature) -> None:
+        text = plain(feature.text)
+        if found := re.search(r"adds (\d{1,2}) to (its|his|her|their) ac", text):
+            self.add("reaction", _title(feature), [f"ac +{found[1]}", *_limit(feature)], 0)
+        elif re.search(r"halves (the|that) (attack's )?damage", text):
+            self.add("reaction", _title(feature), ["halve", *_limit(feature)], 0)
+        else:
+            self.leave(feature)
+
+    def legendary(self, features: list[Feature]) -> None:
+        """Each round it spends them all on what deals most for its cost."""
+        choices: list[tuple[float, int, str]] = []
+        for feature in features:
+            text, effect = plain(feature.text), read_effect(feature.text)
+            cost = re.search(r"costs (\d)", feature.name.lower())
+            name = None if effect else named_in(text, self.worths())
+            if effect:
+                name = _title(feature)
+                self.add("action", name, effect.pieces, -1)
+                self.leave_part(name, effect)
+            elif not name and re.search(r"makes (one|an) attack", text) and self.effects:
+                name = max(self.effects, key=self.worths().__getitem__)
+            if not name:
+                if not any(f" {_title(feature)}:" in deed.line for deed in self.deeds):
+                    self.leave(feature)
+                continue
+            price = self.block.legendary if "again until" in text else max(1, int(cost[1]) if cost else 1)
+            choices.append(((effect or self.effects[name]).worth / max(1, price), price, name))
+        left, series = self.block.legendary, []
+        for worth, price, name in sorted(choices, reverse=True):
+            if worth and 0 < price <= left:
+                series.append((name, left // price))
+                left %= price
+        if series:
+            self.add("free action", "Legendary Actions", _listed(series), -1)
+
+
+def _listed(series: list[tuple[str, int]]) -> list[str]:
+    return [name if times == 1 else f"{name} x{times}" for name, times in series if times]
+
+
+def monster_row(block: StatBlock) -> Row:
+    return _Monster(block).row()

@@ -1,0 +1,149 @@
+"""A stat block as data, and as text or Markdown in the 2014, 2024 and Homebrewery layouts."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ....core.errors import WodmagicError
+from ....syntax.files.rows import needed, without_tags
+from ..sheet import ABILITIES, modifier
+
+
+class Feature(NamedTuple):
+    name: str  # with any limit in brackets, such as (Recharge 5-6)
+    text: str
+
+
+@dataclass
+class StatBlock:
+    name: str
+    hp: int
+    ac: int
+    saves: dict[str, int]
+    init: int
+    speed: str = ""
+    defences: dict[str, str] = field(default_factory=dict)  # phrases, by `resists`, `immune` and `vulnerable`
+    sections: dict[str, list[Feature]] = field(default_factory=dict)  # by the keys of SECTIONS
+    legendary: int = 3  # actions a round
+
+
+SECTIONS = ("traits", "actions", "bonus actions", "reactions", "legendary actions", "lair actions", "mythic actions")
+_AC = re.compile(r"(?:armou?r class|ac):? *(\d{1,3})\b", re.IGNORECASE)
+_SIZE = re.compile(r"(tiny|small|medium|large|huge|gargantuan)\b", re.IGNORECASE)
+_LABEL = re.compile(
+    r"(armou?r class|ac|hit points|hp|speed|initiative|saving throws|saves|skills|senses|languages|challenge|cr|gear|"
+    r"proficiency bonus|(?:damage |condition )?(?:resistances?|immunities|vulnerabilities))\b:? *(.*)",
+    re.IGNORECASE,
+)
+_NAMED = re.compile(r"([A-Z][^.:()]{1,45}(?:\([^()]*\))?) ?[.:] +(\S.*)")
+_NOT_A_NAME = re.compile(
+    r"(hit|miss|failure|success|failure or success|\w+ failure|trigger|response|at will|cantrips?.*|\d.*|.*attack( roll)?|"
+    r".*saving throw|(the|a|an|if|it|on|each|while) .*)",
+    re.IGNORECASE,
+)
+_SMALL_WORDS = {"of", "the", "and", "or", "a", "in", "to", "with", "from", "on"}
+
+
+def _plain_lines(text: str) -> list[str]:
+    text = re.sub("[−–—‑]", "-", without_tags(text))
+    text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text).replace("::", " ")
+    lines = [re.sub(r"^[\s>#]*(?:[-+•] +)?|[*_`|]|\{\{[\w,]*|\}\}", " ", line) for line in text.splitlines()]
+    return [" ".join(line.split()) for line in lines if re.search(r"\w", line)]
+
+
+def blocks_in(text: str) -> list[dict[str, str]]:
+    """Each starts at its name, which stands above its size and its armour class."""
+    if not re.search(r"(?i)\b(hit points|hp)\W{1,8}\d", text):
+        return []
+    lines = _plain_lines(text)
+    starts = []
+    for at, line in enumerate(lines):
+        if (
+            at
+            and _AC.match(line)
+            and any(re.search(r"(?i)\b(hit points|hp):? *\d", each) for each in lines[at : at + 4])
+        ):
+            sized = [above for above in range(max(1, at - 3), at) if _SIZE.match(lines[above])]
+            starts.append(sized[-1] - 1 if sized else at - 1)
+    return [
+        {
+            "name": lines[start].title() if lines[start].isupper() else lines[start],
+            "text": "\n".join(lines[start + 1 : stop]),
+        }
+        for start, stop in zip(starts, [*starts[1:], len(lines)], strict=False)
+    ]
+
+
+def _named(line: str) -> Feature | None:
+    found = _NAMED.fullmatch(line)
+    if not found:
+        return None
+    words = found[1].partition("(")[0].split()
+    attacks = re.match(r"(?i)(melee|ranged)\b", found[2]) or found[1] in ("Multiattack", "Sneak Attack", "Tail Attack")
+    titled = all(word[0].isupper() or word in _SMALL_WORDS for word in words) or len(words) <= 2
+    prose = _NOT_A_NAME.fullmatch(" ".join(words)) and not (found[0][found.end(1)] == "." and titled)
+    return Feature(found[1].strip(), found[2]) if attacks or (titled and not prose) else None
+
+
+def _abilities(head: str) -> tuple[dict[str, int], dict[str, int]]:
+    """The modifiers, and the saves of a 2024 table."""
+    names = "|".join(ABILITIES)
+    triples = re.findall(rf"(?i)\b({names})\s+(\d{{1,2}})\s+\(?[-+]?\d+\)?\s+([-+]?\d+)\b", head)
+    if len(triples) == 6:
+        saves = {ABILITIES[name.lower()]: int(save) for name, _, save in triples}
+        return {ABILITIES[name.lower()]: modifier(int(score)) for name, score, _ in triples}, saves
+    start = re.search(r"(?i)\bstr(?:ength)?\b", head)
+    scores = re.findall(r"(?<![-+\d(])\b\d{1,2}\b", head[start.start() :]) if start else []
+    if len(scores) < 6:
+        raise WodmagicError("Its six ability scores are missing. Paste the whole stat block.")
+    return dict(zip(dict.fromkeys(ABILITIES.values()), (modifier(int(each)) for each in scores), strict=False)), {}
+
+
+def read_stat_block(name: str, text: str) -> StatBlock:
+    head: list[str] = []
+    sections: dict[str, list[Feature]] = {"traits": []}
+    section, legendary = "traits", 3
+    for line in text.splitlines():
+        features = sections[section]
+        uses = re.search(r"(?i)can take (\d) legendary|legendary action uses: (\d)", line)
+        if line.lower().rstrip(":") in SECTIONS:
+            section = line.lower().rstrip(":")
+            sections.setdefault(section, [])
+        elif uses:
+            legendary = int(uses[1] or uses[2])
+        elif section == "traits" and not features and (_LABEL.match(line) or not _named(line)):
+            head.append(line)
+        elif feature := _named(line):
+            features.append(feature)
+        elif features:
+            features[-1] = features[-1]._replace(text=f"{features[-1].text}\n{line}")
+    labels, last = {}, ""
+    for line in head:
+        if found := _LABEL.match(line):
+            last = found[1].lower()
+            labels[last] = found[2]
+        elif last.endswith(("ies", "ces")):  # a long list that was wrapped
+            labels[last] += f" {line}"
+    whole = "\n".join(head)
+    mods, saves = _abilities("\n".join(line for line in head if not _LABEL.match(line)))
+    listed = re.findall(r"([A-Za-z]+):? *([-+]\d{1,3})", labels.get("saving throws", labels.get("saves", "")))
+    saves |= {ABILITIES[key.lower()]: int(bonus) for key, bonus in listed if key.lower() in ABILITIES}
+    hp = re.search(r"(?i)\b(?:hit points|hp):? *(\d[\d,]{0,5})", whole)
+    ac, init = _AC.search(whole), re.search(r"(?i)\binitiative:? *([-+]\d{1,2})", whole)
+    defences = {
+        entry: "; ".join(value for label, value in labels.items() if word in label)
+        for entry, word in (("resists", "resistance"), ("immune", "immunit"), ("vulnerable", "vulnerab"))
+    }
+    return StatBlock(
+        name,
+        needed(int(hp[1].replace(",", "")) if hp else None, "hit points"),
+        needed(int(ac[1]) if ac else None, "armour class"),
+        mods | saves,
+        int(init[1]) if init else mods["dex"],
+        labels.get("speed", ""),
+        defences,
+        sections,
+        legendary,
+    )

@@ -1,0 +1,169 @@
+"""Foundry pf2e NPCs, in the old layout and the new."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ....core.errors import WodmagicError
+from ....syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at, without_tags
+from ...d20.actions import ALL, DAMAGE_TYPES
+from ...d20.sheet import OTHER_CONDITIONS
+from ..sheet import CONDITIONS
+
+SAVES = ("fortitude", "reflex", "will")
+_KINDS = {"physical": ("bludgeoning", "piercing", "slashing"), "all-damage": (ALL,), ALL: (ALL,)}
+_DICE = r"\d+d\d+(?: ?[-+] ?\d+)?"
+_DAMAGE = re.compile(
+    rf"\(?({_DICE})\)?\}}?\[([a-z, ]+)\]|({_DICE})\]* ((?:persistent )?(?:{'|'.join(DAMAGE_TYPES)})) damage",
+    re.IGNORECASE,
+)
+_UNUSED_IN_A_FIGHT = re.compile(
+    r"(?i).*vision|scent.*|telepathy.*|tremorsense.*|(void|negative) healing|(constant|at-will) spells"
+)
+
+
+def _system(record: Any) -> Any:
+    return at(record, "system") or at(record, "data")
+
+
+def recognises(record: Any) -> bool:
+    own = at(record, "_stats", "systemId") == "pf2e" or at(_system(record), "saves", "fortitude") is not None
+    return own or (at(record, "type") in ("loot", "hazard", "familiar") and isinstance(_system(record), dict))
+
+
+def _figure(record: Any, key: str = "value") -> int | None:
+    """An old file may have 0 there, and the figure in `base`."""
+    value = number_at(record, key)
+    return value or number_at(record, "base") or value
+
+
+def _part(dice: str, words: str) -> tuple[str, bool]:
+    """Damage as a line has it, and whether it is persistent."""
+    kind = next((word for word in re.findall(r"[a-z]+", words.lower()) if word in DAMAGE_TYPES), "")
+    return f"{dice.replace(' ', '')} {kind}".strip(), "persistent" in words.lower() or kind == "bleed"
+
+
+def _strike(name: str, item: Any, unread: list[str]) -> str:
+    parts = [
+        _part(str(at(each, "damage")), f"{at(each, 'damageType')} {at(each, 'category')}")
+        for each in listed(at(item, "damageRolls"))
+    ]
+    pieces = [
+        f"attack {needed(number_at(item, 'bonus', 'value'), f'bonus for {name}'):+} "
+        + (" + ".join(text for text, lasts in parts if not lasts) or "0")
+    ]
+    pieces += [f"then persistent {text}" for text, lasts in parts if lasts]
+    traits = list(map(str, listed(at(item, "traits", "value"))))
+    if (
+        text_at(item, "weaponType", "value") == "ranged"
+        or at(item, "range", "increment")
+        or any(each.startswith("range") for each in traits)
+    ):
+        pieces.append("ranged")
+    for trait in traits:
+        if trait == "agile" or re.fullmatch(r"deadly-1?d\d+", trait):
+            pieces.append(trait.replace("-", " "))
+        elif trait.startswith(
+            ("fatal", "deadly", "forceful", "sweep", "backstabber", "backswing", "reload-1", "reload-2")
+        ):
+            unread.append(f"{name}'s {trait.replace('-', ' ')}")
+    unread += [f"{name}'s {str(each).replace('-', ' ')}" for each in listed(at(item, "attackEffects", "value"))]
+    return f"action {name}: {', '.join(pieces)}"
+
+
+def _area(name: str, item: Any, unread: list[str]) -> str | None:
+    """A breath or the like: damage with a basic save."""
+    text = without_tags(str(at(item, "description", "value")))[:5000]
+    check = re.search(r"@Check\[[^\]]*\]|DC \d+ basic \w+|basic \w+ save \(DC \d+", text)
+    dc = re.search(r"(?i)dc[: ](\d+)", check[0]) if check else None
+    save = next((each for each in SAVES if check and each in check[0].lower()), None)
+    found = [_part(each[1] or each[3], each[2] or each[4]) for each in _DAMAGE.finditer(text)]
+    cost = number_at(item, "actions", "value")
+    if not (check and dc and save and found and cost and re.search("basic(?!:false)", check[0])) or found[0][1]:
+        return None
+    if len(found) > 1 or "Condition" in text or "conditionitems" in text:
+        unread.append(f"{name}'s other effects")
+    size = re.search(r"distance:(\d+)|(\d+)-foot", text)
+    feet = int(size[1] or size[2]) if size else 0
+    reach = 30 if "line" in text else 10 if "cone" in text else 5
+    pieces = [f"save {save} dc {dc[1]} {found[0][0]}", "basic", f"{cost} actions", "once"]
+    pieces += [f"targets {max(2, min(6, -(-feet // reach)))}"] if feet else []
+    if re.search(r"again for|[Rr]echarge", text):
+        pieces.append("recharge 5")
+    elif re.search(r"(?i)once per (day|hour|10 minutes|minute)", text) or text_at(item, "frequency", "per") not in (
+        "",
+        "round",
+        "turn",
+    ):
+        pieces.append("uses 1")
+    elif re.search(r"(?i)requirements?\b|grabbed|swallowed", text):
+        return None
+    return f"action {name}: {', '.join(pieces)}"
+
+
+def defences(entry: str, records: list[Any], unread: list[str]) -> Iterator[str]:
+    known = [*DAMAGE_TYPES, *([*CONDITIONS, *OTHER_CONDITIONS] if entry == "immune" else [])]
+    what = {"resists": "resistance", "immune": "immunity", "weak": "weakness"}[entry]
+    seen = set()
+    for record in records:
+        name, amount = text_at(record, "type") or text_at(record), number_at(record, "value")
+        kinds = _KINDS.get(name, (name,) if name in known else ())
+        if not kinds or (entry != "immune" and not amount):
+            unread.append(f"{what} to {name.replace('-', ' ')}")
+            continue
+        if at(record, "exceptions") or at(record, "doubleVs"):
+            unread.append(f"exceptions to its {name} {what}")
+        yield from (kind if entry == "immune" else f"{kind} {amount}" for kind in kinds if kind not in seen)
+        seen.update(kinds)
+
+
+def read(record: dict[str, Any]) -> Row:
+    kind, system = text_at(record, "type"), _system(record)
+    if kind != "npc":
+        mend = (
+            "Foundry stores no totals for it. Load its Pathbuilder export" if kind == "character" else "Export an NPC"
+        )
+        raise WodmagicError(f"This is a Foundry `{kind}` actor, not an NPC. {mend}.")
+    own, unread = at(system, "attributes"), list[str]()
+    init = number_at(system, "perception", "mod")
+    cells = {
+        "hp": str(needed(_figure(at(own, "hp"), "max"), "hit points")),
+        "ac": str(needed(_figure(at(own, "ac")), "armour class")),
+        "init": str(needed(_figure(at(own, "perception")) if init is None else init, "Perception")),
+        "saves": " ".join(f"{name} {needed(_figure(at(system, 'saves', name)), f'{name} save'):+}" for name in SAVES),
+    }
+    for entry, new, old in (
+        ("immune", "immunities", ("di", "value")),
+        ("resists", "resistances", ("dr",)),
+        ("weak", "weaknesses", ("dv",)),
+    ):
+        if words := " ".join(defences(entry, listed(at(own, new)) or listed(at(system, "traits", *old)), unread)):
+            cells[entry] = words
+    details = text_at(own, "hp", "details").lower()
+    if healing := re.search(r"(?:regeneration|fast healing) (\d+)", details):
+        unless = [each for each in DAMAGE_TYPES if each in details.partition("deactivated")[2]]
+        cells["regeneration"] = healing[1] + (f" unless {' '.join(unless)}" if unless else "")
+    if any(at(each, "type") == "fly" for each in listed(at(own, "speed", "otherSpeeds"))):
+        unread.append("flight")
+    if adjustment := text_at(own, "adjustment"):
+        unread.append(f"the {adjustment} adjustment")
+    areas, strikes, slots = [], {}, [0] * 10
+    for each in listed(record.get("items")):
+        name, item, sort = action_name(text_at(each, "name")), _system(each), at(each, "type")
+        if sort == "melee":
+            name += " (second)" if name in strikes else ""
+            strikes[name] = _strike(name, item, unread)
+        elif sort == "action" and (line := _area(name, item, unread)):
+            areas.append(line)
+        elif sort == "spellcastingEntry":
+            slots = [
+                count + (number_at(item, "slots", f"slot{level}", "max") or 0) for level, count in enumerate(slots, 1)
+            ]
+        elif sort in ("action", "spell") and not _UNUSED_IN_A_FIGHT.fullmatch(name):
+            unread.append(name)
+    if any(slots):
+        cells["slots"] = " ".join(map(str, slots[: max(level for level, count in enumerate(slots, 1) if count)]))
+    melee_first = sorted(strikes.values(), key=lambda line: ", ranged" in line)
+    return Row(text_at(record, "name"), cells, "", (*areas, *melee_first), tuple(unread))

@@ -1,0 +1,108 @@
+"""Pathbuilder characters, old and new."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ....syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at
+from .foundry import defences
+
+_ABILITIES = {"fortitude": "con", "reflex": "dex", "will": "wis", "perception": "wis"}
+_RUNES = {"striking": 2, "greaterstriking": 3, "majorstriking": 4}
+_RANKS = {"trained": 2, "expert": 4, "master": 6, "legendary": 8}
+_TYPES = {"B": "bludgeoning", "P": "piercing", "S": "slashing"}
+_RANGED = re.compile(r"(?i)bow|sling|dart|javelin|shuriken|blowgun|pistol|musket|arquebus|bomb")
+_AGILE = re.compile(
+    r"(?i)dagger|shortsword|fist|hatchet|kukri|sickle|main-gauche|light (hammer|mace|pick)|gauntlet|dart|kama|sai\b"
+)
+_FINESSE = re.compile(r"(?i)dagger|shortsword|fist|rapier|kukri|sickle|main-gauche|light mace|whip|curve blade")
+
+
+def recognises(record: Any) -> bool:
+    return at(record, "attributes", "classhp") is not None
+
+
+def _modifier(build: Any, ability: str) -> int:
+    return (needed(number_at(build, "abilities", ability), f"{ability} score") - 10) // 2
+
+
+def _trained(build: Any, rank: int | None) -> int:
+    return rank + needed(number_at(build, "level"), "level") if rank else 0
+
+
+def _strike(build: Any, weapon: Any, unread: list[str]) -> str:
+    name = action_name(text_at(weapon, "name"))
+    ranged, strength, dex = _RANGED.search(name), _modifier(build, "str"), _modifier(build, "dex")
+    bonus, extra = number_at(weapon, "attack"), number_at(weapon, "damageBonus")
+    if bonus is None:
+        ranks = [
+            rank
+            for word, rank in _RANKS.items()
+            if at(weapon, "name") in listed(at(build, "specificProficiencies", word))
+        ]
+        rank = max([number_at(build, "proficiencies", text_at(weapon, "prof")) or 0, *ranks])
+        ability = dex if ranged else max(strength, dex) if _FINESSE.search(name) else strength
+        bonus = _trained(build, rank) + ability + (number_at(weapon, "pot") or 0)
+    extra = (0 if ranged else strength) if extra is None else extra
+    dice = _RUNES.get(text_at(weapon, "str").lower().replace(" ", ""), 1)
+    damage = f"{dice}{text_at(weapon, 'die')}{f'{extra:+}' if extra else ''} {_TYPES.get(text_at(weapon, 'damageType')[:1].upper(), '')}".strip()
+    for more in map(str, listed(at(weapon, "extraDamage"))):
+        if re.fullmatch(r"(?i)\d+d\d+ (acid|cold|electricity|fire|sonic|force)", more):
+            damage += f" + {more.lower()}"
+        else:
+            unread.append(f"{name}'s {more}")
+    return f"action {name}: attack {bonus:+} {damage}{', ranged' if ranged else ''}{', agile' if _AGILE.search(name) else ''}"
+
+
+def read(build: dict[str, Any]) -> Row:
+    def points(key: str) -> int:
+        return number_at(build, "attributes", key) or 0
+
+    level, unread = needed(number_at(build, "level"), "level"), ["weapon traits but agile"]
+    bonuses = {
+        name: _trained(build, number_at(build, "proficiencies", name)) + _modifier(build, ability)
+        for name, ability in _ABILITIES.items()
+    }
+    cells = {
+        "hp": str(
+            points("ancestryhp")
+            + points("bonushp")
+            + level * (points("classhp") + points("bonushpPerLevel") + _modifier(build, "con"))
+        ),
+        "ac": str(needed(number_at(build, "acTotal", "acTotal"), "armour class")),
+        "init": str(bonuses.pop("perception")),
+        "saves": " ".join(f"{name} {bonus:+}" for name, bonus in bonuses.items()),
+    }
+    pairs = [str(each).lower().rpartition(" ") for each in listed(build.get("resistances"))]
+    if resists := " ".join(
+        defences("resists", [{"type": kind or value, "value": value} for kind, _, value in pairs], unread)
+    ):
+        cells["resists"] = resists
+    feats = [each for each in listed(build.get("feats")) if isinstance(each, list) and each]
+    cells |= {str(each[0]).lower(): "yes" for each in feats if each[0] in ("Toughness", "Diehard")}
+    unread += [
+        str(each[0]) for each in feats if each[2:3] in (["Class Feat"], ["Archetype Feat"]) or each[0] == "Shield Block"
+    ]
+    unread += [f"{text_at(build, 'class') or 'class'} features"]
+    unread += [
+        f"its {rune} rune" for each in listed(build.get("armor")) if at(each, "worn") and (rune := text_at(each, "res"))
+    ]
+    casters = listed(build.get("spellCasters"))
+    slots = [
+        sum(number_at(count) or 0 for each in casters for count in listed(at(each, "perDay"))[rank : rank + 1])
+        for rank in range(1, 11)
+    ]
+    while slots and not slots[-1]:
+        slots.pop()
+    if slots:
+        cells["slots"] = " ".join(map(str, slots))
+    for caster in casters:
+        unread += [
+            str(name)
+            for rank in listed(at(caster, "prepared")) or listed(at(caster, "spells"))
+            for name in listed(at(rank, "list"))
+        ]
+    weapons = listed(build.get("weapons")) or [{"name": "Fist", "prof": "unarmed", "die": "d4", "damageType": "B"}]
+    lines = {action_name(text_at(weapon, "name")): _strike(build, weapon, unread) for weapon in weapons}
+    return Row(text_at(build, "name"), cells, "", tuple(lines.values()), tuple(unread))

@@ -1,0 +1,154 @@
+"""Where a cast line's characters come from: the line itself, a file, a variable, or a game's library."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from ..core import limits
+from ..core.errors import WodmagicError, either
+from ..core.fields import fields_of
+from ..core.game import GAMES, Game
+from ..core.sheet import LINES, Entries, Trait
+from .cast import Group, check_copies, check_name
+from .columns import heading_key, numeric_columns, row_entries
+from .entries import ENCODINGS
+from .files import file_text, parse_characters
+from .files.rows import Row
+from .words import fold, suggestion
+
+_COUNT = Trait("count")
+_SOURCES = ("load", "like", "encoding")
+
+
+def groups_of(line: Group, own_lines: Sequence[str], variables: Mapping[str, str]) -> list[Group]:
+    """`line` is as it was typed. `variables` are the texts that `load` finds before any file."""
+    typed, game = dict(line.typed), line.game
+    if typed.get(_COUNT) and not line.copies and (line.name or "load" not in typed):
+        count = typed.pop(_COUNT)
+        check_copies(count)
+        line = line._replace(copies=count if count > 1 else None, typed=typed, entries=typed)
+    if "load" in typed and "like" in typed:
+        raise WodmagicError("A character has one source, `load` or `like`. Keep one.")
+    if "encoding" in typed and "load" not in typed:
+        raise WodmagicError("`encoding` is for a file. Add `load`, or leave it out.")
+    if "load" in typed:
+        return _loaded(line, variables)
+    if "like" not in typed and game.library and game.sheet.of(typed).wants_library(line.pc, bool(own_lines)):
+        if game.library().find(line.name) or "hp" not in typed:
+            line = line._replace(typed={"like": line.name, **typed}, implied=True)
+    if "like" not in line.typed:
+        return [line]
+    row = _from_library(line)
+    return [_with_row(line, row, numeric_columns([row]))]
+
+
+def _from_library(line: Group) -> Row:
+    game, name = line.game, line.typed["like"]
+    if not game.library:
+        others = either([f"`game {each.name}`" for each in GAMES.values() if each.library])
+        raise WodmagicError(f"{game.title} has no characters to be `like`. Add {others}, or write the entries out.")
+    row: Row | None = game.library().find(name)
+    if row:
+        return row
+    mend = suggestion(fold(name), game.library().names())
+    if line.implied:
+        raise WodmagicError(
+            f"`{name}` is not in the bestiary, and has no hit points.{mend} Add `hp` with their number, `like` or `load`."
+        )
+    raise WodmagicError(f"There is no `{name}` to be like.{mend or ' `%monster` lists them all.'}")
+
+
+def _loaded(line: Group, variables: Mapping[str, str]) -> list[Group]:
+    file, game = line.typed["load"], line.game
+    text = variables[file] if file in variables else file_text(file, ENCODINGS.get(line.typed.get("encoding", ""), ""))
+    rows = parse_characters(file, text, game, partial(heading_key, game))
+    numeric = numeric_columns(rows)
+    if line.name:
+        return [_with_row(line, rows[0] if len(rows) == 1 else _named(rows, line.name, file), numeric)]
+    if len(rows) > limits.COMBATANTS:
+        raise WodmagicError(
+            f'"{file}" holds {len(rows):,} characters, and a cast at most {limits.COMBATANTS}. '
+            f'Pick one by its name: `npc {rows[0].name[:40]}: load "{file}"`.'
+        )
+    groups: list[Group] = []
+    for row in rows:
+        groups.append(_with_row(line, row, numeric))
+        if any(fold(other.name) == fold(row.name) for other in groups[:-1]):
+            raise WodmagicError(
+                f"{row.where}: `{row.name}` has an earlier row too. Rename one, or use a `count` column."
+            )
+    return groups
+
+
+def _named(rows: list[Row], name: str, file: str) -> Row:
+    found = [row for row in rows if fold(row.name) == fold(name)]
+    if any(row[1:2] + row[3:] != found[0][1:2] + found[0][3:] for row in found):
+        raise WodmagicError(f'"{file}" has {len(found)} characters called {name}, which differ. Rename all but one.')
+    if found:
+        return found[0]
+    some = f" It has {either([row.name for row in rows[:12]], 'and')}{', among others' if len(rows) > 12 else ''}."
+    raise WodmagicError(f'"{file}" has no row for {name}.{suggestion(fold(name), [row.name for row in rows])}{some}')
+
+
+def _with_row(line: Group, row: Row, numeric: set[str]) -> Group:
+    game = line.game
+    entries = row_entries(row, game, numeric)
+    side, count = entries.pop("pc", line.pc), entries.pop("count", 1)
+    lines = entries.pop(LINES, ())
+    overrides = {key: value for key, value in line.typed.items() if key not in _SOURCES}
+    entries = _overridden(entries, overrides, game)
+    try:
+        if lines:
+            entries = game.sheet.overridden(_with_lines(entries, lines, game), overrides)
+        if game.library and game.sheet.of(entries).wants_library(False, bool(lines)) and "hp" in entries:
+            entries |= (
+                {"ignoring": ("attacks, which the file lacks",)} if game.library().find(line.name or row.name) else {}
+            )
+        group = line._replace(copies=line.copies or (None if count == 1 else count), entries=entries)
+        if not line.name:
+            if not row.name:
+                raise WodmagicError("The character has no name. Give one on the line: `pc Mara: load ...`.")
+            check_name(row.name)
+            group = group._replace(name=row.name, pc=side, typed=entries)
+        check_copies(group.copies)
+        group.members({})
+    except WodmagicError as error:
+        raise WodmagicError(f"{row.where}: {error}") from None
+    return group
+
+
+def _overridden(entries: Entries, overrides: Entries, game: Game) -> Entries:
+    """An entry of a group, such as a kind of special dice, replaces the whole group."""
+    groups = {name: spec.group for name, spec in fields_of(game.sheet).items() if spec.group}
+    replaced = {groups[key] for key in groups if key in overrides}
+    kept = {key: value for key, value in entries.items() if key not in groups or groups[key] not in replaced}
+    return kept | overrides
+
+
+def _with_lines(entries: Entries, texts: Sequence[str], game: Game) -> Entries:
+    """A line that cannot be used on this sheet is listed under `ignoring`."""
+    grammar, lines, unread = game.lines, [], list(entries.get("ignoring", ()))
+    written = [each for text in texts for each in grammar.written_out(text, entries)]
+    names = [grammar.name_of(text) for text in written]
+    for name, text in zip(names, written, strict=True):
+        try:
+            lines.append(grammar.read(text, names))
+        except WodmagicError:
+            unread.append(name)
+    unread += [line.name for line in lines[limits.ACTIONS :]]
+    lines = lines[: limits.ACTIONS]
+    while faulty := _faulty(game, game.sheet.of({**entries, "lines": tuple(lines)}), lines):
+        lines.remove(faulty)
+        unread.append(faulty.name)
+    return {**entries, "lines": tuple(lines), **({"ignoring": tuple(dict.fromkeys(unread))} if unread else {})}
+
+
+def _faulty(game: Game, sheet: Any, lines: list[Any]) -> Any:
+    for line in lines:
+        try:
+            game.lines.check(sheet, line)
+        except WodmagicError:
+            return line
+    return None

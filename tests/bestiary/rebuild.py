@@ -20,7 +20,8 @@ HEADER = """\
 # Commons Attribution 4.0 International License available at https://creativecommons.org/licenses/by/4.0/legalcode."""
 SECTIONS = ("special_abilities", "actions", "reactions", "legendary_actions")
 NOT_DEALT = re.compile(
-    r"included in the attack|two hands|at range|ends its turn inside|half of its hit points|while enlarged|in Small or|shillelagh"
+    r"two hands|at range|ends its turn inside|"
+    r"included in the attack|half of its hit points|while enlarged|in Small or|shillelagh"
 )
 
 

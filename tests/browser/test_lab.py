@@ -93,10 +93,14 @@ def test_a_fight_is_played_undone_and_changed(lab, shoot):
     button(play, "Undo").click()
     expect(play).not_to_contain_text(re.compile("hits|misses"))
 
-    lab.output(1).get_by_text("Game master: damage").click()
-    lab.output(1).get_by_role("textbox").fill("28")
+    button(play, "Bruna").click()
+    play.get_by_role("textbox", name="Amount").fill("28")
     button(lab.output(1), "Damage").click()
-    expect(play).to_contain_text("PC · dying")
+    expect(play.get_by_text("dying", exact=True)).to_be_visible()
+    expect(play.get_by_role("textbox", name="Amount")).to_have_value("")
+    play.get_by_role("textbox", name="Reinforce").fill("Wolf")
+    play.get_by_role("textbox", name="Reinforce").press("Enter")
+    expect(play).to_contain_text("Wolf joins the fight")
     button(play, "Forecast from here").click()
     expect(play).to_contain_text("A PC dies")
 

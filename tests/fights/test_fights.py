@@ -6,6 +6,7 @@ import pytest
 from tests import oracle
 from tests.benchmarks.baselines import duel, plain_fight
 from wodmagic import WodmagicError, encounter
+from wodmagic.scenes import hand
 from wodmagic.scenes.cast import Cast
 from wodmagic.scenes.play import Playthrough
 
@@ -270,7 +271,7 @@ def test_willpower_changes_a_round_even_the_last():
 def test_a_chosen_target_holds_in_play_and_in_the_forecast_from_there():
     text = "pc Al: attack 1, health 9\nnpc Bo: attack 1, health 1\nnpc Cy: attack 1, health 1\nfight within 1"
     play, scene = begun(text), encounter(text, seed=1)
-    play.aim(0, 2)
+    hand.aim(play, 0, 2)
     for trials in None, 4000:
         forecast = scene.forecast_from(play.now(), trials)
         assert forecast.down["Bo"] == 0 and oracle.close(forecast.down["Cy"], Fraction(1, 4), 4000)

@@ -22,10 +22,10 @@ def open_widgets():
     return len(getattr(ipywidgets.widgets.widget, "_instances", None) or ipywidgets.Widget.widgets)
 
 
-def click(panel, *actions):
+def click(panel, *actions, **typed):
     """As the page would."""
     for action in actions:
-        panel._received(panel, {"act": action}, [])
+        panel._received(panel, {"act": action, "typed": typed}, [])
     return re.sub("<[^>]+>", "", panel.html)
 
 
@@ -67,13 +67,10 @@ def test_an_old_card_cannot_spend_what_is_gone(notebook):
 def test_the_game_masters_controls(notebook):
     scene = notebook(FIGHT)
     view = LIVE.others[-1][1]
-    view.amount.value = "2 aggravated"
-    click(view.panel, "takes")
+    click(view.panel, "takes 0", amount="2 aggravated")
     assert scene.cast["Mara"].health == 4
-    view.amount.value = "lots"
-    assert "number or dice" in click(view.panel, "heals")
-    view.target.value = 2
-    assert "Mara and Guard 2 clash" in click(view.panel, "aim", "next")
+    assert "number or dice" in click(view.panel, "heals 0", amount="lots")
+    assert "Mara and Guard 2 clash" in click(view.panel, "aim 0 2", "next")
     assert "Forecast from here" in click(view.panel, "forecast").split("clash")[1]
     click(view.panel, "0 pick 0", f"0 spend@{view.moves}", f"0 spend@{view.moves}")
     assert scene.cast["Mara"].willpower == 1 and ">" in notebook("%rolls")[-1]["faces"]
@@ -218,10 +215,8 @@ def test_an_interrupt_leaves_the_cast_the_log_and_the_caches_sound(notebook, mon
 def test_clicking_whatever_is_offered_never_fails(notebook, cell):
     shown, choose = notebook(cell), random.Random(1)
     view = LIVE.others[-1][1]
-    panel, hand = (view.panel, ["takes", "heals", "aim"]) if hasattr(shown, "cast") else (view._panel, [])
+    panel = view.panel if hasattr(shown, "cast") else view._panel
     for _ in range(1000 if os.environ.get("WODMAGIC_FUZZ") == "long" else 120):
-        if hand:
-            view.amount.value = "1d4"
-            view.who.index, view.target.index = choose.randrange(3), choose.randrange(4)
         offered = re.findall(r'data-act="([^"]+)"', panel.html)
-        assert not re.search(r"[a-z]Error: |StopIteration", click(panel, choose.choice(offered + hand)))
+        said = click(panel, choose.choice(offered), amount="1d4", newcomers=choose.choice(["Guard", "pc Al", "Bo"]))
+        assert not re.search(r"[a-z]Error: |StopIteration", said)

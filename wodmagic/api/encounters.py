@@ -2,29 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from ..core import limits
-from ..core.blocks import Block, Showable, Title, mistake, not_counted
+from ..core.blocks import Block, Line, Showable, Title, mistake, not_counted
 from ..core.errors import TooLarge, WodmagicError, either
-from ..core.sheet import Entries
+from ..core.sheet import Dial, Entries
 from ..engines.budget import FULL, uncollected, within_budget
 from ..engines.faces import checked_seed
 from ..scenes.exact import exact_forecast
 from ..scenes.forecast import Danger, Forecast
 from ..scenes.play import Playthrough
-from ..scenes.scene import Situation, usual_trials
+from ..scenes.reasons import Reasons
+from ..scenes.scene import Scene, Situation, usual_trials
 from ..syntax.cast import Group
 from ..syntax.encounter import read_encounter
 from ..syntax.phrase import Scope
 from ..syntax.words import fold
+from .balance import nearest, victory_over
 from .chances import odds_of
 from .house import phrases_of
 from .rolling import roll_phrases
 
 EXACT = 0.75 * FULL  # the work that an exact forecast may take, which leaves time to simulate if it fails
+
+
+_MOST_BALANCED, _NEAR = 40, 0.05
 
 
 def encounter(text: str, *, seed: int | None = None) -> Encounter:
@@ -47,6 +53,7 @@ class Encounter(Showable):
         self._written, self._variables = read_encounter(text, title, options, first_line, variables), variables
         self.scene = self._written.scene
         self.text = text
+        self.note = ""
         self.seed = self.scene.seed if seed is None else checked_seed(seed)
         self.cast = self.scene.new_cast()
 
@@ -72,13 +79,17 @@ class Encounter(Showable):
     def forecast(self, trials: int | None = None) -> Forecast:
         """Exact where the states fit a budget. Otherwise, or when `trials` is given, simulated."""
         trials = self.scene.trials if trials is None else limits.whole(trials, "trials", 1, limits.TRIALS)
-        return self.forecast_from(self.scene.beginning(), trials)
+        return self._explained(self.forecast_from(self.scene.beginning(), trials))
+
+    def _explained(self, forecast: Forecast) -> Forecast:
+        forecast.reasons = Reasons(self.scene, checked_seed(self.seed))
+        return forecast
 
     def forecast_blocks(self) -> list[Block]:
         """For display, which waits a third as long for an exact forecast."""
         scene = self.scene
         return (
-            self.forecast_from(scene.beginning(), scene.trials, EXACT / 3).blocks()
+            self._explained(self.forecast_from(scene.beginning(), scene.trials, EXACT / 3)).blocks()
             if scene.steps
             else not_counted(scene.unused)
         )
@@ -89,41 +100,88 @@ class Encounter(Showable):
         trials: int | None,
         budget: float = EXACT,
         share: int = 1,
+        scene: Scene | None = None,
     ) -> Forecast:
         """A simulation without `trials` makes the usual number, divided by `share`."""
-        number, seed = trials or usual_trials(self.scene) // share, checked_seed(self.seed)
-        sampled = _Sampled(self.scene, start, number, seed, None if trials else FULL / share)
+        scene = scene or self.scene
+        number, seed = trials or usual_trials(scene) // share, checked_seed(self.seed)
+        sampled = _Sampled(scene, start, number, seed, None if trials else FULL / share)
         if trials is None and budget:
             with suppress(TooLarge), uncollected():
-                return within_budget(lambda meter: exact_forecast(self.scene, start, meter, sampled), budget)
+                return within_budget(lambda meter: exact_forecast(scene, start, meter, sampled), budget)
         return sampled()
 
-    def forecast_from_here(self, now: Situation) -> Forecast:
+    def forecast_from_here(self, scene: Scene, now: Situation) -> Forecast:
         """Who fell earlier and is up again has not fallen, as far as this goes."""
-        return self.forecast_from(
-            now._replace(states=tuple(state.afresh() for state in now.states), midway=True), None, EXACT / 3
-        )
+        start = now._replace(states=tuple(state.afresh() for state in now.states), orders=(), midway=True)
+        return self.forecast_from(start, None, EXACT / 3, scene=scene)
 
     @property
     def ignored(self) -> tuple[str, ...]:
         return tuple(each.text for each in self.scene.unused)
 
-    def foes(self) -> list[Group]:
+    def npcs(self) -> list[Group]:
         return [group for group, _ in self._written.groups if not group.pc]
 
     def foe(self, who: str | None) -> Group:
-        foes = self.foes()
+        foes = self.npcs()
         for group in foes:
             if who is None or fold(group.name) == fold(str(who)):
                 return group
         known = f"The NPCs are {either([group.name for group in foes], 'and')}." if foes else "Add an `npc` line."
         raise WodmagicError(f"There is no NPC{'' if who is None else f' called {who}'} to change. {known}")
 
+    def _built(self) -> dict[str, int]:
+        """The levels of the PCs who are `like` a class, by name."""
+        library = self.scene.game.library
+        groups = [group for group, _ in self._written.groups if group.pc and "like" in group.typed]
+        return {group.name: level for group in groups if library and (level := library().level(group.typed["like"]))}
+
+    def party_level(self) -> Dial | None:
+        levels, library = list(self._built().values()), self.scene.game.library
+        if not (levels and library):
+            return None
+        return Dial("party level", round(sum(levels) / len(levels)), library().levels, library().levels)
+
     def what_if(
-        self, *, foes: int | None = None, attack: int | None = None, health: int | None = None, who: str | None = None
+        self,
+        *,
+        foes: int | None = None,
+        attack: int | None = None,
+        health: int | None = None,
+        who: str | None = None,
+        level: int | None = None,
     ) -> Encounter:
-        """A copy in which one NPC, by default the first, has another number, attack pool or bonus, or health."""
-        group = self.foe(who)
+        """A copy in which one NPC, by default the first, has another number, attack pool or bonus, or health.
+
+        `level` is that of every PC who is `like` a class.
+        """
+        changed = {} if level is None else self._at_level(level)
+        if level is None or (foes, attack, health, who) != (None,) * 4:
+            group = self.foe(who)
+            changed[group.name] = self._tuned(group, foes, attack, health)
+        lines = list(self._written.lines)
+        spans = {span for group, span in self._written.groups if group.name in changed}
+        for span in sorted(spans, key=lambda span: -span.start):
+            lines[span.start : span.stop] = [
+                changed.get(each.name, each).spelled() for each, where in self._written.groups if where == span
+            ]
+        return Encounter("\n".join(lines), self.seed, self.scene.title, self.scene.options, 1, self._variables)
+
+    def _at_level(self, level: int) -> dict[str, Group]:
+        dial, library = self.party_level(), self.scene.game.library
+        if not (dial and library):
+            raise WodmagicError(
+                "`level` changes PCs who are `like` a class, as in `pc Bruna: like fighter 5`. Add one."
+            )
+        level = limits.whole(level, "level", *dial.legal)
+        return {
+            group.name: group._replace(typed={**group.typed, "like": library().at_level(group.typed["like"], level)})
+            for group, _ in self._written.groups
+            if group.name in self._built()
+        }
+
+    def _tuned(self, group: Group, foes: int | None, attack: int | None, health: int | None) -> Group:
         member = self.cast[group.name].member
         changes: Entries = {}
         for name, value in ("attack", attack), ("health", health):
@@ -132,15 +190,41 @@ class Encounter(Showable):
                     raise member.missing(name)
                 changes |= member.sheet.turned(name, limits.whole(value, name, *member.sheet.dials()[name].legal))
         copies = group.copies if foes is None else limits.whole(foes, "foes", 1, limits.COMBATANTS)
-        changed = group._replace(
+        return group._replace(
             copies=None if copies == 1 and not group.copies else copies, typed={**group.typed, **changes}
         )
-        span = next(span for each, span in self._written.groups if each is group)
-        lines = list(self._written.lines)
-        lines[span.start : span.stop] = [
-            (changed if each is group else each).spelled() for each, where in self._written.groups if where == span
+
+    def balance(self, chance: float, *, who: str | None = None) -> Encounter:
+        """A copy with the number of one NPC, and then its health, that come nearest to this chance of victory."""
+        limits.real(chance, "chance")
+        if isinstance(chance, bool) or not 0 < chance < 1:
+            raise WodmagicError("`chance` lies between 0 and 1. For three wins in four write `balance(0.75)`.")
+        group = self.foe(who)
+        room = limits.COMBATANTS - len(self.scene.members) + (group.copies or 1)
+        health = self.cast[group.name].member.sheet.dials()["health"]
+
+        def victory(foes: int, points: int) -> float:
+            variant = self.what_if(foes=foes, health=points, who=group.name)
+            return victory_over(group.name, variant.forecast_from(variant.scene.beginning(), None, budget=0, share=5))
+
+        named = [
+            int(found[1])
+            for step in self.scene.steps
+            if (found := re.search(rf"(?i){re.escape(group.name)} (\d+)", step.text))
         ]
-        return Encounter("\n".join(lines), self.seed, self.scene.title, self.scene.options, 1, self._variables)
+        foes, _ = nearest(
+            lambda number: victory(number, health.value),
+            chance,
+            group.copies or 1,
+            max([1, *named]),
+            min(room, _MOST_BALANCED),
+        )
+        points, reached = nearest(lambda each: victory(foes, each), chance, health.value, *health.legal)
+        balanced = self.what_if(foes=foes, health=points, who=group.name)
+        missed = " That is as near as it comes." if abs(reached - chance) > _NEAR else ""
+        tuning = f"{group.name} x{foes} with {health.label} {points}"
+        balanced.note = f"{tuning}: the party wins about {reached:.0%} of the time.{missed}"
+        return balanced
 
     def danger(self, most: int | None = None, *, who: str | None = None, trials: int | None = None) -> Danger:
         """A simulated forecast for each number of one NPC, up to `most`."""
@@ -165,7 +249,7 @@ class Encounter(Showable):
             forecast = self.forecast_blocks()
         except TooLarge as refusal:
             forecast = [mistake(str(refusal))]
-        return [Title(self.scene.title or "Encounter"), *self.cast.blocks(), *forecast]
+        return [Title(self.scene.title or "Encounter"), Line(self.note, "lead"), *self.cast.blocks(), *forecast]
 
 
 class _Sampled:

@@ -28,7 +28,7 @@ class Headline(NamedTuple):
 
 class Line(NamedTuple):
     text: str
-    style: Literal["", "quiet", "code"] = ""
+    style: Literal["", "quiet", "code", "lead"] = ""
 
 
 class Marked(NamedTuple):
@@ -89,6 +89,9 @@ class Tracker(NamedTuple):
     note: str = ""
     current: bool = False
     out: bool = False
+    dead: bool = False
+    action: str = ""  # on a live page its name is a button that sends this
+    picked: bool = False
 
 
 class Amount(NamedTuple):
@@ -161,9 +164,17 @@ class Button(NamedTuple):
     main: bool = False
 
 
+class Entry(NamedTuple):
+    """A box to type in. Its text is sent with every click, and Enter presses the first button beside it."""
+
+    name: str
+    hint: str
+
+
 class Buttons(NamedTuple):
     buttons: Sequence[Button]
     label: str = ""
+    entry: Entry | None = None
 
 
 class Copy(NamedTuple):
@@ -176,6 +187,12 @@ class Section(NamedTuple):
     blocks: Sequence[Block]
     title: str = ""
     folded: bool = False
+
+
+class Tray(NamedTuple):
+    """Controls that belong together. Only a live page shows them."""
+
+    blocks: Sequence[Block]
 
 
 class Beside(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -24,6 +24,10 @@ class Narrator:
     def meters(self, member: Member, state: Any) -> list[Block]:
         return [Gauge("Health", state.rating("health"), member.start.rating("health"))]
 
+    def dealt(self, told: Sequence[Any]) -> Iterable[tuple[int, str, int]]:
+        """The damage among one move's events: who dealt it, with what, and how much."""
+        return ()
+
     def sentence(self, names: Sequence[str], told: Any) -> str:
         return worded(told.event)
 
@@ -34,6 +38,8 @@ class Narrator:
 
 class Library(Protocol):
     """The characters that come with a game, for `like`."""
+
+    levels: tuple[int, int]
 
     def find(self, name: str) -> Any:
         """Its Row, or None."""
@@ -96,7 +102,7 @@ class Member:
     def tracker(self, state: Any, current: bool = False) -> Tracker:
         narrator = self.game.narrator
         note = " · ".join(["PC" if self.pc else "NPC", *narrator.status(self, state)])
-        return Tracker(self.name, narrator.meters(self, state), note, current, not state.standing)
+        return Tracker(self.name, narrator.meters(self, state), note, current, not state.standing, state.dead)
 
 
 GAMES: dict[str, Game] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -85,6 +85,8 @@ class Fight(Routine):
 
     rule: FightRule
     aims: Mapping[int, int] = {}  # targets that the game master chose, by attacker
+    orders: Mapping[int, int] = {}  # and actions, by their numbers among its `choices`
+    conditions: ClassVar[tuple[str, ...]] = ()  # that the game master can give
 
     def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
         super().__init__((*first, *second))
@@ -107,6 +109,18 @@ class Fight(Routine):
         """The chain of an effect that the game master gives during the fight, where it differs from one outside."""
         return None
 
+    @chain
+    def choices(self, who: int) -> Any:
+        """It returns the names of the actions that the game master can pick now, by their numbers."""
+        return {}
+
+    def conditions_of(self, state: Any) -> list[str]:
+        return []
+
+    def toggling(self, who: int, condition: str) -> Call:
+        """The chain that gives one of `conditions`, or ends one that the creature has."""
+        raise NotImplementedError
+
     def felled_outside(self, turns: Turns, who: int) -> Turns:
         """The turns, once a roll outside the fight has felled someone who lives."""
         return turns
@@ -118,9 +132,22 @@ class Fight(Routine):
         """Itself too."""
         return self.sides[fighter not in self.sides[0]]
 
-    def aiming(self: F, aims: Mapping[int, int]) -> F:
+    def directed(self: F, aims: Mapping[int, int], orders: Mapping[int, int]) -> F:
         fight = copy(self)
-        fight.aims = aims
+        fight.aims, fight.orders = aims, orders
+        return fight
+
+    def with_tactic(self: F, target: str) -> F:
+        fight = copy(self)
+        fight.rule = replace(self.rule, target=target)
+        return fight
+
+    def joined(self: F, members: Sequence[Member], side: int) -> F:
+        """Everyone keeps their place, so the newcomers' places come last on either side."""
+        fight = type(self)(self.rule, self.members, members)
+        sides = [list(each) for each in self.sides]
+        sides[side] += fight.sides[1]
+        fight.sides = tuple(sides[0]), tuple(sides[1])
         return fight
 
     def runs(self, states: Sequence[Any]) -> bool:

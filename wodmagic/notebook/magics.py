@@ -130,7 +130,8 @@ class WodMagics(_Configured):
         Mara takes 2 aggravated
 
         Settings: `game wod5|dnd5e|pf2e`, `seed N`, `trials N`. A d20 character is `pc Bruna: hp 28, ac 18,
-        attack +5 1d8+3`, or in D&D `npc Owlbear x2` and `pc Ilse: like cleric 5`. `pc Mara: load "mara.json"` reads a sheet, and `npc load "guards.csv"` a roster.
+        attack +5 1d8+3`, or in D&D `npc Owlbear x2` and `pc Ilse: like cleric 5`.
+        `pc Mara: load "mara.json"` reads a sheet, and `npc load "guards.csv"` a roster.
         Steps: any phrase, `takes`, `heals`, `new night`, `fight`. The cast stays known to %roll and %odds.
         """
         return self._run(lambda: self.notebook.encounter(line, cell))

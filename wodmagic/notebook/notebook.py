@@ -109,7 +109,7 @@ class Notebook:
             encounter.seed = self._next_seed()
         views = []
         if in_kernel():
-            from .encounter_view import EncounterView
+            from .screen.view import EncounterView
 
             view = EncounterView(encounter, self._record)
             LIVE.keep(view)

@@ -59,15 +59,25 @@ function render({ model, el }) {
   el.classList.add("wod-live");
   el.append(body, voice);
 
+  function entries() {
+    return Object.fromEntries([...body.querySelectorAll("input")].map((input) => [input.dataset.entry, input.value]));
+  }
+
+  function clear({ used }) {
+    for (const input of body.querySelectorAll("input")) if (input.dataset.entry === used) input.value = "";
+  }
+
   function draw() {
     const focused = body.contains(document.activeElement) ? document.activeElement.dataset.key : undefined;
     const folds = new Map([...body.querySelectorAll("details")].map((fold) => [fold.firstChild.textContent, fold.open]));
+    const typed = entries();
     body.innerHTML = model.get("html");
+    for (const input of body.querySelectorAll("input")) input.value = typed[input.dataset.entry] ?? "";
     for (const fold of body.querySelectorAll("details")) {
       fold.open = folds.get(fold.firstChild.textContent) ?? false;
     }
     if (focused !== undefined) {
-      const same = [...body.querySelectorAll("button")].find((button) => button.dataset.key === focused);
+      const same = [...body.querySelectorAll("button, input")].find((each) => each.dataset.key === focused);
       body.tabIndex = -1;
       (same ?? body).focus({ preventScroll: true });
     }
@@ -82,19 +92,22 @@ function render({ model, el }) {
     const button = event.target.closest("button");
     if (!button || button.getAttribute("aria-disabled") === "true") return;
     if (button.dataset.copy) copy(button);
-    else model.send({ act: button.dataset.act });
+    else model.send({ act: button.dataset.act, typed: entries() });
   });
   // JupyterLab would take Enter and Space for its own cell commands.
   body.dataset.lmSuppressShortcuts = "true";
   body.addEventListener("keydown", (event) => {
     if (event.key === "Enter" || event.key === " ") event.stopPropagation();
+    if (event.key === "Enter" && event.target.matches("input")) event.target.nextElementSibling?.click();
   });
   model.on("change:html", redraw);
+  model.on("msg:custom", clear);
   draw();
   saveTwin(model);
   const disconnect = giveWayWithKernel(model, el);
   return () => {
     model.off("change:html", redraw);
+    model.off("msg:custom", clear);
     disconnect();
   };
 }

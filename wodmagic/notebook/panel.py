@@ -29,13 +29,19 @@ class Panel(anywidget.AnyWidget):
     def __init__(self, act: Callable[[str], None]) -> None:
         super().__init__()
         self._act = act
+        self.typed: dict[str, str] = {}  # what its entries held at the last click
         self.on_msg(self._received)
 
     def _received(self, _widget: Any, content: Any, _buffers: Any) -> None:
         action = content.get("act") if isinstance(content, dict) else None
         if isinstance(action, str) and len(action) < 100:
+            typed = content["typed"] if isinstance(content.get("typed"), dict) else {}
             with LOCK:
+                self.typed = {name: text for name, text in typed.items() if isinstance(text, str)}
                 self._act(action)
+
+    def clear(self, entry: str) -> None:
+        self.send({"used": entry})
 
     def show(self, blocks: Sequence[Block], spoken: Sequence[Block] | None = None) -> None:
         said = [block for block in blocks if isinstance(block, Headline | Line | Mistake)] if spoken is None else spoken

@@ -36,6 +36,7 @@ _CARD = (
 _TYPE = "font-family:system-ui,sans-serif;font-size:13px;line-height:1.45;overflow-wrap:break-word"
 _LINES = {
     "": "margin:3px 0",
+    "lead": "margin:6px 0;font-size:15px;font-weight:600;line-height:1.35",
     "quiet": f"margin:2px 0;{QUIET}",
     "code": (
         f"margin:6px 0;padding:6px 8px;border-radius:4px;background:{FAINT};white-space:pre-wrap;font-family:monospace"
@@ -96,10 +97,11 @@ def _one(block: Any, live: bool, small: bool) -> str:
         case b.DiceRow():
             return pieces.dice_row(block, live)
         case b.Tracker():
-            return pieces.tracker(block)
-        case b.Buttons(buttons, label):
-            row = (span(safe(label), QUIET) if label else "") + "".join(map(_button, buttons))
-            return div(row, f"{ROW};gap:6px;margin:6px 0", role="group", aria_label=label) if live else ""
+            return pieces.tracker(block, live)
+        case b.Buttons():
+            return _buttons(block) if live else ""
+        case b.Tray(inner):
+            return div(_all(inner, live), cls="wod-tray") if live else ""
         case b.Section(inner, title, folded):
             body, heading = _all(inner, live, small), "font-weight:700;font-size:13px"
             if folded:
@@ -131,6 +133,25 @@ def _one(block: Any, live: bool, small: bool) -> str:
         case b.Stack():
             return charts.stack(block)
     return charts.grid(block)
+
+
+def _buttons(block: b.Buttons) -> str:
+    row = "".join(map(_button, block.buttons))
+    if block.entry:
+        name, hint = block.entry
+        row = (
+            tag(
+                "input", type="text", data_entry=name, data_key=name, placeholder=hint, aria_label=block.label or hint
+            ).removesuffix("</input>")
+            + row
+        )
+    label = span(safe(block.label), QUIET, cls="wod-label") if block.label else ""
+    return div(
+        label + span(row, f"{ROW};gap:5px;flex:1 1 200px"),
+        f"{ROW};align-items:baseline;gap:2px 6px;margin:6px 0",
+        role="group",
+        aria_label=block.label,
+    )
 
 
 def _button(button: b.Button) -> str:

@@ -86,19 +86,40 @@ def meter(block: b.Block) -> str:
         fill = f"display:block;height:9px;border-radius:5px;background:{TONES[block.tone]}"
         bar = span("", f"{fill};width:{min(100, 100 * block.value // block.of)}%")
         drawn = span(bar, f"display:inline-block;width:84px;border-radius:5px;background:{RULED};margin-right:4px")
-        drawn += span(f"{block.value}/{block.of}", "font-size:12px")
+        drawn += span(f"{block.value}/{block.of}", "font-size:12px;min-width:46px")
     label = span(safe(block.label), f"{QUIET};margin-right:3px")
     words = bare(" ") + drawn + bare("; " if isinstance(block, b.Gauge) else f" ({said}); ")
     said = f"{block.label}: {said}"
     return span(label + words, f"{ROW};gap:2px", title=said, role="img", aria_label=said)
 
 
-def tracker(block: b.Tracker) -> str:
-    name = span(
-        ("▶ " if block.current else "") + safe(block.name),
-        "font-weight:600" + (";text-decoration:line-through" if block.out else ""),
+def tracker(block: b.Tracker, live: bool = False) -> str:
+    """The dying stand out in red, and the dead fade and are struck through."""
+    sign = "▶ " if block.current else "✝ " if block.dead else ""
+    name = span(sign, aria_hidden="true") + span(safe(block.name), "text-decoration:line-through" if block.dead else "")
+    if live and block.action:
+        keys = {"data_act": block.action, "data_key": block.action, "aria_pressed": str(block.picked).lower()}
+        name = tag("button", name, type="button", cls="wod-name", **keys)
+    notes = block.note.split(" · ")
+    chip = f"font-size:11px;padding:0 7px;border-radius:9px;white-space:nowrap;border:1px solid {RULED}"
+    if block.out and not block.dead:
+        chip = f"{chip};color:#fff;font-weight:700;background:{TONES['awful']}"
+    chips = "".join(bare(" · ") + span(safe(note), chip) for note in notes[1:])
+    who = div(
+        tag("b", name) + " " + span(safe(notes[0]), "opacity:0.7;font-size:11px") + chips,
+        f"{ROW};gap:2px 6px;flex:1 1 170px;max-width:230px",
     )
-    who = div(f"{name} {span(safe(block.note), QUIET)}", "flex:0 1 190px")
-    edge = f"border-left:3px solid {TONES['good'] if block.current else RULED}"
-    style = f"{ROW};gap:2px 14px;padding:4px 8px;margin:3px 0;border-radius:4px;background:{FAINT};{edge}"
-    return div(who + "".join(map(meter, block.meters)), style, aria_current=("true" if block.current else ""))
+    meters = div("".join(map(meter, block.meters)), f"{ROW};gap:2px 14px;flex:3 1 160px")
+    edge, fill = RULED, "rgba(128,128,128,0.08)"
+    if block.out and not block.dead:
+        edge, fill = TONES["awful"], "rgba(197,52,63,0.14)"
+    elif block.current:
+        edge, fill = TONES["good"], "rgba(31,115,183,0.16)"
+    style = f"{ROW};gap:2px 12px;padding:5px 8px;margin:3px 0;border-radius:6px;"
+    style += f"background:{fill};border-left:4px solid {edge}"
+    return div(
+        who + meters,
+        style + (";opacity:0.6" if block.dead else ""),
+        cls="wod-tracker" + (" wod-picked" if live and block.picked else ""),
+        aria_current="true" if block.current else "",
+    )

@@ -46,7 +46,7 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                 dice = [f"[{spelled_faces([face.die])}{MARKS[face.mark]}]" for face in faces[:MOST_DICE]]
                 dice += [f"and {len(faces) - MOST_DICE:,} more"] if len(faces) > MOST_DICE else []
                 yield "  ".join(filter(None, (label and f"{label}:", " ".join(dice), note, *map(meter, meters))))
-            case b.Tracker(name, meters, note, current, _):
+            case b.Tracker(name, meters, note, current):
                 yield "  ".join([f"{'> ' if current else ''}{name} ({note})", *map(meter, meters)])
             case b.Section(inner, heading, _):
                 yield from ("", heading) if heading else ("",)
@@ -61,7 +61,7 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                 yield from _lines(inner)
             case b.Marked(before, word, after):
                 yield from (f"  {before}{word}{after}", f"  {' ' * len(before)}{'^' * len(word)}")
-            case b.Buttons():
+            case b.Buttons() | b.Tray():
                 pass
             case _:
                 yield from filter(None, [block.title])

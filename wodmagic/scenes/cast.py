@@ -97,6 +97,15 @@ class Cast(Showable, Named[Character]):
         self.history += listed
         self.become(applied(self.states, listed))
 
+    def enlist(self, members: Sequence[Member]) -> None:
+        """Reinforcements come after all the others, and an undo takes them away again. Call `become` next."""
+        known = list(self.by_name.values())[: len(members)]
+        kept = [each for each, member in zip(known, members, strict=False) if each.member is member]
+        self.members = tuple(members)
+        self.by_name = {
+            each.name: each for each in (*kept, *(Character(self, at) for at in range(len(kept), len(members))))
+        }
+
     def become(self, states: tuple[Any, ...]) -> None:
         self.states = states
         for listener in list(self.listeners):
@@ -119,5 +128,6 @@ def replaced(states: tuple[Any, ...], changes: Iterable[tuple[int, Any]]) -> tup
 def applied(states: tuple[Any, ...], effects: Iterable[tuple[int, Effect]]) -> tuple[Any, ...]:
     after = list(states)
     for place, effect in effects:
-        after[place] = effect(after[place])
+        if place < len(after):
+            after[place] = effect(after[place])
     return tuple(after)

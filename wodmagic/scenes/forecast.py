@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -12,9 +13,11 @@ from ..core.blocks import (
     Bars,
     Beside,
     Block,
+    Boxes,
     Curve,
     Headline,
     Line,
+    Listing,
     Section,
     Showable,
     Title,
@@ -57,6 +60,7 @@ class Forecast(Showable):
         self.trials = None if exact else total
         self.steps = Named(steps)
         self.any_pc_dead = self._chance(pc_dead)
+        self.reasons: Any = None
 
     def _chance(self, weight: int) -> Fraction | Share:
         return Fraction(weight, self._total) if self.exact else Share.counted(weight, self._total)
@@ -106,19 +110,64 @@ class Forecast(Showable):
     def ignored(self) -> tuple[str, ...]:
         return tuple(each.text for each in self.scene.unused)
 
-    def _headline(self, fights: list[str]) -> Headline:
+    def _losses(self) -> dict[str, Fraction | Share]:
+        """The chance that the party loses each fight, on whichever side it is."""
+        losses = {}
+        for step in self.scene.steps:
+            if step.fight and step.key in self.steps:
+                pcs = [any(step.fight.members[at].pc for at in side) for side in step.fight.sides]
+                if pcs[0] != pcs[1]:
+                    losses[step.key] = self.steps[step.key]["defeat" if pcs[0] else "victory"]
+        return losses
+
+    def _advice(self, threat: str) -> str:
+        """One sentence to act on."""
+        losses, fallen = self._losses(), [self.down[member.name] for member in self.scene.members if member.pc]
+        loss, risk = max(losses.values()), self.any_pc_dead
+        stalled = max(self.steps[key]["undecided"] for key in losses)
+        cause = f"; most damage comes from {threat}" if threat else ""
+        if loss >= 0.5 or risk >= 0.5:
+            return f"Too deadly as it stands, so weaken the foes or plan a way out{cause}."
+        if loss >= 0.1 or risk >= 0.1:
+            return f"Dangerous, so run it only if a death or a defeat suits the story{cause}."
+        if stalled >= 0.25:
+            return "It often ends with no winner, so plan what happens then."
+        if max(fallen) >= 0.25 or loss >= 0.02 or risk >= 0.02:
+            return f"A hard fight that the party should win, so have some healing at hand{cause}."
+        return "The party should win with little risk, so add a foe if you want it to be tense."
+
+    def _headline(self) -> Headline:
         """The risk of death never stands alone: a fight can be lost without one."""
-        risk = self.any_pc_dead
+        risk, losses = self.any_pc_dead, self._losses()
         mourning = len(self.start.mortal_pcs(self.scene)) < sum(member.pc for member in self.scene.members)
-        defeats = {key: self.steps[key]["defeat"] for key in fights}
-        worst = max(defeats, key=defeats.__getitem__, default="")
+        worst = max(losses, key=losses.__getitem__, default="")
         note = (
-            f"{'The fight' if len(fights) == 1 else worst} is lost {percent(defeats[worst])} of the time."
-            if fights
+            f"{'The fight' if len(losses) == 1 else worst} is lost {percent(losses[worst])} of the time."
+            if losses
             else ""
         )
-        grim = risk >= 0.05 or max(defeats.values(), default=0) >= 0.5
+        grim = risk >= 0.05 or max(losses.values(), default=0) >= 0.5
         return Headline(f"{'Another' if mourning else 'A'} PC dies: {percent(risk)}", "awful" if grim else "good", note)
+
+    def _stores(self) -> list[Block]:
+        """The average of each meter that a PC ends with, if it lives."""
+        rows = []
+        for member in (member for member in self.scene.members if member.pc):
+            ending, narrator = self._endings[member.name], self.scene.game.narrator
+            alive = {state: Fraction(weight, self._total) for state, weight in ending.of.items() if not state.dead}
+            lives, sums = sum(alive.values()), Counter[str]()
+            for state, share in alive.items():
+                for meter in narrator.meters(member, state):
+                    sums[meter.label] += float(share / lives) * _reading(meter)[0]  # type: ignore[assignment]
+            starts = {meter.label: _reading(meter) for meter in narrator.meters(member, member.start)}
+            left = [
+                f"{label}: {sums[label]:.{int(most < 20)}f} of {most}"
+                for at, (label, (first, most)) in enumerate(starts.items())
+                if not at or abs(sums[label] - first) >= 0.05
+            ]
+            rows.append((member.name, " · ".join(left) if alive else "dead"))
+        note = Line("On average, at the end of the scene, for those who live.", "quiet")
+        return [Section([Listing((), rows[:_MOST_SHOWN]), note], "What the party has left")] if rows else []
 
     def _fates(self) -> list[Bar]:
         bars = []
@@ -135,9 +184,13 @@ class Forecast(Showable):
         assert odds.source
         return [Brief(odds.source.briefly(ROUNDS))]
 
-    def blocks(self) -> list[Block]:
+    def blocks(self, reasons: bool = True) -> list[Block]:
         how = "exact" if self.exact else f"simulated: {self._total:,} trials, with 95% intervals"
         blocks: list[Block] = [Title("Forecast", how + (", kept from an interrupted run" if self.interrupted else ""))]
+        fights = any(step.fight for step in self.scene.steps)
+        why = self.reasons if reasons and fights and not self.interrupted else None
+        if self._losses() and not self.start.midway:
+            blocks.append(Line(self._advice(why.threat() if why else ""), "lead"))
         if self._cut_short:
             blocks.append(
                 Line("These trials are slow, so there are fewer than usual. `trials 20000` runs more.", "quiet")
@@ -147,22 +200,26 @@ class Forecast(Showable):
         if any(member.pc for member in self.scene.members) and (
             any(down.values()) or any(each.fight for each in steps)
         ):
-            blocks.append(self._headline([step.key for step in steps if step.fight]))
+            blocks.append(self._headline())
         blocks += not_counted(self.scene.unused)
         shown = [step for step in steps if not isinstance(step.rule, Effect) or step.gate]
-        sections = []
+        sections, lengths = [], []
         for step in shown[: 2 * _MOST_SHOWN]:
             sections.append(Section([Brief(self.steps[step.key])], step.key))
             if step.fight and (length := self._length(step.key)):
-                sections.append(Section(length, f"Length of {'the fight' if step.key == 'fight' else step.key}"))
+                lengths.append(Section(length, f"Length of {'the fight' if step.key == 'fight' else step.key}"))
         if len(shown) > 2 * _MOST_SHOWN:
             sections.append(Section([Line(f"{len(shown) - 2 * _MOST_SHOWN} more steps are in `steps`.", "quiet")]))
-        blocks.append(Beside(sections))
+        blocks += [Beside(sections), *(why.damage() if why else ())]
         if fates := self._fates():
             blocks.append(Section([Bars(fates, ("goes down", "dies"))], "Who falls", len(fates) > _MOST_SHOWN))
-        for pc, title in (True, "What the PCs have left"), (False, "What the NPCs have left"):
+        blocks += self._stores() if fights else []
+        blocks += why.tactics(self) if why else []
+        if lengths:
+            blocks.append(Section([Beside(lengths)], "How long it takes", folded=True))
+        for pc, title in (True, "What the PCs have left, in full"), (False, "What the NPCs have left"):
             if left := self._left_charts(pc):
-                blocks.append(Section([Beside(left[:_MOST_SHOWN])], title, folded=not pc))
+                blocks.append(Section([Beside(left[:_MOST_SHOWN])], title, folded=fights or not pc))
         return blocks
 
     def _left_charts(self, pc: bool) -> list[Section]:
@@ -174,6 +231,12 @@ class Forecast(Showable):
                 if member.pc == pc and odds is not None and list(odds) != [member.start.rating(trait)]:
                     charts.append(Section([Brief(odds)], f"{member.name}: {self.scene.game.tracks[trait]}"))
         return charts
+
+
+def _reading(meter: Block) -> tuple[int, int]:
+    if isinstance(meter, Boxes):
+        return meter.boxes - meter.superficial - meter.aggravated, meter.boxes
+    return meter[1], meter.of
 
 
 class Danger(Named[Any], Showable):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core import limits
 from ..core.blocks import Block, Headline, Line, Section, Showable, Title, plural
@@ -14,16 +14,26 @@ from ..core.results import measured, spelled_faces
 from ..core.rule import Offer, Rule
 from ..core.steps import Step
 from ..core.telling import telling_of
-from ..engines.faces import GivenFaces, Stream
+from ..engines.faces import GivenFaces, Stream, TableFaces
 from ..engines.reroll import accepted, rerolled
 from ..engines.roll import walk
+from ..fights.moves import Call
 from ..fights.played import Played, Report, upcoming
 from .cast import Cast, Named, applied, replaced
 from .scene import SKIPPED, Scene, SceneStep, Situation
-from .story import Moment, report_of, story, trackers
+from .story import HAND, Moment, report_of, story, trackers
 
 _MOST_DICE = 2 * limits.THROWN
 _MOST_WORK = 1_500_000  # moves in one go, each weighed by the size of the cast that it records
+
+
+class Mark(NamedTuple):
+    """What one undo goes back to."""
+
+    moment: Moment
+    history: int  # how much of the cast's had happened
+    scene: Scene
+    seed: int | None
 
 
 class Playthrough(Showable):
@@ -33,7 +43,9 @@ class Playthrough(Showable):
         self.seed, self.cast, self.scene = seed, cast, scene
         self.faces: Stream | GivenFaces = Stream(seed or 0) if dice is None else GivenFaces(dice)
         self.moment = Moment(Situation(cast.states))
-        self.earlier: list[tuple[Moment, int]] = []  # what each undo goes back to, with the cast's history till then
+        self.written = scene  # without reinforcements
+        self.earlier: list[Mark] = []
+        self._table: TableFaces | None = None
         self.on_move: Callable[[list[dict[str, Any]]], None] | None = None
 
     @property
@@ -79,15 +91,28 @@ class Playthrough(Showable):
     def _rewind(self) -> None:
         """Take up the faces where the present moment left them, so that a move undone and made again repeats."""
         faces, drawn = self.faces, self.moment.drawn
-        if faces.drawn != drawn:
-            self.faces = Stream(faces.seed, drawn) if isinstance(faces, Stream) else GivenFaces(faces.faces, drawn)
+        if faces.drawn != drawn or (isinstance(faces, Stream) and faces.seed != (self.seed or 0)):
+            self.faces = Stream(self.seed or 0, drawn) if isinstance(faces, Stream) else GivenFaces(faces.faces, drawn)
 
     def _throw(self, step: Step) -> Path:
-        return walk(step, self.faces)
+        return walk(step, self._table or self.faces)
 
-    def _commit(self, moment: Moment, rerolls: Iterable[Report] | None = None) -> None:
-        self.earlier.append((replace(self.moment, situation=self.now()), len(self.cast.history)))
+    def _mark(self) -> Mark:
+        return Mark(replace(self.moment, situation=self.now()), len(self.cast.history), self.scene, self.seed)
+
+    def _take_up(self, scene: Scene) -> None:
+        if scene is not self.scene:
+            self.scene = scene
+            self.cast.enlist(scene.members)
+
+    def _commit(self, moment: Moment, rerolls: Iterable[Report] | None = None, scene: Scene | None = None) -> None:
+        if table := self._table:
+            table.finish()
+            said = f"{plural(len(table.given.faces), 'face')} from the table"
+            moment = replace(moment, note=said + (f", and {table.rolled} more rolled here." if table.rolled else "."))
+        self.earlier.append(self._mark())
         self.moment = replace(moment, drawn=self.faces.drawn)
+        self._take_up(scene or self.scene)
         self.cast.become(moment.situation.states)
         if self.on_move:
             records = self._records(moment, rerolls or moment.reports)
@@ -120,13 +145,22 @@ class Playthrough(Showable):
             self._commit(self._gone_on(step, self.moment, now, self._throw))
         else:
             rule = step.bound(step.own(now.states))
-            if step.dice is None and step.seed is None:
+            if self._table or (step.dice is None and step.seed is None):
                 path = self._throw(rule.start())
             else:
                 faces = Stream(step.seed or 0) if step.dice is None else GivenFaces(step.dice)
                 path = walk(rule.start(), faces)
                 faces.finish()
             self._commit(self._rolled(step, self.moment, now, rule, path))
+
+    def next_with(self, faces: Iterable[int]) -> None:
+        """The next move, with faces that were rolled at a table."""
+        self._rewind()
+        self._table = TableFaces(faces, self.faces)
+        try:
+            self.next()
+        finally:
+            self._table = None
 
     def _rolled(self, step: SceneStep, before: Moment, now: Situation, rule: Rule, path: Path) -> Moment:
         outcome, changed = step.finish(path.end, step.own(now.states), rule)
@@ -144,8 +178,11 @@ class Playthrough(Showable):
         played = Played(routine, step.own(now.states), now.pause, throw)
         pause = played.run(routine.resumed() if now.pause else routine.start())
         states = replaced(now.states, zip(step.who, played.states, strict=True))
+        orders = tuple(each for each in now.orders if not played.round or each[0] != played.turns.current)
         after = (
-            now._replace(states=states, pause=pause) if pause else Situation(states, (*now.outcomes, played.outcome))
+            now._replace(states=states, pause=pause, orders=orders)
+            if pause
+            else Situation(states, (*now.outcomes, played.outcome))
         )
         verdict = None
         if step.fight and not pause:
@@ -187,49 +224,46 @@ class Playthrough(Showable):
     def take_back(self) -> None:
         """Undo the last move. What rolls outside the scene have done since is done again."""
         if self.earlier:
-            self.moment, history = self.earlier.pop()
+            self.moment, history, scene, self.seed = self.earlier.pop()
+            self._take_up(scene)
             self.cast.become(applied(self.moment.situation.states, self.cast.history[history:]))
 
-    # The game master's hand
+    def restart(self, seed: int) -> None:
+        """From the text again. One undo comes back here."""
+        self.earlier.append(self._mark())
+        self.seed, self.moment = seed, Moment(self.written.beginning())
+        self._take_up(self.written)
+        self.cast.become(self.moment.situation.states)
 
-    def _intervene(self, situation: Situation, reports: list[Report]) -> None:
-        self._commit(Moment(situation, self.moment, 0, "Game master", reports))
+    # For the game master's hand
 
-    def apply(self, text: str, place: int, rule: Rule) -> None:
-        """`takes` or `heals`, outside the steps."""
-        now, step, state = self.now(), self.step, self.cast.states[place]
-        rule = rule.played_by(state)
-        rule.check()
+    def thrown(self, step: Step) -> Path:
         self._rewind()
-        fight = step.fight if step and now.pause and place in step.who else None
-        if step and fight and (call := fight.intervention(step.who.index(place), rule)):
-            played = Played(fight, step.own(now.states), now.pause, self._throw)
-            played.run(call)
-            states = replaced(now.states, zip(step.who, played.states, strict=True))
-            self._intervene(now._replace(states=states, pause=played.pause), self._reports(step, played))
-            return
-        path = self._throw(rule.start())
-        states = replaced(now.states, [(place, rule.aftermath(path.end, state)[0])])
-        self._intervene(now._replace(states=states), [Report(text, "done", path.dice, telling_of(rule).picture(path))])
+        return self._throw(step)
 
-    def aim(self, place: int, target: int | None) -> None:
-        """Have a fighter attack this foe for as long as it stands. None leaves it to the fight's rule."""
-        now, step, names = self.now(), self.step, list(self.cast)
-        if not (step and step.fight):
-            raise WodmagicError("Targets can be chosen once the next step is a fight.")
-        if self._skipped(step, now):
-            raise WodmagicError("This fight will be skipped, so there is no target to choose.")
-        if place not in step.who:
-            raise WodmagicError(f"{names[place]} is not in this fight.")
-        fighter, aims = step.who.index(place), dict(now.aims)
-        aims.pop(fighter, None)
-        text = f"{names[place]} picks targets by the rule"
-        if target is not None:
-            if target not in [step.who[foe] for foe in step.fight.foes(fighter)] or not now.states[target].standing:
-                raise WodmagicError(f"{names[target]} is not a standing foe of {names[place]}. Choose another target.")
-            aims[fighter], text = step.who.index(target), f"{names[place]} goes for {names[target]}"
+    def intervene(
+        self, situation: Situation, reports: list[Report], scene: Scene | None = None, threw: bool = False
+    ) -> None:
+        if not threw:
+            self._rewind()
+        self._commit(Moment(situation, self.moment, 0, HAND, reports), scene=scene)
+
+    def interject(self, step: SceneStep, call: Call) -> None:
+        """Run a chain of the present fight, between two turns."""
+        now = self.now()
+        assert step.fight
         self._rewind()
-        self._intervene(now._replace(aims=tuple(aims.items())), [Report(text, "done")])
+        played = Played(step.fight, step.own(now.states), now.pause, self._throw)
+        played.run(call)
+        states = replaced(now.states, zip(step.who, played.states, strict=True))
+        self.intervene(
+            now._replace(states=states, pause=now.pause and played.pause), self._reports(step, played), threw=True
+        )
+
+    def coming_fight(self) -> SceneStep | None:
+        """The present step, if it is a fight that is under way or will take place."""
+        step = self.step
+        return step if step and step.fight and not self._skipped(step, self.now()) else None
 
     def offers(self, report: Report) -> list[Offer]:
         """The rerolls that a PC can still buy on a report of the last move."""

@@ -107,7 +107,7 @@ class _Simulation:
         step, pause = self.scene.steps[place], self.start.pause_at(place)
         who, outcomes = np.array(step.who, np.intp), step.rule.outcomes
         if step.fight and not pause:
-            rows = rows[self._are("standing", states[who[: len(step.fight.sides[0])]].take(rows, 1)).any(0)]
+            rows = rows[self._are("standing", states[who[list(step.fight.sides[0])]].take(rows, 1)).any(0)]
         if not len(rows):
             return
         fought = self.arrays[place].run(states[who].take(rows, 1), pause.turns if pause else None)

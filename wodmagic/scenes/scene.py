@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..core.errors import Unused
@@ -87,6 +87,9 @@ class Scene:
     def new_cast(self) -> Cast:
         return Cast(self.members, self.options, self.cast_text)
 
+    def with_step(self, old: SceneStep, new: SceneStep) -> Scene:
+        return replace(self, steps=tuple(new if step is old else step for step in self.steps))
+
     def beginning(self) -> Situation:
         return Situation(tuple(member.start for member in self.members))
 
@@ -98,6 +101,7 @@ class Situation(NamedTuple):
     outcomes: tuple[Any, ...] = ()  # of the steps that are over
     pause: Pause | None = None  # of the fight under way
     aims: tuple[tuple[int, int], ...] = ()  # targets that the game master chose for this fight, by places in it
+    orders: tuple[tuple[int, int], ...] = ()  # and actions, each for one turn
     midway: bool = False  # as the start of a forecast, to which what has happened is no chance
 
     def mortal_pcs(self, scene: Scene) -> list[int]:
@@ -111,7 +115,9 @@ class Situation(NamedTuple):
     def routine(self, scene: Scene, place: int) -> Routine | None:
         """The routine of a step, with the game master's choices if it is the present one."""
         step = scene.steps[place]
-        return step.fight.aiming(dict(self.aims)) if step.fight and place == len(self.outcomes) else step.routine
+        if step.fight and place == len(self.outcomes):
+            return step.fight.directed(dict(self.aims), dict(self.orders))
+        return step.routine
 
     def pause_at(self, place: int) -> Pause | None:
         return self.pause if place == len(self.outcomes) else None

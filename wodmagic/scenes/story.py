@@ -10,6 +10,7 @@ from ..fights.fight import Ordered, Routine
 from ..fights.played import Played, Report, Told, upcoming
 from .scene import Scene, Situation
 
+HAND = "Game master"  # the heading of what the game master does between moves
 _MOST_TOLD = 80  # reports shown; the records hold them all
 
 
@@ -24,6 +25,7 @@ class Moment:
     reports: Sequence[Report] = ()
     played: Played | None = None  # of a routine, whose rolls a reroll might change
     verdict: Headline | None = None
+    note: str = ""
 
 
 def report_of(scene: Scene, routine: Routine, told: Told) -> Report:
@@ -39,8 +41,8 @@ def report_of(scene: Scene, routine: Routine, told: Told) -> Report:
     return Report(text, "done", told.dice, [DiceRow(list(map(Face, told.dice)))] if told.dice else [])
 
 
-def trackers(scene: Scene, now: Situation) -> list[Block]:
-    """The cast, in turn order during a fight that has one."""
+def turn_order(scene: Scene, now: Situation) -> tuple[list[int], int | None]:
+    """The places of the cast, in turn order during a fight that has one, and whose turn comes next."""
     places, current = list(range(len(now.states))), None
     if now.pause and len(now.pause.turns.order) > 1:
         step = scene.steps[len(now.outcomes)]
@@ -49,6 +51,11 @@ def trackers(scene: Scene, now: Situation) -> list[Block]:
         places = order + [place for place in places if place not in order]
         following = upcoming(step.routine, step.own(now.states), now.pause)
         current = step.who[following.turns.current] if following else None
+    return places, current
+
+
+def trackers(scene: Scene, now: Situation) -> list[Block]:
+    places, current = turn_order(scene, now)
     return [scene.members[at].tracker(now.states[at], at == current) for at in places]
 
 
@@ -64,12 +71,14 @@ def story(moments: Sequence[Moment], dressed: Callable[[int, Report], Sequence[B
         blocks: list[Block] = []
         for index, report in enumerate(moment.reports):
             rows = dressed(index, report) if dressed and moment is moments[-1] else report.blocks
-            if report.rule is None and rows:
+            if report.rule is None and rows and isinstance(rows[0], DiceRow):
                 blocks.append(rows[0]._replace(note=report.text))
                 continue
             if report.text != moment.heading:
                 blocks.append(Line(report.text, "" if moment.played else "quiet"))
             blocks += rows
+        if moment.note:
+            blocks.append(Line(moment.note, "quiet"))
         if moment.verdict:
             blocks.append(moment.verdict)
         if sections and sections[-1].title == moment.heading:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -100,6 +101,19 @@ def read_encounter(
     if body and body[0].text.startswith("%%encounter"):
         title = body.pop(0).text.removeprefix("%%encounter").strip() or title
     return _Reader(first_line, variables or {}).written(title, lines, body, options or {})
+
+
+def read_cast_line(text: str, game: Game, options: Mapping[str, str], present: Sequence[Member]) -> list[Member]:
+    """One line, whose `npc` may be left out. A bare name that is present already gives more of that character."""
+    cursor = Cursor(text)
+    side = _side(cursor)
+    name, copies = name_of(cursor)
+    same = next((member for member in present if name_key(member.group) == name_key(name)), None)
+    if same and cursor.done:
+        return [replace(same, pc=same.pc if side is None else side == "pc")] * (copies or 1)
+    typed = read_entries(cursor, game)
+    groups = groups_of(Group(name, side == "pc", copies, game, typed, typed), (), {})
+    return [member for group in groups for member in group.members(options)]
 
 
 class _Reader:

@@ -35,9 +35,9 @@ def groups_of(line: Group, own_lines: Sequence[str], variables: Mapping[str, str
         raise WodmagicError("`encoding` is for a file. Add `load`, or leave it out.")
     if "load" in typed:
         return _loaded(line, variables)
-    if "like" not in typed and game.library and game.sheet.of(typed).wants_library(line.pc, bool(own_lines)):
-        if game.library().find(line.name) or "hp" not in typed:
-            line = line._replace(typed={"like": line.name, **typed}, implied=True)
+    bare = "like" not in typed and game.sheet.of(typed).wants_library(line.pc, bool(own_lines))
+    if bare and game.library and ("hp" not in typed or game.library().find(line.name)):
+        line = line._replace(typed={"like": line.name, **typed}, implied=True)
     if "like" not in line.typed:
         return [line]
     row = _from_library(line)
@@ -55,7 +55,8 @@ def _from_library(line: Group) -> Row:
     mend = suggestion(fold(name), game.library().names())
     if line.implied:
         raise WodmagicError(
-            f"`{name}` is not in the bestiary, and has no hit points.{mend} Add `hp` with their number, `like` or `load`."
+            f"`{name}` is not in the bestiary, and has no hit points.{mend} "
+            "Add `hp` with their number, `like` or `load`."
         )
     raise WodmagicError(f"There is no `{name}` to be like.{mend or ' `%monster` lists them all.'}")
 

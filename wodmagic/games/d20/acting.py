@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from operator import attrgetter, not_
 from typing import Any, NamedTuple
 
@@ -89,7 +90,13 @@ class Acting(Harming):
 
     @chain
     def first_usable(self, actor: int, actions: tuple[Action, ...], turn: Turn) -> Moves:
-        """The one tactic."""
+        """The one tactic, unless the game master has picked an action. That is left the turn's slot."""
+        if actor in self.orders:
+            order = self.sheet(actor).all_actions[self.orders[actor]]
+            if order in actions and self.allowed(order, turn) and (yield self._possible(actor, order)):
+                return order
+            if any(each.slot for each in order.with_members()):
+                actions = tuple(action for action in actions if not any(each.slot for each in action.with_members()))
         for action in actions:
             if self.allowed(action, turn) and (yield self.usable(actor, action)):
                 return action
@@ -105,6 +112,19 @@ class Acting(Harming):
             if not (yield self._timely(actor, each)) or not (yield self._has_target(actor, each)):
                 return False
         return True
+
+    @chain
+    def _possible(self, actor: int, action: Action) -> Call:
+        """Usable, however few foes stand."""
+        return self.usable(actor, replace(action, when_foes=0))
+
+    @chain
+    def choices(self, who: int) -> Moves:
+        found = {}
+        for action in self.sheet(who).all_actions:
+            if action.timing in ("action", "bonus action") and (yield self._possible(who, action)):
+                found[action.number] = action.name or ("Heal" if isinstance(action.effect, Healing) else "Attack")
+        return found
 
     @chain
     def _timely(self, actor: int, action: Action) -> Moves:

@@ -14,7 +14,7 @@ from ...fights.fight import BODY, FightRule
 from ...fights.moves import Call, Change, Initiative, Look, Moves, Reading, Roll, Tell, chain
 from . import events
 from .acting import DYING, Acting, Turn
-from .actions import Action, Damage
+from .actions import Action, Condition, Damage, Harm
 from .blows import Blow, dealing
 from .effects import Takes
 from .harm import BEARING, PASSED, REPEATING
@@ -198,6 +198,16 @@ class D20Fight(Acting):
 
     def intervention(self, who: int, rule: Rule) -> Call | None:
         return self._given_damage(who, rule) if isinstance(rule, Takes) else None
+
+    def conditions_of(self, state: Creature) -> list[str]:
+        return [each.key for each in state.stance.conditions]
+
+    @chain
+    def toggling(self, who: int, condition: str) -> Moves:
+        name, _, value = condition.rpartition(" ") if condition[-1].isdigit() else (condition, "", "0")
+        if not int(value) and not (yield Look(who, Reading(STANCE, Stance.lacks_any, ((name,),)))):
+            return self.ending_some(Change(who, STANCE, Stance.without, (name,)))
+        return self.befall(who, Harm(conditions=(Condition(name, int(value)),)), ())
 
     @chain
     def _given_damage(self, who: int, rule: Takes) -> Moves:

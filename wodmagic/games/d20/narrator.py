@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...core.blocks import Block, DiceRow, Face, Gauge, Pips
@@ -47,7 +48,8 @@ class D20Narrator(Narrator):
 
     def meters(self, member: Member, state: Creature) -> list[Block]:
         body, kit, sheet = state.body, state.kit, member.sheet
-        meters: list[Block] = [Gauge("HP", body.hp, body.max_hp), *self.body_meters(body)]
+        meters: list[Block] = [Gauge("HP", body.hp, body.max_hp, "good" if 2 * body.hp > body.max_hp else "bad")]
+        meters += self.body_meters(body)
         if state.dead:
             return meters
         if body.temp:
@@ -63,6 +65,16 @@ class D20Narrator(Narrator):
         return meters + [
             (Pips if most <= 6 else Gauge)(name, left, most, "mixed") for name, left, most in stores if most
         ]
+
+    def dealt(self, told: Sequence[Told]) -> Iterator[tuple[int, str, int]]:
+        """What a save lets through is dealt by the action told before it."""
+        last: events.Attacked | events.Used | None = None
+        for event in (each.event for each in told):
+            if isinstance(event, events.Attacked | events.Used):
+                last = event
+            if last and isinstance(event, events.Attacked | events.Harmed):
+                damage = event.blow.damage if isinstance(event, events.Attacked) else event.damage
+                yield last.actor, last.action.name, damage
 
     def report(self, routine: Routine, told: Told) -> Report | None:
         if isinstance(told.event, Ordered):

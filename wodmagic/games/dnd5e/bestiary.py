@@ -62,6 +62,8 @@ def _class_and_level(name: str) -> tuple[str, int] | None:
 
 
 class Bestiary:
+    levels = (1, MOST_LEVEL)
+
     def find(self, name: str) -> Row | None:
         if build := _class_and_level(name):
             if not 1 <= build[1] <= MOST_LEVEL:

@@ -19,7 +19,7 @@ from ..d20.harm import PASSED
 from ..d20.rules import Luck
 from ..d20.state import KIT, Bearing, Kit, Stance
 from .rules import Body, attack_outcome
-from .sheet import DndSheet
+from .sheet import CONDITIONS, DndSheet
 
 HAMPERED = ("poisoned", "frightened", "blinded", "restrained")  # its attacks have disadvantage
 EXPOSED = ("blinded", "restrained", "stunned", "paralyzed")  # attacks on it have advantage
@@ -37,6 +37,7 @@ class ToHit:
 
 
 class DndFight(D20Fight):
+    conditions = tuple(dict.fromkeys(CONDITIONS.values()))
     pcs_win_ties = True
     helpless = ("incapacitated", *FROZEN)
     concentration_save = "con"

@@ -161,15 +161,16 @@ def _arcanist(hero: Hero, cells: Cells) -> Iterator[str]:
 def _warlock(hero: Hero, cells: Cells) -> Iterator[str]:
     cells["ac"] = "14"
     pact = 1 + hero.by_level(2, 11, 17)
+    hexes, agony = pact if hero.level < 5 else 1, f"{hero.main:+}" if hero.level >= 2 else ""
     if hero.level >= 11:
         yield "action Circle of Death, uses 1, when 2 foes"
     if hero.level >= 5:
         dice = 8 + hero.by_level(7, 9)
         save = f"save dex dc {8 + hero.hit} {dice}d6 fire, half"
         yield f"action Fireball: {save}, targets 4, spell, uses {pact - 1} per rest, when 2 foes"
-    yield f"bonus action Hex: gives damage +1d6, self, spell, concentration, uses {pact if hero.level < 5 else 1} per rest"
+    yield f"bonus action Hex: gives damage +1d6, self, spell, concentration, uses {hexes} per rest"
     yield f"action Eldritch Blast: Eldritch Beam x{1 + hero.by_level(5, 11, 17)}"
-    yield f"action Eldritch Beam: attack {hero.hit:+} 1d10{f'{hero.main:+}' if hero.level >= 2 else ''} force, ranged, spell"
+    yield f"action Eldritch Beam: attack {hero.hit:+} 1d10{agony} force, ranged, spell"
 
 
 class Build(NamedTuple):

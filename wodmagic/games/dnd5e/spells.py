@@ -158,4 +158,4 @@ class DndLines(ActionLines):
         casts = any(line.slot or known_spell(line.name) for line in entries.get("lines", ()))
         if not (casts and entries.keys() & map(Trait, CASTING[:2])):
             return entries
-        return {key: value for key, value in entries.items() if key not in map(Trait, CASTING)}
+        return {key: value for key, value in entries.items() if key not in list(map(Trait, CASTING))}

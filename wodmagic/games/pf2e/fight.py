@@ -47,6 +47,7 @@ def _doubled(dice: Formula) -> Formula:
 
 
 class PathfinderFight(D20Fight):
+    conditions = ("off-guard", "prone", "frightened 1", "frightened 2", "slowed 1", "slowed 2", "paralyzed")
     pcs_win_ties = False
     helpless = ("paralyzed",)
     concentration_save = "fortitude"

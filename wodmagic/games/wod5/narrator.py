@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 
 from ...core.blocks import Block, Boxes, Gauge, Pips
@@ -39,6 +40,11 @@ class DarkNarrator(Narrator):
         if state.stains:
             meters.append(Pips("Stains", state.stains, state.stains))
         return meters
+
+    def dealt(self, told: Sequence[Told]) -> Iterator[tuple[int, str, int]]:
+        for bout in (each.event for each in told if isinstance(each.event, Bout)):
+            yield bout.attacker, "", bout.wounds[0].boxes
+            yield bout.target, "", bout.wounds[1].boxes
 
     def report(self, routine: Routine, told: Told) -> Report:
         bout = told.event

@@ -138,9 +138,10 @@ class _Character:
             mod = max(self.mods[:2])
             deeds += [Deed(line, 0) for line in monk_lines(monk, mod + self.proficiency, mod)]
         elif not deeds:
+            punch = f"attack {self.mods[0] + self.proficiency:+} {max(1, 1 + self.mods[0])} bludgeoning"
             deeds = [
                 Deed(
-                    f"action Unarmed Strike: attack {self.mods[0] + self.proficiency:+} {max(1, 1 + self.mods[0])} bludgeoning",
+                    f"action Unarmed Strike: {punch}",
                     0,
                 )
             ]

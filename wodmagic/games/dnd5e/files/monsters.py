@@ -118,10 +118,12 @@ class _Monster:
     def action(self, timing: str, feature: Feature, multiattack: str = "") -> None:
         name, limit = _title(feature), _limit(feature)
         if "spellcasting" in name.lower():
-            return self.spells(feature)
+            self.spells(feature)
+            return
         effect = read_effect(feature.text)
         if effect is None:
-            return self.leave(feature)
+            self.leave(feature)
+            return
         self.leave_part(name, effect)
         text, worth = plain(feature.text), effect.worth
         if effect.attacks and not limit and timing == "action":

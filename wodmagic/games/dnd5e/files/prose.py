@@ -210,7 +210,7 @@ def read_effect(prose: str) -> Effect | None:
     if not effect.pieces:
         return None
     effect.unread = [word for pattern, word in _LEFT_OVER.items() if re.search(pattern, rest)][:2]
-    if re.match(r",? (or )?\d", rest) and "." not in rest.rstrip("."):
+    if re.match(r",? (or )?\d", rest) and not DAMAGE.search(rest.partition(". ")[2]):
         effect.unread.append("alternative roll")
     elif DAMAGE.search(rest) or re.search(r"loses? \d", rest):
         effect.unread.append("other damage")

@@ -39,8 +39,8 @@ _LABEL = re.compile(
 )
 _NAMED = re.compile(r"([A-Z][^.:()]{1,45}(?:\([^()]*\))?) ?[.:] +(\S.*)")
 _NOT_A_NAME = re.compile(
-    r"(hit|miss|failure|success|failure or success|\w+ failure|trigger|response|at will|cantrips?.*|\d.*|.*attack( roll)?|"
-    r".*saving throw|(the|a|an|if|it|on|each|while) .*)",
+    r"(hit|miss|failure|success|failure or success|\w+ failure|trigger|response|at will|cantrips?.*|\d.*|"
+    r".*attack( roll)?|.*saving throw|(the|a|an|if|it|on|each|while) .*)",
     re.IGNORECASE,
 )
 _SMALL_WORDS = {"of", "the", "and", "or", "a", "in", "to", "with", "from", "on"}

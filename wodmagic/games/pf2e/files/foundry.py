@@ -106,7 +106,7 @@ def _area(name: str, item: Any, unread: list[str]) -> str | None:
 def defences(entry: str, records: list[Any], unread: list[str]) -> Iterator[str]:
     known = [*DAMAGE_TYPES, *([*CONDITIONS, *OTHER_CONDITIONS] if entry == "immune" else [])]
     what = {"resists": "resistance", "immune": "immunity", "weak": "weakness"}[entry]
-    seen = set()
+    seen: set[str] = set()
     for record in records:
         name, amount = text_at(record, "type") or text_at(record), number_at(record, "value")
         kinds = _KINDS.get(name, (name,) if name in known else ())

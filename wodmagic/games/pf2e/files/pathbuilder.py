@@ -46,13 +46,15 @@ def _strike(build: Any, weapon: Any, unread: list[str]) -> str:
         bonus = _trained(build, rank) + ability + (number_at(weapon, "pot") or 0)
     extra = (0 if ranged else strength) if extra is None else extra
     dice = _RUNES.get(text_at(weapon, "str").lower().replace(" ", ""), 1)
-    damage = f"{dice}{text_at(weapon, 'die')}{f'{extra:+}' if extra else ''} {_TYPES.get(text_at(weapon, 'damageType')[:1].upper(), '')}".strip()
+    kind = _TYPES.get(text_at(weapon, "damageType")[:1].upper(), "")
+    damage = f"{dice}{text_at(weapon, 'die')}{f'{extra:+}' if extra else ''} {kind}".strip()
     for more in map(str, listed(at(weapon, "extraDamage"))):
         if re.fullmatch(r"(?i)\d+d\d+ (acid|cold|electricity|fire|sonic|force)", more):
             damage += f" + {more.lower()}"
         else:
             unread.append(f"{name}'s {more}")
-    return f"action {name}: attack {bonus:+} {damage}{', ranged' if ranged else ''}{', agile' if _AGILE.search(name) else ''}"
+    options = (", ranged" if ranged else "") + (", agile" if _AGILE.search(name) else "")
+    return f"action {name}: attack {bonus:+} {damage}{options}"
 
 
 def read(build: dict[str, Any]) -> Row:

@@ -1,0 +1,38 @@
+"""The search behind `balance`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+from ..core.errors import WodmagicError
+from ..scenes.forecast import Forecast
+
+
+def victory_over(foe: str, forecast: Forecast) -> float:
+    """The chance that the foe's side is beaten in its last fight. One that is never reached is not won."""
+    for step in reversed(forecast.scene.steps):
+        for place, member in enumerate(step.fight.members if step.fight else ()):
+            if step.fight and member.group == foe:
+                return float(forecast.steps[step.key]["victory" if place in step.fight.sides[1] else "defeat"])
+    raise WodmagicError(
+        f"{foe} is in no fight, so there is nothing to balance. Add a `fight` step, or name another foe."
+    )
+
+
+def nearest(chance_at: Callable[[int], float], wanted: float, start: int, low: int, high: int) -> tuple[int, float]:
+    """The whole number whose chance comes nearest, and that chance. The chance falls as the number grows."""
+    chance = cache(chance_at)
+    easy = hard = max(low, min(high, start))
+    while chance(hard) > wanted and hard < high:
+        easy, hard = hard, min(high, 2 * hard)
+    while chance(easy) < wanted and easy > low:
+        easy, hard = max(low, easy // 2), easy
+    while hard - easy > 1:
+        middle = (easy + hard) // 2
+        if chance(middle) > wanted:
+            easy = middle
+        else:
+            hard = middle
+    best = min(easy, hard, key=lambda number: abs(chance(number) - wanted))
+    return best, chance(best)

@@ -1,0 +1,1 @@
+"""The game master's screen: the widget of an encounter."""

@@ -12,6 +12,7 @@ from fractions import Fraction
 import wodmagic
 from wodmagic.games.dnd5e.bestiary import FILE
 from wodmagic.syntax.encounter import read_encounter
+from wodmagic.syntax.sources import Sources
 
 HEADER = """\
 # The names and figures of the monsters of SRD 5.1, as cast lines. Written by `python -m tests.bestiary.rebuild`.
@@ -27,7 +28,7 @@ NOT_DEALT = re.compile(
 
 def cast_lines(monster):
     scene = read_encounter(
-        f'game dnd5e\nnpc "{monster["name"]}": load "it"', variables={"it": json.dumps(monster)}
+        f'game dnd5e\nnpc "{monster["name"]}": load "it"', sources=Sources({"it": json.dumps(monster)})
     ).scene
     return scene.cast_text.splitlines()[1:]
 

@@ -211,3 +211,17 @@ def test_a_card_gives_way_to_its_twin_when_the_kernel_goes(lab, end):
     lab.page.evaluate(f"jupyterapp.shell.currentWidget.sessionContext.{end.replace('restart', 'restartKernel')}()")
     expect(lab.output(1).locator(".wod-static")).to_be_visible()
     expect(lab.output(1).locator("button:visible")).to_have_count(0)
+
+
+def test_the_party_is_changed_by_clicks_and_by_keep(lab, shoot):
+    cast = "%%cast\npc Mara: vampire, dexterity 3, stealth 2, stamina 2, willpower 5, humanity 7, hunger 1"
+    lab.run("party.ipynb", cast, "%%encounter\nparty\nMara takes 2 aggravated")
+    party, scene = lab.live(1), lab.live(2)
+    button(party, "+ Hunger").click()
+    expect(party.get_by_role("img", name="Hunger: 2 of 5").first).to_be_visible()
+    button(scene, "Next step").click()
+    button(scene, "Keep").click()
+    expect(party.get_by_role("img", name="Health: 5 boxes, 0 superficial, 2 aggravated")).to_be_visible()
+    button(party, "Dex + Stealth").click()
+    expect(party).to_contain_text("5 dice, 2 of them Hunger")
+    shoot(party, "party")

@@ -48,7 +48,7 @@ def test_conditions_come_and_go(view):
     assert "Stunned ends for Orc 1" in press(view, "toggle 1 stunned")
 
 
-@pytest.mark.parametrize("line", ["Orc", "pc Wolf x2: hp 99", "Boss: like ogre, hp 5"])
+@pytest.mark.parametrize("line", ["Orc", "pc Wolf x2: like wolf, hp 99", "Boss: like ogre, hp 5"])
 def test_reinforcements_fight_and_are_forecast(view, line):
     press(view, "next", "next")
     press(view, "add", newcomers=line)

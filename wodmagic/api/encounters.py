@@ -13,18 +13,22 @@ from ..core.errors import TooLarge, WodmagicError, either
 from ..core.sheet import Dial, Entries
 from ..engines.budget import FULL, uncollected, within_budget
 from ..engines.faces import checked_seed
+from ..scenes.cast import Cast
 from ..scenes.exact import exact_forecast
 from ..scenes.forecast import Danger, Forecast
 from ..scenes.play import Playthrough
 from ..scenes.reasons import Reasons
 from ..scenes.scene import Scene, Situation, usual_trials
 from ..syntax.cast import Group
-from ..syntax.encounter import read_encounter
+from ..syntax.encounter import is_setting, read_encounter
+from ..syntax.lines import logical_lines
 from ..syntax.phrase import Scope
+from ..syntax.sources import Sources
 from ..syntax.words import fold
 from .balance import nearest, victory_over
 from .chances import odds_of
 from .house import phrases_of
+from .party import Loan
 from .rolling import roll_phrases
 
 EXACT = 0.75 * FULL  # the work that an exact forecast may take, which leaves time to simulate if it fails
@@ -48,9 +52,10 @@ class Encounter(Showable):
         title: str = "",
         options: Mapping[str, str] | None = None,
         first_line: int = 1,
-        variables: Mapping[str, str] | None = None,
+        sources: Sources | None = None,
     ) -> None:
-        self._written, self._variables = read_encounter(text, title, options, first_line, variables), variables
+        self._written, self._sources = read_encounter(text, title, options, first_line, sources), sources
+        self.loan: Loan | None = None
         self.scene = self._written.scene
         self.text = text
         self.note = ""
@@ -71,10 +76,33 @@ class Encounter(Showable):
     def play(self, *, seed: int | None = None, dice: Iterable[int] | None = None) -> Playthrough:
         """Run it once. `dice` gives every face, in the order thrown."""
         seed = None if dice is not None else checked_seed(self.seed if seed is None else seed)
-        play = Playthrough(self.scene, self.scene.new_cast(), seed, dice)
+        play = self.playthrough(self.scene.new_cast(), seed, dice)
         play.to_the_end()
         play.faces.finish()
         return play
+
+    def playthrough(self, cast: Cast, seed: int | None, dice: Iterable[int] | None = None) -> Playthrough:
+        play = Playthrough(self.scene, cast, seed, dice)
+        play.keeper = self.loan.keep if self.loan else None
+        return play
+
+    def of_party(self) -> list[str]:
+        return [group.name for group, _ in self._written.groups if group.of_party]
+
+    def keep(self) -> None:
+        """Let the party's characters go on as they now stand in `cast`."""
+        self.playthrough(self.cast, self.seed).keep()
+
+    def whole_text(self) -> str:
+        """A text that needs no file, variable or party, and no setting of the notebook."""
+        scene, spans = self.scene, {at for _, span in self._written.groups for at in span}
+        rest = [line.text for line in logical_lines(self._written.lines) if line.span.start not in spans]
+        steps = [line for line in rest if not line.startswith("%%encounter") and not is_setting(line)]
+        options = [f"{name} {value}" for name, value in scene.options.items() if name in scene.game.settings]
+        trials = [f"trials {scene.trials}"] if scene.trials else []
+        return "\n".join(
+            [f"%%encounter {scene.title.replace('#', '')}".strip(), *options, *trials, scene.cast_text, *steps]
+        )
 
     def forecast(self, trials: int | None = None) -> Forecast:
         """Exact where the states fit a budget. Otherwise, or when `trials` is given, simulated."""
@@ -166,7 +194,7 @@ class Encounter(Showable):
             lines[span.start : span.stop] = [
                 changed.get(each.name, each).spelled() for each, where in self._written.groups if where == span
             ]
-        return Encounter("\n".join(lines), self.seed, self.scene.title, self.scene.options, 1, self._variables)
+        return Encounter("\n".join(lines), self.seed, self.scene.title, self.scene.options, 1, self._sources)
 
     def _at_level(self, level: int) -> dict[str, Group]:
         dial, library = self.party_level(), self.scene.game.library

@@ -121,6 +121,8 @@ class _Table:
         actors = phrase.actors if any(phrase.actors) else ()
         before = [actor and self.states.get(actor, actor.state) for actor in actors]
         rule, stream = phrase.rule(before), Stream(seed or 0)
+        if actors and (obstacle := rule.obstacle(before)):
+            raise WodmagicError(obstacle)
         path = walk(rule.start(), script or stream)
         self.thrown += len(path.dice)
         if self.thrown > 2 * limits.THROWN:

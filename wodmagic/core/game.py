@@ -24,6 +24,10 @@ class Narrator:
     def meters(self, member: Member, state: Any) -> list[Block]:
         return [Gauge("Health", state.rating("health"), member.start.rating("health"))]
 
+    def controls(self, member: Member, state: Any) -> Mapping[str, Mapping[str, Any]]:
+        """The party screen's buttons, by row and label: a phrase for the character, or a function of its state."""
+        return {}
+
     def dealt(self, told: Sequence[Any]) -> Iterable[tuple[int, str, int]]:
         """The damage among one move's events: who dealt it, with what, and how much."""
         return ()
@@ -67,11 +71,13 @@ class Game:
     aliases: tuple[str, ...] = ()
     effects: tuple[type[Rule], ...] = ()  # its own `takes`, `heals` and the like
     interludes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # Routines for the whole cast
+    conflicts: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # other kinds of Fight, by their words
     settings: Mapping[str, Sequence[str]] = field(default_factory=dict)  # rule options: the help, then the choices
     tracks: Mapping[str, str] = field(default_factory=lambda: {"health": "Health"})  # forecast, with their labels
     lines: Any = None  # reads and spells the lines that may follow a cast line
     read_file: Callable[[str, Any], Any] | None = None  # a file's JSON, or else its text, to Rows; None if not its own
     library: Callable[[], Library] | None = None
+    state_types: tuple[type, ...] = ()  # the named tuples that a state is made of, which a saved fight may name
     default: bool = False
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -96,6 +96,10 @@ class Rule:
         """Whether a scene plays it for characters in these states. An earlier step may have `endangered` the actor."""
         return all(state.standing for state in states)
 
+    def obstacle(self, states: Sequence[Any]) -> str:
+        """Why characters in these states cannot roll it. A scene skips it, and a roll by hand is refused."""
+        return ""
+
     def without_sheet(self) -> Rule:
         """The same roll with the character's numbers written out, so that a phrase can say it."""
         return self

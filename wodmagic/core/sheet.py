@@ -100,6 +100,23 @@ class Sheet:
         """Whether too little is given for the name to be only a name."""
         return False
 
+    def entries(self) -> Entries:
+        """Those that it was made of: its kind, its traits, and then the rest."""
+        fields = fields_of(type(self))
+        own: Entries = {
+            each.name: getattr(self, each.name) for each in dataclasses.fields(self) if each.name in self.given
+        }
+        tags: Entries = {
+            key: value
+            for key, value in own.items()
+            if isinstance(key, str) and key in fields and fields[key].kind == "tag"
+        }
+        return tags | {Trait(name): rating for name, rating in self.traits.items()} | own
+
+    def state_entries(self, state: Any) -> Entries:
+        """The entries with which it would start in this state. Those that are None are left out."""
+        return {}
+
     def start(self, pc: bool, options: Mapping[str, str]) -> Any:
         """The State in which the character begins. It refuses entries that cannot go together."""
         raise NotImplementedError

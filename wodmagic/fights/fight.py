@@ -84,6 +84,7 @@ class Fight(Routine):
     """A game gives `turn`. Without `initiative` a round is one turn, in which everyone acts."""
 
     rule: FightRule
+    deadly: ClassVar[bool] = True
     aims: Mapping[int, int] = {}  # targets that the game master chose, by attacker
     orders: Mapping[int, int] = {}  # and actions, by their numbers among its `choices`
     conditions: ClassVar[tuple[str, ...]] = ()  # that the game master can give

@@ -11,7 +11,8 @@ from ..core.fields import Field, fields_of
 from ..core.game import GAMES, Game, default_game
 from ..core.rule import RULES
 from ..fights.fight import FightRule
-from ..syntax.encounter import logical_lines, settings
+from ..syntax.encounter import settings
+from ..syntax.lines import logical_lines
 from ..syntax.notation import starts_with_dice
 from ..syntax.options import COMMON, options_of
 from ..syntax.phrase import VIEWS, all_rules, heads
@@ -136,5 +137,9 @@ def encounter_words(whole: str, typed: str) -> list[str]:
         )
         if must or fighting:
             return _matching(step, values if must else [*names, "vs", *options_of(FightRule)])
-    starts = ["pc", "npc", "if", *settings(), *(game.lines.timings() if game.lines else ())] if ":" not in line else []
-    return phrase_words(step, names, [*starts, "fight", *game.interludes])
+    starts = (
+        ["pc", "npc", "party", "if", *settings(), *(game.lines.timings() if game.lines else ())]
+        if ":" not in line
+        else []
+    )
+    return phrase_words(step, names, [*starts, "fight", *game.conflicts, *game.interludes])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 from IPython.core.error import UsageError
-from IPython.core.magic import Magics, cell_magic, line_magic, magics_class, no_var_expand
+from IPython.core.magic import Magics, line_cell_magic, line_magic, magics_class, no_var_expand
 
 from .. import games
 from ..core import progress
@@ -118,8 +118,23 @@ class WodMagics(_Configured):
         return self._run(lambda: self.notebook.explore(line))
 
     @no_var_expand
-    @cell_magic
-    def encounter(self, line: str, cell: str) -> Any:
+    @line_cell_magic
+    def cast(self, line: str, cell: str | None = None) -> Any:
+        """The party, which lasts from cell to cell and from night to night.
+
+        %%cast                                  set it, with the cast lines of an encounter below
+        %cast                                   its screen; `party = %cast` keeps it
+        %cast save FILE                         add `overwrite` to replace a file
+        %cast load FILE
+        %cast autosave FILE                     after every change; `autosave off` stops it
+
+        `%roll Mara ...` changes it. An encounter takes it with the line `party`, and gives it back with Keep.
+        """
+        return self._run(lambda: self.notebook.cast(line, cell))
+
+    @no_var_expand
+    @line_cell_magic
+    def encounter(self, line: str, cell: str | None = None) -> Any:
         """A scene or a fight: play it, and see its forecast.
 
         %%encounter The warehouse
@@ -133,7 +148,12 @@ class WodMagics(_Configured):
         attack +5 1d8+3`, or in D&D `npc Owlbear x2` and `pc Ilse: like cleric 5`.
         `pc Mara: load "mara.json"` reads a sheet, and `npc load "guards.csv"` a roster.
         Steps: any phrase, `takes`, `heals`, `new night`, `fight`. The cast stays known to %roll and %odds.
+
+
+        %encounter save FILE                    pause the encounter that was played last; `load FILE` goes on
         """
+        if cell is None:
+            return self._run(lambda: self.notebook.saved_encounter(line))
         return self._run(lambda: self.notebook.encounter(line, cell))
 
     @no_var_expand
@@ -184,7 +204,7 @@ class WodMagics(_Configured):
         if (
             not magic
             and not line.lstrip().startswith("%monster ")
-            and not (whole.lstrip().startswith("%%encounter") and "\n" in typed.lstrip())
+            and not (whole.lstrip().startswith(("%%encounter", "%%cast")) and "\n" in typed.lstrip())
         ):
             return "", None
         return self.notebook.completions(line[magic.end() :] if magic else None, whole, typed)

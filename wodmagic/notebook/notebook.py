@@ -7,19 +7,23 @@ from typing import Any
 
 from ..api.chances import odds_of
 from ..api.encounters import Encounter
+from ..api.party import Party
 from ..api.rolling import roll_phrases
 from ..core import limits
-from ..core.blocks import Line, plural
+from ..core.blocks import Line, mistake, plural
 from ..core.errors import WodmagicError
 from ..core.game import GAMES
 from ..core.results import Roll, roll_record
 from ..engines.faces import Stream, new_seed
 from ..render import blocks_of
 from ..scenes.cast import Cast, Character
+from ..scenes.play import Playthrough
 from ..syntax.phrase import Scope, read_phrases
+from ..syntax.sources import Sources
 from ..syntax.tokens import name_key
 from ..syntax.variables import substituted, with_loaded
 from .cheat_sheet import cheat_sheet
+from .chronicle import Chronicle
 from .completion import encounter_words, fragment, library_words, phrase_words
 from .file_words import file_and_overwrite
 from .live import LIVE
@@ -35,6 +39,7 @@ class Notebook:
     def __init__(self, magics: Any) -> None:
         self.magics = magics
         self.known = Scope()
+        self.chronicle = Chronicle()
         self.casts: dict[str | None, Cast] = {}  # by the cell that made each
         self.log: list[tuple[Any, ...]] = []
         self.progress = ProgressBar()
@@ -72,7 +77,9 @@ class Notebook:
     def roll(self, line: str) -> Any:
         if line.strip(" ;").lower() in _HELP:
             return show_static(cheat_sheet())
-        result = roll_phrases(read_phrases(*self._read(line)), witness=self._witness, fresh_seed=self._next_seed)
+        result = self._rolled(*self._read(line))
+        if self.chronicle.party and self.chronicle.party.trouble:
+            show_static([mistake(self.chronicle.party.trouble)])
         rolls = [result] if isinstance(result, Roll) else result
         if not in_kernel() or len(rolls) > _MOST_LIVE_AT_ONCE:
             return self._shown(result, f"%roll {line}")
@@ -102,20 +109,85 @@ class Notebook:
         explorer = explore_in(*self._read(line))
         return self._shown(explorer, f"%explore {line}", [explorer.show])
 
-    def encounter(self, line: str, cell: str) -> Any:
+    def _cell(self, cell: str) -> tuple[str, Sources]:
         text, loaded = with_loaded(cell, self.magics.shell.user_ns if self.magics.shell else {})
-        encounter = Encounter(self._filled(text)[0], None, line.strip(), self.magics.options(), 2, loaded)
+        return self._filled(text)[0], self.chronicle.sources(loaded)
+
+    def encounter(self, line: str, cell: str) -> Any:
+        text, sources = self._cell(cell)
+        party = self.chronicle.party
+        encounter = Encounter(text, None, line.strip(), self.magics.options(), 2, sources)
+        if party and encounter.of_party() and party.scene.options != self.magics.options():
+            encounter = Encounter(
+                text, None, line.strip(), {**self.magics.options(), **party.scene.options}, 2, sources
+            )
         if encounter.seed is None:
             encounter.seed = self._next_seed()
+        self.chronicle.lend(encounter, encounter.of_party())
+        return self._staged(
+            encounter, encounter.playthrough(encounter.cast, encounter.seed), f"%%encounter {line} {cell}"
+        )
+
+    def _staged(self, encounter: Encounter, play: Playthrough, typed: str) -> Any:
+        def played(records: list[dict[str, Any]]) -> None:
+            self.chronicle.latest = encounter, play
+            self._record(records)
+
         views = []
         if in_kernel():
             from .screen.view import EncounterView
 
-            view = EncounterView(encounter, self._record)
+            view = EncounterView(encounter, played, play)
             LIVE.keep(view)
             views.append(view.show)
+        self.chronicle.latest = encounter, play
         self._adopt(encounter.cast)
-        return self._shown(encounter, f"%%encounter {line} {cell}", views)
+        if encounter.loan:  # rolls for them go on changing the party
+            self.known.add(encounter.loan.party[name] for name in encounter.loan.names)
+        return self._shown(encounter, typed, views)
+
+    def _command(self, line: str) -> tuple[str, str]:
+        verb, _, rest = self._filled(line)[0].strip().removesuffix(";").partition(" ")
+        return "" if verb.startswith("#") else verb.lower(), rest
+
+    def saved_encounter(self, line: str) -> Any:
+        verb, rest = self._command(line)
+        if verb == "save":
+            return show_static([Line(self.chronicle.save_fight(rest))])
+        if verb == "load":
+            return self._staged(*self.chronicle.load_fight(rest), f"%encounter {line}")
+        raise WodmagicError(
+            "Start a cell with `%%encounter` to write one. `%encounter save FILE` and `load FILE` pause and resume."
+        )
+
+    def cast(self, line: str, cell: str | None) -> Any:
+        chronicle, (verb, rest), said = self.chronicle, self._command(line), ""
+        if cell is not None:
+            if verb in ("save", "load", "autosave"):
+                raise WodmagicError(f"`{verb}` is a line of its own, with one percent sign: `%cast {verb} FILE`.")
+            text, sources = self._cell(cell)
+            said = chronicle.set(Party(text, self.magics.options(), 2, sources, line.strip()))
+        elif verb == "load":
+            said = chronicle.load(rest, self.magics.options())
+        elif verb in ("save", "autosave"):
+            return show_static([Line(chronicle.save(rest) if verb == "save" else chronicle.autosave(rest))])
+        elif verb:
+            raise WodmagicError("Write `%cast` to see the party, or `%cast save FILE`, `load FILE` or `autosave FILE`.")
+        party, views = chronicle.present(), []
+        self.known.characters = {key: each for key, each in self.known.characters.items() if not each.cast.retired}
+        self.known.add(party.values())
+        if said:
+            show_static([Line(said)])
+        if in_kernel():
+            from .screen.party_view import PartyView
+
+            view = PartyView(party, lambda phrase: self._rolled(phrase, Scope().add(party.values())))
+            LIVE.keep(view)
+            views.append(view.show)
+        return self._shown(party, f"%cast {line}" if cell is None else f"%%cast {line} {cell}", views)
+
+    def _rolled(self, text: str, scope: Scope) -> Any:
+        return roll_phrases(read_phrases(text, scope), witness=self._witness, fresh_seed=self._next_seed)
 
     def _adopt(self, cast: Cast) -> None:
         """The cast replaces the one that this cell made before, and any other character of the same name."""

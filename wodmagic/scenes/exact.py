@@ -15,17 +15,17 @@ from ..engines.odds import Solver, shared
 from ..fights.solved import Solved
 from .cast import replaced
 from .forecast import Forecast
-from .scene import SKIPPED, Scene, Situation, States
+from .scene import SKIPPED, Gate, Scene, Situation, States
 
-Verdicts = tuple[tuple[int, bool | None], ...]  # of the steps that a later `if` asks about
+Verdicts = tuple[Gate, ...]  # those that are open, and that a later step asks about
 Starts = Mapping[States | None, int]  # the weight of each state of those involved; None stands for being skipped
 _SKIPPING = Weights({(SKIPPED, ()): 1}, 1)
 
 
 def exact_forecast(scene: Scene, start: Situation, meter: Meter, sampled: Callable[[], Forecast]) -> Forecast:
     """`sampled` stands in where the exact length of a step is too much work."""
-    last_asked = {step.gate.step: place for place, step in enumerate(scene.steps) if step.gate}
-    known = tuple((at, scene.steps[at].verdict(outcome)) for at, outcome in enumerate(start.outcomes))
+    last_asked = {step.gate: place for place, step in enumerate(scene.steps) if step.gate}
+    known = tuple(gate for gate in last_asked if gate.step < len(start.outcomes) and start.opens(gate))
     casts: dict[tuple[States, Verdicts], int] = {(start.states, known): 1}
     total, steps = 1, {}
     for place in range(len(start.outcomes), len(scene.steps)):
@@ -36,7 +36,7 @@ def exact_forecast(scene: Scene, start: Situation, meter: Meter, sampled: Callab
             own = step.own(states)
             runs = source.pause or ((step.gate is None or step.gate in verdicts) and step.runs(own))
             others = replaced(states, ((at, None) for at in step.who)) if runs else states
-            kept = tuple(verdict for verdict in verdicts if last_asked.get(verdict[0], 0) > place)
+            kept = tuple(gate for gate in verdicts if last_asked[gate] > place)
             groups.setdefault((others, kept), Counter())[own if runs else None] += weight
             source.starts[own if runs else None] += weight
         meter.spend(len(casts) * (5 + len(scene.members)))
@@ -45,11 +45,12 @@ def exact_forecast(scene: Scene, start: Situation, meter: Meter, sampled: Callab
         each = 3 + len(scene.members) / 2 + multiplying(total.bit_length(), scale.bit_length())
         meter.spend(each * sum(len(result.of) for result in results))
         casts = Counter()
+        asking = [gate for gate in last_asked if gate.step == place]
         outcomes: dict[Any, int] = Counter()
         for (others, kept), result in zip(groups, results, strict=True):
             factor = scale // result.total
             for (outcome, changed), share in result.of.items():
-                memory = (*kept, (place, step.verdict(outcome))) if place in last_asked else kept
+                memory = (*kept, *(gate for gate in asking if gate.admits(outcome))) if asking else kept
                 casts[replaced(others, zip(step.who, changed, strict=False)), memory] += factor * share
                 outcomes[outcome] += factor * share
         total *= scale

@@ -114,7 +114,7 @@ class Forecast(Showable):
         """The chance that the party loses each fight, on whichever side it is."""
         losses = {}
         for step in self.scene.steps:
-            if step.fight and step.key in self.steps:
+            if step.fight and step.fight.deadly and step.key in self.steps:
                 pcs = [any(step.fight.members[at].pc for at in side) for side in step.fight.sides]
                 if pcs[0] != pcs[1]:
                     losses[step.key] = self.steps[step.key]["defeat" if pcs[0] else "victory"]
@@ -198,7 +198,7 @@ class Forecast(Showable):
         steps = [step for step in self.scene.steps if step.key in self.steps]
         down = self.down
         if any(member.pc for member in self.scene.members) and (
-            any(down.values()) or any(each.fight for each in steps)
+            any(down.values()) or any(each.fight and each.fight.deadly for each in steps)
         ):
             blocks.append(self._headline())
         blocks += not_counted(self.scene.unused)

@@ -90,20 +90,16 @@ def reinforce(play: Playthrough, members: Sequence[Member]) -> None:
         raise WodmagicError(f"An encounter has at most {limits.COMBATANTS} combatants. Add fewer.")
     members = _renamed(members, scene.members)
     kin = [sum(fight.members[at].pc == members[0].pc for at in side) / len(side) for side in fight.sides]
-    joined = fight.joined(members, int(kin[1] >= kin[0]))
-    places = range(len(scene.members), len(scene.members) + len(members))
-    scene = scene.with_step(step, replace(step, roles=(*step.roles, *places), routine=joined))
     pause = now.pause
     if pause and fight.initiative():
-        pause = pause._replace(
-            turns=pause.turns._replace(order=pause.turns.order + joined.everyone[len(fight.members) :])
-        )
+        last = range(len(fight.members), len(fight.members) + len(members))
+        pause = pause._replace(turns=pause.turns._replace(order=(*pause.turns.order, *last)))
     after = now._replace(states=(*now.states, *(member.start for member in members)), pause=pause)
     text = f"{either([member.name for member in members], 'and')} {'joins' if len(members) == 1 else 'join'} the fight"
     reports = [Report(text, "done")]
     if unread := members[0].sheet.ignoring:
         reports.append(Report(f"Not counted: {', '.join(unread)}", "done"))
-    play.intervene(after, reports, replace(scene, members=(*scene.members, *members)))
+    play.intervene(after, reports, scene.reinforced(step, members, int(kin[1] >= kin[0])))
 
 
 def _renamed(members: Sequence[Member], present: Sequence[Member]) -> list[Member]:

@@ -46,6 +46,7 @@ class Playthrough(Showable):
         self.written = scene  # without reinforcements
         self.earlier: list[Mark] = []
         self._table: TableFaces | None = None
+        self.keeper: Callable[[Cast], None] | None = None
         self.on_move: Callable[[list[dict[str, Any]]], None] | None = None
 
     @property
@@ -122,9 +123,10 @@ class Playthrough(Showable):
         """Why the present step will not run, if it will not."""
         if now.pause:
             return ""
-        if not now.opens(self.scene, step.gate):
+        if not now.opens(step.gate):
             return "its `if` is not met"
-        return "" if step.runs(step.own(now.states)) else "nobody is in a state for it"
+        own = step.own(now.states)
+        return "" if step.runs(own) else step.rule.obstacle(own).partition(".")[0] or "nobody is in a state for it"
 
     # Moves
 
@@ -234,6 +236,23 @@ class Playthrough(Showable):
         self.seed, self.moment = seed, Moment(self.written.beginning())
         self._take_up(self.written)
         self.cast.become(self.moment.situation.states)
+
+    def resume(self, scene: Scene, moment: Moment) -> None:
+        """Go on from where a saved play stood."""
+        self.moment = moment
+        self._take_up(scene)
+        self.cast.become(moment.situation.states)
+
+    def keep(self) -> None:
+        """Let the party's characters go on as this play left them."""
+        if self.keeper is None:
+            raise WodmagicError(
+                "Nobody here is of the party. Set one with `%%cast`, and take it with the line `party`."
+            )
+        self.keeper(self.cast)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "keeper": None, "on_move": None}
 
     # For the game master's hand
 

@@ -69,7 +69,8 @@ class Reasons:
         if not rows:
             return []
         header = ("Who", "Damage", "With what" if any(row[2] for row in rows) else "")
-        note = f"Rough averages for the whole scene, from {plays} that were played through. Copies are added up, and overkill counts."
+        note = f"Rough averages for the whole scene, from {plays} that were played through. "
+        note += "Copies are added up, and overkill counts."
         return [Section([Listing(header, rows), Line(note, "quiet")], "Who deals the damage")]
 
     @cached_property

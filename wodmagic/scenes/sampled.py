@@ -22,7 +22,6 @@ from .scene import SKIPPED, Scene, Situation, usual_trials
 _LONG = 150_000  # trials, from which progress is reported
 _LONGEST = 600_000_000  # about ten minutes
 _PILOT_SHARE, _LEAST_PILOT = 40, 100  # of the trials, which tell how many more there is time for
-_LOST, _WON, _NEITHER = range(3)
 
 
 def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int, budget: float | None = None) -> Forecast:
@@ -61,7 +60,7 @@ class _Simulation:
     def __init__(self, scene: Scene, start: Situation, seed: int, size: int) -> None:
         self.scene, self.start = scene, start
         self.sampler = Sampler(seed)
-        self.states = Values()
+        self.states, self.outcomes = Values(), Values()
         self.places = range(len(start.outcomes), len(scene.steps))
         self.asked = {step.gate.step for step in scene.steps if step.gate}
         routines = {at: start.routine(scene, at) for at in self.places}
@@ -80,7 +79,7 @@ class _Simulation:
         counts: Counter[Any] = Counter(trials=trials)
         states = np.repeat(np.array(list(map(self.states.number, start.states)), np.intp)[:, None], trials, 1)
         verdicts = {
-            at: np.full(trials, _code(scene.steps[at].verdict(outcome)), np.int8)
+            at: np.full(trials, self.outcomes.number(outcome), np.intp)
             for at, outcome in enumerate(start.outcomes)
             if at in self.asked
         }
@@ -88,10 +87,12 @@ class _Simulation:
             step = scene.steps[place]
             self.sampler.spend(100 + trials * 0.08)
             gate = None if start.pause_at(place) else step.gate
-            rows = np.flatnonzero(verdicts[gate.step] == gate.wins) if gate else np.arange(trials)
-            verdict = np.full(trials, _NEITHER, np.int8)
+            rows, skipped = np.arange(trials), self.outcomes.number(SKIPPED)
+            if gate:
+                rows = np.flatnonzero(np.array(list(map(gate.admits, self.outcomes.values))).take(verdicts[gate.step]))
+            verdict = np.full(trials, skipped, np.intp)
             (self._routine if step.routine else self._roll)(place, rows, states, verdict, counts)
-            counts[place, "", SKIPPED] = int(np.count_nonzero(verdict == _NEITHER))
+            counts[place, "", SKIPPED] = int(np.count_nonzero(verdict == skipped))
             if place in self.asked:
                 verdicts[place] = verdict
         for at, row in enumerate(states):
@@ -103,7 +104,7 @@ class _Simulation:
     def _are(self, flag: str, states: Ints) -> NDArray[np.bool_]:
         return np.array([getattr(state, flag) for state in self.states.values], bool).take(states)
 
-    def _routine(self, place: int, rows: Ints, states: Ints, verdict: NDArray[np.int8], counts: Counter[Any]) -> None:
+    def _routine(self, place: int, rows: Ints, states: Ints, verdict: Ints, counts: Counter[Any]) -> None:
         step, pause = self.scene.steps[place], self.start.pause_at(place)
         who, outcomes = np.array(step.who, np.intp), step.rule.outcomes
         if step.fight and not pause:
@@ -113,11 +114,11 @@ class _Simulation:
         fought = self.arrays[place].run(states[who].take(rows, 1), pause.turns if pause else None)
         for at, after in zip(who, fought.states, strict=True):
             states[at][rows] = after
-        verdict[rows] = np.array([_code(step.verdict(outcome)) for outcome in outcomes]).take(fought.outcomes)
+        verdict[rows] = np.array(list(map(self.outcomes.number, outcomes))).take(fought.outcomes)
         counts.update({(place, "", outcomes[outcome]): times for outcome, times in _tally(fought.outcomes)})
         counts.update({(place, ROUNDS, rounds): times for rounds, times in _tally(fought.rounds)})
 
-    def _roll(self, place: int, rows: Ints, states: Ints, verdict: NDArray[np.int8], counts: Counter[Any]) -> None:
+    def _roll(self, place: int, rows: Ints, states: Ints, verdict: Ints, counts: Counter[Any]) -> None:
         step, known = self.scene.steps[place], self.states
         keys = np.zeros(len(rows), np.intp)
         for at in step.who:
@@ -134,7 +135,7 @@ class _Simulation:
             table = []
             for (count, end), times in ends.items():
                 outcome, after = step.finish(end, own, rule)
-                table.append([_code(step.verdict(outcome)), *map(known.number, after)])
+                table.append([self.outcomes.number(outcome), *map(known.number, after)])
                 counts[place, "", outcome] += times
                 for name in (*rule.measures, *rule.counted):
                     counts[place, name, count if name == counted else getattr(end, name, None)] += times
@@ -161,10 +162,6 @@ class _Simulation:
         return Forecast(
             self.scene, self.start, steps, endings, counts["pc dead"], trials, False, interrupted, cut_short
         )
-
-
-def _code(verdict: bool | None) -> int:
-    return _NEITHER if verdict is None else _WON if verdict else _LOST
 
 
 def _tally(numbers: Ints) -> list[tuple[int, int]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -19,10 +19,14 @@ States = tuple[Any, ...]
 
 
 class Gate(NamedTuple):
-    """`if LABEL wins:` or `if LABEL fails:`."""
+    """`if LABEL wins:`, `if LABEL fails:` or `if LABEL is OUTCOME:`."""
 
     step: int
-    wins: bool
+    outcomes: frozenset[Any]
+    negated: bool = False
+
+    def admits(self, outcome: Any) -> bool:
+        return (outcome not in self.outcomes and outcome != SKIPPED) if self.negated else outcome in self.outcomes
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +55,11 @@ class SceneStep:
         return tuple([cast[place] for place in self.who])
 
     def runs(self, states: States) -> bool:
-        return self.routine.runs(states) if self.routine else self.rule.runs(states, self.endangered)
+        return (
+            self.routine.runs(states)
+            if self.routine
+            else self.rule.runs(states, self.endangered) and not self.rule.obstacle(states)
+        )
 
     def _by_role(self, states: States) -> list[Any]:
         given = iter(states)
@@ -66,10 +74,6 @@ class SceneStep:
             return outcome_of(end), ()
         after = rule.aftermath(end, *self._by_role(states))
         return outcome_of(end), tuple(each for each, place in zip(after, self.roles, strict=True) if place is not None)
-
-    def verdict(self, outcome: Any) -> bool | None:
-        """What a gate on this step sees."""
-        return None if outcome == SKIPPED else outcome in self.rule.favourable
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +94,12 @@ class Scene:
     def with_step(self, old: SceneStep, new: SceneStep) -> Scene:
         return replace(self, steps=tuple(new if step is old else step for step in self.steps))
 
+    def reinforced(self, step: SceneStep, members: Sequence[Member], side: int) -> Scene:
+        assert step.fight
+        places = range(len(self.members), len(self.members) + len(members))
+        joined = replace(step, roles=(*step.roles, *places), routine=step.fight.joined(members, side))
+        return replace(self.with_step(step, joined), members=(*self.members, *members))
+
     def beginning(self) -> Situation:
         return Situation(tuple(member.start for member in self.members))
 
@@ -109,8 +119,8 @@ class Situation(NamedTuple):
             at for at, member in enumerate(scene.members) if member.pc and not (self.midway and self.states[at].dead)
         ]
 
-    def opens(self, scene: Scene, gate: Gate | None) -> bool:
-        return gate is None or scene.steps[gate.step].verdict(self.outcomes[gate.step]) is gate.wins
+    def opens(self, gate: Gate | None) -> bool:
+        return gate is None or gate.admits(self.outcomes[gate.step])
 
     def routine(self, scene: Scene, place: int) -> Routine | None:
         """The routine of a step, with the game master's choices if it is the present one."""

@@ -34,6 +34,7 @@ class Group(NamedTuple):
     game: Game
     typed: Entries  # what a cast line of its own would hold
     entries: Entries  # with those of its source
+    of_party: bool = False  # one of the party, just as it stands
     implied: bool = False  # only its name says what it is like
 
     def members(self, options: Mapping[str, str]) -> list[Member]:

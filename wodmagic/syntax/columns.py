@@ -49,8 +49,11 @@ def row_entries(row: Row, game: Game, numeric: set[str]) -> Entries:
         raise WodmagicError(f"{row.where}: {error}") from None
     lines = (*row.lines, *cells.pop(LINES, "").splitlines())
     entries: Entries = {LINES: lines} if lines else {}
-    entries |= read_entries(Cursor(row.written), game)
-    unread = list(row.unread)
+    try:
+        entries |= read_entries(Cursor(row.written), game)
+    except WodmagicError as error:
+        raise WodmagicError(f"{row.where}: {error}") from None
+    unread = [*entries.get("ignoring", ()), *row.unread]
     for key, cell in cells.items():
         try:
             found = _cell(game, key, cell, key in numeric)

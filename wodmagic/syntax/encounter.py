@@ -14,19 +14,20 @@ from ..core.errors import Unused, WodmagicError
 from ..core.fields import Field
 from ..core.game import GAMES, Game, Member, all_settings, default_game
 from ..core.sheet import Entries
-from ..scenes.cast import Cast, unlisted
+from ..scenes.cast import Cast
 from ..scenes.scene import Scene
 from .cast import Group, name_of
 from .entries import read_entries
+from .lines import LONGEST_LINE, SourceLine, logical_lines, side_of
 from .options import COMMON, ValueReader, put
-from .sources import groups_of
+from .sources import Sources, groups_of
 from .steps import StepReader
-from .tokens import Cursor, name_key, normalised
+from .tokens import Cursor, name_key
 from .words import fold
 
 _MOST_ERRORS = 50
+_NO_STEPS = "A party has only `pc` and `npc` lines. Steps belong in an `%%encounter` cell."
 _UNREAD = "Allow for it, or write it as an entry or a line."
-_LONGEST_LINE = 10 * limits.PHRASE
 
 
 def settings() -> dict[str, Field]:
@@ -38,12 +39,6 @@ def settings() -> dict[str, Field]:
     }
 
 
-class SourceLine(NamedTuple):
-    text: str
-    span: range  # of the lines of the text that it was joined from
-    indent: int = 0
-
-
 _CastLines = tuple[SourceLine, list[SourceLine]]
 
 
@@ -53,43 +48,13 @@ class Written(NamedTuple):
     groups: list[tuple[Group, range]]  # with the lines that declare them
 
 
-def logical_lines(lines: list[str]) -> Iterator[SourceLine]:
-    """Without comments and blanks, and joined where one ends in a comma and the next does not start anew."""
-    pending: SourceLine | None = None
-    for number, line in enumerate(lines):
-        plain = normalised(line[: _LONGEST_LINE + 1])
-        plain = re.match(r'(?:[^#"]+|"[^"]*"|")*', plain)[0].rstrip()  # type: ignore[index]
-        indent = len(plain) - len(plain.lstrip())
-        if not (text := line[indent : len(plain)]):
-            continue
-        if pending and _starts_anew(unlisted(text)):
-            yield pending
-            pending = None
-        if pending:
-            pending = SourceLine(f"{pending.text} {text}", range(pending.span.start, number + 1), pending.indent)
-        else:
-            pending = SourceLine(unlisted(text), range(number, number + 1), indent)
-        if not plain.endswith(","):
-            yield pending
-            pending = None
-    if pending:
-        yield pending
-
-
-def _starts_anew(text: str) -> bool:
-    """Whether it is a cast line or an action line, and so no more of the line before."""
-    if _side(Cursor(text[:200])):
-        return True
-    named = re.match(r"[^:,]*: *[^\s\d+-]", text)
-    return bool(named) and any(game.lines and game.lines.name_of(text[:200]) for game in GAMES.values())
-
-
 def read_encounter(
     text: str,
     title: str = "",
     options: Mapping[str, str] | None = None,
     first_line: int = 1,
-    variables: Mapping[str, str] | None = None,
+    sources: Sources | None = None,
+    cast_only: bool = False,
 ) -> Written:
     """`options` are the notebook's rule options, which the text's own override."""
     if not isinstance(text, str):
@@ -100,25 +65,29 @@ def read_encounter(
     body = list(logical_lines(lines))
     if body and body[0].text.startswith("%%encounter"):
         title = body.pop(0).text.removeprefix("%%encounter").strip() or title
-    return _Reader(first_line, variables or {}).written(title, lines, body, options or {})
+    return _Reader(first_line, sources or Sources(), cast_only).written(title, lines, body, options or {})
+
+
+def is_setting(line: str) -> bool:
+    return _Reader(1, Sources(), False).setting(Cursor(line))
 
 
 def read_cast_line(text: str, game: Game, options: Mapping[str, str], present: Sequence[Member]) -> list[Member]:
     """One line, whose `npc` may be left out. A bare name that is present already gives more of that character."""
     cursor = Cursor(text)
-    side = _side(cursor)
+    side = side_of(cursor)
     name, copies = name_of(cursor)
     same = next((member for member in present if name_key(member.group) == name_key(name)), None)
     if same and cursor.done:
         return [replace(same, pc=same.pc if side is None else side == "pc")] * (copies or 1)
     typed = read_entries(cursor, game)
-    groups = groups_of(Group(name, side == "pc", copies, game, typed, typed), (), {})
+    groups = groups_of(Group(name, side == "pc", copies, game, typed, typed), (), Sources())
     return [member for group in groups for member in group.members(options)]
 
 
 class _Reader:
-    def __init__(self, first_line: int, variables: Mapping[str, str]) -> None:
-        self.first_line, self.variables = first_line, variables
+    def __init__(self, first_line: int, sources: Sources, cast_only: bool) -> None:
+        self.first_line, self.sources, self.cast_only = first_line, sources, cast_only
         self.errors: list[tuple[int, str]] = []
         self.settings: dict[str, Any] = {}
         self.groups: list[tuple[Group, range]] = []
@@ -135,15 +104,15 @@ class _Reader:
 
     def written(self, title: str, lines: list[str], body: list[SourceLine], defaults: Mapping[str, str]) -> Written:
         others = []
-        for line in body:
+        for line in self._with_party(body):
             with self._at(line):
-                cursor = Cursor(line.text[:_LONGEST_LINE])
-                cast = _side(cursor) is not None
-                if len(line.text) > (_LONGEST_LINE if cast else limits.PHRASE):
+                cursor = Cursor(line.text[:LONGEST_LINE])
+                cast = side_of(cursor) is not None
+                if len(line.text) > (LONGEST_LINE if cast else limits.PHRASE):
                     raise WodmagicError(f"This line is too long: a step has at most {limits.PHRASE:,} characters.")
-                if cast or not self._setting(cursor):
+                if cast or not self.setting(cursor):
                     others.append(line)
-        game = GAMES.get(self.settings.get("game", ""), default_game())
+        game = self._game(others)
         options = {**defaults, **{name: value for name, value in self.settings.items() if name in all_settings()}}
         characters, step_lines = self._sorted(others, game)
         for line, own_lines in characters:
@@ -155,7 +124,10 @@ class _Reader:
         armed = all(each.sheet.armed for each in self.members) or any(
             each.sheet.armed and each.group not in implied for each in self.members
         )
-        if not step_lines and len({member.pc for member in self.members}) == 2 and armed and not self.errors:
+        if self.cast_only:
+            self.errors += [(line.span.start + self.first_line, _NO_STEPS) for line in step_lines]
+            step_lines = []
+        elif not step_lines and len({member.pc for member in self.members}) == 2 and armed and not self.errors:
             step_lines = [SourceLine("fight", characters[-1][0].span)]
         for line in step_lines:
             before = len(self.errors)
@@ -172,6 +144,30 @@ class _Reader:
         unused, text = self._unused(steps, game), cast_text(game, [group for group, _ in self.groups])
         scene = Scene(title, game, tuple(self.members), tuple(steps.steps), options, seed, trials, unused, text)
         return Written(scene, lines, self.groups)
+
+    def _with_party(self, body: list[SourceLine]) -> Iterator[SourceLine]:
+        """`party` is a line for each of them, and `load` alone loads PCs."""
+        for line in body:
+            if fold(line.text) in ("party", "pc party") and "party" not in self.sources.party:
+                if not self.sources.party:
+                    self.errors.append((line.span.start + self.first_line, "There is no party. Set one with `%%cast`."))
+                    self.broken.append("")
+                for group in self.sources.party.values():
+                    yield line._replace(text=f'{"pc" if group.pc else "npc"} "{group.name}"')
+            else:
+                yield line._replace(text=f"pc {line.text}") if re.match(r'(?i)load +"', line.text) else line
+
+    def _game(self, lines: list[SourceLine]) -> Game:
+        """As set, or else that of the party, if any of them is taken as it stands."""
+        game = GAMES.get(self.settings.get("game", ""))
+        for line in lines:
+            bare = re.fullmatch(r'(?i)n?pc +"?([^:"]*)"?:?', line.text)
+            if bare and (own := self.sources.party.get(name_key(bare[1]))):
+                if game and game is not own.game:
+                    message = f"{own.name} is a {own.game.title} character. Write `game {own.game.name}`."
+                    raise WodmagicError(f"Line {line.span.start + self.first_line}: {message}")
+                return own.game
+        return game or default_game()
 
     def _unused(self, steps: StepReader, game: Game) -> tuple[Unused, ...]:
         found = []
@@ -192,7 +188,7 @@ class _Reader:
         steps, at = [], 0
         while at < len(lines):
             line, at = lines[at], at + 1
-            if _side(Cursor(line.text)) is None:
+            if side_of(Cursor(line.text)) is None:
                 steps.append(line)
                 continue
             following = list(
@@ -225,7 +221,7 @@ class _Reader:
         everyone = "fight" in key and " vs " not in key
         return any(everyone or re.search(rf"(?<!\w){re.escape(name)}(?!\w)", key) or not name for name in self.broken)
 
-    def _setting(self, cursor: Cursor) -> bool:
+    def setting(self, cursor: Cursor) -> bool:
         """Take a line of settings. `Recover: Kesh recovery` is a step, whose label only looks like one."""
         spec, length = cursor.look(settings())
         if spec is None:
@@ -256,7 +252,7 @@ class _Reader:
 
     def _cast(self, line: SourceLine, own_lines: list[SourceLine], game: Game, options: Mapping[str, str]) -> None:
         cursor = Cursor(line.text)
-        pc = _side(cursor) == "pc"
+        pc = side_of(cursor) == "pc"
         name, copies = name_of(cursor)
         self.broken.append(name_key(name))
         if len(self.members) >= limits.COMBATANTS:
@@ -264,7 +260,9 @@ class _Reader:
         errors, span = len(self.errors), range(line.span.start, [line, *own_lines][-1].span.stop)
         typed = read_entries(cursor, game)
         as_typed = Group(name, pc, copies, game, typed, typed)
-        for group in groups_of(as_typed, [each.text for each in own_lines], self.variables):
+        afresh = self.cast_only and typed  # a party that is set again owes nothing to the last
+        sources = self.sources._replace(party={}) if afresh else self.sources
+        for group in groups_of(as_typed, [each.text for each in own_lines], sources):
             group = self._with_lines(group, own_lines) if own_lines else group
             group = group._replace(entries=game.lines.used_up(group.entries)) if game.lines else group
             if len(self.errors) > errors:
@@ -331,11 +329,6 @@ class _Reader:
 
 def cast_text(game: Game, groups: list[Group]) -> str:
     return "\n".join([f"game {game.name}", *(group.spelled(whole=True) for group in groups)])
-
-
-def _side(cursor: Cursor) -> str | None:
-    """Take the `pc` or `npc` that starts a cast line."""
-    return cursor.words("pc", "npc") if cursor.peek(1).key != ":" else None
 
 
 def _crowded() -> WodmagicError:

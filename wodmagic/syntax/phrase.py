@@ -182,7 +182,7 @@ class PhraseReader:
         """A number before the name of a rule is no pool."""
         cursor = self.cursor
         rule = cursor.look(heads())[0] or heads().get(cursor.peek().key.removesuffix("s"))
-        if rule and cursor.at == 1 and cursor.tokens[0].kind == "number" and not issubclass(rule, Effect):
+        if rule and cursor.at == 1 and cursor.tokens[0].kind == "number" and rule in RULES.values():
             number, name = cursor.tokens[0].key, rule.names[0]
             required = any(spec.required or spec.needed for spec in fields_of(rule).values())
             mend = f"`{rule.example}`, and `times {number}` to repeat it" if required else f"`{name} times {number}`"
@@ -212,8 +212,9 @@ class PhraseReader:
         known = (
             word.key in standard() or english(word.key) != word.key or (actor and word.key in actor.member.ratings())
         )
-        if word.kind == "word" and not known:
-            rules = [name for name, rule in heads().items() if actor or not issubclass(rule, Effect)]
+        traits = (*standard().names(), *actor.member.ratings()) if actor else ()
+        if word.kind == "word" and not known and not any(trait.startswith(word.key) for trait in traits):
+            rules = [name for name, rule in heads().items() if actor or rule in RULES.values()]
             for length in (1, 2) if cursor.peek(1).kind != "end" else (1,):
                 if meant := near_miss(cursor.run(length), rules):
                     raise cursor.error(
@@ -235,7 +236,7 @@ class PhraseReader:
         if actor:
             return cursor.run(length) in actor.member.ratings() and cursor.peek(length).kind not in NUMERIC
         summed = cursor.peek(length + 1).key == "+" and cursor.peek(length + 2).kind == "word"
-        return summed and issubclass(rule, Effect) and not cursor.touches(length + 3)
+        return summed and rule not in RULES.values() and not cursor.touches(length + 3)
 
     def _shape(self) -> type[Rule]:
         grammars = sorted(GRAMMARS.values(), key=lambda grammar: grammar.last_resort)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core import limits
 from ..core.errors import WodmagicError, either
@@ -16,14 +16,23 @@ from .columns import heading_key, numeric_columns, row_entries
 from .entries import ENCODINGS
 from .files import file_text, parse_characters
 from .files.rows import Row
+from .saved import rows_of_cast
+from .tokens import name_key
 from .words import fold, suggestion
 
 _COUNT = Trait("count")
 _SOURCES = ("load", "like", "encoding")
 
 
-def groups_of(line: Group, own_lines: Sequence[str], variables: Mapping[str, str]) -> list[Group]:
-    """`line` is as it was typed. `variables` are the texts that `load` finds before any file."""
+class Sources(NamedTuple):
+    """What a notebook offers to its cast lines."""
+
+    variables: Mapping[str, str] = {}  # texts that `load` finds before any file
+    party: Mapping[str, Group] = {}  # by the keys of their names
+
+
+def groups_of(line: Group, own_lines: Sequence[str], sources: Sources) -> list[Group]:
+    """`line` is as it was typed."""
     typed, game = dict(line.typed), line.game
     if typed.get(_COUNT) and not line.copies and (line.name or "load" not in typed):
         count = typed.pop(_COUNT)
@@ -34,7 +43,11 @@ def groups_of(line: Group, own_lines: Sequence[str], variables: Mapping[str, str
     if "encoding" in typed and "load" not in typed:
         raise WodmagicError("`encoding` is for a file. Add `load`, or leave it out.")
     if "load" in typed:
-        return _loaded(line, variables)
+        return _loaded(line, sources.variables)
+    if "like" not in typed and (own := sources.party.get(name_key(line.name))) and own.game is game:
+        whole = not (typed or own_lines or line.copies)
+        entries = _overridden(own.entries, typed, game)
+        return [line._replace(name=own.name, entries=game.sheet.overridden(entries, typed), of_party=whole)]
     bare = "like" not in typed and game.sheet.of(typed).wants_library(line.pc, bool(own_lines))
     if bare and game.library and ("hp" not in typed or game.library().find(line.name)):
         line = line._replace(typed={"like": line.name, **typed}, implied=True)
@@ -64,7 +77,7 @@ def _from_library(line: Group) -> Row:
 def _loaded(line: Group, variables: Mapping[str, str]) -> list[Group]:
     file, game = line.typed["load"], line.game
     text = variables[file] if file in variables else file_text(file, ENCODINGS.get(line.typed.get("encoding", ""), ""))
-    rows = parse_characters(file, text, game, partial(heading_key, game))
+    rows = rows_of_cast(file, text, game) or parse_characters(file, text, game, partial(heading_key, game))
     numeric = numeric_columns(rows)
     if line.name:
         return [_with_row(line, rows[0] if len(rows) == 1 else _named(rows, line.name, file), numeric)]
@@ -96,6 +109,10 @@ def _named(rows: list[Row], name: str, file: str) -> Row:
 def _with_row(line: Group, row: Row, numeric: set[str]) -> Group:
     game = line.game
     entries = row_entries(row, game, numeric)
+    if entries.keys() & set(_SOURCES):
+        raise WodmagicError(
+            f"{row.where}: a loaded line cannot use `load` or `like` itself. Write it out, or use `%cast load`."
+        )
     side, count = entries.pop("pc", line.pc), entries.pop("count", 1)
     lines = entries.pop(LINES, ())
     overrides = {key: value for key, value in line.typed.items() if key not in _SOURCES}

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 from ..core import limits
 from ..core.effects import Effect
@@ -14,7 +15,7 @@ from ..core.fields import Field
 from ..core.game import GAMES, Game
 from ..fights.fight import FightRule
 from ..scenes.cast import Cast, unlisted
-from ..scenes.scene import Gate, SceneStep
+from ..scenes.scene import SKIPPED, Gate, SceneStep
 from .options import COMMON, ValueReader, options_of, put, with_defaults
 from .phrase import Scope, built_in, read_phrase
 from .terms import NUMERIC
@@ -42,6 +43,11 @@ def _valued_options() -> dict[str, list[Field]]:
     return options
 
 
+def _is_pool(cursor: Cursor) -> bool:
+    """A conflict's word with a rating after it is a trait."""
+    return cursor.peek(1).kind in NUMERIC
+
+
 class StepReader:
     def __init__(self, cast: Cast, game: Game) -> None:
         self.cast, self.game = cast, game
@@ -59,7 +65,8 @@ class StepReader:
         first, label = cursor.at, self._label(cursor)
         if _OTHER_CONDITIONS.match(fold(label)):
             raise cursor.error(
-                "The only conditions are `if LABEL wins:` and `if LABEL fails:`. Write one of them.", first
+                "The only conditions are `if LABEL wins:`, `if LABEL fails:` and `if LABEL is OUTCOME:`. Write one.",
+                first,
             )
         gate = gate or self._gate(cursor)
         if cursor.done:
@@ -91,25 +98,59 @@ class StepReader:
         while not cursor.done:
             stop = cursor.at
             verdict = cursor.match(_VERDICTS)
-            if verdict and stop > first and cursor.skip(":"):
-                return Gate(self._step_named(cursor, first, stop), verdict == "wins")
+            outcome = cursor.tokens[stop].key == "win" and name_key(cursor.typed(first, stop)) not in self.keys
+            if verdict and stop > first and not (outcome and " is " in cursor.plain) and cursor.skip(":"):
+                return self._verdict_gate(cursor, first, stop, verdict == "wins")
             cursor.at = stop + 1
+        colon = next((at for at, token in enumerate(cursor.tokens) if token.key == ":" and at > first), 0)
+        for stop in range(colon - 1, first, -1):
+            if cursor.tokens[stop].key == "is":
+                return self._outcome_gate(cursor, first, stop, colon)
         if cursor.tokens[start].key != "if":
             cursor.at = start
             return None
-        raise cursor.error("Write `if LABEL wins:` or `if LABEL fails:`, and then the step.", start)
+        raise cursor.error(
+            "Write `if LABEL wins:`, `if LABEL fails:` or `if LABEL is OUTCOME:`, and then the step.", start
+        )
 
-    def _step_named(self, cursor: Cursor, first: int, stop: int) -> int:
+    def _step_named(self, cursor: Cursor, first: int, stop: int) -> int | None:
         label = unlisted(cursor.typed(first, stop))
         if name_key(label) not in self.keys:
             mend = suggestion(fold(label), [step.key for step in self.steps]) or " Label an earlier step with it."
             raise cursor.error(f"No earlier step is labelled `{label}`.{mend}", first, stop)
-        place = self.keys[name_key(label)]
-        if place is not None and (not self.steps[place].rule.judged or isinstance(self.steps[place].rule, Effect)):
+        return self.keys[name_key(label)]
+
+    def _outcome_gate(self, cursor: Cursor, first: int, stop: int, colon: int) -> Gate:
+        place, words = self._step_named(cursor, first, stop), fold(cursor.typed(stop + 1, colon))
+        cursor.at = colon + 1
+        if place is None:
+            return Gate(0, frozenset())
+        rule, wanted = self.steps[place].rule, set[Any]()
+        known = {fold(each): each for each in (*(rule.outcomes if rule.judged else ()), SKIPPED)}
+        for each in re.split(r", or | or |, ", words.removeprefix("not ")):
+            word = re.sub(r"^(an? )?(plain )?", "", each)
+            if not rule.judged and re.fullmatch(r"-?[0-9]{1,9}", word):
+                wanted.add(int(word))
+            elif word in known:
+                wanted.add(known[word])
+            else:
+                mend = (
+                    suggestion(word, known)
+                    or f" Its outcomes are {either(known, 'and') if rule.judged else 'numbers'}."
+                )
+                raise cursor.error(f"`{cursor.typed(first, stop)}` is never `{word}`.{mend}", stop + 1, colon)
+        return Gate(place, frozenset(wanted), words.startswith("not "))
+
+    def _verdict_gate(self, cursor: Cursor, first: int, stop: int, wins: bool) -> Gate:
+        place, label = self._step_named(cursor, first, stop), cursor.typed(first, stop)
+        if place is None:
+            return Gate(0, frozenset())
+        rule = self.steps[place].rule
+        if not rule.judged or isinstance(rule, Effect):
             raise cursor.error(
                 f"`{label}` neither wins nor fails. Give it a difficulty, a DC or an opponent.", first, stop
             )
-        return place or 0
+        return Gate(place, frozenset(rule.favourable), not wins)
 
     def _label(self, cursor: Cursor) -> str:
         """Take `LABEL:`. A colon between an option's name and its value ends no label."""
@@ -144,6 +185,8 @@ class StepReader:
         key = " ".join(text.split())
         if named <= 1 and cursor.words("fight"):
             return [self.fight(cursor, key)]
+        if not named and cursor.peek().key in self.game.conflicts and not _is_pool(cursor):
+            return [self.fight(cursor, key, cursor.take().key)]
         if named <= 2 and (interlude := cursor.words(*(name for game in GAMES.values() for name in game.interludes))):
             return [self._interlude(cursor, interlude, key)]
         if ";" in text.rstrip("; "):
@@ -170,7 +213,7 @@ class StepReader:
         routine = self.game.interludes[name](self.cast.members)
         return SceneStep(text, text, routine.rule, routine.everyone, routine=routine)
 
-    def fight(self, cursor: Cursor, text: str) -> SceneStep:
+    def fight(self, cursor: Cursor, text: str, kind: str = "fight") -> SceneStep:
         """Take what follows `fight`."""
         members, options = self.cast.members, options_of(FightRule)
         sides = [[at for at, member in enumerate(members) if member.pc == pc] for pc in (True, False)]
@@ -193,8 +236,8 @@ class StepReader:
             self.unused.append(Unused(f"ties {values['ties']}", f"{self.game.title} has no such option."))
         with_defaults(FightRule, values, self.cast.options)
         rule = FightRule(**values)  # type: ignore[arg-type]
-        fight = self.game.fight(rule, *([members[at] for at in side] for side in sides))
-        return SceneStep("fight", text, rule, (*sides[0], *sides[1]), routine=fight)
+        fight = self.game.conflicts.get(kind, self.game.fight)(rule, *([members[at] for at in side] for side in sides))
+        return SceneStep(kind, text, rule, (*sides[0], *sides[1]), routine=fight)
 
     def _at_name(self, cursor: Cursor) -> bool:
         return cursor.look(self.scope.characters, self.scope.longest, translate=False)[0] is not None

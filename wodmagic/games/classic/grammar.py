@@ -2,14 +2,44 @@
 
 from __future__ import annotations
 
+from ...core.rule import Rule
 from ...syntax.grammar import Grammar, reads
-from ...syntax.phrase import PhraseReader
-from .rules import Classic
+from ...syntax.phrase import PhraseReader, heads
+from ...syntax.terms import NUMERIC
+from .rules import Classic, ClassicContest, ClassicDamage
 
 _GAMES = ("v20", "w20", "m20", "c20", "da20", "dav20", "wr20", "owod", "cwod")
 
 
+def _kind(reader: PhraseReader) -> type[Rule]:
+    """By the words that follow the pool. `vs diff 6` is a difficulty, and `vs the guard` a label."""
+    cursor = reader.cursor
+    for ahead in range(1, len(cursor.tokens) - cursor.at):
+        word, before = cursor.peek(ahead).key, cursor.peek(ahead - 1).key
+        following = [cursor.peek(ahead + step) for step in (1, 2) if cursor.peek(ahead + step).key not in (".", ":")]
+        if word in ("vs", "versus", "against") and following and following[0].key not in ("diff", "difficulty", "dc"):
+            named = any(key.startswith(following[0].key) for key in reader.scope.characters if following[0].key)
+            if named or any(token.kind in NUMERIC for token in following):
+                return ClassicContest
+        if before != "+" and (word == "damage" or (word == "soak" and cursor.peek(ahead + 1).kind in NUMERIC)):
+            return ClassicDamage
+    return Classic
+
+
 @reads(Classic)
 class ClassicGrammar(Grammar):
-    def prefix(self, reader: PhraseReader) -> type[Classic] | None:
-        return Classic if reader.game_name(*_GAMES) else None
+    def prefix(self, reader: PhraseReader) -> type[Rule] | None:
+        cursor, first = reader.cursor, reader.cursor.at
+        if reader.game_name(*_GAMES):
+            return _kind(reader)
+        if cursor.look(heads())[0] is Classic:
+            cursor.match(heads())
+            if (kind := _kind(reader)) is not Classic:
+                return kind
+        cursor.at = first
+        return None
+
+
+@reads(ClassicDamage)
+class DamageGrammar(Grammar):
+    stops = ("damage",)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from ...core.blocks import Amount, Block, DiceRow, Face, Grid, Mark, plural, successes
 from ...core.fields import Field, total
 from ...core.path import Path
+from ...core.steps import ROUNDS
 from ...core.telling import GUIDES, Telling, tells
 from .diceless import DIFFICULTIES, DOTS, Diceless, table
-from .rules import Classic, reader
+from .rules import Classic, ClassicContest, ClassicDamage, ClassicExtended, Net, reader
 
 
 @tells(Classic)
@@ -18,14 +20,14 @@ class ClassicTelling(Telling[Classic]):
     sums = ("win", "any loss")
     hoped = "a win"
 
-    def _mark(self, face: int, kind: str) -> Mark:
+    def mark(self, face: int, kind: str) -> Mark:
         count = reader(self.rule.difficulty, self.rule.ten(), kind)(face)
         return (
             "one" if count.net < 0 else "pair" if count.net + count.further > 1 else "success" if count.hit else "miss"
         )
 
     def why(self, path: Path) -> str:
-        marks = [self._mark(die.face, die.kind) for die in path.dice]
+        marks = [self.mark(die.face, die.kind) for die in path.dice]
         hits, twice = marks.count("success") + marks.count("pair"), marks.count("pair") * (self.rule.edition == "v20")
         parts = [f"{plural(hits, 'die', 'dice') if hits else 'no dice'} at {self.rule.difficulty}+"]
         if twice:
@@ -38,12 +40,80 @@ class ClassicTelling(Telling[Classic]):
         return f"{count} at difficulty {self.rule.difficulty}" if len(parts) == 1 else f"{count}: {', '.join(parts)}"
 
     def picture(self, path: Path) -> list[Block]:
-        faces = [Face(die, self._mark(die.face, die.kind), place) for place, die in enumerate(path.dice)]
+        faces = [Face(die, self.mark(die.face, die.kind), place) for place, die in enumerate(path.dice)]
         return [DiceRow(faces, note=f"{plural(total(self.rule.pool), 'die', 'dice')}, {self.rule.edition} edition")]
 
     def notes(self, path: Path) -> list[str]:
         cause = "More 1s than successes" if self.rule.edition == "second" else "No die succeeded and one shows 1"
         return [f"{cause}: a botch."] if path.outcome == "botch" else []
+
+
+def _row(rule: Classic, path: Path, places: Sequence[int], label: str, note: str) -> DiceRow:
+    """The dice beyond the pool are those that 10s earned."""
+    telling, pool = ClassicTelling(rule), total(rule.pool)
+    faces = [
+        Face(path.dice[at], telling.mark(path.dice[at].face, "further" if number >= pool else ""), at)
+        for number, at in enumerate(places)
+    ]
+    return DiceRow(faces, label, note)
+
+
+@tells(ClassicContest)
+class ClassicContestTelling(ClassicTelling):
+    def why(self, path: Path) -> str:
+        end = path.end
+        lead = f", a margin of {end.margin}" if end.margin > 0 else ", and a tie is no win" if not end.margin else ""
+        return f"{successes(end.successes)} to {end.successes - end.margin}{lead}"
+
+    def picture(self, path: Path) -> list[Block]:
+        assert isinstance(self.rule, ClassicContest)
+        sides = ("actor", self.rule), ("defender", self.rule.vs)
+        return [
+            _row(rule, path, path.of(who), self.name(side) or who.title(), f"at difficulty {rule.difficulty}")
+            for side, (who, rule) in enumerate(sides)
+        ]
+
+
+@tells(ClassicExtended)
+class ClassicExtendedTelling(Telling[ClassicExtended]):
+    tones = {"out_of_time": "poor"}
+
+    def why(self, path: Path) -> str:
+        return f"{path.end.successes} of {successes(self.rule.need)} in {plural(path.counts[ROUNDS], 'roll')}"
+
+    def picture(self, path: Path) -> list[Block]:
+        rows: list[Block] = []
+        at = 0
+        for number, beat in enumerate(path.yielding(Net), 1):
+            stop = at + total(self.rule.pool)
+            while self.rule.ten().further and stop - at < total(self.rule.pool) + sum(
+                die.face == 10 for die in path.dice[at:stop]
+            ):
+                stop += 1
+            note = "a botch, which loses them all" if beat.result.botch else successes(beat.result.successes)
+            rows.append(_row(self.rule, path, range(at, stop), f"Roll {number}", note))
+            at = stop
+        return rows
+
+
+@tells(ClassicDamage)
+class DamageTelling(Telling[ClassicDamage]):
+    def headline(self, outcome: Any) -> str:
+        return f"{outcome} damage"
+
+    def _hits(self, path: Path, who: str) -> int:
+        return sum(path.dice[at].face >= self.rule.difficulty for at in path.of(who))
+
+    def why(self, path: Path) -> str:
+        soaked = f", less {self._hits(path, 'defender')} soaked" if self.rule.soak else ""
+        return f"{plural(self._hits(path, 'actor'), 'die', 'dice')} at {self.rule.difficulty}+{soaked}"
+
+    def picture(self, path: Path) -> list[Block]:
+        faces = [
+            Face(die, "success" if die.face >= self.rule.difficulty else "miss", at) for at, die in enumerate(path.dice)
+        ]
+        rows = ("actor", "Damage"), ("defender", "Soak")
+        return [DiceRow([faces[at] for at in path.of(who)], label) for who, label in rows if path.of(who)]
 
 
 @tells(Diceless)
@@ -71,4 +141,7 @@ class DicelessTelling(Telling[Diceless]):
 GUIDES["Classic World of Darkness"] = (
     ("diceless 3+2", "successes from the table, without dice"),
     ("classic 7 diff 6", "dice at 6 or more succeed, and 1s cancel"),
+    ("classic 7 vs 5", "a contest"),
+    ("classic 6 damage soak 3", "damage, where 1s cancel nothing"),
+    ("extended classic 6 need 10 within 4", "rolls that add up"),
 )

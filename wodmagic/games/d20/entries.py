@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -189,3 +190,18 @@ def read_attack(cursor: Cursor) -> Attack:
 
 def spelled_attack(attack: Attack) -> str:
     return f"{attack.bonus:+} {spelled_damage(attack.damage)}"
+
+
+def read_spent(cursor: Cursor) -> Amounts:
+    """`"Second Wind" 1 "Rage" 2`."""
+    spent = []
+    while found := re.compile(r'"([^"]+)"').match(cursor.plain, cursor.peek().start):
+        cursor.seek(found.end())
+        spent.append((cursor.text[slice(*found.span(1))], read_number(cursor, "spent", 0, 100)))
+    if not spent:
+        raise cursor.error('Give an action in quotes and its uses that are gone, as in `spent "Second Wind" 1`.')
+    return tuple(spent)
+
+
+def spelled_spent(spent: Amounts) -> str:
+    return " ".join(f'"{name}" {times}' for name, times in spent)

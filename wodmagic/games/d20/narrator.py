@@ -14,6 +14,7 @@ from . import events
 from .action_spelling import spelled_boon
 from .actions import Harm
 from .blows import Tried
+from .controls import controls
 from .harm import PASSED
 from .state import Creature
 from .telling import dimmed, natural_mark
@@ -29,6 +30,7 @@ def _roll(tried: Tried, against: str) -> str:
 
 class D20Narrator(Narrator):
     dying_roll: str  # its name
+    phrases: tuple[str, str]  # the first words of a check and of the dying roll
 
     def dying_count(self, body: Any) -> str:
         raise NotImplementedError
@@ -65,6 +67,9 @@ class D20Narrator(Narrator):
         return meters + [
             (Pips if most <= 6 else Gauge)(name, left, most, "mixed") for name, left, most in stores if most
         ]
+
+    def controls(self, member: Member, state: Creature) -> dict[str, dict[str, Any]]:
+        return controls(member.sheet, state, *self.phrases)
 
     def dealt(self, told: Sequence[Told]) -> Iterator[tuple[int, str, int]]:
         """What a save lets through is dealt by the action told before it."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, ClassVar
 
 from ...core import limits
@@ -81,6 +82,12 @@ class D20Sheet(Sheet):
     pack_tactics: bool = flag("attacks better while an ally stands", aliases=("flanking",), optional=True)
     backline: bool = flag("only ranged attacks reach it while an ally in front stands", optional=True)
     ruthless: bool = flag("attacks the dying first")
+    spent_slots: tuple[int, ...] = own((), entries.read_slots, entries.spelled_words, "by level", optional=True)
+    spent_hit_dice: int = number(0, 0, 100, "hit dice that are gone", optional=True)
+    spent: Amounts = own(
+        (), entries.read_spent, entries.spelled_spent, 'uses that are gone: `"Second Wind" 1`', optional=True
+    )
+    dead: bool = flag("it has died", optional=True)
     lines: tuple[Action, ...] = ()
 
     def body(self, hp: HitPoints, pc: bool) -> Any:
@@ -89,7 +96,47 @@ class D20Sheet(Sheet):
     def start(self, pc: bool, options: Mapping[str, str]) -> Creature:
         if self.hp is None:
             raise WodmagicError("A character of a d20 game needs hit points. Add `hp` with their number.")
-        return Creature(self.body(self.hp, pc), self.full_kit())
+        if self.hp.now and self.is_down():
+            raise WodmagicError(f"The dying and the dead have no hit points. Write `hp 0/{self.hp.most}`.")
+        return Creature(self.body(self.hp, pc), self.kit_left())
+
+    def is_down(self) -> bool:
+        return self.dead
+
+    def _limited(self) -> dict[str, Action]:
+        return {action.name or "heal": action for action in self.all_actions if action.cost and action.cost.uses}
+
+    def kit_left(self) -> Kit:
+        full = self.full_kit()
+        slots = [most - gone for most, gone in zip_longest(full.slots, self.spent_slots, fillvalue=0)]
+        if min([*slots, full.hit_dice - self.spent_hit_dice]) < 0:
+            raise WodmagicError("More slots or hit dice are spent than the character has. Spend fewer.")
+        used, limited = (
+            list(full.used),
+            {fold(name): action for name, action in self._limited().items()} if self.spent else {},
+        )
+        for name, times in self.spent:
+            action = limited.get(fold(name))
+            if action is None or not action.cost or times > (action.cost.uses or 0):
+                raise WodmagicError(f"`{name}` is no action with {times} uses to spend. Mend its name or the number.")
+            used[action.number] = times
+        return full._replace(
+            slots=tuple(slots[: len(full.slots)]), used=tuple(used), hit_dice=full.hit_dice - self.spent_hit_dice
+        )
+
+    def state_entries(self, state: Creature) -> Entries:
+        """Conditions and boons end with a fight, and what recharges comes back."""
+        body, kit = state.body, state.kit
+        slots = tuple(most - left for most, left in zip(self.slots, kit.slots, strict=True))
+        spent = [(name, kit.used[each.number]) for name, each in self._limited().items() if not each.recharge]
+        return {
+            "hp": HitPoints(body.hp, body.max_hp),
+            "temp_hp": body.temp or None,
+            "dead": body.dead or None,
+            "spent_slots": slots if any(slots) else None,
+            "spent_hit_dice": self.hit_dice.number - kit.hit_dice or None,
+            "spent": tuple(each for each in spent if each[1]) or None,
+        }
 
     def full_kit(self) -> Kit:
         return Kit(self.slots, (0,) * (len(self.lines) + 3), self.hit_dice.number)
@@ -101,7 +148,7 @@ class D20Sheet(Sheet):
     @classmethod
     def overridden(cls, entries: Entries, typed: Entries) -> Entries:
         """A typed `attack` is listed last, so it would never be taken after the source's own."""
-        if "attack" not in typed:
+        if "attack" not in typed or "lines" not in entries:
             return entries
         return {
             **entries,

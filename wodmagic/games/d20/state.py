@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
-from .actions import Boon, Condition, Cost
+from .actions import Boon, Condition, Cost, Damage, Save
 
 Lasting = TypeVar("Lasting", Boon, Condition)
 KIT, STANCE = 1, 2
@@ -165,3 +165,6 @@ class Creature(NamedTuple):
     def with_body(self, body: Any) -> Creature:
         """Falling ends all conditions and boons."""
         return Creature(body, self.kit, self.stance if body.standing else Stance())
+
+
+STATE_TYPES = (Creature, Kit, Stance, Condition, Boon, Damage, Save)

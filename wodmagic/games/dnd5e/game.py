@@ -5,9 +5,12 @@ from __future__ import annotations
 from ...core.game import Game, declare
 from ..d20.effects import Heals, LongRest, Rest, Takes
 from ..d20.entries import read_resisted
+from ..d20.rules import Luck
+from ..d20.state import STATE_TYPES
 from .bestiary import Bestiary
 from .fight import DndFight, DndShortRest
 from .files import read_file
+from .rules import Body
 from .sheet import ABILITIES, CONDITIONS, DndSheet
 from .spells import DndLines
 from .telling import DndNarrator
@@ -25,6 +28,7 @@ DND5E = declare(
         tracks={"health": "hit points"},
         lines=DndLines(ABILITIES, CONDITIONS, (), read_resisted, own=("bonus action",)),
         read_file=read_file,
+        state_types=(*STATE_TYPES, Body, Luck),
         library=Bestiary,
     )
 )

@@ -9,18 +9,25 @@ from dataclasses import dataclass
 from ...core.errors import Unused
 from ...core.fields import field, flag, number, own
 from ...core.formula import Formula
+from ...core.sheet import Entries
+from ...syntax.options import read_number
+from ...syntax.tokens import Cursor
 from ..d20 import entries
 from ..d20.actions import ALL
 from ..d20.entries import Amounts, HitPoints
 from ..d20.rules import Luck
 from ..d20.sheet import D20Sheet, immune_field, resists_field, saves_field
-from ..d20.state import Bearing, Kit
-from .rules import Body
+from ..d20.state import Bearing, Creature, Kit
+from .rules import ENOUGH, Body
 
 SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 ABILITIES = {word: score[:3] for score in SCORES for word in (score[:3], score)}
 _CONDITIONS = "poisoned frightened blinded restrained prone incapacitated stunned paralyzed".split()
 CONDITIONS = {**{name: name for name in _CONDITIONS}, "paralysed": "paralyzed"}
+
+
+def _read_death_saves(cursor: Cursor) -> tuple[int, int]:
+    return read_number(cursor, "death saves", 0, ENOUGH - 1), read_number(cursor, "death saves", 0, ENOUGH - 1)
 
 
 def modifier(score: int) -> int:
@@ -66,6 +73,10 @@ class DndSheet(D20Sheet):
     evasion: bool = flag("Dexterity saves for half give none, or half if failed", optional=True)
     magic_resistance: bool = flag("advantage on saves against spells", optional=True)
     legendary_resistance: int = number(0, 0, 100, "failed saves against conditions that it passes", optional=True)
+    spent_legendary_resistance: int = number(0, 0, 100, "how much of it is gone", optional=True)
+    death_saves: tuple[int, ...] = own(
+        (), _read_death_saves, entries.spelled_words, "it is dying: successes, then failures", optional=True
+    )
     lucky: bool = flag("rerolls a 1 on a death save")
     bless: bool = flag("adds 1d4 to death saves")
     bonus: Formula = field("formula", 0, "added to death saves")
@@ -91,8 +102,25 @@ class DndSheet(D20Sheet):
 
     def body(self, hp: HitPoints, pc: bool) -> Body:
         luck = Luck(0, self.lucky, self.bonus, self.bless)
-        status = "" if hp.now else "stable" if pc else "dead"
-        return Body(*hp, status, npc=not pc, luck=luck, fell=not hp.now, temp=self.temp_hp)
+        status = "" if hp.now else "dead" if self.dead or not pc else "dying" if self.death_saves else "stable"
+        successes, failures = self.death_saves if status == "dying" else (0, 0)
+        return Body(*hp, status, successes, failures, npc=not pc, luck=luck, fell=not hp.now, temp=self.temp_hp)
+
+    def is_down(self) -> bool:
+        return self.dead or bool(self.death_saves)
+
+    def kit_left(self) -> Kit:
+        return (
+            super()
+            .kit_left()
+            ._replace(legendary_resistance=max(0, self.legendary_resistance - self.spent_legendary_resistance))
+        )
+
+    def state_entries(self, state: Creature) -> Entries:
+        return super().state_entries(state) | {
+            "death_saves": (state.body.successes, state.body.failures) if state.body.dying else None,
+            "spent_legendary_resistance": self.legendary_resistance - state.kit.legendary_resistance or None,
+        }
 
     def defence(self, bearing: Bearing, kind: str) -> Resistance:
         resists = any(name in (kind, ALL) for name, _ in self.resistances(bearing))

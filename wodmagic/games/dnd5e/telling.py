@@ -80,6 +80,7 @@ class DeathSaveTelling(Telling[DeathSave]):
 
 class DndNarrator(D20Narrator):
     dying_roll = "death save"
+    phrases = ("dnd", "deathsave")
 
     def dying_count(self, body: Body) -> str:
         return f"successes {body.successes}, failures {body.failures}"

@@ -6,8 +6,10 @@ from ...core.game import Game, declare
 from ..d20.action_lines import ActionLines
 from ..d20.effects import Heals, Rest, Takes
 from ..d20.entries import read_amounts
+from ..d20.state import STATE_TYPES
 from .fight import PathfinderFight, PathfinderLongRest, PathfinderShortRest
 from .files import read_file
+from .rules import Body
 from .sheet import CONDITIONS, SAVES, PathfinderSheet
 from .telling import PathfinderNarrator
 
@@ -22,6 +24,7 @@ PF2E = declare(
         effects=(Takes, Heals),
         interludes={"short rest": PathfinderShortRest, "long rest": PathfinderLongRest, "new night": Rest},
         read_file=read_file,
+        state_types=(*STATE_TYPES, Body),
         tracks={"health": "hit points"},
         lines=ActionLines(
             SAVES,

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from ...core import limits
-from ...core.errors import Unused
+from ...core.errors import Unused, WodmagicError
 from ...core.fields import flag, number, own
+from ...core.sheet import Entries
 from ...syntax.words import fold
 from ..d20 import entries
 from ..d20.actions import ALL, Action, Attack, Series
 from ..d20.entries import Amounts, HitPoints
 from ..d20.sheet import D20Sheet, immune_field, resists_field, saves_field, size
-from ..d20.state import Bearing
+from ..d20.state import Bearing, Creature
 from .rules import Body
 
 SAVES = {"fortitude": "fortitude", "fort": "fortitude", "reflex": "reflex", "ref": "reflex", "will": "will"}
@@ -55,22 +56,36 @@ class PathfinderSheet(D20Sheet):
     wounded: int = number(0, 0, 100, "added to the first dying value")
     doomed: int = number(0, 0, 3, "lowers the dying value that kills")
     hero: int = number(0, 0, 100, "hero points", aliases=("hero points", "hero point"))
+    spent_hero: int = number(0, 0, 100, "hero points that are gone", optional=True)
+    dying: int = number(0, 0, 4, "its dying value, at 0 hit points", optional=True)
     diehard: bool = flag("dies at dying 5")
     toughness: bool = flag("recovery checks are 1 easier")
 
     def body(self, hp: HitPoints, pc: bool) -> Body:
         return Body(
             *hp,
+            dying=0 if hp.now else self.dying,
             wounded=self.wounded,
-            dead=not (hp.now or pc),
+            dead=self.dead or not (hp.now or pc),
             npc=not pc,
             doomed=self.doomed,
             diehard=self.diehard,
             toughness=self.toughness,
-            hero=self.hero,
+            hero=max(0, self.hero - self.spent_hero),
             fell=not hp.now,
             temp=self.temp_hp,
         )
+
+    def start(self, pc: bool, options: Mapping[str, str]) -> Creature:
+        state = super().start(pc, options)
+        if state.body.dying >= state.body.threshold:
+            raise WodmagicError(f"Dying {self.dying} is death for this character. Write `dead`, or a lower value.")
+        return state
+
+    def state_entries(self, state: Creature) -> Entries:
+        body = state.body
+        own: Entries = {"dying": body.dying or None, "wounded": min(100, body.wounded) or None}
+        return super().state_entries(state) | own | {"spent_hero": self.hero - body.hero or None}
 
     def defence(self, bearing: Bearing, kind: str) -> Resistance:
         def highest(amounts: Amounts) -> int:
@@ -82,7 +97,14 @@ class PathfinderSheet(D20Sheet):
         costly = [line for line in self.lines if (line.actions or 1) > self.actions]
         listed = {fold(name) for line in self.lines if isinstance(line.effect, Series) for name, _ in line.effect.names}
         mend = f"It takes more than the {self.actions} actions of a turn."
-        return super().unused(used) + [Unused(line.name, mend) for line in costly if fold(line.name) not in listed]
+        awake = (
+            [Unused(f"dying {self.dying}", "It counts only at 0 hit points.")]
+            if self.dying and self.hp and self.hp.now
+            else []
+        )
+        return (
+            super().unused(used) + awake + [Unused(line.name, mend) for line in costly if fold(line.name) not in listed]
+        )
 
     def shorthand_strike(self, attack: Attack) -> Action:
         return Action("", "action", attack, agile=self.agile)

@@ -81,6 +81,7 @@ class RecoveryTelling(Telling[Recovery]):
 
 class PathfinderNarrator(D20Narrator):
     dying_roll = "recovery check"
+    phrases = ("pf2e", "recovery")
 
     def dying_count(self, body: Body) -> str:
         return f"dying {body.dying}"

@@ -59,7 +59,12 @@ class Takes(OnTrack):
     def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
         if self.hunger or self.stains:
             return (self.shifted(states[0], end.total),)
+        if self.meets_armor(states[0]):
+            return (states[0].cut(end.total, self.unhalved),)
         return (states[0].hurt(end.total, self.is_aggravated(states[0]), self.track, self.unhalved),)
+
+    def meets_armor(self, state: State) -> bool:
+        return self.lethal and state.bleeds and bool(state.armor) and not (self.aggravated or self.willpower)
 
     def is_aggravated(self, state: State) -> bool:
         return self.aggravated or (self.lethal and state.bleeds)

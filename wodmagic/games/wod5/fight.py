@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ...core.fields import Term
 from ...core.game import Member
@@ -21,11 +21,13 @@ AIM = 1
 class Weapon(NamedTuple):
     bonus: int
     aggravated: bool  # to the target at hand
+    armor: int = 0  # the target's, against a lethal blow
 
 
 class Wound(NamedTuple):
     boxes: int = 0
     aggravated: bool = False
+    softened: int = 0  # superficial boxes besides, from what armor took
 
 
 class Footing(NamedTuple):
@@ -58,7 +60,9 @@ def wound(weapon: Weapon | None, ties: str, margin: int) -> Wound:
     """What an attack with this margin deals. A dodger has no weapon."""
     if weapon is None or margin < 0 or (margin == 0 and ties == "defender"):
         return Wound()
-    return Wound(boxes_marked(max(1, margin) + weapon.bonus, weapon.aggravated), weapon.aggravated)
+    damage = max(1, margin) + weapon.bonus
+    softened = min(damage, weapon.armor)
+    return Wound(boxes_marked(damage - softened, weapon.aggravated), weapon.aggravated, boxes_marked(softened, False))
 
 
 def _footing(state: State) -> Footing | None:
@@ -94,7 +98,8 @@ def _wounds(weapons: tuple[Weapon, Weapon | None], ties: str, successes: int, ag
 
 
 def _wounded(state: State, wound: Wound) -> State:
-    return state.hurt(*wound, unhalved=True)
+    state = state.hurt(wound.boxes, wound.aggravated, unhalved=True)
+    return state.hurt(wound.softened, unhalved=True) if wound.softened else state
 
 
 def _set(_old: Aim, new: Aim) -> Aim:
@@ -129,23 +134,30 @@ _FOOTING, _TARGET = Reading(BODY, _footing), Reading(AIM, attrgetter("target"))
 
 class DarkFight(Fight):
     scratch = (Aim(),)
+    track: ClassVar[str] = "health"
+    roles: ClassVar[tuple[str, str]] = ("attack", "dodge")  # the pools
 
     def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
         super().__init__(rule, first, second)
         for member in self.members:
-            if member.start.health is None:
-                raise member.missing("health")
-            if not member.sheet.armed:
-                raise member.missing("attack")
-            for role in "attack", "dodge":
+            if member.start.rating(self.track) is None:
+                raise member.missing(self.track)
+            if self.roles[0] not in member.sheet.given:
+                raise member.missing(self.roles[0])
+            for role in self.roles:
                 _pool(
                     role, member.sheet.number(role), Footing(0, member.start.special, member.start.special_dice)
                 ).check()
-        self._sizes = [(member.sheet.number("attack"), member.sheet.number("dodge")) for member in self.members]
+        self._sizes = [tuple(map(member.sheet.number, self.roles)) for member in self.members]
 
     def _weapon(self, fighter: int, target: int) -> Weapon:
         sheet: DarkSheet = self.members[fighter].sheet
-        return Weapon(sheet.weapon, sheet.aggravated or (sheet.lethal and self.members[target].start.bleeds))
+        victim: State = self.members[target].start
+        cuts = sheet.lethal and victim.bleeds and not sheet.aggravated
+        return Weapon(sheet.weapon, sheet.aggravated or cuts, victim.armor if cuts else 0)
+
+    def _shoots(self, fighter: int) -> bool:
+        return bool(self.members[fighter].sheet.ranged)
 
     @chain
     def turn(self, actor: int) -> Moves:
@@ -179,16 +191,18 @@ class DarkFight(Fight):
 
     def _attack(self, fighter: int) -> Change:
         """Its answer is the fighter's footing, and its target if it had not attacked yet."""
-        may_dodge = len(self.foes(fighter)) > 1  # a lone foe's attack is always mutual
+        may_dodge = len(self.foes(fighter)) > 1 or any(map(self._shoots, self.everyone))  # else it is all mutual
         return Change(fighter, AIM, _attacking, (may_dodge,), _footing_and_target)
 
     @chain
     def _clash(self, fighter: int) -> Moves:
         target = yield Look(fighter, _TARGET)
-        if target is None or not (yield Look(target, Reading(AIM, _aims_at, (fighter,)))):
+        if target is None or self._shoots(fighter) or self._shoots(target):
+            return None
+        if not (yield Look(target, Reading(AIM, _aims_at, (fighter,)))):
             return None
         (own, _), (theirs, _) = (yield self._attack(fighter)), (yield self._attack(target))
-        pools = _pool("attack", self._sizes[fighter][0], own), _pool("attack", self._sizes[target][0], theirs)
+        pools = _pool(self.roles[0], self._sizes[fighter][0], own), _pool(self.roles[0], self._sizes[target][0], theirs)
         weapons = self._weapon(fighter, target), self._weapon(target, fighter)
         return self._contest(Aside(fighter), target, pools, weapons, fighter)
 
@@ -197,14 +211,16 @@ class DarkFight(Fight):
         footing, target = yield self._attack(fighter)
         if target is None:
             return None
-        attack = _pool("attack", self._sizes[fighter][0], footing)
+        attack = _pool(self.roles[0], self._sizes[fighter][0], footing)
         return self._dodge(Aside(fighter), target, attack, self._weapon(fighter, target))
 
     @shared_chain
     def _dodge(self, attacker: Aside, target: int, attack: Pool, weapon: Weapon) -> Moves:
         size = self._sizes[target][1]
         footing, contests = yield Change(target, AIM, _dodging, (size,), _footing_and_contests)
-        return self._contest(attacker, target, (attack, _pool("dodge", size, footing, contests)), (weapon, None), None)
+        return self._contest(
+            attacker, target, (attack, _pool(self.roles[1], size, footing, contests)), (weapon, None), None
+        )
 
     @chain
     def _contest(self, attacker: Aside, target: int, pools: Any, weapons: Any, exposed: int | None) -> Moves:
@@ -212,5 +228,5 @@ class DarkFight(Fight):
         wounds = yield Roll(_exchange(pools, weapons, self.rule.ties))
         yield Tell(Bout(attacker.value, target, exposed is not None, pools, wounds))
         for who, each in zip((target, exposed), wounds, strict=True):
-            if who is not None and each.boxes:
+            if who is not None and (each.boxes or each.softened):
                 yield Change(who, BODY, _wounded, (each,))

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from ...core.dice import SPECIAL_DICE, Special
 from ...core.game import Game, declare
+from . import night_words  # noqa: F401 (registers their telling)
+from .argument import Argument
 from .effects import Heals, NewNight, Takes
 from .fight import DarkFight
 from .files import read_actor
 from .narrator import DarkNarrator
+from .rules import State, Track
+from .rules.night import Feeds, Mend, Wakes
 from .settings import SETTINGS
 from .sheet import DarkSheet
 
@@ -23,10 +27,12 @@ WOD5 = declare(
         DarkFight,
         DarkNarrator(),
         aliases=("v5", "wod"),
-        effects=(Takes, Heals),
+        effects=(Takes, Heals, Feeds, Mend, Wakes),
+        conflicts={"argue": Argument},
+        state_types=(State, Track),
         interludes={"new night": NewNight},
         settings=SETTINGS,
-        tracks={name: name.capitalize() for name in ("health", "willpower", "hunger", "rage", "humanity")},
+        tracks={name: name.capitalize() for name in ("health", "willpower", "hunger", "rage", "humanity", "stains")},
         read_file=read_actor,
         default=True,
     )

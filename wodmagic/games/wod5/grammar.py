@@ -45,7 +45,7 @@ def _shape(reader: PhraseReader) -> type[Test | Contest] | None:
 
 @reads(Pool)
 class PoolGrammar(Grammar):
-    summable = ("rage",)  # a werewolf may roll it
+    summable = ("rage", "power")  # they may be traits too
 
 
 @reads(Test)

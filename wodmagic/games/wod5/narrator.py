@@ -11,13 +11,22 @@ from ...engines.faces import GivenFaces
 from ...engines.roll import walk
 from ...fights.fight import Fight, Routine
 from ...fights.played import Report, Told
-from .fight import Bout
+from .controls import controls
+from .fight import Bout, Wound
 from .rules import Contest, State
 from .rules.state import MOST_SPECIAL
 from .telling import NOTABLE, ContestTelling, PoolTelling
 
 
+def _marked(wound: Wound) -> str:
+    boxes = (wound.boxes, "aggravated" if wound.aggravated else "superficial"), (wound.softened, "superficial")
+    return " and ".join(f"{number} {kind}" for number, kind in boxes if number)
+
+
 class DarkNarrator(Narrator):
+    def controls(self, member: Member, state: State) -> dict[str, dict[str, str]]:
+        return controls(member.sheet, state)
+
     def status(self, member: Member, state: State) -> list[str]:
         if state.dead:
             return [state.kind, "in torpor" if state.kind == "vampire" else "dead"]
@@ -43,8 +52,8 @@ class DarkNarrator(Narrator):
 
     def dealt(self, told: Sequence[Told]) -> Iterator[tuple[int, str, int]]:
         for bout in (each.event for each in told if isinstance(each.event, Bout)):
-            yield bout.attacker, "", bout.wounds[0].boxes
-            yield bout.target, "", bout.wounds[1].boxes
+            yield bout.attacker, "", bout.wounds[0].boxes + bout.wounds[0].softened
+            yield bout.target, "", bout.wounds[1].boxes + bout.wounds[1].softened
 
     def report(self, routine: Routine, told: Told) -> Report:
         bout = told.event
@@ -56,13 +65,20 @@ class DarkNarrator(Narrator):
         contest = replace(Contest(**given), vs=answer, ties=routine.rule.ties)
         path = walk(contest.start(), GivenFaces([]), lying=told.dice)
         a, b = routine.members[bout.attacker].name, routine.members[bout.target].name
+        track = "" if routine.deadly else " Willpower"
         marks = [
-            f"{name} marks {boxes} {'aggravated' if aggravated else 'superficial'}"
-            for name, (boxes, aggravated) in zip((b, a), bout.wounds, strict=True)
-            if boxes
+            f"{name} marks {_marked(wound)}{track}"
+            for name, wound in zip((b, a), bout.wounds, strict=True)
+            if _marked(wound)
         ]
         score = f"{path.end.successes} to {path.end.successes - path.end.margin}"
-        text = f"{a} and {b} clash" if bout.mutual else f"{a} attacks, {b} dodges"
+        text = (
+            f"{a} and {b} clash"
+            if bout.mutual
+            else f"{a} attacks, {b} dodges"
+            if routine.deadly
+            else f"{a} presses {b}"
+        )
         text += f", {score}: {' and '.join(marks) or 'nobody is hurt'}"
         for name, outcome in (a, path.outcome), (b, ContestTelling(contest).defenders_outcome(path)):
             if outcome in NOTABLE:

@@ -29,7 +29,7 @@ VOCABULARY = Vocabulary(
     ATTRIBUTES, SKILLS, (*QUICK, "willpower", "health", "humanity", "hunger", "rage", "stains"), DISCIPLINES
 )
 _OWN_DICE = {"vampire": "hunger", "werewolf": "rage"}
-_AFTER_A_POOL = (*KINDS, "lethal", "aggravated", "weapon")
+_AFTER_A_POOL = (*KINDS, "lethal", "aggravated", "weapon", "ranged")
 _MARKS = ("superficial damage", "aggravated damage", "superficial willpower", "aggravated willpower")
 
 
@@ -103,6 +103,11 @@ class DarkSheet(Sheet):
     aggravated_willpower: int = _marked("Willpower")
     attack: Sum = own((), _read_sum, _spelled_sum, "a pool: a number, or traits")
     dodge: Sum = own((), _read_sum, _spelled_sum, "a pool, if not Dexterity + Athletics")
+    argue: Sum = own((), _read_sum, _spelled_sum, "the pool for an `argue` step", optional=True)
+    armor: int = number(
+        0, 0, limits.POOL, "points of a lethal blow that are superficial", aliases=("armour",), optional=True
+    )
+    ranged: bool = flag("its attacks always meet a dodge", optional=True)
     weapon: int = number(0, 0, limits.POOL, "added to damage")
     lethal: bool = flag("its damage is aggravated to mortals and hunters")
     aggravated: bool = flag("its damage is aggravated", guide="Write `aggravated damage 2` for marked boxes.")
@@ -144,8 +149,22 @@ class DarkSheet(Sheet):
             self.humanity,
             self.stains,
             max(nerve, default=(willpower + 1) // 2) if options.get("recover") == "attribute" else None,
+            self.blood_potency,
+            self.traits.get("stamina"),
+            self.armor,
         )
         return state._replace(fell=not state.standing)
+
+    def state_entries(self, state: State) -> Entries:
+        entries: Entries = {"stains": state.stains or None, "humanity": state.humanity}
+        entries |= {name: state.special_dice if name == state.special else None for name in SPECIAL}
+        for track, word in (state.health, "damage"), (state.willpower, "willpower"):
+            if track:
+                entries |= {
+                    f"superficial_{word}": track.superficial or None,
+                    f"aggravated_{word}": track.aggravated or None,
+                }
+        return entries | ({"health": 1} if state.health and self.start(True, {}).health is None else {})
 
     @property
     def armed(self) -> bool:
@@ -157,7 +176,9 @@ class DarkSheet(Sheet):
     @cached_property
     def _numbers(self) -> dict[str, int]:
         numbers = {key: value for key, value in super().numbers().items() if key not in _MARKS}
-        pools = {name: _pool(name, parts, numbers) for name in ("attack", "dodge") if (parts := getattr(self, name))}
+        pools = {
+            name: _pool(name, parts, numbers) for name in ("attack", "dodge", "argue") if (parts := getattr(self, name))
+        }
         return numbers | pools
 
     def number(self, key: str) -> int | None:
@@ -170,6 +191,7 @@ class DarkSheet(Sheet):
         ways = {
             "health": "`stamina` or `health`",
             "willpower": "`composure` and `resolve`, or `willpower`",
+            "argue": "`argue 5` or `argue manipulation+persuasion`",
             "attack": "`attack 5` or `attack strength+brawl`",
         }
         return ways.get(key) or super().how_to_give(key)
@@ -180,7 +202,7 @@ class DarkSheet(Sheet):
 
     def unused(self, used: Collection[str]) -> list[Unused]:
         known = [*VOCABULARY.names(), *DISCIPLINES, *(spec.keyword for spec in fields_of(DarkSheet).values())]
-        in_pools = {part for _, part in (*self.attack, *self.dodge)}
+        in_pools = {part for _, part in (*self.attack, *self.dodge, *self.argue)}
         found = []
         for key, rating in self.traits.items():
             if key in known or key in used or key in in_pools:

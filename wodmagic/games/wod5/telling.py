@@ -17,6 +17,7 @@ from .rules.pool import UNHUNGRY
 from .rules.state import MOST_SPECIAL, State, boxes_marked
 from .rules.tally import WINS, score, tally_of, thrown_by
 from .rules.willpower import Verdict
+from .sheet import DISCIPLINES
 
 NOTABLE = ("messy_critical", "overreach", "bestial_failure", "brutal_failure", "despair")
 P = TypeVar("P", bound=Pool)
@@ -43,6 +44,7 @@ class PoolTelling(Telling[P]):
         extras = (
             ("specialty", self.rule.specialty),
             ("Blood Surge", self.rule.surging()),
+            ("Blood Potency", self.rule.empowered()),
             ("Impaired", self.rule.impaired()),
         )
         parts = [(term.name, term.value * term.sign) for term in self.rule.pool] + [part for part in extras if part[1]]
@@ -76,6 +78,8 @@ class PoolTelling(Telling[P]):
         return [row, *check_row(path, f"{who} rouse", "Rouse check")]
 
     def hints(self) -> list[str]:
+        if self.rule.power and not self.rule.state.kind:
+            return ["`power` adds no dice here: it needs a character's Blood Potency."]
         if self.rule.willpower and not self.rule.policy():
             return ["Every Willpower box is filled, so there is no reroll."]
         if self.rule.hunger and any(term.key in UNHUNGRY for term in self.rule.pool):
@@ -87,9 +91,14 @@ class PoolTelling(Telling[P]):
     def reminders(self, name: str, sheet: Any) -> list[str]:
         used = {term.key for term in self.rule.pool}
         fitting = [specialty for skill, specialty in sheet.specialties if skill in used]
-        if not fitting or self.rule.specialty:
-            return []
-        return [f"{name} has a specialty in {', '.join(fitting)}. Add `specialty` if it fits."]
+        said = []
+        if fitting and not self.rule.specialty:
+            said.append(f"{name} has a specialty in {', '.join(fitting)}. Add `specialty` if it fits.")
+        if used & set(DISCIPLINES) and (more := sheet.blood_potency // 2) and not self.rule.power:
+            said.append(
+                f"Using a Discipline, {name} adds {plural(more, 'die', 'dice')} for Blood Potency. Add `power`."
+            )
+        return said
 
 
 @tells(Test)
@@ -267,6 +276,8 @@ class TrackTelling(AmountTelling[OnTrack]):
         rule = self.rule
         if rule.hunger or rule.stains:
             return "Hunger" if rule.hunger else "Stain" if total == 1 else "Stains"
+        if isinstance(rule, Takes) and rule.meets_armor(rule.state):
+            return "lethal damage"
         aggravated = rule.is_aggravated(rule.state) if isinstance(rule, Takes) else rule.aggravated
         return f"{'aggravated' if aggravated else 'superficial'} {'Willpower ' if rule.willpower else ''}damage"
 
@@ -285,6 +296,13 @@ class TrackTelling(AmountTelling[OnTrack]):
             return (
                 ["Stains that Humanity has no room for are aggravated Willpower damage."] if after.stains_over else []
             )
+        if rule.meets_armor(rule.state):
+            softened = min(total, rule.state.armor)
+            boxes = plural(boxes_marked(softened, False, rule.unhalved), "box", "boxes")
+            return [
+                f"Armor makes {softened} of it superficial, which marks {boxes}. "
+                f"The other {total - softened} is aggravated."
+            ]
         marked = boxes_marked(total, rule.is_aggravated(rule.state), rule.unhalved)
         return (
             [] if marked == total else [f"Superficial damage is halved, so it marks {plural(marked, 'box', 'boxes')}."]

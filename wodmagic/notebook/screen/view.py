@@ -24,12 +24,12 @@ from .what_if import WhatIf
 
 
 class EncounterView:
-    def __init__(self, encounter: Encounter, record: Callable[[list[dict[str, Any]]], None]) -> None:
+    def __init__(self, encounter: Encounter, record: Callable[[list[dict[str, Any]]], None], play: Playthrough) -> None:
         self.encounter = encounter
         self.panel = Panel(self.act)
         self.twin = Twin(self._saved, self.panel)
         self.what_if = WhatIf(encounter, self.twin)
-        self.play = Playthrough(encounter.scene, encounter.cast, encounter.seed or 0)
+        self.play = play
         self.play.on_move = record
         self.tools = Tools(self.play, self.panel)
         self.moves, self._acting = 0, False
@@ -91,7 +91,11 @@ class EncounterView:
         }
         if action in ("round", "end") and self.panel.typed.get("faces", "").strip():
             raise WodmagicError("The faces that you typed are for one move. Press the first button, or clear them.")
-        if action == "forecast":
+        if action == "keep":
+            play.keep()
+            if self.encounter.loan and self.encounter.loan.party.trouble:
+                raise WodmagicError(self.encounter.loan.party.trouble)
+        elif action == "forecast":
             self.outlook = [] if self.outlook else self.what_if.from_here(play)
         elif action[:1].isdigit():
             self._pick(action)
@@ -141,12 +145,17 @@ class EncounterView:
         forward.append(Button("To the end", "end"))
         others = [
             Button("Undo", "undo", bool(play.earlier)),
-            Button("Replay", "replay", play.moment.before is not None),
+            Button("Replay", "replay", play.moment.before is not None or play.moment.drawn > 0),
             Button("New dice", "fresh"),
             Button("Forecast from here", "forecast", bool(step), pressed=bool(self.outlook)),
         ]
+        if not play.scene.steps:
+            del others[1:]
+        if loan := self.encounter.loan:
+            kept = loan.is_kept(play.cast)
+            others.append(Button("Kept" if kept else "Keep", "keep", not kept, main=not (step or kept)))
         faces = Entry("faces", "Faces from the table, if any")
-        return [*([Buttons(forward, entry=faces)] if step else []), Buttons(others if play.scene.steps else others[:1])]
+        return [*([Buttons(forward, entry=faces)] if step else []), Buttons(others)]
 
     def _where(self) -> str:
         step, pause = self.play.step, self.play.now().pause
@@ -175,6 +184,13 @@ class EncounterView:
         if live and len(play.moment.reports) > 1 and any(map(play.offers, play.moment.reports)):
             blocks.append(Line("Click a PC's dice to reroll them.", "quiet"))
         blocks += self.tools.blocks(chosen) if live else []
+        if loan := self.encounter.loan:
+            kept = (
+                "The party has kept this."
+                if loan.is_kept(play.cast)
+                else "The party is unchanged until you press Keep."
+            )
+            blocks.append(Line(kept, "quiet"))
         if moments[:-1]:
             blocks.append(Section(story(moments[:-1]), "The log", folded=True))
         if live and scene.members:

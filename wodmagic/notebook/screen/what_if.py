@@ -35,7 +35,8 @@ class WhatIf:
         self._forecast: list[Block] = []
         self._curve: tuple[Any, list[Block]] = None, []
         self._busy = False
-        fighting = {member.group for step in encounter.scene.steps if step.fight for member in step.fight.members}
+        fights = [step.fight for step in encounter.scene.steps if step.fight and step.fight.deadly]
+        fighting = {member.group for fight in fights for member in fight.members}
         self.foes = [group.name for group in encounter.npcs() if group.name in fighting]
         if self.foes:
             self._build()

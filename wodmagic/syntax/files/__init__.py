@@ -36,7 +36,8 @@ def decoded(name: str, data: bytes, encoding: str = "") -> str:
 
     if data.startswith(_WORKBOOKS):
         raise WodmagicError(f'"{name}" is a workbook, not text. Save the sheet as CSV and load that.')
-    best = from_bytes(data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1).best()
+    matches = from_bytes(data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1)
+    best = next((match for match in matches if match.encoding == "utf_8"), matches.best())
     if best is None or "\0" in str(best):
         known = encoding or "UTF-8, UTF-16, Windows-1251 or -1252"
         raise WodmagicError(f'"{name}" is not text in {known}. Save it as UTF-8.')
@@ -54,7 +55,7 @@ def parse_characters(name: str, text: str, game: Game, columns: Columns) -> list
     if is_json or name.lower().endswith(".json"):
         _json(name, text)
         raise WodmagicError(
-            f'"{name}" holds no character that can be read. Load an exported character, a stat block or a CSV roster.'
+            f'"{name}" holds no character that can be read. Load a Foundry actor, a stat block or a CSV roster.'
         )
     return read_roster(name, text, columns)
 

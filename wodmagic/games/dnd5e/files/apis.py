@@ -7,7 +7,7 @@ from typing import Any
 from ....syntax.files.rows import Row, at, listed, needed, number_at, text_at
 from ..sheet import SCORES, modifier
 from .monsters import monster_row
-from .stat_blocks import Feature, StatBlock
+from .stat_blocks import SECTIONS, Feature, StatBlock
 
 _LISTS = {
     "special_abilities": "traits",
@@ -64,7 +64,7 @@ def stat_block(record: dict[str, Any]) -> StatBlock:
     for key, section in _LISTS.items():
         for each in sorted(listed(record.get(key)), key=lambda each: number_at(each, "order_in_statblock") or 0):
             kind = text_at(each, "action_type").lower().replace("_", " ")
-            sections.setdefault(f"{kind}s" if kind else section, []).append(_feature(each))
+            sections.setdefault(f"{kind}s" if f"{kind}s" in SECTIONS else section, []).append(_feature(each))
     armour = next(iter(listed(record["armor_class"])), record["armor_class"])
     init = number_at(record, "initiative_bonus")
     return StatBlock(

@@ -26,7 +26,7 @@ def wraps(record: Any) -> bool:
 
 
 def _by_id(records: Any, number: int) -> int | None:
-    return next((number_at(each, "value") for each in listed(records) if at(each, "id") == number), None)
+    return next((number_at(each, "value") for each in listed(records) if number_at(each, "id") == number), None)
 
 
 class _Character:
@@ -96,8 +96,10 @@ class _Character:
             ac = 10 + dex + max([0, *map(self.value, self.having("set", "unarmored-armor-class"))])
             ac += 0 if _SHIELD in worn else self.bonus("unarmored-armor-class")
         ac += worn.get(_SHIELD, 0) + self.bonus("armor-class")
-        ac += sum(number_at(each, "value") or 0 for each in values if at(each, "typeId") in _AC_BONUSES)
-        return next((number_at(each, "value") or ac for each in values if at(each, "typeId") == _OVERRIDDEN_AC), ac)
+        ac += sum(number_at(each, "value") or 0 for each in values if number_at(each, "typeId") in _AC_BONUSES)
+        return next(
+            (number_at(each, "value") or ac for each in values if number_at(each, "typeId") == _OVERRIDDEN_AC), ac
+        )
 
     def saves(self) -> Iterator[str]:
         for name, mod in zip(SCORES, self.mods, strict=True):
@@ -106,7 +108,7 @@ class _Character:
 
     def weapon(self, item: Any) -> Deed:
         strength, dex = self.mods[:2]
-        ranged, monkish = at(item, "attackType") == 2, at(item, "isMonkWeapon") and self.levels("monk")
+        ranged, monkish = number_at(item, "attackType") == 2, at(item, "isMonkWeapon") and self.levels("monk")
         finesse = monkish or any(at(each, "name") == "Finesse" for each in listed(at(item, "properties")))
         mod = max(strength, dex) if finesse else dex if ranged else strength
         magic = sum(
@@ -115,7 +117,7 @@ class _Character:
             if at(each, "subType") == "magic"
         )
         kinds = [
-            "simple-weapons" if at(item, "categoryId") == 1 else "martial-weapons",
+            "simple-weapons" if number_at(item, "categoryId") == 1 else "martial-weapons",
             "-".join(text_at(item, "type").lower().replace(",", "").split()),
         ]
         hit = mod + magic + (self.proficiency if self.having("proficiency", *kinds) else 0)

@@ -259,7 +259,7 @@ def read(record: dict[str, Any]) -> Row:
         needed(actor.hit_points(), "hit points"),
         actor.armour_class(),
         {
-            key: mod + (actor.proficiency if at(system, "abilities", key, "proficient") else 0)
+            key: mod + (actor.proficiency if number_at(system, "abilities", key, "proficient") else 0)
             for key, mod in actor.mods.items()
         },
         actor.mods["dex"] + (number_at(system, "attributes", "init", "bonus") or 0),

@@ -119,6 +119,8 @@ def read_stat_block(name: str, text: str) -> StatBlock:
             features.append(feature)
         elif features:
             features[-1] = features[-1]._replace(text=f"{features[-1].text}\n{line}")
+        elif not re.search("(?i)legendary action", line):
+            features.append(Feature(" ".join(line.split()[:3]), line))
     labels, last = {}, ""
     for line in head:
         if found := _LABEL.match(line):

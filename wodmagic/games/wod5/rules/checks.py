@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
 
@@ -105,6 +106,10 @@ class Remorse(FromSheet):
     def size(self) -> int:
         return max(1, 10 - (self.humanity or 0) - (self.stains or 0))
 
+    def obstacle(self, states: Sequence[Any]) -> str:
+        stains = states[0].stains if self.stains is None else self.stains
+        return "" if stains else "There are no Stains to feel Remorse for. Give some first, as in `takes 2 stains`."
+
     def start(self) -> Step:
         return Throw(hand_of(self.size()), _repented)
 
@@ -145,6 +150,11 @@ class Frenzy(FromSheet):
         super().check()
         if self.size() > limits.POOL:
             raise WodmagicError(f"A pool holds at most {limits.POOL} dice, and this one has {self.size():,}.")
+
+    def played_by(self, *states: Any) -> Rule:
+        if states[0].special not in ("hunger", "rage"):
+            raise WodmagicError("Only a vampire or a werewolf can frenzy. Add the kind to the cast line.")
+        return super().played_by(*states)
 
     def start(self) -> Step:
         return Throw(hand_of(self.size()), settle, (Stakes(self.difficulty),))

@@ -65,6 +65,7 @@ class Pool(Rule):
     surge: int | None = number(
         None, 0, 10, "Blood Surge at this Blood Potency", aliases=("blood surge",), bare="blood potency", rare=True
     )
+    power: bool = flag("using a Discipline: half of Blood Potency more dice", optional=True, group="sheet")
     half: bool = flag("take half the pool as successes", aliases=("take half",), rare=True)
     willpower: str | None = choice(None, POLICIES, "when and what to reroll", aliases=("wp",), bare="best")
     ragereroll: str = setting("ragereroll", rare=True)
@@ -87,11 +88,14 @@ class Pool(Rule):
     def surging(self) -> int:
         return 0 if self.surge is None else (self.surge + 1) // 2 + 1
 
+    def empowered(self) -> int:
+        return self.state.potency // 2 if self.power else 0
+
     def dice(self) -> tuple[int, str, int]:
         """The regular dice, and the kind and number of the special ones."""
         size = total(self.pool) + self.specialty
         if self.surge is not None or self.state.kind:
-            size += self.surging() + self.impaired()
+            size += self.surging() + self.empowered() + self.impaired()
         size = size if size > 1 else 1
         kind, rating = self.special()
         if kind == "desperation":
@@ -167,8 +171,9 @@ class Pool(Rule):
     def without_sheet(self: P) -> P:
         kind, rating = self.special()
         terms = self.pool + ((Term(-self.impaired(), "Impaired", sign=-1),) if self.impaired() else ())
+        terms += (Term(self.empowered(), "Blood"),) if self.empowered() else ()
         special: dict[str, Any] = {kind: rating} if kind else {}
-        return replace(self, pool=terms, willpower=self.policy() or None, state=NOBODY, **special)
+        return replace(self, pool=terms, willpower=self.policy() or None, power=False, state=NOBODY, **special)
 
     def spenders(self, end: Any) -> tuple[bool, ...]:
         return (end.spent,)

@@ -55,6 +55,9 @@ class State(NamedTuple):
     humanity: int | None = None
     stains: int = 0
     nightly: int | None = None  # the boxes of Willpower that a new night clears, if not all
+    potency: int = 0
+    stamina: int | None = None
+    armor: int = 0
     fell: bool = False  # has been out at some point
 
     @property
@@ -95,6 +98,9 @@ class State(NamedTuple):
         over = min(max(0, change), self._replace(stains=self.stains + change).stains_over)
         return after.hurt(over, True, "willpower")
 
+    def humanised(self, change: int) -> State:
+        return self._replace(humanity=max(0, min(MOST_HUMANITY, (self.humanity or 0) + change)))
+
     def afresh(self) -> State:
         return self._replace(fell=not self.standing)
 
@@ -112,6 +118,21 @@ class State(NamedTuple):
             return self._replace(willpower=self.willpower and self.willpower.marked(points, aggravated))
         after = self._replace(health=self.health and self.health.marked(points, aggravated))
         return after if after.standing else after._replace(fell=True)
+
+    def cut(self, damage: int, unhalved: bool = False) -> State:
+        """By a lethal blow, of which armor makes so many points superficial."""
+        softened = min(damage, self.armor) if self.bleeds else damage
+        return self.hurt(damage - softened, True).hurt(softened, unhalved=unhalved)
+
+    def in_torpor(self) -> State:
+        return self._replace(
+            health=Track(self.health.boxes, 0, self.health.boxes) if self.health else Track(1, 0, 1), fell=True
+        )
+
+    def fed(self, amount: int, kill: bool) -> State:
+        """Only a kill takes Hunger below 1."""
+        least = 0 if kill else min(1, self.special_dice)
+        return self._replace(special_dice=max(least, self.special_dice - amount))
 
     def healed(self, points: int, aggravated: bool = False, track: str = "health") -> State:
         if track == "willpower":

@@ -1,0 +1,56 @@
+"""The lines of an encounter or a cast: without comments, and joined where they go on."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..core import limits
+from ..core.game import GAMES
+from ..scenes.cast import unlisted
+from .tokens import Cursor, normalised
+
+LONGEST_LINE = 10 * limits.PHRASE
+
+
+class SourceLine(NamedTuple):
+    text: str
+    span: range  # of the lines of the text that it was joined from
+    indent: int = 0
+
+
+def logical_lines(lines: list[str]) -> Iterator[SourceLine]:
+    """Without comments and blanks, and joined where one ends in a comma and the next does not start anew."""
+    pending: SourceLine | None = None
+    for number, line in enumerate(lines):
+        plain = normalised(line[: LONGEST_LINE + 1])
+        plain = re.match(r'(?:[^#"]+|"[^"]*"|")*', plain)[0].rstrip()  # type: ignore[index]
+        indent = len(plain) - len(plain.lstrip())
+        if not (text := line[indent : len(plain)]):
+            continue
+        if pending and _starts_anew(unlisted(text)):
+            yield pending
+            pending = None
+        if pending:
+            pending = SourceLine(f"{pending.text} {text}", range(pending.span.start, number + 1), pending.indent)
+        else:
+            pending = SourceLine(unlisted(text), range(number, number + 1), indent)
+        if not plain.endswith(","):
+            yield pending
+            pending = None
+    if pending:
+        yield pending
+
+
+def _starts_anew(text: str) -> bool:
+    """Whether it is a cast line or an action line, and so no more of the line before."""
+    if side_of(Cursor(text[:200])):
+        return True
+    named = re.match(r"[^:,]*: *[^\s\d+-]", text)
+    return bool(named) and any(game.lines and game.lines.name_of(text[:200]) for game in GAMES.values())
+
+
+def side_of(cursor: Cursor) -> str | None:
+    """Take the `pc` or `npc` that starts a cast line."""
+    return cursor.words("pc", "npc") if cursor.peek(1).key != ":" else None

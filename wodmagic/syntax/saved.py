@@ -1,0 +1,68 @@
+"""Saved parties and fights are text between a first line that gives their format and a last that shows them whole."""
+
+from __future__ import annotations
+
+import re
+
+from ..core.errors import WodmagicError
+from ..core.game import GAMES, Game, Member
+from .cast import Group, name_of
+from .files.rows import Row
+from .lines import logical_lines, side_of
+from .tokens import Cursor
+
+FORMAT = 1
+_FIRST = re.compile(r"\s*# ?wodmagic (party|fight), format ([0-9]{1,9})\b")
+_LAST = "# end"
+
+
+def framed(kind: str, text: str) -> str:
+    return f"# wodmagic {kind}, format {FORMAT}\n{text}\n{_LAST}\n"
+
+
+def kind_of(name: str, text: str) -> str:
+    """`party`, `fight`, or nothing for a text without such a first line. A newer or cut-off one is refused."""
+    found = _FIRST.match(text.lstrip("\ufeff"))
+    if found and int(found[2]) > FORMAT:
+        raise WodmagicError(f'"{name}" has format {found[2]}, from a newer wodmagic. Upgrade to open it.')
+    if (found or text.lstrip("\ufeff").startswith("# wodmagic")) and not re.search(rf"(?m)^{_LAST}\s*$", text):
+        raise WodmagicError(
+            f'"{name}" is cut short: it has no `{_LAST}` line. Use a backup, or mend the file and add that line.'
+        )
+    return found[1] if found else ""
+
+
+def group_of(member: Member, state: object = None) -> Group:
+    """One character, who starts in this state."""
+    entries = member.sheet.entries() | ({} if state is None else member.sheet.state_entries(state))
+    entries = member.sheet.of({key: value for key, value in entries.items() if value is not None}).entries()
+    return Group(member.name, member.pc, None, member.game, entries, entries)
+
+
+def rows_of_cast(name: str, text: str, game: Game) -> list[Row]:
+    """The characters of a file of cast lines. Empty for any other text."""
+    if kind_of(name, text) == "fight":
+        raise WodmagicError(f'"{name}" is a saved fight. Open it with `%encounter load {name}`.')
+    if not re.match(r"(?i)(\s*#.*\n)*\s*(game:? \w+\s*\n|n?pc [^\n,;]*:)", text[:5000]):
+        return []
+    rows: list[Row] = []
+    for line in logical_lines(text.splitlines()):
+        cursor, where = Cursor(line.text), f'"{name}", line {line.span.start + 1}'
+        side = side_of(cursor)
+        if side:
+            who, copies = name_of(cursor)
+            rows.append(
+                Row(who, {"side": side, "count": str(copies or 1)}, where, written=line.text[cursor.peek().start :])
+            )
+        elif rows and game.lines and game.lines.name_of(line.text):
+            rows[-1] = rows[-1]._replace(lines=(*rows[-1].lines, line.text))
+        elif cursor.words("game"):
+            cursor.skip(":")
+            theirs = GAMES.get(cursor.peek().key, game)
+            if theirs is not game:
+                raise WodmagicError(
+                    f'"{name}" is a {theirs.title} party. Use `game {theirs.name}`, or load another file.'
+                )
+        elif cursor.peek().key not in game.settings:
+            raise WodmagicError(f"{where}: this is no cast line. Put `#` before it, or mend it.")
+    return rows

@@ -83,6 +83,13 @@ TASKS = {
     ),
     "100d6": ("notation.hundred", same, lambda w: w.odds("100d6").mean, same),
     "20d10kh5": ("notation.keep", same, lambda w: w.odds("20d10kh5").mean, same),
+    "{4d6,3d8,2d12}kh2": ("notation.group", same, lambda w: w.odds("{4d6,3d8,2d12}kh2").mean, same),
+    "damage by AC": (
+        "notation.damage_by_ac",
+        same,
+        lambda w: [odds.mean for odds in w.table("dnd attack +7 2d6+4 ac 10..22 attacks 2").values()],
+        same,
+    ),
     "four against four": ("plain_fight.run", same, simulated(ENCOUNTER, 100_000), same),
     "a level 5 party": ("plain_fight.run", unlike, simulated(PARTY, 100_000), unlike),
     "the same at the default trials": ("plain_fight.quarter", unlike, simulated(PARTY, None), unlike),

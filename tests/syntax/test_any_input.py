@@ -21,6 +21,7 @@ KEYWORDS = sorted({word for rule in RULES.values() for word in (*rule.names, *op
 PIECES = [
     *KEYWORDS,
     *"0 1 2 3 5 10 20 101 + - * / ( ) ; # , : = .. 1..3 -1..1 . $ !".split(),
+    *"max( floor( abs( { } [ ] [[ ]] !! !p f min sd d{ vs".split(),
     *"x d d6 2d4 d10 d20 dF d% kh dl ro rr cs >= <= >".split(),
     *"Mara Guard dex brawl willpower best failures reset actor".split(),
     *"seed times dice show curve margin virtue голод ² ½ \x1b".split(" "),

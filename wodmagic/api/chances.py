@@ -15,7 +15,7 @@ from ..core.telling import telling_of
 from ..engines.answers import exact_odds, exact_table
 from ..engines.budget import Meter, uncollected, within_budget
 from ..syntax.draft import Phrase
-from .house import phrases_of
+from .house import own_errors, phrases_of
 
 
 def odds(phrase: str | Rule) -> Any:
@@ -31,6 +31,7 @@ def table(phrase: str) -> Any:
     return odds_of(phrases_of(phrase), always_table=True)
 
 
+@own_errors()
 def odds_of(phrases: list[Phrase], always_table: bool = False) -> Any:
     cells = sum(prod(len(slot.values) for slot in phrase.slots) for phrase in phrases)
     if cells > limits.CELLS:

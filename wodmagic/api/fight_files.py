@@ -8,7 +8,7 @@ import zlib
 from typing import Any
 
 from ..core.errors import WodmagicError
-from ..core.formula import Chain, Handful, spelled
+from ..core.formula import Formula, spelled
 from ..fights.moves import Turns
 from ..fights.played import Pause
 from ..scenes.play import Playthrough
@@ -26,7 +26,7 @@ _STANDS = re.compile(r"(?m)^# Where play stands, not to be edited: ([0-9a-f]{8})
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Handful | Chain):
+    if isinstance(value, Formula) and not isinstance(value, int):
         return {"dice": spelled(value)}
     if hasattr(value, "_asdict"):
         return {"": type(value).__name__, **{name: _plain(each) for name, each in value._asdict().items()}}

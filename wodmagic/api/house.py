@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
+import linecache
 import re
-from collections.abc import Callable, Hashable
+import traceback
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ..core import limits
@@ -12,8 +15,9 @@ from ..core.dice import Dice, Hand
 from ..core.errors import WodmagicError, either
 from ..core.fields import fields_of, option
 from ..core.odds import Caption
-from ..core.rule import Rule, register
+from ..core.rule import RULES, Rule, register
 from ..core.steps import Step, Throw
+from ..syntax.cast import released_keywords
 from ..syntax.draft import Draft, Phrase
 from ..syntax.options import COMMON
 from ..syntax.phrase import Scope, built_in, heads, read_phrases
@@ -28,7 +32,9 @@ def house_rule(rule: Any) -> Any:
     if "names" not in vars(rule):
         rule.names = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", rule.__name__).lower(), rule.__name__.lower())
     for name in rule.names:
-        if heads().get(english(fold(name))) in built_in() or any(name == each.names[0] for each in built_in()):
+        key = english(fold(name))  # a house rule goes before a built-in one whose name came after the first release
+        shaped = any(name == each.names[0] for each in built_in() if not each.spoken)
+        if shaped or (heads().get(key) in built_in() and key in released_keywords()):
             raise WodmagicError(f"`{name}` is a built-in rule. Give the class another name.")
     if unknown := [outcome for outcome in rule.favourable if outcome not in rule.outcomes]:
         raise WodmagicError(f"`favourable` has {either(unknown, 'and')}, which `outcomes` lacks. Add it there.")
@@ -42,6 +48,28 @@ def house_rule(rule: Any) -> Any:
             declared.metadata = {"field": spec._replace(positional=True)}
         setattr(rule, name, declared)
     return register(dataclasses.dataclass(frozen=True)(rule))
+
+
+@contextmanager
+def own_errors() -> Iterator[None]:
+    """An error in a house rule's code is reported as that rule's, with its line."""
+    try:
+        yield
+    except WodmagicError:
+        raise
+    except Exception as error:
+        modules = {rule.__module__ for rule in RULES.values() if rule not in built_in()}
+        frames = [
+            each for each in traceback.walk_tb(error.__traceback__) if each[0].f_globals.get("__name__") in modules
+        ]
+        if not frames:
+            raise
+        frame, number = frames[-1]
+        source = linecache.getline(frame.f_code.co_filename, number).strip()
+        where = f"`{frame.f_code.co_name}`, line {number}" + (f": `{source}`" if source else "")
+        raise WodmagicError(
+            f"Your house rule raised {type(error).__name__} ({error}) in {where}. Mend it, and run its cell again."
+        ) from error
 
 
 def throw(

@@ -22,7 +22,7 @@ from ..engines.reroll import accepted, rerolled
 from ..engines.roll import walk
 from ..scenes.cast import Character
 from ..syntax.draft import Phrase
-from .house import phrases_of
+from .house import own_errors, phrases_of
 
 Witness = Callable[[Roll, bool], None]  # told of each roll, and whether it is a reroll
 
@@ -35,6 +35,7 @@ def roll(phrase: str | Rule, *, seed: int | None = None, dice: Iterable[int] | N
     return roll_phrases(phrases_of(phrase), seed, dice)
 
 
+@own_errors()
 def roll_phrases(
     phrases: Sequence[Phrase],
     seed: int | None = None,
@@ -80,6 +81,7 @@ class _Chances:
         self.rule, self.caption = rule, caption
 
     @cached_property
+    @own_errors()
     def odds(self) -> Odds | None:
         try:
             return within_budget(partial(exact_odds, self.rule, self.caption), FULL if self.rule.judged else BRIEF)

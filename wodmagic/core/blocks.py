@@ -209,6 +209,12 @@ class Showable:
         return str(public_api().as_html(self))
 
 
+class Plottable(Showable):
+    def plot(self, ax: Any = None) -> Any:
+        """Draw its chart with matplotlib, titled and labelled, and return the axes."""
+        return public_api().plotted(self, ax)
+
+
 def public_api() -> Any:
     """It has the painters, and importing it loads the games. A result unpickled in a new process needs both."""
     return import_module("..api", __package__)

@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
+import math
 import operator
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, Literal, TypeVar
 
 T = TypeVar("T")
-OPERATIONS: dict[str, Callable[[int, int], int]] = {
+OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.floordiv,
+    "÷": Fraction,  # the true quotient, which stands only inside a function that rounds it
 }
+FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+    "abs": abs,
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "round": lambda number: math.floor(number + Fraction(1, 2)),
+}
+ENDLESS = range(-(10**18), 10**18)  # what a die that adds into itself can come to
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,7 @@ class Reroll:
 @dataclass(frozen=True)
 class Explode:
     faces: range
+    kind: Literal["", "!", "p"] = ""  # `!!` adds into the same die, and `!p` takes 1 off each further one
 
 
 @dataclass(frozen=True)
@@ -47,22 +59,38 @@ class Handful:
     """Like dice, modified from left to right, then added up, or counted if they show one of `counted`."""
 
     number: int
-    faces: range
+    faces: Sequence[int]  # ascending: a range, or a tuple that may repeat faces
     modifiers: tuple[Modifier, ...] = ()
     counted: range | None = None
+    failed: range | None = None  # each such die takes one off the count
+    clamp: tuple[int | None, int | None] = (None, None)  # the least and the most that a die counts as
+    order: Literal["", "sa", "sd"] = ""  # of the dice on a card
 
     @property
     def children(self) -> tuple[Formula, ...]:
         return ()
 
     def worth(self, face: int) -> int:
-        return face if self.counted is None else int(face in self.counted)
+        least, most = self.clamp
+        if least is not None and face < least:
+            face = least
+        if most is not None and face > most:
+            face = most
+        return face if self.counted is None else (face in self.counted) - (face in (self.failed or ()))
+
+    @property
+    def explosion(self) -> Explode | None:
+        return next((each for each in self.modifiers if isinstance(each, Explode)), None)
+
+    def showing(self, faces: range) -> int:
+        """How many of its sides show one of these."""
+        return bisect_left(self.faces, faces.stop) - bisect_left(self.faces, faces.start) if faces else 0
 
     def expected_throws(self) -> float:
         throws = float(self.number)
         for modifier in self.modifiers:
             if isinstance(modifier, Explode) or (isinstance(modifier, Reroll) and modifier.again):
-                throws *= len(self.faces) / (len(self.faces) - len(modifier.faces))
+                throws *= len(self.faces) / (len(self.faces) - self.showing(modifier.faces))
             elif isinstance(modifier, Reroll):
                 throws += self.number
         return throws
@@ -93,7 +121,61 @@ class Chain:
         return result
 
 
-Formula = int | Handful | Chain
+@dataclass(frozen=True)
+class Function:
+    name: str
+    argument: Formula
+
+    @property
+    def children(self) -> tuple[Formula, ...]:
+        return (self.argument,)
+
+    def with_children(self, children: Sequence[Formula]) -> Function:
+        return Function(self.name, children[0])
+
+
+@dataclass(frozen=True)
+class Group:
+    """Subtotals, of which those that are kept are added up. `max` and `min` keep one."""
+
+    children: tuple[Formula, ...]
+    keeps: tuple[Keep, ...] = ()
+    name: str = ""
+
+    def with_children(self, children: Sequence[Formula]) -> Group:
+        return replace(self, children=tuple(children))
+
+    def window(self) -> range:
+        return kept_places(self.keeps, len(self.children))
+
+    def total(self, values: Sequence[Any]) -> Any:
+        window = self.window()
+        return sum(sorted(values)[window.start : window.stop]) if window else 0
+
+
+@dataclass(frozen=True)
+class Varying:
+    """As many dice as another roll says: `(1d4)d6`."""
+
+    count: Formula
+    dice: Handful
+
+    @property
+    def children(self) -> tuple[Formula, ...]:
+        return (self.count,)
+
+    def so_many(self, number: int) -> Handful:
+        return replace(self.dice, number=max(0, number))
+
+
+Formula = int | Handful | Chain | Function | Group | Varying
+
+
+def kept_places(keeps: Sequence[Keep], number: int) -> range:
+    places = range(number)
+    for keep in keeps:
+        places = keep.window(places)
+    return places
 
 
 def walked(formula: Formula, visit: Callable[[Formula, list[T]], T]) -> T:
@@ -103,8 +185,11 @@ def walked(formula: Formula, visit: Callable[[Formula, list[T]], T]) -> T:
 
 
 def handfuls(formula: Formula) -> list[Handful]:
+    """Dice whose number varies are given at their most."""
+
     def visit(node: Formula, below: list[list[Handful]]) -> list[Handful]:
-        return [node] if isinstance(node, Handful) else [dice for each in below for dice in each]
+        own = [node.so_many(bounds(node.count)[1])] if isinstance(node, Varying) else []
+        return [node] if isinstance(node, Handful) else [*(dice for each in below for dice in each), *own]
 
     return walked(formula, visit)
 
@@ -113,11 +198,13 @@ def expected_throws(formula: Formula) -> float:
     return sum(dice.expected_throws() for dice in handfuls(formula))
 
 
-def replace_dice(formula: Formula, change: Callable[[Handful], Formula]) -> Formula:
+def replace_dice(formula: Formula, change: Callable[[Any], Formula]) -> Formula:
+    """Dice whose number varies are changed as a whole, after those that give the number."""
+
     def visit(node: Formula, children: list[Formula]) -> Formula:
-        if isinstance(node, Chain):
-            return node.with_children(children)
-        return change(node) if isinstance(node, Handful) else node
+        if isinstance(node, Handful | Varying):
+            return change(node)
+        return node if isinstance(node, int) else node.with_children(children)
 
     return walked(formula, visit)
 
@@ -128,7 +215,14 @@ def evaluated(formula: Formula, throw: Callable[[Handful], int]) -> int:
     def visit(node: Formula, values: list[int]) -> int:
         if isinstance(node, Chain):
             return node.applied(lambda sign, left, right: OPERATIONS[sign](left, right), values)
-        return throw(node) if isinstance(node, Handful) else node
+        if isinstance(node, Handful):
+            return throw(node)
+        if isinstance(node, Varying):
+            return throw(node.so_many(values[0]))
+        if isinstance(node, int):
+            return node
+        total: int = node.total(values) if isinstance(node, Group) else FUNCTIONS[node.name](values[0])
+        return total
 
     return walked(formula, visit)
 
@@ -153,14 +247,25 @@ def node_bounds(formula: Formula, below: list[tuple[int, int]]) -> tuple[int, in
         return formula, formula
     if isinstance(formula, Chain):
         return formula.applied(combined, below)
+    if isinstance(formula, Group):
+        return formula.total([low for low, _ in below]), formula.total([high for _, high in below])
+    if isinstance(formula, Function):
+        ends = sorted(map(FUNCTIONS[formula.name], below[0]))
+        return 0 if formula.name == "abs" and below[0][0] < 0 < below[0][1] else ends[0], ends[1]
+    if isinstance(formula, Varying):
+        both = [end for number in below[0] for end in node_bounds(formula.so_many(number), [])]
+        return min(both), max(both)
+    low, high = formula.faces[0], formula.faces[-1]
     fewest = most = formula.number
     for modifier in formula.modifiers:
         if isinstance(modifier, Keep):
             fewest, most = len(modifier.window(range(fewest))), len(modifier.window(range(most)))
+        elif isinstance(modifier, Explode) and modifier.kind == "!":
+            low, high = min(low, 20 * low), max(high, 20 * high)
         elif isinstance(modifier, Explode):
-            most *= 20
-    low, high = (formula.faces[0], formula.faces[-1]) if formula.counted is None else (0, 1)
-    return min(fewest * low, most * low), most * high
+            most, low = 20 * most, low - (modifier.kind == "p")
+    low, high = (formula.worth(low), formula.worth(high)) if formula.counted is None else (-bool(formula.failed), 1)
+    return min(fewest * low, most * low), max(fewest * high, most * high)
 
 
 def spelled(formula: Formula) -> str:
@@ -173,32 +278,53 @@ def _spelled_node(node: Formula, texts: list[str]) -> str:
         return str(node)
     if isinstance(node, Handful):
         return _spelled_dice(node)
+    if isinstance(node, Varying):
+        return f"({texts[0]}){_spelled_dice(node.so_many(1))[1:]}"
+    if isinstance(node, Function) or (isinstance(node, Group) and node.name):
+        return f"{node.name}({','.join(texts)})"
+    if isinstance(node, Group):
+        return "{" + ",".join(texts) + "}" + "".join(map(_spelled_keep, node.keeps))
     for at, child in enumerate(node.children):
-        if isinstance(child, Chain) and not (node.signs[0] in "+-" and child.signs[0] in "*/"):
+        if isinstance(child, Chain) and not (node.signs[0] in "+-" and child.signs[0] in "*/÷"):
             texts[at] = f"({texts[at]})"
     if node.first == 0 and node.signs[0] == "-":
         texts[0] = ""
         negated = node.children[1]
         if isinstance(negated, Chain) and "/" in negated.signs:  # rounding down, -(7/2) is not -7/2
             texts[1] = f"({texts[1]})"
-    return node.applied(lambda sign, left, right: left + sign + right, texts)
+    return node.applied(lambda sign, left, right: left + sign.replace("÷", "/") + right, texts)
+
+
+def _spelled_keep(keep: Keep) -> str:
+    return f"{'d' if keep.drop else 'k'}{'h' if keep.highest else 'l'}{keep.number}"
+
+
+def _spelled_sides(faces: Sequence[int]) -> str:
+    if isinstance(faces, range):
+        return "F" if faces[0] < 1 else str(len(faces))
+    return "{" + ",".join(map(str, faces)) + "}"
 
 
 def _spelled_dice(dice: Handful) -> str:
     def compared(faces: range) -> str:
         if not faces:
-            return f">={dice.faces.stop}"
-        return f"<={faces[-1]}" if faces[-1] < dice.faces[-1] else f">={faces[0]}"
+            return f">={dice.faces[-1] + 1}"
+        if faces.stop == ENDLESS.stop:
+            return f">={faces[0]}"
+        return f"<={faces[-1]}" if faces.start == ENDLESS.start or faces[-1] < dice.faces[-1] else f">={faces[0]}"
 
-    text = f"{dice.number}d{'F' if dice.faces[0] < 1 else len(dice.faces)}"
+    def tested(faces: range) -> str:
+        return str(faces[0]) if len(faces) == 1 else compared(faces)
+
+    text = f"{dice.number}d{_spelled_sides(dice.faces)}"
     for modifier in dice.modifiers:
         if isinstance(modifier, Keep):
-            text += f"{'d' if modifier.drop else 'k'}{'h' if modifier.highest else 'l'}{modifier.number}"
+            text += _spelled_keep(modifier)
         elif isinstance(modifier, Explode):
-            text += "!" if modifier.faces == dice.faces[-1:] else "!" + compared(modifier.faces)
+            text += f"!{modifier.kind}" + ("" if modifier.faces[0] == dice.faces[-1] else f">={modifier.faces[0]}")
         else:
-            single = len(modifier.faces) == 1
-            text += ("rr" if modifier.again else "ro") + (
-                str(modifier.faces[0]) if single else compared(modifier.faces)
-            )
-    return text if dice.counted is None else text + ("cs" if dice.modifiers else "") + compared(dice.counted)
+            text += ("rr" if modifier.again else "ro") + tested(modifier.faces)
+    text += "".join(f"{word}{face}" for word, face in zip(("min", "max"), dice.clamp, strict=True) if face is not None)
+    if dice.counted is not None:
+        text += ("cs" if dice.modifiers else "") + compared(dice.counted)
+    return text + ("" if dice.failed is None else f"f{tested(dice.failed)}") + dice.order

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping
+import operator
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import accumulate
+from numbers import Integral
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from . import limits
-from .blocks import Amount, Showable
-from .errors import UnknownName, Unused, WodmagicError, either
+from .blocks import Amount, Plottable
+from .errors import TooLarge, UnknownName, Unused, WodmagicError, either
 from .rule import Rule
 
 P = TypeVar("P", Fraction, "Share")
+STATISTICS = ("mean", "median", "std")
+_MOST_PAIRS = 4_000_000
 _Z95 = 1.959964
 
 
@@ -85,7 +90,7 @@ class Caption(NamedTuple):
         return tuple(each.text for each in self.unused)
 
 
-class Distribution(Showable, Mapping[Any, P], Generic[P]):
+class Distribution(Plottable, Mapping[Any, P], Generic[P]):
     """A mapping of each possible outcome to its chance. The rule's impossible outcomes read 0."""
 
     exact: bool
@@ -169,6 +174,37 @@ class Distribution(Showable, Mapping[Any, P], Generic[P]):
         limits.real(number, "at_least")
         return self.share(sum(weight for outcome, weight in self.numbers().items() if outcome >= number))
 
+    def at_most(self, number: float) -> P:
+        limits.real(number, "at_most")
+        return self.share(sum(weight for outcome, weight in self.numbers().items() if outcome <= number))
+
+    def quantile(self, share: float) -> int:
+        """The least outcome that so great a share of the rolls does not pass."""
+        limits.real(share, "quantile")
+        if not 0 <= share <= 1:
+            raise WodmagicError("`quantile` takes a share from 0 to 1, such as 0.9.")
+        numbers = self.numbers()
+        wanted = Fraction(str(share)) * (self.total - self.weights.get("skipped", 0))
+        for outcome, reached in zip(
+            sorted(numbers), accumulate(numbers[each] for each in sorted(numbers)), strict=True
+        ):
+            if reached >= wanted:
+                return outcome
+        raise WodmagicError(
+            "That lies in the tail that was cut off: these outcomes never end. Ask for a smaller share."
+        )
+
+    @property
+    def median(self) -> int:
+        return self.quantile(0.5)
+
+    @property
+    def std(self) -> float:
+        """The standard deviation."""
+        rolled = self.total - self.weights.get("skipped", 0)
+        squares = Fraction(sum(number * number * weight for number, weight in self.numbers().items()), rolled)
+        return math.sqrt(abs(squares - self.exact_mean() ** 2))
+
     def of(self, measure: str) -> Distribution[Any]:
         """The odds of a measure, such as "successes", "margin" or "rounds"."""
         if measure == self.unit:
@@ -204,6 +240,130 @@ class Odds(Distribution[Fraction]):
     def sample(self, trials: int, *, seed: int | None = None) -> Estimate:
         """Roll it so many times and count."""
         return (self.source or Source()).sample(trials, seed)
+
+    # As values. Odds are independent of each other, and a tail that was cut off stays one.
+
+    def _derived(self, weights: Weights, phrase: str, others: Sequence[Odds] = (), unit: str = "") -> Odds:
+        unused = tuple(each for odds in (self, *others) for each in odds.caption.unused)
+        return Odds(
+            weights, None, None, Caption(phrase if len(phrase) <= 200 else "Combined odds", unused=unused), unit
+        )
+
+    @property
+    def _name(self) -> str:
+        name = self.caption.label or self.caption.phrase
+        return name if name.isalnum() else f"({name})"
+
+    def map(self, change: Callable[[Any], Hashable]) -> Odds:
+        """The odds of `change(outcome)`."""
+        return self._derived(Weights(self.weights, self.total).mapped(_checked(change, "map")), f"{self._name}, mapped")
+
+    def given(self, test: Callable[[Any], object]) -> Odds:
+        """The odds among the outcomes that pass the test."""
+        passes = _checked(test, "given")
+        weights = {outcome: weight for outcome, weight in self.weights.items() if passes(outcome)}
+        if not weights:
+            raise WodmagicError("No outcome passes that test, so there are no odds given it.")
+        total = sum(weights.values()) + self.total - sum(self.weights.values())
+        given = self._derived(Weights(weights, total), f"{self._name}, given a condition", unit=self.unit)
+        given.rule = self.rule if self.rule and self.rule.judged else None
+        return given
+
+    def combine(self, other: Odds, join: Callable[[Any, Any], Hashable]) -> Odds:
+        """The odds of `join(mine, theirs)`."""
+        if not isinstance(other, Odds):
+            raise WodmagicError(f"`combine` takes other exact odds and a function, not {type(other).__name__}.")
+        return self._derived(
+            _paired(self, other, _checked(join, "combine")), f"{self._name} with {other._name}", [other]
+        )
+
+    def repeat(self, times: int) -> Odds:
+        """The sum of so many independent rolls."""
+        left, result, power = limits.whole(times, "times", 0, limits.TIMES), _constant(0), self
+        self.numbers()
+        while left:
+            result = result + power if left % 2 else result
+            left //= 2
+            power = power + power if left else power
+        return self._derived(
+            Weights(result.weights, result.total), f"{self._name} added up {times} times", unit=self.unit
+        )
+
+    def _operated(self, sign: str, other: object, reflected: bool = False) -> Odds:
+        if isinstance(other, Integral):
+            other = _constant(int(other))
+        if not isinstance(other, Odds):
+            raise WodmagicError(f"`{sign}` takes exact odds or a whole number, not {type(other).__name__}. Try `map`.")
+        left, right = (other, self) if reflected else (self, other)
+        if "skipped" in left or "skipped" in right:
+            raise WodmagicError("A step that may be skipped has no number then. Give it one with `map` first.")
+        left.numbers()
+        if 0 in right.numbers() and sign == "//":
+            raise WodmagicError("This could divide by zero. Use a divisor that is never 0.")
+        unit = self.unit if other.unit in (self.unit, "") else ""
+        return self._derived(_paired(left, right, _SIGNS[sign]), f"{left._name} {sign} {right._name}", [other], unit)
+
+    def __add__(self, other: object) -> Odds:
+        return self._operated("+", other)
+
+    def __radd__(self, other: object) -> Odds:
+        return self if type(other) is int and other == 0 and self.numbers() else self._operated("+", other, True)
+
+    def __sub__(self, other: object) -> Odds:
+        return self._operated("-", other)
+
+    def __rsub__(self, other: object) -> Odds:
+        return self._operated("-", other, True)
+
+    def __mul__(self, other: object) -> Odds:
+        return self._operated("*", other)
+
+    def __rmul__(self, other: object) -> Odds:
+        return self._operated("*", other, True)
+
+    def __floordiv__(self, other: object) -> Odds:
+        return self._operated("//", other)
+
+    def __rfloordiv__(self, other: object) -> Odds:
+        return self._operated("//", other, True)
+
+    def __truediv__(self, other: object) -> Odds:
+        raise WodmagicError("Outcomes stay whole numbers. Write `//`, which rounds down, or use `map`.")
+
+    def __neg__(self) -> Odds:
+        return self._operated("-", 0, True)
+
+
+_SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv}
+
+
+def _constant(number: int) -> Odds:
+    return Odds(Weights({number: 1}, 1), caption=Caption(str(number)))
+
+
+def _checked(function: Callable[..., Any], name: str) -> Callable[..., Any]:
+    if not callable(function):
+        raise WodmagicError(f"`{name}` takes a function, such as `lambda total: total > 3`.")
+
+    def call(*outcomes: Any) -> Any:
+        result = function(*outcomes)
+        if isinstance(result, Distribution | list | dict | set):
+            raise WodmagicError(f"The function given to `{name}` must return a number or a name.")
+        return result
+
+    return call
+
+
+def _paired(left: Odds, right: Odds, join: Callable[[Any, Any], Any]) -> Weights:
+    length = 1 + left.total.bit_length() * right.total.bit_length() // 200_000
+    if len(left) * len(right) * length > _MOST_PAIRS:
+        raise TooLarge("These odds have too many outcomes to combine. Use fewer, or write the sum as one phrase.")
+    weights: dict[Any, int] = {}
+    for mine, first in left.weights.items():
+        for theirs, second in right.weights.items():
+            key = join(mine, theirs)
+            weights[key] = weights.get(key, 0) + first * second
+    return Weights(weights, left.total * right.total)
 
 
 class Estimate(Distribution[Share]):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any, Protocol, TypeVar
 
-from .blocks import Block, Showable
+from .blocks import Block, Plottable, Showable
 from .dice import SPECIAL_DICE, Die
 from .errors import UnknownName
 from .odds import Caption, Odds
@@ -117,7 +117,7 @@ def measured(rule: Rule, path: Path, name: str) -> int | None:
     return getattr(path.end, name, None) if name in rule.measures else None
 
 
-class Several(Showable, tuple[T, ...]):
+class Several(Plottable, tuple[T, ...]):
     """The results of `times` or of phrases split by `;`."""
 
     @property
@@ -159,7 +159,7 @@ def spelled_faces(dice: Iterable[Die]) -> str:
     return " vs ".join(" ".join(map(one, side)) for _, side in sides)
 
 
-class Table(Showable, Mapping[tuple[int, ...], Odds]):
+class Table(Plottable, Mapping[tuple[int, ...], Odds]):
     """Odds for each combination of a phrase's ranges, keyed by their values in the order typed."""
 
     def __init__(

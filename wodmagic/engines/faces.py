@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from ..core import limits
 from ..core.blocks import plural
-from ..core.errors import WodmagicError
+from ..core.errors import WodmagicError, either
 
 MAX_SEED = 10**30
 
 
 class Faces(Protocol):
-    def draw(self, faces: range) -> int: ...
+    def draw(self, faces: Sequence[int]) -> int: ...
 
     def finish(self) -> None:
         """Called when the roll is over."""
@@ -39,7 +40,7 @@ class Stream:
         for _ in range(drawn):
             self._random()
 
-    def draw(self, faces: range) -> int:
+    def draw(self, faces: Sequence[int]) -> int:
         self.drawn += 1
         return faces[int(self._random() * len(faces))]
 
@@ -63,7 +64,7 @@ class GivenFaces:
                 raise WodmagicError(f"`dice` can hold at most {limits.THROWN:,} faces.")
         self.drawn = drawn
 
-    def draw(self, faces: range) -> int:
+    def draw(self, faces: Sequence[int]) -> int:
         """Past the end it makes faces up, so that `finish` can say how many were needed."""
         self.drawn += 1
         if self.drawn > len(self.faces):
@@ -72,13 +73,13 @@ class GivenFaces:
             return self._filler(faces)
         face = self.faces[self.drawn - 1]
         if face not in faces:
+            shows = f"{faces[0]} to {faces[-1]}" if isinstance(faces, range) else either(dict.fromkeys(faces))
             raise WodmagicError(
-                f"Face number {self.drawn} is {face}, but that die shows {faces[0]} to {faces[-1]}. "
-                "Give the faces in the order thrown."
+                f"Face number {self.drawn} is {face}, but that die shows {shows}. Give the faces in the order thrown."
             )
         return face
 
-    def _filler(self, faces: range) -> int:
+    def _filler(self, faces: Sequence[int]) -> int:
         return faces[int((self.drawn * 0.6180339887) % 1 * len(faces))]
 
     def finish(self) -> None:
@@ -100,14 +101,14 @@ class LooseFaces(GivenFaces):
 
     def __init__(self, faces: Iterable[int]) -> None:
         super().__init__(faces)
-        self.ranges: list[range] = []  # what each face drawn could have been
+        self.ranges: list[Sequence[int]] = []  # what each face drawn could have been
 
-    def draw(self, faces: range) -> int:
+    def draw(self, faces: Sequence[int]) -> int:
         self.drawn += 1
         self.ranges.append(faces)
         if self.drawn > len(self.faces):
             self.faces.append(self._filler(faces))
-        self.faces[self.drawn - 1] = max(faces[0], min(faces[-1], self.faces[self.drawn - 1]))
+        self.faces[self.drawn - 1] = faces[min(len(faces) - 1, bisect_left(faces, self.faces[self.drawn - 1]))]
         return self.faces[self.drawn - 1]
 
     def finish(self) -> None:
@@ -121,7 +122,7 @@ class TableFaces:
         self.given, self.stream = GivenFaces(faces), stream
         self.rolled = 0
 
-    def draw(self, faces: range) -> int:
+    def draw(self, faces: Sequence[int]) -> int:
         if self.given.drawn < len(self.given.faces):
             return self.given.draw(faces)
         self.rolled += 1

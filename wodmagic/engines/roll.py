@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..core import limits
@@ -54,7 +54,7 @@ class _Walker:
                 step = step.then(*step.args, result)
         return step
 
-    def draw(self, faces: range, place: int) -> int:
+    def draw(self, faces: Sequence[int], place: int) -> int:
         self.draws[place] = self.thrown
         self.thrown += 1
         if self.thrown > limits.THROWN:
@@ -98,31 +98,33 @@ class _Walker:
 
     def handful(self, handful: Handful, who: str) -> int:
         first, faces = len(self.dice), handful.faces
-
-        def new(place: int) -> Die:
-            return Die(self.draw(faces, first + place), len(faces), "fate" if faces[0] < 1 else "", who)
-
-        dice = [new(place) for place in range(handful.number)]
+        kind = "fate" if -1 <= faces[0] < 1 and faces[-1] <= 1 else ""
+        dice = [Die(self.draw(faces, first + place), len(faces), kind, who) for place in range(handful.number)]
+        worths = {place: die.face for place, die in enumerate(dice)}  # of those that count by themselves
+        joined = {place: place for place in worths}  # the die that each adds into
         for modifier in handful.modifiers:
-            live = [place for place, die in enumerate(dice) if die.kept]
+            live = list(worths)
             if isinstance(modifier, Keep):
-                live.sort(key=lambda place: dice[place].face)
+                live.sort(key=worths.__getitem__)
                 window = modifier.window(range(len(live)))
                 for place in live[: window.start] + live[window.stop :] if window else live:
-                    dice[place] = dice[place]._replace(kept=False)
+                    del worths[place]
                 continue
             while wave := [place for place in live if dice[place].face in modifier.faces]:
                 if isinstance(modifier, Explode):
                     live = list(range(len(dice), len(dice) + len(wave)))
-                    for place in wave:
+                    for place, new in zip(wave, live, strict=True):
                         dice[place] = dice[place]._replace(exploded=True)
-                        dice.append(new(len(dice)))
+                        dice.append(Die(self.draw(faces, first + new), len(faces), kind, who))
+                        joined[new] = joined[place] if modifier.kind == "!" else new
+                        worths[joined[new]] = worths.get(joined[new], 0) + dice[new].face - (modifier.kind == "p")
                 elif isinstance(modifier, Reroll):
                     live = wave if modifier.again else []
                     for place in wave:
                         dice[place] = dice[place].rerolled(self.draw(faces, first + place))
-        self.dice += dice
-        total = sum(handful.worth(die.face) for die in dice if die.kept)
+                        worths[place] = dice[place].face
+        self.dice += [die if joined[at] in worths else die._replace(kept=False) for at, die in enumerate(dice)]
+        total = sum(map(handful.worth, worths.values()))
         self.beats.append(Beat(Handful.worth, (handful,), total, range(first, len(self.dice))))
         return total
 

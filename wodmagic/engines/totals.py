@@ -2,10 +2,26 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import comb, lcm
+from typing import Any
 
-from ..core.formula import OPERATIONS, Explode, Formula, Handful, Keep, Modifier, Reroll, walked
+from ..core.formula import (
+    FUNCTIONS,
+    OPERATIONS,
+    Explode,
+    Formula,
+    Function,
+    Group,
+    Handful,
+    Keep,
+    Modifier,
+    Reroll,
+    Varying,
+    kept_places,
+    walked,
+)
 from ..core.odds import Weights
 from .budget import Cache, Meter, footprint, multiplying
 from .series import FINE, Series, added, merged, repeated, unpack, width_for
@@ -22,6 +38,12 @@ def totals(formula: Formula, meter: Meter) -> Weights:
         if weights is None:
             if isinstance(node, Handful):
                 weights = _handful(node, meter)
+            elif isinstance(node, Function):
+                weights = below[0].mapped(FUNCTIONS[node.name])
+            elif isinstance(node, Group):
+                weights = _group(node, below, meter)
+            elif isinstance(node, Varying):
+                weights = _varying(node, below[0], meter)
             else:
                 weights = node.applied(lambda sign, left, right: _operated(sign, left, right, meter), below)
             _TOTALS.put(node, weights, footprint(len(weights.of), weights.total))
@@ -32,7 +54,9 @@ def totals(formula: Formula, meter: Meter) -> Weights:
 
 def _operated(sign: str, left: Weights, right: Weights, meter: Meter) -> Weights:
     pairs = len(left.of) * len(right.of)
-    if sign in "+-" and pairs > 4 * sum(max(side.of) - min(side.of) + 1 for side in (left, right)):
+    whole = all(type(number) is int for side in (left, right) for number in side.of)
+    meter.spend(0 if whole and sign != "÷" else 3 * pairs)
+    if sign in "+-" and whole and pairs > 4 * sum(max(side.of) - min(side.of) + 1 for side in (left, right)):
         signed = {OPERATIONS[sign](0, number): weight for number, weight in right.of.items()}
         return added(Series.of(*left), Series.of(signed, right.total), meter).sparse()
     meter.spend(pairs * (0.4 + multiplying(left.total.bit_length(), right.total.bit_length())))
@@ -45,9 +69,52 @@ def _operated(sign: str, left: Weights, right: Weights, meter: Meter) -> Weights
     return Weights(weights, left.total * right.total)
 
 
+def _group(group: Group, below: list[Weights], meter: Meter) -> Weights:
+    """Follows the sorted subtotals that may still be kept, from whichever end needs fewer."""
+    window, number = group.window(), len(below)
+    from_top = number - window.start < window.stop
+    needed = number - window.start if from_top else window.stop
+    hands: dict[tuple[int, ...], int] = {(): 1}
+    total = 1
+    for at, part in enumerate(below):
+        total *= part.total
+        meter.spend(len(hands) * len(part.of) * (0.8 + multiplying(total.bit_length(), 60)))
+        after: dict[Any, int] = {}
+        last = at == number - 1
+        for hand, first in hands.items():
+            for value, second in part.of.items():
+                both = sorted((*hand, value), reverse=from_top)[:needed]
+                key = sum(both[needed - len(window) :]) if last else tuple(both)
+                after[key] = after.get(key, 0) + first * second
+        hands = after
+    return Weights(hands, total)
+
+
+def _varying(dice: Varying, counts: Weights, meter: Meter) -> Weights:
+    parts = []
+    for number, weight in counts.of.items():
+        part = Series.of(*_handful(dice.so_many(number), meter))
+        meter.spend(20 + len(part.weights))
+        parts.append(Series(part.low, [each * weight for each in part.weights], part.total * counts.total))
+    return merged(parts, meter).sparse()
+
+
+def _compounded(dice: Handful, first: Weights, explode: Explode, keeps: Sequence[Keep], meter: Meter) -> Series:
+    """A die that adds into itself is a die with more faces, whose tail is cut off."""
+    one = _exploding_die(Handful(dice.number, dice.faces), first, explode, (), meter).sparse()
+    if not keeps:
+        return repeated(_worth(dice, one), dice.number, meter)
+    kept = _kept(dice, Weights(one.of, sum(one.of.values())), dice.number, kept_places(keeps, dice.number), meter)
+    return Series(kept.low, kept.weights, one.total**dice.number) if kept_places(keeps, dice.number) else kept
+
+
+def _plain(faces: Sequence[int]) -> Weights:
+    return Weights(dict.fromkeys(faces, 1) if isinstance(faces, range) else Counter(faces), len(faces))
+
+
 def _handful(dice: Handful, meter: Meter) -> Weights:
     meter.spend(len(dice.faces) * (1 + len(dice.modifiers)))
-    plain = Weights(dict.fromkeys(dice.faces, 1), len(dice.faces))
+    plain = _plain(dice.faces)
     first, rest = plain, list(dice.modifiers)
     while rest and isinstance(rest[0], Reroll):
         first = _rerolled(first, [rest.pop(0)], dice.faces)
@@ -55,7 +122,9 @@ def _handful(dice: Handful, meter: Meter) -> Weights:
     if not rest:
         return repeated(_worth(dice, first), dice.number, meter).sparse()
     if keeps == rest:
-        return _kept(dice, first, dice.number, _window(keeps, dice.number), meter).sparse()
+        return _kept(dice, first, dice.number, kept_places(keeps, dice.number), meter).sparse()
+    if isinstance(rest[0], Explode) and rest[0].kind == "!":
+        return _compounded(dice, first, rest[0], keeps, meter).sparse()
     if isinstance(rest[0], Explode) and not keeps:
         return repeated(_exploding_die(dice, first, rest[0], rest[1:], meter), dice.number, meter).sparse()
     if isinstance(rest[0], Explode) and keeps == rest[1:] and first is plain:
@@ -64,16 +133,17 @@ def _handful(dice: Handful, meter: Meter) -> Weights:
 
 
 def _worth(dice: Handful, faces: Weights) -> Series:
-    return Series.of(*(faces if dice.counted is None else faces.mapped(dice.worth)))
+    return Series.of(*(faces if dice.counted is None and dice.clamp == (None, None) else faces.mapped(dice.worth)))
 
 
-def _rerolled(faces: Weights, rerolls: Sequence[Modifier], sides: range) -> Weights:
+def _rerolled(faces: Weights, rerolls: Sequence[Modifier], sides: Sequence[int]) -> Weights:
     for reroll in rerolls:
         assert isinstance(reroll, Reroll)
         landing = [face for face in sides if not (reroll.again and face in reroll.faces)]
         weights = {face: weight * len(landing) for face, weight in faces.of.items() if face not in reroll.faces}
         if thrown := sum(weight for face, weight in faces.of.items() if face in reroll.faces):
-            weights.update({face: weights.get(face, 0) + thrown for face in landing})
+            for face in landing:
+                weights[face] = weights.get(face, 0) + thrown
         faces = Weights(weights, faces.total * len(landing))
     return faces
 
@@ -81,24 +151,17 @@ def _rerolled(faces: Weights, rerolls: Sequence[Modifier], sides: range) -> Weig
 def _exploding_die(dice: Handful, first: Weights, explode: Explode, later: Sequence[Modifier], meter: Meter) -> Series:
     """One die with all that it adds: some that explode, then one that does not."""
 
-    def part(faces: Weights, exploding: bool) -> Series:
-        chosen = {face: weight for face, weight in faces.of.items() if (face in explode.faces) == exploding}
+    def part(faces: Weights, exploding: bool, less: int = 0) -> Series:
+        chosen = {face - less: weight for face, weight in faces.of.items() if (face in explode.faces) == exploding}
         return _worth(dice, _rerolled(Weights(chosen, faces.total), later, dice.faces))
 
-    plain = Weights(dict.fromkeys(dice.faces, 1), len(dice.faces))
-    going, stopping, chain = part(plain, True), part(plain, False), part(first, True)
+    plain, less = _plain(dice.faces), int(explode.kind == "p")
+    going, stopping, chain = part(plain, True, less), part(plain, False, less), part(first, True)
     ends = [part(first, False)]
     while sum(chain.weights) * FINE * dice.number >= chain.total:
         ends.append(added(chain, stopping, meter))
         chain = added(chain, going, meter)
     return merged(ends, meter)
-
-
-def _window(keeps: Sequence[Keep], number: int) -> range:
-    places = range(number)
-    for keep in keeps:
-        places = keep.window(places)
-    return places
 
 
 def _kept(dice: Handful, faces: Weights, number: int, window: range, meter: Meter) -> Series:
@@ -138,14 +201,14 @@ def _kept(dice: Handful, faces: Weights, number: int, window: range, meter: Mete
 def _exploded_then_kept(dice: Handful, explode: Explode, keeps: Sequence[Keep], meter: Meter) -> Series:
     """Each die ends in one that does not explode, and all that did explode sort above those."""
     number, sides = dice.number, len(dice.faces)
-    high = Weights(dict.fromkeys(explode.faces, 1), len(explode.faces))
-    low = Weights(dict.fromkeys(dice.faces[: sides - high.total], 1), sides - high.total)
+    calm = sides - dice.showing(explode.faces)
+    high, low = _plain(dice.faces[calm:]), _plain(dice.faces[:calm])
     parts: list[Series] = []
     left = total = sides**number
     while left * FINE >= total and number:
         extra = len(parts)
         ways = comb(number + extra - 1, extra) * high.total**extra * low.total**number
-        window = _window(keeps, number + extra)
+        window = kept_places(keeps, number + extra)
         below = _kept(dice, low, number, range(window.start, min(window.stop, number)), meter)
         above = _kept(dice, high, extra, range(max(0, window.start - number), window.stop - number), meter)
         both = added(below, above, meter)
@@ -163,7 +226,7 @@ def _by_multisets(dice: Handful, meter: Meter) -> Weights:
     return hands.mapped(lambda hand: sum(map(dice.worth, hand)))
 
 
-def _modified(hands: Weights, modifier: Modifier, sides: range, meter: Meter) -> Weights:
+def _modified(hands: Weights, modifier: Modifier, sides: Sequence[int], meter: Meter) -> Weights:
     meter.spend(3 * len(hands.of))
     if isinstance(modifier, Keep):
         return hands.mapped(lambda hand: tuple(hand[place] for place in modifier.window(range(len(hand)))))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..core.blocks import Block, Button, Buttons, Copy, Face, Headline, Line, Title, with_faces
 from ..core.errors import WodmagicError
 from ..core.rule import Rule
@@ -26,7 +28,7 @@ class Sandbox(Explorer):
             raise WodmagicError(f"The sandbox holds at most {_MOST_DICE} dice. Use fewer.")
         self._label = phrase.caption.label
         self._faces = list(phrase.dice or ())
-        self._draws: list[range] = []  # what each face may be, in the order thrown
+        self._draws: list[Sequence[int]] = []  # what each face may be, in the order thrown
         self._places: list[int] = []  # for each die, the draw that it now shows
         self._chosen = 0
         super().__init__({}, [])

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from ..core.blocks import Bar, Bars, Block, Curve, Line, Listing, Section, Title, not_counted, percent, worded
 from ..core.errors import WodmagicError
-from ..core.odds import Distribution, amount
+from ..core.odds import STATISTICS, Distribution, amount
 from ..core.results import Table
 from ..core.telling import telling_of
 from .distributions import (
@@ -49,7 +50,7 @@ def comparison_blocks(results: Sequence[Any], names: Sequence[str] = ()) -> list
 def _odds(results: Sequence[Spread], names: Sequence[str]) -> list[Block] | None:
     shown = [word for result in results for word in result.caption.show]
     wanted = [word for word in shown if any(word in result.measures() for result in results)]
-    if not (wanted or "curve" in shown or any(map(numeric, results))):
+    if not (wanted or {"curve", *STATISTICS} & set(shown) or any(map(numeric, results))):
         return [_outcomes(results, names), *_by_turn(results, names)]
     try:
         found = [numbers_of(result, wanted or [each.unit for each in results]) for result in results]
@@ -60,11 +61,11 @@ def _odds(results: Sequence[Spread], names: Sequence[str]) -> list[Block] | None
         return None
     certain = [bool(result.rule and result.rule.certain) for result in results]
     rows = [
-        [name, f"always {next(iter(each))}" if fixed else mean_of(each)]
+        [name, f"always {next(iter(each))}" if fixed else mean_of(each), str(each.median), f"{each.std:,.2f}"]
         for name, each, fixed in zip(names, numbers, certain, strict=True)
     ]
     thrown = [(name, each) for name, each, fixed in zip(names, numbers, certain, strict=True) if not fixed]
-    blocks: list[Block] = [Listing(["", f"mean {numbers[0].unit}"], rows)]
+    blocks: list[Block] = [Listing(["", f"mean {numbers[0].unit}", "median", "standard deviation"], rows)]
     # A result without dice is no distribution, so it is set against the dice in words and never drawn as a chance.
     for number in dict.fromkeys(next(iter(each)) for each, fixed in zip(numbers, certain, strict=True) if fixed):
         blocks += [
@@ -127,7 +128,7 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
         for table, first in zip(tables, firsts, strict=True)
     ]
     kinds = set(map(is_chance, firsts, shown))
-    if len(kinds) > 1:
+    if len(kinds) > 1 or len({table.axes[0][0] for table in tables}) > 1:
         return None
     spans = [table.axes[0][1] for table in tables]
     xs = thinned(range(min(span.start for span in spans), max(span.stop for span in spans)))
@@ -137,4 +138,21 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
     ]
     whats, chances = dict.fromkeys(map(described, firsts, shown)), kinds.pop()
     what = "a favourable outcome" if len(whats) > 1 and chances and not any(shown) else " or ".join(whats)
-    return [Curve(xs, lines, tables[0].axes[0][0], f"Chance of {what}" if chances else what.capitalize(), chances)]
+    curve = Curve(xs, lines, tables[0].axes[0][0], f"Chance of {what}" if chances else what.capitalize(), chances)
+    return [curve, *_crossings(curve)] if len(lines) == 2 else [curve]
+
+
+def _crossings(curve: Curve) -> list[Block]:
+    """Which of two is the higher, and where that changes."""
+    (first, mine), (second, theirs) = curve.series
+    leads = [
+        (x, (a.value > b.value) - (a.value < b.value))
+        for x, a, b in zip(curve.xs, mine, theirs, strict=True)
+        if a and b
+    ]
+    runs = [(lead, [x for x, _ in run]) for lead, run in groupby(leads, lambda each: each[1])]
+    if not {1, -1} <= {lead for lead, _ in runs} or len(runs) > _MOST_SERIES:
+        return []
+    names = {1: f"`{first}` is higher", -1: f"`{second}` is higher", 0: "they are equal"}
+    said = [f"{names[lead]} at {curve.x_name} {xs[0]}" + (f" to {xs[-1]}" if xs[1:] else "") for lead, xs in runs]
+    return [Line(f"They cross: {', and '.join(said)}.")]

@@ -25,7 +25,7 @@ from ..core.blocks import (
     worded,
 )
 from ..core.errors import WodmagicError
-from ..core.odds import Caption, Distribution, Estimate, amount
+from ..core.odds import STATISTICS, Caption, Distribution, Estimate, amount
 from ..core.telling import telling_of
 
 Spread = Distribution[Any]
@@ -42,7 +42,7 @@ def title(caption: Caption) -> Title:
 
 
 def numeric(odds: Spread) -> bool:
-    return all(isinstance(outcome, int) or outcome == "skipped" for outcome in odds.weights) and list(odds.weights) != [
+    return all(type(outcome) is int or outcome == "skipped" for outcome in odds.weights) and list(odds.weights) != [
         "skipped"
     ]
 
@@ -90,7 +90,7 @@ def _headline(odds: Spread) -> Block:
 def _charts(odds: Spread, sample: Estimate | None) -> list[Block]:
     shown = odds.caption.show
     blocks: list[Block] = []
-    if "curve" in shown or numeric(odds) or set(shown) & set(odds.measures()):
+    if "curve" in shown or numeric(odds) or set(shown) & {*odds.measures(), *STATISTICS}:
         try:
             numbers = numbers_of(odds, shown)
         except WodmagicError as error:
@@ -103,9 +103,17 @@ def _charts(odds: Spread, sample: Estimate | None) -> list[Block]:
             chart = histogram([numbers], sample=sampled)
             return [
                 chart if numbers is odds else chart._replace(title=f"{chart.title}: mean {mean_of(numbers)}"),
+                *spread_note(numbers),
                 *tail_note(numbers),
             ]
     return [*blocks, outcome_bars(odds, sample), *tail_note(odds), *timeline(odds)]
+
+
+def spread_note(odds: Spread) -> list[Block]:
+    if len(odds.numbers()) < 2 or odds.tail > 0.1:
+        return []
+    middle = f"at least four rolls in five come to {odds.quantile(0.1):,} to {odds.quantile(0.9):,}"
+    return [Line(f"The median is {odds.median:,}, the standard deviation {odds.std:,.2f}, and {middle}.", "quiet")]
 
 
 def tail_note(odds: Spread) -> list[Block]:

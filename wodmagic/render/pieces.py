@@ -109,7 +109,7 @@ def tracker(block: b.Tracker, live: bool = False) -> str:
         tag("b", name) + " " + span(safe(notes[0]), "opacity:0.7;font-size:11px") + chips,
         f"{ROW};gap:2px 6px;flex:1 1 170px;max-width:230px",
     )
-    meters = div("".join(map(meter, block.meters)), f"{ROW};gap:2px 14px;flex:3 1 160px")
+    meters = div("".join(map(meter, block.meters)), f"{ROW};gap:2px 14px;flex:3 1 230px")
     edge, fill = RULED, "rgba(128,128,128,0.08)"
     if block.out and not block.dead:
         edge, fill = TONES["awful"], "rgba(197,52,63,0.14)"

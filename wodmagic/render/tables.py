@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from ..core.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, not_counted, worded
 from ..core.errors import WodmagicError
-from ..core.odds import Odds, amount
+from ..core.odds import STATISTICS, Odds, amount
 from ..core.results import Table
 from ..core.telling import telling_of
 from .distributions import numeric, odds_blocks, title
@@ -21,10 +21,27 @@ def quantities(table: Table) -> list[str]:
     first = next(iter(table.values()))
     known = (*(first.rule.outcomes if first.rule else ()), *first.measures())
     asked = [name for name in table.caption.show if name in known]
+    if statistics := [name for name in table.caption.show if name in STATISTICS]:
+        measure = next(
+            (
+                name
+                for name in (*asked, first.unit, *first.measures())
+                if name and name in (first.unit, *first.measures())
+            ),
+            "",
+        )
+        return [f"{name} {measure}".strip() for name in statistics]
     return [name for name in asked if is_chance(first, name) == is_chance(first, asked[0])] or [""]
 
 
+def _statistic(quantity: str) -> str:
+    word = quantity.partition(" ")[0]
+    return word if word in STATISTICS else ""
+
+
 def is_chance(odds: Odds, quantity: str) -> bool:
+    if _statistic(quantity):
+        return False
     return quantity not in odds.measures() if quantity else not numeric(odds)
 
 
@@ -32,14 +49,19 @@ def value(odds: Odds, quantity: str) -> Amount | None:
     if is_chance(odds, quantity):
         chance = odds[quantity] if quantity else odds.chance
         return None if chance is None else amount(chance)
+    statistic = _statistic(quantity)
+    measure = quantity.removeprefix(statistic).strip()
     try:
-        return Amount((odds.of(quantity) if quantity else odds).exact_mean())
+        numbers = odds.of(measure) if measure else odds
+        return Amount(getattr(numbers, statistic) if statistic else numbers.exact_mean())
     except WodmagicError:
         return None
 
 
 def described(odds: Odds, quantity: str) -> str:
     rule = odds.rule
+    if _statistic(quantity):
+        return quantity.replace("std", "standard deviation of").removesuffix(" of")
     if not is_chance(odds, quantity):
         return f"{'' if rule and rule.certain else 'mean '}{quantity or odds.unit}".strip()
     if quantity or not rule:

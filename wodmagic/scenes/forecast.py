@@ -18,6 +18,7 @@ from ..core.blocks import (
     Headline,
     Line,
     Listing,
+    Plottable,
     Section,
     Showable,
     Title,
@@ -29,13 +30,14 @@ from ..core.errors import UnknownName, either
 from ..core.game import is_track
 from ..core.odds import Brief, Caption, Distribution, Estimate, Odds, Share, Weights, amount, chance_record
 from ..core.steps import ROUNDS
+from ..core.telling import telling_of
 from .cast import Named
 from .scene import Scene, Situation
 
 _MOST_SHOWN = 12
 
 
-class Forecast(Showable):
+class Forecast(Plottable):
     """The odds of each step and of how the cast ends up: Fractions if `exact`, else floats with an `interval`."""
 
     def __init__(
@@ -222,6 +224,21 @@ class Forecast(Showable):
                 blocks.append(Section([Beside(left[:_MOST_SHOWN])], title, folded=fights or not pc))
         return blocks
 
+    def plotted_blocks(self) -> list[Block]:
+        """One chart: the chance of each step that is judged, and of each fall."""
+        judged = [step for step in self.scene.steps if step.key in self.steps and not isinstance(step.rule, Effect)]
+        chances = {
+            f"{step.key}: {telling_of(step.rule).success_name()}": chance
+            for step in judged
+            if (chance := self.steps[step.key].chance) is not None
+        }
+        chances |= {f"{name} dies": chance for name, chance in self.dead.items() if chance}
+        chances["a PC dies"] = self.any_pc_dead
+        return [
+            Title(self.scene.title or "Forecast"),
+            Bars([Bar(name, [amount(each)]) for name, each in chances.items()]),
+        ]
+
     def _left_charts(self, pc: bool) -> list[Section]:
         tracks = {trait: self._left(trait) for trait in self.scene.game.tracks}
         charts = []
@@ -239,7 +256,7 @@ def _reading(meter: Block) -> tuple[int, int]:
     return meter[1], meter.of
 
 
-class Danger(Named[Any], Showable):
+class Danger(Named[Any], Plottable):
     """Forecasts by the number of foes."""
 
     def __init__(self, foe: str, forecasts: Mapping[int, Forecast]) -> None:

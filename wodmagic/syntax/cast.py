@@ -55,7 +55,7 @@ class Group(NamedTuple):
 
 
 @cache
-def _keywords() -> frozenset[str]:
+def released_keywords() -> frozenset[str]:
     """The list never grows, or stored encounters would stop opening. A name comes before any later keyword."""
     return frozenset((Path(__file__).parent / "reserved.txt").read_text("utf-8").splitlines())
 
@@ -64,7 +64,7 @@ def check_name(name: str) -> None:
     cursor = Cursor(name[:_LONGEST_NAME])
     if not any(token.kind == "word" for token in cursor.tokens) or len(name) > _LONGEST_NAME:
         raise WodmagicError(f"A character needs a name with a letter in it, of at most {_LONGEST_NAME} characters.")
-    if translations().get(name_key(name), name_key(name)) in _keywords() or starts_with_dice(cursor):
+    if translations().get(name_key(name), name_key(name)) in released_keywords() or starts_with_dice(cursor):
         raise WodmagicError(f"`{name}` is a keyword, so it cannot be a name. Choose another, such as `Old {name}`.")
 
 

@@ -32,6 +32,10 @@ class Grammar:
     def after_terms(self, reader: Any, draft: Any, terms: Any) -> None:
         """Take what may follow the terms without a keyword."""
 
+    def bare_value(self, reader: Any, draft: Any) -> bool:
+        """Take a value that stands among the options without a keyword."""
+        return False
+
     def ends_here(self, reader: Any) -> bool:
         """Whether the options are over. It may take words that mean nothing."""
         return False

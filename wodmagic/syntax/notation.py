@@ -10,34 +10,35 @@ from ..core import limits
 from ..core.errors import WodmagicError, pointing
 from ..core.formula import (
     Chain,
-    Explode,
     Formula,
+    Function,
+    Group,
     Handful,
     Keep,
-    Modifier,
-    Reroll,
+    Varying,
     combined,
     handfuls,
     node_bounds,
     walked,
 )
 from .draft import Slot, Template
+from .handfuls import DICE, handful, keeps_of
 from .notation_mends import mend_for
 from .tokens import Cursor, normalised
 
-_NUMBER = r"\d+"
-_HEAD = rf"({_NUMBER})?[dкдw]({_NUMBER}|%|f)"
-_MODIFIER = (
-    rf"(?P<keep>kh|kl|dh|dl|k)(?P<kept>{_NUMBER})?"
-    rf"|(?P<explode>[!x])(?:(?:>=|≥)(?P<from>-?{_NUMBER}))?"
-    rf"|(?P<test>ro|rr|cs|(?=[<>]=|[≥≤]))(?P<sign><=|>=|[≥≤=])?(?P<face>-?{_NUMBER})"
-)
-_DICE = re.compile(_HEAD + f"(?:{re.sub(r'P<[a-z]+>', ':', _MODIFIER)})*", re.IGNORECASE)
-_HEAD_ONLY, _MODIFIER_ONLY = re.compile(_HEAD, re.IGNORECASE), re.compile(_MODIFIER, re.IGNORECASE)
-_PLAIN_NUMBER = re.compile(_NUMBER)
+_FUNCTION = re.compile(r"(max|min|abs|floor|ceil|round) ?\(", re.IGNORECASE)
+_NOTE = re.compile(r" *\[[^\[\]]*[^\W\d_][^\[\]]*\]")
+_KEEPS = re.compile(r"(?:(?:kh|kl|dh|dl|k)\d*|d\d+)*", re.IGNORECASE)
+_JUNK = re.compile(r"[^\s,()*/+\[}-]+")
+_PLAIN_NUMBER = re.compile(r"\d+")
 _SIGNS, _CLOSING = re.compile(r"[ +-]*"), re.compile(r" *\)")
 _PRECEDENCE = re.compile(r" *(\+|-(?!-?[^\W\d_]{2}))"), re.compile(r" *([*/])")  # a dash before a word is no minus
-_LEADS = re.compile(r"[\d .()*/+-]*?(?:\d[dкдwk](?:\d|%)|\ddf|(?<![^\W\d])[dкдw](?:\d|%|f\b))", re.IGNORECASE)
+_SOME_DICE = r"(?:\d[dкдwk](?:\d|%|\{)|\ddf|(?<![^\W\d])[dкдw](?:\d|%|\{|f\b))"
+_LEADS = re.compile(
+    rf"[\d .()*/+-]*?{_SOME_DICE}|"
+    rf"[\d .*/+-]*(?:[({{]|{_FUNCTION.pattern})(?:[\d .,(){{}}*/+-]|{_FUNCTION.pattern})*?{_SOME_DICE}",
+    re.IGNORECASE,
+)
 _RANGE = re.compile(r"(?:(?:^|(?<=[(*/+=-]))-)?\d+\.\.-?\d+")
 NUMBERS = re.compile(rf"{_RANGE.pattern}|\d+")
 
@@ -49,7 +50,7 @@ def starts_with_dice(cursor: Cursor) -> bool:
 def only_d10s(cursor: Cursor) -> bool:
     """Whether all the dice in the rest of the line are plain d10s."""
     text = _without_ranges(cursor.plain)
-    dice = [found for found in _DICE.finditer(text, cursor.peek().start) if not text[: found.start()][-1:].isalpha()]
+    dice = [found for found in DICE.finditer(text, cursor.peek().start) if not text[: found.start()][-1:].isalpha()]
     return all(re.fullmatch(r"\d*[dкдw]10(?![!<>=\w]).*", text[found.start() :], re.IGNORECASE) for found in dice)
 
 
@@ -106,10 +107,11 @@ def role(text: str, start: int, end: int) -> str:
 class _Parser:
     """Reads notation from a place in a line, and stops where it ends. `typed` is the line as errors repeat it."""
 
-    def __init__(self, typed: str, text: str, start: int, read_dice: Callable[[str], Formula] = len) -> None:
+    def __init__(self, typed: str, text: str, start: int, read_dice: Callable[[str], Handful] | None = None) -> None:
         self.typed, self.text, self.start, self.at = typed, text, start, start
         self.read_dice = read_dice  # not needed where only the end is wanted
         self.depth = 0
+        self.exactly = False  # inside a function that rounds, `/` is the true quotient
         self.last = start  # where the latest number or dice began
 
     def whole(self) -> Formula:
@@ -126,43 +128,105 @@ class _Parser:
         first, rest = self.operations(level + 1), []
         while operator := _PRECEDENCE[level].match(self.text, self.at):
             self.at = operator.end()
-            rest.append((operator[1], self.operations(level + 1)))
+            rest.append(("÷" if operator[1] == "/" and self.exactly else operator[1], self.operations(level + 1)))
         return Chain(first, tuple(rest)) if rest else first
 
     def signed(self) -> Formula:
         signs = _SIGNS.match(self.text, self.at)
         assert signs
         self.at = signs.end()
-        operand = self.bracketed() if self.text.startswith("(", self.at) else self.operand()
+        operand = self.term()
+        if note := _NOTE.match(self.text, self.at):
+            self.at = note.end()
         if signs[0].count("-") % 2 == 0:
             return operand
         return -operand if isinstance(operand, int) else Chain(0, (("-", operand),))
 
-    def bracketed(self) -> Formula:
+    def term(self) -> Formula:
+        if called := _FUNCTION.match(self.text, self.at):
+            return self.function(called[1].lower(), called.end() - 1)
+        if not self.text.startswith(("(", "{"), self.at):
+            return self.operand()
+        start, braces = self.at, self.text[self.at] == "{"
+        parts = self.bracketed()
+        if not braces and len(parts) == 1:
+            return self.counted(parts[0], start)
+        keeps = _KEEPS.match(self.text, self.at)
+        assert keeps
+        self.last, self.at = start, keeps.end()
+        if junk := _JUNK.match(self.text, self.at):
+            raise self.error("A group takes only `kh`, `kl`, `dh` or `dl`, among its subtotals.", *junk.span())
+        if keeps[0] and len(parts) == 1:
+            raise self.error(
+                "Rollers disagree about keeping from a group of one. Write `4d6kh3`, or `{1d8,1d6}kh1`.", start, self.at
+            )
+        return Group(tuple(parts), keeps_of(keeps[0]))
+
+    def function(self, name: str, bracket: int) -> Formula:
+        start, self.at, outside = self.at, bracket, self.exactly
+        self.exactly = outside or name in ("floor", "ceil", "round")
+        parts = self.bracketed()
+        self.exactly = outside
+        if name in ("max", "min") and len(parts) > 1:
+            return self.counted(Group(tuple(parts), (Keep(1, name == "max"),), name), start)
+        if name in ("max", "min"):
+            raise self.error(f"`{name}` chooses among two or more, as in `{name}(1d8, 1d6)`.", start, self.at)
+        if len(parts) > 1:
+            raise self.error(f"`{name}` takes one value, as in `{name}(1d6/2)`.", start, self.at)
+        return self.counted(Function(name, parts[0]), start)
+
+    def counted(self, count: Formula, start: int) -> Formula:
+        """Dice that touch a bracket are as many as it comes to."""
+        dice = DICE.match(self.text, self.at)
+        if not dice or dice[0][0].isdigit():
+            if junk := _JUNK.match(self.text, self.at):
+                self.last = start
+                raise self.misspelt(junk[0], start, junk.end())
+            return count
+        one = self.operand()
+        if not isinstance(one, Handful):
+            return count
+        low, high = walked(count, _checked_bounds)
+        if "÷" in repr(count) and not isinstance(count, Function):
+            raise self.error("The number of dice must be whole. Put `floor` or `ceil` around it.", start, self.at)
+        if low < 0 or high > limits.DICE:
+            raise self.error(
+                f"The number of dice goes from 0 to {limits.DICE:,}. Bound it with `max` or `min`.", start, self.at
+            )
+        return Varying(count, one) if handfuls(count) else Varying(count, one).so_many(low)
+
+    def bracketed(self) -> list[Formula]:
+        """What stands between commas, up to the closing bracket."""
+        closing = re.compile(r" *\}") if self.text[self.at] == "{" else _CLOSING
         self.at += 1
         self.depth += 1
         if self.depth > limits.BRACKETS:
             raise self.error(f"Brackets go at most {limits.BRACKETS} deep. Remove some.", self.at - 1, self.at)
-        inner = self.operations(0)
-        if not (closing := _CLOSING.match(self.text, self.at)):
+        parts = [self.operations(0)]
+        while comma := re.compile(" *,").match(self.text, self.at):
+            self.at = comma.end()
+            parts.append(self.operations(0))
+        if not (closed := closing.match(self.text, self.at)):
             raise self.unmatched()
-        self.at = closing.end()
+        self.at = closed.end()
         self.depth -= 1
-        return inner
+        return parts
 
     def operand(self) -> Formula:
-        dice = _DICE.match(self.text, self.at)
+        dice = DICE.match(self.text, self.at)
         found = dice or _PLAIN_NUMBER.match(self.text, self.at)
         if not found:
             raise self.error("A number or dice, such as `2d6`, should stand here.", self.at, self.at + 1)
         self.last, self.at = found.span()
-        if junk := re.compile(r"[^\s,()*/+-]+").match(self.text, self.at):
+        if junk := _JUNK.match(self.text, self.at):
             raise self.misspelt(junk[0], self.last, junk.end())
-        return self.read_dice(found[0]) if dice else int(found[0])
+        if not dice:
+            return int(found[0])
+        return self.read_dice(found[0]) if self.read_dice else 1
 
     def misspelt(self, junk: str, start: int, end: int, spaced: bool = False) -> WodmagicError:
         before, operand = self.typed[self.start : self.last], self.typed[self.last : self.at]
-        dice = bool(_DICE.fullmatch(self.text, self.last, self.at))
+        dice = bool(DICE.fullmatch(self.text, self.last, self.at))
         return self.error(mend_for(before, operand, junk, dice, spaced, _valid), start, end)
 
     def unmatched(self) -> WodmagicError:
@@ -175,7 +239,7 @@ class _Parser:
 def _valid(text: str) -> bool:
     """A suggestion that is itself misspelt is not asked for suggestions."""
     text = _without_ranges(normalised(text))
-    if re.search(r"[^\d ()*/+-]", _DICE.sub("", text)):
+    if re.search(r"[^\d ()*/+-]", DICE.sub("", text)):
         return False
     try:
         formula(text)
@@ -187,7 +251,7 @@ def _valid(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def formula(text: str) -> Formula:
     """Notation that has no ranges, checked against the limits."""
-    result = _Parser(text, text, 0, _handful).whole()
+    result = _Parser(text, text, 0, handful).whole()
     walked(result, _checked_bounds)
     dice = handfuls(result)
     if sum(each.number for each in dice) > limits.DICE:
@@ -199,7 +263,7 @@ def formula(text: str) -> Formula:
 
 def _checked_bounds(node: Formula, below: list[tuple[int, int]]) -> tuple[int, int]:
     def operate(sign: str, left: tuple[int, int], right: tuple[int, int]) -> tuple[int, int]:
-        if sign == "/" and right[0] <= 0 <= right[1]:
+        if sign in "/÷" and right[0] <= 0 <= right[1]:
             raise WodmagicError("This could divide by zero. Use a divisor that is always above zero, or always below.")
         return _bounded(combined(sign, left, right))
 
@@ -210,58 +274,3 @@ def _bounded(span: tuple[int, int]) -> tuple[int, int]:
     if max(map(abs, span)) > limits.TOTAL:
         raise WodmagicError(f"Totals go up to {limits.TOTAL:,}. Use smaller numbers.")
     return span
-
-
-def _handful(text: str) -> Handful:
-    text = text.lower()
-    head = _HEAD_ONLY.match(text)
-    if head is None:
-        raise WodmagicError(f"`{text}` is not dice. Write them as `2d6`.")
-    number, sides = int(head[1] or 1), {"%": 100, "f": 3}.get(head[2]) or int(head[2])
-    if number > limits.DICE:
-        raise WodmagicError(f"Notation throws at most {limits.DICE:,} dice. Ask for fewer.")
-    if not 1 <= sides <= limits.SIDES:
-        raise WodmagicError(f"A die has 1 to {limits.SIDES:,} sides, not {sides:,}.")
-    faces = range(-1, 2) if head[2] == "f" else range(1, sides + 1)
-    modifiers: list[Modifier] = []
-    counted, at = None, head.end()
-    while at < len(text):
-        found = _MODIFIER_ONLY.match(text, at)
-        if found is None or counted is not None:
-            raise WodmagicError(f"`{text[at:]}` cannot follow here. Counting comes last, once: `5d10!>=9cs>=8`.")
-        at = found.end()
-        if found["keep"]:
-            kept = min(int(found["kept"] or 1), limits.THROWN)
-            modifiers.append(Keep(kept, highest=found["keep"][-1] != "l", drop=found["keep"][0] == "d"))
-        elif found["explode"]:
-            modifiers.append(_explode(faces, found["from"], modifiers))
-        elif found["test"] in ("ro", "rr"):
-            modifiers.append(_reroll(faces, _faces(faces, found["sign"], int(found["face"])), found["test"] == "rr"))
-        elif found["sign"] in (None, "="):
-            raise WodmagicError(f"Counting needs a direction. Write `cs>={found['face']}` or `cs<={found['face']}`.")
-        else:
-            counted = _faces(faces, found["sign"], int(found["face"]))
-    return Handful(number, faces, tuple(modifiers), counted)
-
-
-def _faces(faces: range, sign: str | None, face: int) -> range:
-    low = faces.start if sign in ("<=", "≤") else max(face, faces.start)
-    stop = faces.stop if sign in (">=", "≥") else min(face + 1, faces.stop)
-    return range(low, stop) if low < stop else range(0)
-
-
-def _explode(faces: range, lowest: str | None, earlier: list[Modifier]) -> Explode:
-    exploding = faces[-1:] if lowest is None else _faces(faces, ">=", int(lowest))
-    if exploding == faces:
-        raise WodmagicError("Every face would explode, so the roll would never end. Leave a face that does not.")
-    if not exploding:
-        raise WodmagicError(f"No face would explode: this die goes up to {faces[-1]}. Lower the number.")
-    if any(isinstance(modifier, Explode) for modifier in earlier):
-        raise WodmagicError("One `!` already explodes again and again, adding a die each time. Use one.")
-    return Explode(exploding)
-
-
-def _reroll(faces: range, rerolled: range, again: bool) -> Reroll:
-    if again and rerolled == faces:
-        raise WodmagicError("Every face would be rerolled, so the roll would never end. Use `ro`, or leave a face.")
-    return Reroll(rerolled, again)

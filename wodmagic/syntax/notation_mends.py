@@ -15,7 +15,11 @@ def mend_for(before: str, operand: str, junk: str, dice: bool, spaced: bool, val
 
     def write(readings: Mapping[str, str]) -> str:
         whole = {text if opened else before + text: meaning for text, meaning in readings.items()}
-        ways = [f"`{text}` {meaning}".strip() for text, meaning in whole.items() if valid(text.partition(" dc ")[0])]
+        ways = [
+            f"`{text}` {meaning}".strip()
+            for text, meaning in whole.items()
+            if valid(re.split(" dc | at most ", text)[0])
+        ]
         return f"Write {', '.join(ways[:-1])}{', or ' if ways[1:] else ''}{ways[-1]}." if ways else "Leave it out."
 
     if junk[0] in "<>=":
@@ -32,12 +36,9 @@ def mend_for(before: str, operand: str, junk: str, dice: bool, spaced: bool, val
     if operand[-1] in "!xX" and digits:
         readings = {f"{operand[:-1]}*{number}": "", f"{operand[:-1]}!>={number}": ""}
         return f"Does that multiply or explode? {write(readings)}"
-    if re.fullmatch(r"d\d+", junk):
-        readings = {f"{operand}dl{number}": "for the lowest", f"{operand}dh{number}": "for the highest"}
-        return f"Drop which dice? {write(readings)}"
     return (
         f"`{junk}` is no modifier. Dice take `kh`, `kl`, `dh`, `dl`, `!`, `ro`, "
-        "`rr`, `>=` and `<=`; a label needs a space."
+        "`rr`, `min`, `max`, `>=`, `<=`, `f` and `s`; a label needs a space."
     )
 
 
@@ -48,7 +49,7 @@ def _comparison(operand: str, junk: str, number: int, dice: bool, spaced: bool, 
     sign, step = ("<=", -1) if junk[0] == "<" else (">=", 1)
     strict = junk[0] in "<>" and junk[1:2] != "="
     if junk[0] == "<":
-        total = {f"{operand} dc {number + (not strict)}": "to test the total, whose failure is what you ask"}
+        total = {f"{operand} at most {number - strict}": "to test the total"}
     else:
         total = {f"{operand} dc {number + strict}": "to test the total"}
     if not dice:

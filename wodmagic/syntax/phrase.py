@@ -13,7 +13,7 @@ from ..core.effects import Effect
 from ..core.errors import Unused, WodmagicError, either
 from ..core.fields import Field, fields_of, total
 from ..core.game import GAMES, Game, default_game
-from ..core.odds import Caption
+from ..core.odds import STATISTICS, Caption
 from ..core.rule import RULES, Rule
 from ..scenes.cast import Character
 from .draft import Draft, Phrase, Slot
@@ -54,8 +54,11 @@ def all_rules(game: Game | None = None) -> tuple[type[Rule], ...]:
 
 
 def built_in() -> list[type[Rule]]:
-    package = __name__.partition(".")[0]
-    return [rule for rule in dict.fromkeys(all_rules()) if rule.__module__.startswith(f"{package}.")]
+    return list(filter(_is_built_in, dict.fromkeys(all_rules())))
+
+
+def _is_built_in(rule: type[Rule]) -> bool:
+    return rule.__module__.partition(".")[0] == __name__.partition(".")[0]
 
 
 def heads(game: Game | None = None) -> dict[str, type[Rule]]:
@@ -66,7 +69,8 @@ def heads(game: Game | None = None) -> dict[str, type[Rule]]:
 
 @lru_cache(maxsize=8)
 def _heads(rules: tuple[type[Rule], ...]) -> dict[str, type[Rule]]:
-    return {fold(name): rule for rule in rules if rule.spoken for name in rule.names}
+    house_last = sorted(rules, key=lambda rule: not _is_built_in(rule))
+    return {fold(name): rule for rule in house_last if rule.spoken for name in rule.names}
 
 
 def read_phrases(text: str, scope: Scope | None = None) -> list[Phrase]:
@@ -86,6 +90,10 @@ def read_phrases(text: str, scope: Scope | None = None) -> list[Phrase]:
 def read_phrase(text: str, scope: Scope) -> Phrase:
     cut = normalised(text).find("#")
     body, label = (text, "") if cut < 0 else (text[:cut], text[cut + 1 :].strip())
+    body = re.sub(r"(?i)^[/!](?:roll|r) +", "", body.strip())  # as pasted from a chat
+    body = re.sub(
+        r"\[\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\]", lambda found: found[1] if found[0] == body else f"({found[1]})", body
+    )
     return PhraseReader(body.strip(), scope).phrase(label)
 
 
@@ -99,6 +107,7 @@ class PhraseReader:
         self.hints: list[str] = []
         self.unused: list[Unused] = []
         self.named_game = False
+        self.actor: Character | None = None  # if the phrase starts with one
 
     def phrase(self, label: str) -> Phrase:
         cursor = self.cursor
@@ -194,6 +203,7 @@ class PhraseReader:
         actor = self.character() if named and length >= cursor.look(heads())[1] else None
         if actor:
             cursor.skip(":", ",")
+        self.actor = actor
         for grammar in GRAMMARS.values():
             if rule := grammar.prefix(self):
                 return actor or self.character(), rule
@@ -213,7 +223,11 @@ class PhraseReader:
             word.key in standard() or english(word.key) != word.key or (actor and word.key in actor.member.ratings())
         )
         traits = (*standard().names(), *actor.member.ratings()) if actor else ()
-        if word.kind == "word" and not known and not any(trait.startswith(word.key) for trait in traits):
+        if (
+            word.kind == "word"
+            and not (known or starts_with_dice(cursor))
+            and not any(trait.startswith(word.key) for trait in traits)
+        ):
             rules = [name for name, rule in heads().items() if actor or rule in RULES.values()]
             for length in (1, 2) if cursor.peek(1).kind != "end" else (1,):
                 if meant := near_miss(cursor.run(length), rules):
@@ -264,6 +278,8 @@ class PhraseReader:
             draft.values[leading.name] = value
         while cursor.skip(",") or not cursor.done:
             first = cursor.at
+            if grammar.bare_value(self, draft):
+                continue
             if terms and (
                 terms.signed() or (cursor.peek().kind in NUMERIC and not terms.terms and not terms.spec.signed)
             ):
@@ -338,7 +354,7 @@ class PhraseReader:
         cursor, first = self.cursor, self.cursor.at
         word = cursor.words(*COMMON, *_DICE_WORDS)
         if word == "show" and rule:
-            names = (*VIEWS, *rule.measures, *rule.counted, *rule.outcomes)
+            names = (*VIEWS, *STATISTICS, *rule.measures, *rule.counted, *rule.outcomes)
             shown = cursor.match({fold(name): name for name in names})
             if not shown and (cursor.peek().kind in NUMERIC or near_miss(cursor.peek().key, map(fold, names))):
                 raise cursor.error(f"`show` is followed by {either(map(fold, names))}.", first, cursor.at + 1)

@@ -15,9 +15,9 @@ def spelled_rule(rule: Rule) -> str:
     return spelled_values(type(rule), values)
 
 
-def spelled_values(rule: type[Rule], values: Mapping[str, Any], always: Collection[str] = ()) -> str:
+def spelled_values(rule: type[Rule], values: Mapping[str, Any], always: Collection[str] = (), head: bool = True) -> str:
     """A value may be text already, such as a range, or the values of a side. Defaults are left out, unless `always`."""
-    parts = [rule.names[0]] if rule.spoken and rule.names and rule.names[0] in RULES else []
+    parts = [rule.names[0]] if head and rule.spoken and rule.names and rule.names[0] in RULES else []
     for spec in in_spelled_order(rule):
         value = values.get(spec.name, spec.default)
         if value is not None and (value != spec.default or spec.required or spec.positional or spec.name in always):
@@ -35,7 +35,8 @@ def _spelled(spec: Field, value: Any) -> str:
     if spec.kind in ("flag", "tag"):
         return spec.keyword if spec.kind == "flag" else str(value)
     if spec.kind == "side":
-        value = spelled_rule(value) if isinstance(value, Rule) else spelled_values(spec.side, value)
+        values = vars(value) if isinstance(value, Rule) else value
+        value = spelled_values(spec.side, values, head=False)
     if spec.kind == "formula":
         value = value if isinstance(value, str) else spelled(value)
     return str(value) if spec.positional and spec.kind == "formula" else f"{spec.keyword} {value}"

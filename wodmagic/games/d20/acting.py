@@ -288,7 +288,7 @@ class Acting(Harming):
             hit, fell = yield self._attack(doer, action, target, turn)
             return self._unless_over(doer.side, self.after_attack(doer.sheet, turn, hit), fell)
         if isinstance(effect, Harm):
-            fell = yield self.befall(target, self._dealt_by(doer, action, effect), rolled)
+            fell = yield self.befall(target, self.dealt_by(doer, action, effect), rolled)
             return self._unless_over(doer.side, turn, fell)
         if isinstance(effect, Healing):
             yield Change(target, BODY, healed, (rolled,))
@@ -299,7 +299,7 @@ class Acting(Harming):
             yield Tell(events.Blessed(doer.place.value, target, boon))
         return turn
 
-    def _dealt_by(self, doer: Doer, action: Action, harm: Harm) -> Harm:
+    def dealt_by(self, doer: Doer, action: Action, harm: Harm) -> Harm:
         save = harm.save
         if save:
             save = save._replace(dc=save.dc + self.dc_change(doer.bearing), magic=action.spell or action.slot > 0)
@@ -351,7 +351,7 @@ class Acting(Harming):
         fell = yield after_blow
         assert isinstance(action.effect, Attack)
         for rider in action.effect.riders if stands else ():
-            fell = fell or (yield self._ride(target, self._dealt_by(doer, action, rider)))
+            fell = fell or (yield self._ride(target, self.dealt_by(doer, action, rider)))
         return True, fell
 
     @chain

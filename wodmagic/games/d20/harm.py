@@ -106,7 +106,9 @@ class Harming(Fight):
 
     @chain
     def _blow(self, target: int, harm: Harm, degree: str | None, amounts: tuple[int, ...]) -> Moves:
-        sheet, bearing = self.sheet(target), (yield Look(target, BEARING))
+        return self.blow_of(self.sheet(target), (yield Look(target, BEARING)), harm, degree, amounts)
+
+    def blow_of(self, sheet: Any, bearing: Bearing, harm: Harm, degree: str | None, amounts: tuple[int, ...]) -> Blow:
         blow = Blow(critical=degree == "critical_failure")
         for damage, amount in zip(harm.damage, amounts, strict=True):
             left = self.after_save(sheet, harm, degree, max(0, amount)) if degree else amount

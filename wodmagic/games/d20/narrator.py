@@ -22,10 +22,21 @@ from .telling import dimmed, natural_mark
 _DEGREES = {"critical_success": "critically passes", "success": "passes", "failure": "fails"}
 
 
-def _roll(tried: Tried, against: str) -> str:
+def roll_words(tried: Tried, against: str) -> str:
     """`12 + 5 = 17 against AC 15`."""
     bonus = tried.total - tried.natural
     return f"{tried.natural} {'−' if bonus < 0 else '+'} {abs(bonus)} = {tried.total} against {against} {tried.against}"
+
+
+def faces_of(dice: Sequence[Die], roll: Tried | None) -> list[Face]:
+    """The d20 that counts is marked, and the one that does not is dropped."""
+    if roll is None:
+        return [Face(die) for die in dice]
+    twenties = [die for die in dice[:2] if die.sides == 20 and not die.who]
+    if len(twenties) == 2:
+        dice = (*dimmed(twenties, 1 if roll.natural == max(die.face for die in twenties) else -1), *dice[2:])
+    passed = roll.outcome in ("hit", "critical", *PASSED)
+    return [Face(die, "" if die.who else natural_mark(die, passed)) for die in dice]
 
 
 class D20Narrator(Narrator):
@@ -85,20 +96,10 @@ class D20Narrator(Narrator):
         if isinstance(told.event, Ordered):
             return None
         text, outcome = _Sentences(self, routine, told).of(told.event)
-        faces = [face for path in told.paths for face in self._faces(path.dice, path)]
+        faces = []
+        for path in told.paths:
+            faces += faces_of(path.dice, next((beat.result for beat in path.yielding(Tried)), None))
         return Report(text, outcome, [face.die for face in faces], [DiceRow(faces)] if faces else [])
-
-    def _faces(self, dice: tuple[Die, ...], path: Any) -> list[Face]:
-        """The d20 that counts is marked, and the one that does not is dropped."""
-        tried = path.yielding(Tried)
-        if not tried:
-            return [Face(die) for die in dice]
-        roll: Tried = tried[0].result
-        twenties = [die for die in dice[:2] if die.sides == 20 and not die.who]
-        if len(twenties) == 2:
-            dice = (*dimmed(twenties, 1 if roll.natural == max(die.face for die in twenties) else -1), *dice[2:])
-        passed = roll.outcome in ("hit", "critical", *PASSED)
-        return [Face(die, "" if die.who else natural_mark(die, passed)) for die in dice]
 
 
 class _Sentences:
@@ -115,7 +116,7 @@ class _Sentences:
     def save(self) -> str:
         """The roll of a save, in brackets, if one was made."""
         tried = self.told.results(Tried)
-        return f" ({_roll(tried[-1], 'DC')})" if tried else ""
+        return f" ({roll_words(tried[-1], 'DC')})" if tried else ""
 
     def of(self, event: Any) -> tuple[str, Any]:
         """The sentence, and the outcome for the log."""
@@ -174,7 +175,7 @@ class _Sentences:
     def attacked(self, event: events.Attacked) -> tuple[str, str]:
         actor, target, blow = self.name(event.actor), self.name(event.target), event.blow
         means = f" with {event.action.name}" if event.action.name else ""
-        roll = _roll(self.told.results(Tried)[0], "AC")
+        roll = roll_words(self.told.results(Tried)[0], "AC")
         guard = "" if blow.guard is None else self.routine.members[event.target].sheet.all_actions[blow.guard].name
         if not blow.hit:
             return f"{actor} misses {target}{means} ({roll})" + (f", turned by {guard}" if guard else ""), "miss"

@@ -92,5 +92,6 @@ class DndNarrator(D20Narrator):
 GUIDES["D&D 5e"] = (
     ("dnd +5 dc 15", "a check; add `advantage`, `bless` or `guidance`"),
     ("dnd attack +5 ac 15", "an attack roll, with its critical hit"),
+    ("dnd attack +7 1d8+4 ac 15 attacks 2", "damage a round; also `dnd save +3 dc 15 8d6 half`"),
     ("deathsave failures 1", "death saves, to the end"),
 )

@@ -7,8 +7,9 @@ import re
 from ...syntax.grammar import Grammar, reads
 from ...syntax.notation import starts_with_dice
 from ...syntax.phrase import PhraseReader
+from ...syntax.tokens import Cursor
 from ..d20.actions import DAMAGE_TYPES
-from .rules import Notation
+from .rules import Notation, Opposed
 
 
 @reads(Notation)
@@ -16,10 +17,13 @@ class NotationGrammar(Grammar):
     last_resort = True
     signed_faces = True
     plain_labels = tuple(DAMAGE_TYPES)
-    words = ("kh kl dh dl ! ro rr >= <=",)
+    words = ("kh kl dh dl ! ro rr >= <= !! !p min max f",)
 
-    def shape(self, reader: PhraseReader) -> type[Notation] | None:
-        return Notation if starts_with_dice(reader.cursor) else None
+    def shape(self, reader: PhraseReader) -> type[Notation | Opposed] | None:
+        if not starts_with_dice(reader.cursor):
+            return None
+        rival = re.search(r"(?i) (?:vs|versus|against)\b[.:]? *(.*)", reader.cursor.plain)
+        return Opposed if rival and starts_with_dice(Cursor(rival[1])) else Notation
 
     def after_side(self, reader: PhraseReader) -> None:
         """`2d6>=7` counts dice of 7 or more, of which there can be none."""
@@ -27,9 +31,12 @@ class NotationGrammar(Grammar):
         if found and (int(found[4]) > int(found[2]) or found[1] in ("d20", "1d20")) and found[3] == ">=":
             mend = f"To test the total, write `{found[1]} dc {found[4]}`."
         elif found and int(found[4]) >= int(found[2]) and found[3] == "<=":
-            mend = (
-                f"For the chance of a total of {found[4]} or less, ask for `{found[1]} dc {int(found[4]) + 1}` to fail."
-            )
+            mend = f"To roll under, write `{found[1]} at most {found[4]}`."
         else:
             return
         reader.hints.append(f"`{found[0]}` counts single dice. {mend}")
+
+
+@reads(Opposed)
+class OpposedGrammar(Grammar):
+    signed_faces = True

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ...core import limits
 from ...core.errors import WodmagicError
 from ...core.fields import field, flag, number
-from ...core.formula import Formula, Keep, expected_throws, handfuls, replace_dice
+from ...core.formula import Chain, Formula, Keep, expected_throws, handfuls, replace_dice
 from ...core.rule import Rule, register
 from ...core.steps import Step, Throw, itself
 from ..d20.rules import D20, Result
@@ -34,6 +35,12 @@ class Notation(Rule):
         slider=(1, 30),
         aliases=("ac", "vs", "diff", "difficulty"),
     )
+    or_less: bool = flag(
+        "roll under: the total must not pass the DC", aliases=("or under", "or lower"), optional=True, rare=True
+    )
+    at_most: int | None = number(
+        None, -limits.TOTAL, limits.TOTAL, "the same as `dc N or less`", slider=(1, 30), optional=True, rare=True
+    )
     advantage: bool = flag("throw a lone d20 twice and keep the higher", aliases=("adv",), rare=True)
     disadvantage: bool = flag("throw a lone d20 twice and keep the lower", aliases=("dis", "disadv"), rare=True)
 
@@ -44,13 +51,21 @@ class Notation(Rule):
         return replace_dice(self.formula, lambda dice: both if dice == D20 else dice)
 
     def start(self) -> Step:
+        if self.ceiling is not None:
+            return Throw(self.thrown(), _under, (self.ceiling,))
         return Throw(self.thrown(), itself) if self.dc is None else Throw(self.thrown(), _against, (self.dc,))
 
     @property
+    def ceiling(self) -> int | None:
+        return self.dc if self.or_less else self.at_most
+
+    @property
     def judged(self) -> bool:
-        return self.dc is not None
+        return self.dc is not None or self.at_most is not None
 
     def check(self) -> None:
+        if (self.or_less and self.dc is None) or (self.dc is not None and self.at_most is not None):
+            raise WodmagicError("To roll under a number, write `3d6 at most 10` or `3d6 dc 10 or less`.")
         twenties = [dice for dice in handfuls(self.formula) if dice.faces == D20.faces]
         if (self.advantage or self.disadvantage) and twenties != [D20]:
             raise WodmagicError(
@@ -63,3 +78,38 @@ class Notation(Rule):
 
 def _against(dc: int, total: int) -> Result:
     return Result("success" if total >= dc else "failure", total, total - dc)
+
+
+def _under(most: int, total: int) -> Result:
+    return Result("success" if total <= most else "failure", total, most - total)
+
+
+@register
+@dataclass(frozen=True)
+class Opposed(Rule):
+    """Any dice against any others."""
+
+    names = ("opposed dice",)
+    spoken = False
+    example = "2d6 vs 1d12"
+    outcomes = ("success", "tie", "failure")
+    favourable = ("success",)
+    measures = ("margin",)
+
+    formula: Formula = field("formula", 0, "the actor's dice", positional=True, required=True)
+    vs: Formula = field("formula", 0, "the opponent's dice", required=True, aliases=("versus", "against"))
+
+    def start(self) -> Step:
+        return Throw(Chain(self.formula, (("-", self.vs),)), _by_margin)
+
+    def throws(self) -> float:
+        return expected_throws(self.formula) + expected_throws(self.vs)
+
+
+class Lead(NamedTuple):
+    outcome: str
+    margin: int
+
+
+def _by_margin(margin: int) -> Lead:
+    return Lead("success" if margin > 0 else "failure" if margin else "tie", margin)

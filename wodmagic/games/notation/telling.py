@@ -2,44 +2,87 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, TypeVar
 
 from ...core import limits
 from ...core.blocks import Block, DiceRow, Face, Mark
 from ...core.dice import Die
-from ...core.formula import Handful, replace_dice, spelled
+from ...core.formula import Formula, Handful, evaluated, replace_dice, spelled
 from ...core.path import Path
+from ...core.rule import Rule
 from ...core.telling import GUIDES, Telling, tells
-from .rules import Notation
+from .rules import Notation, Opposed
+
+R = TypeVar("R", bound=Rule)
+_EXPLOSIONS = {"!": "Each further die adds into the one that exploded.", "p": "Each further die counts 1 less."}
+
+
+def _worked(formula: Formula, values: Iterator[int]) -> Formula:
+    return replace_dice(formula, lambda dice: next(values))
+
+
+def _working(formula: Formula, worked: Formula) -> str:
+    parts = dict.fromkeys([spelled(formula), spelled(worked), str(evaluated(worked, lambda dice: 0))])
+    return " = ".join(parts) + (", rounding down" if "'/'" in repr(worked) else "")
+
+
+def _mark(dice: Handful, die: Die) -> Mark:
+    if dice.counted is None or not die.kept or (dice.explosion and dice.explosion.kind):
+        return ""
+    return "success" if dice.worth(die.face) > 0 else "one" if dice.worth(die.face) else "miss"
+
+
+class DiceTelling(Telling[R]):
+    hoped = "success"
+
+    def picture(self, path: Path) -> list[Block]:
+        beats, rows = path.at(Handful.worth), list[Block]()
+        for beat in beats:
+            dice = beat.args[0]
+            faces = [Face(path.dice[place], _mark(dice, path.dice[place]), place) for place in beat.places]
+            if dice.order:
+                faces.sort(key=lambda face: face.die.face, reverse=dice.order == "sd")
+            rows.append(DiceRow(faces, spelled(dice) if len(beats) > 1 else ""))
+        return rows
+
+    def notes(self, path: Path) -> list[str]:
+        """Where a die counts as other than it shows."""
+        said = []
+        for beat in path.at(Handful.worth):
+            dice, thrown = beat.args[0], [path.dice[place] for place in beat.places]
+            if dice.explosion and dice.explosion.kind and len(thrown) > dice.number:
+                said.append(_EXPLOSIONS[dice.explosion.kind])
+            least, most = dice.clamp
+            if least is not None and any(die.face < least for die in thrown):
+                said.append(f"A die below {least} counts as {least}.")
+            if most is not None:
+                said.append(f"A die above {most} counts as {most}.")
+        return list(dict.fromkeys(said))
+
+
+@tells(Opposed)
+class OpposedTelling(DiceTelling[Opposed]):
+    tones = {"tie": "mixed"}
+    sums = ("success", "no success")
+
+    def why(self, path: Path) -> str:
+        values = iter(beat.result for beat in path.at(Handful.worth))
+        sides = [_working(side, _worked(side, values)) for side in (self.rule.formula, self.rule.vs)]
+        return " against ".join(sides) + (f", a margin of {path.end.margin}" if path.end.margin else "")
 
 
 @tells(Notation)
-class NotationTelling(Telling[Notation]):
-    hoped = "success"
-
+class NotationTelling(DiceTelling[Notation]):
     def headline(self, outcome: Any) -> str:
         return super().headline(outcome) if self.rule.judged else f"Total {outcome:,}"
 
     def why(self, path: Path) -> str:
-        values = iter(beat.result for beat in path.at(Handful.worth))
-        worked = spelled(replace_dice(self.rule.thrown(), lambda dice: next(values)))
-        total = path.end.total if self.rule.judged else path.end
-        parts = dict.fromkeys([spelled(self.rule.thrown()), worked, str(total)])
-        rounded = ", rounding down" if "/" in worked else ""
-        return " = ".join(parts) + rounded + (f" against {self.rule.dc}" if self.rule.judged else "")
-
-    def picture(self, path: Path) -> list[Block]:
-        def mark(dice: Handful, die: Die) -> Mark:
-            return "" if dice.counted is None or not die.kept else "success" if dice.worth(die.face) else "miss"
-
-        beats = path.at(Handful.worth)
-        return [
-            DiceRow(
-                [Face(path.dice[place], mark(beat.args[0], path.dice[place]), place) for place in beat.places],
-                spelled(beat.args[0]) if len(beats) > 1 else "",
-            )
-            for beat in beats
-        ]
+        rule, values = self.rule, iter(beat.result for beat in path.at(Handful.worth))
+        working = _working(rule.thrown(), _worked(rule.thrown(), values))
+        if rule.ceiling is not None:
+            return f"{working} against {rule.ceiling} or less"
+        return working + (f" against {rule.dc}" if rule.judged else "")
 
     def hints(self) -> list[str]:
         dice = self.rule.formula
@@ -51,5 +94,6 @@ class NotationTelling(Telling[Notation]):
 GUIDES["Any dice"] = (
     ("2d6+3", "a sum"),
     ("1d20+5 dc 15", "a sum against a number"),
+    ("2d6 vs 1d12", "opposed dice; `3d6 at most 10` rolls under"),
     ("4d6kh3", "keep the highest three; `!` explodes, `ro1` rerolls"),
 )

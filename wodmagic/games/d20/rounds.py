@@ -1,0 +1,154 @@
+"""Damage a round: the attacks and saves of a fight, against a target that never falls."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import Any, ClassVar, NamedTuple
+
+from ...core.errors import WodmagicError
+from ...core.fields import Term, field, number, total
+from ...core.formula import Formula, expected_throws
+from ...core.game import GAMES
+from ...core.rule import Rule
+from ...core.steps import Play, Step
+from ...fights.fight import FightRule
+from ...fights.moves import Aside
+from .acting import Doer, Swing, Turn
+from .actions import DAMAGE_TYPES, Action, Attack, Damage, Harm, Save
+from .blows import Blow, amounts, striking
+from .rules import dc_field
+from .state import Bearing
+
+
+class Foe(NamedTuple):
+    game: str
+    sheet: Any
+    bearing: Bearing = Bearing()
+
+
+class Dealt(NamedTuple):
+    """The end of one attack or save."""
+
+    damage: int
+
+
+@cache
+def _rules(game: str) -> Any:
+    """A fight with nobody in it, for its rules."""
+    return GAMES[game].fight(FightRule(), (), ())
+
+
+def round_of(actions: list[Action], sheet: Any, bearing: Bearing, foe: Foe) -> Step:
+    """It ends in the total. Nobody flanks, and the target does not react."""
+    fight, doer, turn = _rules(foe.game), Doer(Aside(0), sheet, (), bearing), Turn()
+    steps = []
+    for action in actions:
+        effect = action.effect
+        if isinstance(effect, Attack):
+            strike = fight.strike(Swing(doer, action, effect, foe.sheet, foe.bearing, False, turn))
+            riders = tuple(fight.dealt_by(doer, action, each) for each in effect.riders if each.damage)
+            steps.append(Play(striking(strike), _after_strike, (foe if riders else None, riders)))
+            turn = fight.after_attack(sheet, turn, False)
+        elif isinstance(effect, Harm) and effect.damage:
+            steps.append(_harming(foe, fight.dealt_by(doer, action, effect)))
+    return _added_up(tuple(steps), 0, Dealt(0))
+
+
+def _added_up(steps: tuple[Step, ...], before: int, dealt: Dealt) -> Step:
+    return Play(steps[0], _added_up, (steps[1:], before + dealt.damage)) if steps else before + dealt.damage
+
+
+def _after_strike(foe: Foe | None, riders: tuple[Harm, ...], blow: Blow) -> Step:
+    if not (foe and blow.hit):
+        return Dealt(blow.damage)
+    return Play(_added_up(tuple(_harming(foe, each) for each in riders), blow.damage, Dealt(0)), Dealt)
+
+
+def _harming(foe: Foe, harm: Harm) -> Step:
+    """The damage is rolled before the save, as in a fight."""
+    return Play(amounts(tuple(each.dice for each in harm.damage)), _saving, (foe, harm))
+
+
+def _saving(foe: Foe, harm: Harm, rolled: tuple[int, ...]) -> Step:
+    if harm.save is None:
+        return _suffered(foe, harm, rolled, None)
+    return Play(_rules(foe.game).save_roll(foe.sheet, harm.save, foe.bearing), _suffered, (foe, harm, rolled))
+
+
+def _suffered(foe: Foe, harm: Harm, rolled: tuple[int, ...], degree: str | None) -> Dealt:
+    return Dealt(_rules(foe.game).blow_of(foe.sheet, foe.bearing, harm, degree, rolled).damage)
+
+
+@lru_cache(maxsize=256)
+def plain_sheet(game: str, **entries: Any) -> Any:
+    return GAMES[game].sheet.of(dict(entries.items()))
+
+
+@dataclass(frozen=True)
+class DamageRule(Rule):
+    measures = ("damage",)
+
+
+@dataclass(frozen=True)
+class Typed(DamageRule):
+    filler = tuple(DAMAGE_TYPES)
+
+    modifier: tuple[Term, ...] = field("terms", (), "added to the d20", slider=(-5, 30), low=-1000)
+    damage: Formula = field("formula", 0, "the damage dice", positional=True, required=True)
+
+    def throws(self) -> float:
+        return 2 * getattr(self, "attacks", 1) * (2 + expected_throws(self.damage))
+
+
+@dataclass(frozen=True)
+class Attacks(Typed):
+    ac: int = dc_field(required=True, aliases=("vs", "against", "dc"))
+    attacks: int = number(1, 1, 10, "how many in the round", slider=(1, 5))
+
+    def attack(self, **options: Any) -> list[Action]:
+        return [Action("", "action", Attack(total(self.modifier), (Damage(self.damage),)), **options)] * self.attacks
+
+    def foe(self) -> Foe:
+        return Foe(self.game, plain_sheet(self.game, ac=self.ac))
+
+
+@dataclass(frozen=True)
+class Saves(Typed):
+    ability: ClassVar[str]
+
+    dc: int = dc_field(required=True, aliases=("vs", "against"))
+
+    def passed(self) -> Any:
+        raise NotImplementedError
+
+    def start(self) -> Step:
+        foe = Foe(self.game, plain_sheet(self.game, saves=((self.ability, total(self.modifier)),)))
+        harm = Harm(Save(self.ability, self.dc), (Damage(self.damage),), passed=self.passed())
+        return round_of([Action("", "action", harm)], foe.sheet, Bearing(), foe)
+
+
+@dataclass(frozen=True)
+class OwnAction(DamageRule):
+    """A character's own action against another. It spends nothing, and hurts nobody."""
+
+    names = ("action",)
+    spoken = False
+
+    action: Any = None
+    sheet: Any = None
+    foe: Any = None
+    bearing: Bearing = Bearing()
+
+    def start(self) -> Step:
+        return round_of(
+            [each for each in self.action.with_members() if not each.members], self.sheet, self.bearing, self.foe
+        )
+
+    def played_by(self, *states: Any) -> Rule:
+        return replace(
+            self, bearing=states[0].stance.bearing(), foe=self.foe._replace(bearing=states[1].stance.bearing())
+        )
+
+    def without_sheet(self) -> Rule:
+        raise WodmagicError("A character's action has no sliders. Ask `%odds` for it, or type its figures.")

@@ -1,0 +1,51 @@
+"""D&D's damage a round."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...core.fields import flag, number
+from ...core.rule import register
+from ...core.steps import Step
+from ..d20.actions import Boon
+from ..d20.rounds import Attacks, Saves, plain_sheet, round_of
+from ..d20.rules import BLESS
+from ..d20.state import Bearing
+
+
+@register
+@dataclass(frozen=True)
+class DndAttacks(Attacks):
+    """The damage of a round of D&D attacks."""
+
+    names = ("dnd damage",)
+    game = "dnd5e"
+    example = "dnd attack +7 1d8+4 ac 15"
+
+    crit: int = number(20, 2, 20, "the lowest natural that is a critical hit", slider=(17, 20))
+    advantage: bool = flag("the higher of two d20s", aliases=("adv",))
+    disadvantage: bool = flag("the lower of two d20s", aliases=("dis", "disadv"))
+    bless: bool = flag("1d4 more on each attack roll")
+
+    def start(self) -> Step:
+        hampered = frozenset({("poisoned", 0)} if self.disadvantage else ())  # any cause is as good as another
+        bearing = Bearing(hampered, (Boon("Bless", attacks=BLESS),) if self.bless else ())
+        return round_of(
+            self.attack(advantage=self.advantage), plain_sheet(self.game, crit=self.crit), bearing, self.foe()
+        )
+
+
+@register
+@dataclass(frozen=True)
+class DndSaves(Saves):
+    """The damage that gets through a D&D saving throw."""
+
+    names = ("dnd save damage",)
+    game = "dnd5e"
+    example = "dnd save +3 dc 15 8d6 half"
+    ability = "dex"
+
+    half: bool = flag("a passed save halves it, instead of avoiding it")
+
+    def passed(self) -> str:
+        return "half" if self.half else "none"

@@ -1,0 +1,87 @@
+"""A result's first chart in matplotlib, for a picture to keep."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ..core import blocks as b
+from ..core.errors import WodmagicError
+from .markup import SERIES, TONES
+
+
+def _flat(blocks: Iterable[b.Block]) -> Iterator[b.Block]:
+    for block in blocks:
+        if isinstance(block, b.Section | b.Beside):
+            yield from _flat(block[0])
+        else:
+            yield block
+
+
+def _values(amounts: Sequence[b.Amount | None], scale: int = 100) -> list[float]:
+    return [float("nan") if each is None else scale * float(each.value) for each in amounts]
+
+
+def _plain(text: object) -> str:
+    """Matplotlib would take a pair of `$` for mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def plot(blocks: Iterable[b.Block], ax: Any) -> Any:
+    found = list(_flat(blocks))
+    chart = next((each for each in found if isinstance(each, b.Bars | b.Histogram | b.Curve | b.Grid)), None)
+    if chart is None:
+        raise WodmagicError("This result has no chart to plot. Plot odds, a table or a forecast.")
+    if ax is None:
+        try:
+            from matplotlib import pyplot
+        except ImportError:
+            raise WodmagicError(
+                "`plot` needs matplotlib. Install the `plot` extra, or `pip install matplotlib`."
+            ) from None
+        ax = pyplot.subplots(layout="constrained")[1]
+    if not hasattr(ax, "set_title"):
+        raise WodmagicError(f"`ax` is matplotlib's axes, not {type(ax).__name__}.")
+    ax.set_title(_plain(next((each.text for each in found if isinstance(each, b.Title)), chart.title)))
+    if isinstance(chart, b.Curve):
+        _curve(chart, ax)
+    elif isinstance(chart, b.Grid):
+        _grid(chart, ax)
+    else:
+        _bars(chart, ax)
+    if len(getattr(chart, "series", ())) > 1:
+        ax.legend(frameon=False)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _bars(chart: b.Bars | b.Histogram, ax: Any) -> None:
+    upright, number = isinstance(chart, b.Histogram), len(chart.bars[0].amounts)
+    for at in range(number):
+        places = [place + 0.8 * ((at + 0.5) / number - 0.5) for place in range(len(chart.bars))]
+        colour = SERIES[at] if number > 1 else [TONES[bar.tone] for bar in chart.bars]
+        heights, name = _values([bar.amounts[at] for bar in chart.bars]), _plain("".join(chart.series[at : at + 1]))
+        (ax.bar if upright else ax.barh)(places, heights, 0.8 / number, color=colour, label=name)
+    every = 1 + len(chart.bars) // 13 if upright else 1
+    labels, chances = (ax.xaxis, ax.yaxis) if upright else (ax.yaxis, ax.xaxis)
+    labels.set_ticks(range(0, len(chart.bars), every), [_plain(bar.label) for bar in chart.bars[::every]])
+    labels.set_label_text(_plain(chart.title or "outcome"))
+    chances.set_label_text("chance (%)")
+    if not upright:
+        ax.invert_yaxis()
+
+
+def _curve(chart: b.Curve, ax: Any) -> None:
+    for (name, line), colour in zip(chart.series, SERIES, strict=False):
+        ax.plot(list(chart.xs), _values(line, 100 if chart.chances else 1), "o-", color=colour, label=_plain(name))
+    ax.xaxis.get_major_locator().set_params(integer=True)
+    what = chart.title or ("chance" if chart.chances else "mean")
+    ax.set(xlabel=_plain(chart.x_name), ylabel=_plain(what) + (" (%)" if chart.chances else ""))
+
+
+def _grid(chart: b.Grid, ax: Any) -> None:
+    image = ax.imshow([_values(row, 100 if chart.chances else 1) for row in chart.cells], cmap="Blues", aspect="auto")
+    ax.set_xticks(range(len(chart.columns)), list(chart.columns))
+    ax.set_yticks(range(len(chart.rows)), list(chart.rows))
+    ax.set(xlabel=_plain(chart.column_name), ylabel=_plain(chart.row_name))
+    ax.figure.colorbar(image, ax=ax, label=_plain(chart.title) + (" (%)" if chart.chances else ""))

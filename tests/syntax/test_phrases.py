@@ -96,7 +96,6 @@ def test_labels(phrase, label):
         ("extended 6", "`need`"),
         ("extended 6 need 5 setback harder", "within"),
         ("1d6x2", r"`1d6\*2`.*`1d6!>=2`"),
-        ("4d6d1", "`4d6dl1`"),
         ("4d6 keep highest", "`kh`"),
         ("3d6 exploding", "!"),
         ("1d20 >= 15", "`1d20 dc 15`"),

@@ -72,6 +72,8 @@ class Controls:
     def _field(self, rule: Rule, spec: Field, value: Any, typed: Any, prefix: str) -> Reader:
         name = prefix + spec.name
         rare = value in (spec.default, 0) and typed is None and (spec.rare or bool(prefix))
+        if spec.kind == "word" or (spec.group == "sheet" and not (spec.kind == "formula" and value)):
+            return lambda _: value
         if spec.kind == "side":
             return self._side(value, typed, f"{spec.keyword} ")
         if spec.kind == "terms":
@@ -80,8 +82,7 @@ class Controls:
             return self._formula(value, typed)
         if spec.kind in ("number", "formula"):
             return self._number(name, spec, value, typed, rare, prefix)
-        if spec.kind == "word" or spec.group == "sheet":
-            return lambda _: value
+
         if spec.kind == "flag":
             widget = widgets.Checkbox(value=value, description=escape(name), indent=False, **tooltip(spec.help))
             widget.layout.width, widget.layout.margin = "auto", "2px 14px 2px 10px"

@@ -32,7 +32,8 @@ _KEEPS = re.compile(r"(?:(?:kh|kl|dh|dl|k)\d*|d\d+)*", re.IGNORECASE)
 _JUNK = re.compile(r"[^\s,()*/+\[}-]+")
 _PLAIN_NUMBER = re.compile(r"\d+")
 _SIGNS, _CLOSING = re.compile(r"[ +-]*"), re.compile(r" *\)")
-_PRECEDENCE = re.compile(r" *(\+|-(?!-?[^\W\d_]{2}))"), re.compile(r" *([*/])")  # a dash before a word is no minus
+# A dash before a word is no minus.
+_PRECEDENCE = re.compile(rf" *(\+|-(?!-?[^\W\d_]{{2}})|-(?={_FUNCTION.pattern}))"), re.compile(r" *([*/])")
 _SOME_DICE = r"(?:\d[dкдwk](?:\d|%|\{)|\ddf|(?<![^\W\d])[dкдw](?:\d|%|\{|f\b))"
 _LEADS = re.compile(
     rf"[\d .()*/+-]*?{_SOME_DICE}|"

@@ -34,7 +34,9 @@ class Chronicles(Rule):
     favourable = outcomes[:2]
     measures = ("successes",)
 
-    pool: tuple[Term, ...] = field("terms", (), "Attribute + Skill + modifiers", slider=(0, 20), units=("d10",))
+    pool: tuple[Term, ...] = field(
+        "terms", (), "Attribute + Skill + modifiers", needed=True, slider=(0, 20), units=("d10",)
+    )
     again: int = number(10, 8, 10, "the lowest face that adds a die")
     noagain: bool = flag("no face adds a die", aliases=("no again",), rare=True)
     rote: bool = flag("each failed die of the first throw is rerolled once")

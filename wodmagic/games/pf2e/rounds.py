@@ -23,7 +23,7 @@ class Strikes(Attacks):
     example = "pf2e attack +9 1d8+4 ac 18"
 
     agile: bool = flag("later strikes take -4 and -8, not -5 and -10")
-    deadly: Formula = field("formula", 0, "one more die on a critical hit, such as d8", rare=True)
+    deadly: Formula = field("formula", 0, "one more die on a critical hit, such as d8", group="sheet")
 
     def start(self) -> Step:
         sides = len(self.deadly.faces) if isinstance(self.deadly, Handful) else 0

@@ -93,7 +93,7 @@ def test_a_fight_is_played_undone_and_changed(lab, shoot):
     button(play, "Undo").click()
     expect(play).not_to_contain_text(re.compile("hits|misses"))
 
-    button(play, "Bruna").click()
+    button(play, "Bruna").first.click()
     play.get_by_role("textbox", name="Amount").fill("28")
     button(lab.output(1), "Damage").click()
     expect(play.get_by_text("dying", exact=True)).to_be_visible()
@@ -221,7 +221,7 @@ def test_the_party_is_changed_by_clicks_and_by_keep(lab, shoot):
     expect(party.get_by_role("img", name="Hunger: 2 of 5").first).to_be_visible()
     button(scene, "Next step").click()
     button(scene, "Keep").click()
-    expect(party.get_by_role("img", name="Health: 5 boxes, 0 superficial, 2 aggravated")).to_be_visible()
+    expect(party.get_by_role("img", name="Health: 5 boxes, 0 superficial, 2 aggravated").first).to_be_visible()
     button(party, "Dex + Stealth").click()
     expect(party).to_contain_text("5 dice, 2 of them Hunger")
     shoot(party, "party")

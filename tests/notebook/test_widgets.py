@@ -152,7 +152,7 @@ def test_a_function_gets_controls_from_its_arguments():
 def test_the_sandbox_explains_faces_set_by_clicking():
     sandbox = explore("3 hunger 1 diff 4 dice 2 10 3")
     assert sandbox.result == "failure"
-    shown = click(sandbox._panel, "die 2", "face 8", "die 2")
+    shown = click(sandbox._panel, "die 2", "face 9", "die 2")
     assert sandbox.result == "messy_critical" and "1 pair, so 2 more" in shown and "dice 2 10 10" in shown
     saves = explore("sandbox deathsave")
     assert "natural 20" in click(saves._panel, "face 19") and saves.result == "revived"
@@ -220,3 +220,43 @@ def test_clicking_whatever_is_offered_never_fails(notebook, cell):
         offered = re.findall(r'data-act="([^"]+)"', panel.html)
         said = click(panel, choose.choice(offered), amount="1d4", newcomers=choose.choice(["Guard", "pc Al", "Bo"]))
         assert not re.search(r"[a-z]Error: |StopIteration", said)
+
+
+@pytest.mark.parametrize(("name", "phrase"), [("classic", "classic 7"), ("contest", "7 vs 5"), ("dnd", "dnd +5 dc 15")])
+def test_a_bare_name_opens_on_the_plain_rule(name, phrase):
+    assert explore(name).phrase == phrase
+
+
+def test_a_heat_map_holds_what_the_sliders_say():
+    explorer = explore("recovery crit wounded 1")
+    click(explorer._panel, "view heat")
+    assert explorer.result[1, 0] == odds("recovery crit wounded 1")
+
+
+def test_a_pinned_phrase_names_the_notebooks_options(notebook):
+    notebook('%config WodMagics.ties = "actor"')
+    explorer = notebook("%explore 3 vs 3; 4 vs 3 ties defender")
+    assert notebook(f"%odds {explorer.phrase}")[0] == odds("4 vs 3")
+    assert "rolled" in click(explorer._panel, "roll 100")
+
+
+def test_a_functions_means_are_not_shown_as_chances():
+    assert "%" not in repr(explore(lambda dice=1: {"low": odds("1d2-1").mean, "high": odds("1d3-1").mean}))
+
+
+def test_the_sandbox_refuses_an_impossible_face():
+    with pytest.raises(WodmagicError, match="shows 1 to 10"):
+        explore("sandbox 2 diff 1 dice 11 3")
+
+
+def test_a_guess_is_told_how_far_off_it_was(notebook):
+    notebook("%guess deathsave show dead")
+    guess = LIVE.others[-1][1]
+    assert "40.5%" not in click(guess.panel) + click(guess.heading)
+    guess.slider.value = 30
+    assert "Your 30% was 10.5 points too low" in click(guess.panel, "reveal")
+
+
+def test_a_page_past_the_limit_names_the_slider_to_bound(tmp_path):
+    with pytest.raises(WodmagicError, match="Bound `wide`"):
+        explore(lambda wide=1, other=1: "2d6", wide=(1, 3000), other=(1, 10)).save(tmp_path / "page.html")

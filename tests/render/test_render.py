@@ -91,7 +91,10 @@ def contrast(first, second):
 def test_colours_meet_wcag_aa_on_light_and_dark_pages():
     assert min(contrast(fill, "#fff") for fill in TONES.values()) >= 4.5
     assert min(contrast(fill, page) for fill in (*TONES.values(), *SERIES) for page in ("#fff", "#111")) >= 3
-    assert min(contrast(*heat(step / 100)) for step in range(101)) >= 4.5
+    alpha = float(heat(1).split(",")[-1].rstrip(")"))
+    for page, ink in (255, "#111"), (17, "#fff"):
+        deepest = "#" + "".join(f"{round(alpha * part + (1 - alpha) * page):02x}" for part in (31, 115, 183))
+        assert contrast(deepest, ink) >= 4.5
 
 
 @pytest.mark.parametrize(

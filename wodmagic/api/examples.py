@@ -10,8 +10,6 @@ from ..core.errors import WodmagicError
 
 def write_examples(folder: str | os.PathLike[str] = "wodmagic-examples") -> list[Path]:
     """Write the example notebooks to a folder and return the paths written. Files already there are left alone."""
-    import nbformat
-
     package = Path(__file__).parent.parent
     source = package / "_examples" if (package / "_examples").is_dir() else package.parent / "examples"
     written = []
@@ -19,10 +17,10 @@ def write_examples(folder: str | os.PathLike[str] = "wodmagic-examples") -> list
         target = Path(folder).expanduser()
         target.mkdir(parents=True, exist_ok=True)
         for example in sorted(source.glob("*.ipynb")):
-            text = nbformat.writes(nbformat.read(example, as_version=4))
+            text = example.read_text("utf-8")
             try:
                 with (target / example.name).open("x", encoding="utf-8") as file:
-                    file.write(text + "\n")
+                    file.write(text)
             except FileExistsError:
                 continue
             written.append(target / example.name)

@@ -24,10 +24,15 @@ def exists(name: str) -> bool:
     return os.path.lexists(os.path.expanduser(name))
 
 
-def write(path: FileName, text: str, overwrite: bool) -> None:
+def check_free(path: FileName, overwrite: bool) -> str:
     name = name_of(path)
     if exists(name) and not overwrite:
         raise WodmagicError(f'"{name}" exists already. Choose another name, or add `overwrite`.')
+    return name
+
+
+def write(path: FileName, text: str, overwrite: bool) -> None:
+    name = check_free(path, overwrite)
     if exists(name) and (first := file_text(name).partition("\n")[0]):
         kind_of(name, f"{first}\n# end")  # a newer release's file is never replaced
     target = Path(os.path.realpath(os.path.expanduser(name)))

@@ -49,6 +49,13 @@ class Share(float):
         return share
 
 
+class Mean(Fraction):
+    """A Fraction that charts do not take for a chance."""
+
+    def __repr__(self) -> str:
+        return repr(Fraction(self))
+
+
 def amount(chance: Fraction | float) -> Amount:
     return Amount(chance, getattr(chance, "interval", None))
 
@@ -235,7 +242,7 @@ class Odds(Distribution[Fraction]):
 
     @property
     def mean(self) -> Fraction:
-        return self.exact_mean()
+        return Mean(self.exact_mean())
 
     def sample(self, trials: int, *, seed: int | None = None) -> Estimate:
         """Roll it so many times and count."""

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-WATCHERS: list[Callable[[int, int], None]] = []
+WATCHERS: list[Callable[[int, int, str], None]] = []
 
 
-def report(done: int, total: int) -> None:
+def report(done: int, total: int, unit: str = "trials") -> None:
     """The last report of a run has `done` equal to `total`, even if it was interrupted."""
     for watcher in WATCHERS:
-        watcher(done, total)
+        watcher(done, total, unit)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from html import escape
 from typing import Any
 
@@ -60,7 +61,23 @@ class Controls:
         self.rare_rows: list[Any] = []
         self.guides: dict[str, None] = {}
         self.rivals: dict[str, list[Any]] = {}
+        self.captions: dict[str, Callable[[int], str]] = {}
+        self.folded: set[str] = set()
+        self.extra: set[str] = set()  # modifiers that the phrase did not have
+        self._instead: Mapping[str, Any] = {}
         self.read = self._side(rule, draft, "")
+
+    def _value(self, name: str) -> Any:
+        return self._instead.get(name, self.widgets[name].value)
+
+    @contextmanager
+    def set_to(self, values: Mapping[str, Any]) -> Iterator[None]:
+        """Read as if the controls had these values, without moving them."""
+        self._instead = values
+        try:
+            yield
+        finally:
+            self._instead = {}
 
     def _side(self, rule: Rule, draft: Draft, prefix: str) -> Reader:
         readers = {
@@ -92,7 +109,8 @@ class Controls:
             widget.layout.width = "220px"
         self.widgets[name] = widget
         (self.rare_rows if rare else self.rows).append(widget)
-        return lambda _: None if spec.default is None and widget.value == "none" else widget.value
+        self.folded |= {name} if rare else set()
+        return lambda _: None if spec.default is None and self._value(name) == "none" else self._value(name)
 
     def _slider(
         self,
@@ -118,10 +136,15 @@ class Controls:
             text = f"{number:+}" if low < 0 else str(number)
             return f"{text} {names[min(number, max(names))]}" if names else text
 
-        self.widgets[name], self.spans[name] = slider, range(low, high + 1)
+        self.widgets[name], self.spans[name], self.captions[name] = slider, range(low, high + 1), caption
+        self.folded |= {name} if rare else set()
         (self.rare_rows if rare else self.rows).append(slider_row(slider, caption))
         return lambda ranges: (
-            f"{ranges[name][0]}..{ranges[name][-1]}" if name in ranges else None if slider.value < low else slider.value
+            f"{ranges[name][0]}..{ranges[name][-1]}"
+            if name in ranges
+            else None
+            if self._value(name) < low
+            else self._value(name)
         )
 
     def _number(self, name: str, spec: Field, value: int | None, typed: Any, rare: bool, prefix: str) -> Reader:
@@ -152,6 +175,9 @@ class Controls:
                 prefix + name, span or (0, 10), term.value, slot, spec._replace(help=spec.guide or spec.help)
             )
             readers.append((term, read))
+            self.extra |= (
+                {list(self.widgets)[-1]} if at and at >= len(typed) and not term.name and not term.value else set()
+            )
         self.guides |= {f"Modifiers: {spec.guide}": None} if spec.guide else {}
 
         def present(ranges: Ranges) -> tuple[Term, ...]:

@@ -11,12 +11,15 @@ from ..core.errors import WodmagicError
 from ..core.fields import fields_of
 from ..core.rule import RULES, Rule
 from ..syntax.grammar import GRAMMARS, grammar_of
-from ..syntax.phrase import Scope, heads
+from ..syntax.phrase import Scope, heads, read_phrases
+from ..syntax.spelling import spelled_values
 from ..syntax.words import english, fold
-from .explorer import Explorer
-from .function_explorer import FunctionExplorer
-from .phrase_explorer import PhraseExplorer
-from .sandbox import Sandbox
+from .explorers.explorer import Explorer
+from .explorers.of_function import FunctionExplorer
+from .explorers.of_phrase import PhraseExplorer
+from .explorers.sandbox import Sandbox
+
+_TO_REACH = ("dc", "difficulty", "within")
 
 
 def explore(subject: str | Callable[..., Any] | Rule = "", /, **controls: Any) -> Explorer:
@@ -41,12 +44,12 @@ def explore_in(subject: str | Rule, scope: Scope) -> Explorer:
     if isinstance(subject, str):
         first, _, rest = subject.strip().partition(" ")
         if fold(first) == "sandbox":
-            return Sandbox(phrases_of(_whole(rest), scope)[0])
+            return Sandbox(phrases_of(_whole(rest), scope)[0], scope.options)
         subject = _whole(subject)
     phrases = phrases_of(subject, scope)
     if any(issubclass(phrase.draft.rule, Effect) for phrase in phrases):
         raise WodmagicError("Damage and healing have no odds to explore. Explore their dice alone, as in `2d6+1`.")
-    return Sandbox(phrases[0]) if phrases[0].dice else PhraseExplorer(phrases, scope.options)
+    return Sandbox(phrases[0], scope.options) if phrases[0].dice else PhraseExplorer(phrases, scope.options)
 
 
 def _whole(text: str) -> str:
@@ -58,4 +61,18 @@ def _whole(text: str) -> str:
     if rule and grammar_of(rule).opening:
         return grammar_of(rule).opening
     lacking = rule and any(spec.required or spec.needed or spec.name == "dc" for spec in fields_of(rule).values())
-    return rule.example if rule and lacking and rule.example else text
+    return _plain(rule.example) if rule and lacking and rule.example else text
+
+
+def _plain(example: str) -> str:
+    """Without the options that it only shows off."""
+    rule = read_phrases(example)[0].rule()
+    return spelled_values(type(rule), _needed(rule))
+
+
+def _needed(rule: Rule) -> dict[str, Any]:
+    values = {}
+    for name, spec in fields_of(type(rule)).items():
+        if spec.required or spec.needed or spec.kind == "terms" or name in _TO_REACH:
+            values[name] = _needed(getattr(rule, name)) if spec.kind == "side" else getattr(rule, name)
+    return values

@@ -20,7 +20,7 @@ from .live import LIVE, LOCK
 if TYPE_CHECKING:
     from .notebook import Notebook
 
-_LINE = re.compile(r"\s*(?:[\w.]+\s*=\s*)?%(?:roll|odds|explore) +(?=\S)")
+_LINE = re.compile(r"\s*(?:[\w.]+\s*=\s*)?%(?:roll|odds|explore|guess) +(?=\S)")
 _OPTIONS = games.settings()
 
 
@@ -158,6 +158,16 @@ class WodMagics(_Configured):
 
     @no_var_expand
     @line_magic
+    def guess(self, line: str) -> Any:
+        """Guess a chance with a slider, then see the exact figure and why.
+
+        %guess 7 hunger 2 diff 4                the chance of a win
+        %guess deathsave show dead              or of one outcome
+        """
+        return self._run(lambda: self.notebook.guess(line))
+
+    @no_var_expand
+    @line_magic
     def monster(self, line: str) -> None:
         """The bestiary of D&D's SRD 5.1, as the cast lines that an encounter gets.
 
@@ -177,8 +187,8 @@ class WodMagics(_Configured):
         """
         return self._run(lambda: self.notebook.rolls(line))
 
-    def progress(self, done: int, total: int) -> None:
-        self.notebook.progress.report(done, total)
+    def progress(self, done: int, total: int, unit: str) -> None:
+        self.notebook.progress.report(done, total, unit)
 
     def matches(self, context: Any) -> Any:
         """A matcher for IPython 8.6 and later, which sees the whole cell."""

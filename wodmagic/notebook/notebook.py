@@ -109,6 +109,16 @@ class Notebook:
         explorer = explore_in(*self._read(line))
         return self._shown(explorer, f"%explore {line}", [explorer.show])
 
+    def guess(self, line: str) -> Any:
+        from .explorers.guess import Guess, Question
+
+        question = Question(odds_of(read_phrases(*self._read(line))))
+        if not in_kernel():
+            return show_static(question.answer(None))
+        view = Guess(question)
+        LIVE.keep(view)
+        return view.show()
+
     def _cell(self, cell: str) -> tuple[str, Sources]:
         text, loaded = with_loaded(cell, self.magics.shell.user_ns if self.magics.shell else {})
         return self._filled(text)[0], self.chronicle.sources(loaded)

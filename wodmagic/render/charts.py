@@ -12,7 +12,6 @@ from .amounts import figure, in_full
 from .markup import FAINT, QUIET, ROW, RULED, SERIES, SHAPES, TONES, bare, div, heading_cell, safe, span, tag
 
 _FIGURES = "font-size:12px;white-space:nowrap"
-_LIT = "#d27313"
 _ROLLED = "#111"
 
 
@@ -89,6 +88,11 @@ def _axis(labels: Sequence[Any], name: str = "") -> str:
     )
 
 
+def _gridline(name: str, up: str) -> str:
+    label = span(name + bare(" "), "position:absolute;right:100%;bottom:-8px;padding-right:5px;font-size:11px")
+    return span(label, f"position:absolute;left:0;right:0;bottom:{up};border-top:1px solid {FAINT}")
+
+
 def histogram(block: b.Histogram, height: int = 120) -> str:
     shown = [each for bar in block.bars for each in (*bar.amounts, bar.sampled) if each]
     top = max(float(each.value) for each in shown) or 1
@@ -122,8 +126,11 @@ def histogram(block: b.Histogram, height: int = 120) -> str:
                 slot,
             )
         )
-    chart = div("".join(columns), f"display:flex;align-items:flex-end;height:{height + 16}px")
-    chart = div(chart + _axis([bar.label for bar in block.bars]), f"max-width:{64 * len(columns) + 40}px")
+    ticks = [tick for tick in _scale([top], True) if 0 < tick <= top] if height > 100 else []
+    rules = "".join(_gridline(f"{100 * tick:g}%", f"{height * tick / top:.0f}px") for tick in ticks)
+    chart = div(rules + "".join(columns), f"position:relative;display:flex;align-items:flex-end;height:{height + 16}px")
+    frame = f"max-width:{64 * len(columns) + 40}px;margin-left:{40 if ticks else 0}px"
+    chart = div(chart + _axis([bar.label for bar in block.bars]), frame)
     return _figure(block.title, chart, _said(block.bars), _series_legend(block.series, block.bars))
 
 
@@ -156,8 +163,7 @@ def curve(block: b.Curve) -> str:
     plot = lines = ""
     for tick in ticks:
         name = f"{100 * tick:g}%" if block.chances else f"{tick:,.6g}"
-        label = span(name, "position:absolute;right:100%;bottom:-8px;padding-right:5px;font-size:11px")
-        plot += div(label, f"position:absolute;left:0;right:0;bottom:{up(tick):.1f}%;border-top:1px solid {FAINT}")
+        plot += _gridline(name, f"{up(tick):.1f}%")
     dots = ""
     for index, (name, line) in enumerate(block.series):
         points = [(at, amount) for at, amount in enumerate(line) if amount]
@@ -225,39 +231,31 @@ def stack(block: b.Stack) -> str:
     )
 
 
-def heat(share: float) -> tuple[str, str]:
-    """A fill from pale to deep blue, and text that reads on it."""
-    deep = share > 0.5
-    ends = ((38, 112, 176), (12, 52, 104)) if deep else ((240, 246, 252), (112, 170, 218))
-    along = 2 * share - deep
-    return "#" + "".join(
-        f"{round(a + (z - a) * along):02x}" for a, z in zip(*ends, strict=True)
-    ), "#fff" if deep else "#111"
+def heat(share: float) -> str:
+    """A blue wash that deepens with the share. The page shows through it, so its own text reads on it in any theme."""
+    return f"rgba(31,115,183,{0.05 + 0.6 * share:.2f})"
 
 
 def grid(block: b.Grid) -> str:
     values = [float(cell.value) for row in block.cells for cell in row if cell] or [0]
     low, high = (0, 1 if max(values) > 0.5 else max(values)) if block.chances else (min(values), max(values))
     row_lit, column_lit = block.lit or (-1, -1)
-    plain = f"padding:4px {6 if len(block.columns) > 10 else 11}px;text-align:center;border:0"
+    plain = "padding:6px 2px;text-align:center;border:0;border-radius:5px;white-space:nowrap"
 
     def head(text: Any, lit: bool, scope: str) -> str:
-        return heading_cell(text, plain + (f";background:{_LIT};color:#111" if lit else ""), scope)
+        return heading_cell(text, plain + (f";color:#fff;background:{TONES['great']}" if lit else ""), scope)
 
-    rows = head(f"{block.row_name} ↓  {block.column_name} →", False, "column")
-    rows = tag(
-        "tr",
-        rows + "".join(head(x, at == column_lit, "column") for at, x in enumerate(block.columns)),
-        "background:none",
+    rows = head("", False, "column") + "".join(
+        head(x, at == column_lit, "column") for at, x in enumerate(block.columns)
     )
+    rows = tag("tr", rows, "background:none")
     for down, (name, cells) in enumerate(zip(block.rows, block.cells, strict=True)):
         row = head(name, down == row_lit, "row")
         for along, cell in enumerate(cells):
             value = float(cell.value) if cell else low
-            fill, ink = heat((value - low) / (high - low or 1))
-            lit = (down == row_lit) + (along == column_lit)
-            if lit:
-                fill, ink = ("#fbe3c4", "#111") if lit == 1 else (_LIT, "#111;font-weight:700;outline:2px solid #111")
+            look = f"background:{heat((value - low) / (high - low or 1))}"
+            if (down, along) == block.lit:
+                look = f"background:{TONES['great']};color:#fff;font-weight:700;font-size:14px;padding:3px 2px"
             whole = block.chances and cell and 0.01 <= value <= 0.99
             text = (
                 f"{100 * value:.0f}%"
@@ -268,14 +266,16 @@ def grid(block: b.Grid) -> str:
                 if block.chances and cell and 0.99 < cell.value < 1
                 else figure(cell, block.chances)
             )
-            row += tag("td", safe(text), f"{plain};background:{fill};color:{ink}", title=in_full(cell, block.chances))
+            row += tag("td", safe(text), f"{plain};{look}", title=in_full(cell, block.chances))
         rows += tag("tr", row, "background:none")
     table = tag(
         "table",
         rows,
-        "border-collapse:separate;border-spacing:2px;font-size:11px;margin:0;table-layout:auto;color:inherit",
+        "border-collapse:separate;border-spacing:2px;font-size:12px;margin:0;table-layout:auto;color:inherit;"
+        f"width:100%;max-width:{50 * len(block.columns) + 50}px",
     )
     return div(
-        div(safe(block.title), QUIET) + div(table, "overflow-x:auto", tabindex=0, role="group", aria_label=block.title),
+        div(safe(f"{block.title}: {block.row_name} down, {block.column_name} across"), QUIET)
+        + div(table, "overflow-x:auto", tabindex=0, role="group", aria_label=block.title),
         "margin:8px 0",
     )

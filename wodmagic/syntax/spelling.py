@@ -10,9 +10,9 @@ from ..core.formula import spelled
 from ..core.rule import RULES, Rule
 
 
-def spelled_rule(rule: Rule) -> str:
+def spelled_rule(rule: Rule, always: Collection[str] = ()) -> str:
     values = {name: getattr(rule, name) for name in fields_of(type(rule))}
-    return spelled_values(type(rule), values)
+    return spelled_values(type(rule), values, always)
 
 
 def spelled_values(rule: type[Rule], values: Mapping[str, Any], always: Collection[str] = (), head: bool = True) -> str:
@@ -21,7 +21,7 @@ def spelled_values(rule: type[Rule], values: Mapping[str, Any], always: Collecti
     for spec in in_spelled_order(rule):
         value = values.get(spec.name, spec.default)
         if value is not None and (value != spec.default or spec.required or spec.positional or spec.name in always):
-            parts.append(_spelled(spec, value))
+            parts.append(_spelled(spec, value, always))
     return " ".join(filter(None, parts))
 
 
@@ -29,14 +29,14 @@ def in_spelled_order(rule: type[Rule]) -> list[Field]:
     return sorted(fields_of(rule).values(), key=lambda spec: not (spec.kind == "terms" or spec.positional))
 
 
-def _spelled(spec: Field, value: Any) -> str:
+def _spelled(spec: Field, value: Any, always: Collection[str]) -> str:
     if spec.kind == "terms":
         return _terms(value, signed=not spec.required)
     if spec.kind in ("flag", "tag"):
         return spec.keyword if spec.kind == "flag" else str(value)
     if spec.kind == "side":
         values = vars(value) if isinstance(value, Rule) else value
-        value = spelled_values(spec.side, values, head=False)
+        value = spelled_values(spec.side, values, always, head=False)
     if spec.kind == "formula":
         value = value if isinstance(value, str) else spelled(value)
     return str(value) if spec.positional and spec.kind == "formula" else f"{spec.keyword} {value}"

@@ -62,7 +62,7 @@ class Classic(Rule):
     difficulty: int = difficulty_field()
     specialty: bool = flag("10s count twice (v20) or roll a further die", aliases=("spec", "speciality"))
     willpower: bool = flag("one more success, after cancelling", aliases=("wp",))
-    edition: str = choice("v20", ("v20", "revised", "second"), "whose botches and specialties")
+    edition: str = choice("v20", ("v20", "revised", "second"), "whose botches and specialties", rare=True)
 
     def ten(self) -> Count:
         if not self.specialty:

@@ -30,6 +30,11 @@ class AbilityCheckTelling(CheckTelling[Check]):
 
 @tells(AttackRoll)
 class AttackTelling(AbilityCheckTelling):
+    def lesson(self, path: Path) -> list[str]:
+        natural = next(die.face for die in self.shown(path) if die.kept)
+        special = {1: "A natural 1 misses, whatever the total.", 20: "A natural 20 is a critical hit, whatever the AC."}
+        return [*super().lesson(path), special.get(natural, "") if self.rule.judged else ""]
+
     tones = {"critical": "great"}
     sums = ("any hit", "miss")
     hoped, plain = "a hit of any kind", ("hit",)

@@ -76,7 +76,11 @@ class RecoveryTelling(Telling[Recovery]):
             f"{row.label}: {next(face.die.face for face in row.faces if face.die.kept)} {row.note} dying."
             for row in self.picture(path)
         ]
-        return [*turns, self.why(path) + "."]
+        naturals = {face.die.face for row in self.picture(path) for face in row.faces if face.die.kept} & {1, 20}
+        moved = [
+            f"A natural {face} moves its result one step {'up' if face == 20 else 'down'}." for face in sorted(naturals)
+        ]
+        return [*turns, *moved, self.why(path) + "."]
 
 
 class PathfinderNarrator(D20Narrator):

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from ..core.blocks import Block, Button, Buttons, Copy, Face, Headline, Line, Title, with_faces
-from ..core.errors import WodmagicError
-from ..core.rule import Rule
-from ..core.telling import telling_of
-from ..engines.faces import LooseFaces, Stream, new_seed
-from ..engines.roll import walk
-from ..syntax.draft import Phrase
-from ..syntax.spelling import spelled_rule
+from ...core.blocks import Block, Button, Buttons, Copy, Face, Headline, Line, Title, with_faces
+from ...core.errors import WodmagicError
+from ...core.rule import Rule
+from ...core.telling import telling_of
+from ...engines.faces import GivenFaces, LooseFaces, Stream, new_seed
+from ...engines.roll import walk
+from ...syntax.draft import Phrase
+from ...syntax.spelling import spelled_rule
+from ..panel import number_in
 from .explorer import Explorer
-from .panel import number_in
 
 _MOST_DICE = 100
 _MOST_FACES = 20
@@ -22,10 +22,12 @@ _MOST_FACES = 20
 class Sandbox(Explorer):
     """`result` is the outcome."""
 
-    def __init__(self, phrase: Phrase) -> None:
+    def __init__(self, phrase: Phrase, options: Mapping[str, str]) -> None:
         self._rule: Rule = phrase.rule().without_sheet()
         if self._rule.throws() > _MOST_DICE:
             raise WodmagicError(f"The sandbox holds at most {_MOST_DICE} dice. Use fewer.")
+        self._always = set(options)
+        walk(self._rule.start(), GivenFaces(phrase.dice or ()))  # refuses a face that its die lacks
         self._label = phrase.caption.label
         self._faces = list(phrase.dice or ())
         self._draws: list[Sequence[int]] = []  # what each face may be, in the order thrown
@@ -39,10 +41,6 @@ class Sandbox(Explorer):
             stream = Stream(new_seed())
             self._faces = [stream.draw(faces) for faces in self._draws]
         elif verb == "die" and number_in(word) < len(self._places):
-            if self._chosen == number_in(word):
-                draw = self._places[self._chosen]
-                faces = self._draws[draw]
-                self._faces[draw] = faces[(faces.index(self._faces[draw]) + 1) % len(faces)]
             self._chosen = number_in(word)
         elif verb == "face" and self._places and number_in(word) < len(self._draws[self._places[self._chosen]]):
             self._faces[self._places[self._chosen]] = self._draws[self._places[self._chosen]][number_in(word)]
@@ -55,7 +53,9 @@ class Sandbox(Explorer):
         self._chosen = min(self._chosen, max(0, len(path.dice) - 1))
         self.result = path.outcome
         self.phrase = (
-            spelled_rule(rule) + (" dice " if path.dice else "") + " ".join(map(str, self._faces[: source.drawn]))
+            spelled_rule(rule, self._always)
+            + (" dice " if path.dice else "")
+            + " ".join(map(str, self._faces[: source.drawn]))
         )
 
         def button(face: Face) -> Face:

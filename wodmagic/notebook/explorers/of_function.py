@@ -10,15 +10,15 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..api.chances import odds
-from ..core.blocks import Bar, Bars, Block, Curve, Line, Showable
-from ..core.errors import WodmagicError
-from ..core.odds import Distribution, amount
-from ..core.results import Table
-from ..core.rule import Rule
-from ..render import blocks_of
-from ..render.comparisons import comparison_blocks
-from .controls import flow
+from ...api.chances import odds
+from ...core.blocks import Bar, Bars, Block, Button, Buttons, Curve, Line, Showable
+from ...core.errors import WodmagicError
+from ...core.odds import Distribution, Mean, amount
+from ...core.results import Table
+from ...core.rule import Rule
+from ...render import blocks_of
+from ...render.comparisons import comparison_blocks
+from ..controls import flow
 from .explorer import Explorer
 
 
@@ -44,6 +44,13 @@ class FunctionExplorer(Explorer):
         blocks = _charted(result)
         self.result = result
         return blocks
+
+    def page_chart(self, values: Mapping[str, Any]) -> list[Block]:
+        result = self._function(**{name: values.get(name, control.value) for name, control in self.controls.items()})
+        return _charted(odds(result) if isinstance(result, str | Rule) else result)
+
+    def _buttons(self) -> list[Block]:
+        return [Buttons([Button("Save as a page", "save")])]
 
     def close(self) -> None:
         """Widgets that were passed in are their owner's to close."""
@@ -84,7 +91,7 @@ def _charted(result: Any) -> list[Block]:
         if all(isinstance(each, Distribution | Table) for each in values):
             return comparison_blocks(values, list(map(str, names)))
         if names and all(isinstance(each, Real) for each in values):
-            chances = all(0 <= each <= 1 for each in values)
+            chances = all(0 <= each <= 1 and not isinstance(each, Mean) for each in values)
             amounts = [amount(each if isinstance(each, Fraction | float) else float(each)) for each in values]
             if chances and not all(isinstance(name, int) for name in names):
                 return [Bars([Bar(str(name), [each], "good") for name, each in zip(names, amounts, strict=True)])]

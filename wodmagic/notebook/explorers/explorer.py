@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import ipywidgets as widgets
 import traitlets
 
-from ..core.blocks import Block
-from ..render import text
-from .live import LIVE, LOCK, close_widget
-from .panel import Panel, attempted
-from .twin import Twin
+from ...api import storage
+from ...core import progress
+from ...core.blocks import Block, Line
+from ...core.errors import WodmagicError
+from ...render import text
+from ..live import LIVE, LOCK, close_widget
+from ..panel import Panel, attempted
+from ..progress_bar import progress_block
+from ..twin import Twin
+from .page import page
 
 
 class Explorer(widgets.VBox):
@@ -58,7 +64,41 @@ class Explorer(widgets.VBox):
                 self._refresh([])
 
     def _clicked(self, action: str) -> None:
-        self._refresh(attempted(lambda: self._act(action)))
+        said: list[Block] = []
+
+        def save() -> None:
+            name = next(name for number in count(1) if not storage.exists(name := f"explorer-{number}.html"))
+            self._write(name, False, lambda done, total: self._panel.show([progress_block(done, total)]))
+            said.append(Line(f"Saved as {name}, beside the notebook. It opens in any browser, with no Python."))
+
+        errors = attempted(save if action == "save" else lambda: self._act(action))
+        self._refresh([*errors, *said])
+
+    # As a page
+
+    def page_controls(self) -> dict[str, Any]:
+        return self.controls
+
+    def page_caption(self, name: str, value: Any) -> str:
+        return f"{value:g}" if isinstance(value, float) else str(value)
+
+    def page_title(self) -> str:
+        return "Dice explorer"
+
+    def page_chart(self, values: Mapping[str, Any]) -> list[Block]:
+        raise WodmagicError("The sandbox cannot be saved as a page. Save an explorer that has sliders.")
+
+    def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
+        """Write one HTML file whose controls work with no Python and no network."""
+        try:
+            self._write(path, overwrite, lambda done, total: progress.report(done, total, "settings"))
+        finally:
+            progress.report(1, 1)
+
+    def _write(self, path: storage.FileName, overwrite: bool, report: Callable[[int, int], None]) -> None:
+        storage.check_free(path, overwrite)
+        with LOCK:
+            storage.write(path, page(self, report), overwrite)
 
     def _refresh(self, errors: list[Block]) -> None:
         chart: list[Block] = []

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..api.chances import odds_of
-from ..core.blocks import Block, Button, Buttons, Copy, Title
-from ..core.results import Several
-from ..render.comparisons import comparison_blocks
-from ..render.distributions import odds_blocks
-from ..render.tables import table_blocks
-from ..syntax.draft import Phrase
-from ..syntax.phrase import VIEWS, read_phrases
-from ..syntax.spelling import spelled_rule, spelled_values
-from .controls import Controls, Ranges
+from ...api.chances import odds_of
+from ...core.blocks import Block, Button, Buttons, Copy, Section, Title
+from ...core.results import Several
+from ...render.comparisons import comparison_blocks
+from ...render.distributions import odds_blocks
+from ...render.tables import table_blocks
+from ...syntax.draft import Phrase
+from ...syntax.phrase import VIEWS, read_phrases
+from ...syntax.spelling import spelled_rule, spelled_values
+from ..controls import Controls, Ranges
 from .explorer import Explorer
 
 _VIEW_NAMES = dict(zip(VIEWS, ("Bars", "At least", "Heat map"), strict=True))
@@ -37,10 +37,11 @@ class PhraseExplorer(Explorer):
         self._label = first.caption.label
         self._shown = [word for word in first.caption.show if word not in VIEWS]
         self._view = next((word for word in first.caption.show if word in VIEWS), "bars")
-        self._pins = [spelled_rule(middle_rule(phrase)) for phrase in phrases[1 : 1 + _MOST_PINS]]
+        self._pins = [spelled_rule(middle_rule(phrase), self._always) for phrase in phrases[1 : 1 + _MOST_PINS]]
         self._sample: Any = None
         self._trials = ""
-        sliders = list(self._fields.spans)
+        # A slider that stands at none is no axis: giving it values would show another rule than the controls do.
+        sliders = [name for name, span in self._fields.spans.items() if self._fields.widgets[name].value in span]
         ranged = [slot.name for slot in first.slots if slot.name in sliders]
         self._axes = list(
             dict.fromkeys([*ranged, *sliders[:1], *(name for name in _USUAL_COLUMNS if name in sliders), *sliders])
@@ -85,21 +86,43 @@ class PhraseExplorer(Explorer):
             blocks = table_blocks(result, [self.controls[name].value for name in axes])
         else:
             blocks = comparison_blocks(result) if isinstance(result, Several) else odds_blocks(result, self._sample)
+            if isinstance(result, Several) and self._sample:
+                blocks.append(Section(odds_blocks(result[-1], self._sample)[1:], present))
         self.result = result
         chart = [block for block in blocks if not isinstance(block, Title)]
         return [*([Title(self._label)] if self._label else []), *chart, Copy(f"%odds {self.phrase}")]
 
+    def _counts(self) -> bool:
+        """Whether there is a number for "at least" to be about."""
+        rule = self._rule
+        return not rule.certain and bool(rule.measures or rule.counted or not rule.judged)
+
+    def page_controls(self) -> dict[str, Any]:
+        """Those that are folded away, and a modifier that was not typed, stay as they are."""
+        fixed = (*self._fields.folded, *self._fields.extra)
+        return {name: control for name, control in self.controls.items() if name not in fixed}
+
+    def page_caption(self, name: str, value: Any) -> str:
+        return self._fields.captions[name](value) if name in self._fields.captions else str(value)
+
+    def page_title(self) -> str:
+        return self._label or super().page_title()
+
+    def page_chart(self, values: Mapping[str, Any]) -> list[Block]:
+        shown = "".join(f" show {word}" for word in (*self._shown, *(["curve"] if self._view == "curve" else [])))
+        with self._fields.set_to(values):
+            phrase = self._spelled({}) + shown
+        return odds_blocks(odds_of(read_phrases(phrase)))
+
     def _buttons(self) -> list[Block]:
-        views = [
-            view for view in VIEWS if (view != "heat" or self._axes) and (view != "curve" or not self._rule.certain)
-        ]
+        views = [view for view in VIEWS if (view != "heat" or self._axes) and (view != "curve" or self._counts())]
         buttons = [Button(_VIEW_NAMES[view], f"view {view}", pressed=view == self._view) for view in views]
         if self._view == "heat" and self._axes:
-            columns = [name for name in self._fields.spans if name not in self._axes[:1]][:8]
+            columns = [name for name in self._fields.spans if name not in (*self._axes[:1], *self._fields.folded)][:8]
             axes = [Button(name, f"axis {name}", pressed=name in self._axes) for name in columns]
             return [Buttons(buttons), *([Buttons(axes, f"{self._axes[0]} against")] if axes else [])]
         buttons += [Button("Pin to compare", "pin"), *([Button("Clear pins", "unpin")] if self._pins else [])]
-        if not (self._pins or self._rule.certain):
+        if not self._rule.certain:
             rolled = self._trials if self._sample else ""
             buttons += [Button(f"Roll {times}×", f"roll {times}", pressed=times == rolled) for times in _SAMPLES]
-        return [Buttons(buttons)]
+        return [Buttons([*buttons, Button("Save as a page", "save")])]

@@ -1,0 +1,1 @@
+"""Live charts with controls, and the pages that they are saved as."""

@@ -8,11 +8,13 @@ from nbclient import NotebookClient
 
 CELLS = {
     "%load_ext wodmagic\n%reload_ext wodmagic\nimport wodmagic\nprint(wodmagic.__file__)": "site-packages",
-    "%roll 5 голод 1 diff 3 dice 6 7 10 2 1": "3 against difficulty 3",
+    "%roll 5 голод 1 diff 3 dice 6 7 10 2 1": "3 successes against difficulty 3",
     "%odds 2d6+1": "8.00",
     "x = %explore 7 diff 3": "78.0%",
     "x.controls['pool'].value = 8\nprint(x)": "86.0%",
     "%%encounter\npc Al x3: attack 5, health 5\nnpc Bo x3: attack 5, health 5": "simulated",
+    "%monster owlbear": "Multiattack",
+    "wodmagic.explore(lambda n=1: f'{n}d6').save('page.html')\nprint('written')": "written",
     "print(len(wodmagic.write_examples('lessons')) > 5)": "True",
 }
 

@@ -216,6 +216,12 @@ class _Parser:
     def operand(self) -> Formula:
         dice = DICE.match(self.text, self.at)
         found = dice or _PLAIN_NUMBER.match(self.text, self.at)
+        if not found and self.text.startswith("//", self.at - 1):
+            raise self.error(
+                "Rollers disagree about `//`. To divide and round down write `/`, as in `2d6/2`. A comment follows `#`.",
+                self.at - 1,
+                self.at + 1,
+            )
         if not found:
             raise self.error("A number or dice, such as `2d6`, should stand here.", self.at, self.at + 1)
         self.last, self.at = found.span()

@@ -60,7 +60,7 @@ def groups_of(line: Group, own_lines: Sequence[str], sources: Sources) -> list[G
 def _from_library(line: Group) -> Row:
     game, name = line.game, line.typed["like"]
     if not game.library:
-        others = either([f"`game {each.name}`" for each in GAMES.values() if each.library])
+        others = either([f"game {each.name}" for each in GAMES.values() if each.library])
         raise WodmagicError(f"{game.title} has no characters to be `like`. Add {others}, or write the entries out.")
     row: Row | None = game.library().find(name)
     if row:

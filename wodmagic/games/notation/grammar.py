@@ -12,6 +12,9 @@ from ..d20.actions import DAMAGE_TYPES
 from .rules import Notation, Opposed
 
 
+_LONE = ("d20", "1d20", "d100", "1d100")  # which nobody counts
+
+
 @reads(Notation)
 class NotationGrammar(Grammar):
     last_resort = True
@@ -27,10 +30,12 @@ class NotationGrammar(Grammar):
 
     def after_side(self, reader: PhraseReader) -> None:
         """`2d6>=7` counts dice of 7 or more, of which there can be none."""
-        found = re.fullmatch(r"(\d*d(\d+))([<>]=)(\d+)", reader.cursor.plain.partition(" ")[0].lower())
-        if found and (int(found[4]) > int(found[2]) or found[1] in ("d20", "1d20")) and found[3] == ">=":
+        found = re.fullmatch(
+            r"(\d*d(\d+))([<>]=)(\d+)", reader.cursor.plain.partition(" ")[0].lower().replace("%", "100")
+        )
+        if found and (int(found[4]) > int(found[2]) or found[1] in _LONE) and found[3] == ">=":
             mend = f"To test the total, write `{found[1]} dc {found[4]}`."
-        elif found and int(found[4]) >= int(found[2]) and found[3] == "<=":
+        elif found and (int(found[4]) >= int(found[2]) or found[1] in _LONE) and found[3] == "<=":
             mend = f"To roll under, write `{found[1]} at most {found[4]}`."
         else:
             return

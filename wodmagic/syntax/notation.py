@@ -218,7 +218,7 @@ class _Parser:
         found = dice or _PLAIN_NUMBER.match(self.text, self.at)
         if not found and self.text.startswith("//", self.at - 1):
             raise self.error(
-                "Rollers disagree about `//`. To divide and round down write `/`, as in `2d6/2`. A comment follows `#`.",
+                "Rollers disagree about `//`. To divide and round down, write `2d6/2`. A comment follows `#`.",
                 self.at - 1,
                 self.at + 1,
             )

@@ -11,7 +11,6 @@ from ...syntax.tokens import Cursor
 from ..d20.actions import DAMAGE_TYPES
 from .rules import Notation, Opposed
 
-
 _LONE = ("d20", "1d20", "d100", "1d100")  # which nobody counts
 
 

@@ -190,8 +190,8 @@ def test_a_seed_repeats_play_and_simulation():
 
 
 def test_an_interrupt_keeps_the_finished_trials():
-    def interrupt(done, total):
-        if 40_000 <= done < total:
+    def interrupt(done, total, _unit):
+        if 100_000 <= done < total:
             raise KeyboardInterrupt
 
     progress.WATCHERS.append(interrupt)
@@ -199,7 +199,7 @@ def test_an_interrupt_keeps_the_finished_trials():
         forecast = encounter(MARA + "Mara rouse").forecast(trials=1_000_000)
     finally:
         progress.WATCHERS.remove(interrupt)
-    assert (forecast.trials, forecast.interrupted) == (40_000, True)
+    assert (forecast.trials, forecast.interrupted) == (100_000, True)
     assert sum(forecast.steps["Mara rouse"].values()) == pytest.approx(1)
 
 

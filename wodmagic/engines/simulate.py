@@ -130,8 +130,8 @@ class Draws:
         spot *= lengths
         slot = spot.astype(np.intp)
         slot += starts
-        other = spot >= keep.take(slot)
+        other = spot >= keep[slot]
         slot += slot
         slot += other
-        drawn: Ints = pairs.take(slot)
+        drawn: Ints = pairs[slot]
         return drawn

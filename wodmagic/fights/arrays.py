@@ -54,7 +54,7 @@ class Arrays:
             trials, nodes = queue[0] if len(queue) == 1 else map(np.concatenate, zip(*queue, strict=True))
             handler = tables.handlers.values[kind]
             if handler is RETURN:
-                nodes, answers = self.callers.take(trials), tables.rows.take(nodes)
+                nodes, answers = self.callers[trials], tables.rows[nodes]
             else:
                 answers = self._answers(handler, trials, nodes)
             following = self._linked(nodes, answers)
@@ -113,7 +113,7 @@ class Arrays:
             if len(here) == len(trials):
                 self._enqueue(kind, trials, nodes)
             elif len(here):
-                self._enqueue(kind, trials.take(here), nodes.take(here))
+                self._enqueue(kind, trials[here], nodes[here])
             left -= len(here)
             if not left:
                 return
@@ -127,8 +127,10 @@ class Arrays:
 
     def _linked(self, nodes: Ints, answers: NDArray[Any]) -> Ints:
         tables = self.tables
-        following: Ints = tables.links.take(tables.firsts.take(nodes) + answers)
-        if following.min() == 0:
+        spots = tables.firsts[nodes]
+        spots += answers
+        following: Ints = tables.links[spots]
+        if np.count_nonzero(following) < len(following):
             new = (following == 0).nonzero()[0]
             nodes, answers = nodes.take(new), answers.take(new)
             tables.fill_links(nodes, answers)
@@ -140,15 +142,18 @@ class Arrays:
     def _answers(self, handler: Any, trials: Ints, nodes: Ints) -> NDArray[Any]:
         tables = self.tables
         if handler is Look:
-            return tables.entries.take(tables.rows.take(nodes) + self.cells.take(tables.cells.take(nodes) + trials))
+            cells, spots = tables.cells[nodes], tables.rows[nodes]
+            cells += trials
+            spots += self.cells[cells]
+            return tables.entries.ravel()[spots]
         if handler is Change:
             return self._change(trials, nodes)
         if handler is Roll:
-            return self.draws(tables.rows.take(nodes), tables.cells.take(nodes))
+            return self.draws(tables.rows[nodes], tables.cells[nodes])
         if handler is NextTurn:
-            taken = self.taken.take(trials)
+            taken = self.taken[trials]
             self.taken[trials] = taken + 1
-            actors: NDArray[np.uint8] = self.order.take(self.turn_rows.take(taken) + trials)
+            actors: NDArray[np.uint8] = self.order.take(self.turn_rows[taken] + trials)
             return actors
         if handler is Call:
             self.callers[trials] = nodes
@@ -162,29 +167,29 @@ class Arrays:
 
     def _change(self, trials: Ints, nodes: Ints) -> NDArray[Any]:
         tables = self.tables
-        cells = tables.cells.take(nodes)
+        cells, spots = tables.cells[nodes], tables.rows[nodes]
         cells += trials
-        before = self.cells.take(cells)
-        spots = tables.rows.take(nodes) + before
-        answers = tables.entries.take(spots)
-        if answers.min() == 0:
+        before = self.cells[cells]
+        spots += before
+        answers = tables.entries.ravel()[spots]
+        if np.count_nonzero(answers) < len(answers):
             new = (answers == 0).nonzero()[0]
             tables.fill_changes(nodes.take(new), before.take(new))
-            spots = tables.rows.take(nodes) + before
-            answers = tables.entries.take(spots)
-        self.cells[cells] = tables.afters.take(spots)
+            spots = tables.rows[nodes] + before
+            answers = tables.entries.ravel()[spots]
+        self.cells[cells] = tables.afters.ravel()[spots]
         return answers
 
     def _choose(self, choosers: Choosers, trials: Ints, nodes: Ints) -> NDArray[Any]:
         tables = self.tables
-        moves, keys = tables.rows.take(nodes), None
+        moves, keys = tables.rows[nodes], None
         for cells, rows in zip(*tables.chooser_arrays(choosers), strict=True):
-            spots = cells.take(moves, 1)
+            spots = cells.take(moves, 1, mode='clip')
             spots += trials
-            values = self.cells.take(spots)
-            spots = rows.take(moves, 1)
+            values = self.cells[spots]
+            spots = rows.take(moves, 1, mode='clip')
             spots += values
-            read = tables.entries.take(spots)
+            read = tables.entries.ravel()[spots]
             keys = read if keys is None else np.bitwise_or(keys, read, out=keys)
         assert keys is not None
         if choosers.mode == "count":
@@ -203,7 +208,7 @@ class Arrays:
         self.last_turn = self.size * (1 + (limits.WITHIN if turns.rounds_left is None else turns.rounds_left))
         self.turn_rows = np.append(np.arange(self.last_turn) % self.size, self.size) * self.stride
         self.order = np.repeat(np.array([*(who + 1 for who in turns.order), 0], np.uint8), self.stride)
-        self.taken = np.full(self.stride, turns.taken, np.int32)
+        self.taken = np.full(self.stride, turns.taken, np.intp)
 
     def _roll_initiative(self, initiative: Initiative, trials: Ints) -> None:
         """It is every trial's first move."""

@@ -222,9 +222,9 @@ class Tables:
         rows = [
             [self._row(cell, reading, "key") for cell in each] for each, reading in zip(cells, readings, strict=True)
         ]
-        choosers = self._choosers.setdefault(
-            (mode, len(move.among), len(readings)), Choosers(mode, len(move.among) * len(readings))
-        )
+        # Picks with a rank mostly lead to a roll, so a queue of their own seldom has to be split.
+        shape = mode, len(move.among), len(readings), isinstance(move, Pick) and move.rank is not None
+        choosers = self._choosers.setdefault(shape, Choosers(mode, len(move.among) * len(readings)))
         choosers.moves.append((cells, rows))
         choosers.arrays = None
         return choosers, len(choosers.moves) - 1

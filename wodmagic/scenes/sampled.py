@@ -21,6 +21,7 @@ from .scene import SKIPPED, Scene, Situation, usual_trials
 
 _LONG = 150_000  # trials, from which progress is reported
 _LONGEST = 600_000_000  # about ten minutes
+_BATCH, _SMALL_CAST = 50_000, 10  # every batch ends in slow moves of a few trials, so few batches are quicker
 _PILOT_SHARE, _LEAST_PILOT = 40, 100  # of the trials, which tell how many more there is time for
 
 
@@ -28,7 +29,7 @@ def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int, bud
     """With a `budget`, it stops short of `trials` rather than take more work than that."""
     # Two rounds of each fight are the least that a trial costs. The first batch tells the rest.
     _check_size(trials, sum(0.1 + 0.4 * len(step.who) if step.fight else 0.1 for step in scene.steps))
-    size = min(trials, usual_trials(scene))
+    size = min(trials, _BATCH if len(scene.members) <= _SMALL_CAST else usual_trials(scene))
     simulation = _Simulation(scene, start, seed, size)
     counts: Counter[Any] = Counter()
     wanted, pilot = trials, max(_LEAST_PILOT, trials // _PILOT_SHARE)

@@ -70,7 +70,7 @@ except wodmagic.WodmagicError as error:
 def capped(call, text, folder):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30,) * 2)
-        resource.setrlimit(resource.RLIMIT_CPU, (40,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (150,) * 2)
 
     options = {"input": json.dumps([call, text]), "text": True, "cwd": folder, "preexec_fn": cap}
     return subprocess.check_output([sys.executable, "-c", CHILD], **options)

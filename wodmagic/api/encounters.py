@@ -31,6 +31,7 @@ from .house import phrases_of
 from .party import Loan
 from .rolling import roll_phrases
 
+_SAMPLED = 0.7 * FULL  # the work that a simulation may take unless its trials are given
 EXACT = 0.75 * FULL  # the work that an exact forecast may take, which leaves time to simulate if it fails
 
 
@@ -133,7 +134,7 @@ class Encounter(Showable):
         """A simulation without `trials` makes the usual number, divided by `share`."""
         scene = scene or self.scene
         number, seed = trials or usual_trials(scene) // share, checked_seed(self.seed)
-        sampled = _Sampled(scene, start, number, seed, None if trials else FULL / share)
+        sampled = _Sampled(scene, start, number, seed, None if trials else _SAMPLED / share)
         if trials is None and budget:
             with suppress(TooLarge), uncollected():
                 return within_budget(lambda meter: exact_forecast(scene, start, meter, sampled), budget)

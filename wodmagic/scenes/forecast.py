@@ -216,7 +216,10 @@ class Forecast(Plottable):
         if fates := self._fates():
             blocks.append(Section([Bars(fates, ("goes down", "dies"))], "Who falls", len(fates) > _MOST_SHOWN))
         blocks += self._stores() if fights else []
-        blocks += why.tactics(self) if why else []
+        if why and self._cut_short:
+            blocks.append(Line("Other `target` tactics were not tried, as they would take as long again.", "quiet"))
+        elif why:
+            blocks += why.tactics(self)
         if lengths:
             blocks.append(Section([Beside(lengths)], "How long it takes", folded=True))
         for pc, title in (True, "What the PCs have left, in full"), (False, "What the NPCs have left"):

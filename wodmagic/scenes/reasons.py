@@ -18,6 +18,7 @@ from .play import Playthrough
 from .scene import Scene, usual_trials
 
 _MOST_PLAYS, _MOST_EVENTS, _LEAST_PLAYS = 200, 5_000, 10
+_DOUBLING_CAST = 50  # so many creatures make each event twice as slow to play
 _MOST_ROWS, _MOST_MEANS = 12, 3
 _SHARE = 10  # another tactic gets this many times fewer trials
 
@@ -33,10 +34,12 @@ class Reasons:
         """By group and means, from scenes that are played through, and how many those were."""
         dealt: dict[str, Counter[str]] = {}
         seeds, plays, events = Stream(self.seed), 0, 0
+        most = _MOST_EVENTS / (1 + len(self.scene.members) / _DOUBLING_CAST)
         with suppress(TooLarge):
-            while plays < _MOST_PLAYS and events < _MOST_EVENTS:
+            while plays < _MOST_PLAYS and (events < most or plays < _LEAST_PLAYS):
                 play = Playthrough(self.scene, self.scene.new_cast(), seeds.next_seed())
-                while play.step and events < 2 * _MOST_EVENTS:
+                # Give up as soon as the pace shows that too few will be played.
+                while play.step and events < most * (plays + 3) / _LEAST_PLAYS:
                     play.next()
                     events += len(play.moment.reports) or 1
                 if play.step:

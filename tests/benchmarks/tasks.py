@@ -3,6 +3,7 @@
 `python -m tests.benchmarks.tasks SIDE NAME` times one of them in this process and prints the result as JSON.
 """
 
+import gc
 import importlib
 import json
 import sys
@@ -119,6 +120,7 @@ def timed(side, name):
 
         wodmagic.odds("2d4"), wodmagic.odds("pf2e +1 dc 9")
         work, tidy = lambda: TASKS[name][2](wodmagic), TASKS[name][3]
+    gc.collect(1)  # or what the imports left would be collected in the timed part, on one side or the other by chance
     start = time.process_time()
     answer = work()
     return {"seconds": time.process_time() - start, "answer": canonical(tidy(answer))}

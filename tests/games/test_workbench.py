@@ -114,6 +114,24 @@ def test_agile_deadly_strikes_against_icepool():
     )
 
 
+def test_a_rounds_card_has_one_row_for_each_attack():
+    assert repr(roll("dnd attack +7 1d8+4 ac 15 attacks 3", dice=[2, 12, 5, 3])).splitlines()[1:5] == [
+        "[2]  2 + 7 = 9 against AC 15: a miss, 0 damage",
+        "[12✓] [5]  12 + 7 = 19 against AC 15: a hit, 9 damage",
+        "[3]  3 + 7 = 10 against AC 15: a miss, 0 damage",
+        "9 damage — 0 + 9 + 0",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("keeps", "window"),
+    [("kh1", (3, 4)), ("kl3", (0, 3)), ("kh4", (0, 4)), ("dl1kl1", (1, 2)), ("dh1kh2", (1, 3)), ("dh4", (0, 0))],
+)
+def test_any_window_of_a_group_against_icepool(keeps, window):
+    wanted = icepool.map(lambda *each: sum(sorted(each)[slice(*window)]), d(4), 2 @ d(3), d(6) - 3, 3)
+    assert dict(odds(f"{{1d4,2d3,1d6-3,3}}{keeps}")) == chances(wanted)
+
+
 def test_a_characters_own_action():
     scene = encounter("game dnd5e\npc Bruna: like fighter 5\nnpc Owlbear\nnpc Skeleton: resists slashing\nnpc Wyvern")
     assert scene.odds("Bruna Extra Attack vs Owlbear") == odds("dnd attack +7 2d6+4 ac 13 crit 19 attacks 2")

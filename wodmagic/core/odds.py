@@ -166,6 +166,8 @@ class Distribution(Plottable, Mapping[Any, P], Generic[P]):
         return () if rule is None or self.source is None else rule.counted + rule.measures
 
     def numbers(self) -> Mapping[int, int]:
+        if set(map(type, self.weights)) == {int}:
+            return self.weights
         numbers = {outcome: weight for outcome, weight in self.weights.items() if isinstance(outcome, int)}
         if not numbers or len(numbers) + ("skipped" in self.weights) < len(self.weights):
             measures = self.measures()
@@ -174,8 +176,8 @@ class Distribution(Plottable, Mapping[Any, P], Generic[P]):
         return numbers
 
     def exact_mean(self) -> Fraction:
-        rolled = self.total - self.weights.get("skipped", 0)
-        return Fraction(sum(number * weight for number, weight in self.numbers().items()), rolled)
+        rolled, numbers = self.total - self.weights.get("skipped", 0), self.numbers()
+        return Fraction(sum(map(operator.mul, numbers, numbers.values())), rolled)
 
     def at_least(self, number: float) -> P:
         limits.real(number, "at_least")

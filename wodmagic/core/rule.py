@@ -62,8 +62,11 @@ class Rule:
         """A first step with the same odds of each end, which may throw its dice in an order quicker to solve."""
         return self.start()
 
-    def outline(self) -> Step:
-        """A first step with the same odds of each outcome, which may also forget what only a measure needs."""
+    def outline(self, alone: bool) -> Step:
+        """A first step with the same odds of each outcome, which may also forget what only a measure needs.
+
+        Unless it is solved `alone`, it does better to throw the same dice as its neighbours in a table.
+        """
         return self.reordered()
 
     @property

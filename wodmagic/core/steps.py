@@ -73,6 +73,12 @@ def outcome_of(end: Any) -> Any:
     return getattr(end, "outcome", end)
 
 
+def added_up(steps: tuple[Step, ...], before: int = 0, end: Any = 0) -> Step:
+    """Play each step in turn, and end in the sum of their outcomes. The odds engine adds their odds up at once."""
+    before += outcome_of(end)
+    return Play(steps[0], added_up, (steps[1:], before)) if steps else before
+
+
 def itself(result: Any) -> Any:
     """The `then` of a throw whose result is the end."""
     return result

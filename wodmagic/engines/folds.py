@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -18,7 +17,7 @@ class _Moves:
     """What one more die makes of each summary. Summaries are numbered, because numbers are quicker to look up."""
 
     def __init__(self, fold: Fold, dice: Dice) -> None:
-        self.readings = tuple(Counter(map(dice.read, range(1, dice.sides + 1))).items())
+        self.readings = tuple(Weights(dict.fromkeys(range(1, dice.sides + 1), 1), 1).mapped(dice.read).of.items())
         self.summaries: list[Hashable] = []
         self.known: dict[Hashable, Row] = {}
         self._fold = fold

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from math import lcm
 from typing import Any
 
 from ..core.dice import Hand
 from ..core.odds import Weights
-from ..core.steps import STEPS, Choice, Play, Step, Stuck, Throw, Tick, itself, outcome_of
-from .budget import Cache, Meter, footprint
+from ..core.steps import STEPS, Choice, Play, Step, Stuck, Throw, Tick, added_up, itself, outcome_of
+from .budget import Cache, Meter, footprint, multiplying
 from .folds import spread
 from .graph import Edges, Graph
-from .totals import totals
+from .totals import operated, totals
 
 Future = tuple[tuple[tuple[Any, int], ...], int]  # outcomes with their weights, and the total
 
@@ -49,6 +50,8 @@ def solve(step: Step, meter: Meter) -> Weights:
     """The odds of a step's ends."""
     if type(step) is not Throw and type(step) is not Play:
         return Solver(meter).ends({step: 1})
+    if type(step) is Play and step.then is added_up:
+        return _sum((step.step, *step.args[0]), step.args[1], meter)
     thrown, then, args = results(step, meter), step.then, step.args
     if then is itself:
         return thrown
@@ -59,7 +62,34 @@ def solve(step: Step, meter: Meter) -> Weights:
         onward[child] = onward.get(child, 0) + weight
     if STEPS.isdisjoint(map(type, onward)):
         return Weights(onward, thrown.total)
+    if all(type(child) is Play and child.then is itself for child in onward):
+        return _mixed([(shared(child.step, meter), weight) for child, weight in onward.items()], thrown.total, meter)
     return Solver(meter).ends(onward, thrown.total)
+
+
+def _sum(steps: tuple[Step, ...], before: int, meter: Meter) -> Weights:
+    weights = Weights({before: 1}, 1)
+    for at, step in enumerate(steps):
+        if not at or step is not steps[at - 1]:
+            part = by_outcome(solve(step, meter))
+        weights = operated("+", weights, part, meter) if at or before else part
+    return weights
+
+
+def _mixed(parts: list[tuple[Weights, int]], total: int, meter: Meter) -> Weights:
+    """One of several parts, each with its weight out of `total`."""
+    scale = lcm(*[part.total for part, _ in parts])
+    meter.spend(sum([len(part.of) for part, _ in parts]) * (0.5 + multiplying(scale.bit_length(), 60)))
+    ends: dict[Any, int] = {}
+    for part, weight in parts:
+        factor = weight * (scale // part.total)
+        for end, each in part.of.items():
+            ends[end] = ends.get(end, 0) + each * factor
+    return Weights(ends, total * scale)
+
+
+def by_outcome(ends: Weights) -> Weights:
+    return ends if {int, str}.issuperset(map(type, ends.of)) else ends.mapped(outcome_of)
 
 
 def outcomes(step: Step, meter: Meter) -> Future:

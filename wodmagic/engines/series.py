@@ -35,7 +35,8 @@ def pack(weights: list[int], width: int) -> int:
 
 def unpack(packed: int, width: int) -> list[int]:
     data = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
-    return [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
+    from_bytes = int.from_bytes
+    return [from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
 
 
 def width_for(total: int) -> int:
@@ -48,7 +49,8 @@ def added(a: Series, b: Series, meter: Meter) -> Series:
     width = width_for(total)
     lengths = len(a.weights), len(b.weights)
     meter.spend(sum(lengths) * (0.6 + width / 100) + multiplying(lengths[0] * width * 8, lengths[1] * width * 8))
-    return Series(a.low + b.low, unpack(pack(a.weights, width) * pack(b.weights, width), width), total)
+    packed = pack(a.weights, width)
+    return Series(a.low + b.low, unpack(packed * (packed if b is a else pack(b.weights, width)), width), total)
 
 
 def merged(parts: list[Series], meter: Meter) -> Series:

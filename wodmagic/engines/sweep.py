@@ -12,7 +12,7 @@ from ..core.odds import Weights
 from ..core.rule import Rule
 from ..core.steps import STEPS, Step, Throw, outcome_of
 from .budget import Cache, Meter
-from .odds import Future, chosen, outcomes, results, solve
+from .odds import Future, by_outcome, chosen, outcomes, results, solve
 
 _BUNDLE_BITS = 3000  # wider integers cost more to build and to take apart than they save
 _FUTURES: Cache[dict[Any, Future]] = Cache(300_000)  # for a `then` with its `args`, by the result handed to it
@@ -20,7 +20,7 @@ _FUTURES: Cache[dict[Any, Future]] = Cache(300_000)  # for a `then` with its `ar
 
 def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
     """The odds of each rule's outcomes."""
-    starts = [rule.outline() for rule in rules]
+    starts = [rule.outline(len(rules) == 1) for rule in rules]
     _check_size(rules, starts, meter)
     groups: dict[Any, list[int]] = {}
     for place, (rule, start) in enumerate(zip(rules, starts, strict=True)):
@@ -37,7 +37,7 @@ def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
             if _shares_futures(rules[batch[0]], starts[batch[0]]):
                 solved.update(zip(batch, solver.together([starts[place] for place in batch], meter), strict=True))
             else:
-                solved[batch[0]] = solve(starts[batch[0]], meter).mapped(outcome_of)
+                solved[batch[0]] = by_outcome(solve(starts[batch[0]], meter))
             # The first cells fill caches that the rest share, so the pace is taken from later ones.
             if warm is None and meter.spent > meter.limit / 10:
                 warm = len(solved), meter.spent

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from math import comb, lcm
+from math import comb, inf, lcm
+from operator import neg
 from typing import Any
 
 from ..core.formula import (
@@ -45,20 +46,21 @@ def totals(formula: Formula, meter: Meter) -> Weights:
             elif isinstance(node, Varying):
                 weights = _varying(node, below[0], meter)
             else:
-                weights = node.applied(lambda sign, left, right: _operated(sign, left, right, meter), below)
+                weights = node.applied(lambda sign, left, right: operated(sign, left, right, meter), below)
             _TOTALS.put(node, weights, footprint(len(weights.of), weights.total))
         return weights
 
     return _TOTALS.get(formula) or walked(formula, visit)
 
 
-def _operated(sign: str, left: Weights, right: Weights, meter: Meter) -> Weights:
+def operated(sign: str, left: Weights, right: Weights, meter: Meter) -> Weights:
     pairs = len(left.of) * len(right.of)
-    whole = all(type(number) is int for side in (left, right) for number in side.of)
+    whole = {int}.issuperset(map(type, (*left.of, *right.of)))
     meter.spend(0 if whole and sign != "÷" else 3 * pairs)
     if sign in "+-" and whole and pairs > 4 * sum(max(side.of) - min(side.of) + 1 for side in (left, right)):
-        signed = {OPERATIONS[sign](0, number): weight for number, weight in right.of.items()}
-        return added(Series.of(*left), Series.of(signed, right.total), meter).sparse()
+        signed = right.mapped(neg) if sign == "-" else right
+        series = Series.of(*left)
+        return added(series, series if signed is left else Series.of(*signed), meter).sparse()
     meter.spend(pairs * (0.4 + multiplying(left.total.bit_length(), right.total.bit_length())))
     operation = OPERATIONS[sign]
     weights: dict[int, int] = {}
@@ -72,22 +74,40 @@ def _operated(sign: str, left: Weights, right: Weights, meter: Meter) -> Weights
 def _group(group: Group, below: list[Weights], meter: Meter) -> Weights:
     """Follows the sorted subtotals that may still be kept, from whichever end needs fewer."""
     window, number = group.window(), len(below)
-    from_top = number - window.start < window.stop
-    needed = number - window.start if from_top else window.stop
+    sign = -1 if number - window.start < window.stop else 1
+    if sign < 0:
+        window = range(number - window.stop, number - window.start)
+    *parts, last = (part.mapped(lambda value: sign * value) for part in below)
     hands: dict[tuple[int, ...], int] = {(): 1}
     total = 1
-    for at, part in enumerate(below):
+    for part in parts:
         total *= part.total
         meter.spend(len(hands) * len(part.of) * (0.8 + multiplying(total.bit_length(), 60)))
-        after: dict[Any, int] = {}
-        last = at == number - 1
+        after: dict[tuple[int, ...], int] = {}
         for hand, first in hands.items():
             for value, second in part.of.items():
-                both = sorted((*hand, value), reverse=from_top)[:needed]
-                key = sum(both[needed - len(window) :]) if last else tuple(both)
-                after[key] = after.get(key, 0) + first * second
+                both = tuple(sorted((*hand, value))[: window.stop])
+                after[both] = after.get(both, 0) + first * second
         hands = after
-    return Weights(hands, total)
+    return _with_last(Weights(hands, total), last, window, meter).mapped(lambda value: sign * value)
+
+
+def _with_last(hands: Weights, last: Weights, window: range, meter: Meter) -> Weights:
+    """All but one of the kept places are settled. The last subtotal takes that one, or pushes a neighbour into it."""
+    if not window:
+        return Weights({0: sum(hands.of.values()) * sum(last.of.values())}, hands.total * last.total)
+    settled: dict[tuple[Any, Any], Counter[int]] = defaultdict(Counter)
+    for hand, weight in hands.of.items():
+        least = hand[window.start - 1] if window.start else -inf
+        most = hand[window.stop - 1] if window.stop <= len(hand) else inf
+        settled[least, most][sum(hand[window.start : window.stop - 1])] += weight
+    meter.spend((len(hands.of) + len(settled)) * len(last.of) * (0.3 + multiplying(hands.total.bit_length(), 60)))
+    weights: dict[int, int] = {}
+    for (least, most), sums in settled.items():
+        for value, second in last.mapped(lambda value: min(most, max(least, value))).of.items():  # noqa: B023
+            for rest, first in sums.items():
+                weights[rest + value] = weights.get(rest + value, 0) + first * second
+    return Weights(weights, hands.total * last.total)
 
 
 def _varying(dice: Varying, counts: Weights, meter: Meter) -> Weights:

@@ -184,10 +184,10 @@ class Arrays:
         tables = self.tables
         moves, keys = tables.rows[nodes], None
         for cells, rows in zip(*tables.chooser_arrays(choosers), strict=True):
-            spots = cells.take(moves, 1, mode='clip')
+            spots = cells.take(moves, 1, mode="clip")
             spots += trials
             values = self.cells[spots]
-            spots = rows.take(moves, 1, mode='clip')
+            spots = rows.take(moves, 1, mode="clip")
             spots += values
             read = tables.entries.ravel()[spots]
             keys = read if keys is None else np.bitwise_or(keys, read, out=keys)

@@ -41,7 +41,7 @@ class Token(NamedTuple):
 
 
 def range_ends(text: str) -> tuple[int, int]:
-    low, high = re.split(r"\.\.\.?|…", text.replace(" ", ""))
+    low, high = text.replace(" ", "").replace("…", "..").replace("...", "..").split("..")
     return int(low), int(high)
 
 
@@ -61,6 +61,7 @@ class Cursor:
         ]
         self.tokens.append(Token("end", "", len(text), len(text)))
         self.at = 0
+        self._runs: dict[tuple[int, int], list[tuple[int, list[str]]]] = {}
 
     def peek(self, ahead: int = 0) -> Token:
         return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
@@ -104,18 +105,23 @@ class Cursor:
 
         Unless it is a name, which is not translated, a long word may also be typed apart: `die hard`, `will-power`.
         """
-        found: tuple[T | None, int] = None, 0
+        if (self.at, longest) not in self._runs:
+            self._runs[self.at, longest] = self._spellings(longest)
+        for length, keys in self._runs[self.at, longest]:
+            for key in keys if translate else keys[:1]:
+                if (value := table.get(key)) is not None:
+                    return value, length
+        return None, 0
+
+    def _spellings(self, longest: int) -> list[tuple[int, list[str]]]:
+        """Each run from the cursor, longest first: as typed, in English, and closed up."""
+        runs = []
         key = ""
         for ahead, token in enumerate(self.tokens[self.at : min(self.at + longest, len(self.tokens) - 1)]):
             key += (" " if ahead and not self.touches(ahead) else "") + token.key
-            value = table.get(key)
-            if value is None and translate:
-                value = table.get(english(key))
-                if value is None and ahead and token.kind == "word" and len(key) > 7:
-                    value = table.get(key.replace(" ", "").replace("-", ""))
-            if value is not None:
-                found = value, ahead + 1
-        return found
+            apart = ahead and token.kind == "word" and len(key) > 7
+            runs.append((ahead + 1, [key, english(key), *([key.replace(" ", "").replace("-", "")] if apart else [])]))
+        return runs[::-1]
 
     def match(self, table: Mapping[str, T], longest: int = _LONGEST_KEYWORD, translate: bool = True) -> T | None:
         value, length = self.look(table, longest, translate)

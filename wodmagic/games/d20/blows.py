@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
 from ...core.formula import Formula, added
+from ...core.path import Path
 from ...core.steps import Play, Step, Throw
 from .actions import Guard
 from .rules import Luck, Rolled, d20
@@ -78,17 +79,24 @@ def trying(luck: Luck, bonus: int, against: int, judge: Judge) -> Step:
     return Play(d20(luck), _tried, (bonus, against, judge))
 
 
-def _tried(bonus: int, against: int, judge: Judge, rolled: Rolled) -> Tried:
-    total = rolled.natural + rolled.bonus + bonus
-    return Tried(judge(rolled.natural, total, against), rolled.natural, total, against)
-
-
 def outcome_of_trying(luck: Luck, bonus: int, against: int, judge: Judge) -> Step:
-    return Play(trying(luck, bonus, against, judge), _outcome)
+    return Play(d20(luck), _outcome, (bonus, against, judge))
 
 
-def _outcome(tried: Tried) -> str:
-    return tried.outcome
+def _outcome(bonus: int, against: int, judge: Judge, rolled: Rolled) -> str:
+    return judge(rolled.natural, rolled.natural + rolled.bonus + bonus, against)
+
+
+def _tried(bonus: int, against: int, judge: Judge, rolled: Rolled) -> Tried:
+    return Tried(
+        _outcome(bonus, against, judge, rolled), rolled.natural, rolled.natural + rolled.bonus + bonus, against
+    )
+
+
+def tries(path: Path) -> dict[int, Tried]:
+    """The d20s that were thrown against a number, by the place of each one's first die."""
+    beats = [beat for beat in path.beats if beat.then in (_tried, _outcome)]
+    return {beat.places.start: _tried(*(*beat.args, beat.result)) for beat in beats}
 
 
 def striking(strike: Strike) -> Step:
@@ -96,12 +104,17 @@ def striking(strike: Strike) -> Step:
     return Play(trying(strike.luck, strike.bonus, strike.ac, strike.judge), _struck, (strike,))
 
 
-def _struck(strike: Strike, tried: Tried) -> Step:
-    if tried.outcome == "miss":
+def landing(strike: Strike, outcome: str) -> Step:
+    """The Blow that follows the attack roll, where no reaction meets it."""
+    if outcome == "miss":
         return Blow(hit=False)
-    critical = tried.outcome == "critical"
-    damage = dealing(strike.critical if critical else strike.hit, Blow(critical=critical))
-    for number, guard in strike.guards:
+    critical = outcome == "critical"
+    return dealing(strike.critical if critical else strike.hit, Blow(critical=critical))
+
+
+def _struck(strike: Strike, tried: Tried) -> Step:
+    damage, critical = landing(strike, tried.outcome), tried.outcome == "critical"
+    for number, guard in strike.guards if tried.outcome != "miss" else ():
         if guard.kind != "ac":
             return Play(damage, _softened, (number, guard))
         if not critical and strike.judge(tried.natural, tried.total, strike.ac + guard.amount) == "miss":

@@ -13,7 +13,7 @@ from ...fights.played import Report, Told
 from . import events
 from .action_spelling import spelled_boon
 from .actions import Harm
-from .blows import Tried
+from .blows import Tried, tries
 from .controls import controls
 from .harm import PASSED
 from .state import Creature
@@ -98,7 +98,7 @@ class D20Narrator(Narrator):
         text, outcome = _Sentences(self, routine, told).of(told.event)
         faces = []
         for path in told.paths:
-            faces += faces_of(path.dice, next((beat.result for beat in path.yielding(Tried)), None))
+            faces += faces_of(path.dice, next(iter(tries(path).values()), None))
         return Report(text, outcome, [face.die for face in faces], [DiceRow(faces)] if faces else [])
 
 
@@ -113,9 +113,12 @@ class _Sentences:
         body = self.told.states[who].body
         return str(body.status or f"{body.hp} left")
 
+    def tries(self) -> list[Tried]:
+        return [each for path in self.told.paths for each in tries(path).values()]
+
     def save(self) -> str:
         """The roll of a save, in brackets, if one was made."""
-        tried = self.told.results(Tried)
+        tried = self.tries()
         return f" ({roll_words(tried[-1], 'DC')})" if tried else ""
 
     def of(self, event: Any) -> tuple[str, Any]:
@@ -175,7 +178,7 @@ class _Sentences:
     def attacked(self, event: events.Attacked) -> tuple[str, str]:
         actor, target, blow = self.name(event.actor), self.name(event.target), event.blow
         means = f" with {event.action.name}" if event.action.name else ""
-        roll = roll_words(self.told.results(Tried)[0], "AC")
+        roll = roll_words(self.tries()[0], "AC")
         guard = "" if blow.guard is None else self.routine.members[event.target].sheet.all_actions[blow.guard].name
         if not blow.hit:
             return f"{actor} misses {target}{means} ({roll})" + (f", turned by {guard}" if guard else ""), "miss"

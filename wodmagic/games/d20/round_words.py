@@ -6,8 +6,9 @@ from typing import Any
 
 from ...core.blocks import Block, DiceRow
 from ...core.path import Path
+from ...core.steps import added_up
 from ...core.telling import Telling, tells
-from .blows import Tried
+from .blows import tries
 from .narrator import faces_of, roll_words
 from .rounds import DamageRule, Dealt, OwnAction
 
@@ -18,28 +19,23 @@ class DamageTelling(Telling[DamageRule]):
         return f"{outcome:,} damage"
 
     def _parts(self, path: Path) -> list[Any]:
-        """The beat of each attack or save, without those of its riders."""
-        beats = path.yielding(Dealt)
-        return [
-            each
-            for at, each in enumerate(beats)
-            if not any(later.places.start <= each.places.start < later.places.stop for later in beats[at + 1 :])
-        ]
+        """The beat of each attack or save."""
+        return [beat for beat in path.at(added_up) if isinstance(beat.result, Dealt)]
 
     def why(self, path: Path) -> str:
-        parts = [str(beat.result.damage) for beat in self._parts(path)]
+        parts = [str(beat.result.outcome) for beat in self._parts(path)]
         return " + ".join(parts) if len(parts) > 1 else ""
 
     def picture(self, path: Path) -> list[Block]:
         rows: list[Block] = []
         for part in self._parts(path):
-            tries = [beat.result for beat in path.yielding(Tried) if beat.places.start in part.places]
+            rolls = [roll for place, roll in tries(path).items() if place in part.places]
             said = [
                 f"{roll_words(each, 'AC' if each.outcome in _STRUCK else 'DC')}: {_VERDICTS[each.outcome]}"
-                for each in tries
+                for each in rolls
             ]
-            faces = faces_of([path.dice[place] for place in part.places], tries[0] if tries else None)
-            rows.append(DiceRow(faces, note=", ".join([*said, f"{part.result.damage} damage"])))
+            faces = faces_of([path.dice[place] for place in part.places], rolls[0] if rolls else None)
+            rows.append(DiceRow(faces, note=", ".join([*said, f"{part.result.outcome} damage"])))
         return rows
 
     def hints(self) -> list[str]:

@@ -11,12 +11,12 @@ from ...core.fields import Term, field, number, total
 from ...core.formula import Formula, expected_throws
 from ...core.game import GAMES
 from ...core.rule import Rule
-from ...core.steps import Play, Step
+from ...core.steps import Play, Step, added_up, itself, outcome_of
 from ...fights.fight import FightRule
 from ...fights.moves import Aside
 from .acting import Doer, Swing, Turn
 from .actions import DAMAGE_TYPES, Action, Attack, Damage, Harm, Save
-from .blows import Blow, amounts, striking
+from .blows import Blow, Strike, amounts, landing, outcome_of_trying
 from .rules import dc_field
 from .state import Bearing
 
@@ -28,9 +28,9 @@ class Foe(NamedTuple):
 
 
 class Dealt(NamedTuple):
-    """The end of one attack or save."""
+    """The end of one attack, with its riders, or of one save."""
 
-    damage: int
+    outcome: int  # the damage
 
 
 @cache
@@ -42,27 +42,33 @@ def _rules(game: str) -> Any:
 def round_of(actions: list[Action], sheet: Any, bearing: Bearing, foe: Foe) -> Step:
     """It ends in the total. Nobody flanks, and the target does not react."""
     fight, doer, turn = _rules(foe.game), Doer(Aside(0), sheet, (), bearing), Turn()
-    steps = []
+    steps: list[Step] = []
+    last = None
     for action in actions:
         effect = action.effect
-        if isinstance(effect, Attack):
+        if (action, turn) == last:
+            steps.append(steps[-1])
+        elif isinstance(effect, Attack):
             strike = fight.strike(Swing(doer, action, effect, foe.sheet, foe.bearing, False, turn))
             riders = tuple(fight.dealt_by(doer, action, each) for each in effect.riders if each.damage)
-            steps.append(Play(striking(strike), _after_strike, (foe if riders else None, riders)))
-            turn = fight.after_attack(sheet, turn, False)
+            roll = outcome_of_trying(strike.luck, strike.bonus, strike.ac, strike.judge)
+            steps.append(Play(roll, _after_roll, (strike, foe if riders else None, riders)))
+            last, turn = (action, turn), fight.after_attack(sheet, turn, False)
         elif isinstance(effect, Harm) and effect.damage:
             steps.append(_harming(foe, fight.dealt_by(doer, action, effect)))
-    return _added_up(tuple(steps), 0, Dealt(0))
+            last = None
+    return added_up(tuple(steps))
 
 
-def _added_up(steps: tuple[Step, ...], before: int, dealt: Dealt) -> Step:
-    return Play(steps[0], _added_up, (steps[1:], before + dealt.damage)) if steps else before + dealt.damage
+def _after_roll(strike: Strike, foe: Foe | None, riders: tuple[Harm, ...], outcome: str) -> Step:
+    """What follows the roll is played apart, so that every AC and bonus shares its odds."""
+    return Play(Play(landing(strike, outcome), _after_strike, (foe, riders)), itself)
 
 
 def _after_strike(foe: Foe | None, riders: tuple[Harm, ...], blow: Blow) -> Step:
     if not (foe and blow.hit):
         return Dealt(blow.damage)
-    return Play(_added_up(tuple(_harming(foe, each) for each in riders), blow.damage, Dealt(0)), Dealt)
+    return Play(added_up(tuple(Play(_harming(foe, each), outcome_of) for each in riders), blow.damage), Dealt)
 
 
 def _harming(foe: Foe, harm: Harm) -> Step:

@@ -81,9 +81,11 @@ def _setting_attack(actor: Pool, lead: int, damage: bool, defender: Tally) -> St
 
 def _setting_defence(defender: Pool, lead: int, damage: bool, actor: Tally) -> Step:
     mine = score(actor, damage)
-    if defender.policy() in POLICIES:
-        return Play(Play(defender.outcome_against(_to_hold(mine, lead), "defender"), _count_of), _outcome, (mine, lead))
-    return Play(defender.successes("defender"), _outcome, (mine, lead))
+    return Play(Play(defender.outcome_against(_to_hold(mine, lead), "defender"), _count_of), _outcome, (mine, lead))
+
+
+def _meeting(defence: Step, lead: int, damage: bool, actor: Tally) -> Step:
+    return Play(defence, _outcome, (score(actor, damage), lead))
 
 
 def _count_of(defender: Verdict) -> int:
@@ -130,8 +132,10 @@ class Contest(Pool):
         matchup = self._matchup()
         return self._both_surged(Play(matchup.defence, _defender_threw, (matchup, self.throw(settle, ()).dice)))
 
-    def outline(self) -> Step:
+    def outline(self, alone: bool) -> Step:
         """A side that will not reroll only sets the difficulty of the other's test, so it throws first."""
+        if self.policy() not in POLICIES and self.vs.policy() not in POLICIES:
+            return self.throw(_meeting, (self.vs.successes("defender"), self.lead, self.damage))
         if self.policy() not in POLICIES:
             return self.throw(_setting_defence, (self.vs, self.lead, self.damage))
         if self.vs.policy() not in POLICIES:

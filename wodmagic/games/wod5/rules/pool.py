@@ -130,10 +130,10 @@ class Pool(Rule):
         """A step that ends in a Verdict, and then this side's Rouse check for Blood Surge, if it has one."""
         return step if self.surge is None else Play(step, _rouse, (who,))
 
-    def outcome_against(self, difficulty: int, who: str = "actor") -> Step:
+    def outcome_against(self, difficulty: int, who: str = "actor", alone: bool = False) -> Step:
         """A test of which only the outcome is wanted, so that it may stop counting."""
         # `clean` may reroll a roll that has won, so it needs the whole count. Rounding up shares the folds.
-        enough = 0 if self.willpower == "clean" else (difficulty + 9) // 10 * 10
+        enough = 0 if self.willpower == "clean" else difficulty if alone else (difficulty + 9) // 10 * 10
         return self.throw(settle, (self.stakes(difficulty, who),), who, enough)
 
     def successes(self, who: str) -> Step:
@@ -184,7 +184,7 @@ class Pool(Rule):
         free = [place for place in places if may_reroll(path.dice[place].kind, path.dice[place].face, self.ragereroll)]
         if not free or any(path.dice[place].was for place in places):
             return []
-        tally = tally_of(thrown_by(path, stakes.who), "best", self.ragereroll)
+        tally = tally_of(thrown_by(path, stakes.who), "clean", self.ragereroll)
 
         def after(picked: Sequence[int]) -> Step:
             return rerolling(stakes, tally, [path.dice[place] for place in picked])
@@ -197,7 +197,7 @@ class Pool(Rule):
                     for sort in set(pick.sorts)
                     for p in [p for p in free if sorts[p] == sort][: pick.sorts.count(sort)]
                 )
-                for pick in picks(tally.spare)
+                for pick in picks(tally.spare, goal)
             ]
             return reroll_choice(stakes, tally, goal), [[], *each]
 

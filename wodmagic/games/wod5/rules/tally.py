@@ -19,6 +19,7 @@ LOSSES = ("failure", "total_failure", "bestial_failure", "brutal_failure", "desp
 
 # The sorts of dice that Willpower can reroll, as a kind and a typical face. Rage dice only with `ragereroll safe`.
 SORTS = (("", 5), ("", 6), ("", 10), ("rage", 5), ("rage", 6), ("rage", 10))
+FAILURES = (0, 3)  # their places in SORTS, each before the 6 to 9 of its kind
 
 
 class Tally(NamedTuple):
@@ -45,8 +46,14 @@ def sort_of(kind: str, face: int) -> int:
 def reader(kind: str, policy: str = "", ragereroll: str = "never") -> Callable[[int], Tally]:
     """What each face of a die means. It remembers only the spare dice that the policy could want."""
 
+    def wanted(face: int) -> bool:
+        if policy == "failures":
+            return not kind and face < SUCCESS
+        if policy == "best" and not kind and face == 10:
+            return False  # no face is better
+        return bool(policy) and may_reroll(kind, face, ragereroll)
+
     def read(face: int) -> Tally:
-        wanted = not kind and face < SUCCESS if policy == "failures" else policy and may_reroll(kind, face, ragereroll)
         return Tally(
             successes=int(face >= SUCCESS),
             tens=int(face == 10),
@@ -54,7 +61,7 @@ def reader(kind: str, policy: str = "", ragereroll: str = "never") -> Callable[[
             hunger_one=kind == "hunger" and face == 1,
             desperate_one=kind == "desperation" and face == 1,
             raging=int(kind == "rage" and face <= 2),
-            spare=tuple(int(sort == sort_of(kind, face)) for sort in range(len(SORTS))) if wanted else (),
+            spare=tuple(int(sort == sort_of(kind, face)) for sort in range(len(SORTS))) if wanted(face) else (),
         )
 
     return {face: read(face) for face in range(1, 11)}.__getitem__
@@ -62,7 +69,11 @@ def reader(kind: str, policy: str = "", ragereroll: str = "never") -> Callable[[
 
 @lru_cache(maxsize=4096)
 def _spare(a: tuple[int, ...], b: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(min(REROLLS, x + y) for x, y in zip(a, b, strict=True))
+    """A 6 to 9 is never worth rerolling in place of a failure of its kind, so the failures crowd those out."""
+    spare = [min(REROLLS, x + y) for x, y in zip(a, b, strict=True)]
+    for failure in FAILURES:
+        spare[failure + 1] = min(spare[failure + 1], REROLLS - spare[failure])
+    return tuple(spare)
 
 
 def together(a: Tally, b: Tally) -> Tally:

@@ -27,8 +27,8 @@ class Test(Pool):
     def start(self) -> Step:
         return self.against(self.difficulty)
 
-    def outline(self) -> Step:
-        return self.start() if self.difficulty is None else self.outcome_against(self.difficulty)
+    def outline(self, alone: bool) -> Step:
+        return self.start() if self.difficulty is None else self.outcome_against(self.difficulty, alone=alone)
 
     @property
     def judged(self) -> bool:

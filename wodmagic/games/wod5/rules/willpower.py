@@ -9,7 +9,21 @@ from typing import NamedTuple
 
 from ....core.dice import Die, Hand
 from ....core.steps import Choice, Step, Throw
-from .tally import CLEAN_WINS, REROLLS, SORTS, WINS, Score, Tally, hand_of, reader, score, sort_of, together, without
+from .tally import (
+    CLEAN_WINS,
+    FAILURES,
+    REROLLS,
+    SORTS,
+    WINS,
+    Score,
+    Tally,
+    hand_of,
+    reader,
+    score,
+    sort_of,
+    together,
+    without,
+)
 
 POLICIES = ("failures", "best", "clean")
 PAID = "paid"  # in place of a policy: the dice on the table have had their reroll
@@ -59,7 +73,7 @@ def settle(stakes: Stakes, tally: Tally) -> Step:
 def choice(stakes: Stakes, tally: Tally, goal: frozenset[str]) -> Choice:
     """Standing, then every reroll, in the order of preference among equals."""
     standing = judge(stakes, score(tally, stakes.damage), False)
-    return Choice((standing, *[_throw(stakes, pick, kept) for pick, kept in _options(tally)]), goal)
+    return Choice((standing, *[_throw(stakes, pick, kept) for pick, kept in _options(tally, goal)]), goal)
 
 
 class Pick(NamedTuple):
@@ -71,7 +85,7 @@ class Pick(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _pick(sorts: tuple[int, ...], policy: str = "best") -> Pick:
+def _pick(sorts: tuple[int, ...], policy: str = "clean") -> Pick:
     readings = tuple(reader(SORTS[sort][0], policy, "safe")(SORTS[sort][1]) for sort in sorts)
     raging = sum(SORTS[sort][0] == "rage" for sort in sorts)
     hand = hand_of(len(sorts) - raging, "rage", raging)
@@ -79,17 +93,28 @@ def _pick(sorts: tuple[int, ...], policy: str = "best") -> Pick:
 
 
 @lru_cache(maxsize=4096)
-def picks(spare: tuple[int, ...]) -> list[Pick]:
+def picks(spare: tuple[int, ...], goal: frozenset[str]) -> list[Pick]:
     """Fewer dice first, then failures before 6-9 before 10s, then regular dice before Rage dice."""
     present = [sort for sort, number in enumerate(spare) if number]
     every = (sorts for size in range(1, REROLLS + 1) for sorts in combinations_with_replacement(present, size))
-    possible = [_pick(sorts) for sorts in every if all(sorts.count(sort) <= spare[sort] for sort in sorts)]
+    possible = [_pick(sorts) for sorts in every if _sensible(sorts, spare)]
+    if goal == GOALS["best"] and not any(spare[FAILURES[1] :]):
+        # Among regular dice, one more failure rerolled can only help to win.
+        possible = [pick for pick in possible if pick.sorts.count(0) == spare[0]]
     return sorted(possible, key=lambda pick: (len(pick.sorts), pick.tens, pick.successes, sum(pick.sorts)))
 
 
+def _sensible(sorts: tuple[int, ...], spare: tuple[int, ...]) -> bool:
+    """The dice are there, and no 6 to 9 is taken while a failure of its kind is left."""
+    for sort in sorts:
+        if sorts.count(sort) > spare[sort] or (sort - 1 in FAILURES and sorts.count(sort - 1) < spare[sort - 1]):
+            return False
+    return True
+
+
 @lru_cache(maxsize=4096)
-def _options(tally: Tally) -> list[tuple[Pick, Tally]]:
-    return [(pick, without(tally, pick.successes, pick.tens)) for pick in picks(tally.spare)]
+def _options(tally: Tally, goal: frozenset[str]) -> list[tuple[Pick, Tally]]:
+    return [(pick, without(tally, pick.successes, pick.tens)) for pick in picks(tally.spare, goal)]
 
 
 def _rerolling(stakes: Stakes, tally: Tally, pick: Pick) -> Throw:

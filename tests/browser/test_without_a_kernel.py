@@ -63,7 +63,7 @@ def test_a_sanitized_export_reads_as_words(browser, shoot, tmp_path):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_voila_page_works_offline(browser, errors, shoot, tmp_path, theme):
+def test_the_voila_page_works_offline(browser, shoot, tmp_path, theme):
     shutil.copy(EXAMPLES / "explorer-page.ipynb", tmp_path)
     command = [
         "voila",
@@ -86,5 +86,4 @@ def test_the_voila_page_works_offline(browser, errors, shoot, tmp_path, theme):
         expect(page.locator(".wod:visible")).to_have_count(1)
         shoot(page, f"voila-{theme}")
         page.context.close()
-    # Voila's own template asks for an icon font, which the explorer does without.
-    errors += [error for error in seen if "fontawesome" not in error]
+    assert seen == []

@@ -2,6 +2,7 @@ import os
 import random
 import re
 from fractions import Fraction
+from types import SimpleNamespace
 
 import ipywidgets
 import pytest
@@ -168,12 +169,22 @@ def test_widgets_and_caches_stay_bounded(notebook):
         return open_widgets()
 
     notebook(FIGHT), notebook(FIGHT)
-    settled = evening(40, 1)
+    settled = evening(40, 20)
     assert evening(1000, 100) == settled
-    assert len(LIVE.cards) == 20 and len(LIVE.others) == 3
+    assert len(LIVE.cards) == 20 and len(LIVE.others) == 40
     assert all(cache.size <= cache.capacity for cache in CACHES)
     notebook.run("%unload_ext wodmagic")
     assert open_widgets() < settled - 100
+
+
+@pytest.mark.parametrize(("ids", "first_lives"), [((None, None), True), (("a", "b"), True), (("a", "a"), False)])
+def test_only_the_same_cell_run_again_closes_its_widget(notebook, ids, first_lives):
+    explorers = []
+    for cell_id in ids:
+        LIVE.cell_starts(SimpleNamespace(raw_cell="explore('7 diff 3')", cell_id=cell_id))
+        explorers.append(explore("7 diff 3"))
+        LIVE.cell_ends(None)
+    assert [each.comm is not None for each in explorers] == [first_lives, True]
 
 
 def test_an_interrupt_leaves_the_cast_the_log_and_the_caches_sound(notebook, monkeypatch):

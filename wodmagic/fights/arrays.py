@@ -89,7 +89,7 @@ class Arrays:
             keys, different = np.zeros(count, np.intp), 1
             for part in parts:
                 if most := int(part.max(initial=0)):
-                    keys, different = _renumbered(keys * (most + 1) + part, different * (most + 1))
+                    keys, different = _renumbered(keys.astype(np.int64) * (most + 1) + part, different * (most + 1))
             examples = np.zeros(different if count else 0, np.intp)
             examples[keys] = np.arange(count)
             wholes = []
@@ -232,10 +232,11 @@ class Arrays:
         self.taken[trials] += moving.argmax(0) > turn
 
 
-def _renumbered(keys: Ints, most: int) -> tuple[Ints, int]:
+def _renumbered(keys: NDArray[np.int64], most: int) -> tuple[Ints, int]:
     """The keys, all below `most`, numbered from 0 without gaps, and how many there are."""
     if most > 50 * len(keys):
         present, inverse = np.unique(keys, return_inverse=True)
         return inverse, len(present)
-    places = np.cumsum(np.bincount(keys) > 0)
-    return places.take(keys) - 1, int(places[-1])
+    indices = keys.astype(np.intp, copy=False)
+    places = np.cumsum(np.bincount(indices) > 0)
+    return places.take(indices) - 1, int(places[-1])

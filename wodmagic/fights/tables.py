@@ -279,8 +279,8 @@ class Tables:
 
 
 def _pairs(first: Ints, second: NDArray[Any]) -> list[tuple[int, int]]:
-    """Each pair once."""
-    keys = np.sort((first << 32) + second)
+    """Each pair once. A browser's Python has 32-bit indices, which could not hold both."""
+    keys = np.sort((first.astype(np.int64) << 32) + second)
     return [divmod(key, 2**32) for key in keys[np.append(True, keys[1:] != keys[:-1])].tolist()]
 
 

@@ -19,6 +19,7 @@ class Live:
         self.cards: list[Closable] = []
         self.others: list[tuple[str | None, Closable]] = []
         self.cell: str | None = None  # the running cell's id, or its text where cells have no ids
+        self.cell_id: str | None = None
         self.source = ""
         self.shown: Any = None  # what the running cell has displayed last
 
@@ -28,14 +29,17 @@ class Live:
             self.cards.pop(0).close()
 
     def keep(self, view: Closable) -> None:
-        """Until its cell is run again."""
-        self.others.append((self.cell, view))
+        """Until its cell is run again. Cells without ids cannot be told apart, so theirs stay until pushed out."""
+        self.others.append((self.cell_id, view))
         while len(self.others) > MOST_OTHERS:
             self.others.pop(0)[1].close()
 
     def cell_starts(self, info: Any) -> None:
         self.source = info.raw_cell or ""
-        self.cell = getattr(info, "cell_id", None) or self.source
+        self.cell_id = getattr(info, "cell_id", None)
+        self.cell = self.cell_id or self.source
+        if not self.cell_id:
+            return
         with LOCK:
             old = [view for cell, view in self.others if cell == self.cell]
             self.others = [(cell, view) for cell, view in self.others if cell != self.cell]
@@ -43,7 +47,7 @@ class Live:
                 view.close()
 
     def cell_ends(self, _result: Any) -> None:
-        self.cell, self.source, self.shown = None, "", None
+        self.cell, self.cell_id, self.source, self.shown = None, None, "", None
 
     def close(self) -> None:
         while self.cards:

@@ -121,7 +121,7 @@ class _Simulation:
 
     def _roll(self, place: int, rows: Ints, states: Ints, verdict: Ints, counts: Counter[Any]) -> None:
         step, known = self.scene.steps[place], self.states
-        keys = np.zeros(len(rows), np.intp)
+        keys = np.zeros(len(rows), np.int64)
         for at in step.who:
             keys = keys * len(known.values) + states[at, rows]
         order = np.argsort(keys, kind="stable")

@@ -24,6 +24,18 @@ def test_a_saved_explorer_works_from_disk_on_a_phone(browser, errors, shoot, tmp
     page.context.close()
 
 
+def test_a_page_starts_with_the_explorers_pins(browser, errors, tmp_path):
+    explore("1..2d6; 3d4 dc 5").save(file := tmp_path / "page.html")
+    page = watched_page(browser, errors)
+    page.goto(file.as_uri())
+    expect(page.locator("#pins")).to_contain_text(percent(odds("3d4 dc 5").chance))
+    page.get_by_role("button", name="Clear pins").click()
+    page.reload()
+    expect(page.locator("#chart")).to_contain_text("3.50")
+    expect(page.locator("#pins")).to_be_empty()
+    page.context.close()
+
+
 def test_a_function_is_saved_too(browser, errors, tmp_path):
     file = tmp_path / "page.html"
     explore(lambda dice=2, keep=False: f"{dice}d6" + "kh1" * keep, dice=(1, 4)).save(file)

@@ -144,7 +144,7 @@ def test_a_characters_own_action():
 
 def test_two_builds_are_said_to_cross():
     said = repr(odds("dnd attack +7 2d6+4 ac 10..22 # plain; dnd attack +2 2d6+14 ac 10..22 # power"))
-    assert "`power` is higher at ac 10 to 17, and `plain` is higher at ac 18 to 22" in said
+    assert "`power` is higher at AC 10 to 17, and `plain` is higher at AC 18 to 22" in said
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,16 @@ from typing import Any, ClassVar, Generic, TypeVar
 from .blocks import Block, DiceRow, Face, Tone, worded
 from .dice import Die
 from .effects import Amount, Effect
-from .fields import Field
+from .fields import Field, fields_of
 from .formula import spelled
 from .path import Path
 from .rule import Rule
 
 R = TypeVar("R", bound=Rule)
 T = TypeVar("T", bound=type[Any])
+
+
+_IN_NOTATION = {"dice": "number of dice", "keep": "dice kept", "drop": "dice dropped", "number": "plain number"}
 
 
 class Telling(Generic[R]):
@@ -90,6 +93,12 @@ class Telling(Generic[R]):
     def illustration(self) -> list[Block]:
         """Shown with its odds."""
         return []
+
+    def axis(self, name: str) -> str:
+        """What charts call the range of this name."""
+        if name in _IN_NOTATION and name not in fields_of(type(self.rule)):
+            return _IN_NOTATION[name]
+        return name.upper() if len(name) == 2 else worded(name)
 
     def term_field(self, spec: Field) -> Field:
         """The range and the name of one term's slider."""

@@ -11,8 +11,9 @@ from ..core import blocks as b
 from .amounts import figure, in_full
 from .markup import FAINT, QUIET, ROW, RULED, SERIES, SHAPES, TONES, bare, div, heading_cell, safe, span, tag
 
+_AXIS_LETTERS = 40  # that fit across a phone
 _FIGURES = "font-size:12px;white-space:nowrap"
-_ROLLED = "#111"
+_ROLLED = SERIES[1]
 
 
 def _width(share: Any) -> str:
@@ -33,12 +34,20 @@ def _legend(entries: Iterable[tuple[str, str, str]]) -> str:
 def _series_legend(names: Sequence[str], bars: Sequence[b.Bar] = ()) -> str:
     entries = [(name, SHAPES[at], SERIES[at]) for at, name in enumerate(names)]
     return _legend(
-        entries + ([("the thin bars were rolled", "▬", "inherit")] if any(bar.sampled for bar in bars) else [])
+        entries + ([("the thin bars were rolled", "▬", _ROLLED)] if any(bar.sampled for bar in bars) else [])
     )
 
 
 def _said(bars: Sequence[b.Bar]) -> list[str]:
     return [f"{bar.label} {' and '.join(map(figure, bar.amounts))}" for bar in bars]
+
+
+def _bar(amount: b.Amount | None, height: int, colour: str, value: str, width: int, said: str) -> str:
+    share = _width(amount.value if amount else 0)
+    fill = span("", f"display:block;height:{height}px;border-radius:3px;width:{share};background:{colour}")
+    track = span(fill, f"flex:1 1 0%;border-radius:3px;background:{FAINT}")
+    figures = span(bare(" ") + value, f"{_FIGURES};width:{width}px")
+    return span(track + figures, "display:flex;align-items:center;gap:8px", title=said)
 
 
 def bars(block: b.Bars) -> str:
@@ -50,37 +59,25 @@ def bars(block: b.Bars) -> str:
         for at, amount in enumerate(bar.amounts):
             height = 9 if several or bar.total else 14
             colour = SERIES[at] if several else TONES[bar.tone]
-            fill = span(
-                "",
-                f"display:block;height:{height}px;border-radius:3px;width:{_width(amount.value if amount else 0)};"
-                f"background:{colour}",
-            )
             value = (span(SHAPES[at], f"color:{colour}") + " " if several else "") + safe(figure(amount))
-            if bar.sampled:
-                laid = (
-                    f"position:absolute;left:0;top:{height // 2 - 2}px;box-sizing:border-box;height:5px;"
-                    f"border:1px solid #fff;background:{_ROLLED}"
-                )
-                fill += span("", f"{laid};width:{_width(bar.sampled.value)}")
-                value += span(f" rolled {safe(b.percent(bar.sampled.value))}", "font-weight:400")
-            track = span(fill, f"flex:1 1 0%;position:relative;border-radius:3px;background:{FAINT}")
-            width = (124 if bar.sampled else 76 if wide else 50) + 14 * several
+            width = (76 if wide else 50) + 14 * several
             said = f"{bar.label}: {in_full(amount)}"
-            lines += span(
-                track + span(bare(" ") + value, f"{_FIGURES};width:{width}px"),
-                "display:flex;align-items:center;gap:8px",
-                title=said,
-            )
+            lines += _bar(amount, height, colour, value, width, said)
+        if bar.sampled:
+            value = span(safe(f"rolled {b.percent(bar.sampled.value)}"), "font-size:11px;font-weight:400;opacity:0.8")
+            lines += _bar(bar.sampled, 5, _ROLLED, value, width, f"rolled: {in_full(bar.sampled)}")
         label = span(
             safe(bar.label) + bare(":"), "width:104px;text-align:right;font-size:12px;overflow-wrap:break-word"
         )
-        style = f"display:flex;align-items:center;gap:8px;margin:2px 0 {7 if bar.total or several else 2}px"
+        style = (
+            f"display:flex;align-items:center;gap:8px;margin:2px 0 {7 if bar.total or several or bar.sampled else 2}px"
+        )
         rows.append(div(label + span(lines, "flex:1 1 0%"), style + (";font-weight:700" if bar.total else "")))
     return _figure(block.title, "".join(rows), _said(block.bars), _series_legend(block.series, block.bars))
 
 
 def _axis(labels: Sequence[Any], name: str = "") -> str:
-    every = math.ceil(sum(len(str(label)) + 1 for label in labels) / 48)
+    every = math.ceil(len(labels) * (max(len(str(label)) for label in labels) + 1) / _AXIS_LETTERS)
     cell = "flex:1 1 0%;min-width:0;display:flex;justify-content:center;font-size:11px;white-space:nowrap"
     ticks = " ".join(span((safe(label) if at % every == 0 else ""), cell) for at, label in enumerate(labels))
     return div(ticks, f"display:flex;border-top:1px solid {RULED}") + (
@@ -96,7 +93,7 @@ def _gridline(name: str, up: str) -> str:
 def histogram(block: b.Histogram, height: int = 120) -> str:
     shown = [each for bar in block.bars for each in (*bar.amounts, bar.sampled) if each]
     top = max(float(each.value) for each in shown) or 1
-    labelled = len(block.bars) * len(block.bars[0].amounts) <= (22 if height > 100 else 9)
+    labelled = len(block.bars) * len(block.bars[0].amounts) <= (12 if height > 100 else 9)
     slot = "flex:1 1 0%;min-width:0;display:flex;align-items:flex-end;position:relative;padding:0 1px"
     columns = []
     for bar in block.bars:
@@ -115,23 +112,17 @@ def histogram(block: b.Histogram, height: int = 120) -> str:
             fill = span("", f"display:block;height:{tall}px;border-radius:2px 2px 0 0;background:{SERIES[at]}")
             said = " ".join([*block.series[at : at + 1], f"{bar.label}: {in_full(amount)}"])
             column += span(bare(" ") + label + fill, "flex:1 1 0%;min-width:0", title=said)
-        if bar.sampled and bar.sampled.value:
-            laid = f"position:absolute;left:36%;width:24%;bottom:0;border:1px solid #fff;background:{_ROLLED}"
-            column += span(
-                "", f"{laid};height:{height * bar.sampled.value / top:.0f}px", title=f"rolled: {in_full(bar.sampled)}"
-            )
-        columns.append(
-            span(
-                bare(f"{bar.label}:") + column + bare("; "),
-                slot,
-            )
-        )
+        if bar.sampled:
+            beside = f"flex:0.35 1 0%;height:{math.ceil(height * bar.sampled.value / top)}px;background:{_ROLLED}"
+            column += span("", beside, title=f"rolled: {in_full(bar.sampled)}")
+        columns.append(span(bare(f"{bar.label}:") + column + bare("; "), slot))
     ticks = [tick for tick in _scale([top], True) if 0 < tick <= top] if height > 100 else []
     rules = "".join(_gridline(f"{100 * tick:g}%", f"{height * tick / top:.0f}px") for tick in ticks)
     chart = div(rules + "".join(columns), f"position:relative;display:flex;align-items:flex-end;height:{height + 16}px")
     frame = f"max-width:{64 * len(columns) + 40}px;margin-left:{40 if ticks else 0}px"
-    chart = div(chart + _axis([bar.label for bar in block.bars]), frame)
-    return _figure(block.title, chart, _said(block.bars), _series_legend(block.series, block.bars))
+    heading, counted = ("Chance", block.title) if ticks else (block.title, "")
+    chart = div(chart + _axis([bar.label for bar in block.bars], counted), frame)
+    return _figure(heading, chart, _said(block.bars), _series_legend(block.series, block.bars))
 
 
 def _scale(values: Sequence[float], chances: bool) -> list[float]:
@@ -241,6 +232,7 @@ def grid(block: b.Grid) -> str:
     low, high = (0, 1 if max(values) > 0.5 else max(values)) if block.chances else (min(values), max(values))
     row_lit, column_lit = block.lit or (-1, -1)
     plain = "padding:6px 2px;text-align:center;border:0;border-radius:5px;white-space:nowrap"
+    plain += f";width:{100 / (len(block.columns) + 1):.1f}%"
 
     def head(text: Any, lit: bool, scope: str) -> str:
         return heading_cell(text, plain + (f";color:#fff;background:{TONES['great']}" if lit else ""), scope)
@@ -272,7 +264,7 @@ def grid(block: b.Grid) -> str:
         "table",
         rows,
         "border-collapse:separate;border-spacing:2px;font-size:12px;margin:0;table-layout:auto;color:inherit;"
-        f"width:100%;max-width:{50 * len(block.columns) + 50}px",
+        f"width:100%;max-width:{54 * (len(block.columns) + 1)}px",
     )
     return div(
         div(safe(f"{block.title}: {block.row_name} down, {block.column_name} across"), QUIET)

@@ -22,7 +22,7 @@ from .distributions import (
     odds_blocks,
     tail_note,
 )
-from .tables import described, is_chance, quantities, table_blocks, thinned, value
+from .tables import described, is_chance, named_axes, quantities, table_blocks, thinned, value
 
 _MOST_SERIES = 6
 
@@ -128,7 +128,8 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
         for table, first in zip(tables, firsts, strict=True)
     ]
     kinds = set(map(is_chance, firsts, shown))
-    if len(kinds) > 1 or len({table.axes[0][0] for table in tables}) > 1:
+    axis = {named_axes(table)[0][0] for table in tables}
+    if len(kinds) > 1 or len(axis) > 1:
         return None
     spans = [table.axes[0][1] for table in tables]
     xs = thinned(range(min(span.start for span in spans), max(span.stop for span in spans)))
@@ -138,7 +139,7 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
     ]
     whats, chances = dict.fromkeys(map(described, firsts, shown)), kinds.pop()
     what = "a favourable outcome" if len(whats) > 1 and chances and not any(shown) else " or ".join(whats)
-    curve = Curve(xs, lines, tables[0].axes[0][0], f"Chance of {what}" if chances else what.capitalize(), chances)
+    curve = Curve(xs, lines, axis.pop(), f"Chance of {what}" if chances else what.capitalize(), chances)
     return [curve, *_crossings(curve)] if len(lines) == 2 else [curve]
 
 

@@ -69,7 +69,7 @@ def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
     blocks: list[Block] = [heading]
     if rule and rule.certain and numeric(odds):
         blocks += [
-            Headline(telling_of(rule).headline(next(iter(odds))), "plain", "always: no dice are thrown"),
+            Headline(telling_of(rule).headline(next(iter(odds))), "great", "always: no dice are thrown"),
             *not_counted(caption.unused),
             *beside_the_dice(odds),
         ]

@@ -66,7 +66,13 @@ def described(odds: Odds, quantity: str) -> str:
         return f"{'' if rule and rule.certain else 'mean '}{quantity or odds.unit}".strip()
     if quantity or not rule:
         return worded(quantity)
-    return telling_of(rule).success_name()
+    name, hoped = telling_of(rule).success_name(), telling_of(rule).hoped
+    return hoped if hoped and not name.startswith("any ") else name
+
+
+def named_axes(table: Table) -> list[tuple[str, range]]:
+    rule = next(iter(table.values())).rule
+    return [(telling_of(rule).axis(name) if rule else name, values) for name, values in table.axes]
 
 
 def thinned(values: range, most: int = _MOST_POINTS) -> range:
@@ -75,7 +81,7 @@ def thinned(values: range, most: int = _MOST_POINTS) -> range:
 
 def table_blocks(table: Table, lit: Sequence[int] = ()) -> list[Block]:
     """`lit` is a key whose row and column are marked."""
-    first, axes, shown = next(iter(table.values())), table.axes, quantities(table)
+    first, axes, shown = next(iter(table.values())), named_axes(table), quantities(table)
     if not axes:
         return odds_blocks(first)
     chances, what = is_chance(first, shown[0]), described(first, shown[0])

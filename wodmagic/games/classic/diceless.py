@@ -45,11 +45,11 @@ class Diceless(Rule):
         if len(self.traits) == 1:
             return (1, first.value) if first.key in FIVE_DOT else ((first.value + 1) // 2,) * 2
         second = self.traits[1]
+        return (second.value, first.value) if self.ability_first() else (first.value, second.value)
 
-        def lean(term: Term) -> int:
-            return (term.key in _ATTRIBUTES) - (term.key in _ABILITIES)
-
-        return (second.value, first.value) if lean(second) > lean(first) else (first.value, second.value)
+    def ability_first(self) -> bool:
+        leans = [(term.key in _ATTRIBUTES) - (term.key in _ABILITIES) for term in self.traits]
+        return leans[-1] > leans[0]
 
     def start(self) -> Step:
         return table(*self.row(), self.difficulty)

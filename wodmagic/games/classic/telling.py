@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.blocks import Amount, Block, DiceRow, Face, Grid, Mark, plural, successes
+from ...core.blocks import Amount, Block, DiceRow, Face, Grid, Mark, Tone, plural, successes
 from ...core.fields import Field, total
 from ...core.path import Path
 from ...core.steps import ROUNDS
@@ -118,6 +118,13 @@ class DamageTelling(Telling[ClassicDamage]):
 
 @tells(Diceless)
 class DicelessTelling(Telling[Diceless]):
+    def tone(self, outcome: Any) -> Tone:
+        return "great"
+
+    def axis(self, name: str) -> str:
+        places = {"traits": 0, "modifier": 1}
+        return ("Attribute", "Ability")[places[name] ^ self.rule.ability_first()] if name in places else name
+
     def term_field(self, spec: Field) -> Field:
         return spec._replace(slider=(1, self.rule.highest_rating()), choices=("Attribute", "Ability"))
 

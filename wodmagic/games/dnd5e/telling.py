@@ -21,6 +21,14 @@ def save_pips(successes: int, failures: int) -> list[Block]:
 
 @tells(Check)
 class AbilityCheckTelling(CheckTelling[Check]):
+    naturals = {
+        face: f"A natural {face} decides nothing on a check or a save: only the total counts." for face in (1, 20)
+    }
+
+    def lesson(self, path: Path) -> list[str]:
+        natural = next(die.face for die in self.shown(path) if die.kept)
+        return [*super().lesson(path), self.naturals.get(natural, "") if self.rule.judged else ""]
+
     def shown(self, path: Path) -> Sequence[Die]:
         return dimmed(path.dice, self.rule.luck().edge)
 
@@ -30,11 +38,7 @@ class AbilityCheckTelling(CheckTelling[Check]):
 
 @tells(AttackRoll)
 class AttackTelling(AbilityCheckTelling):
-    def lesson(self, path: Path) -> list[str]:
-        natural = next(die.face for die in self.shown(path) if die.kept)
-        special = {1: "A natural 1 misses, whatever the total.", 20: "A natural 20 is a critical hit, whatever the AC."}
-        return [*super().lesson(path), special.get(natural, "") if self.rule.judged else ""]
-
+    naturals = {1: "A natural 1 misses, whatever the total.", 20: "A natural 20 is a critical hit, whatever the AC."}
     tones = {"critical": "great"}
     sums = ("any hit", "miss")
     hoped, plain = "a hit of any kind", ("hit",)

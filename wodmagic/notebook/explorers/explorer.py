@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -11,14 +12,14 @@ import traitlets
 
 from ...api import storage
 from ...core import progress
-from ...core.blocks import Block, Line
+from ...core.blocks import Block, Button, Buttons, Line
 from ...core.errors import WodmagicError
 from ...render import text
 from ..live import LIVE, LOCK, close_widget
 from ..panel import Panel, attempted
 from ..progress_bar import progress_block
 from ..twin import Twin
-from .page import page
+from .page import page, settings
 
 
 class Explorer(widgets.VBox):
@@ -71,8 +72,10 @@ class Explorer(widgets.VBox):
             self._write(name, False, lambda done, total: self._panel.show([progress_block(done, total)]))
             said.append(Line(f"Saved as {name}, beside the notebook. It opens in any browser, with no Python."))
 
-        errors = attempted(save if action == "save" else lambda: self._act(action))
-        self._refresh([*errors, *said])
+        if action == "save":
+            self._refresh([], attempted(save) or said)
+        else:
+            self._refresh(attempted(lambda: self._act(action)))
 
     # As a page
 
@@ -88,6 +91,18 @@ class Explorer(widgets.VBox):
     def page_chart(self, values: Mapping[str, Any]) -> list[Block]:
         raise WodmagicError("The sandbox cannot be saved as a page. Save an explorer that has sliders.")
 
+    def page_pins(self) -> list[list[Block]]:
+        return []
+
+    @cached_property
+    def _saving(self) -> list[Block]:
+        """The button, with the reason where it cannot work."""
+        try:
+            settings(self.page_controls())
+        except WodmagicError as error:
+            return [Buttons([Button("Save as a page", "save", enabled=False)]), Line(str(error), "quiet")]
+        return [Buttons([Button("Save as a page", "save")])]
+
     def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
         """Write one HTML file whose controls work with no Python and no network."""
         try:
@@ -100,12 +115,12 @@ class Explorer(widgets.VBox):
         with LOCK:
             storage.write(path, page(self, report), overwrite)
 
-    def _refresh(self, errors: list[Block]) -> None:
+    def _refresh(self, errors: list[Block], said: Sequence[Block] = ()) -> None:
         chart: list[Block] = []
         if failure := attempted(lambda: chart.extend(self._chart())):
             self.result = None
         self._blocks = [*chart, *failure]
-        self._panel.show([*self._buttons(), *errors, *self._blocks])
+        self._panel.show([*self._buttons(), *errors, *self._blocks, *(self._saving if self.controls else ()), *said])
         self._twin.update(soon=True)
 
     def show(self) -> None:

@@ -28,10 +28,11 @@ class Question:
         asked = [name for name in odds.caption.show if name in odds.rule.outcomes]
         telling = telling_of(odds.rule)
         self.odds, self.chance = odds, sum(odds[name] for name in dict.fromkeys(asked)) if asked else odds.chance
-        self.what = " or ".join(map(telling.called, dict.fromkeys(asked))) or telling.success_name()
+        named = " or ".join(f"“{telling.called(name)}”" for name in dict.fromkeys(asked))
+        self.what = named or telling.hoped or f"“{telling.success_name()}”"
 
     def asking(self) -> list[Block]:
-        return [title(self.odds.caption), Line(f"What is the chance of “{self.what}”?", "lead")]
+        return [title(self.odds.caption), Line(f"What is the chance of {self.what}?", "lead")]
 
     def answer(self, guess: int | None) -> list[Block]:
         why = Section([block for block in odds_blocks(self.odds) if not isinstance(block, Title | Headline)], "Why")
@@ -58,7 +59,9 @@ class Guess:
         self.slider = widgets.IntSlider(50, 0, 100, description="my guess")
         self.heading, self.panel = Panel(lambda _: None), Panel(self._reveal)
         self.twin = Twin(self._saved, self.panel)
-        self.box = widgets.VBox([self.heading, slider_row(self.slider, "{}%".format), self.panel]).add_class("wod-box")
+        row = slider_row(self.slider, "{}%".format)
+        row.layout.flex, row.layout.max_width = "0 0 auto", "100%"
+        self.box = widgets.VBox([self.heading, row, self.panel]).add_class("wod-box").add_class("wod-joined")
         self.heading.show(question.asking())
         self.panel.show([Buttons([Button("Show the answer", "reveal", main=True)])])
 

@@ -11,7 +11,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from ...api.chances import odds
-from ...core.blocks import Bar, Bars, Block, Button, Buttons, Curve, Line, Showable
+from ...core.blocks import Bar, Bars, Block, Curve, Line, Showable
 from ...core.errors import WodmagicError
 from ...core.odds import Distribution, Mean, amount
 from ...core.results import Table
@@ -39,18 +39,17 @@ class FunctionExplorer(Explorer):
         super().__init__(controls, [flow([each for each in controls.values() if isinstance(each, widgets.DOMWidget)])])
 
     def _chart(self) -> list[Block]:
-        result = self._function(**{name: control.value for name, control in self.controls.items()})
-        result = odds(result) if isinstance(result, str | Rule) else result
+        result = self._called({})
         blocks = _charted(result)
         self.result = result
         return blocks
 
     def page_chart(self, values: Mapping[str, Any]) -> list[Block]:
-        result = self._function(**{name: values.get(name, control.value) for name, control in self.controls.items()})
-        return _charted(odds(result) if isinstance(result, str | Rule) else result)
+        return _charted(self._called(values))
 
-    def _buttons(self) -> list[Block]:
-        return [Buttons([Button("Save as a page", "save")])]
+    def _called(self, values: Mapping[str, Any]) -> Any:
+        result = self._function(**{name: values.get(name, control.value) for name, control in self.controls.items()})
+        return odds(result) if isinstance(result, str | Rule) else result
 
     def close(self) -> None:
         """Widgets that were passed in are their owner's to close."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...api.chances import odds_of
 from ...core.blocks import Block, Button, Buttons, Copy, Section, Title
+from ...core.errors import WodmagicError
 from ...core.results import Several
 from ...render.comparisons import comparison_blocks
 from ...render.distributions import odds_blocks
@@ -51,6 +52,9 @@ class PhraseExplorer(Explorer):
     def _spelled(self, ranges: Ranges) -> str:
         return spelled_values(type(self._rule), self._fields.read(ranges), self._always)
 
+    def _showing(self) -> str:
+        return "".join(f" show {word}" for word in (*self._shown, *(["curve"] if self._view == "curve" else [])))
+
     def _moved(self, control: Any) -> None:
         self._sample = None
         self._fields.yield_to(control)
@@ -75,12 +79,23 @@ class PhraseExplorer(Explorer):
         start = max(0, min(self.controls[name].value - span.start - size // 2, len(span) - size))
         return span[start : start + size]
 
+    def _can_vary(self, name: str) -> bool:
+        """Whether the other controls allow this slider's values."""
+        window = self._window(name, _HEAT[0])
+        try:
+            read_phrases(self._spelled({name: window}))[0].rules([[window[0]], [window[-1]]])
+        except WodmagicError:
+            return False
+        return True
+
     def _chart(self) -> list[Block]:
-        heat = self._view == "heat" and bool(self._axes)
-        axes = [name for name in self._fields.spans if name in self._axes] if heat else []
+        wanted = self._axes if self._view == "heat" else []
+        axes = [name for name in self._fields.spans if name in wanted and self._can_vary(name)]
+        heat = bool(axes)
         present = self._spelled({name: self._window(name, size) for name, size in zip(axes, _HEAT, strict=False)})
-        shown = "".join(f" show {word}" for word in (*self._shown, *(["curve"] if self._view == "curve" else [])))
-        self.phrase = "; ".join([*(pin for pin in self._pins if pin != present and not heat), present + shown])
+        self.phrase = "; ".join(
+            [*(pin for pin in self._pins if pin != present and not heat), present + self._showing()]
+        )
         result = odds_of(read_phrases(self.phrase))
         if heat:
             blocks = table_blocks(result, [self.controls[name].value for name in axes])
@@ -109,20 +124,26 @@ class PhraseExplorer(Explorer):
         return self._label or super().page_title()
 
     def page_chart(self, values: Mapping[str, Any]) -> list[Block]:
-        shown = "".join(f" show {word}" for word in (*self._shown, *(["curve"] if self._view == "curve" else [])))
         with self._fields.set_to(values):
-            phrase = self._spelled({}) + shown
-        return odds_blocks(odds_of(read_phrases(phrase)))
+            return self._alone(self._spelled({}))
+
+    def page_pins(self) -> list[list[Block]]:
+        return [self._alone(pin) for pin in self._pins]
+
+    def _alone(self, phrase: str) -> list[Block]:
+        return odds_blocks(odds_of(read_phrases(phrase + self._showing())))
 
     def _buttons(self) -> list[Block]:
         views = [view for view in VIEWS if (view != "heat" or self._axes) and (view != "curve" or self._counts())]
         buttons = [Button(_VIEW_NAMES[view], f"view {view}", pressed=view == self._view) for view in views]
         if self._view == "heat" and self._axes:
             columns = [name for name in self._fields.spans if name not in (*self._axes[:1], *self._fields.folded)][:8]
-            axes = [Button(name, f"axis {name}", pressed=name in self._axes) for name in columns]
+            axes = [
+                Button(name, f"axis {name}", pressed=name in self._axes) for name in columns if self._can_vary(name)
+            ]
             return [Buttons(buttons), *([Buttons(axes, f"{self._axes[0]} against")] if axes else [])]
         buttons += [Button("Pin to compare", "pin"), *([Button("Clear pins", "unpin")] if self._pins else [])]
         if not self._rule.certain:
             rolled = self._trials if self._sample else ""
             buttons += [Button(f"Roll {times}×", f"roll {times}", pressed=times == rolled) for times in _SAMPLES]
-        return [Buttons([*buttons, Button("Save as a page", "save")])]
+        return [Buttons(buttons)]

@@ -6,7 +6,7 @@ import base64
 import gzip
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape
 from itertools import product
 from math import prod
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core import limits
-from ...core.blocks import mistake
+from ...core.blocks import Block, mistake
 from ...core.errors import TooLarge, WodmagicError
 from ...render import html
 from ...render.html import STYLE
@@ -42,29 +42,42 @@ def _choices(name: str, control: Any) -> tuple[str, list[Any]]:
     raise WodmagicError(f"`{name}` has no list of values, so a page cannot hold it. Give it a range or some choices.")
 
 
-def page(explorer: Any, report: Callable[[int, int], None]) -> str:
-    controls = explorer.page_controls()
+def settings(controls: Mapping[str, Any]) -> dict[str, tuple[str, list[Any]]]:
+    """The kind and the values of each control, unless a page could not hold them."""
     choices = {name: each for name, control in controls.items() if (each := _choices(name, control))[0]}
     total = prod(len(values) for _, values in choices.values())
     if total > limits.CELLS:
         widest = max(choices, key=lambda name: len(choices[name][1]))
+        fit = limits.CELLS * len(choices[widest][1]) // total
         raise TooLarge(
-            f"A page holds {limits.CELLS:,} settings, and these controls have {total:,}. "
-            f"Bound `{widest}`, which has {len(choices[widest][1]):,} values, with a range such as `3..8`."
+            f"A page holds {limits.CELLS:,} settings, and these controls have {total:,}. Bound `{widest}` with a range"
+            + (f" of at most {fit:,} values." if fit > 2 else ", and other sliders too.")
         )
+    return choices
+
+
+def page(explorer: Any, report: Callable[[int, int], None]) -> str:
+    controls = explorer.page_controls()
+    choices = settings(controls)
+    total = prod(len(values) for _, values in choices.values())
     explorer.page_chart({})
     # Charts are told apart by their figures, so each is kept as those, with the number of the markup around them.
     frames: dict[str, int] = {}
     charts = []
-    for done, values in enumerate(product(*(values for _, values in choices.values()))):
-        try:
-            blocks = explorer.page_chart(dict(zip(choices, values, strict=True)))
-        except WodmagicError as error:
-            blocks = [mistake(str(error))]
+
+    def keep(blocks: list[Block]) -> None:
         pieces = re.split(r"(\d+(?:[./]\d+)?)", html(blocks, live=True))
         charts.append([frames.setdefault("\0".join(pieces[::2]), len(frames)), " ".join(pieces[1::2])])
+
+    for done, values in enumerate(product(*(values for _, values in choices.values()))):
+        try:
+            keep(explorer.page_chart(dict(zip(choices, values, strict=True))))
+        except WodmagicError as error:
+            keep([mistake(str(error))])
         if done % max(1, total // 100) == 0:
             report(done, total)
+    for blocks in explorer.page_pins():
+        keep(blocks)
     described = [
         {
             "name": name,
@@ -74,9 +87,8 @@ def page(explorer: Any, report: Callable[[int, int], None]) -> str:
         }
         for name, (kind, values) in choices.items()
     ]
-    data = gzip.compress(
-        json.dumps({"controls": described, "frames": list(frames), "charts": charts}).encode(), mtime=0
-    )
+    held = {"controls": described, "frames": list(frames), "charts": charts, "pinned": list(range(total, len(charts)))}
+    data = gzip.compress(json.dumps(held).encode(), mtime=0)
     parts = {"TITLE": escape(explorer.page_title()), "STYLE": (_HERE.parent / "panel.css").read_text("utf-8") + STYLE}
     parts["DATA"] = base64.b64encode(data).decode()
     return re.sub(r"@(TITLE|STYLE|DATA)@", lambda found: parts[found[1]], (_HERE / "page.html").read_text("utf-8"))

@@ -41,8 +41,8 @@ class Telling(Generic[R]):
 
     def chances(self, outcome: Any, favourable: str, this: str) -> str:
         """What the odds were, given as percentages."""
-        if self.rule.favourable == (outcome,):
-            return f"The chance of that was {favourable}."
+        if self.rule.favourable == (outcome,) or (outcome in self.rule.favourable and this == favourable):
+            return f"The chance of that was {this}."
         hoped = self.hoped or (f"“{self.success_name()}”" if len(self.rule.favourable) == 1 else "a favourable outcome")
         return f"The chance of {hoped} was {favourable}, and of {self.in_a_sentence(outcome)} {this}."
 

@@ -117,7 +117,8 @@ def _by_turn(results: Sequence[Spread], names: Sequence[str]) -> list[Block]:
         (name, [amount(line[min(turn, len(line)) - 1]) for turn in turns])
         for name, line in zip(names, lines, strict=True)
     ]
-    return [Curve(turns, series, "turn", f"Chance of being {worded(watch[0])} by each turn")]
+    unit = " or ".join(dict.fromkeys(getattr(result.rule, "every", "turn") for result in results))
+    return [Curve(turns, series, unit, f"Chance of being {worded(watch[0])} by each {unit}")]
 
 
 def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None:

@@ -68,8 +68,9 @@ def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
         )
     blocks: list[Block] = [heading]
     if rule and rule.certain and numeric(odds):
+        telling, fixed = telling_of(rule), next(iter(odds))
         blocks += [
-            Headline(telling_of(rule).headline(next(iter(odds))), "great", "always: no dice are thrown"),
+            Headline(telling.headline(fixed), telling.tone(fixed), "always: no dice are thrown"),
             *not_counted(caption.unused),
             *beside_the_dice(odds),
         ]
@@ -112,7 +113,7 @@ def _charts(odds: Spread, sample: Estimate | None) -> list[Block]:
 def spread_note(odds: Spread) -> list[Block]:
     if len(odds.numbers()) < 2 or odds.tail > 0.1:
         return []
-    middle = f"at least four rolls in five come to {odds.quantile(0.1):,} to {odds.quantile(0.9):,}"
+    middle = f"at least four times in five it comes to {odds.quantile(0.1):,} to {odds.quantile(0.9):,}"
     return [Line(f"The median is {odds.median:,}, the standard deviation {odds.std:,.2f}, and {middle}.", "quiet")]
 
 

@@ -119,7 +119,7 @@ class DamageTelling(Telling[ClassicDamage]):
 @tells(Diceless)
 class DicelessTelling(Telling[Diceless]):
     def tone(self, outcome: Any) -> Tone:
-        return "great"
+        return "good" if outcome else "plain"
 
     def axis(self, name: str) -> str:
         places = {"traits": 0, "modifier": 1}

@@ -173,7 +173,8 @@ def test_a_page_past_the_limit_names_the_slider_to_bound(tmp_path):
 def test_a_page_that_cannot_be_saved_says_so_beside_its_button():
     panel = explore("7 vs 5")._panel
     assert re.search(r'data-act="save"[^>]*aria-disabled', panel.html) and "Bound pool with" in click(panel)
-    assert "aria-disabled" not in explore("3..8 vs 5")._panel.html
+    for phrase in "3..8 vs 5", "7 diff 3", "diceless", "classic", "deathsave", "recovery", "dnd", "pf2e":
+        assert "aria-disabled" not in explore(phrase)._panel.html, phrase
 
 
 @pytest.mark.parametrize(

@@ -44,10 +44,17 @@ def tooltip(text: str) -> dict[str, str]:
 
 
 def slider_row(slider: Any, caption: Callable[[int], str] = str) -> Any:
-    """A slider with its value in words beside it."""
-    label = widgets.Label(caption(slider.value), layout=widgets.Layout(flex="0 0 108px"))
-    slider.readout, slider.layout.flex, slider.layout.min_width = False, "1 1 auto", "0"
-    slider.observe(lambda change: setattr(label, "value", caption(change["new"])), "value")
+    """A slider with its value in words beside it. The page shows the number itself where it can, which is quicker."""
+    captions = {number: caption(number) for number in (slider.min, slider.value, slider.max)}
+    signed = captions[slider.max].startswith("+")
+    slider.readout = all(text.partition(" ")[0] == format(at, "+d" if signed else "d") for at, text in captions.items())
+    slider.readout_format, slider.layout.flex, slider.layout.min_width = "+d" if signed else "d", "1 1 auto", "0"
+
+    def words(number: int) -> str:
+        return caption(number).partition(" ")[2] if slider.readout else caption(number)
+
+    label = widgets.Label(words(slider.value), layout=widgets.Layout(flex=f"0 0 {92 if slider.readout else 122}px"))
+    slider.observe(lambda change: setattr(label, "value", words(change["new"])), "value")
     return widgets.HBox([slider, label], layout=row_layout())
 
 

@@ -51,6 +51,18 @@ function giveWayWithKernel(model, el) {
   };
 }
 
+// Only what differs is replaced, so that the browser lays out and paints less.
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (!old.tagName || old.tagName !== fresh.tagName || old.childNodes.length !== fresh.childNodes.length) {
+    old.replaceWith(fresh);
+    return;
+  }
+  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  [...fresh.childNodes].forEach((child, at) => patch(old.childNodes[at], child));
+}
+
 function render({ model, el }) {
   const body = document.createElement("div");
   const voice = document.createElement("div");
@@ -71,7 +83,10 @@ function render({ model, el }) {
     const focused = body.contains(document.activeElement) ? document.activeElement.dataset.key : undefined;
     const folds = new Map([...body.querySelectorAll("details")].map((fold) => [fold.firstChild.textContent, fold.open]));
     const typed = entries();
-    body.innerHTML = model.get("html");
+    const fresh = body.cloneNode();
+    fresh.innerHTML = model.get("html");
+    if (body.childNodes.length === 1 && fresh.childNodes.length === 1) patch(body.firstChild, fresh.firstChild);
+    else body.replaceChildren(...fresh.childNodes);
     for (const input of body.querySelectorAll("input")) input.value = typed[input.dataset.entry] ?? "";
     for (const fold of body.querySelectorAll("details")) {
       fold.open = folds.get(fold.firstChild.textContent) ?? false;

@@ -34,9 +34,9 @@ class Lucks(Rule):
 
     advantage: bool = flag("keep the higher of two d20s", aliases=("adv",))
     disadvantage: bool = flag("keep the lower of two d20s", aliases=("dis", "disadv"))
-    bonus: Formula = field("formula", 0, "a number or dice added to the d20", slider=(-5, 10))
+    bonus: Formula = field("formula", 0, "a number or dice added to the d20", slider=(-5, 10), rare=True)
     bless: bool = flag("add 1d4", aliases=("blessed",))
-    lucky: bool = flag("reroll one d20 that shows 1", aliases=("luck",))
+    lucky: bool = flag("reroll one d20 that shows 1", aliases=("luck",), rare=True)
 
     def luck(self) -> Luck:
         return Luck(self.advantage - self.disadvantage, self.lucky, self.bonus, self.bless)
@@ -55,7 +55,7 @@ class Check(Lucks, D20Check):
     outcomes: ClassVar[tuple[str, ...]] = ("success", "failure")
     favourable: ClassVar[tuple[str, ...]] = ("success",)
 
-    guidance: bool = flag("add 1d4", optional=True)
+    guidance: bool = flag("add 1d4", optional=True, rare=True)
 
     def luck(self) -> Luck:
         luck = super().luck()

@@ -24,8 +24,8 @@ def degree(natural: int, modifier: int, dc: int) -> str:
 
 @dataclass(frozen=True)
 class Fortunes(Rule):
-    fortune: bool = flag("roll twice and take the higher", optional=True)
-    misfortune: bool = flag("roll twice and take the lower", optional=True)
+    fortune: bool = flag("roll twice and take the higher", optional=True, rare=True)
+    misfortune: bool = flag("roll twice and take the lower", optional=True, rare=True)
 
     def d20(self) -> Formula:
         """Together they cancel."""

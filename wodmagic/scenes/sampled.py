@@ -21,7 +21,7 @@ from .scene import SKIPPED, Scene, Situation, usual_trials
 
 _LONG = 150_000  # trials, from which progress is reported
 _LONGEST = 600_000_000  # about ten minutes
-_BATCH, _SMALL_CAST = 50_000, 10  # every batch ends in slow moves of a few trials, so few batches are quicker
+_BATCH, _SMALL_CAST = 25_000, 10  # every batch ends in slow moves of a few trials, but a larger one leaves the cache
 _PILOT_SHARE, _LEAST_PILOT = 40, 100  # of the trials, which tell how many more there is time for
 
 

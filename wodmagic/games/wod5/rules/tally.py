@@ -20,6 +20,7 @@ LOSSES = ("failure", "total_failure", "bestial_failure", "brutal_failure", "desp
 # The sorts of dice that Willpower can reroll, as a kind and a typical face. Rage dice only with `ragereroll safe`.
 SORTS = (("", 5), ("", 6), ("", 10), ("rage", 5), ("rage", 6), ("rage", 10))
 FAILURES = (0, 3)  # their places in SORTS, each before the 6 to 9 of its kind
+_ONE_SPARE = [tuple(int(each == sort) for each in SORTS) for sort in SORTS]
 
 
 class Tally(NamedTuple):
@@ -54,15 +55,13 @@ def reader(kind: str, policy: str = "", ragereroll: str = "never") -> Callable[[
         return bool(policy) and may_reroll(kind, face, ragereroll)
 
     def read(face: int) -> Tally:
-        return Tally(
-            successes=int(face >= SUCCESS),
-            tens=int(face == 10),
-            hunger_ten=kind == "hunger" and face == 10,
-            hunger_one=kind == "hunger" and face == 1,
-            desperate_one=kind == "desperation" and face == 1,
-            raging=int(kind == "rage" and face <= 2),
-            spare=tuple(int(sort == sort_of(kind, face)) for sort in range(len(SORTS))) if wanted(face) else (),
-        )
+        spare = _ONE_SPARE[sort_of(kind, face)] if wanted(face) else ()
+        tally = Tally(int(face >= SUCCESS), int(face == 10), spare=spare)
+        if kind == "hunger" and face in (1, 10):
+            return tally._replace(hunger_ten=face == 10, hunger_one=face == 1)
+        if kind == "desperation" and face == 1:
+            return tally._replace(desperate_one=True)
+        return tally._replace(raging=1) if kind == "rage" and face <= 2 else tally
 
     return {face: read(face) for face in range(1, 11)}.__getitem__
 

@@ -95,12 +95,12 @@ def _pick(sorts: tuple[int, ...], policy: str = "clean") -> Pick:
 @lru_cache(maxsize=4096)
 def picks(spare: tuple[int, ...], goal: frozenset[str]) -> list[Pick]:
     """Fewer dice first, then failures before 6-9 before 10s, then regular dice before Rage dice."""
-    present = [sort for sort, number in enumerate(spare) if number]
-    every = (sorts for size in range(1, REROLLS + 1) for sorts in combinations_with_replacement(present, size))
+    # Among regular dice, one more failure rerolled can only help to win.
+    sure = (0,) * spare[0] if spare and goal == GOALS["best"] and not any(spare[FAILURES[1] :]) else ()
+    others = [sort for sort, number in enumerate(spare) if number and sort not in sure]
+    sizes = range(0 if sure else 1, REROLLS - len(sure) + 1)
+    every = (sure + sorts for size in sizes for sorts in combinations_with_replacement(others, size))
     possible = [_pick(sorts) for sorts in every if _sensible(sorts, spare)]
-    if goal == GOALS["best"] and not any(spare[FAILURES[1] :]):
-        # Among regular dice, one more failure rerolled can only help to win.
-        possible = [pick for pick in possible if pick.sorts.count(0) == spare[0]]
     return sorted(possible, key=lambda pick: (len(pick.sorts), pick.tens, pick.successes, sum(pick.sorts)))
 
 

@@ -128,6 +128,14 @@ def test_a_damaged_or_newer_file_is_left_alone(notebook, tmp_path, spoil, words)
     assert file.read_text() == spoilt and notebook("%cast") is party
 
 
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r"])
+def test_a_party_opens_with_any_line_ending(notebook, tmp_path, ending):
+    party, file = notebook(f"%%cast\n{MARA}"), tmp_path / "party.txt"
+    party.save(file)
+    file.write_bytes(file.read_bytes().replace(b"\n", ending))
+    assert notebook("%cast load party.txt").text == party.text
+
+
 def test_autosave_does_not_replace_another_party(notebook, tmp_path):
     notebook(f"%%cast\n{MARA}").save("party.txt")
     notebook("%%cast\npc Kit: health 5")

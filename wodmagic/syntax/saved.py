@@ -22,10 +22,10 @@ def framed(kind: str, text: str) -> str:
 
 def kind_of(name: str, text: str) -> str:
     """`party`, `fight`, or nothing for a text without such a first line. A newer or cut-off one is refused."""
-    found = _FIRST.match(text.lstrip("\ufeff"))
+    found, lines = _FIRST.match(text.lstrip("\ufeff")), text.splitlines()
     if found and int(found[2]) > FORMAT:
         raise WodmagicError(f'"{name}" has format {found[2]}, from a newer wodmagic. Upgrade to open it.')
-    if (found or text.lstrip("\ufeff").startswith("# wodmagic")) and not re.search(rf"(?m)^{_LAST}\s*$", text):
+    if (found or text.lstrip("\ufeff").startswith("# wodmagic")) and _LAST not in map(str.rstrip, lines):
         raise WodmagicError(
             f'"{name}" is cut short: it has no `{_LAST}` line. Use a backup, or mend the file and add that line.'
         )
@@ -43,7 +43,7 @@ def rows_of_cast(name: str, text: str, game: Game) -> list[Row]:
     """The characters of a file of cast lines. Empty for any other text."""
     if kind_of(name, text) == "fight":
         raise WodmagicError(f'"{name}" is a saved fight. Open it with `%encounter load {name}`.')
-    if not re.match(r"(?i)(\s*#.*\n)*\s*(game:? \w+\s*\n|n?pc [^\n,;]*:)", text[:5000]):
+    if not re.match(r"(?i)(\s*#.*\n)*\s*(game:? \w+\s*\n|n?pc [^\n,;]*:)", text[:5000].replace("\r", "\n")):
         return []
     rows: list[Row] = []
     for line in logical_lines(text.splitlines()):

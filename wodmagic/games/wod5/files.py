@@ -85,7 +85,7 @@ def _foundry(actor: dict[str, Any], system: dict[str, Any]) -> tuple[dict[str, A
         if at(trait, "value") and at(trait, "active") is not False:
             values[_word(key)] = at(trait, "value")
     for key, trait in _pairs(system.get("disciplines")):
-        if at(trait, "value"):
+        if at(trait, "value") not in (None, 0, "0", ""):
             values[_DISCIPLINES.get(_word(key), _word(key))] = at(trait, "value")
     for item in listed(actor.get("items")):
         if at(item, "type") == "specialty":

@@ -170,6 +170,12 @@ def test_a_page_past_the_limit_names_the_slider_to_bound(tmp_path):
         explore(lambda wide=1, other=1: "2d6", wide=(1, 3000), other=(1, 10)).save(tmp_path / "page.html")
 
 
+def test_the_button_saves_a_page_and_replaces_none(notebook, tmp_path):
+    panel = notebook("%explore diceless")._panel
+    assert "Saved as explorer-2.html" in click(panel, "save", "save")
+    assert (tmp_path / "explorer-1.html").read_bytes() == (tmp_path / "explorer-2.html").read_bytes()
+
+
 def test_a_page_that_cannot_be_saved_says_so_beside_its_button():
     panel = explore("7 vs 5")._panel
     assert re.search(r'data-act="save"[^>]*aria-disabled', panel.html) and "Bound pool with" in click(panel)

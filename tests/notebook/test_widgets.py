@@ -153,6 +153,6 @@ def test_clicking_whatever_is_offered_never_fails(notebook, cell):
     view = LIVE.others[-1][1]
     panel = view.panel if hasattr(shown, "cast") else view._panel
     for _ in range(1000 if os.environ.get("WODMAGIC_FUZZ") == "long" else 120):
-        offered = re.findall(r'data-act="([^"]+)"', panel.html)
+        offered = re.findall(r'data-act="(?!save")([^"]+)"', panel.html)  # saving is slow, and has its own test
         said = click(panel, choose.choice(offered), amount="1d4", newcomers=choose.choice(["Guard", "pc Al", "Bo"]))
         assert not re.search(r"[a-z]Error: |StopIteration", said)

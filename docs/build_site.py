@@ -14,17 +14,17 @@ BROWSER = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14
 KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 
 
-def python(*arguments, cwd):
+def python(*arguments: str | Path, cwd: Path) -> None:
     subprocess.run([sys.executable, "-m", *map(str, arguments)], cwd=cwd, check=True)
 
 
-def fetch_runtime(folder):
+def fetch_runtime(folder: Path) -> Path:
     subprocess.run([shutil.which("npm") or "npm", "pack", f"pyodide@{PYODIDE}"], cwd=folder, check=True)
     shutil.unpack_archive(folder / f"pyodide-{PYODIDE}.tgz", folder)
     return Path(shutil.move(folder / "package", folder / "static" / "pyodide"))
 
 
-def list_wheels(runtime):
+def list_wheels(runtime: Path) -> list[str]:
     """Pyodide's list of packages names files that npm does not ship. Ours take their place."""
     lock = json.loads((runtime / "pyodide-lock.json").read_text("utf-8"))
     lock["packages"] = {}
@@ -45,7 +45,7 @@ def list_wheels(runtime):
     return list(lock["packages"])
 
 
-def build(site, folder):
+def build(site: Path, folder: Path) -> None:
     runtime = fetch_runtime(folder)
     python("pip", "wheel", "-q", "--no-deps", CHECKOUT, cwd=folder)
     python("pip", "download", "-q", *BROWSER, "-d", runtime, *folder.glob("*.whl"), "micropip", cwd=folder)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -17,7 +18,7 @@ class _Moves:
     """What one more die makes of each summary. Summaries are numbered, because numbers are quicker to look up."""
 
     def __init__(self, fold: Fold, dice: Dice) -> None:
-        self.readings = tuple(Weights(dict.fromkeys(range(1, dice.sides + 1), 1), 1).mapped(dice.read).of.items())
+        self.readings = tuple(Counter(map(dice.read, range(1, dice.sides + 1))).items())
         self.summaries: list[Hashable] = []
         self.known: dict[Hashable, Row] = {}
         self._fold = fold

@@ -97,7 +97,7 @@ def outcomes(step: Step, meter: Meter) -> Future:
     key = _key(step)
     future = _OUTCOMES.get(key)
     if future is None:
-        weights, total = shared(step, meter).mapped(outcome_of)
+        weights, total = by_outcome(shared(step, meter))
         future = _OUTCOMES.put(key, (tuple(weights.items()), total), footprint(len(weights), total))
     return future
 

@@ -28,9 +28,6 @@ class Told(NamedTuple):
     def dice(self) -> list[Die]:
         return [die for path in self.paths for die in path.dice]
 
-    def results(self, kind: type) -> list[Any]:
-        return [beat.result for path in self.paths for beat in path.yielding(kind)]
-
 
 class Report(NamedTuple):
     """One thing that happened in play, as it is shown and logged."""

@@ -18,10 +18,14 @@ class Live:
     def __init__(self) -> None:
         self.cards: list[Closable] = []
         self.others: list[tuple[str | None, Closable]] = []
-        self.cell: str | None = None  # the running cell's id, or its text where cells have no ids
         self.cell_id: str | None = None
         self.source = ""
         self.shown: Any = None  # what the running cell has displayed last
+
+    @property
+    def cell(self) -> str | None:
+        """The running cell's id, or its text where cells have no ids."""
+        return self.cell_id or self.source or None
 
     def keep_card(self, card: Closable) -> None:
         self.cards.append(card)
@@ -37,17 +41,16 @@ class Live:
     def cell_starts(self, info: Any) -> None:
         self.source = info.raw_cell or ""
         self.cell_id = getattr(info, "cell_id", None)
-        self.cell = self.cell_id or self.source
         if not self.cell_id:
             return
         with LOCK:
-            old = [view for cell, view in self.others if cell == self.cell]
-            self.others = [(cell, view) for cell, view in self.others if cell != self.cell]
+            old = [view for cell, view in self.others if cell == self.cell_id]
+            self.others = [(cell, view) for cell, view in self.others if cell != self.cell_id]
             for view in old:
                 view.close()
 
     def cell_ends(self, _result: Any) -> None:
-        self.cell, self.cell_id, self.source, self.shown = None, None, "", None
+        self.cell_id, self.source, self.shown = None, "", None
 
     def close(self) -> None:
         while self.cards:

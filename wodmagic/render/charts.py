@@ -53,6 +53,7 @@ def _bar(amount: b.Amount | None, height: int, colour: str, value: str, width: i
 def bars(block: b.Bars) -> str:
     several = len(block.bars[0].amounts) > 1
     wide = any(bar.sampled or any(each and each.interval for each in bar.amounts) for bar in block.bars)
+    width = (76 if wide else 50) + 14 * several
     rows = []
     for bar in block.bars:
         lines = ""
@@ -60,7 +61,6 @@ def bars(block: b.Bars) -> str:
             height = 9 if several or bar.total else 14
             colour = SERIES[at] if several else TONES[bar.tone]
             value = (span(SHAPES[at], f"color:{colour}") + " " if several else "") + safe(figure(amount))
-            width = (76 if wide else 50) + 14 * several
             said = f"{bar.label}: {in_full(amount)}"
             lines += _bar(amount, height, colour, value, width, said)
         if bar.sampled:

@@ -22,10 +22,11 @@ def framed(kind: str, text: str) -> str:
 
 def kind_of(name: str, text: str) -> str:
     """`party`, `fight`, or nothing for a text without such a first line. A newer or cut-off one is refused."""
-    found, lines = _FIRST.match(text.lstrip("\ufeff")), text.splitlines()
+    found = _FIRST.match(text.lstrip("\ufeff"))
     if found and int(found[2]) > FORMAT:
         raise WodmagicError(f'"{name}" has format {found[2]}, from a newer wodmagic. Upgrade to open it.')
-    if (found or text.lstrip("\ufeff").startswith("# wodmagic")) and _LAST not in map(str.rstrip, lines):
+    ours = found or text.lstrip("\ufeff").startswith("# wodmagic")
+    if ours and _LAST not in map(str.rstrip, text.splitlines()):
         raise WodmagicError(
             f'"{name}" is cut short: it has no `{_LAST}` line. Use a backup, or mend the file and add that line.'
         )

@@ -122,8 +122,8 @@ class DicelessTelling(Telling[Diceless]):
         return "good" if outcome else "plain"
 
     def axis(self, name: str) -> str:
-        places = {"traits": 0, "modifier": 1}
-        return ("Attribute", "Ability")[places[name] ^ self.rule.ability_first()] if name in places else name
+        first, second = ("Ability", "Attribute") if self.rule.ability_first() else ("Attribute", "Ability")
+        return {"traits": first, "modifier": second}.get(name, name)
 
     def term_field(self, spec: Field) -> Field:
         return spec._replace(slider=(1, self.rule.highest_rating()), choices=("Attribute", "Ability"))

@@ -114,7 +114,9 @@ def landing(strike: Strike, outcome: str) -> Step:
 
 def _struck(strike: Strike, tried: Tried) -> Step:
     damage, critical = landing(strike, tried.outcome), tried.outcome == "critical"
-    for number, guard in strike.guards if tried.outcome != "miss" else ():
+    if tried.outcome == "miss":
+        return damage
+    for number, guard in strike.guards:
         if guard.kind != "ac":
             return Play(damage, _softened, (number, guard))
         if not critical and strike.judge(tried.natural, tried.total, strike.ac + guard.amount) == "miss":

@@ -28,8 +28,9 @@ class DamageTelling(Telling[DamageRule]):
 
     def picture(self, path: Path) -> list[Block]:
         rows: list[Block] = []
+        tried = tries(path)
         for part in self._parts(path):
-            rolls = [roll for place, roll in tries(path).items() if place in part.places]
+            rolls = [roll for place, roll in tried.items() if place in part.places]
             said = [
                 f"{roll_words(each, 'AC' if each.outcome in _STRUCK else 'DC')}: {_VERDICTS[each.outcome]}"
                 for each in rolls

@@ -132,8 +132,12 @@ class Pool(Rule):
 
     def outcome_against(self, difficulty: int, who: str = "actor", alone: bool = False) -> Step:
         """A test of which only the outcome is wanted, so that it may stop counting."""
-        # `clean` may reroll a roll that has won, so it needs the whole count. Rounding up shares the folds.
-        enough = 0 if self.willpower == "clean" else difficulty if alone else (difficulty + 9) // 10 * 10
+        if self.willpower == "clean":
+            enough = 0  # it may reroll a roll that has won, so it needs the whole count
+        elif alone:
+            enough = difficulty
+        else:
+            enough = (difficulty + 9) // 10 * 10  # rounding up shares the folds
         return self.throw(settle, (self.stakes(difficulty, who),), who, enough)
 
     def successes(self, who: str) -> Step:

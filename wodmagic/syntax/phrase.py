@@ -11,17 +11,18 @@ from typing import Any
 from ..core import limits
 from ..core.effects import Effect
 from ..core.errors import Unused, WodmagicError, either
-from ..core.fields import Field, fields_of, total
+from ..core.fields import Field, fields_of
 from ..core.game import GAMES, Game, default_game
 from ..core.odds import STATISTICS, Caption
 from ..core.rule import RULES, Rule
 from ..scenes.cast import Character
-from .draft import Draft, Phrase, Slot
+from .draft import Draft, Phrase
 from .grammar import GRAMMARS, grammar_of
 from .labels import refuse_unknown_effect, trailing_label, unused_label
-from .notation import read_formula, starts_with_dice
-from .options import COMMON, ValueReader, options_of, put, skip_link, with_defaults
-from .terms import NUMERIC, TermReader
+from .notation import starts_with_dice
+from .options import COMMON, ValueReader, options_of, put, with_defaults
+from .side import SideReader
+from .terms import NUMERIC
 from .tokens import Cursor, name_key, normalised
 from .traits import own_name, standard
 from .words import english, fold, near_miss, suggestion
@@ -117,7 +118,7 @@ class PhraseReader:
             raise WodmagicError(
                 f"`{dollar[0]}` is known only to the magics. In Python, build the phrase with an f-string."
             )
-        while cursor.peek().key in ("seed", "times") and self._common(None):
+        while cursor.peek().key in ("seed", "times") and self.common_option(None):
             cursor.skip(",")
         actor, rule = self._head()
         draft = Draft(rule)
@@ -257,75 +258,10 @@ class PhraseReader:
         return next(rule for grammar in grammars if (rule := grammar.shape(self)))
 
     def _side(self, draft: Draft, actor: Character | None, parent: Draft | None) -> None:
-        """Take one side's terms and options. The defender's side also takes the contest's own."""
-        cursor, member, grammar = self.cursor, actor.member if actor else None, grammar_of(draft.rule)
         self.actors.append(actor)
-        options = options_of(draft.rule)
-        known = {**COMMON, **(options_of(parent.rule) if parent else {}), **options}
-        fields = fields_of(draft.rule).values()
-        leading = next((spec for spec in fields if spec.kind == "terms" or spec.positional), None)
-        terms = None
-        if leading and leading.kind == "terms":
-            stops = {**known, **dict.fromkeys(grammar.stops, COMMON["show"])}
-            terms = TermReader(cursor, leading, stops, member, self.values.number)
-            terms.summable = grammar.summable
-            if terms.starts():
-                terms.read()
-            grammar.after_terms(self, draft, terms)
-        elif leading and (self.values.at_number() or (leading.kind == "formula" and not cursor.done)):
-            formula = leading.kind == "formula"
-            value = read_formula(cursor, self.values.slot) if formula else self.values.value(leading, None, cursor.at)
-            draft.values[leading.name] = value
-        while cursor.skip(",") or not cursor.done:
-            first = cursor.at
-            if grammar.bare_value(self, draft):
-                continue
-            if terms and (
-                terms.signed() or (cursor.peek().kind in NUMERIC and not terms.terms and not terms.spec.signed)
-            ):
-                terms.read()
-                continue
-            cursor.skip("-", "+")
-            if (spec := self.option_after_number(options)) and cursor.at == first:
-                put(cursor, draft.values, spec, self.values.value(spec, None, first), first)
-                cursor.match(options)
-                continue
-            skip_link(cursor, known)
-            keyword = cursor.at
-            if grammar.ends_here(self):
-                cursor.at = first
-                break
-            spec = cursor.match(options) or (cursor.match(options_of(parent.rule)) if parent else None)
-            if spec is None:
-                if self._common(draft.rule if parent is None else parent.rule, options) or cursor.words(
-                    *draft.rule.filler
-                ):
-                    continue
-                cursor.at = first
-                break
-            if spec.kind == "number" and cursor.tokens[first].key == "vs" and cursor.look(options)[0] is spec:
-                cursor.match(options)  # `vs dc 15` names the option twice
-            owner = draft if spec.name in fields_of(draft.rule) or parent is None else parent
-            if spec.kind == "side":
-                if parent:
-                    raise cursor.error("A contest has two sides. Keep one `vs`.", first)
-                self._defender(draft, spec)
-            else:
-                put(
-                    cursor,
-                    owner.values,
-                    spec,
-                    self.values.value(spec, member.sheet if member else None, keyword),
-                    first,
-                )
-                self._hint_at_option_range(spec, owner.values[spec.name])
-        if terms and terms.terms:
-            draft.values[terms.spec.name] = tuple(terms.terms)
-            self._hint_at_range(terms)
-            self.unused += terms.unused()
-        grammar_of((parent or draft).rule).after_side(self)
+        SideReader(self, draft, actor, parent).read()
 
-    def _defender(self, draft: Draft, spec: Field) -> None:
+    def defender(self, draft: Draft, spec: Field) -> None:
         side = draft.values[spec.name] = Draft(spec.side)
         self.values.prefix = "vs "
         self.cursor.skip(".", ":")
@@ -335,21 +271,7 @@ class PhraseReader:
         self._side(side, defender, draft)
         self._finish(side, defender or self.actors[0], "The defender", draft.rule.example)
 
-    def _hint_at_range(self, terms: TermReader) -> None:
-        if len(terms.terms) == 2 and not any(term.name or isinstance(term.value, Slot) for term in terms.terms):
-            low, high = terms.terms
-            if high.sign < 0 < low.sign and total(terms.terms) < 0 and terms.spec.required:
-                self.hints.append(
-                    f"`{low.value}-{high.value}` subtracts. For a range write `{low.value}..{high.value}`."
-                )
-
-    def _hint_at_option_range(self, spec: Field, value: Any) -> None:
-        cursor = self.cursor
-        dash = cursor.peek().key == "-" and cursor.touches() and cursor.touches(1) and cursor.peek(1).kind == "number"
-        if dash and type(value) is int and int(high := cursor.peek(1).key) > value:
-            self.hints.append(f"`-{high}` is a modifier here. For a range write `{spec.keyword} {value}..{high}`.")
-
-    def _common(self, rule: type[Rule] | None, options: Mapping[str, Field] = {}) -> bool:
+    def common_option(self, rule: type[Rule] | None, options: Mapping[str, Field] = {}) -> bool:
         """Take an option that every phrase has."""
         cursor, first = self.cursor, self.cursor.at
         word = cursor.words(*COMMON, *_DICE_WORDS)

@@ -12,7 +12,7 @@ from .budget import Meter, multiplying
 FINE = 10**17  # each endless series loses less than 1 / FINE, so that a whole phrase stays within the stated tail
 
 
-class Series(NamedTuple):
+class Dense(NamedTuple):
     """`weights[i]` out of `total` is the chance of `low + i`."""
 
     low: int
@@ -20,7 +20,7 @@ class Series(NamedTuple):
     total: int
 
     @classmethod
-    def of(cls, weights: Mapping[int, int], total: int) -> Series:
+    def of(cls, weights: Mapping[int, int], total: int) -> Dense:
         present = [number for number, weight in weights.items() if weight] or [0]
         return cls(min(present), [weights.get(n, 0) for n in range(min(present), max(present) + 1)], total)
 
@@ -43,17 +43,17 @@ def width_for(total: int) -> int:
     return total.bit_length() // 8 + 1
 
 
-def added(a: Series, b: Series, meter: Meter) -> Series:
+def added(a: Dense, b: Dense, meter: Meter) -> Dense:
     """The sum of two independent numbers."""
     total = a.total * b.total
     width = width_for(total)
     lengths = len(a.weights), len(b.weights)
     meter.spend(sum(lengths) * (0.6 + width / 100) + multiplying(lengths[0] * width * 8, lengths[1] * width * 8))
     packed = pack(a.weights, width)
-    return Series(a.low + b.low, unpack(packed * (packed if b is a else pack(b.weights, width)), width), total)
+    return Dense(a.low + b.low, unpack(packed * (packed if b is a else pack(b.weights, width)), width), total)
 
 
-def merged(parts: list[Series], meter: Meter) -> Series:
+def merged(parts: list[Dense], meter: Meter) -> Dense:
     """Parts that exclude each other, as one series."""
     total = lcm(*(part.total for part in parts))
     weights: dict[int, int] = {}
@@ -62,13 +62,13 @@ def merged(parts: list[Series], meter: Meter) -> Series:
         meter.spend(len(part.weights) * (0.2 + multiplying(scale.bit_length(), part.total.bit_length())))
         for number, weight in enumerate(part.weights, part.low):
             weights[number] = weights.get(number, 0) + weight * scale
-    return Series.of(weights, total)
+    return Dense.of(weights, total)
 
 
-def repeated(die: Series, number: int, meter: Meter) -> Series:
+def repeated(die: Dense, number: int, meter: Meter) -> Dense:
     """The sum of so many independent copies, by J. C. P. Miller's recurrence for the powers of a polynomial."""
     if number < 2:
-        return die if number else Series(0, [1], 1)
+        return die if number else Dense(0, [1], 1)
     bits = die.total.bit_length()
     span = len(die.weights) - 1
     endless = sum(die.weights) < die.total
@@ -80,7 +80,7 @@ def repeated(die: Series, number: int, meter: Meter) -> Series:
     meter.spend(length * ((4 if even else span) * (0.1 + multiplying(bits * number, bits + 20)) + bits * number / 400))
     total = die.total**number
     if even:
-        return Series(die.low * number, _even_sums(span + 1, number, die.weights[0] ** number), total)
+        return Dense(die.low * number, _even_sums(span + 1, number, die.weights[0] ** number), total)
     first = die.weights[0]
     others = [(at, weight) for at, weight in enumerate(die.weights) if at and weight]
     sums = [first**number]
@@ -91,7 +91,7 @@ def repeated(die: Series, number: int, meter: Meter) -> Series:
         terms = [((number + 1) * at - k) * weight * sums[k - at] for at, weight in others if at <= k]
         sums.append(sum(terms) // (k * first))
         left -= sums[-1]
-    return Series(die.low * number, sums, total)
+    return Dense(die.low * number, sums, total)
 
 
 def _even_sums(sides: int, number: int, first: int) -> list[int]:

@@ -25,7 +25,7 @@ from ..core.formula import (
 )
 from ..core.odds import Weights
 from .budget import Cache, Meter, footprint, multiplying
-from .series import FINE, Series, added, merged, repeated, unpack, width_for
+from .series import FINE, Dense, added, merged, repeated, unpack, width_for
 
 Faces = Mapping[int, int]
 _TOTALS: Cache[Weights] = Cache(300_000)
@@ -59,8 +59,8 @@ def operated(sign: str, left: Weights, right: Weights, meter: Meter) -> Weights:
     meter.spend(0 if whole and sign != "÷" else 3 * pairs)
     if sign in "+-" and whole and pairs > 4 * sum(max(side.of) - min(side.of) + 1 for side in (left, right)):
         signed = right.mapped(neg) if sign == "-" else right
-        series = Series.of(*left)
-        return added(series, series if signed is left else Series.of(*signed), meter).sparse()
+        series = Dense.of(*left)
+        return added(series, series if signed is left else Dense.of(*signed), meter).sparse()
     meter.spend(pairs * (0.4 + multiplying(left.total.bit_length(), right.total.bit_length())))
     operation = OPERATIONS[sign]
     weights: dict[int, int] = {}
@@ -113,19 +113,19 @@ def _with_last(hands: Weights, last: Weights, window: range, meter: Meter) -> We
 def _varying(dice: Varying, counts: Weights, meter: Meter) -> Weights:
     parts = []
     for number, weight in counts.of.items():
-        part = Series.of(*_handful(dice.so_many(number), meter))
+        part = Dense.of(*_handful(dice.so_many(number), meter))
         meter.spend(20 + len(part.weights))
-        parts.append(Series(part.low, [each * weight for each in part.weights], part.total * counts.total))
+        parts.append(Dense(part.low, [each * weight for each in part.weights], part.total * counts.total))
     return merged(parts, meter).sparse()
 
 
-def _compounded(dice: Handful, first: Weights, explode: Explode, keeps: Sequence[Keep], meter: Meter) -> Series:
+def _compounded(dice: Handful, first: Weights, explode: Explode, keeps: Sequence[Keep], meter: Meter) -> Dense:
     """A die that adds into itself is a die with more faces, whose tail is cut off."""
     one = _exploding_die(Handful(dice.number, dice.faces), first, explode, (), meter).sparse()
     if not keeps:
         return repeated(_worth(dice, one), dice.number, meter)
     kept = _kept(dice, Weights(one.of, sum(one.of.values())), dice.number, kept_places(keeps, dice.number), meter)
-    return Series(kept.low, kept.weights, one.total**dice.number) if kept_places(keeps, dice.number) else kept
+    return Dense(kept.low, kept.weights, one.total**dice.number) if kept_places(keeps, dice.number) else kept
 
 
 def _plain(faces: Sequence[int]) -> Weights:
@@ -152,8 +152,8 @@ def _handful(dice: Handful, meter: Meter) -> Weights:
     return _by_multisets(dice, meter)
 
 
-def _worth(dice: Handful, faces: Weights) -> Series:
-    return Series.of(*(faces if dice.counted is None and dice.clamp == (None, None) else faces.mapped(dice.worth)))
+def _worth(dice: Handful, faces: Weights) -> Dense:
+    return Dense.of(*(faces if dice.counted is None and dice.clamp == (None, None) else faces.mapped(dice.worth)))
 
 
 def _rerolled(faces: Weights, rerolls: Sequence[Modifier], sides: Sequence[int]) -> Weights:
@@ -168,10 +168,10 @@ def _rerolled(faces: Weights, rerolls: Sequence[Modifier], sides: Sequence[int])
     return faces
 
 
-def _exploding_die(dice: Handful, first: Weights, explode: Explode, later: Sequence[Modifier], meter: Meter) -> Series:
+def _exploding_die(dice: Handful, first: Weights, explode: Explode, later: Sequence[Modifier], meter: Meter) -> Dense:
     """One die with all that it adds: some that explode, then one that does not."""
 
-    def part(faces: Weights, exploding: bool, less: int = 0) -> Series:
+    def part(faces: Weights, exploding: bool, less: int = 0) -> Dense:
         chosen = {face - less: weight for face, weight in faces.of.items() if (face in explode.faces) == exploding}
         return _worth(dice, _rerolled(Weights(chosen, faces.total), later, dice.faces))
 
@@ -184,10 +184,10 @@ def _exploding_die(dice: Handful, first: Weights, explode: Explode, later: Seque
     return merged(ends, meter)
 
 
-def _kept(dice: Handful, faces: Weights, number: int, window: range, meter: Meter) -> Series:
+def _kept(dice: Handful, faces: Weights, number: int, window: range, meter: Meter) -> Dense:
     """The worth of some places of the sorted dice. Deals the faces out in order until the window is passed."""
     if not window:
-        return Series(0, [1], 1)
+        return Dense(0, [1], 1)
     order = sorted(faces.of)
     if number - window.start < window.stop:
         order, window = order[::-1], range(number - window.stop, number - window.start)
@@ -215,15 +215,15 @@ def _kept(dice: Handful, faces: Weights, number: int, window: range, meter: Mete
                 passing -= ways * later ** (rest - showing)
             finished += sums * passing << lane * (window.stop - inside)
         dealt = after
-    return Series(lowest * len(window), unpack(finished, width), total)
+    return Dense(lowest * len(window), unpack(finished, width), total)
 
 
-def _exploded_then_kept(dice: Handful, explode: Explode, keeps: Sequence[Keep], meter: Meter) -> Series:
+def _exploded_then_kept(dice: Handful, explode: Explode, keeps: Sequence[Keep], meter: Meter) -> Dense:
     """Each die ends in one that does not explode, and all that did explode sort above those."""
     number, sides = dice.number, len(dice.faces)
     calm = sides - dice.showing(explode.faces)
     high, low = _plain(dice.faces[calm:]), _plain(dice.faces[:calm])
-    parts: list[Series] = []
+    parts: list[Dense] = []
     left = total = sides**number
     while left * FINE >= total and number:
         extra = len(parts)
@@ -232,9 +232,9 @@ def _exploded_then_kept(dice: Handful, explode: Explode, keeps: Sequence[Keep], 
         below = _kept(dice, low, number, range(window.start, min(window.stop, number)), meter)
         above = _kept(dice, high, extra, range(max(0, window.start - number), window.stop - number), meter)
         both = added(below, above, meter)
-        parts.append(Series(both.low, [weight * ways for weight in both.weights], both.total * total))
+        parts.append(Dense(both.low, [weight * ways for weight in both.weights], both.total * total))
         left, total = (left - ways) * sides, total * sides
-    return merged(parts or [Series(0, [1], 1)], meter)
+    return merged(parts or [Dense(0, [1], 1)], meter)
 
 
 def _by_multisets(dice: Handful, meter: Meter) -> Weights:

@@ -12,7 +12,7 @@ from ..core import limits
 from ..engines.simulate import Draws, Ints, Sampler
 from .chart import SLOTS, UNFIT, Chart, Values
 from .fight import Routine
-from .moves import Call, Change, Initiative, Look, MoveUp, NextTurn, Roll, Turns
+from .moves import Call, Change, Initiative, Look, MoveUp, NextTurn, RollDice, Turns
 from .tables import RETURN, Choosers, Tables
 
 STEP_WORK, TRIAL_WORK = 28, 0.012  # of moving a queue on, and of each trial in it
@@ -148,7 +148,7 @@ class Arrays:
             return tables.entries.ravel()[spots]
         if handler is Change:
             return self._change(trials, nodes)
-        if handler is Roll:
+        if handler is RollDice:
             return self.draws(tables.rows[nodes], tables.cells[nodes])
         if handler is NextTurn:
             taken = self.taken[trials]

@@ -6,17 +6,17 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from .fight import Routine
-from .moves import MOVES, SHARED, Call, Change, Count, Moves, Pick, Reading, Tell
+from .moves import MOVES, SHARED, Call, Change, HowMany, Moves, Pick, Reading, Tell
 
 FRAME_WORK, PLACE_WORK, FILL_WORK = 8, 3, 3  # in the units of a Meter
 SLOTS = 256  # a candidate's key is its rank times this, which leaves room for its slot
 UNFIT = 2**29  # the key of one who fails a test
 
 
-def key_readings(move: Pick | Count) -> list[Reading]:
+def key_readings(move: Pick | HowMany) -> list[Reading]:
     """One reading for each part that the move reads. A candidate's key is theirs together."""
-    tests = (move.test,) if isinstance(move, Count) else move.tests
-    rank = None if isinstance(move, Count) or move.random else move.rank
+    tests = (move.test,) if isinstance(move, HowMany) else move.tests
+    rank = None if isinstance(move, HowMany) or move.random else move.rank
     return [
         Reading(
             part,

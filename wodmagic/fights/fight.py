@@ -84,6 +84,7 @@ class Fight(Routine):
     """A game gives `turn`. Without `initiative` a round is one turn, in which everyone acts."""
 
     rule: FightRule
+    options: ClassVar[type[FightRule]] = FightRule  # a game may add fields
     deadly: ClassVar[bool] = True
     aims: Mapping[int, int] = {}  # targets that the game master chose, by attacker
     orders: Mapping[int, int] = {}  # and actions, by their numbers among its `choices`

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator
 from functools import wraps
-from typing import Any, NamedTuple, ParamSpec
+from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from ..core.steps import Step
 
@@ -60,14 +60,14 @@ class Pick(NamedTuple):
     random: bool = False
 
 
-class Count(NamedTuple):
+class HowMany(NamedTuple):
     """How many pass the test."""
 
     among: tuple[int, ...]
     test: Reading
 
 
-class Roll(NamedTuple):
+class RollDice(NamedTuple):
     """Play an ordinary step. The answer is its end."""
 
     step: Step
@@ -110,14 +110,17 @@ class Call(NamedTuple):
         return (yield from moves) if isinstance(moves, Generator) else moves
 
 
-MOVES = frozenset({Look, Change, Pick, Count, Roll, Initiative, NextTurn, MoveUp, Call})
+Roll, Count = RollDice, HowMany
+MOVES = frozenset({Look, Change, Pick, HowMany, RollDice, Initiative, NextTurn, MoveUp, Call})
 
 
 def chain(function: Callable[P, Any]) -> Callable[P, Call]:
     """Calling a chain gives the move that runs it. If it returns a move, that move's answer is its own."""
 
     @wraps(function)
-    def call(*args: P.args, **_: P.kwargs) -> Call:
+    def call(*args: P.args, **keywords: P.kwargs) -> Call:
+        if keywords:
+            raise TypeError(f"The chain {function.__name__} takes its arguments by position, not by keyword.")
         return Call(function, args)
 
     return call
@@ -133,10 +136,23 @@ def shared_chain(function: Callable[P, Any]) -> Callable[P, Call]:
 
 
 class Aside:
-    """An argument that only events use. All are equal, so that chains which differ in nothing else are one."""
+    """A creature's place that only events use. All are equal, so that chains which differ in nothing else are one.
 
-    def __init__(self, value: Any) -> None:
-        self.value = value
+    A forecast therefore meets only one of them, and a move that used the place would act on the wrong creature.
+    """
+
+    __slots__ = ("_place",)
+
+    def __init__(self, place: int) -> None:
+        self._place = place
+
+    def tell(self, event: Callable[Concatenate[int, P], object], *args: P.args, **keywords: P.kwargs) -> Tell:
+        """The move that leaves an event, whose first field is the place."""
+        return Tell(event(self._place, *args, **keywords))
+
+    @property
+    def value(self) -> int:
+        return self._place
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Aside)

@@ -15,7 +15,7 @@ from ..engines.graph import Edges, Graph
 from ..engines.odds import shared
 from .chart import FILL_WORK, UNFIT, Chart, Place, Values, key_readings
 from .fight import Routine
-from .moves import Change, Count, Initiative, Look, MoveUp, NextTurn, Pick, Reading, Roll, Turns
+from .moves import Change, HowMany, Initiative, Look, MoveUp, NextTurn, Pick, Reading, RollDice, Turns
 
 Numbers = tuple[int, ...]  # a value for each cell
 Moment = tuple[Place, Numbers, Turns]
@@ -133,7 +133,7 @@ class Solved:
         """What can follow, and the total of their weights."""
         place, numbers, turns = self._moments[node]
         move, follow = place.move, self.chart.follow
-        if type(move) is Roll:
+        if type(move) is RollDice:
             if place.plan is None:
                 ends = shared(move.step, self.meter)
                 place.plan = [(follow(place, end), None, weight) for end, weight in ends.of.items()], ends.total
@@ -189,7 +189,7 @@ class Solved:
                 answer = table[numbers[cell]]
             elif kind is Pick and (len(fit := self._fit(place, numbers)) < 2 or not move.random):
                 answer = fit[0] if fit else None
-            elif kind is Count:
+            elif kind is HowMany:
                 answer = len(self._fit(place, numbers))
             elif kind is MoveUp:
                 turns, answer = turns.moved_up(move.who), None
@@ -222,7 +222,7 @@ class Solved:
         return self._onwards.setdefault(turns, (known, following, counted))
 
     def _fit(self, place: Place, numbers: Numbers) -> list[int]:
-        """Those who pass the tests of a Pick or a Count, the lowest in rank first."""
+        """Those who pass the tests of a Pick or a HowMany, the lowest in rank first."""
         if place.plan is None:
             readings = key_readings(place.move)
             place.plan = [(who, [self._reading(who, each) for each in readings]) for who in place.move.among]

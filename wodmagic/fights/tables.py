@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..core.errors import TooLarge
 from ..engines.simulate import Draws, Ints
 from .chart import FILL_WORK, UNFIT, Chart, Place, Values, key_readings
-from .moves import Call, Change, Count, Look, NextTurn, Pick, Reading, Roll
+from .moves import Call, Change, HowMany, Look, NextTurn, Pick, Reading, RollDice
 
 RETURN = "return"  # the handler of a shared chain's ends
 _MOST_ENTRIES = 30_000_000
@@ -33,7 +33,7 @@ class Answers:
         self.nodes: list[int] = []
 
 
-class Row(Answers):
+class MoveRow(Answers):
     """A move on one kind of part. Its entries are the answers' places; 0 is not worked out yet."""
 
     def __init__(self, number: int, values: Values, move: Reading | Change, role: str) -> None:
@@ -44,11 +44,11 @@ class Row(Answers):
 
 
 class Choosers:
-    """The Picks or Counts of one shape. `cells` and `rows` are by reading, candidate and move."""
+    """The Pick or HowMany moves of one shape. `cells` and `rows` are by reading, candidate and move."""
 
     def __init__(self, mode: str, size: int) -> None:
         self.mode, self.size = mode, size
-        self.moves: list[tuple[list[list[int]], list[list[Row]]]] = []
+        self.moves: list[tuple[list[list[int]], list[list[MoveRow]]]] = []
         self.arrays: tuple[Ints, Ints] | None = None
 
 
@@ -67,9 +67,9 @@ class Tables:
         self.width = 64  # of a row
         self.entries, self.afters = (np.zeros((64, self.width), np.int32) for _ in range(2))
         self._linked = 0
-        self._rows: dict[Any, Row] = {}
-        self._row_of: dict[int, Row] = {}
-        self._watching: dict[Values, list[Row]] = {values: [] for values in chart.cells}
+        self._rows: dict[Any, MoveRow] = {}
+        self._row_of: dict[int, MoveRow] = {}
+        self._watching: dict[Values, list[MoveRow]] = {values: [] for values in chart.cells}
         self._choosers: dict[Any, Choosers] = {}
         self._choices: dict[Any, tuple[Choosers, int]] = {}
         self._nodes: dict[Place, int] = {}
@@ -103,21 +103,21 @@ class Tables:
             choosers.arrays = None
         self.width = width
 
-    def _row(self, cell: int, move: Reading | Change, role: str) -> Row:
+    def _row(self, cell: int, move: Reading | Change, role: str) -> MoveRow:
         values = self.chart.cells[cell]
         key = values, role, move[1:]
         row = self._rows.get(key)
         if row is None:
             if len(self._rows) == len(self.entries):
                 self._resize(2 * len(self.entries), self.width)
-            row = self._rows[key] = Row(len(self._rows), values, move, role)
+            row = self._rows[key] = MoveRow(len(self._rows), values, move, role)
             for number in range(len(values.values)):
                 self._meet(row, number)
             if role != "change" or row.idle is not _BUSY:
                 self._watching[values].append(row)
         return row
 
-    def _meet(self, row: Row, number: int) -> None:
+    def _meet(self, row: MoveRow, number: int) -> None:
         """Readings are worked out for every value. A change is only watched, until it first changes one."""
         if row.role == "change" and number and row.idle is _BUSY:
             return
@@ -209,14 +209,14 @@ class Tables:
         if type(move) is Change:
             cell = chart.cell(move.who, move)
             return cell, self._row(cell, move._replace(who=0), "change")
-        if type(move) is Roll:
+        if type(move) is RollDice:
             return self.draws.row(move.step)
-        if type(move) is Pick or type(move) is Count:
+        if type(move) is Pick or type(move) is HowMany:
             return self._choices.get(move) or self._choices.setdefault(move, self._choice(move))
         return (move,)
 
-    def _choice(self, move: Pick | Count) -> tuple[Choosers, int]:
-        mode = "count" if isinstance(move, Count) else "random" if move.random else "lowest"
+    def _choice(self, move: Pick | HowMany) -> tuple[Choosers, int]:
+        mode = "count" if isinstance(move, HowMany) else "random" if move.random else "lowest"
         readings = key_readings(move)
         cells = [[self.chart.cell(who, reading) for who in move.among] for reading in readings]
         rows = [
@@ -229,12 +229,12 @@ class Tables:
         choosers.arrays = None
         return choosers, len(choosers.moves) - 1
 
-    def _idle_answer(self, place: Place) -> tuple[Any, list[Row]]:
+    def _idle_answer(self, place: Place) -> tuple[Any, list[MoveRow]]:
         """The answer that a move is sure to give, and the rows on which that rests."""
         kind, plan = type(place.move), place.plan
         if kind is Look or kind is Change:
             return plan[1].idle, [plan[1]]
-        if kind is Roll and len(plan[1]) == 1:
+        if kind is RollDice and len(plan[1]) == 1:
             return plan[1][0], []
         if kind is Pick:
             by_candidate = zip(*plan[0].moves[plan[1]][1], strict=True)
@@ -256,10 +256,10 @@ class Tables:
             node = self._add(place, type(move), row.answers.values, row.width)
             self.cells[node], self.rows[node], self._row_of[node] = cell * self.stride, row.number * self.width, row
             row.nodes.append(node)
-        elif type(move) is Roll:
-            node = self._add(place, Roll, plan[1])
+        elif type(move) is RollDice:
+            node = self._add(place, RollDice, plan[1])
             self.rows[node], self.cells[node] = plan[0], len(plan[1])
-        elif type(move) is Pick or type(move) is Count:
+        elif type(move) is Pick or type(move) is HowMany:
             answers = [None, *move.among] if type(move) is Pick else list(range(len(move.among) + 1))
             node = self._add(place, plan[0], answers)
             self.rows[node] = plan[1]

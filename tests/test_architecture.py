@@ -1,5 +1,6 @@
 import ast
 import graphlib
+import pickle
 import re
 import subprocess
 import sys
@@ -119,3 +120,20 @@ def test_slow_imports_wait_until_needed():
 assert wodmagic.roll("7 diff 3").dice and wodmagic.odds("deathsave") and callable(wodmagic.encounter)
 print(*sorted({"IPython", "ipywidgets", "anywidget", "numpy", "nbformat"} & set(sys.modules)))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_only_the_package_and_the_games_folder_import_by_name():
+    """Such an import would get past the tests above."""
+    dynamic = re.compile(r"import_module|__import__|importlib\.util|sys\.modules\[")
+        r"importlib(?!\.(resources|metadata))(?! import (resources|metadata))|__import__|sys\.modules\["
+    )
+    found = {module(file) for file in FILES if dynamic.search(file.read_text("utf-8"))}
+    assert found == {"wodmagic", "wodmagic.games"}
+
+
+@pytest.mark.parametrize("kind", ["roll", "odds", "forecast"])
+def test_a_result_is_shown_when_unpickled_in_a_new_process(kind):
+    duel = wodmagic.encounter("pc A: attack 3, health 2\nnpc B: attack 3, health 2", seed=1)
+    result = duel.forecast() if kind == "forecast" else getattr(wodmagic, kind)("7 hunger 2 diff 3")
+    code = "import pickle, sys; sys.stdout.buffer.write(repr(pickle.load(sys.stdin.buffer)).encode())"
+    assert subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps(result)).decode() == repr(result)

@@ -1,8 +1,10 @@
 """The public functions. They know nothing of the notebook."""
 
+from collections.abc import Callable
 from typing import Any
 
 from .. import games
+from ..core.blocks import Painters, Showable
 from ..core.fields import option
 from ..core.rule import Rule
 from ..render import as_html, as_text, blocks_of
@@ -27,8 +29,14 @@ __all__ = [
     "write_examples",
 ]
 
-games.load()
-
 
 def plotted(result: Any, ax: Any) -> Any:
     return plot(result.plotted_blocks() if hasattr(result, "plotted_blocks") else blocks_of(result), ax)
+
+
+def unpickled(make: Callable[..., Any], *arguments: Any) -> Any:
+    return make(*arguments)
+
+
+Showable.painters = Painters(as_text, as_html, plotted, unpickled)
+games.load()

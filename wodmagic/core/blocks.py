@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from importlib import import_module
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex
 
 from .dice import Die
 from .errors import Unused
@@ -199,25 +198,34 @@ class Beside(NamedTuple):
     sections: Sequence[Section]
 
 
+class Painters(NamedTuple):
+    text: Callable[[Any], str]
+    html: Callable[[Any], str]
+    plot: Callable[[Any, Any], Any]
+    unpickled: Callable[..., Any]  # calls its first argument with the rest
+
+
 class Showable:
-    """A result that prints and displays itself."""
+    """A result that prints and displays itself, with the painters that `api` hands it."""
+
+    painters: ClassVar[Painters]
 
     def __repr__(self) -> str:
-        return str(public_api().as_text(self))
+        return self.painters.text(self)
 
     def _repr_html_(self) -> str:
-        return str(public_api().as_html(self))
+        return self.painters.html(self)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        """The pickle names a function of `api`, so that a new process loads the painters and the games first."""
+        make, arguments, *rest = super().__reduce_ex__(protocol)
+        return self.painters.unpickled, (make, *arguments), *rest
 
 
 class Plottable(Showable):
     def plot(self, ax: Any = None) -> Any:
         """Draw its chart with matplotlib, titled and labelled, and return the axes."""
-        return public_api().plotted(self, ax)
-
-
-def public_api() -> Any:
-    """It has the painters, and importing it loads the games. A result unpickled in a new process needs both."""
-    return import_module("..api", __package__)
+        return self.painters.plot(self, ax)
 
 
 def with_faces(picture: Sequence[Block], change: Callable[[Face], Face]) -> list[Block]:
@@ -266,3 +274,7 @@ def percent(chance: Fraction | float) -> str:
     if share < 0.01 or share > 99.99:
         return "<0.01%" if share < 1 else ">99.99%"
     return f"{share:.1f}%" if 0.1 <= share <= 99.9 else f"{share:.2f}%"
+
+
+def public_api() -> None:
+    """The painters are handed over by `api`, so there is nothing to load."""

@@ -3,6 +3,7 @@
 import json
 import re
 import zlib
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,16 +11,30 @@ import pytest
 
 import wodmagic
 from tests import oracle
+from tests.notebook.conftest import terminal  # noqa: F401 (a fixture)
 
 FILES = sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
 CASES = [{**json.loads(line), "file": file.name} for file in FILES for line in file.read_text("utf-8").splitlines()]
+CHECKED = set()
 
 
-def having(*keys, without=""):
-    cases = [case for case in CASES if case.keys() >= set(keys) and without not in case]
-    assert cases
-    names = [(case.get("about") or case.get("phrase") or case["encounter"])[:50] for case in cases]
-    return pytest.mark.parametrize("case", cases, ids=names)
+def having(*keys, without=()):
+    """Run a test on the cases that have all these keys. A case's `asks` are cases too, put to its cast."""
+    asks = [{**case, **ask} for case in CASES for ask in case.get("asks", ())]
+    cases = [case for case in (*CASES, *asks) if case.keys() >= set(keys) and case.keys().isdisjoint(without)]
+    CHECKED.update(keys)
+    names = [(case.get("about") or case.get("phrase") or case.get("encounter") or "cells")[:50] for case in cases]
+    return pytest.mark.parametrize("case", cases, ids=names) if cases else lambda test: None
+
+
+def test_every_key_of_a_case_is_checked():
+    notes = {"file", "about", "from", "phrase", "encounter", "seed", "dice", "asks"}
+    parts_of_a_check = {"is", "cast", "dead", "destroyed", "or_said", "or_offers"}
+    assert {key for case in CASES for key in case} <= CHECKED | notes | parts_of_a_check
+
+
+def odds_of(case):
+    return (result_of({"encounter": case["encounter"]}) if "asks" in case else wodmagic).odds(case["phrase"])
 
 
 def result_of(case):
@@ -49,20 +64,25 @@ def test_chosen_faces_and_seeds(case):
 
 @having("odds")
 def test_exact_odds(case):
-    wanted = {int(key) if key[-1].isdigit() else key: Fraction(p) for key, p in case["odds"].items()}
-    assert wodmagic.odds(case["phrase"]) == wanted
+    wanted = {int(key) if key.lstrip("-").isdigit() else key: Fraction(p) for key, p in case["odds"].items()}
+    assert odds_of(case) == wanted
+
+
+@having("chance")
+def test_chance(case):
+    assert abs(odds_of(case).chance - Fraction(case["chance"])) < 1e-11
 
 
 @having("any_of")
 def test_chance_of_some_outcomes(case):
-    odds = wodmagic.odds(case["phrase"])
+    odds = odds_of(case)
     error = abs(sum(odds.get(outcome, 0) for outcome in case["any_of"]) - Fraction(case["is"]))
     assert error <= (1e-11 if case["file"].startswith("released") else odds.tail)  # a release's fractions are cut short
 
 
 @having("mean")
 def test_mean(case):
-    assert abs(wodmagic.odds(case["phrase"]).mean - Fraction(case["mean"])) < 1e-9
+    assert abs(odds_of(case).mean - Fraction(case["mean"])) < 1e-9
 
 
 def printed(case):
@@ -70,14 +90,24 @@ def printed(case):
     return repr(result if "phrase" in case else result.forecast(trials=500))
 
 
-@having("text")
+@having("text", without=["cells"])
 def test_what_is_printed(case):
     assert [pattern for pattern in case["text"] if not re.search(pattern, printed(case), re.I)] == []
 
 
-@having("not_text")
+@having("not_text", without=["cells"])
 def test_what_is_not_printed(case):
     assert [pattern for pattern in case["not_text"] if re.search(pattern, printed(case), re.I)] == []
+
+
+@having("cells")
+def test_what_the_last_cell_prints(case, terminal):  # noqa: F811
+    for cell in case["cells"]:
+        terminal.run(cell)
+        assert terminal.result.success or cell is case["cells"][-1]
+    said = f"{terminal.text}\n{terminal.printed}".strip()
+    assert [pattern for pattern in case.get("text", ()) if not re.search(pattern, said, re.I)] == []
+    assert [pattern for pattern in (*case.get("not_text", ()), "Traceback") if re.search(pattern, said, re.I)] == []
 
 
 @having("ignored")
@@ -93,7 +123,24 @@ def meaning(case, key):
     return wodmagic.encounter(case[key], seed=1).forecast(trials=2000).steps
 
 
-@having("same_as")
+@having("same_as", "asks")
+def test_what_a_cast_is_asked(case):
+    assert odds_of(case) == wodmagic.odds(case["same_as"])
+
+
+@having("same_as", "or_offers")
+def test_a_first_try_works_or_is_offered_a_line_that_does(case):
+    try:
+        meant = [odds_of(case)]
+    except wodmagic.WodmagicError as error:
+        meant = []
+        for phrase in re.findall(r"`(?:%\w+ )?([^`]+)`", str(error)):
+            with suppress(wodmagic.WodmagicError):
+                meant.append(wodmagic.odds(phrase))
+    assert wodmagic.odds(case["same_as"]) in meant
+
+
+@having("same_as", without=["asks", "or_offers"])
 def test_a_spelling_means_the_same_unless_it_is_refused_or_listed(case):
     try:
         if case.get("or_said", "\0") in " ".join(result_of(case).ignored).lower():
@@ -127,7 +174,7 @@ def test_seeded_plays(case):
     assert summary_of_play(case["encounter"], case["seed"]) == case["play"]
 
 
-@having("steps", without="simulated")
+@having("steps", without=["simulated"])
 def test_exact_forecasts_and_their_simulations(case):
     scene = result_of(case)
     exact, sampled = scene.forecast(), scene.forecast(trials=20_000)
@@ -139,9 +186,25 @@ def test_exact_forecasts_and_their_simulations(case):
 
 def figures(case, forecast=None):
     """The chances that a case states, or a forecast's own for the same things."""
-    steps, dead = (forecast.steps, forecast.dead) if forecast else (case["steps"], case.get("dead"))
+    steps = forecast.steps if forecast else case["steps"]
     chances = [steps[label][outcome] for label, outcomes in case["steps"].items() for outcome in outcomes]
-    return chances + [dead[name] for name in case.get("dead", ())]
+    fates = [(fate, name) for fate in ("dead", "destroyed") for name in case.get(fate, ())]
+    return chances + [(getattr(forecast, fate) if forecast else case[fate])[name] for fate, name in fates]
+
+
+def check_means(case, forecast):
+    for measure, means in case.get("means", {}).items():
+        for name, mean in means.items():
+            odds = getattr(forecast, measure)[name]
+            assert float(odds.mean) == pytest.approx(mean, abs=1e-6 if forecast.exact else 0.01 + 0.03 * odds.std)
+
+
+@having("means", without=["simulated"])
+def test_exact_means_and_their_simulations(case):
+    exact = result_of(case).forecast()
+    assert exact.exact
+    for forecast in exact, result_of(case).forecast(trials=40_000):
+        check_means(case, forecast)
 
 
 @having("steps", "simulated")
@@ -150,3 +213,4 @@ def test_simulated_forecasts(case):
     forecast = result_of(case).forecast(trials=40_000)
     for wanted, got in zip(figures(case), figures(case, forecast), strict=True):
         assert oracle.close(got, wanted, 22_000)
+    check_means(case, forecast)

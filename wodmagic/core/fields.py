@@ -11,7 +11,7 @@ from . import limits
 from .errors import WodmagicError, either
 
 T = TypeVar("T")
-Kind = Literal["number", "flag", "choice", "word", "terms", "formula", "side", "tag", "own"]
+Kind = Literal["number", "flag", "choice", "word", "terms", "formula", "side", "tag", "own", "rule", "clause"]
 
 
 class Term(NamedTuple):
@@ -31,6 +31,14 @@ def total(terms: Sequence[Term]) -> int:
 def rated(terms: tuple[Term, ...], state: Any) -> tuple[Term, ...]:
     """With the live terms read from a character's state."""
     return tuple(term._replace(value=state.rating(term.key) or 0) if term.live else term for term in terms)
+
+
+class Dial(NamedTuple):
+    """A number in the words of a `clause`, which gets a slider."""
+
+    value: int
+    name: str
+    span: tuple[int, int] = (0, 10)
 
 
 class Field(NamedTuple):

@@ -311,6 +311,9 @@ def _spelled_dice(dice: Handful) -> str:
             return f">={dice.faces[-1] + 1}"
         if faces.stop == ENDLESS.stop:
             return f">={faces[0]}"
+        beyond = dice.clamp != (None, None) or (dice.explosion and dice.explosion.kind)
+        if len(faces) == 1 and (beyond or dice.faces[0] < faces[0] < dice.faces[-1]):
+            return f"={faces[0]}"
         return f"<={faces[-1]}" if faces.start == ENDLESS.start or faces[-1] < dice.faces[-1] else f">={faces[0]}"
 
     def tested(faces: range) -> str:

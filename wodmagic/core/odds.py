@@ -152,7 +152,7 @@ class Distribution(Plottable, Mapping[Any, P], Generic[P]):
     @property
     def chance(self) -> P | None:
         """The chance of a favourable outcome, or None where nothing judges the roll."""
-        if self.rule is None or not self.rule.judged:
+        if self.rule is None or not (self.rule.judged and self.rule.favourable):
             return None
         return self.share(sum(self.weights.get(outcome, 0) for outcome in self.rule.favourable))
 

@@ -24,6 +24,7 @@ class Path(NamedTuple):
     beats: tuple[Beat, ...]  # in the order finished
     counts: Mapping[str, int]
     draws: Mapping[int, int]  # for the place of each die thrown, which draw gave the face it shows
+    drawn: tuple[int, ...] = ()  # every face, in the order thrown
 
     @property
     def outcome(self) -> Any:

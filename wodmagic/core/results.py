@@ -57,7 +57,7 @@ class Roll(Showable):
 
     @property
     def favourable(self) -> bool | None:
-        return self.outcome in self.rule.favourable if self.rule.judged else None
+        return self.outcome in self.rule.favourable if self.rule.judged and self.rule.favourable else None
 
     @property
     def dice(self) -> tuple[Die, ...]:
@@ -193,7 +193,9 @@ class Table(Plottable, Mapping[tuple[int, ...], Odds]):
         outcomes = dict.fromkeys(name for odds in self.values() for name in odds if isinstance(name, str))
         rows = []
         for key, odds in self.items():
-            summary = {"mean": float(odds.mean)} if odds.chance is None else {"chance": float(odds.chance)}
+            summary = {} if odds.chance is None else {"chance": float(odds.chance)}
+            if odds.chance is None and not outcomes:
+                summary = {"mean": float(odds.mean)}
             shares = {name: float(odds.get(name, 0)) for name in outcomes}
             rows.append({**dict(zip(names, key, strict=True)), **summary, **shares})
         return rows

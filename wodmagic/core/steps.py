@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from .dice import Hand
 from .formula import Formula
+from .survey import Survey
 
 Step = Any  # Throw, Play, Tick, Choice, or any hashable end
 Then = Callable[..., Step]
@@ -26,7 +27,7 @@ class Throw(NamedTuple):
     With `again`, the dice are rerolls: they replace those of `who`'s last throw that have these readings.
     """
 
-    dice: Hand | Formula
+    dice: Hand | Survey | Formula
     then: Then
     args: tuple[Any, ...] = ()
     who: str = ""
@@ -66,6 +67,7 @@ class Stuck(NamedTuple):
     step: Step
 
 
+TAIL = Stuck(None)  # an end that the odds leave out: a rule whose outcomes never end stops there
 STEPS = frozenset({Throw, Play, Tick, Choice})
 
 

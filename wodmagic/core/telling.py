@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from .blocks import Block, DiceRow, Face, Tone, worded
 from .dice import Die
 from .effects import Amount, Effect
-from .fields import Field, fields_of
+from .fields import Dial, Field, fields_of
 from .formula import spelled
 from .path import Path
 from .rule import Rule
@@ -62,6 +62,14 @@ class Telling(Generic[R]):
         """What charts call a favourable outcome."""
         return self.sums[0] if len(self.rule.favourable) != 1 else worded(self.rule.favourable[0])
 
+    def event(self) -> str:
+        """What follows "the chance" in a sentence about a favourable outcome."""
+        return "of " + (self.hoped or f"“{self.success_name()}”")
+
+    def follow_ups(self, path: Path) -> list[str]:
+        """Phrases that may well be rolled next. A live card has a button for each."""
+        return []
+
     def headline(self, outcome: Any) -> str:
         return worded(outcome).capitalize()
 
@@ -99,6 +107,10 @@ class Telling(Generic[R]):
         if name in _IN_NOTATION and name not in fields_of(type(self.rule)):
             return _IN_NOTATION[name]
         return name.upper() if len(name) == 2 else worded(name)
+
+    def dials(self) -> list[str | Dial]:
+        """The words and the numbers of its clause, if it has one."""
+        return []
 
     def term_field(self, spec: Field) -> Field:
         """The range and the name of one term's slider."""

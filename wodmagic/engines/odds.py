@@ -8,10 +8,12 @@ from typing import Any
 
 from ..core.dice import Hand
 from ..core.odds import Weights
-from ..core.steps import STEPS, Choice, Play, Step, Stuck, Throw, Tick, added_up, itself, outcome_of
+from ..core.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Throw, Tick, added_up, itself, outcome_of
+from ..core.survey import Survey
 from .budget import Cache, Meter, footprint, multiplying
 from .folds import spread
 from .graph import Edges, Graph
+from .surveys import surveyed
 from .totals import operated, totals
 
 Future = tuple[tuple[tuple[Any, int], ...], int]  # outcomes with their weights, and the total
@@ -25,6 +27,8 @@ def results(step: Throw | Play, meter: Meter) -> Weights:
     """The odds of what the step hands to its `then`."""
     if isinstance(step, Play):
         return shared(step.step, meter)
+    if isinstance(step.dice, Survey):
+        return surveyed(step.dice, meter)
     return spread(step.dice, meter) if isinstance(step.dice, Hand) else totals(step.dice, meter)
 
 
@@ -180,6 +184,7 @@ class Solver:
     def ends(self, starts: Mapping[Step, int], total: int = 1) -> Weights:
         """The odds of each end, from starts that have these weights out of `total`."""
         mass, scale = self.graph.ends(self._explore(starts))
+        mass.pop(self._nodes.get(TAIL, -1), None)
         return Weights({self._end(node): weight for node, weight in mass.items()}, scale * total)
 
     def counts(self, starts: Mapping[Step, int], measure: str, most: int | None = None) -> Weights:

@@ -12,6 +12,7 @@ from ..core.errors import TooLarge
 from ..core.formula import Explode, Handful, Keep, Reroll, evaluated
 from ..core.path import Beat, Path
 from ..core.steps import STEPS, Choice, Play, Step, Throw, Tick
+from ..core.survey import Survey
 from .budget import Meter
 from .faces import Faces
 from .odds import chosen
@@ -23,7 +24,7 @@ def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = ()) -> Path:
     """Follow a step to its end. Dice already `lying` on the table are used before any are thrown."""
     walker = _Walker(faces, lying)
     end = walker.follow(step, top=True)
-    return Path(end, tuple(walker.dice), tuple(walker.beats), dict(walker.counts), walker.draws)
+    return Path(end, tuple(walker.dice), tuple(walker.beats), dict(walker.counts), walker.draws, tuple(walker.drawn))
 
 
 class _Walker:
@@ -35,7 +36,7 @@ class _Walker:
         self.counts: Counter[str] = Counter()
         self.last: dict[str, dict[int, Dice]] = {}  # each thrower's latest dice, by place
         self.draws: dict[int, int] = {}
-        self.thrown = 0
+        self.drawn: list[int] = []
 
     def follow(self, step: Step, top: bool = False) -> Any:
         while type(step) in STEPS:
@@ -55,14 +56,19 @@ class _Walker:
         return step
 
     def draw(self, faces: Sequence[int], place: int) -> int:
-        self.draws[place] = self.thrown
-        self.thrown += 1
-        if self.thrown > limits.THROWN:
+        self.draws[place] = len(self.drawn)
+        if len(self.drawn) >= limits.THROWN:
             raise _endless()
-        return self.faces.draw(faces)
+        self.drawn.append(self.faces.draw(faces))
+        return self.drawn[-1]
 
     def throw(self, step: Throw) -> Any:
         hand = step.dice
+        if isinstance(hand, Survey):
+            first = len(self.dice)
+            for handful in hand.groups:
+                self.handful(handful, step.who)
+            return hand.summary([die.face for die in self.dice[first:]])
         if not isinstance(hand, Hand):
             return evaluated(hand, lambda handful: self.handful(handful, step.who))
         if step.again:

@@ -100,6 +100,11 @@ class Controls:
             return lambda _: value
         if spec.kind == "side":
             return self._side(value, typed, f"{spec.keyword} ")
+        if spec.kind == "rule":
+            read = self._side(value, typed, prefix)
+            return lambda ranges: Draft(type(value), read(ranges))
+        if spec.kind == "clause":
+            return self._clause(rule, typed)
         if spec.kind == "terms":
             return self._terms(telling_of(rule).term_field(spec), value, typed or (), prefix)
         if spec.kind == "formula" and (isinstance(typed, Template) or not isinstance(value, int)):
@@ -209,8 +214,18 @@ class Controls:
                 start = (span[0] + span[1]) // 2 if high else int(low)
                 parts += [text[done : found.start()], self._slider(name, span, start, None, Field("number"))]
                 done = found.end()
-        parts.append(text[done:])
-        return lambda ranges: "".join(part if isinstance(part, str) else str(part(ranges)) for part in parts)
+        return _joined([*parts, text[done:]])
+
+    def _clause(self, rule: Rule, typed: Any) -> Reader:
+        pieces = typed.pieces if isinstance(typed, Template) else ()
+        slots = {piece.name: piece for piece in pieces if isinstance(piece, Slot)}
+        parts: list[str | Reader] = []
+        for part in telling_of(rule).dials():
+            if isinstance(part, str):
+                parts.append(part)
+            else:
+                parts.append(self._slider(part.name, part.span, part.value, slots.get(part.name), Field("number")))
+        return _joined(parts)
 
     def yield_to(self, moved: Any) -> None:
         """Zero the sliders that cannot be in use together with this one."""
@@ -228,6 +243,10 @@ class Controls:
         boxes = [arranged(self.rows)]
         boxes += [widgets.HTML(f'<div class="wod-guide">{escape(guide)}</div>') for guide in self.guides]
         return boxes + ([folded(arranged(self.rare_rows), "More options")] if self.rare_rows else [])
+
+
+def _joined(parts: list[str | Reader]) -> Reader:
+    return lambda ranges: "".join(part if isinstance(part, str) else str(part(ranges)) for part in parts)
 
 
 def folded(widget: Any, title: str) -> Any:

@@ -133,7 +133,8 @@ def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
         return Bar(label, [share(odds)], tone, total, None if sample is None else share(sample))
 
     def called(outcome: Any, column: Sequence[Any]) -> str:
-        return telling_of(rule).called(outcome) if rule and len(column) > 1 else worded(outcome)
+        alone = rule and len(column) == 1 and outcome in telling_of(rule).plain
+        return telling_of(rule).called(outcome) if rule and not alone else worded(outcome)
 
     present = list(odds)[:60]
     if not rule or not rule.judged:
@@ -143,7 +144,7 @@ def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
     bars = []
     for column, name in zip((good, bad), telling_of(rule).sums, strict=True):
         bars += [bar(called(outcome, column), [outcome]) for outcome in column] + (
-            [bar(name, column, True)] if len(column) > 1 else []
+            [bar(name, column, True)] if len(column) > 1 and rule.favourable else []
         )
     return Bars(bars + ([bar("skipped", ["skipped"])] if "skipped" in odds else []))
 

@@ -21,6 +21,8 @@ def quantities(table: Table) -> list[str]:
     first = next(iter(table.values()))
     known = (*(first.rule.outcomes if first.rule else ()), *first.measures())
     asked = [name for name in table.caption.show if name in known]
+    if not asked and first.rule and first.rule.judged and not first.rule.favourable:
+        asked = list(first.rule.outcomes[:_MOST_LINES])
     if statistics := [name for name in table.caption.show if name in STATISTICS]:
         measure = next(
             (

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from ..core.errors import WodmagicError
 from ..core.fields import Term
-from ..core.formula import Formula
 from ..core.odds import Caption
 from ..core.rule import Rule
 from ..scenes.cast import Character
@@ -26,10 +25,10 @@ class Slot(NamedTuple):
 
 
 class Template(NamedTuple):
-    """Dice notation with ranges in it."""
+    """Dice notation, or a clause, with ranges in it."""
 
     pieces: tuple[str | Slot, ...]
-    read: Callable[[str], Formula]
+    read: Callable[[str], Any]
 
 
 @dataclass

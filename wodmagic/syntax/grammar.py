@@ -21,6 +21,10 @@ class Grammar:
     signed_faces: ClassVar[bool] = False
     last_resort: ClassVar[bool] = False  # other grammars are asked for a shape first
 
+    def around(self, text: str, label: str, scope: Any) -> Any:
+        """The whole phrase, if it is this grammar's own words around another phrase. It is asked before all else."""
+        return None
+
     def prefix(self, reader: Any) -> type[Rule] | None:
         """Take a game's name that is no rule's first word, and give the rule if that settles it."""
         return None

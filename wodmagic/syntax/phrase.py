@@ -89,12 +89,16 @@ def read_phrases(text: str, scope: Scope | None = None) -> list[Phrase]:
 
 
 def read_phrase(text: str, scope: Scope) -> Phrase:
+    phrase: Phrase
     cut = normalised(text).find("#")
     body, label = (text, "") if cut < 0 else (text[:cut], text[cut + 1 :].strip())
     body = re.sub(r"(?i)^[/!](?:roll|r) +", "", body.strip())  # as pasted from a chat
     body = re.sub(
         r"\[\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\]", lambda found: found[1] if found[0] == body else f"({found[1]})", body
     )
+    for grammar in GRAMMARS.values():
+        if phrase := grammar.around(body.strip(), label, scope):
+            return phrase
     return PhraseReader(body.strip(), scope).phrase(label)
 
 
@@ -108,6 +112,7 @@ class PhraseReader:
         self.hints: list[str] = []
         self.unused: list[Unused] = []
         self.named_game = False
+        self.outcomes: tuple[str, ...] = ()  # that `show` may name besides the rule's own
         self.actor: Character | None = None  # if the phrase starts with one
 
     def phrase(self, label: str) -> Phrase:
@@ -276,7 +281,7 @@ class PhraseReader:
         cursor, first = self.cursor, self.cursor.at
         word = cursor.words(*COMMON, *_DICE_WORDS)
         if word == "show" and rule:
-            names = (*VIEWS, *STATISTICS, *rule.measures, *rule.counted, *rule.outcomes)
+            names = (*VIEWS, *STATISTICS, *rule.measures, *rule.counted, *rule.outcomes, *self.outcomes)
             shown = cursor.match({fold(name): name for name in names})
             if not shown and (cursor.peek().kind in NUMERIC or near_miss(cursor.peek().key, map(fold, names))):
                 raise cursor.error(f"`show` is followed by {either(map(fold, names))}.", first, cursor.at + 1)

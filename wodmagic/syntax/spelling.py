@@ -22,7 +22,7 @@ def spelled_values(rule: type[Rule], values: Mapping[str, Any], always: Collecti
         value = values.get(spec.name, spec.default)
         if value is not None and (value != spec.default or spec.required or spec.positional or spec.name in always):
             parts.append(_spelled(spec, value, always))
-    return " ".join(filter(None, parts))
+    return " ".join(filter(None, parts)).replace(" :", ":")
 
 
 def in_spelled_order(rule: type[Rule]) -> list[Field]:
@@ -34,6 +34,12 @@ def _spelled(spec: Field, value: Any, always: Collection[str]) -> str:
         return _terms(value, signed=not spec.required)
     if spec.kind in ("flag", "tag"):
         return spec.keyword if spec.kind == "flag" else str(value)
+    if spec.kind == "rule":
+        return (
+            spelled_rule(value, always) if isinstance(value, Rule) else spelled_values(value.rule, value.values, always)
+        )
+    if spec.kind == "clause":
+        return str(value)
     if spec.kind == "side":
         values = vars(value) if isinstance(value, Rule) else value
         value = spelled_values(spec.side, values, always, head=False)

@@ -1,6 +1,11 @@
 """Casts made at random from every entry and action word, for comparing the runners."""
 
 import random
+from functools import cache
+
+from wodmagic import WodmagicError, encounter
+from wodmagic.core.game import GAMES
+from wodmagic.games.d20.actions import OPTIONS
 
 TYPES = ("fire", "cold", "slashing")
 ENTRIES = {
@@ -14,43 +19,50 @@ ENTRIES = {
     ],
     "both": ["temp hp 4", "regeneration 2 unless fire", "backline", "sneak attack 1d4", "ruthless", "hit dice 2d6+1"],
 }
-LINES = {
-    "dnd5e": [
-        "action A: attack +5 1d4 {type}, then save con dc 13 {condition}, save ends",
-        "action A: save dex dc 13 2d6 {type}, half, targets 2, recharge 5",
-        "bonus action A: save wis dc 14 {condition}, for 2 rounds, slot 1, concentration",
-        "bonus action A: gives advantage resists {type}, self, uses 1 per rest, for 2 rounds",
-        "bonus action A: heal 1d4+2, when hurt, slot 1",
-        "action A: attack +4 1d6 {type}, ranged, advantage, then save con dc 12 1d6 fire, half, uses 2",
-    ],
-    "pf2e": [
-        "action A: attack +7 1d4 {type}, agile, deadly d6, then {condition}, once",
-        "action A: save reflex dc 17 2d4 {type}, basic, targets 2, 2 actions, recharge 5",
-        "action A: save will dc 18 {condition}, for 2 rounds, slot 1",
-        "action A: attack +6 1d4 fire, then persistent 1d4 {type}, ranged, uses 2",
-        "action A: heal 1d4+2, when hurt, targets 2, slot 1, 2 actions",
-    ],
-    "both": [
-        "free action A: deals 1d3 {type}, slot 2, concentration, repeats",
-        "free action A: gives attacks +1d4 saves +2 ac +1 damage +1, targets 2, uses 1, concentration",
-        "action A: Strike x2, when 2 foes",
-        "reaction A: ac +4, for 1 round, slot 1",
-        "reaction A: halve, uses 2",
-        "reaction A: block 2",
-    ],
-}
+TIMINGS = ("action", "action", "bonus action", "free action", "reaction")
 CONDITIONS = {
     "dnd5e": ("poisoned", "blinded", "restrained", "prone", "incapacitated", "stunned", "paralyzed"),
-    "pf2e": ("frightened 2", "off-guard", "prone", "slowed 1", "paralyzed"),
+    "pf2e": ("frightened 2", "off-guard", "prone", "slowed 1", "paralyzed", "persistent 1d4 fire"),
 }
+
+
+@cache
+def reads(game, line):
+    try:
+        encounter(f"game {game}\npc Al: hp 1, ac 1, slots 1 1\n  {line}\n  action Strike: deals 1")
+    except WodmagicError:
+        return False
+    return True
+
+
+def filled(choose, game, effect):
+    save = choose.choice(sorted(set(GAMES[game].lines.saves.values())))
+    return effect.format(type=choose.choice(TYPES), condition=choose.choice(CONDITIONS[game]), save=save)
+
+
+def effects(game):
+    encounter(f"game {game}\npc Al: hp 1")  # loads the games
+    return [*GAMES[game].lines.examples(), "Strike x2"]
+
+
+def action_line(choose, game):
+    """An effect and some options, from the examples with which the words are declared."""
+    while True:
+        effect = filled(choose, game, choose.choice(effects(game)))
+        lines = [line for timing in TIMINGS if reads(game, line := f"{timing} A: {effect}")]
+        if lines:
+            break
+    line = choose.choice(lines)
+    for option in choose.sample(OPTIONS.examples(), 4):
+        if reads(game, f"{line}, {option}"):
+            line += f", {option}"
+    return line
 
 
 def creature(choose, game, head, hp):
     entries = ", ".join(choose.sample(ENTRIES[game] + ENTRIES["both"], 3))
     lines = [f"{head}: hp {choose.randint(*hp)}, ac {choose.randint(12, 15)}, slots 1 1, {entries}"]
-    for name, line in zip("AB", choose.sample(LINES[game] + LINES["both"], 2), strict=True):
-        line = line.format(type=choose.choice(TYPES), condition=choose.choice(CONDITIONS[game]))
-        lines.append("  " + line.replace(" A:", f" {name}:"))
+    lines += ["  " + action_line(choose, game).replace(" A:", f" {name}:") for name in "AB"]
     return "\n".join([*lines, f"  action Strike: attack +6 1d6+1 {choose.choice(TYPES)}"])
 
 

@@ -1,12 +1,16 @@
 """Each rule of action lines, from chosen faces. Al always wins initiative: the first two faces are theirs."""
 
+import dataclasses
+import random
 import re
 from fractions import Fraction
 
 import pytest
 
-from tests.fights.casts import cast
+from tests.fights.casts import TIMINGS, cast, effects, filled, reads
 from wodmagic import WodmagicError, encounter
+from wodmagic.core.game import GAMES
+from wodmagic.games.d20.actions import DAMAGE_TYPES, OPTIONS
 
 PASSIVE = "  action Wait: deals 0"
 
@@ -256,6 +260,22 @@ def test_a_sheet_is_written_back_as_it_reads(seed):
     changed = scene.what_if(who="Cy", foes=1)
     assert changed.play(seed=3).records() == scene.play(seed=3).records()
     assert changed.what_if(who="Cy", foes=1).text == changed.text
+
+
+@pytest.mark.parametrize("game", ["dnd5e", "pf2e"])
+def test_every_action_word_has_an_example_that_is_written_back_whole(game):
+    bare = [f"{timing} A: {filled(random.Random(1), game, each)}" for each in effects(game) for timing in set(TIMINGS)]
+    bare = [line for line in bare if reads(game, line)]
+    grammar, met = GAMES[game].lines, set()
+    for line in [*bare, *(f"{line}, {option}" for line in bare for option in OPTIONS.examples())]:
+        try:
+            action = grammar.read(line, ["Strike"])
+        except WodmagicError:
+            continue
+        assert dataclasses.astuple(grammar.read(grammar.spell(action), ["Strike"])) == dataclasses.astuple(action), line
+        met |= {word for word in grammar.words() if re.search(rf"\b{word}\b", line)}
+    values = {*grammar.saves, *grammar.conditions, *DAMAGE_TYPES, "heals"}
+    assert set(grammar.words()) - values - met == set()
 
 
 def test_what_if_moves_every_attack_by_as_much():

@@ -203,13 +203,13 @@ def test_a_pathbuilder_character(loaded):
         "name": "Kesh",
         "level": 4,
         "abilities": {"str": 18, "dex": 12, "con": 14, "wis": 10},
-        "attributes": {"ancestryhp": 8, "classhp": 10},
+        "attributes": {"ancestryhp": 8, "classhp": 10, "bonushp": 3, "bonushpPerLevel": 1},
         "proficiencies": {"fortitude": 4, "reflex": 2, "will": 0, "perception": 4, "martial": 4},
         "acTotal": {"acTotal": 21},
         "weapons": [{"name": "Maul", "prof": "martial", "die": "d12", "pot": 1, "str": "striking", "damageType": "B"}],
     }
     head, line = loaded({"success": True, "build": build}, game="pf2e").splitlines()
-    assert head.startswith("npc Kesh: hp 56, ac 21, init +8, saves fortitude +10 reflex +7 will +0")
+    assert head.startswith(f"npc Kesh: hp {8 + 3 + 4 * (10 + 1 + 2)}, ac 21, init +8, saves fortitude +10 reflex +7 will +0")
     assert line == "  action Maul: attack +13 2d12+4 bludgeoning"
 
 

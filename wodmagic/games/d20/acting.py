@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from operator import attrgetter, not_
+from operator import not_
 from typing import Any, NamedTuple
 
 from ...core.steps import Throw, itself
 from ...fights.fight import BODY, LEFT, STANDING
 from ...fights.moves import Aside, Call, Change, Count, Look, Moves, Pick, Reading, Roll, Tell, chain, shared_chain
 from . import events
-from .actions import Action, Attack, Boon, Guard, Harm, Healing, Series
+from .actions import Action, ActionList, Attack, Boon, Guard, Harm, Healing
 from .blows import Strike, amounts, striking
-from .harm import BEARING, REPEATING, Harming
-from .state import KIT, STANCE, Bearing, Kit, Stance
+from .harm import BEARING, REPEATING, Harming, S
+from .sheet import D20Sheet
+from .state import KIT, STANCE, Bearing, Body, Kit, Stance, of_body, of_stance
 
 MARK = 3
-DYING = Reading(BODY, lambda body: bool(body.dying))
-_HURT = Reading(BODY, lambda body: 2 * body.hp <= body.max_hp)
-_WOUNDED = Reading(BODY, lambda body: body.hp < body.max_hp)
-_AT_ZERO = Reading(BODY, lambda body: not body.standing and not body.dead)
-_AT_ZERO_OR_HURT = Reading(BODY, lambda body: 2 * body.hp <= body.max_hp and not body.dead)
-_REACTED = Reading(STANCE, attrgetter("reacted"))
+DYING = of_body(lambda body: bool(body.dying))
+_HURT = of_body(lambda body: 2 * body.hp <= body.max_hp)
+_WOUNDED = of_body(lambda body: body.hp < body.max_hp)
+_AT_ZERO = of_body(lambda body: not body.standing and not body.dead)
+_AT_ZERO_OR_HURT = of_body(lambda body: 2 * body.hp <= body.max_hp and not body.dead)
+_REACTED = of_stance(lambda stance: stance.reacted)
 _MARKED, _UNMARKED = Reading(MARK, bool), Reading(MARK, not_)
 
 
-def healed(body: Any, points: int) -> Any:
+def healed(body: Body, points: int) -> Body:
     return body.healed(points)
 
 
@@ -47,7 +48,7 @@ class Doer(NamedTuple):
     """Who takes an action, by no more than bears on it. So copies of a creature do the same."""
 
     place: Aside
-    sheet: Any
+    sheet: D20Sheet
     side: tuple[int, ...]  # whom the action may reach
     bearing: Bearing = Bearing()
     backed: bool = False  # an ally stands
@@ -61,19 +62,19 @@ class Swing(NamedTuple):
     doer: Doer
     action: Action
     attack: Attack
-    target: Any  # sheet
+    target: D20Sheet
     theirs: Bearing
     dying: bool
     turn: Turn
 
 
-class Acting(Harming):
+class Acting(Harming[S]):
     # Each game's own
 
     def strike(self, swing: Swing) -> Strike:
         raise NotImplementedError
 
-    def after_attack(self, sheet: Any, turn: Turn, hit: bool) -> Turn:
+    def after_attack(self, sheet: D20Sheet, turn: Turn, hit: bool) -> Turn:
         raise NotImplementedError
 
     def allowed(self, action: Action, turn: Turn) -> bool:
@@ -237,7 +238,7 @@ class Acting(Harming):
     @chain
     def do(self, actor: int, action: Action, turn: Turn) -> Moves:
         sheet = self.sheet(actor)
-        if isinstance(action.effect, Series):
+        if isinstance(action.effect, ActionList):
             if action.name:
                 yield Tell(events.Used(actor, action))
             return self._in_order(actor, action.members, turn)
@@ -364,7 +365,7 @@ class Acting(Harming):
     def _react(self, who: int, reaction: Action) -> Moves:
         guard = reaction.effect
         assert isinstance(guard, Guard)
-        yield Change(who, STANCE, Stance.set, ("reacted",))
+        yield Change(who, STANCE, Stance.after_reacting)
         if reaction.cost:
             yield Change(who, KIT, Kit.pay, (reaction.cost,))
         if guard.rounds:

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from ...core import limits
 from ...core.errors import WodmagicError, either
-from ...core.formula import Handful
 from ...core.game import GAMES
 from ...core.sheet import Entries
 from ...syntax.notation import at_amount, read_amount
@@ -18,19 +17,34 @@ from ...syntax.tokens import Cursor
 from ...syntax.words import fold, suggestion
 from . import entries
 from .action_spelling import spelled_action
-from .actions import Action, Attack, Boon, Condition, Guard, Harm, Healing, Save, Series, Timing
+from .actions import (
+    OPTIONS,
+    Action,
+    ActionEffect,
+    ActionList,
+    Attack,
+    Boon,
+    Condition,
+    Guard,
+    GuardKind,
+    Harm,
+    Healing,
+    Passed,
+    Save,
+    Timing,
+)
 from .entries import MOST_BONUS, Amounts
+from .sheet import D20Sheet
 
-_EFFECTS = ("attack", "save", "deals", "heal", "heals", "gives")
-_GUARDS = ("ac", "halve", "block")
-_BOONS = ("attacks", "saves", "ac", "damage", "resists", "advantage")
 _TIMINGS: tuple[Timing, ...] = ("action", "bonus action", "free action", "reaction")
-_FLAGS = {"self": "on_self", "when hurt": "when_hurt"} | {
-    word: word for word in ("concentration", "repeats", "ranged", "spell", "advantage", "once", "agile")
-}
-_NUMBERS = {"targets": limits.COMBATANTS, "uses": 100, "recharge": 6, "slot": 10}  # with the most of each
-_OPTIONS = (*_FLAGS, *_NUMBERS, "when", "for", "save ends", "then", "half", "basic", "deadly", "actions")
 _LISTED = re.compile(r"(?:(\d{1,9}) ?[xх*] +)?(.*?)(?: +[xх*] ?(\d{1,9}))?", re.IGNORECASE)
+
+
+class EffectWord(NamedTuple):
+    """A word that starts an effect or changes it. An example may hold a `{save}`, a `{condition}` and a `{type}`."""
+
+    read: Callable[[_Reader, int], ActionEffect]  # given where the word starts
+    examples: tuple[str, ...] = ()
 
 
 class Head(NamedTuple):
@@ -73,10 +87,10 @@ class ActionLines:
         """Without the entries that were only there for `written_out`."""
         return entries
 
-    def check(self, sheet: Any, line: Action) -> None:
+    def check(self, sheet: D20Sheet, line: Action) -> None:
         sheet.check_line(line)
 
-    def check_all(self, sheet: Any) -> None:
+    def check_all(self, sheet: D20Sheet) -> None:
         sheet.check_turn()
 
     def timings(self) -> list[str]:
@@ -84,8 +98,13 @@ class ActionLines:
 
     def words(self) -> list[str]:
         """For completion."""
-        words = (*_EFFECTS, *_GUARDS, *_OPTIONS, *self.conditions.values(), *self.saves.values())
+        words = (*_EFFECTS, *_GUARDS, *_CLAUSES, *OPTIONS.keywords(), *self.conditions.values(), *self.saves.values())
         return [word for word in dict.fromkeys((*words, *entries.TYPES)) if not self.owner(word)]
+
+    def examples(self) -> list[str]:
+        """Effects that hold every word between them. Some are only for the other game."""
+        effects = [each for table in (_EFFECTS, _GUARDS, _CLAUSES) for word in table.values() for each in word.examples]
+        return [*effects, *(f"gives {boon}" for boon in entries.boon_words(self.read_resists).examples())]
 
     def owner(self, word: str) -> str:
         """The title of the other game whose word this is, if it is none of this one's."""
@@ -131,7 +150,8 @@ class _Reader:
     def __init__(self, grammar: ActionLines, cursor: Cursor, names: Collection[str]) -> None:
         self.grammar, self.cursor, self.names = grammar, cursor, names
         self.options: dict[str, Any] = {}
-        self.effect: Any = None
+        self.given: dict[str, Any] = {}  # of a boon
+        self.effect: ActionEffect = ActionList(())
 
     def action(self) -> Action:
         cursor = self.cursor
@@ -140,12 +160,15 @@ class _Reader:
         self._check_game(head.timing, 0, "Write `action` or `free action`.")
         if not head.name or cursor.done or len(head.name) > 100 or "," in head.name:
             raise cursor.error("Write a short name, a colon and an effect: `action Bite: attack +4 1d6+2`.", 0)
-        self.effect = self._guard() if head.timing == "reaction" else self._effect()
+        self.effect = self._reaction() if head.timing == "reaction" else self._effect()
         while not cursor.done:
             cursor.skip(",")
             if not cursor.done:
                 self._option()
-        return self._checked(Action(head.name, head.timing, self.effect, **self.options))
+        action = Action(head.name, head.timing, self.effect, **self.options)
+        fix = "Put it on the actions that this lists." if isinstance(self.effect, ActionList) else "Leave it out."
+        OPTIONS.check(action, self.options, action.name, fix)
+        return action
 
     def _check_game(self, word: str, first: int, mend: str = "Leave it out.") -> None:
         if owner := self.grammar.owner(word):
@@ -154,24 +177,12 @@ class _Reader:
 
     # Effects
 
-    def _effect(self) -> Any:
+    def _effect(self) -> ActionEffect:
         cursor, first = self.cursor, self.cursor.at
         if _listed(cursor, self.names):
-            return Series(())
-        word = cursor.words(*_EFFECTS)
-        if word == "attack":
-            return entries.read_attack(cursor)
-        if word == "save":
-            return self._harm(self._save())
-        if word == "deals":
-            return Harm(damage=entries.read_damage(cursor))
-        if word == "gives":
-            self.effect = Boon()
-            if not self._boon():
-                raise cursor.error(f"`gives` is followed by {either(_BOONS)}, as in `gives attacks +1d4`.", first)
-            return self.effect
-        if word:
-            return Healing(read_amount(cursor))
+            return ActionList(())
+        if word := cursor.match(_EFFECTS):
+            return word.read(self, first)
         if cursor.words(*_GUARDS):
             raise cursor.error(
                 "Only a reaction does this. Start the line with `reaction`, or write `gives ac +2`.", first
@@ -185,11 +196,13 @@ class _Reader:
             _piece_end(cursor),
         )
 
-    def _guard(self) -> Guard:
-        kind: Any = self.cursor.words(*_GUARDS)
-        if not kind:
-            raise self.cursor.error("A reaction meets a hit. Write `ac +5`, `halve` or `block 5`.")
-        return Guard(kind, 0 if kind == "halve" else read_number(self.cursor, kind, 1, MOST_BONUS))
+    def _reaction(self) -> ActionEffect:
+        if word := self.cursor.match(_GUARDS):
+            return word.read(self, 0)
+        raise self.cursor.error("A reaction meets a hit. Write `ac +5`, `halve` or `block 5`.")
+
+    def _guard(self, kind: GuardKind) -> Guard:
+        return Guard(kind, read_number(self.cursor, kind, 1, MOST_BONUS))
 
     def _save(self) -> Save:
         cursor = self.cursor
@@ -243,163 +256,125 @@ class _Reader:
             )
         return Condition(name, read_number(cursor, name, 1, 10))
 
-    def _boon(self) -> bool:
-        """Take what is given, up to a comma."""
-        cursor, start = self.cursor, self.cursor.at
-        while word := cursor.words(*_BOONS):
-            if getattr(self.effect, word):
-                raise cursor.error(f"`{word}` is given twice. Keep one.", cursor.at - 1)
-            value: Any = True
-            if word == "resists":
-                value = self.grammar.read_resists(cursor)
-            elif word == "ac":
-                value = read_number(cursor, word, -MOST_BONUS, MOST_BONUS)
-            elif word != "advantage":
-                value = read_amount(cursor)
-            self.effect = self.effect._replace(**{word: value})
-        return cursor.at > start
+    def _gives(self, first: int) -> Boon:
+        if not (boon := self._more_of(Boon())):
+            words = entries.boon_words(self.grammar.read_resists).keywords()
+            raise self.cursor.error(f"`gives` is followed by {either(words)}, as in `gives attacks +1d4`.", first)
+        return boon
+
+    def _more_of(self, boon: Boon) -> Boon | None:
+        """With what is given next, if anything is."""
+        found = entries.boon_words(self.grammar.read_resists).read(self.cursor, self.given)
+        return boon._replace(**self.given) if found else None
 
     # Options
 
     def _option(self) -> None:
         cursor, first = self.cursor, self.cursor.at
-        if isinstance(self.effect, Series) and (listed := _listed(cursor, self.names)):
+        if isinstance(self.effect, ActionList) and (listed := _listed(cursor, self.names)):
             cursor.at = _piece_end(cursor)
             if not 1 <= listed[1] <= limits.ACTIONS:
                 raise cursor.error(f"A turn holds 1 to {limits.ACTIONS} actions. List it so many times at most.", first)
-            self.effect = Series((*self.effect.names, listed))
-        elif cursor.peek().kind == "number" and cursor.peek(1).key in ("action", "actions"):
-            self._check_game("actions", first)
-            self._set("actions", read_number(cursor, "actions", 1, 3), first)
-            cursor.take()
-        elif isinstance(self.effect, Boon) and self._boon():
-            pass
-        elif word := cursor.words(*_OPTIONS):
-            self._check_game(word, first, "Write `half`." if word == "basic" else "Leave it out.")
-            self._named_option(word, first)
+            self.effect = ActionList((*self.effect.names, listed))
+        elif isinstance(self.effect, Boon) and (boon := self._more_of(self.effect)):
+            self.effect = boon
+        elif option := OPTIONS.read(cursor, self.options):
+            self._check_game(option.keyword, first)
+        elif word := cursor.words(*_CLAUSES):
+            self._check_game(word, first, "Write `half`.")
+            self.effect = _CLAUSES[word].read(self, first)
         elif isinstance(self.effect, Attack | Harm) and (condition := self._condition()):
-            self._change_harm(first, lambda harm: harm._replace(conditions=(*harm.conditions, condition)))
+            self.effect = self._changed(first, lambda harm: harm._replace(conditions=(*harm.conditions, condition)))
         else:
             raise self._unknown()
 
     def _unknown(self) -> WodmagicError:
         cursor = self.cursor
-        if isinstance(self.effect, Series):
+        options = [word for word in (*OPTIONS.keywords(), *_CLAUSES) if not self.grammar.owner(word)]
+        if isinstance(self.effect, ActionList):
             name = _piece(cursor)[0]
-            mend = suggestion(fold(name), [*self.names, *_OPTIONS]) or " Add an action line for it, or leave it out."
+            mend = suggestion(fold(name), [*self.names, *options]) or " Add an action line for it, or leave it out."
             return cursor.error(f"`{name}` is no action of this character.{mend}", None, _piece_end(cursor))
-        options = [word for word in _OPTIONS if not self.grammar.owner(word)]
         mend = suggestion(cursor.peek().key, self.grammar.words()) or f" The options are {either(options, 'and')}."
         return cursor.error(f"`{cursor.typed(cursor.at, cursor.at + 1)}` is not a word of action lines.{mend}")
 
-    def _set(self, name: str, value: Any, first: int) -> None:
-        if name in self.options:
-            raise self.cursor.error(f"`{self.cursor.typed(first)}` is given twice. Keep one.", first)
-        self.options[name] = value
-
-    def _named_option(self, word: str, first: int) -> None:
-        cursor = self.cursor
-        if word in _FLAGS:
-            self._set(_FLAGS[word], True, first)
-        elif word in _NUMBERS or word == "actions":
-            self._set(word, read_number(cursor, word, 1, _NUMBERS.get(word, 3)), first)
-            if word == "uses" and cursor.words("per rest", "per short rest"):
-                self.options["per_rest"] = True
-            elif word == "uses":
-                cursor.words("per day", "per long rest")
-            elif word == "recharge" and cursor.peek().key == "-" and cursor.peek(1).key == "6":
-                cursor.at += 2
-        elif word == "when":
-            foes = read_number(cursor, "when", 1, limits.COMBATANTS) if cursor.peek().kind == "number" else None
-            if not (foes and cursor.words("foes", "foe")):
-                raise cursor.error("Write `when hurt` or `when 3 foes`.", first, cursor.at + 1)
-            self._set("when_foes", foes, first)
-        elif word == "deadly":
-            die = read_amount(cursor) if at_amount(cursor) else None
-            if not isinstance(die, Handful) or die != Handful(1, die.faces):
-                raise cursor.error("`deadly` takes one die, as in `deadly d8`.", first)
-            self._set("deadly", len(die.faces), first)
-        elif word == "for":
-            self._lasting(first)
-        elif word == "then":
-            self._then(first)
-        else:
-            self._change_harm(first, lambda harm: self._saved(harm, word, first))
-
-    def _then(self, first: int) -> None:
+    def _then(self, first: int) -> ActionEffect:
         cursor, effect = self.cursor, self.effect
         harm = self._harm(self._save() if cursor.words("save") else None)
         if isinstance(effect, Attack) and len(effect.riders) < 4:
-            self.effect = effect._replace(riders=(*effect.riders, harm))
-        elif isinstance(effect, Harm) and not (harm.save or harm.damage):
-            self.effect = effect._replace(conditions=effect.conditions + harm.conditions)
-        else:
-            raise cursor.error(
-                "`then` follows an attack, up to four times. Give this an action line of its own.", first
-            )
+            return effect._replace(riders=(*effect.riders, harm))
+        if isinstance(effect, Harm) and not (harm.save or harm.damage):
+            return effect._replace(conditions=effect.conditions + harm.conditions)
+        raise cursor.error("`then` follows an attack, up to four times. Give this an action line of its own.", first)
 
-    def _change_harm(self, first: int, change: Callable[[Harm], Harm]) -> None:
-        """Change the effect, or an attack's latest `then`."""
+    def _changed(self, first: int, change: Callable[[Harm], Harm]) -> ActionEffect:
+        """The effect with a change to it, or to an attack's latest `then`."""
         effect = self.effect
         if isinstance(effect, Harm):
-            self.effect = change(effect)
-        elif isinstance(effect, Attack) and effect.riders:
-            self.effect = effect._replace(riders=(*effect.riders[:-1], change(effect.riders[-1])))
-        else:
-            raise self.cursor.error(
-                f"`{self.cursor.typed(first)}` has nothing to act on here. It follows a `save`, or an attack's `then`.",
-                first,
-            )
+            return change(effect)
+        if isinstance(effect, Attack) and effect.riders:
+            return effect._replace(riders=(*effect.riders[:-1], change(effect.riders[-1])))
+        raise self.cursor.error(
+            f"`{self.cursor.typed(first)}` has nothing to act on here. It follows a `save`, or an attack's `then`.",
+            first,
+        )
 
-    def _saved(self, harm: Harm, word: Any, first: int) -> Harm:
-        """`half`, `basic` or `save ends`."""
-        needed = harm.conditions if word == "save ends" else harm.damage
-        if not (harm.save and needed):
-            what = "a condition" if word == "save ends" else "damage"
-            raise self.cursor.error(f"`{word}` needs a `save` against {what}. Add one, or leave it out.", first)
-        if word == "save ends":
+    def _passed(self, word: Passed, first: int) -> ActionEffect:
+        def lessened(harm: Harm) -> Harm:
+            if not (harm.save and harm.damage):
+                raise self.cursor.error(f"`{word}` needs a `save` against damage. Add one, or leave it out.", first)
+            if harm.passed != "none":
+                raise self.cursor.error(f"`{harm.passed}` is given already. Keep one.", first)
+            return harm._replace(passed=word)
+
+        return self._changed(first, lessened)
+
+    def _save_ends(self, first: int) -> ActionEffect:
+        def repeated(harm: Harm) -> Harm:
+            if not (harm.save and harm.conditions):
+                message = "`save ends` needs a `save` against a condition. Add one, or leave it out."
+                raise self.cursor.error(message, first)
             return harm._replace(conditions=tuple(each._replace(save=harm.save) for each in harm.conditions))
-        if harm.passed != "none":
-            raise self.cursor.error(f"`{harm.passed}` is given already. Keep one.", first)
-        return harm._replace(passed=word)
 
-    def _lasting(self, first: int) -> None:
-        cursor = self.cursor
+        return self._changed(first, repeated)
+
+    def _lasting(self, first: int) -> ActionEffect:
+        cursor, effect = self.cursor, self.effect
         rounds = read_number(cursor, "for", 1, limits.WITHIN)
         if not cursor.words("rounds", "round"):
             raise cursor.error("Give it in rounds, as in `for 2 rounds`. A minute is 10.", first, cursor.at + 1)
+        misplaced = cursor.error("Only a condition, a boon or a reaction's `ac` lasts, once. Leave this out.", first)
 
         def timed(harm: Harm) -> Harm:
-            if not harm.conditions or all(each.rounds for each in harm.conditions):
-                raise cursor.error("Only a condition, a boon or a reaction's `ac` lasts, once. Leave this out.", first)
+            if all(each.rounds for each in harm.conditions):
+                raise misplaced
             return harm._replace(
                 conditions=tuple(each._replace(rounds=each.rounds or rounds) for each in harm.conditions)
             )
 
-        lasts = isinstance(self.effect, Boon) or (isinstance(self.effect, Guard) and self.effect.kind == "ac")
-        if lasts and not self.effect.rounds:
-            self.effect = self.effect._replace(rounds=rounds)
-        elif isinstance(self.effect, Attack | Harm):
-            self._change_harm(first, timed)
-        else:
-            timed(Harm())
+        if isinstance(effect, Attack | Harm):
+            return self._changed(first, timed)
+        if (isinstance(effect, Boon) or (isinstance(effect, Guard) and effect.kind == "ac")) and not effect.rounds:
+            return effect._replace(rounds=rounds)
+        raise misplaced
 
-    def _checked(self, action: Action) -> Action:
-        effect = action.effect
-        fits = {
-            "targets": not isinstance(effect, Series | Guard) and not action.on_self,
-            "on_self": isinstance(effect, Healing | Boon | Guard),
-            "advantage": isinstance(effect, Attack | Series),
-            "agile": isinstance(effect, Attack | Series),
-            "deadly": isinstance(effect, Attack),
-            "repeats": not isinstance(effect, Guard),
-            "concentration": not isinstance(effect, Guard),
-            "actions": action.timing == "action",
-            "recharge": action.uses is None,
-        }
-        for name in self.options:
-            if not fits.get(name, True):
-                word = "self" if name == "on_self" else name
-                mend = "Put it on the actions that this lists." if isinstance(effect, Series) else "Leave it out."
-                raise WodmagicError(f"`{word}` does not go with the rest of `{action.name}`. {mend}")
-        return action
+
+_EFFECTS = {
+    "attack": EffectWord(lambda line, _: entries.read_attack(line.cursor), ("attack +6 1d4 {type} + 1 fire",)),
+    "save": EffectWord(lambda line, _: line._harm(line._save()), ("save {save} dc 15 1d6 {type} {condition}",)),
+    "deals": EffectWord(lambda line, _: Harm(damage=entries.read_damage(line.cursor)), ("deals 1d3 {type}",)),
+    **dict.fromkeys(("heal", "heals"), EffectWord(lambda line, _: Healing(read_amount(line.cursor)), ("heal 1d4+2",))),
+    "gives": EffectWord(_Reader._gives),
+}
+_GUARDS = {
+    "ac": EffectWord(lambda line, _: line._guard("ac"), ("ac +4", "ac +4, for 1 round")),
+    "halve": EffectWord(lambda line, _: Guard("halve"), ("halve",)),
+    "block": EffectWord(lambda line, _: line._guard("block"), ("block 2",)),
+}
+_CLAUSES = {
+    "for": EffectWord(_Reader._lasting, ("save {save} dc 15 {condition}, for 2 rounds", "gives ac +1, for 2 rounds")),
+    "save ends": EffectWord(_Reader._save_ends, ("attack +6 1d4, then save {save} dc 15 {condition}, save ends",)),
+    "then": EffectWord(_Reader._then, ("attack +6 1d4 {type}, then {condition}",)),
+    "half": EffectWord(lambda line, first: line._passed("half", first), ("save {save} dc 15 2d4 {type}, half",)),
+    "basic": EffectWord(lambda line, first: line._passed("basic", first), ("save {save} dc 15 2d4 {type}, basic",)),
+}

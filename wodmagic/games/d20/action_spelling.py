@@ -5,13 +5,13 @@ from __future__ import annotations
 from itertools import groupby
 
 from ...core.blocks import plural
-from ...core.formula import Formula, spelled
-from .actions import Action, Attack, Boon, Condition, Guard, Harm, Healing
-from .entries import spelled_amounts, spelled_attack, spelled_damage
+from ...core.formula import spelled
+from .actions import OPTIONS, Action, Attack, Boon, Condition, Guard, Harm, Healing
+from .entries import boon_words, read_resisted, spelled_attack, spelled_damage
 
 
 def spelled_action(action: Action) -> str:
-    return f"{action.timing} {action.name}: {', '.join([*_effect(action), *_options(action)])}"
+    return f"{action.timing} {action.name}: {', '.join([*_effect(action), *OPTIONS.spelled(action)])}"
 
 
 def _effect(action: Action) -> list[str]:
@@ -59,38 +59,5 @@ def _lasting(rounds: int | None) -> list[str]:
     return [f"for {plural(rounds, 'round')}".replace(",", "")] if rounds else []
 
 
-def _signed(formula: Formula) -> str:
-    text = spelled(formula)
-    return text if text.startswith("-") else f"+{text}"
-
-
 def spelled_boon(boon: Boon) -> str:
-    bonuses = {"attacks": boon.attacks, "saves": boon.saves, "ac": boon.ac, "damage": boon.damage}
-    words = [f"{name} {_signed(bonus)}" for name, bonus in bonuses.items() if bonus]
-    if boon.advantage:
-        words.append("advantage")
-    if boon.resists:
-        words.append(f"resists {spelled_amounts(boon.resists)}")
-    return " ".join(words) or "ac +0"
-
-
-def _options(action: Action) -> list[str]:
-    options = {
-        f"{action.actions} actions": action.actions != 1,
-        "self": action.on_self,
-        f"targets {action.targets}": action.targets > 1,
-        "ranged": action.ranged,
-        "advantage": action.advantage,
-        "agile": action.agile,
-        f"deadly d{action.deadly}": action.deadly,
-        "spell": action.spell,
-        f"slot {action.slot}": action.slot,
-        f"uses {action.uses}{' per rest' if action.per_rest else ''}": action.uses,
-        f"recharge {action.recharge}": action.recharge,
-        "once": action.once,
-        f"when {action.when_foes} foes": action.when_foes,
-        "when hurt": action.when_hurt,
-        "concentration": action.concentration,
-        "repeats": action.repeats,
-    }
-    return [words for words, given in options.items() if given]
+    return " ".join(boon_words(read_resisted).spelled(boon)) or "ac +0"

@@ -1,11 +1,17 @@
-"""What an action line says, as data."""
+"""What an action line says, as data. Each option is declared with its word."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ...core.formula import Formula
+from ...core import limits
+from ...core.formula import Formula, Handful
+from ...syntax.line_words import Word, Words, declared, flag_word, number_word
+from ...syntax.notation import at_amount, read_amount
+from ...syntax.options import read_number
+from ...syntax.tokens import Cursor
 
 Timing = Literal["action", "bonus action", "free action", "reaction"]
 DAMAGE_TYPES = (
@@ -13,6 +19,7 @@ DAMAGE_TYPES = (
     "bleed chaotic electricity evil good holy lawful mental negative positive precision sonic spirit unholy "
     "vitality void"
 ).split()
+Passed = Literal["none", "half", "basic"]
 ALL = "all"  # stands for every type, among resistances
 
 
@@ -49,7 +56,7 @@ class Harm(NamedTuple):
     save: Save | None = None
     damage: tuple[Damage, ...] = ()
     conditions: tuple[Condition, ...] = ()
-    passed: Literal["none", "half", "basic"] = "none"
+    passed: Passed = "none"
 
 
 class Attack(NamedTuple):
@@ -75,18 +82,24 @@ class Boon(NamedTuple):
     holder: int | None = None
 
 
+GuardKind = Literal["ac", "halve", "block"]
+
+
 class Guard(NamedTuple):
     """A reaction to a hit."""
 
-    kind: Literal["ac", "halve", "block"]
+    kind: GuardKind
     amount: int = 0
     rounds: int | None = None
 
 
-class Series(NamedTuple):
+class ActionList(NamedTuple):
     """Other actions of the sheet, by name, each so many times."""
 
     names: tuple[tuple[str, int], ...]
+
+
+ActionEffect = Attack | Harm | Healing | Boon | Guard | ActionList
 
 
 class Cost(NamedTuple):
@@ -95,33 +108,95 @@ class Cost(NamedTuple):
     slot: int
 
 
+class Uses(NamedTuple):
+    times: int
+    per_rest: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.times} per rest" if self.per_rest else str(self.times)
+
+
+def _read_uses(cursor: Cursor) -> Uses:
+    times = read_number(cursor, "uses", 1, 100)
+    period = cursor.words("per rest", "per short rest", "per day", "per long rest")
+    return Uses(times, period in ("per rest", "per short rest"))
+
+
+def _read_recharge(cursor: Cursor) -> int:
+    """`5`, or `5-6` as the books have it."""
+    least = read_number(cursor, "recharge", 1, 6)
+    if cursor.peek().key == "-" and cursor.peek(1).key == "6":
+        cursor.at += 2
+    return least
+
+
+def _read_foes(cursor: Cursor) -> int:
+    first = cursor.at - 1
+    foes = read_number(cursor, "when", 1, limits.COMBATANTS) if cursor.peek().kind == "number" else None
+    if not (foes and cursor.words("foes", "foe")):
+        raise cursor.error("Write `when hurt` or `when 3 foes`.", first, cursor.at + 1)
+    return foes
+
+
+def _read_deadly(cursor: Cursor) -> int:
+    first = cursor.at - 1
+    die = read_amount(cursor) if at_amount(cursor) else None
+    if not isinstance(die, Handful) or die != Handful(1, die.faces):
+        raise cursor.error("`deadly` takes one die, as in `deadly d8`.", first)
+    return len(die.faces)
+
+
+def _on(*effects: type) -> Callable[[Action], bool]:
+    return lambda action: isinstance(action.effect, effects)
+
+
+def _on_a_turn(action: Action) -> bool:
+    return action.timing != "reaction"
+
+
+def _has_targets(action: Action) -> bool:
+    return not (isinstance(action.effect, ActionList | Guard) or action.on_self)
+
+
 @dataclass(frozen=True, eq=False)
 class Action:
     name: str
     timing: Timing
-    effect: Attack | Harm | Healing | Boon | Guard | Series
-    targets: int = 1
-    on_self: bool = False
-    uses: int | None = None
-    per_rest: bool = False
-    recharge: int | None = None
-    slot: int = 0
-    when_foes: int = 0
-    when_hurt: bool = False
-    concentration: bool = False
-    repeats: bool = False
-    ranged: bool = False
-    spell: bool = False
-    advantage: bool = False
-    actions: int | None = 1  # that it takes; None is all that are left
-    once: bool = False
-    agile: bool = False
-    deadly: int = 0  # the die's sides
+    effect: ActionEffect
+    actions: int | None = declared(  # that it takes; None is all that are left
+        number_word("actions", 1, 1, 3, 2, aliases=("action",), number_first=True, fits=lambda a: a.timing == "action")
+    )
+    on_self: bool = declared(flag_word("self", fits=_on(Healing, Boon, Guard)))
+    targets: int = declared(number_word("targets", 1, 1, limits.COMBATANTS, 2, fits=_has_targets))
+    ranged: bool = declared(flag_word("ranged"))
+    advantage: bool = declared(flag_word("advantage", fits=_on(Attack, ActionList)))
+    agile: bool = declared(flag_word("agile", fits=_on(Attack, ActionList)))
+    deadly: int = declared(Word("deadly", 0, _read_deadly, "d{}".format, ("deadly d6",), fits=_on(Attack)))  # its sides
+    spell: bool = declared(flag_word("spell"))
+    slot: int = declared(number_word("slot", 0, 1, 10, 1))
+    limit: Uses | None = declared(Word("uses", None, _read_uses, str, ("uses 2", "uses 1 per rest")))
+    recharge: int | None = declared(
+        Word("recharge", None, _read_recharge, str, ("recharge 5",), fits=lambda action: not action.limit)
+    )
+    once: bool = declared(flag_word("once"))
+    when_foes: int = declared(Word("when", 0, _read_foes, "{} foes".format, ("when 2 foes",)))
+    when_hurt: bool = declared(flag_word("when hurt"))
+    concentration: bool = declared(flag_word("concentration", fits=_on_a_turn))
+    repeats: bool = declared(flag_word("repeats", fits=_on_a_turn))
+    disadvantage: bool = False  # only a phrase gives it
 
     # Filled in by the sheet
     number: int = 0
-    members: tuple[Action, ...] = ()  # of a Series, in order
+    members: tuple[Action, ...] = ()  # of a ActionList, in order
     held: bool = False  # what it gives rests on concentration
+
+    @property
+    def uses(self) -> int | None:
+        return self.limit.times if self.limit else None
+
+    @property
+    def per_rest(self) -> bool:
+        return bool(self.limit and self.limit.per_rest)
 
     @property
     def cost(self) -> Cost | None:
@@ -130,3 +205,6 @@ class Action:
 
     def with_members(self) -> list[Action]:
         return [self, *(each for member in self.members for each in member.with_members())]
+
+
+OPTIONS = Words.of(Action)

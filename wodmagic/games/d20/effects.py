@@ -10,12 +10,12 @@ from typing import Any
 from ...core.effects import Amount
 from ...core.fields import flag, tag
 from ...fights.fight import BODY, Routine
-from ...fights.moves import Call, Change, Look, Moves, Reading, Tell, chain
+from ...fights.moves import Call, Change, Look, Moves, Tell, chain
 from . import events
 from .actions import DAMAGE_TYPES
-from .state import KIT, Creature, Kit
+from .state import KIT, Creature, Kit, of_body
 
-_DEAD = Reading(BODY, lambda body: body.dead)
+_DEAD = of_body(lambda body: body.dead)
 _after_long_rest = methodcaller("after_long_rest")
 
 
@@ -33,7 +33,7 @@ class Takes(Amount):
     def dealt(self, total: int, state: Creature) -> int:
         return int(self.sheet.defence(state.stance.bearing(), self.type).met(total)) if total else 0
 
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def aftermath(self, end: Any, *states: Creature) -> tuple[Creature, ...]:
         return (states[0].with_body(states[0].body.hurt(self.dealt(end.total, states[0]), self.crit)),)
 
 
@@ -44,7 +44,7 @@ class Heals(Amount):
     names = ("heals", "heal")
     example = "Bruna heals 1d8+3"
 
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def aftermath(self, end: Any, *states: Creature) -> tuple[Creature, ...]:
         return (states[0].with_body(states[0].body.healed(end.total)),)
 
 
@@ -57,7 +57,7 @@ class Rest(Routine):
 
     text = "A new night. Nothing comes back without a `short rest` or a `long rest`"
 
-    def parts(self, state: Creature) -> tuple[Any, ...]:
+    def parts(self, state: Creature) -> tuple[object, ...]:
         return state
 
     def whole(self, parts: Sequence[Any]) -> Creature:
@@ -81,7 +81,7 @@ class Rest(Routine):
 class ShortRest(Rest):
     text = "A short rest"
 
-    def mend(self, who: int) -> Any:
+    def mend(self, who: int) -> Call | Change:
         raise NotImplementedError
 
     @chain

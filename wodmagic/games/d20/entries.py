@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ...core.errors import either
 from ...core.formula import Chain, Formula, Handful, spelled
+from ...syntax.line_words import Word, Words, flag_word, number_word
 from ...syntax.notation import at_amount, read_amount
 from ...syntax.options import ValueReader, read_number
 from ...syntax.tokens import Cursor
@@ -190,6 +191,24 @@ def read_attack(cursor: Cursor) -> Attack:
 
 def spelled_attack(attack: Attack) -> str:
     return f"{attack.bonus:+} {spelled_damage(attack.damage)}"
+
+
+def _signed(formula: Formula) -> str:
+    text = spelled(formula)
+    return text if text.startswith("-") else f"+{text}"
+
+
+def boon_words(read_resists: Callable[[Cursor], Amounts]) -> Words:
+    """What may follow `gives`, by the fields of a Boon."""
+    words = {
+        "attacks": Word("attacks", 0, read_amount, _signed, ("attacks +1d4",)),
+        "saves": Word("saves", 0, read_amount, _signed, ("saves +2",)),
+        "ac": number_word("ac", 0, -MOST_BONUS, MOST_BONUS, 1)._replace(spell=_signed),
+        "damage": Word("damage", 0, read_amount, _signed, ("damage +1",)),
+        "advantage": flag_word("advantage"),
+        "resists": Word("resists", (), read_resists, spelled_amounts, ("resists fire", "resists fire 2")),
+    }
+    return Words(words)
 
 
 def read_spent(cursor: Cursor) -> Amounts:

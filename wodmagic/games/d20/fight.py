@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from operator import attrgetter, methodcaller
-from typing import Any, ClassVar
+from operator import methodcaller
+from typing import ClassVar
 
 from ...core.formula import Handful, added
 from ...core.game import Member
@@ -14,44 +14,43 @@ from ...fights.fight import BODY, FightRule
 from ...fights.moves import Call, Change, Initiative, Look, Moves, Reading, Roll, Tell, chain
 from . import events
 from .acting import DYING, Acting, Turn
-from .actions import Action, Condition, Damage, Harm
+from .actions import Action, Condition, Damage, Harm, Save
 from .blows import Blow, dealing
 from .effects import Takes
-from .harm import BEARING, PASSED, REPEATING
+from .harm import BEARING, PASSED, REPEATING, S
 from .rules import D20
-from .state import KIT, STANCE, Bearing, Creature, Kit, Stance
+from .state import KIT, STANCE, Bearing, Body, Creature, Kit, Stance, of_body, of_stance
 
 _D6 = Handful(1, range(1, 7))
-_LIFE = Reading(BODY, lambda body: "standing" if body.standing else "dying" if body.dying else "out")
-_DYING_ROLL = Reading(BODY, methodcaller("dying_roll"))
-_SEARED = Reading(STANCE, attrgetter("seared"))
-_AILING = Reading(STANCE, lambda stance: bool(stance.conditions))
-_SAVE_ENDS = Reading(STANCE, lambda stance: tuple((each.key, each.save) for each in stance.conditions if each.save))
+_LIFE = of_body(lambda body: "standing" if body.standing else "dying" if body.dying else "out")
+_DYING_ROLL = of_body(lambda body: body.dying_roll())
+_SEARED = of_stance(lambda stance: stance.seared)
+_AILING = of_stance(lambda stance: bool(stance.conditions))
+_SAVE_ENDS = of_stance(lambda stance: tuple((each.key, each.save) for each in stance.conditions if each.save))
 _stabilised = methodcaller("stabilised")
 
 
-def _after_dying_roll(body: Any, result: Any) -> Any:
+def _after_dying_roll(body: Body, result: object) -> Body:
     return body.after_dying_roll(result)
 
 
-def _stands(_before: Any, after: Any) -> bool:
-    return bool(after.standing)
+def _stands(_before: Body, after: Body) -> bool:
+    return after.standing
 
 
-def _regenerated(body: Any, points: int) -> Any:
+def _regenerated(body: Body, points: int) -> Body:
     return body.healed(points) if body.standing else body
 
 
-def _gained(before: Any, after: Any) -> int:
-    gained: int = after.hp - before.hp
-    return gained
+def _gained(before: Body, after: Body) -> int:
+    return after.hp - before.hp
 
 
 def _reaches(least: int, face: int) -> bool:
     return face >= least
 
 
-class D20Fight(Acting):
+class D20Fight(Acting[S]):
     pcs_win_ties: ClassVar[bool]  # in initiative
 
     def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
@@ -77,7 +76,7 @@ class D20Fight(Acting):
         return stance.at_turn_end()
 
     @chain
-    def lingering_damage(self, who: int) -> Any:
+    def lingering_damage(self, who: int) -> bool:
         """It returns whether the creature fell."""
         return False
 
@@ -182,7 +181,7 @@ class D20Fight(Acting):
         return False
 
     @chain
-    def _shake_off(self, who: int, key: str, save: Any) -> Moves:
+    def _shake_off(self, who: int, key: str, save: Save) -> Moves:
         ended = (yield self.saving_throw(who, save)) in PASSED
         if ended:
             yield Change(who, STANCE, Stance.without, (key,))

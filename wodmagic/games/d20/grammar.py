@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ...core.errors import either
 from ...core.rule import Rule
@@ -12,12 +12,12 @@ from ...syntax.notation import read_formula, starts_with_dice
 from ...syntax.phrase import PhraseReader
 from ...syntax.terms import NUMERIC
 from ...syntax.tokens import name_key
-from .actions import Attack, Harm
+from .actions import Action, Attack, Harm
 from .rounds import Foe, OwnAction
 from .sheet import D20Sheet
 
 
-class DamageGrammar(Grammar):
+class RoundGrammar(Grammar):
     rule: ClassVar[type[Rule]]
     openings: ClassVar[tuple[str, ...]]  # without dice after them, they are plain d20 rolls
 
@@ -49,7 +49,7 @@ class DamageGrammar(Grammar):
         return True
 
 
-def _actions(reader: PhraseReader) -> dict[str, Any]:
+def _actions(reader: PhraseReader) -> dict[str, Action]:
     sheet = reader.actor.member.sheet if reader.actor else None
     if not isinstance(sheet, D20Sheet):
         return {}

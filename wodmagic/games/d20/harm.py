@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from operator import attrgetter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from ...core.steps import Step
 from ...fights.fight import BODY, STANDING, Fight
-from ...fights.moves import Change, Look, Moves, Pick, Reading, Roll, Tell, chain
+from ...fights.moves import Call, Change, Look, Moves, Pick, Reading, Roll, Tell, chain
 from . import events
 from .actions import Condition, Damage, Harm, Save
 from .blows import Blow, Part
 from .sheet import D20Sheet
-from .state import KIT, STANCE, Bearing, Creature, Kit, Stance
+from .state import KIT, STANCE, Bearing, Body, Creature, Kit, Stance, of_stance
 
+S = TypeVar("S", bound=D20Sheet)
 PASSED = ("critical_success", "success")
 BEARING = Reading(STANCE, Stance.bearing)
-REPEATING = Reading(STANCE, attrgetter("repeating"))
+REPEATING = of_stance(lambda stance: stance.repeating)
 _CAN_RESIST = Reading(KIT, lambda kit: kit.legendary_resistance > 0)
 _LEAST_CONCENTRATION_DC = 10
 
 
-def _hurt(body: Any, damage: int, critical: bool) -> Any:
+def _hurt(body: Body, damage: int, critical: bool) -> Body:
     return body.hurt(damage, critical)
 
 
-def _fate(before: Any, after: Any) -> str:
+def _fate(before: Body, after: Body) -> str:
     if after.standing:
         return "stands"
     if not before.standing:
@@ -43,15 +43,16 @@ def gone(before: Stance, after: Stance) -> tuple[str, ...]:
     return tuple(name for name in names(before) if name not in names(after))
 
 
-class Harming(Fight):
+class Harming(Fight, Generic[S]):
     scratch = (False,)  # whether it is among the targets of the action under way
     helpless: ClassVar[tuple[str, ...]]  # the conditions that leave no actions, reactions or concentration
     concentration_save: ClassVar[str]
 
-    def sheet(self, who: int) -> Any:
-        return self.members[who].sheet
+    def sheet(self, who: int) -> S:
+        sheet: S = self.members[who].sheet
+        return sheet
 
-    def parts(self, state: Creature) -> tuple[Any, ...]:
+    def parts(self, state: Creature) -> tuple[object, ...]:
         return (*state, *self.scratch)
 
     def whole(self, parts: Sequence[Any]) -> Creature:
@@ -59,11 +60,11 @@ class Harming(Fight):
 
     # Each game's own
 
-    def save_roll(self, sheet: Any, save: Save, bearing: Bearing) -> Step:
+    def save_roll(self, sheet: S, save: Save, bearing: Bearing) -> Step:
         """It ends in the degree of success."""
         raise NotImplementedError
 
-    def after_save(self, sheet: Any, harm: Harm, degree: str, amount: int) -> int:
+    def after_save(self, sheet: S, harm: Harm, degree: str, amount: int) -> int:
         """What is left of one part of the damage."""
         raise NotImplementedError
 
@@ -89,7 +90,7 @@ class Harming(Fight):
         degree = yield self.saving_throw(who, save)
         if degree in PASSED or not inflicts or not (yield Look(who, _CAN_RESIST)):
             return degree
-        yield Change(who, KIT, Kit.less_one, ("legendary_resistance",))
+        yield Change(who, KIT, Kit.less_a_resistance)
         yield Tell(events.Resisted(who))
         return "success"
 
@@ -108,7 +109,7 @@ class Harming(Fight):
     def _blow(self, target: int, harm: Harm, degree: str | None, amounts: tuple[int, ...]) -> Moves:
         return self.blow_of(self.sheet(target), (yield Look(target, BEARING)), harm, degree, amounts)
 
-    def blow_of(self, sheet: Any, bearing: Bearing, harm: Harm, degree: str | None, amounts: tuple[int, ...]) -> Blow:
+    def blow_of(self, sheet: S, bearing: Bearing, harm: Harm, degree: str | None, amounts: tuple[int, ...]) -> Blow:
         blow = Blow(critical=degree == "critical_failure")
         for damage, amount in zip(harm.damage, amounts, strict=True):
             left = self.after_save(sheet, harm, degree, max(0, amount)) if degree else amount
@@ -116,7 +117,9 @@ class Harming(Fight):
         return blow
 
     @chain
-    def _befallen(self, target: int, harm: Harm, degree: str | None, blow: Blow, conditions: Any) -> Moves:
+    def _befallen(
+        self, target: int, harm: Harm, degree: str | None, blow: Blow, conditions: tuple[Condition, ...]
+    ) -> Moves:
         fate = yield self.hurt(target, blow)
         inflicted = [self.inflicted(each, degree) for each in conditions] if fate == "stands" else []
         for condition in inflicted:
@@ -127,11 +130,11 @@ class Harming(Fight):
             yield self.lose_concentration(target)
         return self.after_blow(target, blow, fate)
 
-    def hurt(self, target: int, blow: Blow) -> Any:
+    def hurt(self, target: int, blow: Blow) -> Change:
         """Its answer is the target's fate: it `stands`, `falls`, `dies`, or `lies` where it had fallen."""
         return Change(target, BODY, _hurt, (blow.damage, blow.critical), _fate)
 
-    def after_blow(self, target: int, blow: Blow, fate: str) -> Any:
+    def after_blow(self, target: int, blow: Blow, fate: str) -> Call:
         """Its answer is whether the target fell."""
         if fate in ("falls", "dies"):
             return self._fall(target, fate == "falls")
@@ -149,7 +152,7 @@ class Harming(Fight):
     @chain
     def _shaken(self, who: int, seared: bool, dc: int | None) -> Moves:
         if seared:
-            yield Change(who, STANCE, Stance.set, ("seared",))
+            yield Change(who, STANCE, Stance.after_searing)
         if dc and (yield self.concentrating(who)):
             held = (yield self.saving_throw(who, Save(self.concentration_save, dc))) in PASSED
             yield Tell(events.Concentrated(who, held))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Generic, TypeVar, cast
 
 from ...core.blocks import Block, DiceRow, Face, Gauge, Pips
 from ...core.dice import Die
@@ -16,9 +16,10 @@ from .actions import Harm
 from .blows import Tried, tries
 from .controls import controls
 from .harm import PASSED
-from .state import Creature
+from .state import Body, Creature
 from .telling import dimmed, natural_mark
 
+B = TypeVar("B", bound=Body)
 _DEGREES = {"critical_success": "critically passes", "success": "passes", "failure": "fails"}
 
 
@@ -39,14 +40,14 @@ def faces_of(dice: Sequence[Die], roll: Tried | None) -> list[Face]:
     return [Face(die, "" if die.who else natural_mark(die, passed)) for die in dice]
 
 
-class D20Narrator(Narrator):
+class D20Narrator(Narrator, Generic[B]):
     dying_roll: str  # its name
     phrases: tuple[str, str]  # the first words of a check and of the dying roll
 
-    def dying_count(self, body: Any) -> str:
+    def dying_count(self, body: B) -> str:
         raise NotImplementedError
 
-    def body_meters(self, body: Any) -> list[Block]:
+    def body_meters(self, body: B) -> list[Block]:
         raise NotImplementedError
 
     def status(self, member: Member, state: Creature) -> list[str]:
@@ -62,7 +63,7 @@ class D20Narrator(Narrator):
     def meters(self, member: Member, state: Creature) -> list[Block]:
         body, kit, sheet = state.body, state.kit, member.sheet
         meters: list[Block] = [Gauge("HP", body.hp, body.max_hp, "good" if 2 * body.hp > body.max_hp else "bad")]
-        meters += self.body_meters(body)
+        meters += self.body_meters(cast(B, body))
         if state.dead:
             return meters
         if body.temp:
@@ -79,7 +80,7 @@ class D20Narrator(Narrator):
             (Pips if most <= 6 else Gauge)(name, left, most, "mixed") for name, left, most in stores if most
         ]
 
-    def controls(self, member: Member, state: Creature) -> dict[str, dict[str, Any]]:
+    def controls(self, member: Member, state: Creature) -> Mapping[str, Mapping[str, object]]:
         return controls(member.sheet, state, *self.phrases)
 
     def dealt(self, told: Sequence[Told]) -> Iterator[tuple[int, str, int]]:
@@ -102,8 +103,8 @@ class D20Narrator(Narrator):
         return Report(text, outcome, [face.die for face in faces], [DiceRow(faces)] if faces else [])
 
 
-class _Sentences:
-    def __init__(self, narrator: D20Narrator, routine: Routine, told: Told) -> None:
+class _Sentences(Generic[B]):
+    def __init__(self, narrator: D20Narrator[B], routine: Routine, told: Told) -> None:
         self.narrator, self.routine, self.told = narrator, routine, told
 
     def name(self, who: int) -> str:
@@ -121,7 +122,7 @@ class _Sentences:
         tried = self.tries()
         return f" ({roll_words(tried[-1], 'DC')})" if tried else ""
 
-    def of(self, event: Any) -> tuple[str, Any]:
+    def of(self, event: object) -> tuple[str, str | int]:
         """The sentence, and the outcome for the log."""
         name = self.name
         match event:
@@ -173,6 +174,7 @@ class _Sentences:
                 return f"{name(who)} takes {damage}: {self.left(who)}", damage
             case events.SpentHitDie(who, points):
                 return f"{name(who)} spends a hit die and heals {points}: {self.left(who)}", points
+        assert isinstance(event, events.Rested)
         return event.text, "done"
 
     def attacked(self, event: events.Attacked) -> tuple[str, str]:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ...core.blocks import Block, DiceRow
-from ...core.path import Path
+from ...core.path import Beat, Path
 from ...core.steps import added_up
 from ...core.telling import Telling, tells
 from .blows import tries
@@ -14,11 +12,11 @@ from .rounds import DamageRule, Dealt, OwnAction
 
 
 @tells(DamageRule)
-class DamageTelling(Telling[DamageRule]):
-    def headline(self, outcome: Any) -> str:
+class RoundTelling(Telling[DamageRule]):
+    def headline(self, outcome: object) -> str:
         return f"{outcome:,} damage"
 
-    def _parts(self, path: Path) -> list[Any]:
+    def _parts(self, path: Path) -> list[Beat]:
         """The beat of each attack or save."""
         return [beat for beat in path.at(added_up) if isinstance(beat.result, Dealt)]
 

@@ -15,15 +15,17 @@ from ...core.steps import Play, Step, added_up, itself, outcome_of
 from ...fights.fight import FightRule
 from ...fights.moves import Aside
 from .acting import Doer, Swing, Turn
-from .actions import DAMAGE_TYPES, Action, Attack, Damage, Harm, Save
+from .actions import DAMAGE_TYPES, Action, Attack, Damage, Harm, Passed, Save
 from .blows import Blow, Strike, amounts, landing, outcome_of_trying
+from .fight import D20Fight
 from .rules import dc_field
-from .state import Bearing
+from .sheet import D20Sheet
+from .state import Bearing, Creature
 
 
 class Foe(NamedTuple):
     game: str
-    sheet: Any
+    sheet: D20Sheet
     bearing: Bearing = Bearing()
 
 
@@ -34,12 +36,13 @@ class Dealt(NamedTuple):
 
 
 @cache
-def _rules(game: str) -> Any:
+def _rules(game: str) -> D20Fight[D20Sheet]:
     """A fight with nobody in it, for its rules."""
-    return GAMES[game].fight(FightRule(), (), ())
+    fight: D20Fight[D20Sheet] = GAMES[game].fight(FightRule(), (), ())
+    return fight
 
 
-def round_of(actions: list[Action], sheet: Any, bearing: Bearing, foe: Foe) -> Step:
+def round_of(actions: list[Action], sheet: D20Sheet, bearing: Bearing, foe: Foe) -> Step:
     """It ends in the total. Nobody flanks, and the target does not react."""
     fight, doer, turn = _rules(foe.game), Doer(Aside(0), sheet, (), bearing), Turn()
     steps: list[Step] = []
@@ -87,8 +90,10 @@ def _suffered(foe: Foe, harm: Harm, rolled: tuple[int, ...], degree: str | None)
 
 
 @lru_cache(maxsize=256)
-def plain_sheet(game: str, **entries: Any) -> Any:
-    return GAMES[game].sheet.of(dict(entries.items()))
+def plain_sheet(game: str, **entries: object) -> D20Sheet:
+    sheet = GAMES[game].sheet.of(dict(entries.items()))
+    assert isinstance(sheet, D20Sheet)
+    return sheet
 
 
 @dataclass(frozen=True)
@@ -125,7 +130,7 @@ class Saves(Typed):
 
     dc: int = dc_field(required=True, aliases=("vs", "against"))
 
-    def passed(self) -> Any:
+    def passed(self) -> Passed:
         raise NotImplementedError
 
     def start(self) -> Step:
@@ -141,17 +146,19 @@ class OwnAction(DamageRule):
     names = ("action",)
     spoken = False
 
-    action: Any = None
-    sheet: Any = None
-    foe: Any = None
+    action: Action | None = None
+    sheet: D20Sheet | None = None
+    foe: Foe | None = None
     bearing: Bearing = Bearing()
 
     def start(self) -> Step:
+        assert self.action and self.sheet and self.foe
         return round_of(
             [each for each in self.action.with_members() if not each.members], self.sheet, self.bearing, self.foe
         )
 
-    def played_by(self, *states: Any) -> Rule:
+    def played_by(self, *states: Creature) -> Rule:
+        assert self.foe
         return replace(
             self, bearing=states[0].stance.bearing(), foe=self.foe._replace(bearing=states[1].stance.bearing())
         )

@@ -12,6 +12,7 @@ from ...core.fields import Term, field, number
 from ...core.formula import Formula, Handful, added
 from ...core.rule import Rule
 from ...core.steps import Step, Throw
+from .state import Body, Creature
 
 D20 = Handful(1, range(1, 21))
 
@@ -64,7 +65,7 @@ class Fate(NamedTuple):
     """The end of dying, with the character as it leaves them."""
 
     outcome: str
-    body: Any
+    body: Body
 
 
 def within_field() -> Any:
@@ -95,7 +96,7 @@ class DyingRolls(Rule):
 
     endangers = True
 
-    def runs(self, states: Sequence[Any], endangered: bool) -> bool:
+    def runs(self, states: Sequence[Creature], endangered: bool) -> bool:
         """For someone whom the scene might have felled, and did not, there is nothing to decide."""
         return not states or not (states[0].dead or (endangered and states[0].standing))
 

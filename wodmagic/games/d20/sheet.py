@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
@@ -14,13 +14,14 @@ from ...core.fields import field, fields_of, flag, number, own
 from ...core.formula import Formula
 from ...core.sheet import Dial, Entries, Sheet
 from ...syntax.entries import entry_words
+from ...syntax.tokens import Cursor
 from ...syntax.words import fold, suggestion
 from . import entries
-from .actions import Action, Attack, Condition, Healing, Series, Timing
+from .actions import Action, ActionEffect, ActionList, Attack, Condition, Healing, Timing, Uses
 from .blows import Defence
 from .entries import MOST_BONUS, MOST_HP, Amounts, HitDice, HitPoints, Regeneration
 from .rosters import roster_cells
-from .state import Bearing, Creature, Kit
+from .state import Bearing, Body, Creature, Kit
 
 # Nothing inflicts these, but creatures are immune to them.
 OTHER_CONDITIONS = (
@@ -43,13 +44,13 @@ def immune_field(conditions: Mapping[str, str]) -> Any:
 
 
 def saves_field(abilities: Mapping[str, str]) -> Any:
-    def read(cursor: Any) -> Amounts:
+    def read(cursor: Cursor) -> Amounts:
         return entries.read_pairs(cursor, abilities, "save of this game", -MOST_BONUS)
 
     return own((), read, entries.spelled_bonuses, "the bonus of each save", aliases=("saving throws",), optional=True)
 
 
-def resists_field(read: Any) -> Any:
+def resists_field(read: Callable[[Cursor], Amounts]) -> Any:
     names = ("resist", "resistance", "resistances", "resistant", "resistant to")
     return own((), read, entries.spelled_amounts, "damage types", aliases=names, repeats=True, optional=True)
 
@@ -90,7 +91,7 @@ class D20Sheet(Sheet):
     dead: bool = flag("it has died", optional=True)
     lines: tuple[Action, ...] = ()
 
-    def body(self, hp: HitPoints, pc: bool) -> Any:
+    def body(self, hp: HitPoints, pc: bool) -> Body:
         raise NotImplementedError
 
     def start(self, pc: bool, options: Mapping[str, str]) -> Creature:
@@ -152,7 +153,7 @@ class D20Sheet(Sheet):
             return entries
         return {
             **entries,
-            "lines": tuple(line for line in entries["lines"] if not isinstance(line.effect, Attack | Series)),
+            "lines": tuple(line for line in entries["lines"] if not isinstance(line.effect, Attack | ActionList)),
         }
 
     def wants_library(self, pc: bool, has_lines: bool) -> bool:
@@ -215,10 +216,10 @@ class D20Sheet(Sheet):
         actions = [self.resolved(line) for line in self.lines]
         if self.heal is not None:
             healing = Healing(self.heal, only_dying=True)
-            actions.append(Action("", "action", healing, uses=self.uses, actions=None, number=len(actions)))
+            actions.append(Action("", "action", healing, limit=Uses(self.uses), actions=None, number=len(actions)))
         if self.attack:
             strikes = (replace(self.shorthand_strike(self.attack), number=len(actions) + 1),) * self.attacks
-            actions.append(Action("", "action", Series(()), actions=None, number=len(actions), members=strikes))
+            actions.append(Action("", "action", ActionList(()), actions=None, number=len(actions), members=strikes))
         return tuple(actions)
 
     def timed(self, timing: Timing) -> tuple[Action, ...]:
@@ -240,7 +241,7 @@ class D20Sheet(Sheet):
             spell=line.spell or any(each.spell or each.slot for each in within),
             held=any(each.concentration for each in (line, *within)),
         )
-        if not isinstance(line.effect, Series):
+        if not isinstance(line.effect, ActionList):
             return action
         members: list[Action] = []
         for name, times in line.effect.names:
@@ -307,7 +308,7 @@ class D20Sheet(Sheet):
             return {"hp": HitPoints(value, value)}
         shift = value - self._attacks()[0].bonus
 
-        def shifted(effect: Any) -> Any:
+        def shifted(effect: ActionEffect) -> ActionEffect:
             return effect._replace(bonus=effect.bonus + shift) if isinstance(effect, Attack) else effect
 
         changes: Entries = {"attack": shifted(self.attack)} if self.attack else {}

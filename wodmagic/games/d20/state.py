@@ -2,13 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from ...core.steps import Step
+from ...fights.fight import BODY
+from ...fights.moves import Reading
 from .actions import Boon, Condition, Cost, Damage, Save
 
 Lasting = TypeVar("Lasting", Boon, Condition)
 KIT, STANCE = 1, 2
+
+
+class Body(Protocol):
+    """Hit points and dying, as each game's rules have them."""
+
+    @property
+    def hp(self) -> int: ...
+    @property
+    def max_hp(self) -> int: ...
+    @property
+    def temp(self) -> int: ...
+    @property
+    def standing(self) -> bool: ...
+    @property
+    def dying(self) -> int: ...
+    @property
+    def dead(self) -> bool: ...
+    @property
+    def fell(self) -> bool: ...
+    @property
+    def status(self) -> str: ...
+
+    def hurt(self, damage: int, critical: bool = False) -> Body: ...
+    def healed(self, points: int) -> Body: ...
+    def stabilised(self) -> Body: ...
+    def dying_roll(self) -> Step: ...
+    def after_dying_roll(self, result: Any, /) -> Body: ...
+    def after_long_rest(self) -> Body: ...
+    def _replace(self, *, fell: bool) -> Body: ...
+
+
+def of_body(view: Callable[[Body], object]) -> Reading:
+    return Reading(BODY, view)
+
+
+def of_stance(view: Callable[[Stance], object]) -> Reading:
+    return Reading(STANCE, view)
 
 
 class Kit(NamedTuple):
@@ -48,9 +88,11 @@ class Kit(NamedTuple):
     def regained(self, *actions: int) -> Kit:
         return self._replace(used=tuple(0 if action in actions else used for action, used in enumerate(self.used)))
 
-    def less_one(self, name: str) -> Kit:
-        left: dict[str, Any] = {name: max(0, getattr(self, name) - 1)}
-        return self._replace(**left)
+    def less_a_hit_die(self) -> Kit:
+        return self._replace(hit_dice=max(0, self.hit_dice - 1))
+
+    def less_a_resistance(self) -> Kit:
+        return self._replace(legendary_resistance=max(0, self.legendary_resistance - 1))
 
 
 class Bearing(NamedTuple):
@@ -98,9 +140,11 @@ class Stance(NamedTuple):
         others = [boon for boon in self.boons if boon.name != new.name]
         return self._replace(boons=tuple(sorted((*others, new), key=lambda boon: boon.name)))
 
-    def set(self, name: str) -> Stance:
-        flag: dict[str, Any] = {name: True}
-        return self._replace(**flag)
+    def after_reacting(self) -> Stance:
+        return self._replace(reacted=True)
+
+    def after_searing(self) -> Stance:
+        return self._replace(seared=True)
 
     def repeating_too(self, action: int) -> Stance:
         return self._replace(repeating=tuple(sorted({*self.repeating, action})))
@@ -140,21 +184,21 @@ def _a_round_older(lasting: Iterable[Lasting]) -> tuple[Lasting, ...]:
 
 
 class Creature(NamedTuple):
-    body: Any
+    body: Body
     kit: Kit
     stance: Stance = Stance()
 
     @property
     def standing(self) -> bool:
-        return bool(self.body.standing)
+        return self.body.standing
 
     @property
     def dead(self) -> bool:
-        return bool(self.body.dead)
+        return self.body.dead
 
     @property
     def fell(self) -> bool:
-        return bool(self.body.fell)
+        return self.body.fell
 
     def rating(self, trait: str) -> int | None:
         return self.body.hp if trait in ("hp", "health") else None
@@ -162,7 +206,7 @@ class Creature(NamedTuple):
     def afresh(self) -> Creature:
         return self._replace(body=self.body._replace(fell=not self.standing))
 
-    def with_body(self, body: Any) -> Creature:
+    def with_body(self, body: Body) -> Creature:
         """Falling ends all conditions and boons."""
         return Creature(body, self.kit, self.stance if body.standing else Stance())
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from ...core.formula import added, replace_dice
 from ...core.steps import Step, Throw, itself
@@ -17,6 +16,7 @@ from ..d20.effects import ShortRest
 from ..d20.fight import D20Fight
 from ..d20.harm import PASSED
 from ..d20.rules import Luck
+from ..d20.sheet import D20Sheet
 from ..d20.state import KIT, Bearing, Kit, Stance
 from .rules import Body, attack_outcome
 from .sheet import CONDITIONS, DndSheet
@@ -36,7 +36,7 @@ class ToHit:
         return "critical" if outcome == "hit" and self.always_critical else outcome
 
 
-class DndFight(D20Fight):
+class DndFight(D20Fight[DndSheet]):
     conditions = tuple(dict.fromkeys(CONDITIONS.values()))
     pcs_win_ties = True
     helpless = ("incapacitated", *FROZEN)
@@ -67,11 +67,12 @@ class DndFight(D20Fight):
     def after_paying(self, action: Action, turn: Turn) -> Turn:
         return turn._replace(slot_spent=True) if action.slot else turn
 
-    def after_attack(self, sheet: DndSheet, turn: Turn, hit: bool) -> Turn:
+    def after_attack(self, sheet: D20Sheet, turn: Turn, hit: bool) -> Turn:
         return turn._replace(sneaked=True) if hit and sheet.sneak_attack else turn
 
     def strike(self, swing: Swing) -> Strike:
         action, attacker, own, theirs = swing.action, swing.doer.sheet, swing.doer.bearing, swing.theirs
+        assert isinstance(attacker, DndSheet)
         advantage = (
             action.advantage
             or swing.dying
@@ -80,7 +81,7 @@ class DndFight(D20Fight):
             or theirs.has(*EXPOSED)
             or (theirs.has("prone") and not action.ranged)
         )
-        disadvantage = own.has(*HAMPERED) or (theirs.has("prone") and action.ranged)
+        disadvantage = action.disadvantage or own.has(*HAMPERED) or (theirs.has("prone") and action.ranged)
         luck = Luck(advantage - disadvantage, bonus=summed(boon.attacks for boon in own.boons))
         extra = [boon.damage for boon in own.boons]
         if swing.doer.backed and not swing.turn.sneaked:
@@ -116,7 +117,7 @@ _HAS_HIT_DIE = Reading(KIT, lambda kit: kit.hit_dice > 0)
 
 class DndShortRest(ShortRest):
     @chain
-    def mend(self, who: int) -> Any:
+    def mend(self, who: int) -> Moves:
         """Spend hit dice, one at a time, while at 0 or missing at least one die's greatest result."""
         dice = self.members[who].sheet.hit_dice
         if not (yield Look(who, _HAS_HIT_DIE)):
@@ -124,7 +125,7 @@ class DndShortRest(ShortRest):
         if not (yield Look(who, Reading(BODY, _wants_hit_die, (dice.sides + dice.bonus,)))):
             return None
         points = yield Roll(Throw(dice.one(), itself))
-        yield Change(who, KIT, Kit.less_one, ("hit_dice",))
+        yield Change(who, KIT, Kit.less_a_hit_die)
         yield Change(who, BODY, healed, (points,))
         yield Tell(events.SpentHitDie(who, max(0, points)))
         return self.mend(who)

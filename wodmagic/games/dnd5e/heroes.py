@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ...syntax.files.rows import Row
+from .deeds import Deed
 from .sheet import SCORES, proficiency
 from .spells import known_spell
 
@@ -96,11 +97,11 @@ def _fighter(hero: Hero, cells: Cells) -> Iterator[str]:
     yield hero.weapon("Greatsword", "2d6", "slashing")
 
 
-def monk_lines(level: int, hit: int, modifier: int) -> Iterator[str]:
+def monk_deeds(level: int, hit: int, modifier: int) -> Iterator[Deed]:
     if level >= 2:
-        yield f"bonus action Flurry of Blows: Unarmed Strike x2, uses {level} per rest"
-    yield "bonus action Martial Arts: Unarmed Strike"
-    yield f"action Unarmed Strike: attack {hit:+} 1d{martial_die(level)}{modifier:+} bludgeoning"
+        yield Deed("bonus action", "Flurry of Blows", f"Unarmed Strike x2, uses {level} per rest")
+    yield Deed("bonus action", "Martial Arts", "Unarmed Strike")
+    yield Deed("action", "Unarmed Strike", f"attack {hit:+} 1d{martial_die(level)}{modifier:+} bludgeoning")
 
 
 def martial_die(level: int) -> int:
@@ -113,7 +114,7 @@ def _monk(hero: Hero, cells: Cells) -> Iterator[str]:
     cells |= {"immune": "poison poisoned"} if hero.level >= 10 else {}
     yield from hero.attack_action("Quarterstaff", 5)
     yield hero.weapon("Quarterstaff", f"1d{max(8, martial_die(hero.level))}", "bludgeoning")
-    yield from monk_lines(hero.level, hero.hit, hero.main)
+    yield from (deed.line for deed in monk_deeds(hero.level, hero.hit, hero.main))
 
 
 def _paladin(hero: Hero, cells: Cells) -> Iterator[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ...core.fields import flag, number
 from ...core.rule import register
 from ...core.steps import Step
-from ..d20.actions import Boon
+from ..d20.actions import Boon, Passed
 from ..d20.rounds import Attacks, Saves, plain_sheet, round_of
 from ..d20.rules import BLESS
 from ..d20.state import Bearing
@@ -28,11 +28,9 @@ class DndAttacks(Attacks):
     bless: bool = flag("1d4 more on each attack roll")
 
     def start(self) -> Step:
-        hampered = frozenset({("poisoned", 0)} if self.disadvantage else ())  # any cause is as good as another
-        bearing = Bearing(hampered, (Boon("Bless", attacks=BLESS),) if self.bless else ())
-        return round_of(
-            self.attack(advantage=self.advantage), plain_sheet(self.game, crit=self.crit), bearing, self.foe()
-        )
+        bearing = Bearing(boons=(Boon("Bless", attacks=BLESS),) if self.bless else ())
+        attacks = self.attack(advantage=self.advantage, disadvantage=self.disadvantage)
+        return round_of(attacks, plain_sheet(self.game, crit=self.crit), bearing, self.foe())
 
 
 @register
@@ -47,5 +45,5 @@ class DndSaves(Saves):
 
     half: bool = flag("a passed save halves it, instead of avoiding it")
 
-    def passed(self) -> str:
+    def passed(self) -> Passed:
         return "half" if self.half else "none"

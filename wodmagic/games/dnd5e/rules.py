@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ...core.errors import WodmagicError
 from ...core.fields import field, flag, number, total
@@ -23,6 +23,7 @@ from ..d20.rules import (
     past_temporary,
     within_field,
 )
+from ..d20.state import Creature
 
 SAVE_DC = 10
 ENOUGH = 3  # successes to be stable, and failures to die
@@ -169,6 +170,11 @@ class Body(NamedTuple):
         return self.healed(self.max_hp)._replace(temp=0)
 
 
+def body_of(state: Creature) -> Body:
+    assert isinstance(state.body, Body)
+    return state.body
+
+
 class Saved(NamedTuple):
     """What a death save adds: none of either for a natural 20, which revives."""
 
@@ -231,8 +237,8 @@ class DeathSave(Lucks, _Counts):
     def _after(self, body: Body, turns: int | None, saved: Saved) -> Step:
         return self._going_on(body.after_dying_roll(saved), None if turns is None else turns - 1)
 
-    def played_by(self, *states: Any) -> Rule:
-        body: Body = states[0].body
+    def played_by(self, *states: Creature) -> Rule:
+        body = body_of(states[0])
         if body.dead:
             raise WodmagicError("The dead make no death saves. Run the encounter's cell again to start afresh.")
         luck = body.luck
@@ -244,7 +250,7 @@ class DeathSave(Lucks, _Counts):
             bonus=self.bonus or luck.bonus,
         )
 
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def aftermath(self, end: Fate, *states: Creature) -> tuple[Creature, ...]:
         return (states[0].with_body(end.body),)
 
     def without_sheet(self) -> Rule:

@@ -18,7 +18,7 @@ from ..d20.entries import Amounts, HitPoints
 from ..d20.rules import Luck
 from ..d20.sheet import D20Sheet, immune_field, resists_field, saves_field
 from ..d20.state import Bearing, Creature, Kit
-from .rules import ENOUGH, Body
+from .rules import ENOUGH, Body, body_of
 
 SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 ABILITIES = {word: score[:3] for score in SCORES for word in (score[:3], score)}
@@ -117,8 +117,9 @@ class DndSheet(D20Sheet):
         )
 
     def state_entries(self, state: Creature) -> Entries:
+        body = body_of(state)
         return super().state_entries(state) | {
-            "death_saves": (state.body.successes, state.body.failures) if state.body.dying else None,
+            "death_saves": (body.successes, body.failures) if body.dying else None,
             "spent_legendary_resistance": self.legendary_resistance - state.kit.legendary_resistance or None,
         }
 

@@ -11,6 +11,7 @@ from ...core.errors import WodmagicError
 from ...core.sheet import Entries, Trait
 from ...syntax.words import fold, suggestion
 from ..d20.action_lines import ActionLines
+from .deeds import Deed
 from .sheet import proficiency
 
 CASTING = ("spell dc", "spell attack", "level")
@@ -88,12 +89,13 @@ _HARMLESS = re.compile(
 class Spell(NamedTuple):
     name: str
     level: int
-    lines: tuple[str, ...]
+    deeds: tuple[Deed, ...]  # its own, then any that it lists
 
 
 def _spell(row: str) -> Spell:
-    name = re.sub(r"^(bonus action|action|reaction) ", "", row[2:].partition(":")[0])
-    return Spell(name, int(row[0]), tuple(row[2:].split(" | ")))
+    found = re.findall(r"(bonus action|action|reaction) ([^:]+): ([^|]*[^| ])", row)
+    deeds = tuple(Deed(*each) for each in found)
+    return Spell(deeds[0].name, int(row[0]), deeds)
 
 
 SPELLS = {fold(spell.name): spell for spell in map(_spell, _TABLE.strip().splitlines())}
@@ -114,14 +116,14 @@ class Caster(NamedTuple):
     level: int
     mod: int
 
-    def lines(self, spell: Spell, options: str = "") -> list[str]:
+    def deeds(self, spell: Spell, options: str = "") -> list[Deed]:
         """It costs a slot of its level, unless the options say how it is paid for."""
         tier = 1 + sum(self.level >= each for each in (5, 11, 17))
         figures = {"dc": self.dc, "hit": f"{self.hit:+}", "tier": tier, "mod": f"{self.mod:+}" if self.mod else ""}
-        first, *listed = (line.format(**figures) for line in spell.lines)
+        first, *listed = (deed._replace(effect=deed.effect.format(**figures)) for deed in spell.deeds)
         paid = not spell.level or re.search(r"\b(uses|recharge|at will)\b", options)
         cost = "" if re.search(r"\bslot\b", options) else "spell" if paid else f"slot {spell.level}"
-        return [", ".join(filter(None, [first, cost, options.replace("at will", "").strip(", ")])), *listed]
+        return [first.having(cost, options.replace("at will", "").strip(", ")), *listed]
 
 
 @dataclass(frozen=True)
@@ -148,11 +150,12 @@ class DndLines(ActionLines):
                 "Write a colon and its effect, as in `action Bite: attack +4 1d6+2`."
             )
         dc, hit, level = (entries.get(Trait(key)) for key in CASTING)
-        if dc is None and hit is None and re.search("{(dc|hit|mod)}", "".join(spell.lines)):
+        if dc is None and hit is None and re.search("{(dc|hit|mod)}", "".join(deed.effect for deed in spell.deeds)):
             raise WodmagicError(f"`{spell.name}` needs the caster's figures. Add `spell dc 13` to the cast line.")
         hit = (dc or 0) - 8 if hit is None else hit
         level = level or max(1, 2 * len(entries.get("slots", ())) - 1)
-        return Caster(dc or hit + 8, hit, level, hit - proficiency(level)).lines(spell, bare[1])
+        caster = Caster(dc or hit + 8, hit, level, hit - proficiency(level))
+        return [deed.line for deed in caster.deeds(spell, bare[1])]
 
     def used_up(self, entries: Entries) -> Entries:
         casts = any(line.slot or known_spell(line.name) for line in entries.get("lines", ()))

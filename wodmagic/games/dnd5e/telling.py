@@ -87,7 +87,7 @@ class DeathSaveTelling(Telling[DeathSave]):
         return [*(f"{row.label}: {row.note}." for row in self.picture(path)), self.why(path) + "."]
 
 
-class DndNarrator(D20Narrator):
+class DndNarrator(D20Narrator[Body]):
     dying_roll = "death save"
     phrases = ("dnd", "deathsave")
 

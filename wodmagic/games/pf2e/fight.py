@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from operator import methodcaller
-from typing import Any
 
 from ...core.formula import Chain, Formula, Handful
 from ...core.steps import Step
@@ -17,8 +16,9 @@ from ..d20.effects import LongRest, ShortRest
 from ..d20.fight import D20Fight
 from ..d20.harm import PASSED
 from ..d20.rules import Luck
+from ..d20.sheet import D20Sheet
 from ..d20.state import STANCE, Bearing, Creature, Stance
-from .rules import Body, degree
+from .rules import Body, body_of, degree
 from .sheet import PathfinderSheet
 
 DYING_AC, OFF_GUARD_AC = -6, -2
@@ -46,14 +46,14 @@ def _doubled(dice: Formula) -> Formula:
     return Chain(dice, (("*", 2),))
 
 
-class PathfinderFight(D20Fight):
+class PathfinderFight(D20Fight[PathfinderSheet]):
     conditions = ("off-guard", "prone", "frightened 1", "frightened 2", "slowed 1", "slowed 2", "paralyzed")
     pcs_win_ties = False
     helpless = ("paralyzed",)
     concentration_save = "fortitude"
 
-    def parts(self, state: Creature) -> tuple[Any, ...]:
-        return super().parts(state._replace(body=state.body._replace(fighting=True)))
+    def parts(self, state: Creature) -> tuple[object, ...]:
+        return super().parts(state._replace(body=body_of(state)._replace(fighting=True)))
 
     @chain
     def ending(self, outcome: str) -> Moves:
@@ -104,7 +104,7 @@ class PathfinderFight(D20Fight):
     def after_paying(self, action: Action, turn: Turn) -> Turn:
         return turn._replace(once=turn.once | {action.number}) if action.once else turn
 
-    def after_attack(self, sheet: PathfinderSheet, turn: Turn, hit: bool) -> Turn:
+    def after_attack(self, sheet: D20Sheet, turn: Turn, hit: bool) -> Turn:
         return turn._replace(attacks=min(2, turn.attacks + 1))
 
     def dc_change(self, bearing: Bearing) -> int:

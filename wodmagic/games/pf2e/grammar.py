@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from ...syntax.grammar import reads
 from ..d20 import round_words  # noqa: F401 (registers their telling)
-from ..d20.grammar import DamageGrammar
+from ..d20.grammar import RoundGrammar
 from .rounds import PathfinderSaves, Strikes
 
 
 @reads(Strikes)
-class StrikesGrammar(DamageGrammar):
+class StrikesGrammar(RoundGrammar):
     rule, openings = Strikes, ("pf2e attack", "pf2 attack", "pf2e strike", "pathfinder attack")
 
 
 @reads(PathfinderSaves)
-class SavesGrammar(DamageGrammar):
+class SavesGrammar(RoundGrammar):
     rule, openings = PathfinderSaves, ("pf2e save", "pf2 save", "pathfinder save")

@@ -9,6 +9,7 @@ from ...core.fields import field, flag
 from ...core.formula import Formula, Handful
 from ...core.rule import register
 from ...core.steps import Step
+from ..d20.actions import Passed
 from ..d20.rounds import Attacks, Saves, plain_sheet, round_of
 from ..d20.state import Bearing
 
@@ -47,5 +48,5 @@ class PathfinderSaves(Saves):
 
     basic: bool = flag("none, half, full or double by the degree; otherwise all or nothing")
 
-    def passed(self) -> str:
+    def passed(self) -> Passed:
         return "basic" if self.basic else "none"

@@ -11,6 +11,7 @@ from ...core.formula import Formula, Keep
 from ...core.rule import Rule, register
 from ...core.steps import ROUNDS, Play, Step, Throw, Tick
 from ..d20.rules import D20, D20Check, DyingRolls, Fate, Result, past_temporary, within_field
+from ..d20.state import Creature
 
 DEGREES = ("critical_success", "success", "failure", "critical_failure")
 DYING_CHANGES = dict(zip(DEGREES, (-2, -1, +1, +2), strict=True))
@@ -144,6 +145,11 @@ class Body(NamedTuple):
         return self.treated()._replace(temp=0)
 
 
+def body_of(state: Creature) -> Body:
+    assert isinstance(state.body, Body)
+    return state.body
+
+
 class Recovered(NamedTuple):
     """A recovery check."""
 
@@ -191,12 +197,13 @@ class Recovery(Fortunes, DyingRolls):
     def start(self) -> Step:
         return _going_on(self.d20(), self.first(), self.within)
 
-    def played_by(self, *states: Any) -> Rule:
+    def played_by(self, *states: Creature) -> Rule:
         if states[0].dead:
             raise WodmagicError("The dead make no recovery checks. Run the encounter's cell again to start afresh.")
-        return replace(self, body=states[0].body)
+        return replace(self, body=body_of(states[0]))
 
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def aftermath(self, end: Fate, *states: Creature) -> tuple[Creature, ...]:
+        assert isinstance(end.body, Body)
         return (states[0].with_body(end.body._replace(diehard=self.body.diehard, toughness=self.body.toughness)),)
 
     def without_sheet(self) -> Rule:

@@ -11,11 +11,11 @@ from ...core.fields import flag, number, own
 from ...core.sheet import Entries
 from ...syntax.words import fold
 from ..d20 import entries
-from ..d20.actions import ALL, Action, Attack, Series
+from ..d20.actions import ALL, Action, ActionList, Attack
 from ..d20.entries import Amounts, HitPoints
 from ..d20.sheet import D20Sheet, immune_field, resists_field, saves_field, size
 from ..d20.state import Bearing, Creature
-from .rules import Body
+from .rules import Body, body_of
 
 SAVES = {"fortitude": "fortitude", "fort": "fortitude", "reflex": "reflex", "ref": "reflex", "will": "will"}
 CONDITIONS = {
@@ -78,12 +78,12 @@ class PathfinderSheet(D20Sheet):
 
     def start(self, pc: bool, options: Mapping[str, str]) -> Creature:
         state = super().start(pc, options)
-        if state.body.dying >= state.body.threshold:
+        if state.body.dying >= body_of(state).threshold:
             raise WodmagicError(f"Dying {self.dying} is death for this character. Write `dead`, or a lower value.")
         return state
 
     def state_entries(self, state: Creature) -> Entries:
-        body = state.body
+        body = body_of(state)
         own: Entries = {"dying": body.dying or None, "wounded": min(100, body.wounded) or None}
         return super().state_entries(state) | own | {"spent_hero": self.hero - body.hero or None}
 
@@ -95,7 +95,9 @@ class PathfinderSheet(D20Sheet):
 
     def unused(self, used: Collection[str]) -> list[Unused]:
         costly = [line for line in self.lines if (line.actions or 1) > self.actions]
-        listed = {fold(name) for line in self.lines if isinstance(line.effect, Series) for name, _ in line.effect.names}
+        listed = {
+            fold(name) for line in self.lines if isinstance(line.effect, ActionList) for name, _ in line.effect.names
+        }
         mend = f"It takes more than the {self.actions} actions of a turn."
         awake = (
             [Unused(f"dying {self.dying}", "It counts only at 0 hit points.")]

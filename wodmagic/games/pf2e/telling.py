@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ...core.blocks import Block, DiceRow, Face, Pips, plural, worded
 from ...core.path import Path
 from ...core.steps import ROUNDS
@@ -19,7 +17,7 @@ class DegreesTelling(CheckTelling[Check]):
     sums = ("any success", "any failure")
     hoped, plain = "a success of any kind", ("success", "failure")
 
-    def called(self, outcome: Any) -> str:
+    def called(self, outcome: str | int) -> str:
         return worded(outcome) if self.rule.flat else super().called(outcome)
 
     def notes(self, path: Path) -> list[str]:
@@ -83,7 +81,7 @@ class RecoveryTelling(Telling[Recovery]):
         return [*turns, *moved, self.why(path) + "."]
 
 
-class PathfinderNarrator(D20Narrator):
+class PathfinderNarrator(D20Narrator[Body]):
     dying_roll = "recovery check"
     phrases = ("pf2e", "recovery")
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from ....syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at
 from ...d20.actions import DAMAGE_TYPES
-from ..heroes import martial_die, monk_lines, slots_at
+from ..deeds import Deed
+from ..heroes import martial_die, monk_deeds, slots_at
 from ..sheet import CONDITIONS, SCORES, modifier, proficiency
 from ..spells import Caster, is_harmless
-from .casting import Deed, spell_deeds
+from .casting import spell_deeds
 from .prose import mean
 
 _LIGHT, _MEDIUM, _HEAVY, _SHIELD = 1, 2, 3, 4
@@ -127,7 +128,7 @@ class _Character:
             dice = f"1d{martial_die(self.levels('monk'))}"
         damage = f"{dice}{mod + magic:+}".removesuffix("+0")
         effect = f"attack {hit:+} {damage} {text_at(item, 'damageType').lower()}{', ranged' if ranged else ''}"
-        return Deed(f"action {action_name(text_at(item, 'name'))}: {effect}", 0.65 * mean(damage))
+        return Deed("action", action_name(text_at(item, "name")), effect, 0.65 * mean(damage))
 
     def fighting(self, cells: dict[str, str]) -> Iterator[Deed]:
         carried = [at(each, "definition") for each in listed(self.record.get("inventory"))]
@@ -138,37 +139,35 @@ class _Character:
         deeds = list(map(self.weapon, armed[0] or armed[1]))
         if monk := self.levels("monk"):
             mod = max(self.mods[:2])
-            deeds += [Deed(line, 0) for line in monk_lines(monk, mod + self.proficiency, mod)]
+            deeds += monk_deeds(monk, mod + self.proficiency, mod)
         elif not deeds:
             punch = f"attack {self.mods[0] + self.proficiency:+} {max(1, 1 + self.mods[0])} bludgeoning"
-            deeds = [
-                Deed(
-                    f"action Unarmed Strike: {punch}",
-                    0,
-                )
-            ]
-        best = max((deed for deed in deeds if deed.line.startswith("action")), key=lambda deed: deed.worth)
-        name = best.line.partition(":")[0].removeprefix("action ")
+            deeds = [Deed("action", "Unarmed Strike", punch)]
+        best = max((deed for deed in deeds if deed.timing == "action"), key=lambda deed: deed.worth)
+        name = best.name
         times = 1 + max([0, *map(self.value, self.having("set", "extra-attacks"))])
         yield from deeds
         if times > 1:
-            yield Deed(f"action Extra Attack: {name} x{times}", times * best.worth + 0.1)
+            yield Deed("action", "Extra Attack", f"{name} x{times}", times * best.worth + 0.1)
         if fighter := self.levels("fighter"):
-            yield Deed(f"bonus action Second Wind: heal 1d10+{fighter}, self, when hurt, uses 1 per rest", 1000)
+            yield Deed("bonus action", "Second Wind", f"heal 1d10+{fighter}, self, when hurt, uses 1 per rest", 1000)
         if self.levels("fighter") >= 2:
-            yield Deed(f"free action Action Surge: {name} x{times}, uses {1 + (fighter >= 17)} per rest", 0)
+            yield Deed("free action", "Action Surge", f"{name} x{times}, uses {1 + (fighter >= 17)} per rest", 0)
         if barbarian := self.levels("barbarian"):
             rages, more = (
                 2 + sum(barbarian >= each for each in (3, 6, 12, 17)),
                 2 + (barbarian >= 9) + (barbarian >= 16),
             )
             yield Deed(
-                f"bonus action Rage: gives damage +{more} resists bludgeoning piercing slashing, self, uses {rages}", 9
+                "bonus action",
+                "Rage",
+                f"gives damage +{more} resists bludgeoning piercing slashing, self, uses {rages}",
+                9,
             )
         if rogue := self.levels("rogue"):
             cells["sneak attack"] = f"{(rogue + 1) // 2}d6"
         if rogue >= 5:
-            yield Deed("reaction Uncanny Dodge: halve", 0)
+            yield Deed("reaction", "Uncanny Dodge", "halve", 0)
         if max(rogue, monk) >= 7:
             cells["evasion"] = "yes"
 
@@ -234,7 +233,7 @@ def read(record: dict[str, Any]) -> Row:
             cells[entry] = " ".join(dict.fromkeys(words))
     unread: list[str] = []
     deeds = sorted([*hero.fighting(cells), *hero.spells(cells, unread)], key=lambda deed: -deed.worth)
-    lines = {deed.line.partition(":")[0].split("action ", 1)[1]: deed.line for deed in deeds}
+    lines = {deed.name: deed.line for deed in deeds}
     unread += [name.partition(":")[0] for name in hero.features if name not in lines and name.lower() not in cells]
     unread += [
         text_at(each, "name")

@@ -5,17 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from ..deeds import Deed
 from ..spells import Caster, is_harmless, known_spell
 from .prose import mean, plain
 
 _GROUP = re.compile(r"(cantrips? ?\([^()]*\)|\d\w\w(?:-\d\w\w)?[ -]level ?\([^()]*\)|at will|\d/day(?: each)?) ?:")
-
-
-class Deed(NamedTuple):
-    """An action line, and about how much it is worth in a turn. Those worth most are listed first."""
-
-    line: str
-    worth: float
 
 
 class Casting(NamedTuple):
@@ -29,21 +23,21 @@ def spell_deeds(name: str, caster: Caster, cost: str = "") -> list[Deed]:
     spell = known_spell(name)
     if spell is None:
         return []
-    first, *listed = caster.lines(spell, cost)
-    effect = first.partition(":")[2]
+    first, *listed = caster.deeds(spell, cost)
+    effect = first.effect
     targets, times = re.search(r"targets (\d+)", effect), re.search(r" x(\d+)", effect)
-    worth = mean(listed[0] if listed else effect) * (
+    worth = mean(listed[0].effect if listed else effect) * (
         int(times[1]) if times else min(3, int(targets[1])) if targets else 1
     )
     worth *= 0.8 if "half" in effect else 1 if "deals" in effect else 0.6
     worth *= 1 + spell.level / 10  # a lower spell would spend the higher one's slot
-    if effect.startswith(" heal"):
+    if effect.startswith("heal"):
         worth = 1000 + worth
     elif "repeats" in effect:
         worth *= 3
-    elif "paralyzed" in effect or effect.startswith(" gives"):
+    elif "paralyzed" in effect or effect.startswith("gives"):
         worth = 6
-    return [Deed(first, worth), *(Deed(line, -1) for line in listed)]
+    return [first._replace(worth=worth), *(deed._replace(worth=-1) for deed in listed)]
 
 
 def read_casting(prose: str, level: int) -> Casting:

@@ -8,10 +8,11 @@ from dataclasses import replace
 from ....syntax.files.rows import Row, action_name
 from ...d20.actions import DAMAGE_TYPES
 from ...d20.sheet import OTHER_CONDITIONS
+from ..deeds import Deed
 from ..sheet import CONDITIONS
-from .casting import Deed, read_casting
+from .casting import read_casting
 from .multiattack import COUNTS, named_in, read_multiattack
-from .prose import AMOUNT, DAMAGE, Effect, amount, mean, plain, read_effect, riders
+from .prose import AMOUNT, DAMAGE, Gist, amount, mean, plain, read_effect, riders
 from .stat_blocks import Feature, StatBlock
 
 _HARMLESS = re.compile(
@@ -54,20 +55,20 @@ class _Monster:
         self.cells = {"hp": str(block.hp), "ac": str(block.ac), "init": str(block.init), "saves": saves}
         self.deeds: list[Deed] = []
         self.unread = ["flight"] if re.search(r"(?i)fly\W*[1-9]", block.speed) else []
-        self.effects: dict[str, Effect] = {}  # of the actions that have no limit
+        self.effects: dict[str, Gist] = {}  # of the actions that have no limit
         self.series: list[tuple[str, int]] = []
 
     def section(self, name: str) -> list[Feature]:
         return [each for feature in self.block.sections.get(name, ()) for each in _options(feature)]
 
     def add(self, timing: str, name: str, pieces: list[str], worth: float) -> None:
-        self.deeds.append(Deed(f"{timing} {name}: {', '.join(pieces)}", worth))
+        self.deeds.append(Deed(timing, name, ", ".join(pieces), worth))
 
     def leave(self, feature: Feature) -> None:
         if not _HARMLESS.fullmatch(_title(feature).lower()) and "included in the attack" not in feature.text:
             self.unread.append(_title(feature))
 
-    def leave_part(self, name: str, effect: Effect) -> None:
+    def leave_part(self, name: str, effect: Gist) -> None:
         if effect.unread:
             self.unread.append(f"{name} ({', '.join(effect.unread)})")
 
@@ -91,12 +92,11 @@ class _Monster:
         self.unread += [name for name in ("lair actions", "mythic actions") if self.block.sections.get(name)]
         if not self.deeds:
             self.add("action", "Wait", ["gives ac +0", "self", "for 1 round"], 0)
-        order = ["free", "bonus", "action", "reaction"]
+        order = ["free action", "bonus action", "action", "reaction"]
         lines: dict[str, str] = {}
-        for line, _ in sorted(self.deeds, key=lambda deed: (order.index(deed.line.split()[0]), -deed.worth)):
-            name = line.partition(":")[0].split("action ", 1)[1]
-            if lines.setdefault(name.lower(), line) != line and "spell" not in line and "slot" not in line:
-                self.unread.append(f"a second {name}")
+        for deed in sorted(self.deeds, key=lambda deed: (order.index(deed.timing), -deed.worth)):
+            if lines.setdefault(deed.name.lower(), deed.line) != deed.line and not re.search("spell|slot", deed.effect):
+                self.unread.append(f"a second {deed.name}")
         return Row(self.block.name, self.cells, "", tuple(lines.values()), tuple(dict.fromkeys(self.unread)))
 
     def defence(self, entry: str, phrases: str) -> None:
@@ -154,7 +154,7 @@ class _Monster:
         )
         if sum(times for _, times in self.series) > 1:
             self.add("action", "Multiattack", _listed(self.series), self.series_worth())
-        elif not any(deed.line.startswith("free") for deed in self.deeds):
+        elif not any(deed.timing == "free action" for deed in self.deeds):
             self.unread.append("Multiattack")
 
     def worths(self) -> dict[str, float]:
@@ -212,10 +212,7 @@ class _Monster:
 
     def spells(self, feature: Feature) -> None:
         casting = read_casting(feature.text, 1)
-        limit = "".join(f", {each}" for each in _limit(feature))
-        self.deeds += [
-            deed._replace(line=deed.line + (limit if "uses" not in deed.line else "")) for deed in casting.deeds
-        ]
+        self.deeds += [deed if "uses" in deed.effect else deed.having(*_limit(feature)) for deed in casting.deeds]
         if casting.slots:
             self.cells["slots"] = " ".join(
                 str(casting.slots.get(level, 0)) for level in range(1, max(casting.slots) + 1)
@@ -247,7 +244,7 @@ class _Monster:
             elif not name and re.search(r"makes (one|an) attack", text) and self.effects:
                 name = max(self.effects, key=self.worths().__getitem__)
             if not name:
-                if not any(f" {_title(feature)}:" in deed.line for deed in self.deeds):
+                if not any(deed.name == _title(feature) for deed in self.deeds):
                     self.leave(feature)
                 continue
             price = self.block.legendary if "again until" in text else max(1, int(cost[1]) if cost else 1)

@@ -11,7 +11,7 @@ _COUNTS = {word: at for at, word in enumerate("one two three four five six seven
 COUNTS = _COUNTS | {"a": 1, "once": 1, "twice": 2} | {str(number): number for number in range(1, 11)}
 _COUNT = "|".join(COUNTS).replace("|once|twice", "")
 _ASIDES = re.compile(r"in place of|instead|replace|^if (that|both|the)|can't")
-Series = list[tuple[str, int]]
+Way = list[tuple[str, int]]
 
 
 def _stem(text: str) -> str:
@@ -26,7 +26,7 @@ def named_in(text: str, worths: Mapping[str, float]) -> str | None:
     return max(found, key=worths.__getitem__, default=None)
 
 
-def _way(text: str, worths: Mapping[str, float], melee: list[str]) -> Series:
+def _way(text: str, worths: Mapping[str, float], melee: list[str]) -> Way:
     pieces = re.findall(rf"\b({_COUNT})\b((?:(?!\b(?:{_COUNT})\b).)*)", text)
     series = [(name, COUNTS[count]) for count, words in pieces if (name := named_in(words, worths))]
     if twice := re.search(r"uses? (?:its )?(.*) twice", text):
@@ -39,9 +39,9 @@ def _way(text: str, worths: Mapping[str, float], melee: list[str]) -> Series:
     return [(best[0], COUNTS[pieces[0][0]])] if best else []
 
 
-def read_multiattack(prose: str, worths: Mapping[str, float], melee: list[str]) -> Series:
+def read_multiattack(prose: str, worths: Mapping[str, float], melee: list[str]) -> Way:
     """`worths` are those of the attacks that can be made every turn. Empty if the sentence is not understood."""
-    ways: list[Series] = []
+    ways: list[Way] = []
     best = sorted(melee, key=worths.__getitem__, reverse=True)
     for sentence in plain(prose)[:1000].split(". "):
         sentence = re.sub(r", each of which.*", "", sentence)

@@ -40,7 +40,7 @@ _MOST_TARGETS = 6
 
 
 @dataclass
-class Effect:
+class Gist:
     """`pieces` stand between the commas of an action line."""
 
     pieces: list[str] = field(default_factory=list)
@@ -170,7 +170,7 @@ def riders(text: str) -> tuple[list[str], float, str]:
     return ([f"then {pieces[0]}", *pieces[1:]] if pieces else []), 0.6 * worth, rest
 
 
-def _attack(text: str, bonus: re.Match[str]) -> tuple[Effect, str]:
+def _attack(text: str, bonus: re.Match[str]) -> tuple[Gist, str]:
     rest = text[bonus.end() :]
     rest = rest.partition("hit:")[2] or rest
     first = DAMAGE.search(rest)
@@ -182,14 +182,14 @@ def _attack(text: str, bonus: re.Match[str]) -> tuple[Effect, str]:
     if later and _goes_on(rest, later) and not re.search("swallow|saving throw", rest[: later.start()]):
         pieces += [f"then {_part(later)}"]  # once, as on its first turn
     if damage == "0" and not pieces:
-        return Effect(), rest
+        return Gist(), rest
     ranged = ["ranged"] if "ranged" in text[: bonus.start()] and "melee" not in text[: bonus.start()] else []
     spell = ["spell"] if "spell attack" in text[: bonus.end()] else []
     hit = int((bonus[1] or bonus[2]).replace(" ", ""))
-    return Effect([f"attack {hit:+} {damage}", *pieces, *ranged, *spell], 0.65 * mean(damage) + worth), rest
+    return Gist([f"attack {hit:+} {damage}", *pieces, *ranged, *spell], 0.65 * mean(damage) + worth), rest
 
 
-def read_effect(prose: str) -> Effect | None:
+def read_effect(prose: str) -> Gist | None:
     """None if no action line can say any of it."""
     text = plain(prose)[:3000]
     bonus, save = _BONUS.search(text[:120]), _SAVE.search(text)
@@ -199,12 +199,12 @@ def read_effect(prose: str) -> Effect | None:
         pieces, worth, rest = _saving(text, save)
         targets = _targets(text)
         options = [f"targets {targets}"] if targets > 1 else []
-        effect = Effect(
+        effect = Gist(
             [*pieces, *options, *(["spell"] if "this magic" in text else [])] if pieces else [], worth * min(targets, 3)
         )
     elif healing := re.search(rf"regains {AMOUNT} hit points", text):
         own = [] if re.search("target|another", text) else ["self", "when hurt"]
-        effect, rest = Effect([f"heal {amount(healing)}", *own]), ""
+        effect, rest = Gist([f"heal {amount(healing)}", *own]), ""
     else:
         return None
     if not effect.pieces:

@@ -79,7 +79,7 @@ def test_every_rule_has_an_explorer_whose_phrase_gives_its_view(name):
         assert "Error" not in click(explorer._panel)
         assert explorer.result is None or explorer.result == odds(explorer.phrase)
         control.value = before
-    for action in "roll 100", "view curve", "pin", "view heat", "view bars", "unpin":
+    for action in "roll - 100", "view curve", "pin", "view heat", "view bars", "unpin":
         assert 'role="alert"' not in (click(explorer._panel, action) and explorer._panel.html), action
         assert explorer.result == odds(explorer.phrase)
     explorer.close()
@@ -145,7 +145,7 @@ def test_a_pinned_phrase_names_the_notebooks_options(notebook):
     notebook('%config WodMagics.ties = "actor"')
     explorer = notebook("%explore 3 vs 3; 4 vs 3 ties defender")
     assert notebook(f"%odds {explorer.phrase}")[0] == odds("4 vs 3")
-    assert "rolled" in click(explorer._panel, "roll 100")
+    assert "rolled" in click(explorer._panel, "roll - 100")
 
 
 def test_a_functions_means_are_not_shown_as_chances():

@@ -29,16 +29,16 @@ def test_a_card_picks_advises_and_spends_once(notebook):
     assert "Rerolling 1 wins 0%" in click(card.panel, "pick 0")
     assert "Rerolling 1, 2 wins 25.0%" in click(card.panel, "pick 1", "pick 1")
     assert "Hunger die" in click(card.panel, "pick 4")
-    assert "Rerolling 1, 2, 3 wins 50.0%" in click(card.panel, "advise best")
+    assert "Rerolling 1, 2, 3 wins 50.0%" in click(card.panel, "advise 0")
     assert "at most 3" in click(card.panel, "pick 2")
-    click(card.panel, "spend@0", "spend@0", "pick 0", "spend@1")
+    click(card.panel, "spend", "spend", "pick 0", "spend")
     assert scene.cast["Mara"].willpower == 1
     assert [bool(die.was) for die in card.roll.dice] == [True, True, False, True, False]
     assert "Willpower [/·]" in card.twin._bundle()["text/plain"]
 
 
 @pytest.mark.parametrize(
-    "message", [None, [], {"act": 7}, {"act": "pick -1"}, {"act": "pick ²"}, {"act": "spend@0"}, {"act": "0 spend@1"}]
+    "message", [None, [], {"act": 7}, {"act": "pick -1"}, {"act": "pick ²"}, {"act": "spend"}, {"act": "spend - 0"}]
 )
 def test_odd_messages_change_nothing(notebook, message):
     scene = notebook(FIGHT)
@@ -53,7 +53,7 @@ def test_an_old_card_cannot_spend_what_is_gone(notebook):
     for _ in range(3):
         notebook("%roll Mara attack diff 3")
         click(LIVE.cards[-1].panel, "pick 0")
-    shown = [click(card.panel, "spend@0") for card in LIVE.cards]
+    shown = [click(card.panel, "spend") for card in LIVE.cards]
     assert "none to spend" in shown[2] and "[//]" in repr(scene.cast)
 
 
@@ -65,7 +65,7 @@ def test_the_game_masters_controls(notebook):
     assert "number or dice" in click(view.panel, "heals 0", amount="lots")
     assert "Mara and Guard 2 clash" in click(view.panel, "aim 0 2", "next")
     assert "Forecast from here" in click(view.panel, "forecast").split("clash")[1]
-    click(view.panel, "0 pick 0", f"0 spend@{view.moves}", f"0 spend@{view.moves}")
+    click(view.panel, "pick 0 0", "spend - 0", "spend - 0")
     assert scene.cast["Mara"].willpower == 1 and ">" in notebook("%rolls")[-1]["faces"]
     assert notebook("%rolls")[-1]["reroll"]
     assert "The scene is over" in click(view.panel, "end")

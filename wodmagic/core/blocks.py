@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex
 
+from .clicks import Click
 from .dice import Die
 from .errors import Unused
 
@@ -50,7 +51,7 @@ class Face(NamedTuple):
     die: Die
     mark: Mark = ""
     place: int = -1  # in the roll's dice
-    action: str = ""
+    action: Click | None = None
     picked: bool = False
 
 
@@ -89,7 +90,7 @@ class Tracker(NamedTuple):
     current: bool = False
     out: bool = False
     dead: bool = False
-    action: str = ""  # on a live page its name is a button that sends this
+    action: Click | None = None  # on a live page its name is a button that sends this
     picked: bool = False
 
 
@@ -157,7 +158,7 @@ class Listing(NamedTuple):
 
 class Button(NamedTuple):
     label: str
-    action: str
+    action: Click
     enabled: bool = True
     pressed: bool | None = None
     main: bool = False

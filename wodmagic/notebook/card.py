@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from ..core.blocks import Block, Line
+from ..core.clicks import Click
 from ..core.errors import WodmagicError
 from ..core.results import Roll
+from ..core.rule import Offer
 from ..render.cards import roll_blocks
 from .live import LOCK, close_widget
-from .panel import Panel, attempted
-from .picking import Picking
+from .panel import Panel
+from .picking import Picking, picking_handlers
 from .twin import Twin
 
 
@@ -16,8 +18,7 @@ class Card:
     """It follows its roll, wherever that is rerolled, and its characters, whatever changes them."""
 
     def __init__(self, roll: Roll) -> None:
-        self.rerolls = 0
-        self.panel = Panel(self.act)
+        self.panel = Panel({**picking_handlers(self._picking), "spend": self._spend}, self._draw)
         self.twin = Twin(lambda: roll_blocks(self.roll), self.panel)
         self.casts = roll.referee.casts()
         for cast in self.casts:
@@ -29,32 +30,27 @@ class Card:
 
     def _take_up(self, roll: Roll) -> None:
         self.roll = roll
-        self.picking = Picking(roll.path, stamp=str(self.rerolls))
+        self.picking = Picking(roll.path)
         roll.referee.followers.append(self._rerolled)
         self._redraw()
 
     def _rerolled(self, roll: Roll) -> None:
         with LOCK:
             self.roll.referee.followers.remove(self._rerolled)
-            self.rerolls += 1
             self._take_up(roll)
             self.twin.update()
 
     def _redraw(self) -> None:
         self._draw([])
 
-    def act(self, action: str) -> None:
-        self._draw(attempted(lambda: self._act(action)))
-
-    def _act(self, action: str) -> None:
+    def _picking(self, _click: Click) -> tuple[Picking, list[Offer]]:
         offers = self.roll.referee.offers(self.roll)
         if not offers and (obstacle := self.roll.referee.obstacle(self.roll)):
             raise WodmagicError(obstacle)
-        if action == f"spend@{self.rerolls}":
-            self.roll.reroll(self.picking.picked)
-        elif not action.startswith("spend"):
-            verb, _, word = action.partition(" ")
-            self.picking.act(verb, word, offers)
+        return self.picking, offers
+
+    def _spend(self, click: Click) -> None:
+        self.roll.reroll(self._picking(click)[0].picked)
 
     def _draw(self, errors: list[Block]) -> None:
         roll, offers = self.roll, self.roll.referee.offers(self.roll)

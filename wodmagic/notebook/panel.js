@@ -79,6 +79,14 @@ function render({ model, el }) {
     for (const input of body.querySelectorAll("input")) if (input.dataset.entry === used) input.value = "";
   }
 
+  // A fold that names a click is worked out when it is opened.
+  function askForOpenFolds() {
+    for (const fold of body.querySelectorAll("details[open][data-act]")) {
+      model.send({ act: fold.dataset.act });
+      delete fold.dataset.act;
+    }
+  }
+
   function draw() {
     const focused = body.contains(document.activeElement) ? document.activeElement.dataset.key : undefined;
     const folds = new Map([...body.querySelectorAll("details")].map((fold) => [fold.firstChild.textContent, fold.open]));
@@ -96,6 +104,7 @@ function render({ model, el }) {
       body.tabIndex = -1;
       (same ?? body).focus({ preventScroll: true });
     }
+    askForOpenFolds();
   }
 
   function redraw() {
@@ -106,14 +115,16 @@ function render({ model, el }) {
   body.addEventListener("click", (event) => {
     const button = event.target.closest("button");
     if (!button || button.getAttribute("aria-disabled") === "true") return;
+    if (event.detail > 1) return; // a double click acts once
     if (button.dataset.copy) copy(button);
-    else model.send({ act: button.dataset.act, typed: entries() });
+    else model.send({ act: button.dataset.act, typed: entries(), seen: model.get("clicks") });
   });
+  body.addEventListener("toggle", askForOpenFolds, true);
   // JupyterLab would take Enter and Space for its own cell commands.
   body.dataset.lmSuppressShortcuts = "true";
   body.addEventListener("keydown", (event) => {
     if (event.key === "Enter" || event.key === " ") event.stopPropagation();
-    if (event.key === "Enter" && event.target.matches("input")) event.target.nextElementSibling?.click();
+    if (event.key === "Enter" && event.target.matches("input")) event.target.closest("[role=group]").querySelector("button")?.click();
   });
   model.on("change:html", redraw);
   model.on("msg:custom", clear);

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,14 @@ import anywidget
 import traitlets
 
 from ..core.blocks import Block, Headline, Line, Mistake, mistake
+from ..core.clicks import Click, unexpected
 from ..core.errors import WodmagicError
 from ..render import html, text
 from ..render.html import STYLE
 from .live import LOCK
 
 _HERE = Path(__file__).parent
+Handlers = Mapping[str, Callable[[Click], object]]  # by verb
 
 
 class Panel(anywidget.AnyWidget):
@@ -24,21 +26,37 @@ class Panel(anywidget.AnyWidget):
 
     html = traitlets.Unicode().tag(sync=True)
     spoken = traitlets.Unicode().tag(sync=True)  # for screen readers, when the HTML changes
+    clicks = traitlets.Int().tag(sync=True)  # that have been answered. The page says how many it had seen answered.
     twin = traitlets.Dict().tag(sync=True)  # the saved output of the widget that this is part of
 
-    def __init__(self, act: Callable[[str], None]) -> None:
+    def __init__(self, handlers: Handlers | None = None, redraw: Callable[[list[Block]], None] | None = None) -> None:
+        """`redraw` follows every click, with the mistake to show if its handler refused."""
         super().__init__()
-        self._act = act
+        self.handlers, self._redraw = handlers or {}, redraw
         self.typed: dict[str, str] = {}  # what its entries held at the last click
+        self._last: object = None
         self.on_msg(self._received)
 
     def _received(self, _widget: Any, content: Any, _buffers: Any) -> None:
-        action = content.get("act") if isinstance(content, dict) else None
-        if isinstance(action, str) and len(action) < 100:
+        if not (isinstance(content, dict) and isinstance(content.get("act"), str)):
+            return
+        with LOCK:
+            # A second press, made before the first was answered, is impatience.
+            if "seen" in content and content == self._last:
+                return
+            self._last = content
             typed = content["typed"] if isinstance(content.get("typed"), dict) else {}
-            with LOCK:
-                self.typed = {name: text for name, text in typed.items() if isinstance(text, str)}
-                self._act(action)
+            self.typed = {name: text for name, text in typed.items() if isinstance(text, str)}
+            errors = attempted(lambda: self._handle(Click.read(content["act"])))
+            with self.hold_sync():
+                self.clicks += 1
+                if self._redraw:
+                    self._redraw(errors)
+
+    def _handle(self, click: Click) -> None:
+        if click.verb not in self.handlers:
+            raise unexpected()
+        self.handlers[click.verb](click)
 
     def clear(self, entry: str) -> None:
         self.send({"used": entry})
@@ -61,10 +79,3 @@ def attempted(action: Callable[[], object]) -> list[Block]:
     except Exception as error:
         return [mistake(f"{type(error).__name__}: {error}")]
     return []
-
-
-def number_in(word: str) -> int:
-    """A number in a message from the page."""
-    if not (word.isascii() and word.isdigit()):
-        raise WodmagicError("The page sent something unexpected. Run the cell again.")
-    return int(word)

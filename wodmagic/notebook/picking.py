@@ -2,40 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..core.blocks import Block, Button, Buttons, Face, Line, percent, with_faces
+from ..core.clicks import Click
 from ..core.errors import WodmagicError
 from ..core.path import Path
 from ..core.rule import Offer
 from ..engines.reroll import accepted, advice, chance_after
-from .panel import number_in
 
 _GOALS = {"best": ("Best dice to win", "wins"), "clean": ("Best dice to win cleanly", "cleanly")}
 
 
 class Picking:
-    """`prefix` starts each of its actions, and `stamp` ends the one that spends, so that a stale click is known."""
+    """`which` tells its clicks from those of other rolls on the same screen."""
 
-    def __init__(self, path: Path, prefix: str = "", stamp: str = "") -> None:
-        self.path, self.prefix, self.stamp = path, prefix, stamp
+    def __init__(self, path: Path, which: str = "") -> None:
+        self.path, self.which = path, which
         self.picked: list[int] = []
         self.nothing_helps = False
 
-    def act(self, verb: str, word: str, offers: Sequence[Offer]) -> None:
-        self.nothing_helps = False
-        if not offers:
-            raise WodmagicError("This roll cannot be rerolled now.")
-        if verb == "pick":
-            place = number_in(word)
-            offer, _ = accepted(offers, self.path, [place])
-            same_side = {each for each in self.picked if each in offer.places}
-            self.picked = accepted(offers, self.path, same_side | {place})[1]
-        elif verb == "drop":
-            self.picked = [place for place in self.picked if place != number_in(word)]
-        elif verb == "advise" and word in self._offer(offers).goals:
-            self.picked = list(advice(self._offer(offers), word))
-            self.nothing_helps = not self.picked
+    def pick(self, click: Click, offers: Sequence[Offer]) -> None:
+        place = click.place(len(self.path.dice))
+        offer, _ = accepted(offers, self.path, [place])
+        same_side = {each for each in self.picked if each in offer.places}
+        self.picked, self.nothing_helps = accepted(offers, self.path, same_side | {place})[1], False
+
+    def drop(self, click: Click, _offers: Sequence[Offer]) -> None:
+        self.picked = [place for place in self.picked if place != click.who]
+
+    def advise(self, click: Click, offers: Sequence[Offer]) -> None:
+        goals = list(self._offer(offers).goals)
+        self.picked = list(advice(self._offer(offers), goals[click.place(len(goals))]))
+        self.nothing_helps = not self.picked
 
     def _offer(self, offers: Sequence[Offer]) -> Offer:
         return next((offer for offer in offers if offer.places & set(self.picked)), offers[0])
@@ -46,7 +45,7 @@ class Picking:
 
         def button(face: Face) -> Face:
             picked = face.place in self.picked
-            action = f"{self.prefix}{'drop' if picked else 'pick'} {face.place}"
+            action = Click("drop" if picked else "pick", face.place, self.which)
             return face._replace(action=action, picked=picked) if face.place in free else face
 
         return with_faces(picture, button)
@@ -64,10 +63,25 @@ class Picking:
             said = (
                 f"{'The defender rerolling' if offer.side else 'Rerolling'} {faces} {', '.join(chances)}".strip() + "."
             )
-        buttons = [
-            Button(f"Spend {offer.price.name}", f"{self.prefix}spend@{self.stamp}", bool(self.picked), main=True)
-        ]
+        buttons = [Button(f"Spend {offer.price.name}", Click("spend", None, self.which), bool(self.picked), main=True)]
         buttons += [
-            Button(_GOALS[goal][0], f"{self.prefix}advise {goal}") for goal in offer.goals if goal in offer.unmet
+            Button(_GOALS[goal][0], Click("advise", at, self.which))
+            for at, goal in enumerate(offer.goals)
+            if goal in offer.unmet
         ]
         return [Buttons(buttons), Line(said, "" if self.picked or self.nothing_helps else "quiet")]
+
+
+def picking_handlers(find: Callable[[Click], tuple[Picking, Sequence[Offer]]]) -> dict[str, Callable[[Click], None]]:
+    """`find` gives the roll that a click is about, and the rerolls that it offers now."""
+
+    def handler(method: Callable[[Picking, Click, Sequence[Offer]], None]) -> Callable[[Click], None]:
+        def handle(click: Click) -> None:
+            picking, offers = find(click)
+            if not offers:
+                raise WodmagicError("This roll cannot be rerolled now.")
+            method(picking, click, offers)
+
+        return handle
+
+    return {"pick": handler(Picking.pick), "drop": handler(Picking.drop), "advise": handler(Picking.advise)}

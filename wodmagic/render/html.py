@@ -161,7 +161,7 @@ def _button(button: b.Button) -> str:
         type="button",
         cls="wod-button" + (" wod-main" if button.main else ""),
         data_act=button.action,
-        data_key=button.action.split("@")[0],
+        data_key=button.action,
         aria_disabled="" if button.enabled else "true",
         aria_pressed="" if button.pressed is None else str(button.pressed).lower(),
     )

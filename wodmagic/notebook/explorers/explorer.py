@@ -13,10 +13,11 @@ import traitlets
 from ...api import storage
 from ...core import progress
 from ...core.blocks import Block, Button, Buttons, Line
+from ...core.clicks import Click
 from ...core.errors import WodmagicError
 from ...render import text
 from ..live import LIVE, LOCK, close_widget
-from ..panel import Panel, attempted
+from ..panel import Handlers, Panel, attempted
 from ..progress_bar import progress_block
 from ..twin import Twin
 from .page import page, settings
@@ -30,7 +31,8 @@ class Explorer(widgets.VBox):
 
     def __init__(self, controls: Mapping[str, Any], boxes: Sequence[Any]) -> None:
         self.controls = dict(controls)
-        self._panel = Panel(self._clicked)
+        self._panel = Panel({**self._handlers(), "save": self._save_page}, self._refresh)
+        self._said: list[Block] = []  # once, below the chart
         self._twin = Twin(lambda: self._blocks, self._panel)
         self._blocks: list[Block] = []
         self._busy = False
@@ -48,8 +50,8 @@ class Explorer(widgets.VBox):
     def _buttons(self) -> list[Block]:
         return []
 
-    def _act(self, action: str) -> None:
-        pass
+    def _handlers(self) -> Handlers:
+        return {}
 
     def _moved(self, control: Any) -> None:
         pass
@@ -64,18 +66,13 @@ class Explorer(widgets.VBox):
                     self._busy = False
                 self._refresh([])
 
-    def _clicked(self, action: str) -> None:
-        said: list[Block] = []
-
+    def _save_page(self, _click: Click) -> None:
         def save() -> None:
             name = next(name for number in count(1) if not storage.exists(name := f"explorer-{number}.html"))
             self._write(name, False, lambda done, total: self._panel.show([progress_block(done, total)]))
-            said.append(Line(f"Saved as {name}, beside the notebook. It opens in any browser, with no Python."))
+            self._said = [Line(f"Saved as {name}, beside the notebook. It opens in any browser, with no Python.")]
 
-        if action == "save":
-            self._refresh([], attempted(save) or said)
-        else:
-            self._refresh(attempted(lambda: self._act(action)))
+        self._said = attempted(save) or self._said
 
     # As a page
 
@@ -100,8 +97,8 @@ class Explorer(widgets.VBox):
         try:
             settings(self.page_controls())
         except WodmagicError as error:
-            return [Buttons([Button("Save as a page", "save", enabled=False)]), Line(str(error), "quiet")]
-        return [Buttons([Button("Save as a page", "save")])]
+            return [Buttons([Button("Save as a page", Click("save"), enabled=False)]), Line(str(error), "quiet")]
+        return [Buttons([Button("Save as a page", Click("save"))])]
 
     def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
         """Write one HTML file whose controls work with no Python and no network."""
@@ -115,7 +112,8 @@ class Explorer(widgets.VBox):
         with LOCK:
             storage.write(path, page(self, report), overwrite)
 
-    def _refresh(self, errors: list[Block], said: Sequence[Block] = ()) -> None:
+    def _refresh(self, errors: list[Block]) -> None:
+        said, self._said = self._said, []
         chart: list[Block] = []
         if failure := attempted(lambda: chart.extend(self._chart())):
             self.result = None

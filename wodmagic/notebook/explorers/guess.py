@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from ...core.blocks import Amount, Bar, Bars, Block, Button, Buttons, Headline, Line, Section, Title, percent
+from ...core.clicks import Click
 from ...core.errors import WodmagicError
 from ...core.odds import Odds
 from ...core.telling import telling_of
@@ -57,20 +58,20 @@ class Guess:
     def __init__(self, question: Question) -> None:
         self.question = question
         self.slider = widgets.IntSlider(50, 0, 100, description="my guess")
-        self.heading, self.panel = Panel(lambda _: None), Panel(self._reveal)
+        self.heading, self.panel = Panel(), Panel({"reveal": self._reveal})
         self.twin = Twin(self._saved, self.panel)
         row = slider_row(self.slider, "{}%".format)
         row.layout.flex, row.layout.max_width = "0 0 auto", "100%"
         self.box = widgets.VBox([self.heading, row, self.panel]).add_class("wod-box").add_class("wod-joined")
         self.heading.show(question.asking())
-        self.panel.show([Buttons([Button("Show the answer", "reveal", main=True)])])
+        self.panel.show([Buttons([Button("Show the answer", Click("reveal"), main=True)])])
 
     def _saved(self) -> list[Block]:
         if self.slider.disabled:
             return self.question.answer(self.slider.value)
         return [*self.question.asking(), Section(self.question.answer(None)[2:], "Guess, then open the answer", True)]
 
-    def _reveal(self, _action: str) -> None:
+    def _reveal(self, _click: Click) -> None:
         self.slider.disabled = True
         self.panel.show(self.question.answer(self.slider.value)[2:])
         self.twin.update()

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...api.chances import odds_of
 from ...core.blocks import Block, Button, Buttons, Copy, Section, Title
+from ...core.clicks import Click
 from ...core.errors import WodmagicError
 from ...core.results import Several
 from ...render.comparisons import comparison_blocks
@@ -16,6 +17,7 @@ from ...syntax.draft import Phrase
 from ...syntax.phrase import VIEWS, read_phrases
 from ...syntax.spelling import spelled_rule, spelled_values
 from ..controls import Controls, Ranges
+from ..panel import Handlers
 from .explorer import Explorer
 
 _VIEW_NAMES = dict(zip(VIEWS, ("Bars", "At least", "Heat map"), strict=True))
@@ -59,20 +61,25 @@ class PhraseExplorer(Explorer):
         self._sample = None
         self._fields.yield_to(control)
 
-    def _act(self, action: str) -> None:
-        verb, _, word = action.partition(" ")
-        self._sample = None
-        if verb == "view" and word in VIEWS:
-            self._view = word
-        elif verb == "pin":
-            self._pins = list(dict.fromkeys([*self._pins, self._spelled({})]))[-_MOST_PINS:]
-        elif verb == "unpin":
-            self._pins = []
-        elif verb == "roll" and word in _SAMPLES:
-            self._trials = word
-            self._sample = odds_of(read_phrases(self._spelled({}))).sample(int(word.replace(",", "")))
-        elif verb == "axis" and word in self._fields.spans and word not in self._axes:
-            self._axes = [self._axes[0], word]
+    def _handlers(self) -> Handlers:
+        return {"view": self._set_view, "pin": self._pin, "unpin": self._unpin, "roll": self._roll, "axis": self._axis}
+
+    def _set_view(self, click: Click) -> None:
+        self._view, self._sample = click.one_of(VIEWS), None
+
+    def _pin(self, _click: Click) -> None:
+        self._pins, self._sample = list(dict.fromkeys([*self._pins, self._spelled({})]))[-_MOST_PINS:], None
+
+    def _unpin(self, _click: Click) -> None:
+        self._pins, self._sample = [], None
+
+    def _roll(self, click: Click) -> None:
+        self._trials = click.one_of(_SAMPLES)
+        self._sample = odds_of(read_phrases(self._spelled({}))).sample(int(self._trials.replace(",", "")))
+
+    def _axis(self, click: Click) -> None:
+        if click.one_of(self._fields.spans) not in self._axes:
+            self._axes = [self._axes[0], click.argument]
 
     def _window(self, name: str, size: int) -> range:
         span = self._fields.spans[name]
@@ -135,15 +142,22 @@ class PhraseExplorer(Explorer):
 
     def _buttons(self) -> list[Block]:
         views = [view for view in VIEWS if (view != "heat" or self._axes) and (view != "curve" or self._counts())]
-        buttons = [Button(_VIEW_NAMES[view], f"view {view}", pressed=view == self._view) for view in views]
+        buttons = [Button(_VIEW_NAMES[view], Click("view", None, view), pressed=view == self._view) for view in views]
         if self._view == "heat" and self._axes:
             columns = [name for name in self._fields.spans if name not in (*self._axes[:1], *self._fields.folded)][:8]
             axes = [
-                Button(name, f"axis {name}", pressed=name in self._axes) for name in columns if self._can_vary(name)
+                Button(name, Click("axis", None, name), pressed=name in self._axes)
+                for name in columns
+                if self._can_vary(name)
             ]
             return [Buttons(buttons), *([Buttons(axes, f"{self._axes[0]} against")] if axes else [])]
-        buttons += [Button("Pin to compare", "pin"), *([Button("Clear pins", "unpin")] if self._pins else [])]
+        buttons += [
+            Button("Pin to compare", Click("pin")),
+            *([Button("Clear pins", Click("unpin"))] if self._pins else []),
+        ]
         if not self._rule.certain:
             rolled = self._trials if self._sample else ""
-            buttons += [Button(f"Roll {times}×", f"roll {times}", pressed=times == rolled) for times in _SAMPLES]
+            buttons += [
+                Button(f"Roll {times}×", Click("roll", None, times), pressed=times == rolled) for times in _SAMPLES
+            ]
         return [Buttons(buttons)]

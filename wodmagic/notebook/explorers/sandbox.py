@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ...core.blocks import Block, Button, Buttons, Copy, Face, Headline, Line, Title, with_faces
+from ...core.clicks import Click
 from ...core.errors import WodmagicError
 from ...core.rule import Rule
 from ...core.telling import telling_of
@@ -12,7 +13,7 @@ from ...engines.faces import GivenFaces, LooseFaces, Stream, new_seed
 from ...engines.roll import walk
 from ...syntax.draft import Phrase
 from ...syntax.spelling import spelled_rule
-from ..panel import number_in
+from ..panel import Handlers
 from .explorer import Explorer
 
 _MOST_DICE = 100
@@ -35,15 +36,19 @@ class Sandbox(Explorer):
         self._chosen = 0
         super().__init__({}, [])
 
-    def _act(self, action: str) -> None:
-        verb, _, word = action.partition(" ")
-        if verb == "shake":
-            stream = Stream(new_seed())
-            self._faces = [stream.draw(faces) for faces in self._draws]
-        elif verb == "die" and number_in(word) < len(self._places):
-            self._chosen = number_in(word)
-        elif verb == "face" and self._places and number_in(word) < len(self._draws[self._places[self._chosen]]):
-            self._faces[self._places[self._chosen]] = self._draws[self._places[self._chosen]][number_in(word)]
+    def _handlers(self) -> Handlers:
+        return {"shake": self._shake, "die": self._choose, "face": self._set_face}
+
+    def _shake(self, _click: Click) -> None:
+        stream = Stream(new_seed())
+        self._faces = [stream.draw(faces) for faces in self._draws]
+
+    def _choose(self, click: Click) -> None:
+        self._chosen = click.place(len(self._places))
+
+    def _set_face(self, click: Click) -> None:
+        draw = self._places[self._chosen]
+        self._faces[draw] = self._draws[draw][click.place(len(self._draws[draw]))]
 
     def _chart(self) -> list[Block]:
         rule, source = self._rule, LooseFaces(self._faces)
@@ -60,17 +65,17 @@ class Sandbox(Explorer):
 
         def button(face: Face) -> Face:
             picked = face.place == self._chosen
-            return face._replace(action=f"die {face.place}", picked=picked) if face.place >= 0 else face
+            return face._replace(action=Click("die", face.place), picked=picked) if face.place >= 0 else face
 
         faces = self._draws[self._places[self._chosen]] if path.dice else range(0)
         shown = range(0, len(faces), len(faces) // _MOST_FACES or 1)[:_MOST_FACES]
         buttons = [
-            Button(str(faces[at]), f"face {at}", pressed=faces[at] == path.dice[self._chosen].face) for at in shown
+            Button(str(faces[at]), Click("face", at), pressed=faces[at] == path.dice[self._chosen].face) for at in shown
         ]
         return [
             Title(self._label or "Dice sandbox", "click a die, then a face"),
             *with_faces(telling_of(rule).picture(path), button),
-            *([Buttons([*buttons, Button("Shake", "shake")], "Set it to")] if buttons else []),
+            *([Buttons([*buttons, Button("Shake", Click("shake"))], "Set it to")] if buttons else []),
             *(Line(f"{number}. {line}") for number, line in enumerate(filter(None, telling_of(rule).lesson(path)), 1)),
             Headline(telling_of(rule).headline(path.outcome), telling_of(rule).tone(path.outcome)),
             Copy(f"%roll {self.phrase}"),

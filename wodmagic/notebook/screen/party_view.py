@@ -16,8 +16,8 @@ from ...fights.played import Played
 from ...render.cards import roll_blocks
 from ...scenes.cast import Character
 from ..live import close_widget
-from ..panel import Panel, attempted, number_in
-from ..picking import Picking
+from ..panel import Panel
+from ..picking import Picking, picking_handlers
 from ..twin import Twin
 
 
@@ -28,7 +28,9 @@ class PartyView:
         self.chosen = 0
         self.last: Roll | None = None
         self.picking: Picking | None = None
-        self.panel = Panel(self.act)
+        verbs = ("choose", "undo", "rest", "roll", "do", "spend")
+        handlers = dict.fromkeys(verbs, lambda click: self._act(*str(click).partition(" ")[::2]))
+        self.panel = Panel({**handlers, **picking_handlers(self._picking)}, self._draw)
         self.twin = Twin(party.blocks, self.panel)
         party.cast.listeners.append(self._changed)
         self._draw([])
@@ -55,15 +57,15 @@ class PartyView:
 
     # Clicks
 
-    def act(self, action: str) -> None:
-        self._draw(attempted(lambda: self._act(*action.partition(" ")[::2])))
+    def _picking(self, _click: Any) -> Any:
+        return self.picking, self.last.referee.offers(self.last) if self.last else []
 
     def _act(self, verb: str, word: str) -> None:
         cast = self.party.cast
         if cast.retired:
             raise WodmagicError("The party was set again after this screen was made. Run `%cast` for the present one.")
         if verb == "choose":
-            self.chosen = min(number_in(word), len(cast) - 1)
+            self.chosen = min(int(word), len(cast) - 1)
         elif verb == "undo":
             self.last = None
             self.party.undo()
@@ -78,10 +80,8 @@ class PartyView:
                 cast.change([(self.character.place, control)])
             elif control:
                 self._roll(control)
-        elif self.last and self.picking and verb == "spend@":
+        elif self.last and self.picking and verb == "spend":
             self._took(self.last.reroll(self.picking.picked))
-        elif self.last and self.picking:
-            self.picking.act(verb, word, self.last.referee.offers(self.last))
 
     def _roll(self, phrase: str) -> None:
         if not phrase.strip():

@@ -10,7 +10,7 @@ from ...scenes import hand
 from ...scenes.play import Playthrough
 from ...syntax.encounter import read_cast_line
 from ...syntax.phrase import Scope, read_phrases
-from ..panel import Panel, number_in
+from ..panel import Panel
 
 
 class Tools:
@@ -36,12 +36,12 @@ class Tools:
         elif verb == "aim":
             hand.aim(self.play, place, self._place(word) if word else None)
         elif verb == "order":
-            hand.order(self.play, place, number_in(word) if word else None)
+            hand.order(self.play, place, int(word) if word else None)
         elif verb == "toggle":
             hand.toggle(self.play, place, word)
 
     def _place(self, word: str) -> int:
-        if number_in(word) >= len(self.play.cast):
+        if int(word) >= len(self.play.cast):
             raise WodmagicError("That character is no longer in the scene.")
         return int(word)
 

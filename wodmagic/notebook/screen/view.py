@@ -10,14 +10,15 @@ import ipywidgets as widgets
 
 from ...api.encounters import Encounter
 from ...core.blocks import Block, Button, Buttons, Copy, Entry, Line, Section, Title
+from ...core.clicks import Click
 from ...core.errors import WodmagicError
 from ...engines.faces import new_seed
 from ...fights.played import Report
 from ...scenes.play import Playthrough
 from ...scenes.story import story, turn_order
-from ..live import LOCK, close_widget
-from ..panel import Panel, attempted, number_in
-from ..picking import Picking
+from ..live import close_widget
+from ..panel import Panel
+from ..picking import Picking, picking_handlers
 from ..twin import Twin
 from .tools import Tools
 from .what_if import WhatIf
@@ -26,7 +27,9 @@ from .what_if import WhatIf
 class EncounterView:
     def __init__(self, encounter: Encounter, record: Callable[[list[dict[str, Any]]], None], play: Playthrough) -> None:
         self.encounter = encounter
-        self.panel = Panel(self.act)
+        verbs = "next round end undo replay fresh keep forecast add choose takes heals aim order toggle".split()
+        handlers = dict.fromkeys(verbs, lambda click: self._act(str(click)))
+        self.panel = Panel({**handlers, **picking_handlers(self._picking), "spend": self._spend}, self._answered)
         self.twin = Twin(self._saved, self.panel)
         self.what_if = WhatIf(encounter, self.twin)
         self.play = play
@@ -59,15 +62,9 @@ class EncounterView:
 
     # Clicks
 
-    def act(self, action: str) -> None:
-        with LOCK:
-            self._acting = True
-            try:
-                errors = attempted(lambda: self._act(action))
-            finally:
-                self._acting = False
-            self._draw(errors)
-            self.twin.update()
+    def _answered(self, errors: list[Block]) -> None:
+        self._draw(errors)
+        self.twin.update()
 
     def _next(self) -> None:
         typed = self.panel.typed.get("faces", "").strip()
@@ -97,8 +94,6 @@ class EncounterView:
                 raise WodmagicError(self.encounter.loan.party.trouble)
         elif action == "forecast":
             self.outlook = [] if self.outlook else self.what_if.from_here(play)
-        elif action[:1].isdigit():
-            self._pick(action)
         else:
             depth = len(play.earlier)
             try:
@@ -111,17 +106,14 @@ class EncounterView:
                 if len(play.earlier) != depth:
                     self._moved()
 
-    def _pick(self, action: str) -> None:
-        word, _, rest = action.partition(" ")
-        index = number_in(word)
-        picking = self.pickings.get(index)
-        if picking and rest == f"spend@{self.moves}":
-            self.play.spend(index, picking.picked)
-            self._moved()
-        elif picking and not rest.startswith("spend"):
-            verb, _, word = rest.partition(" ")
-            picking.act(verb, word, self.play.offers(self.play.moment.reports[index]))
-            self.pickings = {index: picking}
+    def _picking(self, click: Click) -> tuple[Picking, Any]:
+        index = click.number()
+        self.pickings = {index: self.pickings[index]}
+        return self.pickings[index], self.play.offers(self.play.moment.reports[index])
+
+    def _spend(self, click: Click) -> None:
+        self.play.spend(click.number(), self._picking(click)[0].picked)
+        self._moved()
 
     # Display
 
@@ -130,7 +122,7 @@ class EncounterView:
         offers = self.play.offers(report)
         if not (offers and report.path):
             return report.blocks
-        picking = self.pickings.setdefault(index, Picking(report.path, f"{index} ", str(self.moves)))
+        picking = self.pickings.setdefault(index, Picking(report.path, str(index)))
         wanted = picking.picked or picking.nothing_helps or len(self.play.moment.reports) == 1
         return [*picking.dressed(report.blocks, offers), *(picking.controls(offers) if wanted else ())]
 

@@ -9,6 +9,7 @@ import ipywidgets as widgets
 from ...api.encounters import Encounter
 from ...core import limits
 from ...core.blocks import Block, Button, Buttons, Copy, Line, Section
+from ...core.clicks import Click
 from ...core.sheet import Dial
 from ...engines.budget import BRIEF
 from ...scenes.play import Playthrough
@@ -24,7 +25,7 @@ _CURVE_UP_TO = 12  # combatants and action lines; beyond that a dozen more forec
 class WhatIf:
     def __init__(self, encounter: Encounter, twin: Twin) -> None:
         self.encounter, self.twin = encounter, twin
-        self.panel = Panel(self._clicked)
+        self.panel = Panel({"danger": self._chart_danger})
         self.sliders: dict[str, Any] = {}
         self.level: Any = None
         self.tunings: dict[str, dict[str, int]] = {}  # the sliders that were moved, by foe
@@ -94,8 +95,8 @@ class WhatIf:
                 self._refresh()
                 self.twin.update(soon=True)
 
-    def _clicked(self, action: str) -> None:
-        if self.foes and action == "danger":
+    def _chart_danger(self, _click: Click) -> None:
+        if self.foes:
             self._show(asked=True)
             self.twin.update()
 
@@ -151,7 +152,7 @@ class WhatIf:
         quick = sum(1 + len(getattr(member.sheet, "lines", ())) for member in members) <= _CURVE_UP_TO
         if self._curve[0] != key and not (asked or quick):
             self._curve = None, []
-            return [Buttons([Button(f"Chart the danger by the number of {who}", "danger")])]
+            return [Buttons([Button(f"Chart the danger by the number of {who}", Click("danger"))])]
         if self._curve[0] != key:
             curve: list[Block] = []
             curve += attempted(lambda: curve.extend(self._variant().danger(most, who=who).blocks()))

@@ -8,7 +8,20 @@ from typing import Any, NamedTuple
 
 from ...core.steps import Throw, itself
 from ...fights.fight import BODY, LEFT, STANDING
-from ...fights.moves import Aside, Call, Change, Count, Look, Moves, Pick, Reading, Roll, Tell, chain, shared_chain
+from ...fights.moves import (
+    Aside,
+    Call,
+    Change,
+    HowMany,
+    Look,
+    Moves,
+    Pick,
+    Reading,
+    RollDice,
+    Tell,
+    chain,
+    shared_chain,
+)
 from . import events
 from .actions import Action, ActionList, Attack, Boon, Guard, Harm, Healing
 from .blows import Strike, amounts, striking
@@ -132,7 +145,7 @@ class Acting(Harming[S]):
         reaches_others = isinstance(action.effect, Healing) and not action.on_self
         if action.when_hurt and not reaches_others and not (yield Look(actor, _HURT)):
             return False
-        if action.when_foes > 1 and (yield Count(self.foes(actor), STANDING)) < action.when_foes:
+        if action.when_foes > 1 and (yield HowMany(self.foes(actor), STANDING)) < action.when_foes:
             return False
         if action.repeats and action.number in (yield Look(actor, REPEATING)):
             return False
@@ -275,11 +288,11 @@ class Acting(Harming[S]):
         """Damage and healing are rolled once for all targets."""
         effect = action.effect
         if isinstance(effect, Healing):
-            return Roll(Throw(effect.dice, itself))
+            return RollDice(Throw(effect.dice, itself))
         if not isinstance(effect, Harm):
             return None
-        rolled = yield Roll(amounts(tuple(damage.dice for damage in effect.damage)))
-        yield Tell(events.Used(doer.place.value, action, rolled))
+        rolled = yield RollDice(amounts(tuple(damage.dice for damage in effect.damage)))
+        yield doer.place.tell(events.Used, action, rolled)
         return rolled
 
     @chain
@@ -293,11 +306,11 @@ class Acting(Harming[S]):
             return self._unless_over(doer.side, turn, fell)
         if isinstance(effect, Healing):
             yield Change(target, BODY, healed, (rolled,))
-            yield Tell(events.Healed(doer.place.value, action, target, max(0, rolled)))
+            yield doer.place.tell(events.Healed, action, target, max(0, rolled))
         elif isinstance(effect, Boon):
             boon = effect._replace(name=action.name, holder=doer.holder)
             yield Change(target, STANCE, Stance.with_boon, (boon,))
-            yield Tell(events.Blessed(doer.place.value, target, boon))
+            yield doer.place.tell(events.Blessed, target, boon)
         return turn
 
     def dealt_by(self, doer: Doer, action: Action, harm: Harm) -> Harm:
@@ -318,7 +331,7 @@ class Acting(Harming[S]):
         if blow.guard is not None:
             yield self._react(target, self.sheet(target).all_actions[blow.guard])
         fate = (yield self.hurt(target, blow)) if blow.hit else ""
-        yield Tell(events.Attacked(doer.place.value, action, target, blow))
+        yield doer.place.tell(events.Attacked, action, target, blow)
         if not blow.hit:
             return False, False
         return self._after_hit(doer, action, target, self.after_blow(target, blow, fate), fate == "stands")
@@ -330,7 +343,7 @@ class Acting(Harming[S]):
         dying = doer.sheet.ruthless and (yield Look(target, DYING))
         guards = () if dying or theirs.has(*self.helpless) else (yield self._guards(target))
         swing = Swing(doer, action, action.effect, self.sheet(target), theirs, dying, turn)
-        return Roll(striking(self.strike(swing)._replace(guards=guards)))
+        return RollDice(striking(self.strike(swing)._replace(guards=guards)))
 
     @chain
     def _any_stands(self, among: tuple[int, ...]) -> Moves:
@@ -359,7 +372,7 @@ class Acting(Harming[S]):
     def _ride(self, target: int, rider: Harm) -> Moves:
         if not rider.damage and all(map(self.sheet(target).is_immune, rider.conditions)):
             return False
-        return self.befall(target, rider, (yield Roll(amounts(tuple(damage.dice for damage in rider.damage)))))
+        return self.befall(target, rider, (yield RollDice(amounts(tuple(damage.dice for damage in rider.damage)))))
 
     @chain
     def _react(self, who: int, reaction: Action) -> Moves:

@@ -11,7 +11,7 @@ from ...core.game import Member
 from ...core.rule import Rule
 from ...core.steps import Throw, itself
 from ...fights.fight import BODY, FightRule
-from ...fights.moves import Call, Change, Initiative, Look, Moves, Reading, Roll, Tell, chain
+from ...fights.moves import Call, Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
 from . import events
 from .acting import DYING, Acting, Turn
 from .actions import Action, Condition, Damage, Harm, Save
@@ -109,7 +109,7 @@ class D20Fight(Acting[S]):
     @chain
     def _dying_roll(self, who: int) -> Moves:
         """It returns whether the creature is back on its feet."""
-        result = yield Roll((yield Look(who, _DYING_ROLL)))
+        result = yield RollDice((yield Look(who, _DYING_ROLL)))
         standing = yield Change(who, BODY, _after_dying_roll, (result,), _stands)
         yield Tell(events.DyingRoll(who))
         return standing
@@ -136,7 +136,7 @@ class D20Fight(Acting[S]):
     @chain
     def _recharge(self, who: int, action: Action) -> Moves:
         if (yield Look(who, Reading(KIT, Kit.has_used, (action.number,)))):
-            back = yield Roll(Throw(_D6, _reaches, (action.recharge,)))
+            back = yield RollDice(Throw(_D6, _reaches, (action.recharge,)))
             if back:
                 yield Change(who, KIT, Kit.regained, (action.number,))
             yield Tell(events.Recharged(who, action, back))
@@ -191,7 +191,7 @@ class D20Fight(Acting[S]):
     def suffer(self, who: int, damage: Damage, critical: bool) -> Moves:
         """Roll damage that nothing but resistances can lessen. Its answer is the Blow."""
         part = self.part(self.sheet(who), (yield Look(who, BEARING)), damage)
-        return Roll(dealing((part,), Blow(critical=critical)))
+        return RollDice(dealing((part,), Blow(critical=critical)))
 
     # Beside the turns
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from ...core.steps import Step
 from ...fights.fight import BODY, STANDING, Fight
-from ...fights.moves import Call, Change, Look, Moves, Pick, Reading, Roll, Tell, chain
+from ...fights.moves import Call, Change, Look, Moves, Pick, Reading, RollDice, Tell, chain
 from . import events
 from .actions import Condition, Damage, Harm, Save
 from .blows import Blow, Part
@@ -83,7 +83,7 @@ class Harming(Fight, Generic[S]):
 
     @chain
     def saving_throw(self, who: int, save: Save) -> Moves:
-        return Roll(self.save_roll(self.sheet(who), save, (yield Look(who, BEARING))))
+        return RollDice(self.save_roll(self.sheet(who), save, (yield Look(who, BEARING))))
 
     @chain
     def _first_save(self, who: int, save: Save, inflicts: bool) -> Moves:

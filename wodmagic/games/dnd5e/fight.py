@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ...core.formula import added, replace_dice
 from ...core.steps import Step, Throw, itself
 from ...fights.fight import BODY
-from ...fights.moves import Change, Look, Moves, Reading, Roll, Tell, chain
+from ...fights.moves import Change, Look, Moves, Reading, RollDice, Tell, chain
 from ..d20 import events
 from ..d20.acting import Swing, Turn, healed
 from ..d20.actions import Action, Harm, Save
@@ -124,7 +124,7 @@ class DndShortRest(ShortRest):
             return None
         if not (yield Look(who, Reading(BODY, _wants_hit_die, (dice.sides + dice.bonus,)))):
             return None
-        points = yield Roll(Throw(dice.one(), itself))
+        points = yield RollDice(Throw(dice.one(), itself))
         yield Change(who, KIT, Kit.less_a_hit_die)
         yield Change(who, BODY, healed, (points,))
         yield Tell(events.SpentHitDie(who, max(0, points)))

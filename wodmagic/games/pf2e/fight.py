@@ -7,7 +7,7 @@ from operator import methodcaller
 from ...core.formula import Chain, Formula, Handful
 from ...core.steps import Step
 from ...fights.fight import BODY
-from ...fights.moves import Change, Look, Moves, MoveUp, Reading, Roll, Tell, Turns, chain
+from ...fights.moves import Change, Look, Moves, MoveUp, Reading, RollDice, Tell, Turns, chain
 from ..d20 import events
 from ..d20.acting import Swing, Turn
 from ..d20.actions import Action, Condition, Damage, Harm, Save
@@ -165,7 +165,7 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
 
     @chain
     def _flat_check(self, who: int, key: str) -> Moves:
-        ended = (yield Roll(outcome_of_trying(Luck(), 0, PERSISTENT_DC, reached))) in PASSED
+        ended = (yield RollDice(outcome_of_trying(Luck(), 0, PERSISTENT_DC, reached))) in PASSED
         if ended:
             yield Change(who, STANCE, Stance.without, (key,))
         yield Tell(events.ShookOff(who, key, "", ended))

@@ -20,7 +20,7 @@ def faces(path: Path, places: Sequence[int]) -> list[Face]:
         die = tally_of([path.dice[place]])
         if die.successes:
             return "pair" if place in paired else "success"
-        return "one" if die.hunger_one or die.desperate_one or die.raging else "miss"
+        return "one" if die.hunger_one or die.desperate_ones or die.raging else "miss"
 
     return [Face(path.dice[place], mark(place), place) for place in places]
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...core.effects import Amount
+from ...core.effects import Amount, Applied
 from ...core.errors import WodmagicError, either
 from ...core.fields import fields_of, flag
 from ...fights.fight import BODY, Routine
@@ -56,7 +56,7 @@ class Takes(OnTrack):
     unhalved: bool = flag("superficial damage that is marked in full")
     lethal: bool = flag("aggravated to a mortal or a hunter")
 
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def aftermath(self, end: Applied, *states: State) -> tuple[State, ...]:
         if self.hunger or self.stains:
             return (self.shifted(states[0], end.total),)
         if self.meets_armor(states[0]):
@@ -77,7 +77,7 @@ class Heals(OnTrack):
     names = ("heals", "heal")
     example = "Mara heals 2 willpower"
 
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def aftermath(self, end: Applied, *states: State) -> tuple[State, ...]:
         if self.hunger or self.stains:
             return (self.shifted(states[0], -end.total),)
         return (states[0].healed(end.total, self.aggravated, self.track),)

@@ -12,8 +12,10 @@ from ...core.game import Member
 from ...core.steps import Play, Step
 from ...fights.fight import BODY, STANDING, Fight, FightRule
 from ...fights.moves import Aside, Change, Look, Moves, Pick, Reading, Roll, Tell, chain, shared_chain
-from .rules import Pool, State, boxes_marked
+from .rules.pool import Pool
+from .rules.state import State, boxes_marked
 from .sheet import DarkSheet
+from .shortcuts import count_of
 
 AIM = 1
 
@@ -81,7 +83,7 @@ def _pool(role: str, size: int, footing: Footing, fewer: int = 0) -> Pool:
 
 
 def _exchange(pools: tuple[Pool, Pool], weapons: tuple[Weapon, Weapon | None], ties: str) -> Step:
-    return Play(pools[0].successes("actor"), _answered, (pools[1].successes("defender"), weapons, ties))
+    return Play(count_of(pools[0], "actor"), _answered, (count_of(pools[1], "defender"), weapons, ties))
 
 
 def _answered(defence: Step, weapons: tuple[Weapon, Weapon | None], ties: str, successes: int) -> Step:

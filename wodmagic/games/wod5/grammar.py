@@ -9,7 +9,10 @@ from ...syntax.notation import only_d10s, starts_with_dice
 from ...syntax.options import options_of
 from ...syntax.phrase import PhraseReader
 from ...syntax.terms import NUMERIC, TermReader
-from .rules import Contest, Pool, Test
+from .rolls import ContestRoll, TestRoll
+from .rules.contest import Contest
+from .rules.pool import Pool
+from .rules.test import Test
 
 _POOL_OPTIONS = {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}
 _GAMES = ("v5", "w5", "wod5", "vtm5", "vtm", "wta5", "htr5")
@@ -40,7 +43,7 @@ def _shape(reader: PhraseReader) -> type[Test | Contest] | None:
     opposed_pools = "vs" in met and cursor.plain.lower().count("d10") > 1
     if starts_with_dice(cursor) and not (only_d10s(cursor) and (opposed_pools or met & _POOL_OPTIONS)):
         return None
-    return Contest if "vs" in met else Test
+    return ContestRoll if "vs" in met else TestRoll
 
 
 @reads(Pool)

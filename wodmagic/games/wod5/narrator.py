@@ -13,7 +13,8 @@ from ...fights.fight import Fight, Routine
 from ...fights.played import Report, Told
 from .controls import controls
 from .fight import Bout, Wound
-from .rules import Contest, State
+from .rolls import ContestRoll
+from .rules import State
 from .rules.state import MOST_SPECIAL
 from .telling import NOTABLE, ContestTelling, PoolTelling
 
@@ -62,7 +63,7 @@ class DarkNarrator(Narrator):
         options = {"fullwillpower": routine.members[0].options.get("fullwillpower", "blocks")}
         attack, answer = (replace(pool, **options) for pool in bout.pools)  # type: ignore[arg-type]
         given = {field.name: getattr(attack, field.name) for field in fields(attack)}
-        contest = replace(Contest(**given), vs=answer, ties=routine.rule.ties)
+        contest = replace(ContestRoll(**given), vs=answer, ties=routine.rule.ties)
         path = walk(contest.start(), GivenFaces([]), lying=told.dice)
         a, b = routine.members[bout.attacker].name, routine.members[bout.target].name
         track = "" if routine.deadly else " Willpower"

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ...core.blocks import Block, DiceRow, Face, plural
 from ...core.path import Path
 from ...core.telling import AmountTelling, Telling, tells
@@ -29,7 +27,7 @@ class FeedingTelling(AmountTelling[Feeds]):
 class RousingTelling(Telling[Rousing]):
     hoped = "no more Hunger"
 
-    def in_a_sentence(self, outcome: Any) -> str:
+    def in_a_sentence(self, outcome: str) -> str:
         return "failing a check"
 
     def _after(self, path: Path) -> State:

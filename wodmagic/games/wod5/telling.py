@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ...core.blocks import Block, DiceRow, Gauge, Tone, plural, successes, worded
 from ...core.path import Path
@@ -10,14 +10,15 @@ from ...core.telling import GUIDES, AmountTelling, Telling, tells
 from . import dice_words
 from .dice_words import check_row, explained, spelled_sum
 from .effects import OnTrack, Takes
-from .rules import Contest, Extended, Frenzy, Pool, Remorse, Test
-from .rules.checks import FromSheet, OneDie
-from .rules.extended import Attempt, Gain
-from .rules.pool import UNHUNGRY
+from .rules.checks import Frenzy, FromSheet, OneDie, Remorse
+from .rules.contest import Contest
+from .rules.extended import Attempt, Extended, Gain
+from .rules.pool import UNHUNGRY, Pool
 from .rules.state import MOST_SPECIAL, State, boxes_marked
 from .rules.tally import WINS, score, tally_of, thrown_by
+from .rules.test import Test
 from .rules.willpower import Verdict
-from .sheet import DISCIPLINES
+from .sheet import DISCIPLINES, DarkSheet
 
 NOTABLE = ("messy_critical", "overreach", "bestial_failure", "brutal_failure", "despair")
 P = TypeVar("P", bound=Pool)
@@ -41,13 +42,7 @@ class PoolTelling(Telling[P]):
 
     def described(self) -> str:
         """`Dexterity 3 + Larceny 2 + specialty 1 = 6 dice, 2 of them Hunger`."""
-        extras = (
-            ("specialty", self.rule.specialty),
-            ("Blood Surge", self.rule.surging()),
-            ("Blood Potency", self.rule.empowered()),
-            ("Impaired", self.rule.impaired()),
-        )
-        parts = [(term.name, term.value * term.sign) for term in self.rule.pool] + [part for part in extras if part[1]]
+        parts = [(term.name, term.value * term.sign) for term in self.rule.parts()]
         regular, kind, special = self.rule.dice()
         size = plural(regular if kind == "desperation" else regular + special, "die", "dice")
         text = spelled_sum(parts) + " = " + size if len(parts) > 1 or parts[0][0] else size
@@ -59,7 +54,7 @@ class PoolTelling(Telling[P]):
             )
         return text
 
-    def in_a_sentence(self, outcome: Any) -> str:
+    def in_a_sentence(self, outcome: str) -> str:
         return _in_a_sentence(self.called(outcome))
 
     def working(self, path: Path) -> str:
@@ -88,7 +83,7 @@ class PoolTelling(Telling[P]):
             return ["Rage is added to the pool here. For Rage dice, leave out the `+` before it."]
         return []
 
-    def reminders(self, name: str, sheet: Any) -> list[str]:
+    def reminders(self, name: str, sheet: DarkSheet) -> list[str]:
         used = {term.key for term in self.rule.pool}
         fitting = [specialty for skill, specialty in sheet.specialties if skill in used]
         said = []
@@ -103,8 +98,8 @@ class PoolTelling(Telling[P]):
 
 @tells(Test)
 class TestTelling(PoolTelling[Test]):
-    def headline(self, outcome: Any) -> str:
-        return super().headline(outcome) if self.rule.judged else successes(outcome)
+    def headline(self, outcome: str) -> str:
+        return super().headline(outcome) if self.rule.judged else successes(int(outcome))
 
     def why(self, path: Path) -> str:
         if self.rule.judged:
@@ -190,7 +185,7 @@ class ExtendedTelling(PoolTelling[Extended]):
     watch = ("done", "under way")
     hoped = "finishing"
 
-    def in_a_sentence(self, outcome: Any) -> str:
+    def in_a_sentence(self, outcome: str) -> str:
         return "running out of time"
 
     def why(self, path: Path) -> str:
@@ -219,7 +214,7 @@ class ExtendedTelling(PoolTelling[Extended]):
 class OneDieTelling(Telling[OneDie]):
     hoped = "passing"
 
-    def in_a_sentence(self, outcome: Any) -> str:
+    def in_a_sentence(self, outcome: str) -> str:
         return "failing"
 
     def why(self, path: Path) -> str:
@@ -254,11 +249,11 @@ class FrenzyTelling(SheetCheckTelling[Frenzy]):
     sums = ("resists", "frenzies")
     hoped, plain = "resisting", ("win", "failure")
 
-    def in_a_sentence(self, outcome: Any) -> str:
+    def in_a_sentence(self, outcome: str) -> str:
         return _in_a_sentence(self.called(outcome))
 
-    def headline(self, outcome: Any) -> str:
-        return super().headline(outcome) if self.rule.judged else successes(outcome)
+    def headline(self, outcome: str) -> str:
+        return super().headline(outcome) if self.rule.judged else successes(int(outcome))
 
     def why(self, path: Path) -> str:
         working = dice_words.working(path.dice, False)

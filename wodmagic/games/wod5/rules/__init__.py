@@ -1,24 +1,8 @@
-"""The rules of the 5th edition."""
+"""The rules of World of Darkness 5, to be read beside the book.
 
-from .checks import Frenzy, RageCheck, Remorse, Rouse
-from .contest import Contest
-from .extended import Extended
-from .pool import Pool
-from .state import KINDS, SPECIAL, State, Track, boxes_marked
-from .test import Test
+Start with `tally` (what the dice say), `pool` and `test`. What only makes the odds quick is in the folder above.
+"""
 
-__all__ = [
-    "KINDS",
-    "SPECIAL",
-    "State",
-    "Contest",
-    "Extended",
-    "Frenzy",
-    "Pool",
-    "RageCheck",
-    "Remorse",
-    "Rouse",
-    "Test",
-    "Track",
-    "boxes_marked",
-]
+from .state import State, Track
+
+__all__ = ["State", "Track"]

@@ -4,22 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ....core import limits
 from ....core.errors import WodmagicError
 from ....core.fields import Term, field, fields_of, flag, number, total
 from ....core.rule import Rule, register
 from ....core.steps import Step, Throw
+from ..folding import hand_of
 from . import rousing
+from .base import DarkRule
 from .pool import difficulty_field
-from .tally import Tally, hand_of
+from .state import State
+from .tally import Tally
 from .willpower import Stakes, settle
 
 
 @dataclass(frozen=True)
-class OneDie(Rule):
-    game = "wod5"
+class OneDie(DarkRule):
     outcomes = ("win", "failure")
     favourable = ("win",)
     special: ClassVar[str]
@@ -31,12 +33,12 @@ class OneDie(Rule):
     def start(self) -> Step:
         return rousing.check(1 + self.reroll, _passed)
 
-    def played_by(self, *states: Any) -> Rule:
+    def played_by(self, *states: State) -> Rule:
         if states[0].special != self.special:
             raise WodmagicError(f"This character has no {self.special.title()}. Add `{self.special} 1` to the sheet.")
         return replace(self, level=states[0].special_dice)
 
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def aftermath(self, end: str, *states: State) -> tuple[State, ...]:
         return (states[0].shifted(self.special, self.change * (end == "failure")),)
 
 
@@ -65,10 +67,9 @@ class RageCheck(OneDie):
 
 
 @dataclass(frozen=True)
-class FromSheet(Rule):
+class FromSheet(DarkRule):
     """A check whose pool comes from traits, typed or read from the character."""
 
-    game = "wod5"
     traits: ClassVar[tuple[str, ...]]
 
     def check(self) -> None:
@@ -76,7 +77,7 @@ class FromSheet(Rule):
             if getattr(self, trait) is None and fields_of(type(self))[trait].needed:
                 raise WodmagicError(f"This check needs `{trait}`, typed or on the sheet: `{self.example}`.")
 
-    def played_by(self, *states: Any) -> Rule:
+    def played_by(self, *states: State) -> Rule:
         return replace(self, **{key: states[0].rating(key) for key in self.traits if getattr(self, key) is None})
 
     def size(self) -> int:
@@ -106,14 +107,15 @@ class Remorse(FromSheet):
     def size(self) -> int:
         return max(1, 10 - (self.humanity or 0) - (self.stains or 0))
 
-    def obstacle(self, states: Sequence[Any]) -> str:
+    def obstacle(self, states: Sequence[State]) -> str:
         stains = states[0].stains if self.stains is None else self.stains
-        return "" if stains else "There are no Stains to feel Remorse for. Give some first, as in `takes 2 stains`."
+        spotless = "There are no Stains to feel Remorse for. Give some first, as in `takes 2 stains`."
+        return super().obstacle(states) or ("" if stains else spotless)
 
     def start(self) -> Step:
         return Throw(hand_of(self.size()), _repented)
 
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def aftermath(self, end: Conscience, *states: State) -> tuple[State, ...]:
         humanity = states[0].humanity
         if humanity and end.outcome == "failure":
             humanity -= 1
@@ -151,7 +153,7 @@ class Frenzy(FromSheet):
         if self.size() > limits.POOL:
             raise WodmagicError(f"A pool holds at most {limits.POOL} dice, and this one has {self.size():,}.")
 
-    def played_by(self, *states: Any) -> Rule:
+    def played_by(self, *states: State) -> Rule:
         if states[0].special not in ("hunger", "rage"):
             raise WodmagicError("Only a vampire or a werewolf can frenzy. Add the kind to the cast line.")
         return super().played_by(*states)

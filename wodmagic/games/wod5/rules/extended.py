@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ....core import limits
 from ....core.errors import WodmagicError
 from ....core.fields import choice, field, number
-from ....core.path import Path
-from ....core.rule import Offer, register
 from ....core.steps import ROUNDS, Play, Step, Tick
 from .pool import Pool, difficulty_field, paid
 from .state import MOST_SPECIAL, State
@@ -46,7 +44,6 @@ def _gain(verdict: Verdict) -> Gain:
     return Gain(verdict.successes if verdict.outcome in WINS else None, verdict.spent, verdict.hungrier)
 
 
-@register
 @dataclass(frozen=True)
 class Extended(Pool):
     """An extended test: each won roll adds all its successes, and each lost one brings the setback."""
@@ -100,7 +97,7 @@ class Extended(Pool):
 
     def _after(self, work: Work, gain: Gain) -> Work:
         left = None if work.rolls_left is None else work.rolls_left - 1
-        state = paid(work.state, gain.spent, gain.hungrier) or work.state
+        state = paid(work.state, gain.spent, gain.hungrier)
         if gain.successes is not None:
             return Work(work.successes + gain.successes, work.need, left, state)
         kept = 0 if self.setback == "reset" else work.successes
@@ -111,16 +108,5 @@ class Extended(Pool):
         if self.setback == "harder" and self.within is None:
             raise WodmagicError("`setback harder` could go on for ever. Add a limit, such as `within 5`.")
 
-    def work(self) -> float:
-        rolls = self.within or 1
-        states = min(self.need, rolls * self.size()) * rolls * (rolls / 4 if self.setback == "harder" else 1)
-        return states * (self.size() + 3) * 2
-
-    def throws(self) -> float:
-        return self.size() * min(self.within or limits.THROWN, 1 + 2 * self.need / self.size())
-
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def aftermath(self, end: Finish, *states: State | None) -> tuple[State, ...]:  # type: ignore[override]
         return (end.state,)
-
-    def offers(self, path: Path) -> list[Offer]:
-        raise WodmagicError("An extended test cannot be rerolled afterwards. Add `willpower` to its phrase.")

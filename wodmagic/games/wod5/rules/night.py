@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
-from ....core.effects import Amount
+from ....core.effects import Amount, Applied
 from ....core.errors import WodmagicError
 from ....core.fields import flag
 from ....core.rule import Rule
 from ....core.steps import Step
 from . import rousing
-from .state import MOST_SPECIAL, State
+from .base import DarkRule, helpless
+from .state import MOST_SPECIAL, NOBODY, State
 
 MENDED = (1, 1, 2, 2, 3, 3, 3, 3, 4, 4, 5)  # superficial boxes, by Blood Potency
 
@@ -37,7 +38,10 @@ class Feeds(Amount):
         super().check()
         _needs_hunger(self, self.state)
 
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def obstacle(self, states: Sequence[State]) -> str:
+        return helpless(states)
+
+    def aftermath(self, end: Applied, *states: State) -> tuple[State, ...]:
         return (states[0].fed(end.total, self.kill),)
 
 
@@ -47,15 +51,14 @@ class Roused(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rousing(Rule):
+class Rousing(DarkRule):
     """Rouse checks that are all thrown, and what they pay for. A failure at Hunger 5 is torpor."""
 
-    game = "wod5"
     outcomes: ClassVar[tuple[str, ...]] = ("win", "failure")
     favourable: ClassVar[tuple[str, ...]] = ("win",)
     endangers = True
 
-    state: Any = None
+    state: State = NOBODY
 
     def checks(self) -> int:
         return 1
@@ -66,17 +69,14 @@ class Rousing(Rule):
     def start(self) -> Step:
         return _roused(self.checks(), 0, True)
 
-    def played_by(self, *states: Any) -> Rule:
+    def played_by(self, *states: State) -> Rule:
         return replace(self, state=states[0])
 
     def check(self) -> None:
-        if self.state is None:
+        if not self.state.kind:
             raise WodmagicError(f"`{self.names[0]}` needs a character of a cast: `{self.example}`.")
 
-    def obstacle(self, states: Sequence[Any]) -> str:
-        return "This character is dead or in torpor. Heal some aggravated damage first." if states[0].dead else ""
-
-    def aftermath(self, end: Any, *states: Any) -> tuple[Any, ...]:
+    def aftermath(self, end: Roused, *states: State) -> tuple[State, ...]:
         state = self.gained(states[0])
         if not end.failures:
             return (state,)
@@ -116,8 +116,12 @@ class Mend(Rousing):
 
     aggravated: bool = flag("one aggravated box, for three Rouse checks", aliases=("agg", "aggro"))
 
+    def _needed(self, state: State) -> bool:
+        """With nothing to mend, nothing is paid."""
+        return bool(state.health and (state.health.aggravated if self.aggravated else state.health.superficial))
+
     def checks(self) -> int:
-        if self.state.bleeds:
+        if self.state.bleeds or not self._needed(self.state):
             return 0
         return 3 if self.aggravated else 1
 
@@ -133,10 +137,11 @@ class Mend(Rousing):
         if self.state.kind == "werewolf" or (self.state.bleeds and self.aggravated):
             raise WodmagicError(f"A {self.state.kind} does not mend so. Write `heals 1`, with `aggravated` if it is.")
 
-    def runs(self, states: Sequence[Any], endangered: bool) -> bool:
+    def runs(self, states: Sequence[State], endangered: bool) -> bool:
         return not states[0].dead
 
-    def obstacle(self, states: Sequence[Any]) -> str:
-        if not states[0].bleeds and states[0].special_dice == MOST_SPECIAL:
+    def obstacle(self, states: Sequence[State]) -> str:
+        state = states[0]
+        if not (state.dead or state.bleeds) and state.special_dice == MOST_SPECIAL and self._needed(state):
             return f"Nobody can mend at Hunger {MOST_SPECIAL}. Feed first."
         return super().obstacle(states)

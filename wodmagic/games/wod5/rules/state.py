@@ -59,11 +59,16 @@ class State(NamedTuple):
     stamina: int | None = None
     armor: int = 0
     fell: bool = False  # has been out at some point
+    destroyed: bool = False  # a vampire's Final Death
 
     @property
     def dead(self) -> bool:
         """Torpor counts."""
         return self.health is not None and self.health.ruined
+
+    @property
+    def torpor(self) -> bool:
+        return self.dead and self.kind == "vampire" and not self.destroyed
 
     @property
     def standing(self) -> bool:

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ....core.errors import WodmagicError
-from ....core.path import Path
-from ....core.rule import Offer, register
 from ....core.steps import Step
 from .pool import Pool, difficulty_field
-from .willpower import PAID, Stakes
 
 
-@register
 @dataclass(frozen=True)
 class Test(Pool):
-    """A 5th edition test: each 6 or more is a success, and each pair of 10s is worth four."""
+    """A World of Darkness 5 test: each 6 or more is a success, and each pair of 10s is worth four."""
 
     __test__ = False
     names = ("test",)
@@ -27,9 +23,6 @@ class Test(Pool):
     def start(self) -> Step:
         return self.against(self.difficulty)
 
-    def outline(self, alone: bool) -> Step:
-        return self.start() if self.difficulty is None else self.outcome_against(self.difficulty, alone=alone)
-
     @property
     def judged(self) -> bool:
         return self.difficulty is not None
@@ -38,10 +31,3 @@ class Test(Pool):
         super().check()
         if self.willpower and self.difficulty is None:
             raise WodmagicError("`willpower` needs a goal. Add a difficulty (`diff 3`) or an opponent (`vs 5`).")
-
-    def work(self) -> float:
-        counted = 2 * self.size() if self.difficulty is None or self.willpower == "clean" else self.difficulty + 10
-        return super().work() * min(1, counted / self.size() / 1.5)
-
-    def offers(self, path: Path) -> list[Offer]:
-        return self.offer(path, Stakes(self.difficulty, self.damage), replace(self, willpower=PAID))

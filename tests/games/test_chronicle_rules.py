@@ -97,3 +97,16 @@ def test_an_extended_test_of_one_roll_is_the_lone_test(options):
 
 def test_a_botch_loses_all_that_was_gathered():
     assert roll("extended classic 2 need 3 within 3", dice=[6, 7, 1, 2, 8, 9]).successes == 2
+
+
+@pytest.mark.parametrize("phrase", ["feeds 2", "charisma+dominate diff 2", "rouse", "frenzy diff 2", "mend", "wakes"])
+def test_a_vampire_in_torpor_neither_rolls_nor_feeds(phrase):
+    with pytest.raises(WodmagicError, match="in torpor"):
+        encounter(f"{MARA}, hunger 3, aggravated damage 8").roll(f"Mara {phrase}")
+
+
+@pytest.mark.parametrize(("marks", "phrase"), [("aggravated damage 1", "mend"), ("superficial damage 1", "mend agg")])
+def test_mending_nothing_costs_nothing(marks, phrase):
+    night = encounter(f"{MARA}, hunger 3, {marks}")
+    assert night.roll(f"Mara {phrase}").dice == ()
+    assert (night.cast["Mara"].hunger, night.cast["Mara"].health) == (3, 7)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
-from .blocks import Block, Gauge, Tracker, public_api, worded
+from .advice import Comparison, Yardstick
+from .blocks import Block, Gauge, Tracker, worded
 from .fields import Field
 from .rule import Rule
 from .sheet import Sheet
@@ -40,6 +41,26 @@ class Narrator:
         return None
 
 
+class Adviser:
+    """What a game adds to a forecast."""
+
+    # The kinds of `dead` that it tells apart: an attribute of its states, and what befalls one, as "dies" does.
+    fates: ClassVar[Mapping[str, str]] = {}
+
+    def comparisons(
+        self, members: Sequence[Member], rules: Sequence[Rule], options: Mapping[str, str]
+    ) -> list[Comparison]:
+        """For a scene with this cast, these steps' rules and these rule options."""
+        return []
+
+    def decisive(self, member: Member) -> list[str]:
+        """What is not counted, and could turn a fight for this character's side."""
+        return []
+
+    def yardstick(self, party: Sequence[Member], foes: Sequence[Member]) -> Yardstick | None:
+        return None
+
+
 class Library(Protocol):
     """The characters that come with a game, for `like`."""
 
@@ -68,6 +89,7 @@ class Game:
     sheet: type[Sheet]
     fight: Callable[..., Any]  # makes a Fight of its rule and its two sides
     narrator: Narrator = field(default_factory=Narrator)
+    adviser: Adviser = field(default_factory=Adviser)
     aliases: tuple[str, ...] = ()
     effects: tuple[type[Rule], ...] = ()  # its own `takes`, `heals` and the like
     interludes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # Routines for the whole cast
@@ -115,7 +137,6 @@ GAMES: dict[str, Game] = {}
 
 
 def _named(name: str) -> Game:
-    public_api()
     return GAMES[name]
 
 
@@ -138,3 +159,7 @@ def all_settings() -> dict[str, Field]:
 
 def is_track(name: str) -> bool:
     return any(name in game.tracks for game in GAMES.values())
+
+
+def is_fate(name: str) -> bool:
+    return any(name in game.adviser.fates for game in GAMES.values())

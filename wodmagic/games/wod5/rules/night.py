@@ -116,12 +116,10 @@ class Mend(Rousing):
 
     aggravated: bool = flag("one aggravated box, for three Rouse checks", aliases=("agg", "aggro"))
 
-    def _needed(self, state: State) -> bool:
-        """With nothing to mend, nothing is paid."""
-        return bool(state.health and (state.health.aggravated if self.aggravated else state.health.superficial))
-
     def checks(self) -> int:
-        if self.state.bleeds or not self._needed(self.state):
+        health = self.state.health
+        damage = health and (health.aggravated if self.aggravated else health.superficial)
+        if self.state.bleeds or not damage:
             return 0
         return 3 if self.aggravated else 1
 
@@ -142,6 +140,6 @@ class Mend(Rousing):
 
     def obstacle(self, states: Sequence[State]) -> str:
         state = states[0]
-        if not (state.dead or state.bleeds) and state.special_dice == MOST_SPECIAL and self._needed(state):
+        if not (state.dead or state.bleeds) and state.special_dice == MOST_SPECIAL:
             return f"Nobody can mend at Hunger {MOST_SPECIAL}. Feed first."
         return super().obstacle(states)

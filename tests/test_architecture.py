@@ -125,8 +125,6 @@ print(*sorted({"IPython", "ipywidgets", "anywidget", "numpy", "nbformat"} & set(
 def test_only_the_package_and_the_games_folder_import_by_name():
     """Such an import would get past the tests above."""
     dynamic = re.compile(r"import_module|__import__|importlib\.util|sys\.modules\[")
-        r"importlib(?!\.(resources|metadata))(?! import (resources|metadata))|__import__|sys\.modules\["
-    )
     found = {module(file) for file in FILES if dynamic.search(file.read_text("utf-8"))}
     assert found == {"wodmagic", "wodmagic.games"}
 

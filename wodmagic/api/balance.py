@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from ..core.errors import WodmagicError
 from ..scenes.forecast import Forecast
+
+NEAR = 0.05
 
 
 def victory_over(foe: str, forecast: Forecast) -> float:
@@ -20,9 +22,27 @@ def victory_over(foe: str, forecast: Forecast) -> float:
     )
 
 
-def nearest(chance_at: Callable[[int], float], wanted: float, start: int, low: int, high: int) -> tuple[int, float]:
-    """The whole number whose chance comes nearest, and that chance. The chance falls as the number grows."""
+def tuned(
+    chance_at: Callable[[int, int], float],
+    wanted: float,
+    own: tuple[int, int],
+    counts: tuple[int, int],
+    healths: tuple[int, int],
+) -> tuple[int, int, float]:
+    """The number of foes and then the health, each within its bounds, that come nearest, and their chance."""
     chance = cache(chance_at)
+    foes, reached = _nearest(lambda number: chance(number, own[1]), wanted, own[0], *counts)
+    best = foes, *_nearest(partial(chance, foes), wanted, own[1], *healths)
+    # Where health cannot make up the difference, it may from the number on the other side.
+    other = foes + 1 if reached > wanted else foes - 1
+    if abs(best[2] - wanted) > NEAR and counts[0] <= other <= counts[1]:
+        second = other, *_nearest(partial(chance, other), wanted, own[1], *healths)
+        return min(best, second, key=lambda each: abs(each[2] - wanted))
+    return best
+
+
+def _nearest(chance: Callable[[int], float], wanted: float, start: int, low: int, high: int) -> tuple[int, float]:
+    """The whole number whose chance comes nearest, and that chance. The chance falls as the number grows."""
     easy = hard = max(low, min(high, start))
     while chance(hard) > wanted and hard < high:
         easy, hard = hard, min(high, 2 * hard)

@@ -5,17 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from ..core import limits
-from ..core.blocks import Block, Line, Showable, Title, mistake, not_counted
+from ..core.blocks import Block, Line, Section, Showable, Title, mistake
 from ..core.errors import TooLarge, WodmagicError, either
 from ..core.sheet import Dial, Entries
-from ..engines.budget import FULL, uncollected, within_budget
 from ..engines.faces import checked_seed
 from ..scenes.cast import Cast
-from ..scenes.exact import exact_forecast
-from ..scenes.forecast import Danger, Forecast
+from ..scenes.danger import Danger
+from ..scenes.forecast import Forecast
+from ..scenes.forecasting import EXACT, SAMPLED, Effort, forecast_of, quick
+from ..scenes.left_out import bias, left_out
 from ..scenes.play import Playthrough
 from ..scenes.reasons import Reasons
 from ..scenes.scene import Scene, Situation, usual_trials
@@ -25,22 +27,22 @@ from ..syntax.lines import logical_lines
 from ..syntax.phrase import Scope
 from ..syntax.sources import Sources
 from ..syntax.words import fold
-from .balance import nearest, victory_over
+from .balance import NEAR, tuned, victory_over
 from .chances import odds_of
 from .house import phrases_of
 from .party import Loan
 from .rolling import roll_phrases
 
-_SAMPLED = 0.7 * FULL  # the work that a simulation may take unless its trials are given
-EXACT = 0.75 * FULL  # the work that an exact forecast may take, which leaves time to simulate if it fails
-
-
-_MOST_BALANCED, _NEAR = 40, 0.05
+_MOST_BALANCED = 40
 
 
 def encounter(text: str, *, seed: int | None = None) -> Encounter:
     """Read a scene or a fight. `seed` overrides the text's own."""
     return Encounter(text, seed)
+
+
+def _scene_of(text: str, options: Mapping[str, str]) -> Scene:
+    return read_encounter(text, options=options).scene
 
 
 class Encounter(Showable):
@@ -94,56 +96,56 @@ class Encounter(Showable):
         """Let the party's characters go on as they now stand in `cast`."""
         self.playthrough(self.cast, self.seed).keep()
 
+    def _bare_text(self) -> list[str]:
+        """The cast and the steps, which need no file, variable or party."""
+        spans = {at for _, span in self._written.groups for at in span}
+        rest = [line.text for line in logical_lines(self._written.lines) if line.span.start not in spans]
+        return [
+            self.scene.cast_text,
+            *(each for each in rest if not (each.startswith("%%encounter") or is_setting(each))),
+        ]
+
     def whole_text(self) -> str:
         """A text that needs no file, variable or party, and no setting of the notebook."""
-        scene, spans = self.scene, {at for _, span in self._written.groups for at in span}
-        rest = [line.text for line in logical_lines(self._written.lines) if line.span.start not in spans]
-        steps = [line for line in rest if not line.startswith("%%encounter") and not is_setting(line)]
+        scene = self.scene
         options = [f"{name} {value}" for name, value in scene.options.items() if name in scene.game.settings]
         trials = [f"trials {scene.trials}"] if scene.trials else []
-        return "\n".join(
-            [f"%%encounter {scene.title.replace('#', '')}".strip(), *options, *trials, scene.cast_text, *steps]
-        )
+        return "\n".join([f"%%encounter {scene.title.replace('#', '')}".strip(), *options, *trials, *self._bare_text()])
 
     def forecast(self, trials: int | None = None) -> Forecast:
         """Exact where the states fit a budget. Otherwise, or when `trials` is given, simulated."""
         trials = self.scene.trials if trials is None else limits.whole(trials, "trials", 1, limits.TRIALS)
         return self._explained(self.forecast_from(self.scene.beginning(), trials))
 
+    def first_look(self) -> Forecast:
+        """A forecast from a small budget, unless the text asks for its trials."""
+        scene = self.scene
+        if scene.trials:
+            return self.forecast()
+        return self._explained(forecast_of(scene, scene.beginning(), checked_seed(self.seed), quick(scene)))
+
     def _explained(self, forecast: Forecast) -> Forecast:
-        forecast.reasons = Reasons(self.scene, checked_seed(self.seed))
+        reread = partial(_scene_of, "\n".join(self._bare_text()))
+        forecast.reasons = Reasons(self.scene, checked_seed(self.seed), reread)
         return forecast
 
     def forecast_blocks(self) -> list[Block]:
         """For display, which waits a third as long for an exact forecast."""
         scene = self.scene
-        return (
-            self._explained(self.forecast_from(scene.beginning(), scene.trials, EXACT / 3)).blocks()
-            if scene.steps
-            else not_counted(scene.unused)
-        )
+        if not scene.steps:
+            return left_out(scene)
+        return self._explained(self.forecast_from(scene.beginning(), scene.trials, EXACT / 3)).blocks()
 
-    def forecast_from(
-        self,
-        start: Situation,
-        trials: int | None,
-        budget: float = EXACT,
-        share: int = 1,
-        scene: Scene | None = None,
-    ) -> Forecast:
+    def forecast_from(self, start: Situation, trials: int | None, budget: float = EXACT, share: int = 1) -> Forecast:
         """A simulation without `trials` makes the usual number, divided by `share`."""
-        scene = scene or self.scene
-        number, seed = trials or usual_trials(scene) // share, checked_seed(self.seed)
-        sampled = _Sampled(scene, start, number, seed, None if trials else _SAMPLED / share)
-        if trials is None and budget:
-            with suppress(TooLarge), uncollected():
-                return within_budget(lambda meter: exact_forecast(scene, start, meter, sampled), budget)
-        return sampled()
+        usual = Effort(budget, usual_trials(self.scene) // share, SAMPLED / share)
+        return forecast_of(self.scene, start, checked_seed(self.seed), Effort(0, trials, None) if trials else usual)
 
-    def forecast_from_here(self, scene: Scene, now: Situation) -> Forecast:
+    def blocks_from_here(self, scene: Scene, now: Situation) -> list[Block]:
         """Who fell earlier and is up again has not fallen, as far as this goes."""
         start = now._replace(states=tuple(state.afresh() for state in now.states), orders=(), midway=True)
-        return self.forecast_from(start, None, EXACT / 3, scene=scene)
+        title, *rest = forecast_of(scene, start, checked_seed(self.seed), quick(scene)).summary()
+        return [Section([title._replace(text="Forecast from here"), *rest])]
 
     @property
     def ignored(self) -> tuple[str, ...]:
@@ -188,14 +190,33 @@ class Encounter(Showable):
         changed = {} if level is None else self._at_level(level)
         if level is None or (foes, attack, health, who) != (None,) * 4:
             group = self.foe(who)
+            if foes is not None and not limits.whole(foes, "foes", 0, limits.COMBATANTS):
+                return self._rewritten(changed)._without(group.name)
             changed[group.name] = self._tuned(group, foes, attack, health)
-        lines = list(self._written.lines)
+        return self._rewritten(changed)
+
+    def _rewritten(self, changed: Mapping[str, Group | None], lines: list[str] | None = None) -> Encounter:
+        """With other cast lines for these groups, or none. `lines` take the place of its own, one for one."""
+        lines = list(lines or self._written.lines)
         spans = {span for group, span in self._written.groups if group.name in changed}
         for span in sorted(spans, key=lambda span: -span.start):
-            lines[span.start : span.stop] = [
-                changed.get(each.name, each).spelled() for each, where in self._written.groups if where == span
-            ]
+            groups = [changed.get(each.name, each) for each, where in self._written.groups if where == span]
+            lines[span.start : span.stop] = [each.spelled() for each in groups if each]
         return Encounter("\n".join(lines), self.seed, self.scene.title, self.scene.options, 1, self._sources)
+
+    def _without(self, foe: str) -> Encounter:
+        """It also leaves the sides that list it among others."""
+        name, joint = rf"{re.escape(foe)}(?: \d+)?", r"\s*(?:[,+&]|\band\b)\s*"
+        last = rf"{joint}{name}(?=\s*(?:$|[,+&#]|(?:and|vs|versus|against|within|target|ties)\b))"
+        listed = re.compile(rf"{last}|(?<!\w){name}{joint}", re.IGNORECASE)
+        cast = {at for _, span in self._written.groups for at in span}
+        lines = [line if at in cast else listed.sub("", line) for at, line in enumerate(self._written.lines)]
+        with suppress(WodmagicError):
+            if (variant := self._rewritten({foe: None}, lines)).scene.steps:
+                return variant
+        raise WodmagicError(
+            f"A step needs {foe}, or has no foe left without it. Keep at least one, or remove that step."
+        )
 
     def _at_level(self, level: int) -> dict[str, Group]:
         dial, library = self.party_level(), self.scene.game.library
@@ -241,18 +262,18 @@ class Encounter(Showable):
             for step in self.scene.steps
             if (found := re.search(rf"(?i){re.escape(group.name)} (\d+)", step.text))
         ]
-        foes, _ = nearest(
-            lambda number: victory(number, health.value),
-            chance,
-            group.copies or 1,
-            max([1, *named]),
-            min(room, _MOST_BALANCED),
-        )
-        points, reached = nearest(lambda each: victory(foes, each), chance, health.value, *health.legal)
+        counts = max([1, *named]), min(room, _MOST_BALANCED)
+        bounds = max(health.legal[0], (health.value + 1) // 2), min(health.legal[1], 2 * health.value)
+        foes, points, reached = tuned(victory, chance, (group.copies or 1, health.value), counts, bounds)
         balanced = self.what_if(foes=foes, health=points, who=group.name)
-        missed = " That is as near as it comes." if abs(reached - chance) > _NEAR else ""
-        tuning = f"{group.name} x{foes} with {health.label} {points}"
-        balanced.note = f"{tuning}: the party wins about {reached:.0%} of the time.{missed}"
+        note = [f"{group.name} x{foes} with {health.label} {points}: the party wins about {reached:.0%} of the time."]
+        if abs(reached - chance) > NEAR:
+            other = "a stronger" if reached > chance else "a weaker"
+            note.append(
+                f"That is as near as it comes with {health.label} from {bounds[0]} to {bounds[1]}, "
+                f"which is half to double its own. Try {other} foe."
+            )
+        balanced.note = " ".join([*note, bias(balanced.scene)[1]]).strip()
         return balanced
 
     def danger(self, most: int | None = None, *, who: str | None = None, trials: int | None = None) -> Danger:
@@ -279,17 +300,3 @@ class Encounter(Showable):
         except TooLarge as refusal:
             forecast = [mistake(str(refusal))]
         return [Title(self.scene.title or "Encounter"), Line(self.note, "lead"), *self.cast.blocks(), *forecast]
-
-
-class _Sampled:
-    """A simulation, run when it is first called for."""
-
-    def __init__(self, *arguments: Any) -> None:
-        self.arguments = arguments
-        self.forecast: Forecast | None = None
-
-    def __call__(self) -> Forecast:
-        from ..scenes.sampled import sampled_forecast
-
-        self.forecast = self.forecast or sampled_forecast(*self.arguments)
-        return self.forecast

@@ -21,7 +21,7 @@ class Comparison(NamedTuple):
     variants: Sequence[Variant]
     means: tuple[str, ...] = ()  # tracks, whose mean over the PCs at the end is shown too
     note: str = ""
-    folded: bool = True  # on a live page, until it is asked for
+    folded: bool = True  # otherwise a live page shows it at once, if the forecast is exact
 
 
 class Yardstick(NamedTuple):
@@ -29,3 +29,4 @@ class Yardstick(NamedTuple):
 
     text: str  # a whole sentence
     grade: Literal["easy", "hard", "deadly"]  # to be held against the forecast's own
+    credit: str = ""  # for its figures

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex
+from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, cast
 
 from .clicks import Click
 from .dice import Die
@@ -187,6 +187,7 @@ class Section(NamedTuple):
     blocks: Sequence[Block]
     title: str = ""
     folded: bool = False
+    action: Click | None = None  # what a live page sends when it is unfolded, to have it worked out
 
 
 class Tray(NamedTuple):
@@ -219,7 +220,7 @@ class Showable:
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         """The pickle names a function of `api`, so that a new process loads the painters and the games first."""
-        make, arguments, *rest = super().__reduce_ex__(protocol)
+        make, arguments, *rest = cast("tuple[Any, ...]", super().__reduce_ex__(protocol))
         return self.painters.unpickled, (make, *arguments), *rest
 
 
@@ -277,5 +278,9 @@ def percent(chance: Fraction | float) -> str:
     return f"{share:.1f}%" if 0.1 <= share <= 99.9 else f"{share:.2f}%"
 
 
-def public_api() -> None:
-    """The painters are handed over by `api`, so there is nothing to load."""
+def with_margin(chance: Amount) -> str:
+    """A sampled chance has the wider half of its interval after it, in points."""
+    if chance.interval is None:
+        return percent(chance.value)
+    low, high = chance.interval
+    return f"{percent(chance.value)} ±{max(high - chance.value, chance.value - low, 0.001) * 100:.1f}"

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
 
 from .fight import Routine
 from .moves import MOVES, SHARED, Call, Change, HowMany, Moves, Pick, Reading, Tell
 
+V = TypeVar("V")
 FRAME_WORK, PLACE_WORK, FILL_WORK = 8, 3, 3  # in the units of a Meter
 SLOTS = 256  # a candidate's key is its rank times this, which leaves room for its slot
 UNFIT = 2**29  # the key of one who fails a test
@@ -66,14 +67,14 @@ class Place:
         self.plan: Any = None  # what the runner has worked out about the move
 
 
-class Values:
+class Values(Generic[V]):
     """The values that one part of like creatures has had, by number."""
 
     def __init__(self) -> None:
-        self.values: list[Any] = []
-        self.numbers: dict[Hashable, int] = {}
+        self.values: list[V] = []
+        self.numbers: dict[V, int] = {}
 
-    def number(self, value: Hashable) -> int:
+    def number(self, value: V) -> int:
         number = self.numbers.setdefault(value, len(self.values))
         if number == len(self.values):
             self.values.append(value)

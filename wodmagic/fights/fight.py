@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -73,6 +73,7 @@ class FightRule(Rule):
 
 @tells(FightRule)
 class _OutcomeTelling(Telling[Rule]):
+    sums = ("victory", "no victory")
     tones = {"draw": "mixed", "undecided": "plain", "defeat": "awful"}
 
 
@@ -139,10 +140,9 @@ class Fight(Routine):
         fight.aims, fight.orders = aims, orders
         return fight
 
-    def with_tactic(self: F, target: str) -> F:
-        fight = copy(self)
-        fight.rule = replace(self.rule, target=target)
-        return fight
+    def ruled_by(self: F, rule: FightRule) -> F:
+        """The same fight with other options, before anyone has joined it."""
+        return type(self)(rule, *([self.members[who] for who in side] for side in self.sides))
 
     def joined(self: F, members: Sequence[Member], side: int) -> F:
         """Everyone keeps their place, so the newcomers' places come last on either side."""

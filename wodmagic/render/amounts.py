@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ..core.blocks import Amount, percent
+from ..core.blocks import Amount, percent, with_margin
 
 
 def figure(amount: Amount | None, chances: bool = True) -> str:
@@ -13,10 +13,7 @@ def figure(amount: Amount | None, chances: bool = True) -> str:
         return "–"
     if not chances:
         return f"{float(amount.value):,.2f}".removesuffix(".00")
-    if amount.interval is None:
-        return percent(amount.value)
-    low, high = amount.interval
-    return f"{percent(amount.value)} ±{max(high - amount.value, amount.value - low, 0.001) * 100:.1f}"
+    return with_margin(amount)
 
 
 def in_full(amount: Amount | None, chances: bool = True) -> str:

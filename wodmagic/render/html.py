@@ -102,10 +102,11 @@ def _one(block: Any, live: bool, small: bool) -> str:
             return _buttons(block) if live else ""
         case b.Tray(inner):
             return div(_all(inner, live), cls="wod-tray") if live else ""
-        case b.Section(inner, title, folded):
+        case b.Section(inner, title, folded, action):
             body, heading = _all(inner, live, small), "font-weight:700;font-size:13px"
             if folded:
-                return tag("details", tag("summary", safe(title), f"{heading};cursor:pointer") + body, "margin:8px 0")
+                summary = tag("summary", safe(title), f"{heading};cursor:pointer")
+                return tag("details", summary + body, "margin:8px 0", data_act=action)
             rule = f"margin:8px 0 0;padding-top:6px;border-top:1px solid {FAINT}"
             return div((title and div(safe(title), heading)) + body, rule)
         case b.Beside(sections):

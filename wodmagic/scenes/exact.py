@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping
 from math import gcd, lcm
-from typing import Any
 
 from ..core.errors import TooLarge, WodmagicError
-from ..core.odds import Caption, Distribution, Odds, Source, Weights
+from ..core.odds import Caption, Odds, Source, Weights
+from ..core.sheet import State
+from ..core.steps import Step
 from ..engines.answers import unjudged_measure
 from ..engines.budget import BRIEF, FULL, Meter, multiplying
 from ..engines.odds import Solver, shared
 from ..fights.solved import Solved
 from .cast import replaced
+from .chances import Counted, Spread, fate_of
 from .forecast import Forecast
 from .scene import SKIPPED, Gate, Scene, Situation, States
 
@@ -46,7 +48,7 @@ def exact_forecast(scene: Scene, start: Situation, meter: Meter, sampled: Callab
         meter.spend(each * sum(len(result.of) for result in results))
         casts = Counter()
         asking = [gate for gate in last_asked if gate.step == place]
-        outcomes: dict[Any, int] = Counter()
+        outcomes: dict[object, int] = Counter()
         for (others, kept), result in zip(groups, results, strict=True):
             factor = scale // result.total
             for (outcome, changed), share in result.of.items():
@@ -56,20 +58,20 @@ def exact_forecast(scene: Scene, start: Situation, meter: Meter, sampled: Callab
         total *= scale
         weights, caption = Weights(dict(outcomes), total), Caption(step.text, step.key)
         steps[step.key] = Odds(weights, step.rule, source, caption, unjudged_measure(step.rule))
-    endings: list[dict[Any, int]] = [Counter() for _ in scene.members]
-    pc_dead, pcs = 0, start.mortal_pcs(scene)
+    endings: list[dict[State, int]] = [Counter() for _ in scene.members]
+    any_pc, pcs = Counter[str](), start.mortal_pcs(scene)
     for (states, _), weight in casts.items():
-        if any(states[at].dead for at in pcs):
-            pc_dead += weight
+        if fates := {fate for at in pcs if (fate := fate_of(scene.game, states[at]))}:
+            any_pc.update(dict.fromkeys({"dead", *fates}, weight))
         for ending, state in zip(endings, states, strict=True):
             ending[state] += weight
-    return Forecast(scene, start, steps, endings, pc_dead, total)
+    return Forecast(scene, start, steps, Counted(endings, any_pc, total))
 
 
 def _mixed(parts: list[tuple[int, Weights]]) -> Weights:
     """Each part's odds times its weight. The total leaves the weights out."""
     scale = lcm(*(part.total for _, part in parts))
-    weights: dict[Any, int] = Counter()
+    weights: dict[object, int] = Counter()
     for weight, part in parts:
         factor = weight * (scale // part.total)
         for value, share in part.of.items() if weight else ():
@@ -92,7 +94,7 @@ class _StepOdds(Source):
     def solve(self, groups: list[Starts], meter: Meter) -> list[Weights]:
         """For each group, the weights of (outcome, states after)."""
         step, solver = self.step, self._solver(meter) if self.routine else None
-        known: dict[Any, Weights] = {None: _SKIPPING}
+        known: dict[object, Weights] = {None: _SKIPPING}
 
         def alone(own: States | None) -> Weights:
             if own is not None and own not in known:
@@ -116,10 +118,10 @@ class _StepOdds(Source):
 
         return [_mixed(together(group)) for group in groups]
 
-    def briefly(self, name: str) -> Distribution[Any]:
+    def briefly(self, name: str) -> Spread:
         return self.measure(name, BRIEF)
 
-    def measure(self, name: str, limit: float = FULL) -> Distribution[Any]:
+    def measure(self, name: str, limit: float = FULL) -> Spread:
         meter, step = Meter(limit), self.step
         starts = {own: weight for own, weight in self.starts.items() if own is not None}
         parts = [(self.starts.get(None, 0), Weights({SKIPPED: 1}, 1))]
@@ -140,7 +142,7 @@ class _StepOdds(Source):
     def _counted(self, name: str, starts: Mapping[States, int], meter: Meter) -> Weights:
         if self.routine:
             return self._solver(meter, count_rounds=True).rounds(starts)
-        firsts: dict[Any, int] = Counter()
+        firsts: dict[Step, int] = Counter()
         for own, weight in starts.items():
             firsts[self.step.bound(own).reordered()] += weight
         return Solver(meter).counts(firsts, name).mapped(lambda key: key[0])

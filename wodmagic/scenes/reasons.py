@@ -1,33 +1,32 @@
-"""Why a forecast is as it is: who deals the damage, and how much the choice of targets matters."""
+"""Why a forecast is as it is: who deals the damage, and how its variants go."""
 
 from __future__ import annotations
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
-from ..core.blocks import Block, Line, Listing, Section, percent
+from ..core.advice import Comparison
+from ..core.blocks import Block, Line, Listing
 from ..core.errors import TooLarge
-from ..core.fields import fields_of
-from ..engines.budget import FULL
 from ..engines.faces import Stream
-from ..fights.fight import FightRule
-from .forecast import Forecast
+from .chances import Chances
+from .forecast import Detail
 from .play import Playthrough
-from .scene import Scene, usual_trials
+from .scene import Scene
+from .variants import Reread, comparisons, forecasts_of, side_by_side
 
 _MOST_PLAYS, _MOST_EVENTS, _LEAST_PLAYS = 200, 5_000, 10
 _DOUBLING_CAST = 50  # so many creatures make each event twice as slow to play
 _MOST_ROWS, _MOST_MEANS = 12, 3
-_SHARE = 10  # another tactic gets this many times fewer trials
 
 
 class Reasons:
     """They are worked out when first shown, so a forecast that is only read in Python does not wait for them."""
 
-    def __init__(self, scene: Scene, seed: int) -> None:
-        self.scene, self.seed = scene, seed
+    def __init__(self, scene: Scene, seed: int, reread: Reread) -> None:
+        self.scene, self.seed, self.reread = scene, seed, reread
+        self.variants: dict[str, list[Chances]] = {}  # by the title of their comparison
 
     @cached_property
     def _damage(self) -> tuple[dict[str, Counter[str]], int]:
@@ -74,46 +73,22 @@ class Reasons:
         header = ("Who", "Damage", "With what" if any(row[2] for row in rows) else "")
         note = f"Rough averages for the whole scene, from {plays} that were played through. "
         note += "Copies are added up, and overkill counts."
-        return [Section([Listing(header, rows), Line(note, "quiet")], "Who deals the damage")]
+        return [Listing(header, rows), Line(note, "quiet")]
 
-    @cached_property
-    def _by_tactic(self) -> dict[str, Forecast]:
-        from .sampled import sampled_forecast
-
-        fights = [step for step in self.scene.steps if step.fight]
-        if all(step.fight and len(step.fight.members) == 2 for step in fights):
-            return {}
-        found = {}
-        for tactic in fields_of(FightRule)["target"].choices:
-            if all(step.fight and step.fight.rule.target == tactic for step in fights):
-                continue
-            scene = self.scene
-            for step in fights:
-                assert step.fight
-                fight = step.fight.with_tactic(tactic)
-                scene = scene.with_step(step, replace(step, rule=fight.rule, routine=fight))
-            with suppress(TooLarge):
-                found[tactic] = sampled_forecast(
-                    scene, scene.beginning(), usual_trials(scene) // _SHARE, self.seed, FULL / 2
-                )
-        return found
-
-    def tactics(self, own: Forecast) -> list[Block]:
-        if not self._by_tactic:
-            return []
-        fights = [step.key for step in self.scene.steps if step.fight][-3:]
-        forecasts = {name: self._by_tactic.get(name, own) for name in fields_of(FightRule)["target"].choices}
-        rows = []
-        for name, forecast in forecasts.items():
-            chances = [*(forecast.steps[key]["victory"] for key in fights), forecast.any_pc_dead]
-            rows.append((f"`target {name}`", *(percent(each) for each in chances)))
-        risks = [forecast.any_pc_dead for forecast in forecasts.values()]
-        trials = min(forecast.trials or 0 for forecast in self._by_tactic.values())
-        note = f"A real table lies between them: a PC dies {percent(min(risks))} to {percent(max(risks))} of the time."
-        blocks = [Line(note), Listing(("", *(f"{key}: victory" for key in fights), "a PC dies"), rows)]
-        return [
-            Section(
-                [*blocks, Line(f"The tactics that the text does not use had {trials:,} trials.", "quiet")],
-                "Whom everyone attacks",
-            )
+    def details(self, own: Chances) -> list[Detail]:
+        details = [
+            Detail(each.title, partial(self._compared, each, own), at_once=own.exact and not each.folded)
+            for each in comparisons(self.scene)
         ]
+        fights = any(step.fight for step in self.scene.steps)
+        return details + ([Detail("Who deals the damage", self.damage)] if fights else [])
+
+    def _compared(self, comparison: Comparison, own: Chances) -> list[Block]:
+        if own.cut_short:
+            return [Line("These were not tried, as they would take as long again.", "quiet")]
+        if comparison.title not in self.variants:
+            try:
+                self.variants[comparison.title] = forecasts_of(comparison, own, self.seed, self.reread)
+            except TooLarge as refusal:
+                return [Line(str(refusal), "quiet")]
+        return side_by_side(comparison, self.variants[comparison.title])

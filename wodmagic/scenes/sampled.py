@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..core import progress
 from ..core.errors import TooLarge, WodmagicError
-from ..core.odds import Caption, Distribution, Estimate, Source, Weights
+from ..core.odds import Caption, Estimate, Source, Weights
+from ..core.sheet import State
 from ..core.steps import ROUNDS
 from ..engines.answers import unjudged_measure
 from ..engines.simulate import Ints, Sampler
 from ..fights.arrays import Arrays
 from ..fights.chart import Values
+from .chances import Counted, Spread, fate_of, fates_of
 from .forecast import Forecast
-from .scene import SKIPPED, Scene, Situation, usual_trials
+from .scene import QUICK_TRIALS, SKIPPED, Scene, Situation, usual_trials
 
 _LONG = 150_000  # trials, from which progress is reported
 _LONGEST = 600_000_000  # about ten minutes
@@ -31,10 +31,11 @@ def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int, bud
     _check_size(trials, sum(0.1 + 0.4 * len(step.who) if step.fight else 0.1 for step in scene.steps))
     size = min(trials, _BATCH if len(scene.members) <= _SMALL_CAST else usual_trials(scene))
     simulation = _Simulation(scene, start, seed, size)
-    counts: Counter[Any] = Counter()
+    counts: Counter[object] = Counter()
     wanted, pilot = trials, max(_LEAST_PILOT, trials // _PILOT_SHARE)
     try:
-        if budget and trials > 2 * pilot and any(step.fight for step in scene.steps):
+        brief = trials <= QUICK_TRIALS and len(scene.members) <= 2 * _SMALL_CAST  # a pilot would take half as long
+        if budget and trials > 2 * pilot and not brief and any(step.fight for step in scene.steps):
             counts = simulation.batch(pilot)
             wanted = min(trials, pilot * (1 + simulation.affordable(budget)))
         while (done := counts["trials"]) < wanted:
@@ -61,7 +62,7 @@ class _Simulation:
     def __init__(self, scene: Scene, start: Situation, seed: int, size: int) -> None:
         self.scene, self.start = scene, start
         self.sampler = Sampler(seed)
-        self.states, self.outcomes = Values(), Values()
+        self.states, self.outcomes = Values[State](), Values[object]()
         self.places = range(len(start.outcomes), len(scene.steps))
         self.asked = {step.gate.step for step in scene.steps if step.gate}
         routines = {at: start.routine(scene, at) for at in self.places}
@@ -73,11 +74,11 @@ class _Simulation:
         each = sum(arrays.trial_work for arrays in self.arrays.values())
         return int(max(0, budget - 2 * fixed) / max(each, 1))
 
-    def batch(self, trials: int) -> Counter[Any]:
-        """Counts keyed by (step, measure, value), (character, state's number), "pc dead" and "trials"."""
+    def batch(self, trials: int) -> Counter[object]:
+        """Counts keyed by (step, measure, value), (character, state's number), a fate of any PC, and "trials"."""
         scene, start = self.scene, self.start
         self.sampler.meter.spent = 0
-        counts: Counter[Any] = Counter(trials=trials)
+        counts = Counter[object]({"trials": trials})
         states = np.repeat(np.array(list(map(self.states.number, start.states)), np.intp)[:, None], trials, 1)
         verdicts = {
             at: np.full(trials, self.outcomes.number(outcome), np.intp)
@@ -99,17 +100,17 @@ class _Simulation:
         for at, row in enumerate(states):
             counts.update({(at, number): times for number, times in _tally(row)})
         pcs = start.mortal_pcs(scene)
-        counts["pc dead"] = int(self._are("dead", states[pcs]).any(0).sum()) if pcs else 0
+        fates = np.array([fate_of(scene.game, state) or "" for state in self.states.values])
+        for fate, meeting in {"dead": fates != "", **{fate: fates == fate for fate in fates_of(scene.game)}}.items():
+            counts[fate] = int(meeting.take(states[pcs]).any(0).sum())
         return counts
 
-    def _are(self, flag: str, states: Ints) -> NDArray[np.bool_]:
-        return np.array([getattr(state, flag) for state in self.states.values], bool).take(states)
-
-    def _routine(self, place: int, rows: Ints, states: Ints, verdict: Ints, counts: Counter[Any]) -> None:
+    def _routine(self, place: int, rows: Ints, states: Ints, verdict: Ints, counts: Counter[object]) -> None:
         step, pause = self.scene.steps[place], self.start.pause_at(place)
         who, outcomes = np.array(step.who, np.intp), step.rule.outcomes
         if step.fight and not pause:
-            rows = rows[self._are("standing", states[who[list(step.fight.sides[0])]].take(rows, 1)).any(0)]
+            standing = np.array([state.standing for state in self.states.values], bool)
+            rows = rows[standing.take(states[who[list(step.fight.sides[0])]].take(rows, 1)).any(0)]
         if not len(rows):
             return
         fought = self.arrays[place].run(states[who].take(rows, 1), pause.turns if pause else None)
@@ -119,7 +120,7 @@ class _Simulation:
         counts.update({(place, "", outcomes[outcome]): times for outcome, times in _tally(fought.outcomes)})
         counts.update({(place, ROUNDS, rounds): times for rounds, times in _tally(fought.rounds)})
 
-    def _roll(self, place: int, rows: Ints, states: Ints, verdict: Ints, counts: Counter[Any]) -> None:
+    def _roll(self, place: int, rows: Ints, states: Ints, verdict: Ints, counts: Counter[object]) -> None:
         step, known = self.scene.steps[place], self.states
         keys = np.zeros(len(rows), np.int64)
         for at in step.who:
@@ -145,24 +146,23 @@ class _Simulation:
             for column, at in enumerate(step.who, 1):
                 states[at, group] = drawn[:, column]
 
-    def forecast(self, counts: Counter[Any], interrupted: bool, cut_short: bool) -> Forecast:
+    def forecast(self, counts: Counter[object], interrupted: bool, cut_short: bool) -> Forecast:
         trials = counts["trials"]
-        measured: dict[int, dict[str, dict[Any, int]]] = {place: {} for place in self.places}
-        endings: list[dict[Any, int]] = [{} for _ in self.scene.members]
+        measured: dict[int, dict[str, dict[object, int]]] = {place: {} for place in self.places}
+        endings: list[dict[State, int]] = [{} for _ in self.scene.members]
         for key, times in counts.items():
             if isinstance(key, tuple) and len(key) == 3:
                 measured[key[0]].setdefault(key[1], {})[key[2]] = times
             elif isinstance(key, tuple):
                 endings[key[0]][self.states.values[key[1]]] = times
-        steps: dict[str, Distribution[Any]] = {}
+        steps: dict[str, Spread] = {}
         for place, measures in measured.items():
             step = self.scene.steps[place]
             caption, source = Caption(step.text, step.key), _StepCounts(measures, trials)
             weights = Weights(measures[""], trials)
             steps[step.key] = Estimate(weights, step.rule, source, caption, unjudged_measure(step.rule))
-        return Forecast(
-            self.scene, self.start, steps, endings, counts["pc dead"], trials, False, interrupted, cut_short
-        )
+        counted = Counted(endings, {key: times for key, times in counts.items() if isinstance(key, str)}, trials)
+        return Forecast(self.scene, self.start, steps, counted, False, interrupted, cut_short)
 
 
 def _tally(numbers: Ints) -> list[tuple[int, int]]:
@@ -170,10 +170,10 @@ def _tally(numbers: Ints) -> list[tuple[int, int]]:
 
 
 class _StepCounts(Source):
-    def __init__(self, measures: dict[str, dict[Any, int]], trials: int) -> None:
+    def __init__(self, measures: dict[str, dict[object, int]], trials: int) -> None:
         self.measures, self.trials = measures, trials
 
-    def measure(self, name: str) -> Distribution[Any]:
+    def measure(self, name: str) -> Spread:
         counts = dict(self.measures.get(name, {}))
         if None in counts:
             raise WodmagicError(f"This step has no {name}: nothing judges it.")

@@ -4,28 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..core.errors import Unused
 from ..core.game import Game, Member
 from ..core.rule import Rule
+from ..core.sheet import State
 from ..core.steps import outcome_of
 from ..fights.fight import Fight, Routine
 from ..fights.played import Pause
 from .cast import Cast
 
 SKIPPED = "skipped"
-States = tuple[Any, ...]
+QUICK_TRIALS = 1_600  # within 2.5 points, 19 times in 20
+States = tuple[State, ...]
 
 
 class Gate(NamedTuple):
     """`if LABEL wins:`, `if LABEL fails:` or `if LABEL is OUTCOME:`."""
 
     step: int
-    outcomes: frozenset[Any]
+    outcomes: frozenset[object]
     negated: bool = False
 
-    def admits(self, outcome: Any) -> bool:
+    def admits(self, outcome: object) -> bool:
         return (outcome not in self.outcomes and outcome != SKIPPED) if self.negated else outcome in self.outcomes
 
 
@@ -61,19 +63,27 @@ class SceneStep:
             else self.rule.runs(states, self.endangered) and not self.rule.obstacle(states)
         )
 
-    def _by_role(self, states: States) -> list[Any]:
+    def _by_role(self, states: States) -> list[State | None]:
         given = iter(states)
         return [None if place is None else next(given) for place in self.roles]
 
     def bound(self, states: States) -> Rule:
         return self.rule.played_by(*self._by_role(states)) if states else self.rule
 
-    def finish(self, end: Any, states: States, rule: Rule) -> tuple[Any, States]:
+    def finish(self, end: object, states: States, rule: Rule) -> tuple[object, States]:
         """The outcome of the bound rule, and the states that it leaves."""
         if not states:
             return outcome_of(end), ()
         after = rule.aftermath(end, *self._by_role(states))
         return outcome_of(end), tuple(each for each, place in zip(after, self.roles, strict=True) if place is not None)
+
+
+class Battle(NamedTuple):
+    """A deadly fight with PCs on one side only."""
+
+    party: Sequence[Member]  # with their allies
+    foes: Sequence[Member]
+    loss: str  # the outcome in which the party loses
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +110,17 @@ class Scene:
         joined = replace(step, roles=(*step.roles, *places), routine=step.fight.joined(members, side))
         return replace(self.with_step(step, joined), members=(*self.members, *members))
 
+    def battles(self) -> dict[str, Battle]:
+        """By the keys of their steps."""
+        found = {}
+        for step in self.steps:
+            if step.fight and step.fight.deadly:
+                first, second = ([step.fight.members[who] for who in side] for side in step.fight.sides)
+                pcs = [any(member.pc for member in side) for side in (first, second)]
+                if pcs[0] != pcs[1]:
+                    found[step.key] = Battle(first, second, "defeat") if pcs[0] else Battle(second, first, "victory")
+        return found
+
     def beginning(self) -> Situation:
         return Situation(tuple(member.start for member in self.members))
 
@@ -108,7 +129,7 @@ class Situation(NamedTuple):
     """Where a scene stands."""
 
     states: States
-    outcomes: tuple[Any, ...] = ()  # of the steps that are over
+    outcomes: tuple[object, ...] = ()  # of the steps that are over
     pause: Pause | None = None  # of the fight under way
     aims: tuple[tuple[int, int], ...] = ()  # targets that the game master chose for this fight, by places in it
     orders: tuple[tuple[int, int], ...] = ()  # and actions, each for one turn

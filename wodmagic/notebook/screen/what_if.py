@@ -125,7 +125,7 @@ class WhatIf:
         def changed() -> None:
             variant = self._variant()
             forecast = variant.forecast_from(variant.scene.beginning(), None, BRIEF / 2, _QUICK)
-            title, *rest = forecast.blocks(reasons=False)
+            title, *rest = forecast.blocks()
             text = f"%%encounter {variant.scene.title}".strip() + "\n" + variant.text.strip()
             self._forecast += [title._replace(text="What if"), Line("; ".join(changes) + "."), *rest]
             self._forecast.append(Section([Copy(text)], "The changed encounter"))
@@ -160,5 +160,4 @@ class WhatIf:
         return self._curve[1]
 
     def from_here(self, play: Playthrough) -> list[Block]:
-        title, *rest = self.encounter.forecast_from_here(play.scene, play.now()).blocks(reasons=False)
-        return [Section([title._replace(text="Forecast from here"), *rest])]
+        return self.encounter.blocks_from_here(play.scene, play.now())

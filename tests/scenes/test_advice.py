@@ -1,0 +1,135 @@
+"""What a forecast says, with a made-up adviser, so that no game's own data decides it."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from wodmagic import WodmagicError, encounter
+from wodmagic.core.advice import Comparison, Variant, Yardstick
+from wodmagic.core.game import GAMES, Adviser
+from wodmagic.games.d20.state import Creature
+
+ANN, IMP = "pc Ann: hp 60, ac 20, attack +9 2d6+5", "npc Imp: hp 5, ac 10, attack +1 1d4"
+EVEN = "game dnd5e\nseed 1\npc Ann x2: hp 12, ac 12, attack +4 1d8\nnpc Orc x2: hp 12, ac 12, attack +4 1d8"
+
+
+@pytest.fixture
+def advised(monkeypatch):
+    def advised(game="dnd5e", **members):
+        monkeypatch.setitem(GAMES, game, replace(GAMES[game], adviser=type("Made", (Adviser,), members)()))
+
+    return advised
+
+
+def printed(*lines, trials=None):
+    return " ".join(repr(encounter("\n".join(lines), seed=1).forecast(trials)).split())
+
+
+def shouted(_self, member):
+    return [each for each in member.sheet.ignoring if each.isupper()]
+
+
+@pytest.mark.parametrize("fight", ["fight", "fight Imp vs Ann"])
+@pytest.mark.parametrize(
+    ("ann", "imp", "words"),
+    [
+        ("Song", "GAZE", "This risk is too low, because it leaves out GAZE (Imp)."),
+        ("SMITE", "Smell", "This risk is too high, because it leaves out SMITE (Ann)."),
+        ("SMITE", "GAZE", "too low or too high, because it leaves out the foes' GAZE (Imp), and the party's SMITE"),
+        ("Song", "Smell", "add a foe"),
+    ],
+)
+def test_no_advice_past_something_decisive(advised, fight, ann, imp, words):
+    advised(decisive=shouted)
+    text = printed("game dnd5e", f'{ANN}, ignoring "{ann}"', f'{IMP}, ignoring "{imp}"', fight)
+    assert words in text and ("add a foe" in text) != (", which is too" in text)
+
+
+def test_one_who_is_not_in_the_fight_does_not_bias_it(advised):
+    advised(decisive=shouted)
+    assert "add a foe" in printed("game dnd5e", ANN, IMP, 'npc Far: hp 1, ignoring "GAZE"', "fight Ann vs Imp")
+
+
+def test_a_long_list_shows_what_matters_and_folds_the_rest(advised):
+    advised(decisive=shouted)
+    lesser = "; ".join(f"Trait {letter}" for letter in "abcdefgh")
+    scene = encounter(f'game dnd5e\n{ANN}, atacks 2\n{IMP}, ignoring "{lesser}; GAZE"')
+    shown, folded = scene.forecast()._repr_html_().split("Not counted: 8 more</summary>")
+    assert "Imp: GAZE" in shown and "atacks 2" in shown and "Trait" not in shown
+    assert len(re.findall("Trait [a-h]", folded)) == 8
+
+
+def test_what_several_share_is_named_once():
+    imps = [f'{IMP.replace("Imp", f"Imp{letter}")}, speed {at}, ignoring "notes"' for at, letter in enumerate("abcdef")]
+    text = printed("game dnd5e", ANN, *imps, trials=100)
+    assert text.count("speed") == text.count("notes") == 1 and "Impa, Impb, Impc and 3 more: speed" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "grade", "words"),
+    [(EVEN, "easy", "harder"), (f"game dnd5e\n{ANN}\n{IMP}", "hard", "easier"), (EVEN, "deadly", "")],
+)
+def test_the_book_stands_beside_the_forecast(advised, text, grade, words):
+    advised(yardstick=lambda _, party, foes: Yardstick(f"{party[0].group} by the book.", grade, "With thanks."))
+    verdict = f" The forecast finds it {words} than the book does." if words else ""
+    assert f"Ann by the book.{verdict} With thanks." in printed(text, trials=500)
+
+
+@pytest.mark.parametrize("trials", [None, 4000])
+def test_kinds_of_death_are_told_apart(advised, monkeypatch, trials):
+    advised(fates={"swooned": "swoons"})
+    monkeypatch.setattr(Creature, "swooned", property(lambda state: state.body.max_hp == 3), raising=False)
+    cast = "game dnd5e\npc Ann: hp 3, ac 10, attack +0 1\npc Bo: hp 4, ac 10, attack +0 1\n"
+    forecast = encounter(f"{cast}A: Ann dnd dc 11\nif A fails: Ann takes 9\nB: Bo dnd dc 6\nif B fails: Bo takes 9")
+    forecast = forecast.forecast(trials)
+    figures = forecast.swooned["Ann"], forecast.swooned["Bo"], forecast.dead["Ann"], forecast.any_pc_dead
+    assert list(map(float, figures)) == pytest.approx([0.5, 0, 0.5, 0.625], abs=0.04)
+    said = dict(re.findall(r"A PC (\w+): ([\d.]+)%", repr(forecast)))
+    assert {fate: float(chance) for fate, chance in said.items()} == pytest.approx({"dies": 25, "swoons": 50}, abs=4)
+
+
+def test_variants_are_the_scenes_that_they_stand_for(advised):
+    variants = [Variant("as written"), Variant("brief", {"within": 1}), Variant("ties", options={"ties": "actor"})]
+    advised("wod5", comparisons=lambda *_: [Comparison("Three ways", variants, means=("health",))])
+    cast = "pc Al: attack 4, health 2\nnpc Bo: attack 4, health 2\nLook: Al 3 vs 3\n"
+    own = [encounter(cast + rest).forecast() for rest in ("fight", "fight within 1", "fight\nties actor")]
+    table = printed(cast, "fight").split("Three ways")[1]
+    for key, row in ("Look", "Look: any win"), ("fight", "fight: victory"):
+        assert f"{row} " + " ".join(f"{float(each.steps[key].chance):.1%}" for each in own) in table
+    assert "mean Health afterwards " + " ".join(f"{float(each.health['Al'].mean):.1f}" for each in own) in table
+
+
+def test_the_tactics_say_only_what_was_varied():
+    text = printed(EVEN, trials=500)
+    assert "Only the choice of targets was varied" in text and "real table" not in text
+
+
+def test_an_undecided_fight_gives_the_health_left():
+    ann, imp = "pc Ann: hp 10, ac 10\n  action Zap: deals 5", "npc Imp: hp 20, ac 10\n  action Nip: deals 1"
+    text = printed("game dnd5e", ann, imp, "fight within 2")
+    assert "Ann's side has 80% of its health left, and Imp's side has 50%" in text and "unfavourable" not in text
+
+
+@pytest.mark.parametrize(
+    ("hp", "chance", "words", "ends"), [(65, 0.9, "a weaker foe", 33), (1, 0.1, "a stronger foe", 2)]
+)
+def test_balance_keeps_within_half_and_double(hp, chance, words, ends):
+    damage = "3d10" if hp > 1 else "1d2"
+    scene = encounter(
+        f"game dnd5e\npc Ann: hp 20, ac 12, attack +4 1d8\nnpc Cap x1: hp {hp}, ac 15, attack +6 {damage}\nfight Ann vs Cap 1", seed=1
+    )
+    balanced = scene.balance(chance)
+    assert (
+        hp / 2 <= balanced.cast["Cap"].health <= ends and words in balanced.note and "half to double" in balanced.note
+    )
+
+
+@pytest.mark.parametrize(
+    "sides", ["Ann vs Imp, Orc", "Ann vs Orc and imp within 3", "Ann vs Imp 1, Imp 2 + Orc", "Orc, Imp vs Ann"]
+)
+def test_a_foe_set_to_none_leaves_its_side(sides):
+    scene = encounter(f"game dnd5e\n{ANN}\n{IMP.replace('Imp', 'Imp x2')}\nnpc Orc\nfight {sides}").what_if(foes=0)
+    assert {member.name for member in scene.scene.steps[0].fight.members} == set(scene.cast) == {"Ann", "Orc"}
+    with pytest.raises(WodmagicError, match="no foe left"):
+        scene.what_if(foes=0)

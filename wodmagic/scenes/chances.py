@@ -1,0 +1,148 @@
+"""The figures of a forecast."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ..core.blocks import Block, Boxes
+from ..core.game import Game, Member, is_fate, is_track
+from ..core.odds import Caption, Distribution, Estimate, Odds, Share, Weights, chance_record
+from ..core.sheet import State
+from .cast import Named
+from .scene import Scene, Situation
+
+Chance = Fraction | Share
+Spread = Distribution[Any]
+DIES = "dies"  # the fate of one who is `dead` in no way that its game tells apart
+
+
+def fates_of(game: Game) -> dict[str, str]:
+    """Each way to be `dead`, with its words."""
+    return {DIES: "dies", **game.adviser.fates}
+
+
+def fate_of(game: Game, state: State) -> str | None:
+    return next((fate for fate in game.adviser.fates if getattr(state, fate)), DIES) if state.dead else None
+
+
+class Counted(NamedTuple):
+    """Weights out of `total`."""
+
+    endings: Sequence[Mapping[State, int]]  # by character
+    any_pc: Mapping[str, int]  # that some PC meets each fate, and that one is `dead`
+    total: int
+
+
+class Chances:
+    """The odds of each step and of how the cast ends up: Fractions if `exact`, else floats with an `interval`."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        start: Situation,
+        steps: Mapping[str, Spread],
+        counted: Counted,
+        exact: bool = True,
+        interrupted: bool = False,
+        cut_short: bool = False,
+    ) -> None:
+        self.scene, self.start, self._total = scene, start, counted.total
+        self._endings = {
+            member.name: Weights(ending, counted.total)
+            for member, ending in zip(scene.members, counted.endings, strict=True)
+        }
+        self._any_pc = counted.any_pc
+        self.exact, self.interrupted, self.cut_short = exact, interrupted, cut_short
+        self.trials = None if exact else counted.total
+        self.steps = Named(steps)
+        self.any_pc_dead = self.any_pc("dead")
+
+    def _chance(self, weight: int) -> Chance:
+        return Fraction(weight, self._total) if self.exact else Share.counted(weight, self._total)
+
+    def any_pc(self, fate: str) -> Chance:
+        return self._chance(self._any_pc.get(fate, 0))
+
+    def _whose(self, test: Callable[[State], object]) -> Named[Chance]:
+        return Named({name: self._chance(each.mapped(test).of.get(True, 0)) for name, each in self._endings.items()})
+
+    def meeting(self, fate: str) -> Named[Chance]:
+        return self._whose(lambda state: fate_of(self.scene.game, state) == fate)
+
+    def left(self, trait: str) -> Named[Spread]:
+        kind = Odds if self.exact else Estimate
+        weights = {name: ending.mapped(lambda each: each.rating(trait)) for name, ending in self._endings.items()}
+        present = {name: each for name, each in weights.items() if None not in each.of}
+        return Named(
+            {
+                name: kind(each, caption=Caption(f"{name}: {trait} at the end"), unit=trait)
+                for name, each in present.items()
+            }
+        )
+
+    def endings(self, member: Member) -> dict[State, float]:
+        return {state: weight / self._total for state, weight in self._endings[member.name].of.items()}
+
+    def share_left(self, members: Sequence[Member]) -> float:
+        """Of their first meter, which is their health, on average."""
+        shares = 0.0
+        for member in members:
+            for state, chance in self.endings(member).items():
+                left, most = reading(self.scene.game.narrator.meters(member, state)[0])
+                shares += chance * left / most
+        return shares / len(members)
+
+    @property
+    def dead(self) -> Named[Chance]:
+        """Each character's chance of ending dead."""
+        return self._whose(lambda state: state.dead)
+
+    @property
+    def down(self) -> Named[Chance]:
+        """Each character's chance of being out or at 0 hit points at some point."""
+        return self._whose(lambda state: state.fell)
+
+    def __getattr__(self, name: str) -> Named[Spread] | Named[Chance]:
+        """By character: what is left at the end of a track of any game, such as `health`, or the chance of a fate."""
+        if is_track(name):
+            return self.left(name)
+        if is_fate(name):
+            return self.meeting(name)
+        raise AttributeError(f"A forecast has no attribute {name!r}")
+
+    def records(self) -> list[dict[str, object]]:
+        """One plain dict for each chance: of a step's outcome, or of a character's fate."""
+        rows = [("step", key, outcome, chance) for key, odds in self.steps.items() for outcome, chance in odds.items()]
+        for kind, chances in ("down", self.down), ("dead", self.dead):
+            rows += [("character", name, kind, chance) for name, chance in chances.items()]
+        for fate in self.scene.game.adviser.fates:
+            rows += [("character", name, fate, chance) for name, chance in self.meeting(fate).items() if chance]
+        rows.append(("party", "any PC", "dead", self.any_pc_dead))
+        return [
+            {"kind": kind, "name": name, "outcome": what, **chance_record(chance)} for kind, name, what, chance in rows
+        ]
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return tuple(each.text for each in self.scene.unused)
+
+
+def reading(meter: Block) -> tuple[int, int]:
+    """What a meter shows, and its most."""
+    if isinstance(meter, Boxes):
+        return meter.boxes - meter.superficial - meter.aggravated, meter.boxes
+    return meter[1], meter.of
+
+
+def pc_fates(forecasts: Sequence[Chances]) -> dict[str, str]:
+    """Those that a PC may meet in any of them, and at least one, with their words."""
+    fates = fates_of(forecasts[0].scene.game)
+    met = {fate: words for fate, words in fates.items() if any(each.any_pc(fate) for each in forecasts)}
+    return met or {DIES: "dies"}
+
+
+def pc_loss(forecasts: Sequence[Chances]) -> str:
+    """What `any_pc_dead` stands for in them."""
+    return "a PC " + " or ".join(pc_fates(forecasts).values())

@@ -1,0 +1,55 @@
+"""How the danger grows with the number of a foe."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+from ..core.blocks import Amount, Block, Curve, Line, Plottable, Showable
+from ..core.errors import UnknownName, either
+from ..core.odds import amount
+from .cast import Named
+from .chances import Chance, pc_loss
+from .forecast import Forecast
+from .left_out import bias
+
+
+class Danger(Named[Forecast], Plottable):
+    """Forecasts by the number of foes."""
+
+    def __init__(self, foe: str, forecasts: Mapping[int, Forecast]) -> None:
+        self._foe = foe
+        self.by_name: Mapping[Any, Forecast] = forecasts
+
+    def __getitem__(self, foes: object) -> Forecast:
+        if not isinstance(foes, Hashable) or foes not in self.by_name:
+            raise UnknownName(f"There is no forecast for {foes!r} foes. There are {either(self.by_name, 'and')}.")
+        return self.by_name[foes]
+
+    __repr__ = Showable.__repr__
+
+    def _series(self) -> dict[str, list[Chance]]:
+        forecasts = list(self.by_name.values())
+        fights = [step.key for step in forecasts[0].scene.steps if step.fight and step.key in forecasts[0].steps]
+        defeats = {"defeat": [forecast.steps[fights[-1]]["defeat"] for forecast in forecasts]} if fights else {}
+        return {"any_pc_dead": [forecast.any_pc_dead for forecast in forecasts], **defeats}
+
+    def records(self) -> list[dict[str, object]]:
+        series = self._series()
+        return [
+            {"foes": foes, **{name: float(each[at]) for name, each in series.items()}} for at, foes in enumerate(self)
+        ]
+
+    def blocks(self) -> list[Block]:
+        forecasts = list(self.by_name.values())
+        names = {"any_pc_dead": pc_loss(forecasts), "defeat": "defeat"}
+        series: list[tuple[str, Sequence[Amount]]] = [
+            (names[name], list(map(amount, chances))) for name, chances in self._series().items()
+        ]
+        if len(series) > 1 and series[0][1] == series[1][1]:
+            series = [(f"defeat, and {series[0][0]}", series[0][1])]
+        trials = min(forecast.trials or 0 for forecast in forecasts)
+        what = f" ({series[0][0]})" if len(series) == 1 else ""
+        title = f"Danger by the number of {self._foe}{what}, from {trials:,} simulated trials each"
+        warning = bias(forecasts[0].scene)[1]
+        return [Curve(list(self), series, f"number of {self._foe}", title), *([Line(warning)] if warning else [])]

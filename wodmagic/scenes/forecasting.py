@@ -1,0 +1,51 @@
+"""Making a forecast: exactly where that fits the effort allowed, and otherwise by simulation."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..core.errors import TooLarge
+from ..engines.budget import FULL, uncollected, within_budget
+from .exact import exact_forecast
+from .forecast import Forecast
+from .scene import QUICK_TRIALS, Scene, Situation
+
+EXACT = 0.75 * FULL  # the work that an exact forecast may take, which leaves time to simulate if it fails
+SAMPLED = 0.7 * FULL  # and a simulation, unless its trials are given
+_QUICK_EXACT, _FEW_FIGHTERS = 400_000, 3
+
+
+class Effort(NamedTuple):
+    exact: float  # the work allowed for exact odds
+    trials: int
+    sampled: float | None  # the work after which a simulation makes do with fewer trials
+
+
+def quick(scene: Scene) -> Effort:
+    """For a first look. An exact forecast of more than a few fighters takes longer than a simulation, or fails."""
+    fighters = max((len(step.who) for step in scene.steps if step.fight), default=0)
+    exact = 0 if fighters > _FEW_FIGHTERS else _QUICK_EXACT if fighters else EXACT / 3
+    return Effort(exact, QUICK_TRIALS, SAMPLED)
+
+
+def forecast_of(scene: Scene, start: Situation, seed: int, effort: Effort) -> Forecast:
+    sampled = _Sampled(scene, start, seed, effort)
+    if effort.exact:
+        with suppress(TooLarge), uncollected():
+            return within_budget(lambda meter: exact_forecast(scene, start, meter, sampled), effort.exact)
+    return sampled()
+
+
+class _Sampled:
+    """A simulation, run when it is first called for."""
+
+    def __init__(self, scene: Scene, start: Situation, seed: int, effort: Effort) -> None:
+        self.arguments = scene, start, effort.trials, seed, effort.sampled
+        self.forecast: Forecast | None = None
+
+    def __call__(self) -> Forecast:
+        from .sampled import sampled_forecast
+
+        self.forecast = self.forecast or sampled_forecast(*self.arguments)
+        return self.forecast

@@ -1,0 +1,91 @@
+"""What a forecast does not count: which way it errs for that, and the list of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..core.blocks import Block, Section, not_counted
+from ..core.errors import Unused
+from ..core.game import Member
+from .scene import Scene
+
+_MOST_SHOWN, _MOST_REASONS, _MOST_NAMES = 5, 3, 3
+
+
+def _listed(words: Sequence[str], most: int) -> str:
+    shown = [*words[:most], f"{len(words) - most} more"] if len(words) > most + 1 else list(words)
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else shown[0]
+
+
+def _decisive(members: Sequence[Member]) -> list[str]:
+    groups = {member.group: member for member in members}
+    return [f"{each} ({name})" for name, member in groups.items() for each in member.game.adviser.decisive(member)]
+
+
+def bias(scene: Scene) -> tuple[str, str]:
+    """How the party's risk errs, and a sentence that says why. Both are empty if nothing decisive is left out."""
+    battles = scene.battles().values()
+    against = _decisive([member for battle in battles for member in battle.foes])
+    helping = _decisive([member for battle in battles for member in battle.party])
+    if against and helping:
+        both = f"the foes' {_listed(against, _MOST_REASONS)}, and the party's {_listed(helping, _MOST_REASONS)}"
+        return "too low or too high", f"This risk may be too low or too high, because it leaves out {both}."
+    if against or helping:
+        way = "too low" if against else "too high"
+        return way, f"This risk is {way}, because it leaves out {_listed(against or helping, _MOST_REASONS)}."
+    return "", ""
+
+
+class _Item(NamedTuple):
+    whose: str
+    thing: str
+    fix: str
+    matters: bool  # it is decisive, or it was typed
+
+
+def _items(scene: Scene) -> list[_Item]:
+    groups = {member.group: member for member in scene.members}
+    items = []
+    for text, fix in scene.unused:
+        name = max((name for name in groups if text.startswith(f"{name}: ")), key=len, default="")
+        thing = text.removeprefix(f"{name}: ")
+        if name and thing == ", ".join(unread := groups[name].sheet.ignoring):
+            decisive = scene.game.adviser.decisive(groups[name])
+            items += [_Item(name, each, fix, each in decisive) for each in unread]
+        else:
+            items.append(_Item(name, thing, fix, True))
+    return items
+
+
+def _merged(items: Sequence[_Item]) -> list[_Item]:
+    """What several characters share, such as a roster's column, is named once and without their ratings."""
+    alike: dict[tuple[str, str], list[_Item]] = {}
+    for item in items:
+        alike.setdefault((re.sub(r" [-+]?\d+$", "", item.thing), item.fix), []).append(item)
+    merged = []
+    for (thing, fix), same in alike.items():
+        names = list(dict.fromkeys(item.whose for item in same if item.whose))
+        merged += [_Item(_listed(names, _MOST_NAMES), thing, fix, False)] if len(names) > 1 else same
+    return merged
+
+
+def _lines(items: Sequence[_Item]) -> list[Block]:
+    things: dict[tuple[str, str], list[str]] = {}
+    for item in items:
+        things.setdefault((item.whose, item.fix), []).append(item.thing)
+    return not_counted(
+        [Unused(f"{whose}{': ' if whose else ''}{', '.join(each)}", fix) for (whose, fix), each in things.items()]
+    )
+
+
+def left_out(scene: Scene) -> list[Block]:
+    """A short list whole. Of a long one, the few that matter, and the rest folded."""
+    items = _merged(_items(scene))
+    if len(items) <= _MOST_SHOWN + 1:
+        return _lines(items)
+    shown = [item for item in items if item.matters][:_MOST_SHOWN]
+    rest = [item for item in items if item not in shown]
+    title = f"Not counted: {len(rest)} {'more' if shown else 'lesser things'}"
+    return [*_lines(shown), Section(_lines(rest), title, folded=True)]

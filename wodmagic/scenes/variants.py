@@ -1,0 +1,91 @@
+"""Variants of a scene, forecast side by side: other tactics, and those that its game finds worth comparing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from ..core.advice import Comparison, Variant
+from ..core.blocks import Block, Line, Listing, percent
+from ..core.effects import Effect
+from ..core.fields import fields_of
+from ..core.telling import telling_of
+from ..engines.budget import FULL
+from ..fights.fight import FightRule
+from .chances import Chances, pc_fates
+from .forecasting import forecast_of, quick
+from .scene import Scene, SceneStep, usual_trials
+
+Reread = Callable[[Mapping[str, str]], Scene]  # the scene with other rule options
+_SHARE = 10  # a variant gets this many times fewer trials
+_MOST_STEPS = 12
+_TACTICS = Comparison(
+    "Whom everyone attacks",
+    [Variant(f"`target {name}`", {"target": name}) for name in fields_of(FightRule)["target"].choices],
+    note="Only the choice of targets was varied. Players who move, hide or flee may do better than any of these.",
+)
+
+
+def comparisons(scene: Scene) -> list[Comparison]:
+    own = scene.game.adviser.comparisons(scene.members, [step.rule for step in scene.steps], scene.options)
+    return [*own, *([_TACTICS] if any(step.fight and len(step.who) > 2 for step in scene.steps) else [])]
+
+
+def _varied(scene: Scene, variant: Variant, reread: Reread) -> Scene:
+    """The same object, if the variant changes nothing."""
+    if not variant.options.items() <= scene.options.items():
+        scene = reread({**scene.options, **variant.options})
+    for step in scene.steps:
+        changes = {name: value for name, value in variant.fights.items() if name in fields_of(type(step.rule))}
+        if step.fight and (rule := replace(step.fight.rule, **changes)) != step.rule:  # type: ignore[arg-type]
+            scene = scene.with_step(step, replace(step, rule=rule, routine=step.fight.ruled_by(rule)))
+    return scene
+
+
+def forecasts_of(comparison: Comparison, own: Chances, seed: int, reread: Reread) -> list[Chances]:
+    forecasts: list[Chances] = []
+    for variant in comparison.variants:
+        scene = _varied(own.scene, variant, reread)
+        effort = quick(scene)._replace(trials=usual_trials(scene) // _SHARE, sampled=FULL / 2)
+        effort = effort if own.exact else effort._replace(exact=0)
+        forecasts.append(own if scene is own.scene else forecast_of(scene, scene.beginning(), seed, effort))
+    return forecasts
+
+
+def _step_rows(place: int, step: SceneStep, forecasts: Sequence[Chances]) -> dict[str, list[str]]:
+    odds = [each.steps[each.scene.steps[place].key] for each in forecasts]
+    chances = [chance for each in odds if (chance := each.chance) is not None]
+    if isinstance(step.rule, Effect) or len(chances) < len(odds):
+        return {}
+    rows = {f"{step.key}: {telling_of(step.rule).success_name()}": list(map(percent, chances))}
+    if step.fight and step.fight.deadly and any(each["undecided"] for each in odds):
+        rows[f"{step.key}: undecided"] = [percent(each["undecided"]) for each in odds]
+        for side in step.fight.sides:
+            members = [step.fight.members[who] for who in side]
+            rows[f"health left on {members[0].group}'s side"] = [
+                f"{each.share_left(members):.0%}" for each in forecasts
+            ]
+    return rows
+
+
+def side_by_side(comparison: Comparison, forecasts: Sequence[Chances]) -> list[Block]:
+    scene = forecasts[0].scene
+    rows: dict[str, list[str]] = {}
+    everything = any(variant.options for variant in comparison.variants)
+    for place, step in [(at, step) for at, step in enumerate(scene.steps) if everything or step.fight][-_MOST_STEPS:]:
+        rows |= _step_rows(place, step, forecasts)
+    pcs = [member.name for member in scene.members if member.pc]
+    for fate, words in pc_fates(forecasts).items() if pcs else ():
+        rows[f"a PC {words}"] = [percent(each.any_pc(fate)) for each in forecasts]
+    for track in comparison.means:
+        means = [
+            [float(odds.exact_mean()) for name, odds in each.left(track).items() if name in pcs] for each in forecasts
+        ]
+        if all(means):
+            rows[f"mean {scene.game.tracks[track]} afterwards"] = [f"{fmean(each):.1f}" for each in means]
+    header = ("", *(variant.label for variant in comparison.variants))
+    trials = [each.trials for each in forecasts if each.trials]
+    how = f"Each is simulated at least {min(trials):,} times, so small differences may be chance." if trials else ""
+    notes = [Line(f"{comparison.note} {how}".strip(), "quiet")]
+    return [Listing(header, [(name, *cells) for name, cells in rows.items()]), *notes]

@@ -34,10 +34,13 @@ def surveyed(survey: Survey, meter: Meter) -> Weights:
     # For each summary so far, and each count of the dice that are left, the ways to deal the others.
     states: dict[Any, dict[Counts, int]] = {survey.start: {tuple(heap.number for heap in heaps): 1}}
     unused = [len(survey.groups[heap.owner].faces) for heap in heaps]
+    known: dict[Counts, dict[Counts, list[tuple[Counts, Counts, int]]]] = {}  # most faces are dealt alike
     for face, by_handful in _faces(survey, meter):
         sides = [by_handful[heap.owner] for heap in heaps]
         unused = [before - now for before, now in zip(unused, sides, strict=True)]
-        deals = {left: _deals(left, sides, unused, each, meter) for left in set().union(*states.values())}
+        deals = known.setdefault((*sides, *map(bool, unused)), {})
+        for left in set().union(*states.values()) - deals.keys():
+            deals[left] = _deals(left, sides, unused, each, meter)
         after: dict[Any, dict[Counts, int]] = defaultdict(dict)
         for summary, lefts in states.items():
             meter.spend(each * sum(len(deals[left]) for left in lefts))

@@ -9,9 +9,14 @@ from ...syntax.notation import starts_with_dice
 from ...syntax.phrase import PhraseReader
 from ...syntax.tokens import Cursor
 from ..d20.actions import DAMAGE_TYPES
+from . import question_grammar  # noqa: F401 (it registers itself)
 from .rules import Notation, Opposed
 
-_LONE = ("d20", "1d20", "d100", "1d100")  # which nobody counts
+_LONE = ("d20", "1d20", "d100", "1d100", "d%", "1d%")  # which nobody counts
+_COUNTING = re.compile(
+    r"(?i)(?P<sum>(?P<before>[\dd +-]*[+-] *)?(?P<dice>\d*d(?P<sides>\d+|%))(?:k[hl]?\d*)?)"
+    r"(?P<sign>[<>]?=)(?P<number>\d+)(?= [^\W\d]|$)"
+)
 
 
 @reads(Notation)
@@ -29,16 +34,23 @@ class NotationGrammar(Grammar):
 
     def after_side(self, reader: PhraseReader) -> None:
         """`2d6>=7` counts dice of 7 or more, of which there can be none."""
-        found = re.fullmatch(
-            r"(\d*d(\d+))([<>]=)(\d+)", reader.cursor.plain.partition(" ")[0].lower().replace("%", "100")
-        )
-        if found and (int(found[4]) > int(found[2]) or found[1] in _LONE) and found[3] == ">=":
-            mend = f"To test the total, write `{found[1]} dc {found[4]}`."
-        elif found and (int(found[4]) >= int(found[2]) or found[1] in _LONE) and found[3] == "<=":
-            mend = f"To roll under, write `{found[1]} at most {found[4]}`."
-        else:
+        cursor = reader.cursor
+        found = _COUNTING.match(cursor.plain)
+        if not found:
             return
-        reader.hints.append(f"`{found[0]}` counts single dice. {mend}")
+        sides, sign, number = int(found["sides"].replace("%", "100")), found["sign"], int(found["number"])
+        pointless = number > sides or (sign == "<=" and number == sides)
+        spaced = f"{found['sum']} {sign} {number}{cursor.plain[found.end() :]}"
+        if found["before"] and pointless:
+            raise cursor.error(
+                f"Touching the dice, `{sign}{number}` would count those of `{found['dice']}` alone, which go up to "
+                f"{sides}. To test the total, write `{spaced}`"
+                + (f" or `{found['sum']} dc {number}`." if sign == ">=" else "."),
+                0,
+                len(cursor.tokens) - 1,
+            )
+        if pointless or found["dice"].lower() in _LONE or (sides != 10 and found["dice"][0] == "2"):
+            reader.hints.append(f"`{found[0]}` counts single dice. To test the total, add spaces: `{spaced}`.")
 
 
 @reads(Opposed)

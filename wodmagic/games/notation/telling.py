@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -12,9 +13,11 @@ from ...core.formula import Formula, Handful, evaluated, replace_dice, spelled
 from ...core.path import Path
 from ...core.rule import Rule
 from ...core.telling import GUIDES, Telling, tells
+from . import question_words  # noqa: F401 (it registers itself)
 from .rules import Notation, Opposed
 
 R = TypeVar("R", bound=Rule)
+_COUNTED = {">=": "{} or more", "<=": "{} or less", "=": "{}"}
 _EXPLOSIONS = {"!": "Each further die adds into the one that exploded.", "p": "Each further die counts 1 less."}
 
 
@@ -88,6 +91,11 @@ class NotationTelling(DiceTelling[Notation]):
         dice = self.rule.formula
         if isinstance(dice, Handful) and dice == Handful(dice.number, range(1, 11)) and 1 < dice.number <= limits.POOL:
             return [f"This is a sum. For a World of Darkness pool write `{dice.number}` or `{dice.number}d10 diff 3`."]
+        if isinstance(dice, Handful) and dice.counted is not None and dice.failed is None and not self.rule.judged:
+            faces = re.sub(
+                r"^.*?(?:cs)?([<>]?=)(-?\d+)[sad]*$", lambda found: _COUNTED[found[1]].format(found[2]), spelled(dice)
+            )
+            return [f"This counts the dice that show {faces}. It does not add them up."]
         return []
 
 

@@ -1,0 +1,113 @@
+"""What a question asks of a roll, as data: tests of a number or an outcome, joined by and, or and not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from math import inf
+
+KINDS = ("even", "odd", "prime")
+_WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23)  # enough for Miller and Rabin's test to be sure of any total
+
+
+def is_prime(number: int) -> bool:
+    if number < 2 or any(number % witness == 0 for witness in _WITNESSES):
+        return number in _WITNESSES
+    twos = ((number - 1) & (1 - number)).bit_length() - 1
+    odd = (number - 1) >> twos
+    return all(
+        pow(witness, odd, number) == 1 or any(pow(witness, odd << at, number) == number - 1 for at in range(twos))
+        for witness in _WITNESSES
+    )
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Those in any of some spans, or those of a kind."""
+
+    spans: tuple[tuple[float, float], ...] = ()
+    kind: str = ""
+
+    def __contains__(self, number: int) -> bool:
+        if self.kind:
+            return is_prime(number) if self.kind == "prime" else number % 2 == (self.kind == "odd")
+        return any(low <= number <= high for low, high in self.spans)
+
+    @property
+    def enough(self) -> float:
+        """Counting past this changes nothing."""
+        return max((low if high == inf else high + 1 for low, high in self.spans), default=inf)
+
+
+def between(low: float, high: float) -> Numbers:
+    return Numbers(((low, high),))
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A test of the total, or of another number that the rule gives. Without a name it is the rule's first."""
+
+    name: str
+    numbers: Numbers
+
+
+@dataclass(frozen=True)
+class Outcome:
+    names: frozenset[str]
+    called: str
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A test of the faces. `feature` says which number is tested:
+
+    `showing` and `others` count the dice that do and do not show one of `faces`. `highest`, `lowest` and `die` are the
+    face of one die. `alike` is the most dice with one face, `pairs` counts the faces that show twice or more, `kinds`
+    those that show at all, and `run` is the most faces in a row.
+    """
+
+    feature: str
+    numbers: Numbers
+    faces: Numbers = Numbers()
+    place: int = 0  # of a `die`, in the order thrown; -1 is the last
+
+
+@dataclass(frozen=True)
+class Not:
+    part: Condition
+
+
+@dataclass(frozen=True)
+class Joined:
+    word: str  # and, or
+    parts: tuple[Condition, ...]
+
+
+Test = Measure | Outcome | Pattern
+Condition = Test | Not | Joined
+ALWAYS = Joined("and", ())
+
+
+def both(*parts: Condition) -> Condition:
+    """Parts that always hold are left out."""
+    real = tuple(dict.fromkeys(part for part in parts if part != ALWAYS))
+    return real[0] if len(real) == 1 else Joined("and", real)
+
+
+def holds(condition: Condition, passes: Callable[[Test], bool]) -> bool:
+    if isinstance(condition, Not):
+        return not holds(condition.part, passes)
+    if isinstance(condition, Joined):
+        results = (holds(part, passes) for part in condition.parts)
+        return all(results) if condition.word == "and" else any(results)
+    return passes(condition)
+
+
+def tests_in(*conditions: Condition) -> Iterator[Test]:
+    for condition in conditions:
+        if isinstance(condition, Not):
+            yield from tests_in(condition.part)
+        elif isinstance(condition, Joined):
+            yield from tests_in(*condition.parts)
+        else:
+            yield condition

@@ -1,0 +1,91 @@
+"""Patterns among the faces. Each keeps the least that it must, as a survey goes from the highest face down."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from ...core.errors import WodmagicError
+from ...core.formula import Formula, Handful, Keep, Varying, evaluated, handfuls, kept_places, walked
+from ...core.survey import Showing, Survey
+from .conditions import Pattern
+
+ONE_DIE = ("highest", "lowest", "die")
+COUNTS = ("showing", "others")
+
+
+def thrown_once(formula: Formula) -> bool:
+    """Whether it has a fixed number of dice, each of which shows one face."""
+    varies = walked(formula, lambda node, below: isinstance(node, Varying) or any(below))
+    return not varies and all(isinstance(each, Keep) for dice in handfuls(formula) for each in dice.modifiers)
+
+
+class Watch:
+    """Follows these patterns in a throw of the formula's dice, and each handful's worth too if `adding`."""
+
+    def __init__(self, formula: Formula, patterns: Sequence[Pattern], adding: bool) -> None:
+        self.formula, self.patterns, self.adding = formula, tuple(dict.fromkeys(patterns)), adding
+        self.dice = tuple(handfuls(formula))
+        self.number = sum(dice.number for dice in self.dice)
+        places = {each.place for each in self.patterns if each.feature == "die"}
+        if not self.number or max(places, default=0) >= self.number:
+            raise WodmagicError("There are too few dice for that question. Throw more, or ask about an earlier die.")
+        self._kept = [kept_places(_keeps(dice), dice.number) for dice in self.dice]
+        start = tuple((0, 0, 0) if each.feature == "run" else None for each in self.patterns)
+        worths = tuple((dice.number, 0) for dice in self.dice if adding)
+        apart = tuple(sorted({place % self.number for place in places}))
+        self.survey = Survey(self.dice, self._fold, (start, worths), self.reading, apart)
+
+    def reading(self, face: int) -> Hashable:
+        """All that matters about a face."""
+        if any(each.feature not in ONE_DIE + COUNTS for each in self.patterns):
+            return face
+        passes = [face in (each.faces if each.feature in COUNTS else each.numbers) for each in self.patterns]
+        return *passes, *(dice.worth(face) for dice in self.dice if self.adding)
+
+    def _fold(self, summary: Any, showing: Showing) -> Hashable:
+        states, worths = summary
+        states = tuple([self._after(each, state, showing) for each, state in zip(self.patterns, states, strict=True)])
+        return states, tuple(map(_added, worths, self.dice, self._kept, showing.counts, [showing.face] * len(worths)))
+
+    def _after(self, pattern: Pattern, state: Any, showing: Showing) -> Hashable:
+        feature, face, count = pattern.feature, showing.face, sum(showing.counts)
+        if feature in ONE_DIE:
+            here = pattern.place % self.number in showing.places if feature == "die" else count
+            return face in pattern.numbers if here and (feature == "lowest" or state is None) else state
+        enough = pattern.numbers.enough
+        if feature == "run":
+            longest, length, last = state
+            length = 0 if not count else length + 1 if last == face + 1 else 1
+            longest = min(enough, max(longest, length))
+            return (longest, length, face) if length and longest < enough else (longest, 0, 0)
+        if feature == "alike":
+            return min(enough, max(state or 0, count))
+        if feature in COUNTS:
+            more = count * ((face in pattern.faces) == (feature == "showing"))
+        else:
+            more = count >= (2 if feature == "pairs" else 1)
+        return min(enough, (state or 0) + more)
+
+    def passed(self, summary: Any) -> frozenset[Pattern]:
+        passed = set()
+        for pattern, state in zip(self.patterns, summary[0], strict=True):
+            number = state[0] if pattern.feature == "run" else state
+            if number if pattern.feature in ONE_DIE else number in pattern.numbers:
+                passed.add(pattern)
+        return frozenset(passed)
+
+    def total(self, summary: Any) -> int:
+        worths = iter(summary[1])
+        return evaluated(self.formula, lambda _: next(worths)[1])
+
+
+def _keeps(dice: Handful) -> list[Keep]:
+    return [each for each in dice.modifiers if isinstance(each, Keep)]
+
+
+def _added(state: tuple[int, int], dice: Handful, kept: range, count: int, face: int) -> tuple[int, int]:
+    """The dice that are left and the worth so far, once the highest of those left show this face."""
+    left, worth = state
+    counting = range(max(kept.start, left - count), min(kept.stop, left))
+    return left - count, worth + len(counting) * dice.worth(face)

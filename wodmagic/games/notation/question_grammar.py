@@ -1,0 +1,186 @@
+"""Telling a question from the roll that it is about."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from ...core.effects import Effect
+from ...core.errors import Unused, WodmagicError
+from ...core.fields import Dial
+from ...core.rule import RULES, Rule
+from ...core.telling import telling_of
+from ...syntax.draft import Draft, Phrase, Slot, Template
+from ...syntax.grammar import Grammar, reads
+from ...syntax.notation import starts_with_dice
+from ...syntax.options import COMMON, ValueReader
+from ...syntax.phrase import PhraseReader, Scope
+from ...syntax.tokens import Cursor
+from ...syntax.words import fold
+from .clauses import COMPARISONS, EXTREMES, PLACES, SHAPES, TOTALS, ClauseReader, Unheard, Vocabulary
+from .conditions import KINDS, Outcome, tests_in
+from .question import Asked, Question
+from .rules import Notation
+
+_VERBS = ("is", "isn't", "are", "has", "have", "shows", "contains", "given", "until", "does not", "doesn't", "≠", "!=")
+_BARE = (*KINDS, *SHAPES, "all", "not", "between", "(")  # after a roll these may start a label too
+_STARTS = dict.fromkeys([*_VERBS, *_BARE, ":", *(word for word in COMPARISONS if word != "at most")], True)
+_RANGE = re.compile(r"(-?\d+) *(?:\.\.\.?|…) *(-?\d+)")
+_DICE_AFTER = re.compile(r"(?i)(.+?) (?:in|on|among|with) (\S*\d?[dкдw][\d%f{]\S*)(.*)")
+
+
+@reads(Question)
+class QuestionGrammar(Grammar):
+    def around(self, text: str, label: str, scope: Scope) -> Phrase | None:
+        cursor = Cursor(text)
+        turned = _DICE_AFTER.fullmatch(cursor.plain)
+        if turned and not starts_with_dice(cursor) and starts_with_dice(Cursor(turned[2])):
+            with suppress(Unheard):
+                return _with_dice_last(turned, label, scope)
+        starts = list(_starts(cursor))
+        if not starts:
+            return None
+        plain = _as_before(text, label, scope)
+        if plain and all(cursor.plain[at] in ":=" for at in starts) and not plain.caption.unused:
+            return plain  # as in `7 diff = 3`
+        unheard = None
+        for at in starts:
+            if roll := _as_before(text[:at].rstrip(), "", scope):
+                try:
+                    return _question(roll, text, at, label, scope)
+                except Unheard as error:
+                    unheard = unheard or error
+        if unheard and not plain and not any(cursor.plain.startswith(word, starts[0]) for word in (*_BARE, ":")):
+            raise WodmagicError(str(unheard))
+        if not plain and not unheard and cursor.plain[starts[0]] not in ":=(":
+            PhraseReader(text[: starts[0]].rstrip(), scope).phrase("")  # the mistake is in the roll
+        return plain
+
+
+def _as_before(text: str, label: str, scope: Scope) -> Phrase | None:
+    """The text as a phrase that asks nothing, if it is one."""
+    try:
+        return PhraseReader(text, scope).phrase(label)
+    except WodmagicError:
+        return None
+
+
+def _starts(cursor: Cursor) -> Iterator[int]:
+    """The first few places in the text at which a question may start."""
+    subjects = {
+        *EXTREMES,
+        *PLACES,
+        *TOTALS,
+        *(name for rule in RULES.values() for name in rule.measures + rule.counted),
+    }
+    found = 0
+    for at in range(1, len(cursor.tokens) - 1):
+        cursor.at = at
+        apart = not cursor.touches() or cursor.peek().key == ":"
+        at_most = cursor.look({"at most": True})[0] and cursor.peek(-1).key in subjects
+        if apart and found < 8 and (at_most or cursor.look(_STARTS, translate=False)[0]):
+            back = 2 if cursor.peek(-1).key in ("die", "face") and cursor.at > 2 else 1
+            if cursor.at > back and cursor.peek(-back).key in subjects:
+                back += cursor.peek(-back - 1).key == "the"
+                yield cursor.peek(-back).start
+            yield cursor.peek().start
+            found += 1
+    cursor.at = 0
+
+
+def _vocabulary(rule: Rule) -> Vocabulary:
+    telling = telling_of(rule)
+    outcomes = {}
+    unfavourable = tuple(each for each in rule.outcomes if each not in rule.favourable)
+    for words, names in zip(telling.sums, (rule.favourable, unfavourable), strict=True):
+        outcomes[fold(words)] = Outcome(frozenset(names), words)
+    for name in rule.outcomes:
+        outcome = Outcome(frozenset({name}), telling.called(name))
+        outcomes |= {fold(name): outcome, fold(outcome.called): outcome}
+    return Vocabulary(outcomes if rule.outcomes else {}, rule.measures + rule.counted)
+
+
+def _asked(vocabulary: Vocabulary, text: str) -> Asked:
+    return ClauseReader(Cursor(text), vocabulary).asked()
+
+
+def _with_dice_last(found: re.Match[str], label: str, scope: Scope) -> Phrase:
+    """`at least one 6 in 4d6` is `4d6 has at least one 6`. Its ranges stay in the order typed."""
+    had, dice, rest = found.groups()
+    roll = _as_before(dice, "", scope)
+    if roll is None or _as_before(found[0], "", scope):
+        raise Unheard("")
+    text = f"{dice} has {had}{rest}"
+    phrase = _question(roll, text, len(dice) + 1, label, scope, early=len(_RANGE.findall(had)))
+    return replace(
+        phrase, caption=phrase.caption._replace(phrase=found[0].removesuffix(text[len(phrase.caption.phrase) :]))
+    )
+
+
+def _question(roll: Phrase, text: str, start: int, label: str, scope: Scope, early: int = 0) -> Phrase:
+    """`roll` is what stands before `start`. So many `early` ranges of the clause were typed before it."""
+    if roll.caption.label or issubclass(roll.draft.rule, Effect):
+        raise Unheard(f"A question follows its roll directly. Put `{roll.caption.label}` last, after a `#`.")
+    vocabulary = _vocabulary(roll.draft.builder()([slot.values[0] for slot in roll.slots]))
+    plain = Cursor(text).plain
+    bands = plain[start] == ":" and not re.search(r"(?i) (if|when) ", plain[start:])
+    ranges = {} if bands else {found.start(): found for found in _RANGE.finditer(plain, start)}
+    cursor = Cursor(plain[:start] + _RANGE.sub(_as_band if bands else _low_end, plain[start:]))
+    cursor.text = text
+    cursor.seek(start)
+    bare = cursor.look(dict.fromkeys(_BARE, True), translate=False)[0] and cursor.peek().key != "between"
+    clause = ClauseReader(cursor, vocabulary)
+    asked, end = clause.asked(), cursor.tokens[cursor.at - 1].end
+    cursor.skip(",")
+    if not cursor.done and cursor.peek().kind != "word":
+        raise cursor.error("This cannot be read as part of the question. Join its parts with `and` or `or`.")
+    if bare and not cursor.done and cursor.peek().key not in COMMON:
+        raise Unheard(str(cursor.error("This cannot be read as part of the question.")))
+
+    rest = text[cursor.peek().start :]
+    reader = PhraseReader(f"{text[:start].rstrip()} {rest}".rstrip(), scope)
+    reader.outcomes = tuple(dict(asked.bands)) if asked.kind == "bands" else ()
+    dials = [(ranges[at], dial) for at, _, dial in clause.dials if at in ranges]
+    if len(dials) < len(ranges) and any(at < end for at in ranges.keys() - {found.start() for found, _ in dials}):
+        raise WodmagicError("A range cannot be the edge of a band. Give one number.")
+    slots = [_slot(reader.values, *each) for each in dials[:early]]
+    phrase = reader.phrase(label)
+    slots += [_slot(reader.values, *each) for each in dials[early:]]
+
+    pieces: list[str | Slot] = []
+    done = start
+    for (found, _), slot in zip(dials, slots, strict=True):
+        pieces += [plain[done : found.start()], slot]
+        done = found.end()
+    template = Template((*pieces, plain[done:end]), partial(_asked, vocabulary))
+    options = phrase.caption.phrase[len(text[:start].rstrip()) :]
+    caption = phrase.caption._replace(
+        phrase=text[:end] + options, unused=(*phrase.caption.unused, *_idle(phrase, asked))
+    )
+    draft = Draft(Question, {"rule": phrase.draft, "asked": template if slots else asked})
+    return replace(phrase, draft=draft, caption=caption)
+
+
+def _low_end(found: re.Match[str]) -> str:
+    """Padded with zeros, so that places in the text hold."""
+    return found[1].zfill(len(found[0]))
+
+
+def _as_band(found: re.Match[str]) -> str:
+    return f"{found[1]}-{found[2].zfill(len(found[0]) - len(found[1]) - 1)}"
+
+
+def _slot(values: ValueReader, found: re.Match[str], dial: Dial) -> Slot:
+    return values.slot(int(found[1]), int(found[2]), dial.name)
+
+
+def _idle(phrase: Phrase, asked: Asked) -> list[Unused]:
+    """A DC that nothing asks about."""
+    tests = tests_in(asked.given, *(condition for _, condition in asked.bands))
+    targets = [name for name in ("dc", "at_most") if phrase.draft.rule is Notation and name in phrase.draft.values]
+    if not asked.bands or any(isinstance(test, Outcome) or getattr(test, "name", "") == "margin" for test in tests):
+        return []
+    return [Unused(name.replace("_", " "), "The question decides instead. Leave it out.") for name in targets]

@@ -47,7 +47,10 @@ def test_primes():
 def test_a_games_outcomes_and_numbers():
     pool = odds("7 hunger 2 diff 4")
     assert odds("7 hunger 2 diff 4 is messy critical given any win").chance == pool["messy_critical"] / pool.chance
-    assert odds("7 hunger 2 diff 4 is not critical or messy critical").chance == 1 - pool["critical"] - pool["messy_critical"]
+    assert (
+        odds("7 hunger 2 diff 4 is not critical or messy critical").chance
+        == 1 - pool["critical"] - pool["messy_critical"]
+    )
     assert odds("7 diff 4 successes >= 6").chance == odds("7 diff 6").chance
     assert odds("classic 6 is at least 3").chance == odds("classic 6").of("successes").at_least(3)
     assert odds("recovery rounds is at most 3 and dead").chance == odds("recovery within 3")["dead"]
@@ -101,12 +104,8 @@ def test_sliders():
 def test_a_question_is_a_step_and_changes_no_sheet():
     scene = encounter("pc Mara: vampire, hunger 2\nMove: 2d6: 6- miss, 7+ hit\nif Move is miss: Mara rouse", seed=1)
     assert scene.forecast().hunger["Mara"][3] == Fraction(5, 24)
-    assert scene.roll("Mara rouse: calm if not hungrier, else worse".replace("hungrier", odds_failure()), dice=[1]).outcome == "worse"
+    assert scene.roll("Mara rouse: calm if not failure, else worse", dice=[1]).outcome == "worse"
     assert scene.cast["Mara"].hunger == 2
-
-
-def odds_failure():
-    return roll("rouse", dice=[1]).outcome.replace("_", " ")
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def test_labels(phrase, label):
         ("1d6x2", r"`1d6\*2`.*`1d6!>=2`"),
         ("4d6 keep highest", "`kh`"),
         ("3d6 exploding", "!"),
-        ("1d20 >= 15", "`1d20 dc 15`"),
+        ("1d20+2>=15", "`1d20\\+2 dc 15`"),
         ("5d10<3", "`5d10<=3`"),
         ("2d6 adv", "lone d20"),
         ("1d6/(1d2-1)", "zero"),

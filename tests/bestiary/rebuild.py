@@ -7,7 +7,6 @@ import json
 import re
 import sqlite3
 import sys
-from fractions import Fraction
 
 import wodmagic
 from wodmagic.games.dnd5e.bestiary import FILE
@@ -28,7 +27,7 @@ NOT_DEALT = re.compile(
 
 def cast_lines(monster):
     scene = read_encounter(
-        f'game dnd5e\nnpc "{monster["name"]}": load "it"', sources=Sources({"it": json.dumps(monster)})
+        f'game dnd5e\nnpc "{monster["name"]}": load "it", adapts', sources=Sources({"it": json.dumps(monster)})
     ).scene
     return scene.cast_text.splitlines()[1:]
 
@@ -62,7 +61,7 @@ def main(database):
     entries, whole = [HEADER], 0
     for monster in monsters:
         head, *lines = cast_lines(monster)
-        entries.append("\n".join([f"{head}  # CR {Fraction(monster['challenge_rating'])}", *lines]))
+        entries.append("\n".join([head, *lines]))
         entries_text, _, unread = head.partition('ignoring "')
         missing = left_out(monster, "\n".join([entries_text, *lines]), unread.rstrip('"'), harmful)
         whole += not missing

@@ -12,12 +12,21 @@ ENTRIES = {
     "dnd5e": [
         *("saves dex +3 con +2", "resists fire", "vulnerable cold", "immune slashing poisoned", "crit 17", "evasion"),
         *("magic resistance", "legendary resistance 1", "lucky", "pack tactics"),
+        *("resists nonmagical weapons", "immune nonmagical slashing", "magic weapons"),
     ],
     "pf2e": [
         *("saves reflex +6 will +4", "resists fire 2", "weak cold 3", "immune slashing frightened", "actions 2"),
-        *("hero 1", "wounded 1", "flanking"),
+        *("hero 1", "wounded 1", "flanking", "immune precision critical hits", "resists physical 1"),
     ],
-    "both": ["temp hp 4", "regeneration 2 unless fire", "backline", "sneak attack 1d4", "ruthless", "hit dice 2d6+1"],
+    "both": [
+        "adapts",
+        "temp hp 4",
+        "regeneration 2 unless fire",
+        "backline",
+        "sneak attack 1d4",
+        "ruthless",
+        "hit dice 2d6+1",
+    ],
 }
 TIMINGS = ("action", "action", "bonus action", "free action", "reaction")
 CONDITIONS = {

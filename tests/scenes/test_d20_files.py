@@ -14,7 +14,7 @@ BREATH = (
 TWICE = "The newt makes two bite attacks."
 SCORES = {"strength": 16, "dexterity": 12, "constitution": 14, "intelligence": 6, "wisdom": 10, "charisma": 8}
 WANTED = """npc Ember Newt: hp 30, ac 14, init +1, saves str +3 dex +1 con +4 int -2 wis +0 cha -1, \
-immune fire, ignoring "Slippery"
+immune fire, cr 2, ignoring "Slippery"
   action Breath: save dex dc 12 4d6 fire, half, targets 3, recharge 5
   action Multiattack: Bite x2
   action Bite: attack +5 1d8+3 piercing"""
@@ -40,6 +40,7 @@ _Medium Beast, Unaligned_
 | **Str** | 16 | +3 | +3 | **Dex** | 12 | +1 | +1 | **Con** | 14 | +2 | +4 |
 | **Int** | 6 | −2 | −2 | **Wis** | 10 | +0 | +0 | **Cha** | 8 | −1 | −1 |
 **Immunities** Fire
+**CR** 2 (XP 450; PB +2)
 #### Traits
 **_Slippery._** It is hard to hold.
 #### Actions
@@ -53,6 +54,7 @@ ACTIONS = [{"name": "Multiattack", "desc": TWICE}, {"name": "Bite", "desc": BITE
 API = {
     "name": "Ember Newt",
     "hit_points": 30,
+    "challenge_rating": 2,
     "armor_class": [{"value": 14}],
     **SCORES,
     "proficiencies": [{"value": 4, "proficiency": {"index": "saving-throw-con"}}],
@@ -64,6 +66,7 @@ OPEN_1 = {**API, "armor_class": 14, "proficiencies": None, "constitution_save": 
 OPEN_2 = {
     "name": "Ember Newt",
     "hit_points": 30,
+    "challenge_rating": 2,
     "armor_class": 14,
     "ability_scores": SCORES,
     "saving_throws_all": {"constitution": 4},
@@ -180,6 +183,7 @@ def test_a_roster_as_it_is_found(loaded):
     assert sorted(loaded(roster).removeprefix("npc Grik: ").split(", ")) == [
         "ac 15",
         "attack +4 1d6+2 slashing",
+        "cr 1/4",
         "hp 7",
         "init +2",
     ]
@@ -209,7 +213,9 @@ def test_a_pathbuilder_character(loaded):
         "weapons": [{"name": "Maul", "prof": "martial", "die": "d12", "pot": 1, "str": "striking", "damageType": "B"}],
     }
     head, line = loaded({"success": True, "build": build}, game="pf2e").splitlines()
-    assert head.startswith(f"npc Kesh: hp {8 + 3 + 4 * (10 + 1 + 2)}, ac 21, init +8, saves fortitude +10 reflex +7 will +0")
+    assert head.startswith(
+        f"npc Kesh: hp {8 + 3 + 4 * (10 + 1 + 2)}, ac 21, init +8, saves fortitude +10 reflex +7 will +0"
+    )
     assert line == "  action Maul: attack +13 2d12+4 bludgeoning"
 
 

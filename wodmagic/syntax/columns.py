@@ -60,7 +60,7 @@ def row_entries(row: Row, game: Game, numeric: set[str]) -> Entries:
         except WodmagicError as error:
             raise WodmagicError(f"{row.where}: `{key}` is `{cell[:60]}`. {str(error).splitlines()[0]}") from None
         if found is None and not _NOTES.search(key) and fold(cell) not in _NO:
-            unread.append(f"{key} {cell[:40]}")
+            unread.append(f"the column '{key}'")
         entries |= found or {}
     return entries | ({"ignoring": tuple(dict.fromkeys(unread))} if unread else {})
 

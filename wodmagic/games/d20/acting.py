@@ -47,6 +47,10 @@ def _marked(_was: bool, marked: bool) -> bool:
     return marked
 
 
+def _riders(action: Action) -> tuple[Harm, ...]:
+    return action.effect.riders if isinstance(action.effect, Attack) else ()
+
+
 class Turn(NamedTuple):
     """What has been done this turn, as far as it bears on the rest."""
 
@@ -67,6 +71,7 @@ class Doer(NamedTuple):
     backed: bool = False  # an ally stands
     holder: int | None = None  # its place, if what it gives rests on its concentration
     aim: int | None = None
+    spared: tuple[int, ...] = ()  # the foes on whom it will not waste the action
 
 
 class Swing(NamedTuple):
@@ -77,7 +82,6 @@ class Swing(NamedTuple):
     attack: Attack
     target: D20Sheet
     theirs: Bearing
-    dying: bool
     turn: Turn
 
 
@@ -112,7 +116,35 @@ class Acting(Harming[S]):
             if any(each.slot for each in order.with_members()):
                 actions = tuple(action for action in actions if not any(each.slot for each in action.with_members()))
         for action in actions:
-            if self.allowed(action, turn) and (yield self.usable(actor, action)):
+            if not (self.allowed(action, turn) and (yield self.usable(actor, action))):
+                continue
+            if not (immune := self._immune_to(actor, action)) or (yield self._would_hurt(actor, action, immune)):
+                return action
+        return self._on_another(actor, actions, turn)
+
+    def _immune_to(self, actor: int, action: Action) -> tuple[int, ...]:
+        """For one who `adapts`: the foes whom this action cannot hurt."""
+        sheet = self.sheet(actor)
+        return tuple(foe for foe in self.foes(actor) if sheet.adapts and sheet.cannot_hurt(action, self.sheet(foe)))
+
+    def _anyone_but(self, actor: int, immune: tuple[int, ...]) -> Call:
+        return self._any_stands(tuple(foe for foe in self.foes(actor) if foe not in immune))
+
+    @chain
+    def _would_hurt(self, actor: int, action: Action, immune: tuple[int, ...]) -> Moves:
+        """Whether it would hurt its target. An area or a random pick needs only one foe whom it can hurt."""
+        first = next(each for each in action.with_members() if each.damage())
+        if first.targets > 1 or self.rule.target == "random":
+            return self._anyone_but(actor, immune)
+        doer = Doer(Aside(actor), self.sheet(actor), self.foes(actor), aim=self.aims.get(actor))
+        return (yield self._target(doer, first)) not in immune
+
+    @chain
+    def _on_another(self, actor: int, actions: tuple[Action, ...], turn: Turn) -> Moves:
+        """With nothing that can hurt its target, it takes the first action that can hurt another foe."""
+        for action in actions:
+            immune = self._immune_to(actor, action) if self.allowed(action, turn) else ()
+            if immune and (yield self.usable(actor, action)) and (yield self._anyone_but(actor, immune)):
                 return action
         return None
 
@@ -197,7 +229,8 @@ class Acting(Harming[S]):
     def _target(self, doer: Doer, action: Action, *tests: Reading) -> Moves:
         if isinstance(action.effect, Attack):
             return self._victim(doer, action.ranged, tests)
-        for pick in self._picks(doer.side, action):
+        side = tuple(each for each in doer.side if each not in doer.spared or each == doer.aim)
+        for pick in self._picks(side, action):
             if (target := (yield self.by_aim(doer.aim, pick._replace(tests=pick.tests + tests)))) is not None:
                 return target
         return None
@@ -210,6 +243,9 @@ class Acting(Harming[S]):
         front = tuple(foe for foe in reach if not self.sheet(foe).backline)
         if not ranged and front != reach and (yield self._any_stands(front)):
             reach = front
+        unspared = tuple(foe for foe in reach if foe not in doer.spared)
+        if unspared != reach and (yield self._any_stands(unspared)):
+            reach = unspared
         if doer.sheet.ruthless and (fallen := (yield self.by_tactic(reach, DYING, *tests))) is not None:
             return fallen
         return self.by_tactic(reach, STANDING, *tests)
@@ -262,6 +298,8 @@ class Acting(Harming[S]):
         if isinstance(action.effect, Attack) and (sheet.pack_tactics or sheet.sneak_attack):
             others = tuple(ally for ally in self.allies(actor) if ally != actor)
             doer = doer._replace(backed=(yield self._any_stands(others)))
+        if (immune := self._immune_to(actor, action)) and (yield self._anyone_but(actor, immune)):
+            doer = doer._replace(spared=immune)
         return self._carry_out(doer, action, turn)
 
     @shared_chain
@@ -318,7 +356,7 @@ class Acting(Harming[S]):
         if save:
             save = save._replace(dc=save.dc + self.dc_change(doer.bearing), magic=action.spell or action.slot > 0)
         conditions = [each._replace(save=save if each.save else None, holder=doer.holder) for each in harm.conditions]
-        return harm._replace(save=save, conditions=tuple(conditions))
+        return harm._replace(save=save, damage=doer.sheet.dealt_with(action, harm.damage), conditions=tuple(conditions))
 
     @chain
     def _unless_over(self, foes: tuple[int, ...], turn: Turn, fell: bool) -> Moves:
@@ -334,7 +372,8 @@ class Acting(Harming[S]):
         yield doer.place.tell(events.Attacked, action, target, blow)
         if not blow.hit:
             return False, False
-        return self._after_hit(doer, action, target, self.after_blow(target, blow, fate), fate == "stands")
+        critical = blow.critical and any(each.damage for rider in _riders(action) for each in rider.conditions)
+        return self._after_hit(doer, action, target, self.after_blow(target, blow, fate), fate, critical)
 
     @chain
     def _swing(self, doer: Doer, action: Action, target: int, turn: Turn) -> Moves:
@@ -342,7 +381,7 @@ class Acting(Harming[S]):
         theirs = yield Look(target, BEARING)
         dying = doer.sheet.ruthless and (yield Look(target, DYING))
         guards = () if dying or theirs.has(*self.helpless) else (yield self._guards(target))
-        swing = Swing(doer, action, action.effect, self.sheet(target), theirs, dying, turn)
+        swing = Swing(doer, action, action.effect, self.sheet(target), theirs.knocked_out() if dying else theirs, turn)
         return RollDice(striking(self.strike(swing)._replace(guards=guards)))
 
     @chain
@@ -361,11 +400,15 @@ class Acting(Harming[S]):
         return tuple(ready)
 
     @chain
-    def _after_hit(self, doer: Doer, action: Action, target: int, after_blow: Call, stands: bool) -> Moves:
+    def _after_hit(self, doer: Doer, action: Action, target: int, after_blow: Call, fate: str, critical: bool) -> Moves:
         fell = yield after_blow
-        assert isinstance(action.effect, Attack)
-        for rider in action.effect.riders if stands else ():
-            fell = fell or (yield self._ride(target, self.dealt_by(doer, action, rider)))
+        for rider in _riders(action):
+            if fell or fate != "stands":
+                lasting = tuple(each for each in rider.conditions if each.damage and fate != "dies")
+                rider = rider._replace(damage=(), conditions=lasting)
+            if critical:
+                rider = self.after_critical_hit(self.sheet(target), rider)
+            fell = (yield self._ride(target, self.dealt_by(doer, action, rider))) or fell
         return True, fell
 
     @chain

@@ -11,6 +11,7 @@ from ...core import limits
 from ...core.errors import WodmagicError, either
 from ...core.game import GAMES
 from ...core.sheet import Entries
+from ...syntax.line_words import Word
 from ...syntax.notation import at_amount, read_amount
 from ...syntax.options import read_number
 from ...syntax.tokens import Cursor
@@ -33,7 +34,7 @@ from .actions import (
     Save,
     Timing,
 )
-from .entries import MOST_BONUS, Amounts
+from .entries import MOST_BONUS
 from .sheet import D20Sheet
 
 _TIMINGS: tuple[Timing, ...] = ("action", "bonus action", "free action", "reaction")
@@ -59,10 +60,11 @@ class ActionLines:
     saves: Mapping[str, str]
     conditions: Mapping[str, str]
     valued: Collection[str]  # the conditions that have a value
-    read_resists: Callable[[Cursor], Amounts]
+    resists: Word  # as a boon gives it
     own: Collection[str]
 
-    spell = staticmethod(spelled_action)
+    def spell(self, action: Action) -> str:
+        return spelled_action(action, self.resists)
 
     def name_of(self, text: str) -> str | None:
         """The action's name, if the line starts as an action line does."""
@@ -104,7 +106,7 @@ class ActionLines:
     def examples(self) -> list[str]:
         """Effects that hold every word between them. Some are only for the other game."""
         effects = [each for table in (_EFFECTS, _GUARDS, _CLAUSES) for word in table.values() for each in word.examples]
-        return [*effects, *(f"gives {boon}" for boon in entries.boon_words(self.read_resists).examples())]
+        return [*effects, *(f"gives {boon}" for boon in entries.boon_words(self.resists).examples())]
 
     def owner(self, word: str) -> str:
         """The title of the other game whose word this is, if it is none of this one's."""
@@ -258,13 +260,13 @@ class _Reader:
 
     def _gives(self, first: int) -> Boon:
         if not (boon := self._more_of(Boon())):
-            words = entries.boon_words(self.grammar.read_resists).keywords()
+            words = entries.boon_words(self.grammar.resists).keywords()
             raise self.cursor.error(f"`gives` is followed by {either(words)}, as in `gives attacks +1d4`.", first)
         return boon
 
     def _more_of(self, boon: Boon) -> Boon | None:
         """With what is given next, if anything is."""
-        found = entries.boon_words(self.grammar.read_resists).read(self.cursor, self.given)
+        found = entries.boon_words(self.grammar.resists).read(self.cursor, self.given)
         return boon._replace(**self.given) if found else None
 
     # Options

@@ -6,15 +6,16 @@ from itertools import groupby
 
 from ...core.blocks import plural
 from ...core.formula import spelled
+from ...syntax.line_words import Word
 from .actions import OPTIONS, Action, Attack, Boon, Condition, Guard, Harm, Healing
-from .entries import boon_words, read_resisted, spelled_attack, spelled_damage
+from .entries import RESISTS, boon_words, spelled_attack, spelled_damage
 
 
-def spelled_action(action: Action) -> str:
-    return f"{action.timing} {action.name}: {', '.join([*_effect(action), *OPTIONS.spelled(action)])}"
+def spelled_action(action: Action, resists: Word) -> str:
+    return f"{action.timing} {action.name}: {', '.join([*_effect(action, resists), *OPTIONS.spelled(action)])}"
 
 
-def _effect(action: Action) -> list[str]:
+def _effect(action: Action, resists: Word) -> list[str]:
     effect = action.effect
     if isinstance(effect, Attack):
         pieces = [f"attack {spelled_attack(effect)}"]
@@ -28,7 +29,7 @@ def _effect(action: Action) -> list[str]:
     if isinstance(effect, Healing):
         return [f"heal {spelled(effect.dice)}"]
     if isinstance(effect, Boon):
-        return [f"gives {spelled_boon(effect)}", *_lasting(effect.rounds)]
+        return [f"gives {spelled_boon(effect, resists)}", *_lasting(effect.rounds)]
     if isinstance(effect, Guard):
         words = {"ac": f"ac {effect.amount:+}", "halve": "halve", "block": f"block {effect.amount}"}
         return [words[effect.kind], *_lasting(effect.rounds)]
@@ -59,5 +60,5 @@ def _lasting(rounds: int | None) -> list[str]:
     return [f"for {plural(rounds, 'round')}".replace(",", "")] if rounds else []
 
 
-def spelled_boon(boon: Boon) -> str:
-    return " ".join(boon_words(read_resisted).spelled(boon)) or "ac +0"
+def spelled_boon(boon: Boon, resists: Word = RESISTS) -> str:
+    return " ".join(boon_words(resists).spelled(boon)) or "ac +0"

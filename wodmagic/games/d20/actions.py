@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ...core import limits
-from ...core.formula import Formula, Handful
+from ...core.formula import Formula, Handful, bounds
 from ...syntax.line_words import Word, Words, declared, flag_word, number_word
 from ...syntax.notation import at_amount, read_amount
 from ...syntax.options import read_number
@@ -19,6 +19,7 @@ DAMAGE_TYPES = (
     "bleed chaotic electricity evil good holy lawful mental negative positive precision sonic spirit unholy "
     "vitality void"
 ).split()
+WEAPON_TYPES = ("bludgeoning", "piercing", "slashing")
 Passed = Literal["none", "half", "basic"]
 ALL = "all"  # stands for every type, among resistances
 
@@ -26,6 +27,11 @@ ALL = "all"  # stands for every type, among resistances
 class Damage(NamedTuple):
     dice: Formula
     type: str = ""
+    magical: bool = False  # it passes resistance to nonmagical weapons
+
+    def size(self) -> int:
+        """Of two persistent damages, the one with more of this is the higher."""
+        return sum(bounds(self.dice))
 
 
 class Save(NamedTuple):
@@ -173,6 +179,7 @@ class Action:
     agile: bool = declared(flag_word("agile", fits=_on(Attack, ActionList)))
     deadly: int = declared(Word("deadly", 0, _read_deadly, "d{}".format, ("deadly d6",), fits=_on(Attack)))  # its sides
     spell: bool = declared(flag_word("spell"))
+    magical: bool = declared(flag_word("magical", fits=_on(Attack, Harm, ActionList)))
     slot: int = declared(number_word("slot", 0, 1, 10, 1))
     limit: Uses | None = declared(Word("uses", None, _read_uses, str, ("uses 2", "uses 1 per rest")))
     recharge: int | None = declared(
@@ -202,6 +209,16 @@ class Action:
     def cost(self) -> Cost | None:
         uses = 1 if self.recharge else self.uses
         return Cost(self.number, uses, self.slot) if uses is not None or self.slot else None
+
+    def damage(self) -> list[Damage]:
+        """Every part of it, with that of its riders."""
+        effect = self.effect
+        harms = effect.riders if isinstance(effect, Attack) else [effect] if isinstance(effect, Harm) else []
+        return [
+            *(effect.damage if isinstance(effect, Attack) else ()),
+            *(part for harm in harms for part in harm.damage),
+            *(each.damage for harm in harms for each in harm.conditions if each.damage),
+        ]
 
     def with_members(self) -> list[Action]:
         return [self, *(each for member in self.members for each in member.with_members())]

@@ -15,6 +15,9 @@ from .rules import Luck, Rolled, d20
 class Defence(Protocol):
     """What a creature makes of one type of damage."""
 
+    @property
+    def immune(self) -> bool: ...
+
     def met(self, amount: int) -> int: ...
 
 

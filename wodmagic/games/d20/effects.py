@@ -12,7 +12,7 @@ from ...core.fields import flag, tag
 from ...fights.fight import BODY, Routine
 from ...fights.moves import Call, Change, Look, Moves, Tell, chain
 from . import events
-from .actions import DAMAGE_TYPES
+from .actions import DAMAGE_TYPES, Damage
 from .state import KIT, Creature, Kit, of_body
 
 _DEAD = of_body(lambda body: body.dead)
@@ -29,9 +29,11 @@ class Takes(Amount):
 
     crit: bool = flag("from a critical hit, which matters at 0 hit points", aliases=("critical",))
     type: str = tag("", DAMAGE_TYPES, "the type of damage, which meets resistances", optional=True)
+    magical: bool = flag("from a spell or a magic weapon, in D&D", optional=True, rare=True)
 
     def dealt(self, total: int, state: Creature) -> int:
-        return int(self.sheet.defence(state.stance.bearing(), self.type).met(total)) if total else 0
+        defence = self.sheet.defence(state.bearing(), Damage(total, self.type, self.magical))
+        return int(defence.met(total)) if total else 0
 
     def aftermath(self, end: Any, *states: Creature) -> tuple[Creature, ...]:
         return (states[0].with_body(states[0].body.hurt(self.dealt(end.total, states[0]), self.crit)),)

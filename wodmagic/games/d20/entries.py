@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ...core.errors import either
@@ -17,6 +17,7 @@ from .actions import ALL, DAMAGE_TYPES, Attack, Damage
 from .blows import summed
 
 MOST_HP, MOST_BONUS = 9999, 1000
+PHYSICAL = "physical"  # in Pathfinder: what weapons deal, and bleed
 TYPES = {name: name for name in DAMAGE_TYPES}
 Amounts = tuple[tuple[str, int], ...]
 
@@ -138,21 +139,15 @@ def read_pairs(cursor: Cursor, known: Mapping[str, str], what: str, low: int) ->
             return tuple(pairs.items())
 
 
-def read_resisted(cursor: Cursor) -> Amounts:
-    """Types that are simply resisted."""
-    first, types = cursor.at, read_words(cursor, {**TYPES, ALL: ALL}, "damage type")
-    if cursor.peek().kind == "number":
-        raise cursor.error("In this game a resistance halves, and takes no number. Leave it out.", first, cursor.at + 1)
-    return tuple((name, 0) for name in types)
-
-
 def read_amounts(cursor: Cursor) -> Amounts:
     """Types with an amount each."""
-    return read_pairs(cursor, {**TYPES, ALL: ALL}, "damage type", 1)
+    return read_pairs(cursor, {**TYPES, ALL: ALL, PHYSICAL: PHYSICAL}, "damage type", 1)
 
 
 def spelled_amounts(amounts: Amounts) -> str:
-    return " ".join(f"{name} {amount}" if amount else name for name, amount in amounts)
+    """Of two amounts for one type, the higher."""
+    highest = {name: max(amount for other, amount in amounts if other == name) for name, _ in amounts}
+    return " ".join(f"{name} {amount}" if amount else name for name, amount in highest.items())
 
 
 def spelled_bonuses(bonuses: Amounts) -> str:
@@ -198,7 +193,10 @@ def _signed(formula: Formula) -> str:
     return text if text.startswith("-") else f"+{text}"
 
 
-def boon_words(read_resists: Callable[[Cursor], Amounts]) -> Words:
+RESISTS = Word("resists", (), read_amounts, spelled_amounts, ("resists fire 2",))
+
+
+def boon_words(resists: Word) -> Words:
     """What may follow `gives`, by the fields of a Boon."""
     words = {
         "attacks": Word("attacks", 0, read_amount, _signed, ("attacks +1d4",)),
@@ -206,7 +204,7 @@ def boon_words(read_resists: Callable[[Cursor], Amounts]) -> Words:
         "ac": number_word("ac", 0, -MOST_BONUS, MOST_BONUS, 1)._replace(spell=_signed),
         "damage": Word("damage", 0, read_amount, _signed, ("damage +1",)),
         "advantage": flag_word("advantage"),
-        "resists": Word("resists", (), read_resists, spelled_amounts, ("resists fire", "resists fire 2")),
+        "resists": resists,
     }
     return Words(words)
 

@@ -13,7 +13,7 @@ from ...core.steps import Throw, itself
 from ...fights.fight import BODY, FightRule
 from ...fights.moves import Call, Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
 from . import events
-from .acting import DYING, Acting, Turn
+from .acting import Acting, Turn
 from .actions import Action, Condition, Damage, Harm, Save
 from .blows import Blow, dealing
 from .effects import Takes
@@ -22,9 +22,12 @@ from .rules import D20
 from .state import KIT, STANCE, Bearing, Body, Creature, Kit, Stance, of_body, of_stance
 
 _D6 = Handful(1, range(1, 7))
-_LIFE = of_body(lambda body: "standing" if body.standing else "dying" if body.dying else "out")
+_LIFE = of_body(
+    lambda body: "standing" if body.standing else "dying" if body.dying else "dead" if body.dead else "stable"
+)
 _DYING_ROLL = of_body(lambda body: body.dying_roll())
 _SEARED = of_stance(lambda stance: stance.seared)
+_LINGERING = of_stance(lambda stance: bool(stance.lingering()))
 _AILING = of_stance(lambda stance: bool(stance.conditions))
 _SAVE_ENDS = of_stance(lambda stance: tuple((each.key, each.save) for each in stance.conditions if each.save))
 _stabilised = methodcaller("stabilised")
@@ -88,13 +91,15 @@ class D20Fight(Acting[S]):
         return Initiative(steps, tuple(precedence))
 
     def takes_turn(self, state: Creature) -> bool:
-        return bool(state.standing or state.body.dying)
+        return bool(state.standing or state.body.dying or (state.stance.lingering() and not state.dead))
 
     @chain
     def turn(self, actor: int) -> Moves:
         life = yield Look(actor, _LIFE)
-        if life == "out":
+        if life == "dead":
             return False
+        if life == "stable":
+            return self._end_turn(actor)
         if life == "dying":
             return self._begin(actor, (yield self._dying_roll(actor)))
         return self._begin(actor, True)
@@ -103,7 +108,7 @@ class D20Fight(Acting[S]):
     def _begin(self, actor: int, standing: bool) -> Moves:
         yield self._upkeep(actor)
         if not standing:
-            return False
+            return self._end_turn(actor)
         return (yield self._act(actor)) or self._end_turn(actor)
 
     @chain
@@ -171,14 +176,13 @@ class D20Fight(Acting[S]):
     @chain
     def _end_turn(self, who: int) -> Moves:
         """It returns whether the creature fell."""
-        if not (yield Look(who, _AILING)):
+        if not (yield Look(who, _AILING)) or (yield Look(who, _LIFE)) == "dead":
             return False
-        if (yield self.lingering_damage(who)):
-            return True
+        fell = yield self.lingering_damage(who)
         for key, save in (yield Look(who, _SAVE_ENDS)):
             yield self._shake_off(who, key, save)
         yield self.ending_some(Change(who, STANCE, self.at_turn_end))
-        return False
+        return fell
 
     @chain
     def _shake_off(self, who: int, key: str, save: Save) -> Moves:
@@ -210,7 +214,7 @@ class D20Fight(Acting[S]):
 
     @chain
     def _given_damage(self, who: int, rule: Takes) -> Moves:
-        blow = yield self.suffer(who, Damage(rule.amount, rule.type), rule.crit)
+        blow = yield self.suffer(who, Damage(rule.amount, rule.type, rule.magical), rule.crit)
         fate = yield self.hurt(who, blow)
         yield Tell(events.Given(who, blow.damage))
         return self.after_blow(who, blow, fate)
@@ -231,7 +235,10 @@ class D20Fight(Acting[S]):
 
     @chain
     def _roll_on(self, who: int) -> Moves:
-        if not (yield Look(who, DYING)):
+        life = yield Look(who, _LIFE)
+        if life == "dying":
+            yield self._dying_roll(who)
+        elif life != "stable" or not (yield Look(who, _LINGERING)):
             return None
-        yield self._dying_roll(who)
+        yield self._end_turn(who)
         return self._roll_on(who)

@@ -29,9 +29,14 @@ def _hurt(body: Body, damage: int, critical: bool) -> Body:
 def _fate(before: Body, after: Body) -> str:
     if after.standing:
         return "stands"
-    if not before.standing:
-        return "lies"
-    return "dies" if after.dead else "falls"
+    if after.dead:
+        return "gone" if before.dead else "dies"
+    return "falls" if before.standing else "lies"
+
+
+def _takes_hold(condition: Condition, fate: str) -> bool:
+    """Only persistent damage takes hold of the fallen."""
+    return fate == "stands" or (fate in ("falls", "lies") and condition.damage is not None)
 
 
 def gone(before: Stance, after: Stance) -> tuple[str, ...]:
@@ -68,8 +73,12 @@ class Harming(Fight, Generic[S]):
         """What is left of one part of the damage."""
         raise NotImplementedError
 
-    def inflicted(self, condition: Condition, degree: str | None) -> Condition:
+    def inflicted(self, condition: Condition, harm: Harm, degree: str | None) -> Condition:
         return condition
+
+    def after_critical_hit(self, sheet: S, rider: Harm) -> Harm:
+        """What a critical hit on this creature makes of an attack's `then`."""
+        return rider
 
     @chain
     def knocked_out(self, who: int) -> None:
@@ -79,7 +88,7 @@ class Harming(Fight, Generic[S]):
 
     def part(self, sheet: D20Sheet, bearing: Bearing, damage: Damage) -> Part:
         sears = damage.type in sheet.regeneration.unless
-        return Part(damage.dice, sheet.defence(bearing, damage.type), sears=sears)
+        return Part(damage.dice, sheet.defence(bearing, damage), sears=sears)
 
     @chain
     def saving_throw(self, who: int, save: Save) -> Moves:
@@ -121,7 +130,7 @@ class Harming(Fight, Generic[S]):
         self, target: int, harm: Harm, degree: str | None, blow: Blow, conditions: tuple[Condition, ...]
     ) -> Moves:
         fate = yield self.hurt(target, blow)
-        inflicted = [self.inflicted(each, degree) for each in conditions] if fate == "stands" else []
+        inflicted = [self.inflicted(each, harm, degree) for each in conditions if _takes_hold(each, fate)]
         for condition in inflicted:
             yield Change(target, STANCE, Stance.with_condition, (condition,))
         names = tuple(f"{each.key} {each.value}" if each.value else each.key for each in inflicted)
@@ -131,7 +140,7 @@ class Harming(Fight, Generic[S]):
         return self.after_blow(target, blow, fate)
 
     def hurt(self, target: int, blow: Blow) -> Change:
-        """Its answer is the target's fate: it `stands`, `falls`, `dies`, or `lies` where it had fallen."""
+        """Its answer is the target's fate: it `stands`, `falls`, `dies`, `lies` where it had fallen, or was `gone`."""
         return Change(target, BODY, _hurt, (blow.damage, blow.critical), _fate)
 
     def after_blow(self, target: int, blow: Blow, fate: str) -> Call:
@@ -143,7 +152,7 @@ class Harming(Fight, Generic[S]):
 
     @chain
     def _fall(self, who: int, lives: bool) -> Moves:
-        yield Change(who, STANCE, Stance.cleared)
+        yield Change(who, STANCE, Stance.fallen if lives else Stance.cleared)
         yield self.lose_concentration(who)
         if lives:
             yield self.knocked_out(who)

@@ -53,6 +53,8 @@ class D20Narrator(Narrator, Generic[B]):
     def status(self, member: Member, state: Creature) -> list[str]:
         stance, actions = state.stance, member.sheet.all_actions
         words = [state.body.status] if state.body.status else []
+        if state.dead:
+            return words
         words += [f"{each.key} {each.value}" if each.value else each.key for each in stance.conditions]
         return list(
             dict.fromkeys(

@@ -7,8 +7,10 @@ from ...core.path import Beat, Path
 from ...core.steps import added_up
 from ...core.telling import Telling, tells
 from .blows import tries
+from .left_out import not_counted, on_action, on_defence
 from .narrator import faces_of, roll_words
 from .rounds import DamageRule, Dealt, OwnAction
+from .state import UNCONSCIOUS
 
 
 @tells(DamageRule)
@@ -38,10 +40,14 @@ class RoundTelling(Telling[DamageRule]):
         return rows
 
     def hints(self) -> list[str]:
-        if not isinstance(self.rule, OwnAction):
+        rule = self.rule
+        if not (isinstance(rule, OwnAction) and rule.sheet and rule.action and rule.foe):
             return []
         return [
-            "This spends nothing and hurts nobody. It counts no reactions, no help from allies and no new conditions."
+            "This spends nothing and hurts nobody. It counts no reactions, no help from allies and no new conditions.",
+            *(["The target is unconscious, and that is counted."] if rule.foe.bearing.has(UNCONSCIOUS) else []),
+            *not_counted("the attacker's", on_action(rule.sheet, rule.action)),
+            *not_counted("the target's", on_defence(rule.foe.sheet)),
         ]
 
 

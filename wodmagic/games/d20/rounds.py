@@ -52,7 +52,7 @@ def round_of(actions: list[Action], sheet: D20Sheet, bearing: Bearing, foe: Foe)
         if (action, turn) == last:
             steps.append(steps[-1])
         elif isinstance(effect, Attack):
-            strike = fight.strike(Swing(doer, action, effect, foe.sheet, foe.bearing, False, turn))
+            strike = fight.strike(Swing(doer, action, effect, foe.sheet, foe.bearing, turn))
             riders = tuple(fight.dealt_by(doer, action, each) for each in effect.riders if each.damage)
             roll = outcome_of_trying(strike.luck, strike.bonus, strike.ac, strike.judge)
             steps.append(Play(roll, _after_roll, (strike, foe if riders else None, riders)))
@@ -159,9 +159,7 @@ class OwnAction(DamageRule):
 
     def played_by(self, *states: Creature) -> Rule:
         assert self.foe
-        return replace(
-            self, bearing=states[0].stance.bearing(), foe=self.foe._replace(bearing=states[1].stance.bearing())
-        )
+        return replace(self, bearing=states[0].stance.bearing(), foe=self.foe._replace(bearing=states[1].bearing()))
 
     def without_sheet(self) -> Rule:
         raise WodmagicError("A character's action has no sliders. Ask `%odds` for it, or type its figures.")

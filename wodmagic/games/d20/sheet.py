@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
@@ -14,10 +14,11 @@ from ...core.fields import field, fields_of, flag, number, own
 from ...core.formula import Formula
 from ...core.sheet import Dial, Entries, Sheet
 from ...syntax.entries import entry_words
+from ...syntax.line_words import Word
 from ...syntax.tokens import Cursor
 from ...syntax.words import fold, suggestion
 from . import entries
-from .actions import Action, ActionEffect, ActionList, Attack, Condition, Healing, Timing, Uses
+from .actions import Action, ActionEffect, ActionList, Attack, Condition, Damage, Healing, Timing, Uses
 from .blows import Defence
 from .entries import MOST_BONUS, MOST_HP, Amounts, HitDice, HitPoints, Regeneration
 from .rosters import roster_cells
@@ -30,17 +31,13 @@ OTHER_CONDITIONS = (
 ).split()
 
 
-def immune_field(conditions: Mapping[str, str]) -> Any:
-    known = {**entries.TYPES, **conditions, **{name: name for name in OTHER_CONDITIONS}}
-    return own(
-        (),
-        lambda cursor: entries.read_words(cursor, known, "damage type or condition"),
-        entries.spelled_words,
-        "damage types and conditions",
-        aliases=("immune to", "immunity", "immunities"),
-        repeats=True,
-        optional=True,
-    )
+def immunities(conditions: Mapping[str, str]) -> dict[str, str]:
+    return {**entries.TYPES, **conditions, **{name: name for name in OTHER_CONDITIONS}}
+
+
+def immune_field(read: Callable[[Cursor], tuple[str, ...]], spell: Callable[[tuple[str, ...]], str]) -> Any:
+    names = ("immune to", "immunity", "immunities")
+    return own((), read, spell, "damage types and conditions", aliases=names, repeats=True, optional=True)
 
 
 def saves_field(abilities: Mapping[str, str]) -> Any:
@@ -50,9 +47,9 @@ def saves_field(abilities: Mapping[str, str]) -> Any:
     return own((), read, entries.spelled_bonuses, "the bonus of each save", aliases=("saving throws",), optional=True)
 
 
-def resists_field(read: Callable[[Cursor], Amounts]) -> Any:
+def resists_field(word: Word) -> Any:
     names = ("resist", "resistance", "resistances", "resistant", "resistant to")
-    return own((), read, entries.spelled_amounts, "damage types", aliases=names, repeats=True, optional=True)
+    return own((), word.read, word.spell, "damage types", aliases=names, repeats=True, optional=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +80,7 @@ class D20Sheet(Sheet):
     pack_tactics: bool = flag("attacks better while an ally stands", aliases=("flanking",), optional=True)
     backline: bool = flag("only ranged attacks reach it while an ally in front stands", optional=True)
     ruthless: bool = flag("attacks the dying first")
+    adapts: bool = flag("passes over an action whose target is immune to all its damage", optional=True)
     spent_slots: tuple[int, ...] = own((), entries.read_slots, entries.spelled_words, "by level", optional=True)
     spent_hit_dice: int = number(0, 0, 100, "hit dice that are gone", optional=True)
     spent: Amounts = own(
@@ -175,12 +173,32 @@ class D20Sheet(Sheet):
     def save(self, ability: str) -> int:
         return dict(self.saves).get(ability, 0)
 
-    def is_immune(self, condition: Condition) -> bool:
-        return (condition.damage.type if condition.damage else condition.name) in self.immune
+    def save_now(self, ability: str, bearing: Bearing) -> int:
+        """With what its conditions take off."""
+        return self.save(ability)
 
-    def defence(self, bearing: Bearing, kind: str) -> Defence:
-        """What it makes of one type of damage."""
+    def is_immune(self, condition: Condition) -> bool:
+        return self.shrugs_off(condition.damage) if condition.damage else condition.name in self.immune
+
+    def shrugs_off(self, damage: Damage) -> bool:
+        return self.defence(Bearing(), damage).immune
+
+    def defence(self, bearing: Bearing, damage: Damage) -> Defence:
+        """What it makes of one part of some damage."""
         raise NotImplementedError
+
+    def is_magical(self, action: Action) -> bool:
+        """Whether its action passes resistance to nonmagical weapons."""
+        return False
+
+    def dealt_with(self, action: Action, parts: Iterable[Damage]) -> tuple[Damage, ...]:
+        return tuple(part._replace(magical=self.is_magical(action)) for part in parts)
+
+    def cannot_hurt(self, action: Action, foe: D20Sheet) -> bool:
+        """Whether the action deals damage, and the foe is immune to all of it."""
+        single = [each for each in action.with_members() if not each.members]
+        parts = [part for each in single for part in self.dealt_with(each, each.damage())]
+        return bool(parts) and all(map(foe.shrugs_off, parts))
 
     def resistances(self, bearing: Bearing) -> Amounts:
         return (*self.resists, *(each for boon in bearing.boons for each in boon.resists))
@@ -232,7 +250,8 @@ class D20Sheet(Sheet):
     def resolved(self, line: Action, within: tuple[Action, ...] = ()) -> Action:
         """With its number, and its list of names made into actions. A list hands on how it is cast and aimed."""
         handed = {
-            name: any(getattr(each, name) for each in (line, *within)) for name in ("ranged", "advantage", "agile")
+            name: any(getattr(each, name) for each in (line, *within))
+            for name in ("ranged", "advantage", "agile", "magical")
         }
         action = replace(
             line,

@@ -12,6 +12,7 @@ from .actions import Boon, Condition, Cost, Damage, Save
 
 Lasting = TypeVar("Lasting", Boon, Condition)
 KIT, STANCE = 1, 2
+UNCONSCIOUS = "unconscious"
 
 
 class Body(Protocol):
@@ -104,6 +105,9 @@ class Bearing(NamedTuple):
     def has(self, *names: str) -> bool:
         return any(name in names for name, _ in self.conditions)
 
+    def knocked_out(self) -> Bearing:
+        return self._replace(conditions=self.conditions | {(UNCONSCIOUS, 0)})
+
     def value(self, wanted: str) -> int:
         return next((value for name, value in self.conditions if name == wanted), 0)
 
@@ -128,8 +132,8 @@ class Stance(NamedTuple):
         return all(boon.name.casefold() != name.casefold() for boon in self.boons)
 
     def with_condition(self, new: Condition) -> Stance:
-        """It replaces the old one, unless its value is lower."""
-        if any(old.key == new.key and old.value > new.value for old in self.conditions):
+        """It replaces the old one, unless its value or its damage is lower."""
+        if any(old.key == new.key and _strength(old) > _strength(new) for old in self.conditions):
             return self
         return self._replace(conditions=tuple(sorted((*self.without(new.key).conditions, new), key=_key)))
 
@@ -169,8 +173,19 @@ class Stance(NamedTuple):
     def at_turn_end(self) -> Stance:
         return self._replace(conditions=_a_round_older(self.conditions))
 
+    def fallen(self) -> Stance:
+        """Falling ends all conditions and boons but persistent damage."""
+        return Stance(self.lingering())
+
+    def lingering(self) -> tuple[Condition, ...]:
+        return tuple(each for each in self.conditions if each.damage)
+
     def cleared(self) -> Stance:
         return Stance()
+
+
+def _strength(condition: Condition) -> int:
+    return condition.damage.size() if condition.damage else condition.value
 
 
 def _key(condition: Condition) -> str:
@@ -207,8 +222,13 @@ class Creature(NamedTuple):
         return self._replace(body=self.body._replace(fell=not self.standing))
 
     def with_body(self, body: Body) -> Creature:
-        """Falling ends all conditions and boons."""
-        return Creature(body, self.kit, self.stance if body.standing else Stance())
+        if body.standing:
+            return Creature(body, self.kit, self.stance)
+        return Creature(body, self.kit, Stance() if body.dead else self.stance.fallen())
+
+    def bearing(self) -> Bearing:
+        bearing = self.stance.bearing()
+        return bearing if self.standing or self.dead else bearing.knocked_out()
 
 
 STATE_TYPES = (Creature, Kit, Stance, Condition, Boon, Damage, Save)

@@ -10,6 +10,7 @@ from ...core.dice import Die
 from ...core.path import Path
 from ...core.telling import AmountTelling, Telling, tells
 from .effects import Heals, Takes
+from .left_out import not_counted, on_defence
 from .rules import D20Check
 
 C = TypeVar("C", bound=D20Check)
@@ -57,6 +58,9 @@ def dimmed(dice: Sequence[Die], edge: int) -> list[Die]:
 class TakesTelling(AmountTelling[Takes]):
     def what(self, total: int) -> str:
         return " ".join(filter(None, (self.rule.type, "damage", "from a critical hit" if self.rule.crit else "")))
+
+    def hints(self) -> list[str]:
+        return not_counted("its", on_defence(self.rule.sheet))
 
     def notes(self, path: Path) -> list[str]:
         dealt = self.rule.dealt(path.end.total, self.rule.state)

@@ -13,10 +13,15 @@ from ...core.errors import WodmagicError
 from ...syntax.encounter import read_encounter
 from ...syntax.files.rows import Row
 from ...syntax.words import fold, suggestion
-from .heroes import CLASSES, MOST_LEVEL, hero_row
+from .heroes import CLASSES, hero_row
+from .sheet import MOST_LEVEL
 
 FILE = Path(__file__).parent / "bestiary.txt"
 _CREDIT = "From the System Reference Document 5.1 by Wizards of the Coast LLC, under CC BY 4.0."
+_BUILD = (
+    "Our reading of the class: a plain build with no feats. From level 5 its weapons count as magical, with no bonus. "
+    "Add `no magic weapons` to its line to go without."
+)
 _RATING = r"(\d{1,2}(?:/[248]|\.\d{1,3})?)"
 
 
@@ -30,9 +35,10 @@ def _monsters() -> dict[str, Monster]:
     monsters = {}
     for text in FILE.read_text("utf-8").strip().split("\n\n")[1:]:
         head, *lines = text.splitlines()
-        found = re.fullmatch(r'npc (.*?): (.*?)(?:, ignoring "(.*)")?  # CR (.*)', head)
+        found = re.fullmatch(r'npc (.*?): (.*?)(?:, ignoring "(.*)")?', head)
         assert found
-        name, entries, unread, rating = found.groups()
+        name, entries, unread = found.groups()
+        rating = re.findall(r", cr ([\d/]+)", entries)[0]
         row = Row(
             name, {}, name, tuple(map(str.strip, lines)), tuple(unread.split("; ") if unread else ()), "", entries
         )
@@ -112,7 +118,7 @@ class Bestiary:
         monster = _monsters().get(_key(row.name))
         line = f"npc {row.name}" if monster else f'pc Hero: like "{row.name}"'
         text = read_encounter(f"game dnd5e\n{line}").scene.cast_text.partition("\n")[2]
-        note = _CREDIT if monster else "Our reading of the class: a plain build with no feats or magic items."
+        note = _CREDIT if monster else _BUILD
         return [
             Title(row.name.title() if not monster else row.name, f"CR {monster.rating}" if monster else ""),
             Copy(text),

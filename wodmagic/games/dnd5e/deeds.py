@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+_TIMINGS = ("free action", "bonus action", "action", "reaction")
 
 
 class Deed(NamedTuple):
@@ -17,3 +20,7 @@ class Deed(NamedTuple):
 
     def having(self, *options: str) -> Deed:
         return self._replace(effect=", ".join(filter(None, [self.effect, *options])))
+
+
+def in_order(deeds: Iterable[Deed]) -> list[Deed]:
+    return sorted(deeds, key=lambda deed: (_TIMINGS.index(deed.timing), -deed.worth))

@@ -17,12 +17,12 @@ from ..d20.fight import D20Fight
 from ..d20.harm import PASSED
 from ..d20.rules import Luck
 from ..d20.sheet import D20Sheet
-from ..d20.state import KIT, Bearing, Kit, Stance
+from ..d20.state import KIT, UNCONSCIOUS, Bearing, Kit, Stance
 from .rules import Body, attack_outcome
 from .sheet import CONDITIONS, DndSheet
 
 HAMPERED = ("poisoned", "frightened", "blinded", "restrained")  # its attacks have disadvantage
-EXPOSED = ("blinded", "restrained", "stunned", "paralyzed")  # attacks on it have advantage
+EXPOSED = ("blinded", "restrained", "stunned", "paralyzed", UNCONSCIOUS)  # attacks on it have advantage
 FROZEN = ("stunned", "paralyzed")  # it fails Strength and Dexterity saves
 
 
@@ -75,7 +75,6 @@ class DndFight(D20Fight[DndSheet]):
         assert isinstance(attacker, DndSheet)
         advantage = (
             action.advantage
-            or swing.dying
             or any(boon.advantage for boon in own.boons)
             or (attacker.pack_tactics and swing.doer.backed)
             or theirs.has(*EXPOSED)
@@ -86,15 +85,16 @@ class DndFight(D20Fight[DndSheet]):
         extra = [boon.damage for boon in own.boons]
         if swing.doer.backed and not swing.turn.sneaked:
             extra.append(attacker.sneak_attack)
-        first, *others = (self.part(swing.target, theirs, damage) for damage in swing.attack.damage)
+        parts = attacker.dealt_with(action, swing.attack.damage)
+        first, *others = (self.part(swing.target, theirs, damage) for damage in parts)
         hit = (first._replace(dice=summed([first.dice, *extra])), *others)
         critical = tuple(part._replace(dice=replace_dice(part.dice, lambda dice: added([dice, dice]))) for part in hit)
-        judge = ToHit(attacker.crit, swing.dying or (theirs.has("paralyzed") and not action.ranged))
+        judge = ToHit(attacker.crit, theirs.has(UNCONSCIOUS) or (theirs.has("paralyzed") and not action.ranged))
         ac = swing.target.ac + sum(boon.ac for boon in theirs.boons)
         return Strike(luck, swing.attack.bonus, ac, judge, hit, critical)
 
     def save_roll(self, sheet: DndSheet, save: Save, bearing: Bearing) -> Step:
-        if save.ability in ("str", "dex") and bearing.has(*FROZEN):
+        if save.ability in ("str", "dex") and bearing.has(*FROZEN, UNCONSCIOUS):
             return "failure"
         advantage = save.magic and sheet.magic_resistance
         disadvantage = save.ability == "dex" and bearing.has("restrained")

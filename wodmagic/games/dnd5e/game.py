@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from ...core.game import Game, declare
 from ..d20.effects import Heals, LongRest, Rest, Takes
-from ..d20.entries import read_resisted
 from ..d20.rules import Luck
 from ..d20.state import STATE_TYPES
 from .bestiary import Bestiary
+from .difficulty import DndAdviser
 from .fight import DndFight, DndShortRest
 from .files import read_file
 from .rules import Body
 from .sheet import ABILITIES, CONDITIONS, DndSheet
 from .spells import DndLines
 from .telling import DndNarrator
+from .weapons import RESISTS
 
 DND5E = declare(
     Game(
@@ -22,11 +23,12 @@ DND5E = declare(
         DndSheet,
         DndFight,
         DndNarrator(),
+        adviser=DndAdviser(),
         aliases=("5e", "dnd", "d&d"),
         effects=(Takes, Heals),
         interludes={"short rest": DndShortRest, "long rest": LongRest, "new night": Rest},
         tracks={"health": "hit points"},
-        lines=DndLines(ABILITIES, CONDITIONS, (), read_resisted, own=("bonus action",)),
+        lines=DndLines(ABILITIES, CONDITIONS, (), RESISTS, own=("bonus action", "magical")),
         read_file=read_file,
         state_types=(*STATE_TYPES, Body, Luck),
         library=Bestiary,

@@ -1,4 +1,4 @@
-"""`like fighter 5`: a plain, competent build of each class at each level, with no feats or magic items."""
+"""`like fighter 5`: a plain, competent build of each class at each level, with no feats."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ...syntax.files.rows import Row
-from .deeds import Deed
-from .sheet import SCORES, proficiency
+from .deeds import Deed, in_order
+from .features import Arms, class_deeds, class_entries, extra_attack, left_out, martial_die, melee_extra, reached
+from .sheet import MAGIC_WEAPONS, MOST_LEVEL, NO_MAGIC_WEAPONS, SCORES, proficiency
 from .spells import known_spell
 
-MOST_LEVEL = 20
+_MAGIC_FROM = 5  # the level at which a build has magic weapons
 _SLOTS = (
     "2 3 42 43 432 433 4331 4332 43331 43332 433321 433321 4333211 4333211 43332111 43332111 433321111 433331111 "
     "433332111 433332211"
@@ -25,6 +26,7 @@ def slots_at(caster_level: int) -> str:
 class Hero(NamedTuple):
     """`main` is the modifier that its attacks and spells use."""
 
+    name: str
     level: int
     main: int
     mods: dict[str, int]
@@ -34,15 +36,21 @@ class Hero(NamedTuple):
         return self.main + proficiency(self.level)
 
     def by_level(self, *steps: int) -> int:
-        """How many of these levels it has reached."""
-        return sum(self.level >= step for step in steps)
+        return reached(self.level, *steps)
 
-    def weapon(self, name: str, dice: str, kind: str, more: str = "", hit: int = 0, damage: int = 0) -> str:
-        return f"action {name}: attack {self.hit + hit:+} {dice}{self.main + damage:+} {kind}{more}"
+    def weapon(self, name: str, dice: str, kind: str, hit: int = 0, damage: int = 0) -> Deed:
+        dealt = f"{dice}{self.main + damage:+} {kind}{melee_extra(self.name, self.level)}"
+        return Deed("action", name, f"attack {self.hit + hit:+} {dealt}", 1)
 
-    def attack_action(self, name: str, *steps: int) -> list[str]:
-        extra = self.by_level(*steps)
-        return [f"action Extra Attack: {name} x{extra + 1}"] if extra else []
+    def fighting(self, weapon: Deed, *extra_attacks: int) -> list[str]:
+        """Its class's features, and its Attack action, which has one more blow at each of these levels."""
+        arms = Arms(weapon, 1 + self.by_level(*extra_attacks), self.hit, self.main)
+        deeds = [*class_deeds(self.name, self.level, arms), *extra_attack(arms), weapon]
+        return [deed.line for deed in in_order(deeds)]
+
+    def side_arm(self, name: str, dice: str, kind: str, ability: str) -> str:
+        """A caster's, for a foe whom its cantrip cannot hurt."""
+        return self._replace(main=self.mods[ability]).weapon(name, dice, kind).line
 
 
 def _spells(cells: Cells, *names: str) -> Iterator[str]:
@@ -56,19 +64,14 @@ def _spells(cells: Cells, *names: str) -> Iterator[str]:
 
 def _barbarian(hero: Hero, cells: Cells) -> Iterator[str]:
     cells["ac"] = str(max(14 if hero.level < 5 else 16, 10 + hero.mods["dex"] + hero.mods["con"]))
-    rages = 2 + hero.by_level(3, 6, 12, 17)
-    yield (
-        f"bonus action Rage: gives damage +{2 + hero.by_level(9, 16)} resists bludgeoning piercing slashing, self"
-        + ("" if hero.level == MOST_LEVEL else f", uses {rages}")
-    )
-    yield from hero.attack_action("Greataxe", 5)
-    yield hero.weapon("Greataxe", "1d12", "slashing")
+    yield from hero.fighting(hero.weapon("Greataxe", "1d12", "slashing"), 5)
 
 
 def _bard(hero: Hero, cells: Cells) -> Iterator[str]:
     cells |= {"ac": "14", "slots": slots_at(hero.level)}
     yield from _spells(cells, "Healing Word", "Mass Cure Wounds", "Fear, when 3 foes", "Hold Monster")
     yield from _spells(cells, "Shatter", "Thunderwave", "Vicious Mockery")
+    yield hero.side_arm("Rapier", "1d8", "piercing", "dex")
 
 
 def _cleric(hero: Hero, cells: Cells) -> Iterator[str]:
@@ -77,59 +80,34 @@ def _cleric(hero: Hero, cells: Cells) -> Iterator[str]:
     yield from _spells(cells, "Spiritual Weapon", "Flame Strike, when 2 foes")
     yield from _spells(cells, "Bless") if hero.level < 5 else ()
     yield from _spells(cells, "Sacred Flame")
+    yield hero.side_arm("Mace", "1d6", "bludgeoning", "str")
 
 
 def _druid(hero: Hero, cells: Cells) -> Iterator[str]:
     cells |= {"ac": "16", "slots": slots_at(hero.level)}
     yield from _spells(cells, "Healing Word", "Heal", "Fire Storm, when 2 foes", "Ice Storm, when 2 foes", "Moonbeam")
     yield from _spells(cells, "Blight", "Call Lightning", "Thunderwave, when 2 foes", "Produce Flame")
+    yield hero.weapon("Shillelagh", "1d8", "bludgeoning").having("magical").line
 
 
 def _fighter(hero: Hero, cells: Cells) -> Iterator[str]:
     cells["ac"] = "17" if hero.level < 5 else "19"
     if hero.level >= 3:
         cells["crit"] = str(20 - hero.by_level(3, 15))
-    if hero.level >= 2:
-        blows = 1 + hero.by_level(5, 11, 20)
-        yield f"free action Action Surge: Greatsword x{blows}, uses {hero.by_level(2, 17)} per rest"
-    yield f"bonus action Second Wind: heal 1d10+{hero.level}, self, when hurt, uses 1 per rest"
-    yield from hero.attack_action("Greatsword", 5, 11, 20)
-    yield hero.weapon("Greatsword", "2d6", "slashing")
-
-
-def monk_deeds(level: int, hit: int, modifier: int) -> Iterator[Deed]:
-    if level >= 2:
-        yield Deed("bonus action", "Flurry of Blows", f"Unarmed Strike x2, uses {level} per rest")
-    yield Deed("bonus action", "Martial Arts", "Unarmed Strike")
-    yield Deed("action", "Unarmed Strike", f"attack {hit:+} 1d{martial_die(level)}{modifier:+} bludgeoning")
-
-
-def martial_die(level: int) -> int:
-    return 4 + 2 * sum(level >= step for step in (5, 11, 17))
+    yield from hero.fighting(hero.weapon("Greatsword", "2d6", "slashing"), 5, 11, 20)
 
 
 def _monk(hero: Hero, cells: Cells) -> Iterator[str]:
     cells["ac"] = str(10 + hero.mods["dex"] + hero.mods["wis"])
-    cells |= {"evasion": "yes"} if hero.level >= 7 else {}
-    cells |= {"immune": "poison poisoned"} if hero.level >= 10 else {}
-    yield from hero.attack_action("Quarterstaff", 5)
-    yield hero.weapon("Quarterstaff", f"1d{max(8, martial_die(hero.level))}", "bludgeoning")
-    yield from (deed.line for deed in monk_deeds(hero.level, hero.hit, hero.main))
+    yield from hero.fighting(hero.weapon("Quarterstaff", f"1d{max(8, martial_die(hero.level))}", "bludgeoning"), 5)
 
 
 def _paladin(hero: Hero, cells: Cells) -> Iterator[str]:
     cells["ac"] = "18" if hero.level < 5 else "20"
-    radiant = " + 1d8 radiant" if hero.level >= 11 else ""
-    duelling = 2 * hero.by_level(2)
-    yield f"action Lay on Hands: heal {5 * hero.level}, uses 1"
     if hero.level >= 2:
         cells["slots"] = slots_at((hero.level + 1) // 2)
-        yield f"action Smiting Attack: Divine Smite{', Longsword' if hero.level >= 5 else ''}"
-    yield from hero.attack_action("Longsword", 5)
-    yield hero.weapon("Longsword", "1d8", "slashing", radiant, damage=duelling)
-    if hero.level >= 2:
-        smite = f" + {2 + hero.by_level(11)}d8 radiant, slot 1"
-        yield hero.weapon("Divine Smite", "1d8", "slashing", smite, damage=duelling)
+    duelling = 2 * hero.by_level(2)
+    yield from hero.fighting(hero.weapon("Longsword", "1d8", "slashing", damage=duelling), 5)
 
 
 def _ranger(hero: Hero, cells: Cells) -> Iterator[str]:
@@ -138,25 +116,22 @@ def _ranger(hero: Hero, cells: Cells) -> Iterator[str]:
         cells["slots"] = slots_at((hero.level + 1) // 2)
         yield "bonus action Hunter's Mark: gives damage +1d6, self, slot 1, concentration"
         yield f"action Cure Wounds: heal 1d8{hero.mods['wis']:+}, slot 1"
-    yield from hero.attack_action("Longbow", 5)
-    yield hero.weapon("Longbow", "1d8", "piercing", ", ranged", hit=2 * hero.by_level(2))
+    archery = 2 * hero.by_level(2)
+    yield from hero.fighting(hero.weapon("Longbow", "1d8", "piercing", hit=archery).having("ranged"), 5)
 
 
 def _rogue(hero: Hero, cells: Cells) -> Iterator[str]:
-    cells |= {"ac": str(12 + hero.main), "sneak attack": f"{(hero.level + 1) // 2}d6"}
-    cells |= {"evasion": "yes"} if hero.level >= 7 else {}
+    cells["ac"] = str(12 + hero.main)
     yield f"bonus action Off Hand: attack {hero.hit:+} 1d6 piercing"
-    yield hero.weapon("Shortsword", "1d6", "piercing")
-    if hero.level >= 5:
-        yield "reaction Uncanny Dodge: halve"
+    yield from hero.fighting(hero.weapon("Shortsword", "1d6", "piercing"))
 
 
 def _arcanist(hero: Hero, cells: Cells) -> Iterator[str]:
     cells |= {"ac": "15", "slots": slots_at(hero.level)}  # with mage armor, or a dragon's scales
     yield from _spells(cells, "Shield", "Meteor Swarm", "Chain Lightning, when 2 foes", "Disintegrate")
-    yield from _spells(cells, "Cone of Cold, when 2 foes", "Fireball", "Scorching Ray")
+    yield from _spells(cells, "Cone of Cold, when 2 foes", "Fireball", "Lightning Bolt", "Scorching Ray", "Acid Arrow")
     yield from _spells(cells, "Burning Hands, when 2 foes", "Magic Missile") if hero.level < 5 else ()
-    yield from _spells(cells, "Fire Bolt")
+    yield from _spells(cells, "Fire Bolt", "Ray of Frost")
 
 
 def _warlock(hero: Hero, cells: Cells) -> Iterator[str]:
@@ -172,6 +147,7 @@ def _warlock(hero: Hero, cells: Cells) -> Iterator[str]:
     yield f"bonus action Hex: gives damage +1d6, self, spell, concentration, uses {hexes} per rest"
     yield f"action Eldritch Blast: Eldritch Beam x{1 + hero.by_level(5, 11, 17)}"
     yield f"action Eldritch Beam: attack {hero.hit:+} 1d10{agony} force, ranged, spell"
+    yield "action Chill Touch"
 
 
 class Build(NamedTuple):
@@ -179,24 +155,21 @@ class Build(NamedTuple):
     best: str  # its abilities, the best first
     saves: str
     lines: Callable[[Hero, Cells], Iterator[str]]
-    unread: dict[str, int]  # main features that no line can say, with the level of each
 
 
 CLASSES = {
-    "barbarian": Build(
-        12, "str con dex wis cha int", "str con", _barbarian, {"Reckless Attack": 2, "Relentless Rage": 11}
-    ),
-    "bard": Build(8, "cha dex con wis int str", "dex cha", _bard, {"Bardic Inspiration": 1}),
-    "cleric": Build(8, "wis con str dex cha int", "wis cha", _cleric, {"Channel Divinity": 2}),
-    "druid": Build(8, "wis con dex int cha str", "int wis", _druid, {"Wild Shape": 2}),
-    "fighter": Build(10, "str con wis dex cha int", "str con", _fighter, {"Indomitable": 9}),
-    "monk": Build(8, "dex wis con str int cha", "str dex", _monk, {"Stunning Strike": 5}),
-    "paladin": Build(10, "str cha con wis dex int", "wis cha", _paladin, {"the aura on allies": 6}),
-    "ranger": Build(10, "dex wis con str int cha", "str dex", _ranger, {"Colossus Slayer": 3}),
-    "rogue": Build(8, "dex con wis int cha str", "dex int", _rogue, {"Cunning Action": 2}),
-    "sorcerer": Build(6, "cha con dex wis int str", "con cha", _arcanist, {"Metamagic": 3}),
-    "warlock": Build(8, "cha con dex wis int str", "wis cha", _warlock, {"Dark One's Blessing": 1}),
-    "wizard": Build(6, "int con dex wis cha str", "int wis", _arcanist, {"Arcane Recovery": 1}),
+    "barbarian": Build(12, "str con dex wis cha int", "str con", _barbarian),
+    "bard": Build(8, "cha dex con wis int str", "dex cha", _bard),
+    "cleric": Build(8, "wis con str dex cha int", "wis cha", _cleric),
+    "druid": Build(8, "wis con dex int cha str", "int wis", _druid),
+    "fighter": Build(10, "str con wis dex cha int", "str con", _fighter),
+    "monk": Build(8, "dex wis con str int cha", "str dex", _monk),
+    "paladin": Build(10, "str cha con wis dex int", "wis cha", _paladin),
+    "ranger": Build(10, "dex wis con str int cha", "str dex", _ranger),
+    "rogue": Build(8, "dex con wis int cha str", "dex int", _rogue),
+    "sorcerer": Build(6, "cha con dex wis int str", "con cha", _arcanist),
+    "warlock": Build(8, "cha con dex wis int str", "wis cha", _warlock),
+    "wizard": Build(6, "int con dex wis cha str", "int wis", _arcanist),
 }
 
 
@@ -205,7 +178,7 @@ def hero_row(name: str, level: int) -> Row:
     build = CLASSES[name]
     first, second = 3 + (level >= 4) + (level >= 8), 2 + (level >= 12) + (level >= 16) + (level >= 19)
     mods = dict(zip(build.best.split(), (first, second, 2, 1, 0, -1), strict=True))
-    hero = Hero(level, first, mods)
+    hero = Hero(name, level, first, mods)
     trained = build.best if name == "monk" and level >= 14 else build.saves
     aura = mods["cha"] if name == "paladin" and level >= 6 else 0
     saves = [
@@ -214,9 +187,10 @@ def hero_row(name: str, level: int) -> Row:
     hp = build.die + (level - 1) * (build.die // 2 + 1) + level * mods["con"]
     cells = {"hp": str(hp), "ac": "", "init": str(mods["dex"]), "saves": " ".join(saves)}
     cells["hit dice"] = f"{level}d{build.die}{mods['con']:+}"
+    cells |= class_entries(name, level)
     lines = tuple(build.lines(hero, cells))
     if "slots" in cells or name == "warlock":
         casting = mods["cha"] if name == "paladin" else mods["wis"] if name == "ranger" else first
-        cells |= {"spell dc": str(8 + casting + proficiency(level)), "level": str(level)}
-    unread = tuple(feature for feature, since in build.unread.items() if level >= since)
-    return Row(f"{name} {level}", cells, f"`like {name} {level}`", lines, unread)
+        cells["spell dc"] = str(8 + casting + proficiency(level))
+    cells |= {"level": str(level), "adapts": "yes", MAGIC_WEAPONS if level >= _MAGIC_FROM else NO_MAGIC_WEAPONS: "yes"}
+    return Row(f"{name} {level}", cells, f"`like {name} {level}`", lines, tuple(left_out(name, level, subclass=True)))

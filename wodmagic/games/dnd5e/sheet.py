@@ -5,25 +5,45 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from fractions import Fraction
 
 from ...core.errors import Unused
-from ...core.fields import field, flag, number, own
+from ...core.fields import field, flag, number, own, tag
 from ...core.formula import Formula
 from ...core.sheet import Entries
 from ...syntax.options import read_number
 from ...syntax.tokens import Cursor
 from ..d20 import entries
-from ..d20.actions import ALL
+from ..d20.actions import ALL, Action, Attack, Damage
 from ..d20.entries import Amounts, HitPoints
 from ..d20.rules import Luck
-from ..d20.sheet import D20Sheet, immune_field, resists_field, saves_field
+from ..d20.sheet import D20Sheet, immune_field, immunities, resists_field, saves_field
 from ..d20.state import Bearing, Creature, Kit
 from .rules import ENOUGH, Body, body_of
+from .weapons import NONMAGICAL, RESISTS, read_kinds, spelled_kinds
 
 SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 ABILITIES = {word: score[:3] for score in SCORES for word in (score[:3], score)}
 _CONDITIONS = "poisoned frightened blinded restrained prone incapacitated stunned paralyzed".split()
 CONDITIONS = {**{name: name for name in _CONDITIONS}, "paralysed": "paralyzed"}
+MOST_LEVEL = 20
+RATINGS: tuple[int | Fraction, ...] = (0, *(Fraction(1, part) for part in (8, 4, 2)), *range(1, 31))
+MAGIC_WEAPONS, NO_MAGIC_WEAPONS = "magic weapons", "no magic weapons"
+_RATING = re.compile(r"[0-9]{1,4}/[1-9]\b|[0-9]{0,4}\.[0-9]{1,3}\b|[0-9]{1,4}\b")
+
+
+def rating_in(text: str) -> int | Fraction | None:
+    """The challenge rating with which a text starts, such as `1/4`, `0.25` or `5 (1,800 XP)`."""
+    found = re.match(rf"({_RATING.pattern})(?=$| )", text.replace(",", ".", 1))
+    return next((rating for rating in RATINGS if found and rating == Fraction(found[1])), None)
+
+
+def _read_rating(cursor: Cursor) -> int | Fraction:
+    found = _RATING.match(cursor.plain, cursor.peek().start)
+    if not found or (rating := rating_in(found[0])) is None:
+        raise cursor.error("A challenge rating is 0, 1/8, 1/4, 1/2 or a whole number up to 30, as in `cr 1/4`.")
+    cursor.seek(found.end())
+    return rating
 
 
 def _read_death_saves(cursor: Cursor) -> tuple[int, int]:
@@ -58,8 +78,10 @@ class DndSheet(D20Sheet):
     slots_a_turn = 1
 
     saves: Amounts = saves_field(ABILITIES)
-    resists: Amounts = resists_field(entries.read_resisted)
-    immune: tuple[str, ...] = immune_field(CONDITIONS)
+    resists: Amounts = resists_field(RESISTS)
+    immune: tuple[str, ...] = immune_field(
+        lambda cursor: read_kinds(cursor, immunities(CONDITIONS), "damage type or condition"), spelled_kinds
+    )
     vulnerable: tuple[str, ...] = own(
         (),
         lambda cursor: entries.read_words(cursor, entries.TYPES, "damage type"),
@@ -68,6 +90,10 @@ class DndSheet(D20Sheet):
         aliases=("vulnerable to", "vulnerability", "vulnerabilities"),
         repeats=True,
         optional=True,
+    )
+    cr: int | Fraction | None = own(None, _read_rating, str, "its challenge rating", optional=True)
+    enchantment: str = tag(
+        "", (MAGIC_WEAPONS, NO_MAGIC_WEAPONS), "whether its attacks pass resistance to nonmagical ones", optional=True
     )
     crit: int = number(20, 2, 20, "the lowest natural that is a critical hit", optional=True)
     evasion: bool = flag("Dexterity saves for half give none, or half if failed", optional=True)
@@ -85,6 +111,9 @@ class DndSheet(D20Sheet):
     def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
         """Six ability scores give the saves and the initiative that are not given."""
         cells = super().from_columns(cells)
+        ratings = [rating_in(cells.pop(key)) for key in ("cr", "challenge", "challenge rating") if key in cells]
+        if ratings and ratings[0] is not None:
+            cells["cr"] = str(ratings[0])
         scores = {
             ABILITIES[key]: int(cell)
             for key, cell in cells.items()
@@ -98,7 +127,12 @@ class DndSheet(D20Sheet):
 
     def unused(self, used: Collection[str]) -> list[Unused]:
         scores = [key for key in self.traits if key in ABILITIES]
-        return super().unused([*used, *scores] if len(scores) == len(SCORES) and self.saves else used)
+        return super().unused([*used, "level", *(scores if len(scores) == len(SCORES) and self.saves else ())])
+
+    def character_level(self) -> int | None:
+        """Its `level`, or else its number of hit dice."""
+        level = self.traits.get("level", self.hit_dice.number)
+        return level if 1 <= level <= MOST_LEVEL else None
 
     def body(self, hp: HitPoints, pc: bool) -> Body:
         luck = Luck(0, self.lucky, self.bonus, self.bless)
@@ -123,9 +157,16 @@ class DndSheet(D20Sheet):
             "spent_legendary_resistance": self.legendary_resistance - state.kit.legendary_resistance or None,
         }
 
-    def defence(self, bearing: Bearing, kind: str) -> Resistance:
-        resists = any(name in (kind, ALL) for name, _ in self.resistances(bearing))
-        return Resistance(kind in self.immune, resists, kind in self.vulnerable)
+    def defence(self, bearing: Bearing, damage: Damage) -> Resistance:
+        kinds = {damage.type} if damage.magical else {damage.type, f"{NONMAGICAL} {damage.type}"}
+        resists = any(name in kinds or name == ALL for name, _ in self.resistances(bearing))
+        return Resistance(not kinds.isdisjoint(self.immune), resists, damage.type in self.vulnerable)
+
+    def is_magical(self, action: Action) -> bool:
+        """A slot makes a spell, but for the attacks of one who has `no magic weapons`, such as a paladin's smite."""
+        if isinstance(action.effect, Attack) and self.enchantment and not (action.magical or action.spell):
+            return self.enchantment == MAGIC_WEAPONS
+        return action.magical or action.spell or action.slot > 0
 
     def full_kit(self) -> Kit:
         return super().full_kit()._replace(legendary_resistance=self.legendary_resistance)

@@ -12,6 +12,7 @@ from ...core.sheet import Entries, Trait
 from ...syntax.words import fold, suggestion
 from ..d20.action_lines import ActionLines
 from .deeds import Deed
+from .features import reached
 from .sheet import proficiency
 
 CASTING = ("spell dc", "spell attack", "level")
@@ -51,27 +52,27 @@ _TABLE = """
 2 bonus action Spiritual Weapon: attack {hit} 1d8{mod} force, ranged, repeats
 3 action Fear: save wis dc {dc} frightened, save ends, targets 3, concentration
 3 action Fireball: save dex dc {dc} 8d6 fire, half, targets 4
-3 action Call Lightning: save dex dc {dc} 3d10 lightning, half, targets 2
+3 action Call Lightning: save dex dc {dc} 3d10 lightning, half, targets 2, concentration
 3 action Lightning Bolt: save dex dc {dc} 8d6 lightning, half, targets 3
 3 bonus action Mass Healing Word: heal 1d4{mod}, targets 6
 3 action Spirit Guardians: save wis dc {dc} 3d8 radiant, half, targets 2, concentration, repeats
 4 action Blight: save con dc {dc} 8d8 necrotic, half
 4 action Guardian of Faith: save dex dc {dc} 20 radiant, half, targets 3
 4 action Ice Storm: save dex dc {dc} 2d8 bludgeoning + 4d6 cold, half, targets 4
-4 action Wall of Fire: save dex dc {dc} 5d8 fire, half, targets 3
-5 action Cloudkill: save con dc {dc} 5d8 poison, half, targets 4
+4 action Wall of Fire: save dex dc {dc} 5d8 fire, half, targets 3, concentration
+5 action Cloudkill: save con dc {dc} 5d8 poison, half, targets 4, concentration
 5 action Cone of Cold: save con dc {dc} 8d8 cold, half, targets 6
 5 action Flame Strike: save dex dc {dc} 4d6 fire + 4d6 radiant, half, targets 2
 5 action Hold Monster: save wis dc {dc} paralyzed, save ends, concentration
-5 action Insect Plague: save con dc {dc} 4d10 piercing, half, targets 4
+5 action Insect Plague: save con dc {dc} 4d10 piercing, half, targets 4, concentration
 5 action Mass Cure Wounds: heal 3d8{mod}, targets 6
-6 action Blade Barrier: save dex dc {dc} 6d10 slashing, half, targets 3
+6 action Blade Barrier: save dex dc {dc} 6d10 slashing, half, targets 3, concentration
 6 action Chain Lightning: save dex dc {dc} 10d8 lightning, half, targets 4
 6 action Circle of Death: save con dc {dc} 8d6 necrotic, half, targets 6
 6 action Disintegrate: save dex dc {dc} 10d6+40 force
 6 action Harm: save con dc {dc} 14d6 necrotic, half
 6 action Heal: heal 70, when hurt
-6 action Sunbeam: save con dc {dc} 6d8 radiant, half, targets 2
+6 action Sunbeam: save con dc {dc} 6d8 radiant, half, targets 2, concentration
 7 action Finger of Death: save con dc {dc} 7d8+30 necrotic, half
 7 action Fire Storm: save dex dc {dc} 7d10 fire, half, targets 5
 8 action Sunburst: save con dc {dc} 12d6 radiant, half, targets 6
@@ -118,7 +119,7 @@ class Caster(NamedTuple):
 
     def deeds(self, spell: Spell, options: str = "") -> list[Deed]:
         """It costs a slot of its level, unless the options say how it is paid for."""
-        tier = 1 + sum(self.level >= each for each in (5, 11, 17))
+        tier = 1 + reached(self.level, 5, 11, 17)
         figures = {"dc": self.dc, "hit": f"{self.hit:+}", "tier": tier, "mod": f"{self.mod:+}" if self.mod else ""}
         first, *listed = (deed._replace(effect=deed.effect.format(**figures)) for deed in spell.deeds)
         paid = not spell.level or re.search(r"\b(uses|recharge|at will)\b", options)
@@ -161,4 +162,4 @@ class DndLines(ActionLines):
         casts = any(line.slot or known_spell(line.name) for line in entries.get("lines", ()))
         if not (casts and entries.keys() & map(Trait, CASTING[:2])):
             return entries
-        return {key: value for key, value in entries.items() if key not in list(map(Trait, CASTING))}
+        return {key: value for key, value in entries.items() if key not in list(map(Trait, CASTING[:2]))}

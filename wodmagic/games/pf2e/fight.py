@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import methodcaller
 
-from ...core.formula import Chain, Formula, Handful
-from ...core.steps import Step
-from ...fights.fight import BODY
+from ...core.formula import Chain, Formula, Group, Handful, Keep
+from ...core.steps import Step, itself
+from ...fights.fight import BODY, STANDING
 from ...fights.moves import Change, Look, Moves, MoveUp, Reading, RollDice, Tell, Turns, chain
 from ..d20 import events
 from ..d20.acting import Swing, Turn
 from ..d20.actions import Action, Condition, Damage, Harm, Save
-from ..d20.blows import Strike, outcome_of_trying, reached, summed
+from ..d20.blows import Part, Strike, outcome_of_trying, reached, summed
 from ..d20.effects import LongRest, ShortRest
 from ..d20.fight import D20Fight
-from ..d20.harm import PASSED
+from ..d20.harm import BEARING, PASSED
 from ..d20.rules import Luck
 from ..d20.sheet import D20Sheet
-from ..d20.state import STANCE, Bearing, Creature, Stance
+from ..d20.state import STANCE, UNCONSCIOUS, Bearing, Creature, Stance
 from .rules import Body, body_of, degree
-from .sheet import PathfinderSheet
+from .sheet import CRITICAL_HITS, UNCONSCIOUS_PENALTY, PathfinderSheet, Resistance
 
-DYING_AC, OFF_GUARD_AC = -6, -2
-OFF_GUARD = ("off-guard", "prone", "paralyzed")
+OFF_GUARD_AC = -2
+OFF_GUARD = ("off-guard", "prone", "paralyzed", UNCONSCIOUS)
 PERSISTENT_DC = 15
 _PERSISTENT = Reading(
     STANCE, lambda stance: tuple((each.key, each.damage) for each in stance.conditions if each.damage)
@@ -44,6 +45,23 @@ def _out_of_the_fight(body: Body) -> Body:
 
 def _doubled(dice: Formula) -> Formula:
     return Chain(dice, (("*", 2),))
+
+
+def _twice_as_persistent(condition: Condition) -> Condition:
+    damage = condition.damage
+    return condition._replace(damage=damage._replace(dice=_doubled(damage.dice))) if damage else condition
+
+
+def _precise(dice: Formula, defence: Resistance) -> Formula:
+    """What is left of precision damage."""
+    if defence.immune:
+        return 0
+    change = defence.weakness - defence.resistance
+    return (
+        Group((Chain(dice, (("+" if change > 0 else "-", abs(change)),)), 0), (Keep(1, True),), "max")
+        if change
+        else dice
+    )
 
 
 class PathfinderFight(D20Fight[PathfinderSheet]):
@@ -117,24 +135,40 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
         penalty = swing.turn.attacks * (4 if action.agile else 5) + own.value("frightened")
         off_guard = theirs.has(*OFF_GUARD) or (attacker.pack_tactics and swing.doer.backed and not action.ranged)
         ac = swing.target.ac + sum(boon.ac for boon in theirs.boons) - theirs.value("frightened")
-        extra = [boon.damage for boon in own.boons]
-        if off_guard:
-            ac += OFF_GUARD_AC
-            extra.append(attacker.sneak_attack)
-        if swing.dying:
-            ac += DYING_AC
-        first, *others = (self.part(swing.target, theirs, damage) for damage in swing.attack.damage)
-        first = first._replace(dice=summed([first.dice, *extra]), least=1)
-        deadly = Handful(1, range(1, action.deadly + 1)) if action.deadly else 0
-        critical = (
-            first._replace(dice=summed([_doubled(first.dice), deadly])),
-            *(part._replace(dice=_doubled(part.dice)) for part in others),
-        )
-        return Strike(luck, swing.attack.bonus - penalty, ac, struck, (first, *others), critical)
+        ac += OFF_GUARD_AC * off_guard + UNCONSCIOUS_PENALTY * theirs.has(UNCONSCIOUS)
+        return Strike(luck, swing.attack.bonus - penalty, ac, struck, *self._damage(swing, off_guard))
+
+    def _damage(self, swing: Swing, off_guard: bool) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
+        """Of a hit, and of a critical hit. One who is immune to those takes only the deadly die more."""
+        target, sneak = swing.target, swing.doer.sheet.sneak_attack if off_guard else 0
+        assert isinstance(target, PathfinderSheet)
+        first, *others = (self.part(target, swing.theirs, damage) for damage in swing.attack.damage)
+        own = summed([first.dice, *(boon.damage for boon in swing.doer.bearing.boons)])
+        deadly = Handful(1, range(1, swing.action.deadly + 1)) if swing.action.deadly else 0
+
+        def parts(scaled: Callable[[Formula], Formula], more: Formula) -> tuple[Part, ...]:
+            precision = _precise(scaled(sneak), target.against(swing.theirs, ("precision",))) if sneak else 0
+            main = first._replace(dice=summed([scaled(own), precision, more]), least=1)
+            return main, *(part._replace(dice=scaled(part.dice)) for part in others)
+
+        return parts(itself, 0), parts(itself if CRITICAL_HITS in target.immune else _doubled, deadly)
+
+    def after_critical_hit(self, sheet: PathfinderSheet, rider: Harm) -> Harm:
+        if rider.save or CRITICAL_HITS in sheet.immune:
+            return rider
+        return rider._replace(conditions=tuple(map(_twice_as_persistent, rider.conditions)))
+
+    @chain
+    def saving_throw(self, who: int, save: Save) -> Moves:
+        bearing = yield Look(who, BEARING)
+        if save.ability == "reflex" and not (yield Look(who, STANDING)):
+            bearing = bearing.knocked_out()
+        return RollDice(self.save_roll(self.sheet(who), save, bearing))
 
     def save_roll(self, sheet: PathfinderSheet, save: Save, bearing: Bearing) -> Step:
         luck = Luck(bonus=summed(boon.saves for boon in bearing.boons))
-        return outcome_of_trying(luck, sheet.save(save.ability) - bearing.value("frightened"), save.dc, checked)
+        bonus = sheet.save_now(save.ability, bearing)
+        return outcome_of_trying(luck, bonus, save.dc, checked)
 
     def after_save(self, sheet: PathfinderSheet, harm: Harm, degree: str, amount: int) -> int:
         if harm.passed == "basic":
@@ -143,25 +177,34 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
             return amount // 2 if harm.passed == "half" else 0
         return amount
 
-    def inflicted(self, condition: Condition, degree: str | None) -> Condition:
-        if degree == "critical_failure" and condition.value:
+    def inflicted(self, condition: Condition, harm: Harm, degree: str | None) -> Condition:
+        if degree != "critical_failure":
+            return condition
+        if condition.value:
             return condition._replace(value=condition.value + 1)
-        return condition
+        return _twice_as_persistent(condition) if harm.passed == "basic" else condition
 
     @chain
     def lingering_damage(self, who: int) -> Moves:
+        """All types are taken at once, so together they raise dying once."""
+        fate = "stands"
         for key, damage in (yield Look(who, _PERSISTENT)):
-            if (yield self._persist(who, key, damage)):
-                return True
+            fate = yield self._persist(who, key, damage, fate)
+            if fate == "dies":
+                break
             yield self._flat_check(who, key)
-        return False
+        return fate != "stands"
 
     @chain
-    def _persist(self, who: int, key: str, damage: Damage) -> Moves:
+    def _persist(self, who: int, key: str, damage: Damage, so_far: str) -> Moves:
+        """It returns the fate that this turn's persistent damage has brought."""
         blow = yield self.suffer(who, damage, False)
-        fate = yield self.hurt(who, blow)
+        harms = blow.damage > 0 and so_far == "stands"
+        fate = (yield self.hurt(who, blow)) if harms else so_far
         yield Tell(events.Lingered(who, key, blow.damage))
-        return self.after_blow(who, blow, fate)
+        if harms:
+            yield self.after_blow(who, blow, fate)
+        return fate
 
     @chain
     def _flat_check(self, who: int, key: str) -> Moves:

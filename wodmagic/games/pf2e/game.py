@@ -5,7 +5,8 @@ from __future__ import annotations
 from ...core.game import Game, declare
 from ..d20.action_lines import ActionLines
 from ..d20.effects import Heals, Rest, Takes
-from ..d20.entries import read_amounts
+from ..d20.entries import RESISTS
+from ..d20.left_out import D20Adviser
 from ..d20.state import STATE_TYPES
 from .fight import PathfinderFight, PathfinderLongRest, PathfinderShortRest
 from .files import read_file
@@ -20,6 +21,7 @@ PF2E = declare(
         PathfinderSheet,
         PathfinderFight,
         PathfinderNarrator(),
+        adviser=D20Adviser(),
         aliases=("pf2", "pathfinder"),
         effects=(Takes, Heals),
         interludes={"short rest": PathfinderShortRest, "long rest": PathfinderLongRest, "new night": Rest},
@@ -30,7 +32,7 @@ PF2E = declare(
             SAVES,
             CONDITIONS,
             ("frightened", "slowed"),
-            read_amounts,
+            RESISTS,
             own=("actions", "once", "agile", "deadly", "basic"),
         ),
     )

@@ -11,10 +11,10 @@ from ...core.fields import flag, number, own
 from ...core.sheet import Entries
 from ...syntax.words import fold
 from ..d20 import entries
-from ..d20.actions import ALL, Action, ActionList, Attack
-from ..d20.entries import Amounts, HitPoints
-from ..d20.sheet import D20Sheet, immune_field, resists_field, saves_field, size
-from ..d20.state import Bearing, Creature
+from ..d20.actions import ALL, WEAPON_TYPES, Action, ActionList, Attack, Damage
+from ..d20.entries import PHYSICAL, Amounts, HitPoints
+from ..d20.sheet import D20Sheet, immune_field, immunities, resists_field, saves_field, size
+from ..d20.state import UNCONSCIOUS, Bearing, Creature
 from .rules import Body, body_of
 
 SAVES = {"fortitude": "fortitude", "fort": "fortitude", "reflex": "reflex", "ref": "reflex", "will": "will"}
@@ -22,6 +22,13 @@ CONDITIONS = {
     **{name: name for name in ("frightened", "off-guard", "prone", "slowed", "paralyzed", "persistent")},
     **dict.fromkeys(("off guard", "offguard", "flat-footed", "flat footed"), "off-guard"),
     "paralysed": "paralyzed",
+}
+UNCONSCIOUS_PENALTY = -4  # to AC and Reflex
+CRITICAL_HITS = "critical hits"
+IMMUNITIES = {
+    **immunities(CONDITIONS),
+    **dict.fromkeys((CRITICAL_HITS, "critical-hits", "critical hit", "crits"), CRITICAL_HITS),
+    PHYSICAL: PHYSICAL,
 }
 
 
@@ -40,8 +47,10 @@ class PathfinderSheet(D20Sheet):
     slots_a_turn = limits.ACTIONS
 
     saves: Amounts = saves_field(SAVES)
-    resists: Amounts = resists_field(entries.read_amounts)
-    immune: tuple[str, ...] = immune_field(CONDITIONS)
+    resists: Amounts = resists_field(entries.RESISTS)
+    immune: tuple[str, ...] = immune_field(
+        lambda cursor: entries.read_words(cursor, IMMUNITIES, "damage type or condition"), entries.spelled_words
+    )
     weak: Amounts = own(
         (),
         entries.read_amounts,
@@ -87,11 +96,21 @@ class PathfinderSheet(D20Sheet):
         own: Entries = {"dying": body.dying or None, "wounded": min(100, body.wounded) or None}
         return super().state_entries(state) | own | {"spent_hero": self.hero - body.hero or None}
 
-    def defence(self, bearing: Bearing, kind: str) -> Resistance:
-        def highest(amounts: Amounts) -> int:
-            return max((amount for name, amount in amounts if name in (kind, ALL)), default=0)
+    def save_now(self, ability: str, bearing: Bearing) -> int:
+        sluggish = ability == "reflex" and bearing.has(UNCONSCIOUS)
+        return self.save(ability) - bearing.value("frightened") + UNCONSCIOUS_PENALTY * sluggish
 
-        return Resistance(kind in self.immune, highest(self.weak), highest(self.resistances(bearing)))
+    def defence(self, bearing: Bearing, damage: Damage) -> Resistance:
+        """Of several weaknesses or resistances that apply, the highest counts."""
+        kind = damage.type
+        return self.against(bearing, (kind, PHYSICAL, ALL) if kind in (*WEAPON_TYPES, "bleed") else (kind, ALL))
+
+    def against(self, bearing: Bearing, kinds: tuple[str, ...]) -> Resistance:
+        def highest(amounts: Amounts) -> int:
+            return max((amount for name, amount in amounts if name in kinds), default=0)
+
+        immune = any(kind in self.immune for kind in kinds)
+        return Resistance(immune, highest(self.weak), highest(self.resistances(bearing)))
 
     def unused(self, used: Collection[str]) -> list[Unused]:
         costly = [line for line in self.lines if (line.actions or 1) > self.actions]

@@ -17,6 +17,7 @@ _LISTS = {
     "reactions": "reactions",
     "legendary_actions": "legendary actions",
 }
+_RATINGS = ("challenge_rating", "challenge_rating_text", "cr")
 _DEFENCES = {
     "resists": ["damage_resistances"],
     "immune": ["damage_immunities", "condition_immunities"],
@@ -76,6 +77,7 @@ def stat_block(record: dict[str, Any]) -> StatBlock:
         str(record.get("speed")),
         {entry: "; ".join(_phrases(record, key) for key in keys) for entry, keys in _DEFENCES.items()},
         sections,
+        rating=str(next((record[key] for key in _RATINGS if record.get(key) is not None), "")),
     )
 
 

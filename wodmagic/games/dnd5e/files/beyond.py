@@ -7,11 +7,21 @@ from typing import Any
 
 from ....syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at
 from ...d20.actions import DAMAGE_TYPES
-from ..deeds import Deed
-from ..heroes import martial_die, monk_deeds, slots_at
+from ..deeds import Deed, in_order
+from ..features import (
+    Arms,
+    class_deeds,
+    class_entries,
+    extra_attack,
+    left_out,
+    martial_die,
+    melee_extra,
+    unarmed_strike,
+)
+from ..heroes import slots_at
 from ..sheet import CONDITIONS, SCORES, modifier, proficiency
 from ..spells import Caster, is_harmless
-from .casting import spell_deeds
+from .casting import spell_deeds, waiting_for_foes
 from .prose import mean
 
 _LIGHT, _MEDIUM, _HEAVY, _SHIELD = 1, 2, 3, 4
@@ -127,8 +137,11 @@ class _Character:
         if monkish and mean(dice) < mean(f"1d{martial_die(self.levels('monk'))}"):
             dice = f"1d{martial_die(self.levels('monk'))}"
         damage = f"{dice}{mod + magic:+}".removesuffix("+0")
-        effect = f"attack {hit:+} {damage} {text_at(item, 'damageType').lower()}{', ranged' if ranged else ''}"
-        return Deed("action", action_name(text_at(item, "name")), effect, 0.65 * mean(damage))
+        damage += f" {text_at(item, 'damageType').lower()}"
+        if not ranged:
+            damage += "".join(melee_extra(name, self.levels(name)) for name in self.classes)
+        deed = Deed("action", action_name(text_at(item, "name")), f"attack {hit:+} {damage}", 0.65 * mean(damage))
+        return deed.having("ranged" if ranged else "", "magical" if magic or at(item, "magic") else "")
 
     def fighting(self, cells: dict[str, str]) -> Iterator[Deed]:
         carried = [at(each, "definition") for each in listed(self.record.get("inventory"))]
@@ -137,39 +150,30 @@ class _Character:
             for items in (self.worn, carried)
         ]
         deeds = list(map(self.weapon, armed[0] or armed[1]))
-        if monk := self.levels("monk"):
-            mod = max(self.mods[:2])
-            deeds += monk_deeds(monk, mod + self.proficiency, mod)
+        nimble = max(self.mods[:2])
+        if not deeds and self.levels("monk"):
+            deeds = [unarmed_strike(self.levels("monk"), nimble + self.proficiency, nimble)]
         elif not deeds:
             punch = f"attack {self.mods[0] + self.proficiency:+} {max(1, 1 + self.mods[0])} bludgeoning"
             deeds = [Deed("action", "Unarmed Strike", punch)]
-        best = max((deed for deed in deeds if deed.timing == "action"), key=lambda deed: deed.worth)
-        name = best.name
-        times = 1 + max([0, *map(self.value, self.having("set", "extra-attacks"))])
-        yield from deeds
-        if times > 1:
-            yield Deed("action", "Extra Attack", f"{name} x{times}", times * best.worth + 0.1)
-        if fighter := self.levels("fighter"):
-            yield Deed("bonus action", "Second Wind", f"heal 1d10+{fighter}, self, when hurt, uses 1 per rest", 1000)
-        if self.levels("fighter") >= 2:
-            yield Deed("free action", "Action Surge", f"{name} x{times}, uses {1 + (fighter >= 17)} per rest", 0)
-        if barbarian := self.levels("barbarian"):
-            rages, more = (
-                2 + sum(barbarian >= each for each in (3, 6, 12, 17)),
-                2 + (barbarian >= 9) + (barbarian >= 16),
-            )
-            yield Deed(
-                "bonus action",
-                "Rage",
-                f"gives damage +{more} resists bludgeoning piercing slashing, self, uses {rages}",
-                9,
-            )
-        if rogue := self.levels("rogue"):
-            cells["sneak attack"] = f"{(rogue + 1) // 2}d6"
-        if rogue >= 5:
-            yield Deed("reaction", "Uncanny Dodge", "halve", 0)
-        if max(rogue, monk) >= 7:
-            cells["evasion"] = "yes"
+        blows = 1 + max([0, *map(self.value, self.having("set", "extra-attacks"))])
+        arms = Arms(max(deeds, key=lambda deed: deed.worth), blows, nimble + self.proficiency, nimble)
+        yield from (*deeds, *extra_attack(arms))
+        for name in self.classes:
+            yield from class_deeds(name, self.levels(name), arms)
+            for entry, value in class_entries(name, self.levels(name)).items():
+                cells[entry] = " ".join(dict.fromkeys(f"{cells.get(entry, '')} {value}".split()))
+
+    def features_left_out(self) -> Iterator[str]:
+        """The file's modifiers already hold what Slippery Mind gives."""
+        for name, own in self.classes.items():
+            yield from (each for each in left_out(name, self.levels(name), subclass=False) if each != "Slippery Mind")
+            for feature in listed(at(own, "subclassDefinition", "classFeatures")):
+                of_class = any(
+                    at(each, "name") == at(feature, "name") for each in listed(at(own, "definition", "classFeatures"))
+                )
+                if not of_class and (number_at(feature, "requiredLevel") or 0) <= self.levels(name):
+                    yield text_at(feature, "name")
 
     def spells(self, cells: dict[str, str], unread: list[str]) -> Iterator[Deed]:
         casters = {
@@ -198,7 +202,7 @@ class _Character:
         unread += ["pact slots coming back on a short rest"] if "warlock" in casters else []
         if any(slots):
             cells["slots"] = " ".join(map(str, slots)).rstrip(" 0")
-            cells |= {"spell dc": str(8 + mod + self.proficiency), "level": str(self.level)}
+            cells["spell dc"] = str(8 + mod + self.proficiency)
         caster = Caster(
             8 + mod + self.proficiency + self.bonus("spell-save-dc"),
             mod + self.proficiency + self.bonus("spell-attacks"),
@@ -225,14 +229,17 @@ def read(record: dict[str, Any]) -> Row:
     cells["init"] = str(hero.mods[1] + hero.bonus("initiative"))
     main = max(hero.classes.values(), key=lambda each: number_at(each, "level") or 0)
     cells["hit dice"] = f"{hero.level}d{number_at(main, 'definition', 'hitDice') or 8}{hero.mods[2]:+}"
+    cells["level"] = str(hero.level)
     if temporary := number_at(record, "temporaryHitPoints"):
         cells["temp hp"] = str(temporary)
     for entry, kind in ("resists", "resistance"), ("immune", "immunity"), ("vulnerable", "vulnerability"):
         known = [*DAMAGE_TYPES, *(CONDITIONS if entry == "immune" else ())]
         if words := [word for each in hero.having(kind) if (word := text_at(each, "subType")) in known]:
             cells[entry] = " ".join(dict.fromkeys(words))
-    unread: list[str] = []
-    deeds = sorted([*hero.fighting(cells), *hero.spells(cells, unread)], key=lambda deed: -deed.worth)
+    unread = list(hero.features_left_out())
+    fighting = list(hero.fighting(cells))
+    best = max((deed.worth for deed in fighting if deed.timing == "action" and "heal" not in deed.effect), default=0)
+    deeds = in_order([*fighting, *(waiting_for_foes(deed, best) for deed in hero.spells(cells, unread))])
     lines = {deed.name: deed.line for deed in deeds}
     unread += [name.partition(":")[0] for name in hero.features if name not in lines and name.lower() not in cells]
     unread += [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ def spell_deeds(name: str, caster: Caster, cost: str = "") -> list[Deed]:
     worth = mean(listed[0].effect if listed else effect) * (
         int(times[1]) if times else min(3, int(targets[1])) if targets else 1
     )
-    worth *= 0.8 if "half" in effect else 1 if "deals" in effect else 0.6
+    worth *= _landing(effect)
     worth *= 1 + spell.level / 10  # a lower spell would spend the higher one's slot
     if effect.startswith("heal"):
         worth = 1000 + worth
@@ -38,6 +39,22 @@ def spell_deeds(name: str, caster: Caster, cost: str = "") -> list[Deed]:
     elif "paralyzed" in effect or effect.startswith("gives"):
         worth = 6
     return [first._replace(worth=worth), *(deed._replace(worth=-1) for deed in listed)]
+
+
+def waiting_for_foes(deed: Deed, rival: float) -> Deed:
+    """An area spell waits for enough foes to beat `rival`, which is the worth of its caster's weapons in a turn."""
+    targets = re.search(r"targets (\d+)", deed.effect)
+    if not (targets and deed.effect.startswith("save") and "repeats" not in deed.effect and mean(deed.effect)):
+        return deed
+    foes = math.ceil(rival / (mean(deed.effect) * _landing(deed.effect)))
+    if foes > int(targets[1]):
+        return deed._replace(worth=min(deed.worth, rival - 0.1))
+    return deed.having(f"when {foes} foes")._replace(worth=max(deed.worth, rival + 0.1)) if foes > 1 else deed
+
+
+def _landing(effect: str) -> float:
+    """About the share of its damage that gets through."""
+    return 0.8 if "half" in effect else 1 if "deals" in effect else 0.6
 
 
 def read_casting(prose: str, level: int) -> Casting:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ....core.errors import WodmagicError
 from ....syntax.files.rows import Row, at, listed, needed, number_at, text_at, without_tags
+from ...d20.actions import WEAPON_TYPES
 from ..heroes import slots_at
 from ..sheet import ABILITIES, SCORES, modifier, proficiency
 from .monsters import monster_row
@@ -19,6 +20,7 @@ _SECTIONS = {
     "legendary": "legendary actions",
     "lair": "lair actions",
 }
+_METALS = {"sil": "silver", "ada": "adamantine"}
 _CASTERS = {"full": 1, "half": 0.5, "artificer": 0.5, "third": 0.34}
 
 
@@ -228,11 +230,12 @@ class _Actor:
     def defence(self, *keys: str) -> str:
         phrases = []
         for trait in (at(self.system, "traits", key) for key in keys):
-            kinds = [
-                str(each).replace("physical", "bludgeoning piercing slashing nonmagical")
-                for each in listed(at(trait, "value"))
-            ]
-            phrases += [*kinds, text_at(trait, "custom"), "nonmagical" if at(trait, "bypasses") and kinds else ""]
+            kinds = [str(each) for each in listed(at(trait, "value"))]
+            weapons = [each for each in kinds if each in WEAPON_TYPES and at(trait, "bypasses")]
+            weapons += WEAPON_TYPES if "physical" in kinds else ()
+            metals = [_METALS.get(str(each), "") for each in listed(at(trait, "bypasses"))]
+            phrases += [each for each in kinds if each not in (*weapons, "physical")]
+            phrases += [text_at(trait, "custom"), " ".join([*weapons, "nonmagical", *metals]) if weapons else ""]
         return "; ".join(phrases)
 
 
@@ -267,6 +270,7 @@ def read(record: dict[str, Any]) -> Row:
         {"resists": actor.defence("dr"), "immune": actor.defence("di", "ci"), "vulnerable": actor.defence("dv")},
         sections,
         number_at(system, "resources", "legact", "max") or 3,
+        str(at(system, "details", "cr")),
     )
     row = monster_row(block)
     doubts = ["active effects"] if any(not at(each, "disabled") for each in listed(record.get("effects"))) else []

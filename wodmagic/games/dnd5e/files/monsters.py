@@ -6,11 +6,12 @@ import re
 from dataclasses import replace
 
 from ....syntax.files.rows import Row, action_name
-from ...d20.actions import DAMAGE_TYPES
+from ...d20.actions import DAMAGE_TYPES, WEAPON_TYPES
 from ...d20.sheet import OTHER_CONDITIONS
-from ..deeds import Deed
-from ..sheet import CONDITIONS
-from .casting import read_casting
+from ..deeds import Deed, in_order
+from ..sheet import CONDITIONS, MAGIC_WEAPONS
+from ..weapons import NONMAGICAL, spelled_kinds
+from .casting import read_casting, waiting_for_foes
 from .multiattack import COUNTS, named_in, read_multiattack
 from .prose import AMOUNT, DAMAGE, Gist, amount, mean, plain, read_effect, riders
 from .stat_blocks import Feature, StatBlock
@@ -53,6 +54,8 @@ class _Monster:
         self.block = block
         saves = " ".join(f"{name} {bonus:+}" for name, bonus in block.saves.items())
         self.cells = {"hp": str(block.hp), "ac": str(block.ac), "init": str(block.init), "saves": saves}
+        self.cells["cr"] = block.rating
+        self.spell_deeds: list[Deed] = []
         self.deeds: list[Deed] = []
         self.unread = ["flight"] if re.search(r"(?i)fly\W*[1-9]", block.speed) else []
         self.effects: dict[str, Gist] = {}  # of the actions that have no limit
@@ -90,30 +93,35 @@ class _Monster:
             self.reaction(feature)
         self.legendary(self.section("legendary actions"))
         self.unread += [name for name in ("lair actions", "mythic actions") if self.block.sections.get(name)]
+        weapons = max([self.series_worth(), *self.worths().values()])
+        self.deeds += [waiting_for_foes(deed, weapons) for deed in self.spell_deeds]
         if not self.deeds:
             self.add("action", "Wait", ["gives ac +0", "self", "for 1 round"], 0)
-        order = ["free action", "bonus action", "action", "reaction"]
         lines: dict[str, str] = {}
-        for deed in sorted(self.deeds, key=lambda deed: (order.index(deed.timing), -deed.worth)):
+        for deed in in_order(self.deeds):
             if lines.setdefault(deed.name.lower(), deed.line) != deed.line and not re.search("spell|slot", deed.effect):
                 self.unread.append(f"a second {deed.name}")
         return Row(self.block.name, self.cells, "", tuple(lines.values()), tuple(dict.fromkeys(self.unread)))
 
     def defence(self, entry: str, phrases: str) -> None:
         known = [*DAMAGE_TYPES[:13], *([*CONDITIONS, *OTHER_CONDITIONS] if entry == "immune" else [])]
-        words = []
+        words: list[str] = []
+        weapons: list[str] = []
         for phrase in filter(str.strip, phrases.split(";")):
             named = [word for word in re.findall(r"[a-z]+", phrase) if word in known]
-            weapons = re.search(r"non-?magic|silver|adamantine", phrase) and "stoneskin" not in phrase
             what = {"resists": "resistance", "immune": "immunity", "vulnerable": "vulnerability"}[entry]
-            if weapons:
-                self.unread.append(f"magic weapons passing its {what}")
+            if re.search(r"non-?magic", phrase) and "stoneskin" not in phrase and entry != "vulnerable":
+                weapons += [word for word in named if word in WEAPON_TYPES]
+                words += [word for word in named if word not in WEAPON_TYPES]
+                self.unread += [
+                    f"{metal} weapons passing its {what}" for metal in re.findall("silver|adamantine", phrase)
+                ]
             elif not named or re.search(r"\b(from|while|against|wielded)\b", phrase):
                 self.unread.append(f"{what} to {phrase.strip()[:60]}")
-                continue
-            words += named
-        if words:
-            self.cells[entry] = " ".join(dict.fromkeys(words))
+            else:
+                words += named
+        if words or weapons:
+            self.cells[entry] = spelled_kinds((*dict.fromkeys(words), *(f"{NONMAGICAL} {kind}" for kind in weapons)))
 
     def action(self, timing: str, feature: Feature, multiattack: str = "") -> None:
         name, limit = _title(feature), _limit(feature)
@@ -168,6 +176,8 @@ class _Monster:
         extra = re.search(rf"extra {AMOUNT}", text)
         if name in _FLAGS:
             self.cells[name] = "yes"
+        elif re.search(r"attacks are magical", text):
+            self.cells[MAGIC_WEAPONS] = "yes"
         elif name == "legendary resistance":
             self.cells[name] = "".join(_limit(feature)).removeprefix("uses ") or "3"
         elif name == "regeneration" and (points := re.search(r"regains (\d{1,3}) hit points", text)):
@@ -212,7 +222,7 @@ class _Monster:
 
     def spells(self, feature: Feature) -> None:
         casting = read_casting(feature.text, 1)
-        self.deeds += [deed if "uses" in deed.effect else deed.having(*_limit(feature)) for deed in casting.deeds]
+        self.spell_deeds += [deed if "uses" in deed.effect else deed.having(*_limit(feature)) for deed in casting.deeds]
         if casting.slots:
             self.cells["slots"] = " ".join(
                 str(casting.slots.get(level, 0)) for level in range(1, max(casting.slots) + 1)

@@ -27,6 +27,7 @@ class StatBlock:
     defences: dict[str, str] = field(default_factory=dict)  # phrases, by `resists`, `immune` and `vulnerable`
     sections: dict[str, list[Feature]] = field(default_factory=dict)  # by the keys of SECTIONS
     legendary: int = 3  # actions a round
+    rating: str = ""  # its challenge rating
 
 
 SECTIONS = ("traits", "actions", "bonus actions", "reactions", "legendary actions", "lair actions", "mythic actions")
@@ -148,4 +149,5 @@ def read_stat_block(name: str, text: str) -> StatBlock:
         defences,
         sections,
         legendary,
+        labels.get("challenge", labels.get("cr", "")),
     )

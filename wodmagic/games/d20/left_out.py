@@ -1,0 +1,63 @@
+"""Which of the things that a sheet leaves out could decide a fight, and which bear on one roll."""
+
+from __future__ import annotations
+
+import re
+
+from ...core.game import Adviser, Member
+from .actions import Action
+from .sheet import D20Sheet
+
+_DECISIVE = re.compile(
+    # It takes a foe out of the fight, whatever its hit points
+    r"petrif|to stone|drain|swallow|engulf|charm|dominat|enslave|possess|luring song|banish|sleep\b|"
+    r"\(.*\bdeath\b|death glare|power word|"
+    # It brings more fighters
+    r"summon|conjure|animate trees|^split$|"
+    # It is much of what the creature does
+    r"^multiattack|^attacks, which|not understood|^(innate )?spellcasting$|class features|spellstrike|"
+    r"stunning strike|wild shape|bardic inspiration|aura of protection|^rage$|^sneak attack$|^divine smite$",
+    re.IGNORECASE,
+)
+_OFFENCE = re.compile(
+    r"weapon|attack|strike|smite|critical|fatal|slayer|fighting style|class features|frenzy|reckless|assassinate|"
+    r"adjustment|active effects|sunlight|evocation|cantrip|affinity|metamagic|precision|\brage\b",
+    re.IGNORECASE,
+)
+_DEFENCE = re.compile(
+    r"resist|immun|weakness|vulnerab|absorption|hardness|shield|armou?r|rune|saving|saves|carapace|deflect|ward\b|"
+    r"indomitable|slippery mind|danger sense|elusive|evasion|swarm|incorporeal|invisib|displacement|blur|mirror image|"
+    r"stoneskin|barkskin|damage transfer|adjustment|active effects|class features",
+    re.IGNORECASE,
+)
+
+
+class D20Adviser(Adviser):
+    def decisive(self, member: Member) -> list[str]:
+        own = [note for note in member.sheet.ignoring if not note.startswith(("immunity to", "the column"))]
+        return [note for note in own if _DECISIVE.search(note)]
+
+
+def on_defence(sheet: D20Sheet) -> list[str]:
+    return [note for note in sheet.ignoring if _DEFENCE.search(note) and not _named_action(sheet, note)]
+
+
+def on_action(sheet: D20Sheet, action: Action) -> list[str]:
+    """The notes on this action, and those on attacks at large."""
+    own = {each.name for each in action.with_members()}
+    found = []
+    for note in sheet.ignoring:
+        name = _named_action(sheet, note)
+        if name in own if name else _OFFENCE.search(note) and not re.search("resist|immun|weakness|vulnerab", note):
+            found.append(note)
+    return found
+
+
+def not_counted(whose: str, notes: list[str]) -> list[str]:
+    return [f"Not counted, from {whose} sheet: {', '.join(notes)}."] if notes else []
+
+
+def _named_action(sheet: D20Sheet, note: str) -> str:
+    """The action that a note is about, as `Bite (curse)` and `Jaws's fatal d10` are."""
+    names = [line.name for line in sheet.lines if re.match(rf"(?i){re.escape(line.name)}(?!\w)", note)]
+    return max(names, key=len, default="")

@@ -114,6 +114,7 @@ class PhraseReader:
         self.named_game = False
         self.outcomes: tuple[str, ...] = ()  # that `show` may name besides the rule's own
         self.actor: Character | None = None  # if the phrase starts with one
+        self.opening: object = None  # what a grammar's `prefix` took, for its later hooks
 
     def phrase(self, label: str) -> Phrase:
         cursor = self.cursor

@@ -194,6 +194,12 @@ def handfuls(formula: Formula) -> list[Handful]:
     return walked(formula, visit)
 
 
+def thrown_once(formula: Formula) -> bool:
+    """Whether it has a fixed number of dice, each of which shows one face."""
+    varies = walked(formula, lambda node, below: isinstance(node, Varying) or any(below))
+    return not varies and all(isinstance(each, Keep) for dice in handfuls(formula) for each in dice.modifiers)
+
+
 def expected_throws(formula: Formula) -> float:
     return sum(dice.expected_throws() for dice in handfuls(formula))
 

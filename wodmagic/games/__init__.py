@@ -19,6 +19,11 @@ def load() -> None:
     list(_each("telling", "grammar", "game"))
 
 
+def load_workings() -> None:
+    """The same for the ways to derive each game's figures, which only an explanation needs."""
+    list(_each("working"))
+
+
 def settings() -> dict[str, tuple[str, ...]]:
     """Every game's rule options, without loading its rules."""
     return {name: values for module in _each("settings") for name, values in module.SETTINGS.items()}

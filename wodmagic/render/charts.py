@@ -109,7 +109,8 @@ def histogram(block: b.Histogram, height: int = 120) -> str:
                 else bare(figure(amount))
             )
             tall = math.ceil(height * share / top)
-            fill = span("", f"display:block;height:{tall}px;border-radius:2px 2px 0 0;background:{SERIES[at]}")
+            colour = RULED if bar.tone == "plain" else SERIES[at]
+            fill = span("", f"display:block;height:{tall}px;border-radius:2px 2px 0 0;background:{colour}")
             said = " ".join([*block.series[at : at + 1], f"{bar.label}: {in_full(amount)}"])
             column += span(bare(" ") + label + fill, "flex:1 1 0%;min-width:0", title=said)
         if bar.sampled:

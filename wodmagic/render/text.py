@@ -9,6 +9,8 @@ from ..core import blocks as b
 from ..core.errors import printable
 from ..core.odds import Brief
 from ..core.results import spelled_faces
+from ..core.working import WORKED
+from . import working
 from .amounts import figure
 from .distributions import brief_blocks
 
@@ -61,6 +63,8 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                 yield from _lines(inner)
             case b.Marked(before, word, after):
                 yield from (f"  {before}{word}{after}", f"  {' ' * len(before)}{'^' * len(word)}")
+            case _ if isinstance(block, WORKED):
+                yield from working.as_lines(block, _lines)
             case b.Buttons() | b.Tray():
                 pass
             case _:

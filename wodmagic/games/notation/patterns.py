@@ -6,18 +6,12 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ...core.errors import WodmagicError
-from ...core.formula import Formula, Handful, Keep, Varying, evaluated, handfuls, kept_places, walked
+from ...core.formula import Formula, Handful, Keep, evaluated, handfuls, kept_places
 from ...core.survey import Showing, Survey
 from .conditions import Pattern
 
 ONE_DIE = ("highest", "lowest", "die")
 COUNTS = ("showing", "others")
-
-
-def thrown_once(formula: Formula) -> bool:
-    """Whether it has a fixed number of dice, each of which shows one face."""
-    varies = walked(formula, lambda node, below: isinstance(node, Varying) or any(below))
-    return not varies and all(isinstance(each, Keep) for dice in handfuls(formula) for each in dice.modifiers)
 
 
 class Watch:

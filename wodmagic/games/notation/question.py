@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 from ...core import limits
 from ...core.errors import TooLarge, WodmagicError
 from ...core.fields import Dial, field
-from ...core.formula import Formula
+from ...core.formula import Formula, thrown_once
 from ...core.path import Path
 from ...core.rule import Rule
 from ...core.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Then, Throw, Tick, itself, outcome_of
 from ...engines.budget import Meter, within_budget
 from ...engines.odds import by_outcome, shared
 from .conditions import ALWAYS, Condition, Measure, Outcome, Pattern, Test, holds, tests_in
-from .patterns import Watch, thrown_once
+from .patterns import Watch
 from .rules import Notation
 
 YES, NO = "success", "failure"

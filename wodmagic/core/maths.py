@@ -1,0 +1,165 @@
+"""Arithmetic that remembers how it was written, so that it can be shown as a formula, as numbers and as a value."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, reduce
+
+LARGEST = 1000  # of the numbers that may be written down with no step behind them
+
+
+class NoShortWay(Exception):
+    """This way of working it out does not apply, or would be too long to follow."""
+
+
+@dataclass(frozen=True)
+class Maths:
+    """`sign` is an operator, `comb`, or empty for a leaf. A leaf has a number, a name, or both if it is a step."""
+
+    sign: str = ""
+    parts: tuple[Maths, ...] = ()
+    number: Fraction = Fraction(0)
+    name: str = ""
+    step: int = 0  # that gave it, counted from 1
+
+    @cached_property
+    def value(self) -> Fraction:
+        values = [part.value for part in self.parts]
+        if self.sign == "comb":
+            return Fraction(math.comb(*map(int, values)))
+        if self.sign == "**":
+            return values[0] ** int(values[1])
+        return reduce(_OPERATIONS[self.sign], values) if self.sign else self.number
+
+    @property
+    def simple(self) -> bool:
+        """Whether it is one number or one fraction."""
+        return not self.sign or (self.sign == "/" and not any(part.sign for part in self.parts))
+
+    def is_just(self, number: int) -> bool:
+        return not (self.sign or self.name) and self.number == number
+
+    def leaves(self) -> list[Maths]:
+        return [leaf for part in self.parts for leaf in part.leaves()] if self.sign else [self]
+
+    def __add__(self, other: Maths | int) -> Maths:
+        return added([self, other])
+
+    def __sub__(self, other: Maths | int) -> Maths:
+        return self if whole(other).is_just(0) else Maths("-", (self, whole(other)))
+
+    def __rsub__(self, other: int) -> Maths:
+        return whole(other) - self
+
+    def __mul__(self, other: Maths | int) -> Maths:
+        return multiplied([self, other])
+
+    def __rmul__(self, other: int) -> Maths:
+        return multiplied([other, self])
+
+    def __truediv__(self, other: Maths | int) -> Maths:
+        return self if whole(other).is_just(1) else Maths("/", (self, whole(other)))
+
+    def __pow__(self, other: Maths | int) -> Maths:
+        if whole(other).is_just(0) or self.is_just(1):
+            return whole(1)
+        return self if whole(other).is_just(1) else Maths("**", (self, whole(other)))
+
+
+_OPERATIONS = {"+": Fraction.__add__, "-": Fraction.__sub__, "*": Fraction.__mul__, "/": Fraction.__truediv__}
+
+
+def whole(number: Maths | int) -> Maths:
+    if isinstance(number, Maths):
+        return number
+    if not 0 <= number <= LARGEST:
+        raise NoShortWay
+    return Maths(number=Fraction(number))
+
+
+def symbol(name: str) -> Maths:
+    return Maths(name=name)
+
+
+def ratio(part: int, out_of: int) -> Maths:
+    return whole(part) / out_of
+
+
+def comb(number: Maths | int, chosen: Maths | int) -> Maths:
+    """The ways to choose so many of a number."""
+    number, chosen = whole(number), whole(chosen)
+    return whole(1) if chosen.is_just(0) or chosen == number else Maths("comb", (number, chosen))
+
+
+def _joined(sign: str, parts: Iterable[Maths | int], nothing: int) -> Maths:
+    flat = [each for part in map(whole, parts) for each in (part.parts if part.sign == sign else (part,))]
+    flat = [each for each in flat if not each.is_just(nothing)]
+    return Maths(sign, tuple(flat)) if len(flat) > 1 else whole(flat[0] if flat else nothing)
+
+
+def added(parts: Iterable[Maths | int]) -> Maths:
+    return _joined("+", parts, 0)
+
+
+def multiplied(parts: Iterable[Maths | int]) -> Maths:
+    factors = list(map(whole, parts))
+    return whole(0) if any(factor.is_just(0) for factor in factors) else _joined("*", factors, 1)
+
+
+def signed_sum(terms: Iterable[tuple[int, Maths]]) -> Maths:
+    """Terms that each have a sign, 1 or -1."""
+    return reduce(lambda before, term: before + term[1] if term[0] > 0 else before - term[1], terms, whole(0))
+
+
+class Spelling:
+    """Writes arithmetic as Python reads it. Subclasses write it for people."""
+
+    signs = {"+": " + ", "-": " - ", "*": " * "}  # noqa: RUF012 (never changed)
+    stacks = False  # a fraction needs no brackets, but for a power
+
+    def __init__(self, by_name: bool = False) -> None:
+        self.by_name = by_name
+
+    def __call__(self, maths: Maths) -> str:
+        sign, parts = maths.sign, maths.parts
+        if not sign:
+            return self.named(maths.name) if maths.name and (self.by_name or not maths.step) else self.leaf(maths)
+        if sign == "comb":
+            return self.comb(*map(self, parts))
+        if sign == "**":
+            return self.power(self.within(parts[0], 4), parts[1])
+        if sign == "/":
+            return self.fraction(*parts)
+        least = 2 if sign == "*" else 1
+        return self.joined(sign, [self.within(part, least + bool(at and sign == "-")) for at, part in enumerate(parts)])
+
+    def within(self, maths: Maths, least: int) -> str:
+        """In brackets, unless it binds at least so tightly."""
+        shown = not maths.sign and not (maths.name and (self.by_name or not maths.step))
+        divided = maths.sign == "/" or (shown and maths.number.denominator > 1)
+        binding = (3 if self.stacks else 1) if divided else {"+": 1, "-": 1, "*": 2, "**": 3}.get(maths.sign, 4)
+        return self(maths) if binding >= least and not (shown and maths.number < 0) else self.bracketed(self(maths))
+
+    def named(self, name: str) -> str:
+        return name
+
+    def leaf(self, maths: Maths) -> str:
+        return str(maths.number)
+
+    def bracketed(self, text: str) -> str:
+        return f"({text})"
+
+    def joined(self, sign: str, parts: list[str]) -> str:
+        return self.signs[sign].join(parts)
+
+    def comb(self, number: str, chosen: str) -> str:
+        return f"comb({number}, {chosen})"
+
+    def power(self, base: str, exponent: Maths) -> str:
+        return f"{base}**{self.within(exponent, 4)}"
+
+    def fraction(self, top: Maths, bottom: Maths) -> str:
+        return f"{self.within(top, 2)}/{self.within(bottom, 3)}"

@@ -1,0 +1,176 @@
+"""The working behind a figure: steps that each have a sentence, some arithmetic and perhaps a picture."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from .blocks import Block, Tone
+from .maths import Maths, NoShortWay, Spelling
+
+MOST_STEPS = 40
+_MOST_LEAVES = 700  # in one step
+_MOST_BITS = 12_000  # of a value: Python does not write out whole numbers much longer
+
+Look = Tone | Literal["", "lit", "out", "head", "bare"]
+
+
+class Cell(NamedTuple):
+    text: str
+    look: Look = ""  # `lit` is in the event, `out` is ruled out, and `bare` has no box
+    note: str = ""
+    after: int = 0  # its note is hidden until so many steps are shown
+
+
+class Board(NamedTuple):
+    """Cells in rows and columns."""
+
+    rows: Sequence[Sequence[Cell]]
+    title: str = ""
+
+
+class Chips(NamedTuple):
+    """Cells that run on from line to line."""
+
+    cells: Sequence[Cell]
+    title: str = ""
+
+
+class Tree(NamedTuple):
+    """`way` says what leads to this cell."""
+
+    cell: Cell
+    way: str = ""
+    chance: Maths | None = None
+    branches: Sequence[Any] = ()
+
+
+class Equation(NamedTuple):
+    name: str
+    maths: Maths
+
+
+@dataclass(frozen=True, repr=False)
+class WorkedStep:
+    """`says` is its sentence, `working` its arithmetic and `value` what that comes to."""
+
+    number: int
+    says: str
+    name: str
+    maths: Maths
+    formula: Maths | None
+    picture: Sequence[Block]
+    is_chance: bool
+    below: Sequence[Block] = ()
+
+    @property
+    def working(self) -> str:
+        return Spelling()(self.maths)
+
+    @property
+    def value(self) -> Fraction:
+        return self.maths.value
+
+    @property
+    def result(self) -> Maths:
+        """What stands for it in later steps."""
+        return Maths(number=self.value, name=self.name, step=self.number)
+
+    def __repr__(self) -> str:
+        return f"Step(says={self.says!r}, working={self.working!r}, value={self.value!r})"
+
+
+WORKED = (WorkedStep, Board, Chips, Tree, Equation)  # the blocks of a working
+
+
+@dataclass
+class Work:
+    """A derivation as it is written down. `diagram` is filled in as the steps are shown."""
+
+    steps: list[WorkedStep] = field(default_factory=list)
+    diagram: Board | None = None
+
+    def step(
+        self,
+        says: str,
+        name: str,
+        maths: Maths,
+        formula: Maths | None = None,
+        picture: Sequence[Block] = (),
+        is_chance: bool = True,
+    ) -> Maths:
+        """Write a step down, unless it is there already. Without a `formula`, the steps that it uses make one."""
+        for step in self.steps:
+            if (step.name, step.maths) == (name, maths):
+                return step.result
+        leaves = maths.leaves()
+        if len(self.steps) >= MOST_STEPS or len(leaves) > _MOST_LEAVES:
+            raise NoShortWay
+        if max(abs(maths.value.numerator), maths.value.denominator).bit_length() > _MOST_BITS:
+            raise NoShortWay
+        if formula is None and any(leaf.step for leaf in leaves) and len(leaves) <= 9:
+            formula = maths
+        self.steps.append(WorkedStep(len(self.steps) + 1, says, name, maths, formula, picture, is_chance))
+        return self.steps[-1].result
+
+    def noted(self, says: str, name: str, maths: Maths) -> Maths:
+        """A step, unless it is too simple to need one."""
+        return maths if maths.simple else self.step(says, name, maths)
+
+    def conclude(self, *blocks: Block) -> None:
+        """Show these under the last step."""
+        self.steps[-1] = replace(self.steps[-1], below=(*self.steps[-1].below, *blocks))
+
+    def first_of(self, *ways: Callable[[Work], Maths]) -> Maths:
+        """Follow the first way that works."""
+        return self._follow(next(self._tried(ways), None))
+
+    def shortest(self, *ways: Callable[[Work], Maths]) -> Maths:
+        """Follow the way that leaves the least to read."""
+        return self._follow(min(self._tried(ways), key=lambda tried: tried[0].length(), default=None))
+
+    def _tried(self, ways: Iterable[Callable[[Work], Maths]]) -> Iterator[tuple[Work, Maths]]:
+        for way in ways:
+            copy = Work(self.steps[:], self.diagram)
+            with suppress(NoShortWay):
+                yield copy, way(copy)
+
+    def _follow(self, chosen: tuple[Work, Maths] | None) -> Maths:
+        if chosen is None:
+            raise NoShortWay
+        self.steps, self.diagram = chosen[0].steps, chosen[0].diagram
+        return chosen[1]
+
+    def length(self) -> int:
+        listed = sum(len(block.cells) for step in self.steps for block in step.picture if isinstance(block, Chips))
+        return sum(8 + len(step.maths.leaves()) for step in self.steps) + 2 * listed
+
+
+class Event(NamedTuple):
+    """What is wanted of a rule's end: 1 or 0 for a chance, and otherwise the number to average.
+
+    Where that depends only on the outcome, `outcomes` lists them. Where it depends only on one measure, `numbers` tests
+    that `measure`.
+    """
+
+    name: str
+    words: str  # that follow "the chance"
+    worth: Callable[[Any], int]
+    outcomes: frozenset[Any] | None = None
+    measure: str = ""
+    numbers: Callable[[int], bool] | None = None
+    is_chance: bool = True
+
+    @property
+    def symbol(self) -> str:
+        return f"P({self.name})" if self.is_chance else "mean"
+
+
+class Slip(NamedTuple):
+    """The answer that a classic mistake gives, and what to say of it."""
+
+    value: Fraction
+    says: str

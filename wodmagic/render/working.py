@@ -1,0 +1,113 @@
+"""The steps of a working, and their pictures."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from ..core.blocks import Block
+from ..core.working import Board, Cell, Chips, Equation, Tree, WorkedStep
+from .markup import FAINT, QUIET, ROW, RULED, TONES, bare, div, heading_cell, prose, safe, span, tag
+from .maths import Html, Plain
+
+_MATHS = "font-family:Cambria,Georgia,'Times New Roman',serif;font-size:15px;line-height:1.7"
+_LOOKS = {
+    "": f"background:{FAINT}",
+    "lit": f"background:{TONES['good']};color:#fff;font-weight:700",
+    "out": "opacity:0.3",
+    "head": "font-weight:700",
+    "bare": "opacity:0.8",
+    **{tone: f"background:{colour};color:#fff;font-weight:600" for tone, colour in TONES.items()},
+}
+_MARKS = {"lit": "[{}]", "out": "({})"}  # for where there is no colour
+
+
+def as_html(block: Block, paint: Callable[[Sequence[Block]], str]) -> str:
+    if isinstance(block, WorkedStep):
+        return _step(block, paint)
+    if isinstance(block, Equation):
+        return div(f"{Html().named(block.name)} = {Html()(block.maths)}", f"{_MATHS};margin:2px 0 2px 10px")
+    if isinstance(block, Tree):
+        return div(_tree(block), "margin:8px 0;font-size:12px")
+    if isinstance(block, Chips):
+        box = "display:inline-block;min-width:16px;padding:3px 6px;border-radius:5px;text-align:center;font-size:12px"
+        drawn = div(" ".join(span(_cell(cell), f"{box};{_LOOKS[cell.look]}") for cell in block.cells), f"{ROW};gap:3px")
+    else:
+        drawn = _board(block)
+    return div((block.title and div(safe(block.title), f"{QUIET};margin-bottom:3px")) + drawn, "margin:8px 0")
+
+
+def _step(step: WorkedStep, paint: Callable[[Sequence[Block]], str]) -> str:
+    badge = (
+        f"flex:0 0 22px;height:22px;line-height:22px;border-radius:11px;text-align:center;font-size:11px;{_LOOKS['']}"
+    )
+    name, *links, result = Html().links(step)
+    line = " ".join([span(name), *map(span, links), span(result, "font-weight:700;white-space:nowrap")])
+    working = div(line, f"{ROW};gap:2px 6px;{_MATHS};margin:5px 0;padding:3px 10px;border-left:3px solid {RULED}")
+    body = div(prose(step.says), "padding-top:2px") + paint(step.picture) + working + paint(step.below)
+    number = span(f"{step.number}{bare('. ')}", f"{badge};font-weight:700")
+    return div(number + div(body, "flex:1 1 0%;min-width:0"), "display:flex;gap:9px;margin:10px 0", cls="wod-step")
+
+
+def _cell(cell: Cell) -> str:
+    before, after = _MARKS.get(cell.look, "{}").split("{}")
+    note = cell.note and span(bare(": ") + safe(cell.note), "display:block;font-size:11px;font-weight:400")
+    return (before and bare(before)) + safe(cell.text) + note + (after and bare(after))
+
+
+def _board(board: Board) -> str:
+    columns = max(map(len, board.rows))
+    wordy = any(cell.note or len(cell.text) > 5 for row in board.rows for cell in row)
+    box = "padding:4px 3px" if wordy else f"padding:{6 if columns < 10 else 3}px 0;width:{100 / columns:.1f}%"
+    box += ";border:0;border-radius:5px;text-align:center;vertical-align:middle;line-height:1.25"
+
+    def drawn(cell: Cell) -> str:
+        return (
+            heading_cell(cell.text, box)
+            if cell.look == "head"
+            else tag("td", _cell(cell), f"{box};{_LOOKS[cell.look]}")
+        )
+
+    rows = "".join(tag("tr", "".join(map(drawn, row)), "background:none") for row in board.rows)
+    size = f"font-size:{12 if columns < 14 else 10}px;max-width:{columns * (66 if wordy else 38 if columns < 10 else 28)}px"
+    spacing = f"border-collapse:separate;border-spacing:{2 if columns < 14 else 1}px"
+    table = tag("table", rows, f"{spacing};margin:0;table-layout:auto;color:inherit;width:100%;{size}")
+    return div(table, "overflow-x:auto")
+
+
+def _tree(tree: Tree) -> str:
+    box = f"padding:2px 8px;border-radius:5px;{_LOOKS[tree.cell.look]}"
+    parts = (
+        [span(Html()(tree.chance), f"{_MATHS};font-size:12px;min-width:30px;text-align:center")] if tree.chance else []
+    )
+    parts += [span(safe(tree.way) + " →", "opacity:0.85")] if tree.way else []
+    line = div(" ".join([*parts, span(_cell(tree.cell), box)]), f"{ROW};gap:2px 6px;flex:1 1 0%;min-height:26px")
+    twig = span("", f"flex:0 0 12px;border-top:2px solid {RULED}") if tree.chance else ""
+    branches = "".join(map(_tree, tree.branches))
+    below = branches and div(branches, f"margin-left:{26 if twig else 12}px;border-left:2px solid {RULED}")
+    return div(twig + line, "display:flex;align-items:center;gap:3px") + below
+
+
+def as_lines(block: Block, paint: Callable[[Iterable[Block]], Iterator[str]]) -> Iterator[str]:
+    if isinstance(block, WorkedStep):
+        yield from textwrap.wrap(f"{block.number}. {block.says}", 100, subsequent_indent="   ")
+        working = textwrap.wrap(" ".join(Plain().links(block)), 97, subsequent_indent="    ")
+        yield from (f"   {line}" for line in (*paint(block.picture), *working, *paint(block.below)))
+    elif isinstance(block, Equation):
+        yield f"{block.name} = {Plain()(block.maths)}"
+    elif isinstance(block, Tree):
+        way = [Plain()(block.chance) if block.chance else "", block.way and f"{block.way} →", _words(block.cell)]
+        yield "  ".join(filter(None, way))
+        yield from (f"  {line}" for line in paint(block.branches))
+    else:
+        yield from filter(None, [block.title])
+        if isinstance(block, Chips):
+            yield from textwrap.wrap("  ".join(map(_words, block.cells)), 97)
+            return
+        rows = [list(map(_words, row)) for row in block.rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        yield from (" ".join(map(str.center, row, widths)) for row in rows)
+
+
+def _words(cell: Cell) -> str:
+    return _MARKS.get(cell.look, "{}").format(cell.text + (f": {cell.note}" if cell.note else ""))

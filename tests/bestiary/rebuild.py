@@ -9,6 +9,7 @@ import sqlite3
 import sys
 
 import wodmagic
+from tests.bestiary.corrections import corrected
 from wodmagic.games.dnd5e.bestiary import FILE
 from wodmagic.syntax.encounter import read_encounter
 from wodmagic.syntax.sources import Sources
@@ -59,7 +60,7 @@ def main(database):
         "Dimension Door",
     }
     entries, whole = [HEADER], 0
-    for monster in monsters:
+    for monster in map(corrected, monsters):
         head, *lines = cast_lines(monster)
         entries.append("\n".join([head, *lines]))
         entries_text, _, unread = head.partition('ignoring "')

@@ -10,24 +10,25 @@ from .sheet import D20Sheet
 
 _DECISIVE = re.compile(
     # It takes a foe out of the fight, whatever its hit points
-    r"petrif|to stone|drain|swallow|engulf|charm|dominat|enslave|possess|luring song|banish|sleep\b|"
+    r"petrif|to stone|drain|swallow|engulf|charm|dominat|enslave|possess|luring song|"
     r"\(.*\bdeath\b|death glare|power word|"
     # It brings more fighters
     r"summon|conjure|animate trees|^split$|"
     # It is much of what the creature does
-    r"^multiattack|^attacks, which|not understood|^(innate )?spellcasting$|class features|spellstrike|"
-    r"stunning strike|wild shape|bardic inspiration|aura of protection|^rage$|^sneak attack$|^divine smite$",
+    r"^multiattack$|^attacks, which|not understood|^(innate )?spellcasting$|class features|spellstrike|"
+    r"stunning strike|wild shape|bardic inspiration|aura of protection|^rage$|^sneak attack$|^divine smite$|"
+    r"^action surge$|^martial arts$",
     re.IGNORECASE,
 )
 _OFFENCE = re.compile(
     r"weapon|attack|strike|smite|critical|fatal|slayer|fighting style|class features|frenzy|reckless|assassinate|"
-    r"adjustment|active effects|sunlight|evocation|cantrip|affinity|metamagic|precision|\brage\b",
+    r"adjustment|active effect|sunlight|evocation|cantrip|affinity|metamagic|precision|\brage\b",
     re.IGNORECASE,
 )
 _DEFENCE = re.compile(
     r"resist|immun|weakness|vulnerab|absorption|hardness|shield|armou?r|rune|saving|saves|carapace|deflect|ward\b|"
     r"indomitable|slippery mind|danger sense|elusive|evasion|swarm|incorporeal|invisib|displacement|blur|mirror image|"
-    r"stoneskin|barkskin|damage transfer|adjustment|active effects|class features",
+    r"stoneskin|barkskin|damage transfer|adjustment|active effect|class features",
     re.IGNORECASE,
 )
 

@@ -28,6 +28,8 @@ CRITICAL_HITS = "critical hits"
 IMMUNITIES = {
     **immunities(CONDITIONS),
     **dict.fromkeys((CRITICAL_HITS, "critical-hits", "critical hit", "crits"), CRITICAL_HITS),
+    "precision damage": "precision",
+    "precision-damage": "precision",
     PHYSICAL: PHYSICAL,
 }
 

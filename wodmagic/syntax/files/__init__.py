@@ -60,6 +60,17 @@ def parse_characters(name: str, text: str, game: Game, columns: Columns) -> list
     return read_roster(name, text, columns)
 
 
+def refuse_if_pasted(text: str) -> None:
+    """A stat block belongs in a variable or a file, and would only give a mistake for each of its lines."""
+    for game in GAMES.values():
+        rows: list[Row] = (game.read_file("", f"Unnamed\n{text}") if game.read_file else None) or []
+        if any(not row.fault for row in rows):
+            raise WodmagicError(
+                'This is a stat block, which cannot stand among cast lines. In a cell above, write `block = """`, '
+                f'paste it, and end with `"""`. Then write `game {game.name}` here, and `npc load $block` below that.'
+            )
+
+
 def _json(name: str, text: str) -> Any:
     try:
         return json.loads(text)

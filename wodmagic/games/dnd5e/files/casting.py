@@ -42,9 +42,10 @@ def spell_deeds(name: str, caster: Caster, cost: str = "") -> list[Deed]:
 
 
 def waiting_for_foes(deed: Deed, rival: float) -> Deed:
-    """An area spell waits for enough foes to beat `rival`, which is the worth of its caster's weapons in a turn."""
+    """An area waits for enough foes to beat `rival`, which is the worth of the creature's weapons in a turn."""
     targets = re.search(r"targets (\d+)", deed.effect)
-    if not (targets and deed.effect.startswith("save") and "repeats" not in deed.effect and mean(deed.effect)):
+    chosen = deed.timing == "action" and deed.worth > 0 and "repeats" not in deed.effect
+    if not (chosen and targets and deed.effect.startswith("save") and mean(deed.effect)):
         return deed
     foes = math.ceil(rival / (mean(deed.effect) * _landing(deed.effect)))
     if foes > int(targets[1]):

@@ -12,41 +12,67 @@ from ..deeds import Deed, in_order
 from ..sheet import CONDITIONS, MAGIC_WEAPONS
 from ..weapons import NONMAGICAL, spelled_kinds
 from .casting import read_casting, waiting_for_foes
-from .multiattack import COUNTS, named_in, read_multiattack
-from .prose import AMOUNT, DAMAGE, Gist, amount, mean, plain, read_effect, riders
-from .stat_blocks import Feature, StatBlock
+from .multiattack import named_in, read_multiattack
+from .prose import AMOUNT, COUNTS, DAMAGE, Gist, amount, graver_effects, mean, plain, read_effect, riders
+from .stat_blocks import SECTIONS, Feature, StatBlock
 
 _HARMLESS = re.compile(
     r"keen .*|.*amphibious.*|water breathing|hold breath|spider climb|web (walker|sense)|echolocation|.*camouflage|"
     r"(standing|running) leap|.*illumination|ice walk|siege monster|immutable form|.*telepath.*|mimicry|inscrutable|"
     r"wakeful|devil's sight|amorphous|.*rejuvenation|sure-footed|beast of burden|labyrinthine recall|tunneler|"
     r"earth glide|divine awareness|.* (sense|scent|senses|sight)|speak with .*|shielded mind|detect|move|"
-    r"faultless tracker|false appearance|sense magic|shapechanger|change shape|read thoughts|illusory appearance"
+    r"faultless tracker|false appearance|sense magic|shapechanger|change shape|read thoughts|illusory appearance|"
+    r"nightmare haunting"
 )
 _FLAGS = ("pack tactics", "magic resistance", "evasion")
 _ONCE_A_FIGHT = "uses 1 per rest"
 
 
 def _title(feature: Feature) -> str:
-    return action_name(re.sub(r"\(.*", "", feature.name))
+    return action_name(re.sub(r"[(\[].*", "", feature.name))
+
+
+def _brackets(feature: Feature) -> str:
+    return "".join(re.findall(r"[(\[].*", plain(feature.name)))
 
 
 def _limit(feature: Feature) -> list[str]:
-    name = plain(feature.name)
-    if found := re.search(r"recharge (\d)", name):
+    brackets = _brackets(feature)
+    if found := re.search(r"recharges?\W+(?:on\W+)?(?:an?\W+)?([1-6])", brackets):
         return [f"recharge {found[1]}"]
-    if found := re.search(r"(\d{1,2})/day", name):
-        return [f"uses {found[1]}"]
-    return ["uses 1"] if "after a long" in name else [_ONCE_A_FIGHT] if "rest" in name.partition("(")[2] else []
+    times = re.search(r"(\d{1,2}) ?(?:/|per|times? per|x/) ?(day|long rest|short|rest|encounter)", brackets)
+    if times or "rest" in brackets:
+        daily = times[2] in ("day", "long rest") if times else "after a long" in brackets
+        return [f"uses {times[1] if times else 1}{'' if daily else ' per rest'}"]
+    return []
+
+
+def _price(feature: Feature) -> int | None:
+    """In legendary actions."""
+    count = "|".join(COUNTS)
+    found = re.search(rf"\b({count}) (?:legendary )?(?:actions?|uses)|costs?:? ({count})\W*$", _brackets(feature))
+    return COUNTS[found[1] or found[2]] if found else None
+
+
+def _has_other_cost(feature: Feature) -> bool:
+    """One that no line can pay, such as `(Costs 2 Ki)`."""
+    return not _limit(feature) and bool(re.search(r"cost|recharge|\d(?!/(turn|round))", _brackets(feature)))
 
 
 def _options(feature: Feature) -> list[Feature]:
-    """`Breath Weapons` holds several actions, which share its limit."""
+    """`Breath Weapons` holds several actions, which share its limit. Stages that must come in order stay one."""
     _, *parts = re.split(r"\n+\W*([A-Z][\w ]{2,30})\.\W* ", feature.text)
     if not re.search(r"following|below", feature.text[:300]) or not parts:
         return [feature]
-    limit = re.sub(r"\d+/", "1/", "".join(re.findall(r"\(.*\)", feature.name)))
-    return [Feature(f"{name} {limit}", text) for name, text in zip(parts[::2], parts[1::2], strict=True)]
+    if parts[0].startswith("First"):
+        return [feature._replace(text="")]
+    options = [
+        Feature(f"{name} {_brackets(feature)}", text) for name, text in zip(parts[::2], parts[1::2], strict=True)
+    ]
+    if not _limit(feature):
+        return options
+    best = max(options, key=lambda each: (read_effect(each.text) or Gist()).worth)
+    return [each if each is best else each._replace(text="") for each in options]
 
 
 class _Monster:
@@ -55,25 +81,28 @@ class _Monster:
         saves = " ".join(f"{name} {bonus:+}" for name, bonus in block.saves.items())
         self.cells = {"hp": str(block.hp), "ac": str(block.ac), "init": str(block.init), "saves": saves}
         self.cells["cr"] = block.rating
-        self.spell_deeds: list[Deed] = []
         self.deeds: list[Deed] = []
         self.unread = ["flight"] if re.search(r"(?i)fly\W*[1-9]", block.speed) else []
         self.effects: dict[str, Gist] = {}  # of the actions that have no limit
         self.series: list[tuple[str, int]] = []
 
     def section(self, name: str) -> list[Feature]:
-        return [each for feature in self.block.sections.get(name, ()) for each in _options(feature)]
+        features = self.block.sections.get(name, [])
+        return features if name == "traits" else [each for feature in features for each in _options(feature)]
 
     def add(self, timing: str, name: str, pieces: list[str], worth: float) -> None:
         self.deeds.append(Deed(timing, name, ", ".join(pieces), worth))
 
     def leave(self, feature: Feature) -> None:
         if not _HARMLESS.fullmatch(_title(feature).lower()) and "included in the attack" not in feature.text:
-            self.unread.append(_title(feature))
+            grave = graver_effects(plain(feature.text))
+            self.leave_part(
+                _title(feature), [each for each in grave if each[:5] not in feature.name.lower()], always=True
+            )
 
-    def leave_part(self, name: str, effect: Gist) -> None:
-        if effect.unread:
-            self.unread.append(f"{name} ({', '.join(effect.unread)})")
+    def leave_part(self, name: str, parts: list[str], always: bool = False) -> None:
+        if parts or always:
+            self.unread.append(f"{name} ({', '.join(parts)})" if parts else name)
 
     def row(self) -> Row:
         for entry, phrases in self.block.defences.items():
@@ -92,9 +121,9 @@ class _Monster:
         for feature in self.section("reactions"):
             self.reaction(feature)
         self.legendary(self.section("legendary actions"))
-        self.unread += [name for name in ("lair actions", "mythic actions") if self.block.sections.get(name)]
+        self.unread += [name for name, features in self.block.sections.items() if features and name not in SECTIONS[:5]]
         weapons = max([self.series_worth(), *self.worths().values()])
-        self.deeds += [waiting_for_foes(deed, weapons) for deed in self.spell_deeds]
+        self.deeds = [waiting_for_foes(deed, weapons) for deed in self.deeds]
         if not self.deeds:
             self.add("action", "Wait", ["gives ac +0", "self", "for 1 round"], 0)
         lines: dict[str, str] = {}
@@ -129,24 +158,25 @@ class _Monster:
             self.spells(feature)
             return
         effect = read_effect(feature.text)
-        if effect is None:
+        if effect is None or _has_other_cost(feature):
             self.leave(feature)
             return
-        self.leave_part(name, effect)
+        self.leave_part(name, [*effect.unread, *(["needs a held or prone target"] if effect.needy else [])])
         text, worth = plain(feature.text), effect.worth
-        if effect.attacks and not limit and timing == "action":
+        timing = "bonus action" if "bonus action" in _brackets(feature) else timing
+        if not limit and re.search(r"immune to [^.]* 24 hours|(jumps|moves) at least", text) and not effect.attacks:
+            limit = [_ONCE_A_FIGHT]
+        if effect.needy:
+            timing, worth = "action", -2
+        elif effect.attacks and not limit and timing == "action":
             self.effects[name] = effect
         elif re.search(
             rf"(uses?|and) (its )?{re.escape(name.lower())}(?! (twice|in place|instead|on it))",
             plain(multiattack).partition("replace")[0],
         ):
-            timing, limit = "free action", limit or ([_ONCE_A_FIGHT] if "24 hours" in text else [])
-            if re.search(r"grappled by|grappling", text):
-                timing, worth = "action", 0
+            timing = "free action"
         elif effect.pieces[0].startswith("heal"):
             worth = 1000
-        elif re.search(r"grappled by|grappling|charmed by", text[:160]) or "frightened creature" in text[:80]:
-            worth = 0  # it needs what no line can give, so only the game master picks it
         elif limit:
             worth *= 1.5 if "d" in effect.pieces[0].partition(" dc ")[2][:8] else 1
         self.add(timing, name, effect.pieces + limit, worth)
@@ -162,6 +192,10 @@ class _Monster:
         )
         if sum(times for _, times in self.series) > 1:
             self.add("action", "Multiattack", _listed(self.series), self.series_worth())
+            counted = [*dict(self.series), *(deed.name for deed in self.deeds if deed.timing == "free action")]
+            other = re.findall(r"\b(?:uses?|use of|casts?) (?:either |its |her |his )?(\w+)", plain(text))
+            if any(word not in plain(" ".join(counted)) for word in other):
+                self.unread.append("Multiattack (what else it may use)")
         elif not any(deed.timing == "free action" for deed in self.deeds):
             self.unread.append("Multiattack")
 
@@ -179,7 +213,7 @@ class _Monster:
         elif re.search(r"attacks are magical", text):
             self.cells[MAGIC_WEAPONS] = "yes"
         elif name == "legendary resistance":
-            self.cells[name] = "".join(_limit(feature)).removeprefix("uses ") or "3"
+            self.cells[name] = "".join(re.findall(r"\d+", "".join(_limit(feature)))) or "3"
         elif name == "regeneration" and (points := re.search(r"regains (\d{1,3}) hit points", text)):
             unless = [kind for kind in DAMAGE_TYPES[:13] if kind in text.partition("takes")[2]]
             self.cells[name] = points[1] + (f" unless {' '.join(unless)}" if unless else "")
@@ -207,8 +241,9 @@ class _Monster:
         name = named_in(text.partition("same turn")[0], self.worths()) or named_in(text, self.worths()) or ""
         effect = replace(self.effects[name], pieces=list(self.effects[name].pieces))
         if extra := DAMAGE.search(text):
-            effect.pieces[0] += f" + {amount(extra)} {extra['type'] or ''}".rstrip()
-        effect.pieces[1:1] = riders(text[extra.end() :] if extra else text.partition("if the target is prone")[0])[0]
+            own = DAMAGE.search(effect.pieces[0].split(" ", 2)[2])
+            effect.pieces[0] += f" + {amount(extra)} {extra['type'] or (own and own['type']) or ''}".rstrip()
+        effect.pieces[1:1] = riders(text[extra.end() :] if extra else text.partition("same turn")[2]).pieces
         title, worth = _title(feature), max(self.series_worth(), *self.worths().values()) + 1
         if "bonus action" in text:
             self.unread.append(f"{title} (further attack)")
@@ -222,7 +257,7 @@ class _Monster:
 
     def spells(self, feature: Feature) -> None:
         casting = read_casting(feature.text, 1)
-        self.spell_deeds += [deed if "uses" in deed.effect else deed.having(*_limit(feature)) for deed in casting.deeds]
+        self.deeds += [deed if "uses" in deed.effect else deed.having(*_limit(feature)) for deed in casting.deeds]
         if casting.slots:
             self.cells["slots"] = " ".join(
                 str(casting.slots.get(level, 0)) for level in range(1, max(casting.slots) + 1)
@@ -245,19 +280,19 @@ class _Monster:
         choices: list[tuple[float, int, str]] = []
         for feature in features:
             text, effect = plain(feature.text), read_effect(feature.text)
-            cost = re.search(r"costs (\d)", feature.name.lower())
+            effect = None if effect and effect.needy else effect
             name = None if effect else named_in(text, self.worths())
             if effect:
                 name = _title(feature)
                 self.add("action", name, effect.pieces, -1)
-                self.leave_part(name, effect)
+                self.leave_part(name, effect.unread)
             elif not name and re.search(r"makes (one|an) attack", text) and self.effects:
                 name = max(self.effects, key=self.worths().__getitem__)
             if not name:
                 if not any(deed.name == _title(feature) for deed in self.deeds):
                     self.leave(feature)
                 continue
-            price = self.block.legendary if "again until" in text else max(1, int(cost[1]) if cost else 1)
+            price = self.block.legendary if "again until" in text else _price(feature) or 1
             choices.append(((effect or self.effects[name]).worth / max(1, price), price, name))
         left, series = self.block.legendary, []
         for worth, price, name in sorted(choices, reverse=True):

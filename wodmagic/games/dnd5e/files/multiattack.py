@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from .prose import plain
+from .prose import COUNTS, plain
 
-_COUNTS = {word: at for at, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}
-COUNTS = _COUNTS | {"a": 1, "once": 1, "twice": 2} | {str(number): number for number in range(1, 11)}
-_COUNT = "|".join(COUNTS).replace("|once|twice", "")
+_COUNTS = COUNTS | {"a": 1, "once": 1, "twice": 2}
+_COUNT = "|".join(_COUNTS).replace("|once|twice", "")
 _ASIDES = re.compile(r"in place of|instead|replace|^if (that|both|the)|can't")
 Way = list[tuple[str, int]]
 
@@ -28,7 +27,7 @@ def named_in(text: str, worths: Mapping[str, float]) -> str | None:
 
 def _way(text: str, worths: Mapping[str, float], melee: list[str]) -> Way:
     pieces = re.findall(rf"\b({_COUNT})\b((?:(?!\b(?:{_COUNT})\b).)*)", text)
-    series = [(name, COUNTS[count]) for count, words in pieces if (name := named_in(words, worths))]
+    series = [(name, _COUNTS[count]) for count, words in pieces if (name := named_in(words, worths))]
     if twice := re.search(r"uses? (?:its )?(.*) twice", text):
         series = [(name, 2)] if (name := named_in(twice[1], worths)) else []
     if series or not pieces or not re.match(r" (melee |ranged |weapon )*attack", pieces[0][1]):
@@ -36,25 +35,25 @@ def _way(text: str, worths: Mapping[str, float], melee: list[str]) -> Way:
     ranged = [name for name in worths if name not in melee]
     among = ranged if "ranged" in pieces[0][1] else melee or ranged
     best = sorted(among, key=worths.__getitem__, reverse=True)
-    return [(best[0], COUNTS[pieces[0][0]])] if best else []
+    return [(best[0], _COUNTS[pieces[0][0]])] if best else []
 
 
-def read_multiattack(prose: str, worths: Mapping[str, float], melee: list[str]) -> Way:
+def read_multiattack(text: str, worths: Mapping[str, float], melee: list[str]) -> Way:
     """`worths` are those of the attacks that can be made every turn. Empty if the sentence is not understood."""
     ways: list[Way] = []
     best = sorted(melee, key=worths.__getitem__, reverse=True)
-    for sentence in plain(prose)[:1000].split(". "):
+    for sentence in plain(text)[:1000].split(". "):
         sentence = re.sub(r", each of which.*", "", sentence)
         total = re.search(rf"\b({_COUNT})\b(?: \w+)? attacks", sentence)
         if _ASIDES.search(sentence):
             continue
         if total and "different weapon" in sentence:
-            ways.append([(name, 1) for name in best[: COUNTS[total[1]]]])
+            ways.append([(name, 1) for name in best[: _COUNTS[total[1]]]])
         elif total and (limit := re.search(r"only one of which(.*)", sentence)):
             once = named_in(limit[1], worths)
             others = [name for name in best if name != once]
-            ways += [[(others[0], COUNTS[total[1]])]] if others else []
-            ways += [[(others[0], COUNTS[total[1]] - 1), (once, 1)]] if others and once else []
+            ways += [[(others[0], _COUNTS[total[1]])]] if others else []
+            ways += [[(others[0], _COUNTS[total[1]] - 1), (once, 1)]] if others and once else []
         elif "also make" in sentence and ways:
             ways[0] = ways[0] + _way(sentence.partition("also make")[2], worths, melee)
         else:

@@ -1,41 +1,72 @@
-"""The sentences of one action of a stat block, as the effect of an action line."""
+"""The sentences of one action of a stat block, as the effect of an action line.
+
+Only the sentences that say what a hit or a failed save does are read. What the others hold is named as not counted.
+"""
 
 from __future__ import annotations
 
 import math
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ...d20.actions import DAMAGE_TYPES
 from ..sheet import ABILITIES, CONDITIONS, SCORES
 
 _TYPES, _SCORES = "|".join(DAMAGE_TYPES), "|".join(SCORES)
-_DICE = r"\d{1,3}d\d{1,3}(?: ?[-+] ?\d{1,3}(?:d\d{1,3})?)*"
-AMOUNT = rf"(?:\d{{1,4}} ?\( ?(?P<dice>{_DICE}) ?\)|\(?(?P<bare>{_DICE})\)?|(?P<flat>\d{{1,4}})(?: ?\(\d+\))?)"
-DAMAGE = re.compile(rf"{AMOUNT} (?:(?P<type>{_TYPES})(?: or \w+)?(?: damage)?|damage)\b")
+_NUMBERS = {word: at for at, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}
+COUNTS = _NUMBERS | {str(number): number for number in range(1, 11)}
+_HANDFUL = r"\d{1,3}d\d{1,3}(?:min\d{1,2})?"
+DICE = rf"{_HANDFUL}(?: ?[-+] ?(?:{_HANDFUL}|\d{{1,3}}))*"
+AMOUNT = rf"(?:\d{{1,4}} ?\( ?(?P<dice>{DICE}) ?\)|\(?(?P<bare>{DICE})\)?|(?P<flat>\d{{1,4}})(?: ?\(\d+\))?)"
+DAMAGE = re.compile(rf"(?<![\w+*/-]){AMOUNT} (?:(?P<type>{_TYPES})(?: or \w+)?(?: damage)?|damage)\b")
 _BONUS = re.compile(r"([-+] ?\d{1,2}) to hit|attack(?: roll)?:? ([-+] ?\d{1,2})")
 _SAVE = re.compile(
-    rf"dc (\d{{1,2}}) ({_SCORES})(?: or \w+)? (?:saving throw|save)|({_SCORES}) saving throw:? dc (\d{{1,2}})"
+    rf"dc (\d{{1,2}}) ({_SCORES})(?: or \w+)? (?:saving throw|save)|"
+    rf"({_SCORES}) (?:saving throw|save):? \(?dc (\d{{1,2}})"
 )
-_NAMES = "|".join([*CONDITIONS, "unconscious", "petrified"])
-_CONDITION = re.compile(rf"\b(?:be|becomes?|is|knocked|has the|and|falls?) (?:also |magically )?({_NAMES})\b")
-_ONGOING = re.compile(r"at the (start|end) of (each of )?(its|their|the \S+) (next )?turns?|every|each time")
-_LEFT_OVER = {
+_NAMES = "|".join(CONDITIONS)
+_CONDITION = re.compile(
+    rf"\b(?:be|becomes?|is|are|knocked|ha(?:s|ve) the|and|falls?) (?:also |magically )?({_NAMES})\b"
+)
+_HELPLESS = {"paralyzed", "stunned", "incapacitated"}
+_FAILURE = re.compile(r"(first )?failure:|on a fail(ure|ed sav\w+( throw)?)\b(?! by)|if (it|the \w+( throw)?) fails,")
+# A sentence that goes on with the same target. Its size and its kind are taken to fit.
+_GOES_ON_WITH_IT = re.compile(
+    r"(if (the target|it) is (an? |\w+ or smaller)[\w ]*, )?"
+    r"(it|the target|the creature) (is|has|must|makes|becomes|falls)"
+)
+_PROVISO = re.compile(r"\b(unless|if|while|when|whenever|until|instead)\b")
+_ONGOING = re.compile(r"at the (start|end) of (each of )?(its|their|the \S+) (next )?turns?|each time")
+_SAVE_ENDS = re.compile(r"repeats? the sav[^.]*\bturns?\b|turns?, [^.]*repeats? the sav|save ends")
+_NEEDS = re.compile(
+    r"(?<!not )(grappled|charmed|swallowed) by|is grappling|\b(prone|frightened|restrained|unconscious|willing|"
+    r"incapacitated) (creature|target|humanoid)|that (is|has the) (willing|grappled|prone|frightened|restrained)"
+)
+# A zone that creatures walk into, or a foe taken over or eaten
+_BEYOND_A_LINE = re.compile(r"that (enters|(starts|ends) its turn)|be possessed|is possessed|swallow")
+_GRAVE = {
     "swallow": "swallow",
+    r"(be|being|is|becomes?|has the) (\w+ly )?petrified": "petrification",
+    r"(maximum|score) (is )?(reduced|decreases) by(?![^.]*hours)": "drain",
+    r"(be|becomes?|is|has the) (magically )?charmed": "charm",
+    r"\bor die\b|or drop to 0|failure:[^.]*\b(dies|drops to 0)": "death",
+}
+_LEFT_OVER = _GRAVE | {
     "grappl": "grapple",
-    "maximum": "drain",
     "curse": "curse",
     "disease": "disease",
-    "petrif": "petrification",
-    "charmed": "charm",
     "unconscious": "sleep",
-    r"\bdies?\b|drop to 0": "death",
     r"regains (\d|hit points)": "healing",
-    "advantage": "advantage",
+    r"\badvantage": "advantage",
+    "disadvantage": "disadvantage",
     "attach": "attaching",
     "critical": "critical hits",
     "restrained": "restraint",
 }
+_OTHER_EFFECTS = re.compile(
+    rf"\b({_NAMES}|exhaustion|pushed|pulled)\b|can't (regain|take|use)|0 hit points|speed (is|decr)"
+)
 _MOST_TARGETS = 6
 
 
@@ -46,10 +77,19 @@ class Gist:
     pieces: list[str] = field(default_factory=list)
     worth: float = 0  # about the damage that it deals, by which actions are ordered
     unread: list[str] = field(default_factory=list)
+    needy: bool = False  # its target must be held, prone or the like, which no line can ask for
 
     @property
     def attacks(self) -> bool:
         return self.pieces[0].startswith("attack")
+
+
+class Taken(NamedTuple):
+    """What was read from a text."""
+
+    pieces: list[str]
+    worth: float
+    rest: str  # the text without it
 
 
 def amount(found: re.Match[str]) -> str:
@@ -58,15 +98,14 @@ def amount(found: re.Match[str]) -> str:
 
 def mean(text: str) -> float:
     """Of all the dice in a text, with what is added to them. Without dice, of its last number."""
-    dice = re.findall(r"(\d+)d(\d+)([-+]\d+(?![\dd]))?", text)
+    dice = re.findall(r"(\d+)d(\d+)(?:min\d+)?([-+]\d+(?![\dd]))?", text)
     flat = re.findall(r"(?<![-+\d])(?<!dc )\b(\d+) (?:" + _TYPES + ")", text)
     return sum(int(n) * (int(sides) + 1) / 2 + int(more or 0) for n, sides, more in dice) or sum(map(int, flat))
 
 
 def plain(text: str) -> str:
-    return " ".join(
-        re.sub("[−–—]", "-", re.sub(r"[*_]", "", text)).lower().replace("ft.", "feet").replace("’", "'").split()
-    )
+    text = re.sub("[−–—]", "-", re.sub(r"[*_]", "", text)).lower().replace("’", "'")
+    return " ".join(text.replace("ft.", "feet").split())
 
 
 def _part(found: re.Match[str]) -> str:
@@ -79,114 +118,187 @@ def _damage(text: str, first: re.Match[str]) -> tuple[str, str]:
     if other := re.match(r",? or \d[^.,]*?(two hands|at range)( to make a melee attack)?| in melee or [^.,]*", rest):
         rest = rest[other.end() :]
     while (joint := re.match(r",? (?:plus|and) ", rest)) and (more := DAMAGE.match(rest, joint.end())):
-        if rest[more.end() :].startswith((" if", " when")):
+        if rest[more.end() :].startswith((" if", " when", " at the")):
             break
         parts.append(_part(more))
         rest = rest[more.end() :]
     return " + ".join(parts), rest
 
 
+def _counted(text: str) -> int | None:
+    """Targets that are given by their number."""
+    found = re.search(
+        rf"(?<!within )\b({'|'.join(COUNTS)}) (?!feet|foot|or |of )(?:\w+ ){{0,3}}?"
+        r"(creatures|targets|humanoids|enemies|foes|bolts)\b",
+        text,
+    )
+    return COUNTS[found[1]] if found else None
+
+
 def _targets(text: str) -> int:
-    """How many an area is taken to catch."""
+    """How many it is taken to catch. `text` is what stands before its outcome."""
+    each = re.search(r"\b(each|every|any|all) (of those |\S+ ){0,2}(creature|humanoid|target|enem|foe)[^.]*", text)
+    if counted := _counted(text):
+        return counted
     if area := re.search(r"(\d+)[- ](?:foot|feet)[- ](?:long,? \S+ )?(cone|line|radius|cube|emanation|sphere)", text):
         size, shape = int(area[1]), area[2]
-    elif area := re.search(r"line that is (\d+)", text):
+    elif area := re.search(r"line (?:of \w+ )?that is (\d+)", text):
         size, shape = int(area[1]), "line"
-    elif re.search(
-        r"\b(each|every|any) (\S+ ){0,2}(creature|humanoid|target|enemy)", text.partition("saving throw.")[0][:260]
-    ):
-        near = re.search(r"within (\d+) feet", text)
+    elif each:
+        near = re.search(r"within (\d+) feet", each[0])
         size, shape = int(near[1]) if near else 5, "radius"
     else:
-        return 3 if "three bolts" in text else 1
+        return 1
     return max(2, min(_MOST_TARGETS, math.ceil(size / {"cone": 10, "line": 30, "cube": 7}.get(shape, 5))))
 
 
+def _outcome(text: str, saved: bool) -> tuple[int, int]:
+    """Where the sentences are that say what a hit or a failed save does. `text` starts at the damage or the save."""
+    failure = _FAILURE.search(text) if saved else None
+    inline = saved and re.match(r"[^.]*?\b(or|taking|takes?)\b", text) and "failure:" not in text
+    start = failure.start() if failure and not inline else 0
+    first, *others = text[start:].split(". ")
+    stop = start + len(first)
+    if others and _GOES_ON_WITH_IT.match(others[0]) and "moved" not in others[0]:
+        stop += 2 + len(others[0])
+    return start, stop
+
+
+def _certain(sentence: str) -> str:
+    """Its part that holds whatever the state of things."""
+    fitting = _GOES_ON_WITH_IT.match(sentence) or _FAILURE.match(sentence)
+    sentence = sentence[fitting.end(1) if fitting and fitting.re is _GOES_ON_WITH_IT and fitting[1] else 0 :]
+    proviso = _PROVISO.search(sentence, fitting.end() if fitting and fitting.re is _FAILURE else 0)
+    return sentence[: proviso.start()] if proviso else sentence
+
+
 def _conditions(text: str, saved: bool) -> tuple[list[str], str]:
-    """Those of the first sentence that gives any, and the text without their names."""
-    sentences = text.split(". ")
-    for sentence in sentences[:3]:
-        found = [name for name in _CONDITION.findall(sentence) if name in CONDITIONS]
-        if (
-            not found
-            or re.search(
-                r"grappl|swallow|engulf|fails? (the saving throw )?by|0 hit points|^if the \S+ (is|has) (?!a )",
-                sentence.strip(" ,."),
-            )
-            and "prone" not in found
-        ):
+    """Those that it surely gives, with how long they last, and the text without their names."""
+    start, stop = _outcome(text, saved)
+    for sentence in text[start:stop].split(". "):
+        found = _CONDITION.findall(_certain(sentence))
+        if not found or (re.search(r"grappl|swallow|engulf", sentence) and found != ["prone"]):
             continue
-        if (
-            found == ["poisoned"]
-            and re.search(
-                r"(poisoned in this way|this poison ends)[^.]*(is|also) paralyzed|paralyzed while poisoned", text
-            )
-            and "0 hit points" not in text
-        ):
+        also = re.search(r"(poisoned in this way|this poison ends|while poisoned)[^.]*(is|also|the) paralyzed", text)
+        if found == ["poisoned"] and also and not re.search("0 hit points|by 5 or more", text):
             found.append("paralyzed")
         names = list(dict.fromkeys(CONDITIONS[name] for name in found))
-        lasting = []
-        if re.search(r"until the (end|start) of [^.]*next turn", sentence):
-            lasting = ["for 1 round"]
-        elif saved and names != ["prone"] and re.search(r"repeats? the sav|escap|break free|strength check", text):
-            lasting = ["save ends"]
-        elif names == ["restrained"]:
-            lasting = ["for 1 round"]
-        return [*names, *lasting], re.sub("|".join(names), "", text)
+        if _HELPLESS & set(names) and re.search(r"(until|if|when) (it|the \w+) takes (any )?damage", text):
+            break
+        return [*names, *_lasting(names, sentence, text, saved)], re.sub("|".join(found), "", text)
     return [], text
 
 
-def _goes_on(text: str, damage: re.Match[str]) -> bool:
-    """Whether it comes again on later turns."""
+def _lasting(names: list[str], sentence: str, text: str, saved: bool) -> list[str]:
+    """Without any of these it lasts the fight."""
+    if names == ["prone"]:
+        return []
+    if rounds := re.search(r"for (\d{1,2}) rounds?", sentence):
+        return [f"for {rounds[1]} rounds"]
+    if re.search(r"until the (end|start) of [^.]*next turn", sentence):
+        return ["for 1 round"]
+    if saved and (_SAVE_ENDS.search(text) or re.search(r"escap|break free|strength check", text)):
+        return ["save ends"]
+    return ["for 1 round"] if names == ["restrained"] else []
+
+
+def _ongoing(text: str) -> re.Match[str] | None:
+    """Damage that comes on each later turn, unless it waits for a swallowing or another save."""
+    damage = DAMAGE.search(text)
+    if not damage or re.search("swallow|saving throw|engulf", text[: damage.start()]):
+        return None
     sentence = text[: damage.start()].rsplit(". ", 1)[-1] + text[damage.start() :].partition(". ")[0]
-    return bool(_ONGOING.search(sentence))
+    return damage if _ONGOING.search(sentence) else None
 
 
-def _saving(text: str, save: re.Match[str]) -> tuple[list[str], float, str]:
-    """The pieces of a save, its worth against one target, and the text that is left."""
+def _saving(text: str, save: re.Match[str]) -> Taken:
+    """Its worth is that against one target. Damage on later turns is dealt once, and is left in the text."""
     before, rest = text[: save.start()], text[save.end() :]
-    head, worth = f"save {ABILITIES[save[2] or save[3]]} dc {save[1] or save[4]}", 0.0
+    start, stop = _outcome(rest, saved=True)
+    if re.search("swallow", rest[start:stop]):
+        return Taken([], 0, text)
+    conditions, _ = _conditions(rest, saved=True)
     pieces: list[str] = []
-    first = DAMAGE.search(rest)
-    if first and first.start() < 420 and not re.search("swallow|every", rest[: first.end() + 30]):
+    first = DAMAGE.search(rest, start, start + len(_certain(rest[start:stop].partition(". ")[0])))
+    if first and not _ONGOING.match(rest[first.end() :].strip()):
         damage, after = _damage(rest, first)
-        half = bool(re.search(r"half (as much|damage|the \w* ?damage)", after))
-        pieces, worth = [damage, *(["half"] if half else [])], mean(damage) * (0.8 if half else 0.55)
-        rest = rest if _goes_on(rest, first) else rest[: first.start()] + after  # dealt once, and the rest is named
-    conditions, rest = _conditions(rest, saved=True)
+        half = re.search(r"half (as much|damage|the \w* ?damage|of th\w+ damage)|(takes?|for) (only )?half\b", after)
+        pieces, rest = [damage, *(["half"] if half else [])], rest[: first.start()] + after
+    elif later := _ongoing(rest):
+        pieces = [_part(later)]
+    worth = mean(pieces[0]) * (0.8 if "half" in pieces else 0.55) if pieces else 0
+    worth += 9 if _HELPLESS & set(conditions) else 2 if conditions else 0
     pieces += conditions
     if not pieces:
-        return [], 0, text
-    worth += 9 if {"paralyzed", "stunned", "incapacitated"} & set(conditions) else 2 if conditions else 0
-    return [f"{head} {pieces[0]}", *pieces[1:]], worth, before + rest
+        return Taken([], 0, text)
+    head = f"save {ABILITIES[save[2] or save[3]]} dc {save[1] or save[4]}"
+    named = [word for word, name in CONDITIONS.items() if name in conditions]
+    return Taken([f"{head} {pieces[0]}", *pieces[1:]], worth, before + re.sub("|".join(named), "", rest))
 
 
-def riders(text: str) -> tuple[list[str], float, str]:
-    """What follows a hit."""
-    if (save := _SAVE.search(text)) and not re.search("swallow|grappled", text[: save.start()]):
-        pieces, worth, rest = _saving(text, save)
+def _has_proviso(sentence: str) -> bool:
+    return bool(re.search(r"\bmoved\b|\b(if|when) (?!(the target|it) is (an? |\w+ or smaller))", sentence))
+
+
+def riders(text: str) -> Taken:
+    """What follows a hit: a condition, or a save that the next sentences ask for."""
+    save = _SAVE.search(text)
+    if not save:
+        conditions, rest = _conditions(text, saved=False)
+        taken = Taken(conditions, 0, rest)
+    elif re.search("swallow|grappled", text[: save.start()]) or _has_proviso(text[: save.start()].split(". ")[-1]):
+        taken = Taken([], 0, text)
     else:
-        (pieces, rest), worth = _conditions(text, saved=False), 0
-    return ([f"then {pieces[0]}", *pieces[1:]] if pieces else []), 0.6 * worth, rest
+        taken = _saving(text, save)
+    return Taken([f"then {taken.pieces[0]}", *taken.pieces[1:]] if taken.pieces else [], 0.6 * taken.worth, taken.rest)
 
 
-def _attack(text: str, bonus: re.Match[str]) -> tuple[Gist, str]:
-    rest = text[bonus.end() :]
-    rest = rest.partition("hit:")[2] or rest
+def _attack(text: str, bonus: re.Match[str]) -> Taken:
+    aim, colon, rest = text[bonus.end() :].partition("hit:")
+    rest = rest if colon else aim
     first = DAMAGE.search(rest)
     damage = "0"
     if first and not re.search(r"saving throw|grappled|restrained", rest[: first.start()]):
+        if re.search(r"\dd\d", rest[: first.start()]):  # dice that are not understood come first
+            return Taken([], 0, text)
         damage, rest = _damage(rest, first)
     pieces, worth, rest = riders(rest)
-    later = DAMAGE.search(rest)
-    if later and _goes_on(rest, later) and not re.search("swallow|saving throw", rest[: later.start()]):
-        pieces += [f"then {_part(later)}"]  # once, as on its first turn
+    if not any(map(mean, pieces)) and (later := _ongoing(rest)):
+        pieces.append(f"then {_part(later)}")  # once, as on its first turn
     if damage == "0" and not pieces:
-        return Gist(), rest
-    ranged = ["ranged"] if "ranged" in text[: bonus.start()] and "melee" not in text[: bonus.start()] else []
-    spell = ["spell"] if "spell attack" in text[: bonus.end()] else []
+        return Taken([], 0, text)
+    targets = (_counted(aim) if colon else None) or 1
+    options = {
+        f"targets {targets}": targets > 1,
+        "ranged": "ranged" in text[: bonus.start()] and "melee" not in text[: bonus.start()],
+        "spell": "spell attack" in text[: bonus.end()],
+        "magical": text.startswith("magical"),
+    }
     hit = int((bonus[1] or bonus[2]).replace(" ", ""))
-    return Gist([f"attack {hit:+} {damage}", *pieces, *ranged, *spell], 0.65 * mean(damage) + worth), rest
+    pieces = [f"attack {hit:+} {damage}", *pieces, *(option for option, given in options.items() if given)]
+    return Taken(pieces, (0.65 * mean(damage) + worth) * min(targets, 3), rest)
+
+
+def _lead(text: str, save: re.Match[str]) -> str:
+    """What stands before the outcome of a save, and so says whom it reaches."""
+    failure = text.find("failure:", save.end())
+    return text[: failure if failure > 0 else save.end()]
+
+
+def graver_effects(text: str) -> list[str]:
+    """Those that could decide a fight."""
+    return [word for pattern, word in _GRAVE.items() if re.search(pattern, text)]
+
+
+def _left_over(rest: str) -> list[str]:
+    unread = [word for pattern, word in _LEFT_OVER.items() if re.search(pattern, rest)][:2]
+    if re.match(r",? (or )?\d", rest) and not DAMAGE.search(rest.partition(". ")[2]):
+        unread.append("alternative roll")
+    elif DAMAGE.search(rest) or re.search(r"loses? \d", rest):
+        unread.append("other damage")
+    elif not unread and (_SAVE.search(rest) or _OTHER_EFFECTS.search(rest)):
+        unread.append("other effects")
+    return unread
 
 
 def read_effect(prose: str) -> Gist | None:
@@ -194,28 +306,23 @@ def read_effect(prose: str) -> Gist | None:
     text = plain(prose)[:3000]
     bonus, save = _BONUS.search(text[:120]), _SAVE.search(text)
     if bonus:
-        effect, rest = _attack(text, bonus)
-    elif save and "swallow" not in text and not text[: save.start()].count("thrown"):
-        pieces, worth, rest = _saving(text, save)
-        targets = _targets(text)
-        options = [f"targets {targets}"] if targets > 1 else []
-        effect = Gist(
-            [*pieces, *options, *(["spell"] if "this magic" in text else [])] if pieces else [], worth * min(targets, 3)
-        )
-    elif healing := re.search(rf"regains {AMOUNT} hit points", text):
+        lead, (pieces, worth, rest) = text.partition("hit:")[0] if "hit:" in text else "", _attack(text, bonus)
+    elif save:
+        lead, (pieces, worth, rest) = _lead(text, save), _saving(text, save)
+        if not pieces or "thrown" in lead or _BEYOND_A_LINE.search(text[: len(lead) + 40]):
+            return None
+        targets = _targets(lead)
+        pieces += [*([f"targets {targets}"] if targets > 1 else []), *(["spell"] if "this magic" in text else [])]
+        worth *= min(targets, 3)
+        rest = rest[save.start() :] if "failure:" not in rest else rest.partition("failure:")[2]
+    elif healing := re.search(rf"regains? {AMOUNT} hit points", text):
         own = [] if re.search("target|another", text) else ["self", "when hurt"]
-        effect, rest = Gist([f"heal {amount(healing)}", *own]), ""
+        lead, pieces, worth, rest = (
+            "",
+            [f"heal {amount(healing)}", *own],
+            0,
+            text[: healing.start()] * ("damage" in text),
+        )
     else:
         return None
-    if not effect.pieces:
-        return None
-    effect.unread = [word for pattern, word in _LEFT_OVER.items() if re.search(pattern, rest)][:2]
-    if re.match(r",? (or )?\d", rest) and not DAMAGE.search(rest.partition(". ")[2]):
-        effect.unread.append("alternative roll")
-    elif DAMAGE.search(rest) or re.search(r"loses? \d", rest):
-        effect.unread.append("other damage")
-    elif not effect.unread and (
-        _SAVE.search(rest) or re.search(r"can't (regain|take|use)|0 hit points|speed is", rest)
-    ):
-        effect.unread.append("other effects")
-    return effect
+    return Gist(pieces, worth, _left_over(rest), bool(_NEEDS.search(lead))) if pieces else None

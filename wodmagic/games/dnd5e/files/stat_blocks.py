@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ....core.errors import WodmagicError
 from ....syntax.files.rows import needed, without_tags
-from ..sheet import ABILITIES, modifier
+from ...d20.actions import DAMAGE_TYPES
+from ..sheet import ABILITIES, CONDITIONS, modifier
+from .prose import COUNTS
 
 
 class Feature(NamedTuple):
@@ -38,7 +42,14 @@ _LABEL = re.compile(
     r"proficiency bonus|(?:damage |condition )?(?:resistances?|immunities|vulnerabilities))\b:? *(.*)",
     re.IGNORECASE,
 )
-_NAMED = re.compile(r"([A-Z][^.:()]{1,45}(?:\([^()]*\))?) ?[.:] +(\S.*)")
+_NAME = r"[A-Z][^.:()\[\]]{1,45}(?: ?[(\[][^()\[\]]*[)\]])*"
+_NAMED = re.compile(rf"({_NAME}) ?(?:[.:]|(?<=\))(?= [A-Z])) +(\S.*)")
+_SECTION = re.compile(r"(?i)(traits|(?:\w+ )?actions?|reactions?) ?(\([^()]*\))?(?:[.:]?$|:? (?=[A-Z]))")
+# The 2024 books give these capitals, so a wrapped line may start with one.
+_TERMS = re.compile(
+    rf"(?i)((temporary )?hit points?|(dis)?advantage|cone|line|sphere|emanation|speed|bloodied|grappled|charmed|"
+    rf"{'|'.join([*CONDITIONS, *DAMAGE_TYPES, *ABILITIES])})"
+)
 _NOT_A_NAME = re.compile(
     r"(hit|miss|failure|success|failure or success|\w+ failure|trigger|response|at will|cantrips?.*|\d.*|"
     r".*attack( roll)?|.*saving throw|(the|a|an|if|it|on|each|while) .*)",
@@ -48,7 +59,12 @@ _SMALL_WORDS = {"of", "the", "and", "or", "a", "in", "to", "with", "from", "on"}
 
 
 def _plain_lines(text: str) -> list[str]:
-    text = re.sub("[−–—‑]", "-", without_tags(text))
+    text = re.sub("[−–—‑‐]", "-", unicodedata.normalize("NFKC", without_tags(text)))
+    text = re.sub(
+        r"(?<!foot)(?<=[A-Za-z])-\s+(?:> *)?(?=[a-z])(?!or |and )|\xad\s*", "", text
+    )  # a word broken across lines
+    text = re.sub(r"(?:(?<=\d-)|(?<=foot-))\s+(?=\w)", "", text)
+    text = re.sub(r"(\([^()\n]*)\n([^()\n]*\))", r"\1 \2", text)  # and brackets
     text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text).replace("::", " ")
     lines = [re.sub(r"^[\s>#]*(?:[-+•] +)?|[*_`|]|\{\{[\w,]*|\}\}", " ", line) for line in text.splitlines()]
     return [" ".join(line.split()) for line in lines if re.search(r"\w", line)]
@@ -77,15 +93,52 @@ def blocks_in(text: str) -> list[dict[str, str]]:
     ]
 
 
-def _named(line: str) -> Feature | None:
+def _titled(name: str) -> bool:
+    return all(word[0].isupper() or word in _SMALL_WORDS for word in re.split(r"[(\[]", name)[0].split())
+
+
+def _named(line: str, before: str = ".") -> Feature | None:
+    """`before` is the line above. Where that breaks off, this one more likely goes on with it."""
     found = _NAMED.fullmatch(line)
     if not found:
         return None
-    words = found[1].partition("(")[0].split()
+    name = re.split(r"[(\[]", found[1])[0].strip()
     attacks = re.match(r"(?i)(melee|ranged)\b", found[2]) or found[1] in ("Multiattack", "Sneak Attack", "Tail Attack")
-    titled = all(word[0].isupper() or word in _SMALL_WORDS for word in words) or len(words) <= 2
-    prose = _NOT_A_NAME.fullmatch(" ".join(words)) and not (found[0][found.end(1)] == "." and titled)
-    return Feature(found[1].strip(), found[2]) if attacks or (titled and not prose) else None
+    titled = _titled(name) or (len(name.split()) <= 2 and _is_whole(before))
+    prose = _NOT_A_NAME.fullmatch(name) and not (found[0][found.end(1)] != ":" and titled)
+    wrapped = _TERMS.fullmatch(name) and not _is_whole(before)
+    return Feature(found[1].strip(), found[2]) if attacks or (titled and not prose and not wrapped) else None
+
+
+def _is_whole(line: str) -> bool:
+    return line.endswith((".", ")", ":")) or bool(_section(line) or _LABEL.match(line))
+
+
+def _section(line: str) -> tuple[str, str] | None:
+    """The section that this line opens, and the rest of the line."""
+    found = _SECTION.match(line)
+    if not found:
+        return None
+    name, rest = found[1].lower().removesuffix("s") + "s", line[found.end() :]
+    if rest and not (name in SECTIONS and found[1][0].isupper() and found[1].lower() == name and _named(rest)):
+        return None
+    unknown = name not in SECTIONS and not (found[1].lower() == name and _titled(found[1]))
+    return None if unknown or found[1].islower() and line.endswith(".") else (name, rest)
+
+
+def _with_headings_joined(lines: list[str]) -> Iterator[str]:
+    """A name on a line of its own is put before its text."""
+    heading, past_figures = "", False
+    for before, line, after in zip([".", *lines], lines, [*lines[1:], ""], strict=False):
+        alone = re.fullmatch(rf"({_NAME})[.:]?", line) and _titled(line) and not _NOT_A_NAME.fullmatch(line.rstrip(":"))
+        opens = re.match(r"[A-Z]\S* \S", after) and not _LABEL.match(after) and not _section(after)
+        follows = _is_whole(before) or not (_TERMS.fullmatch(line.rstrip(".")) or line.endswith("."))
+        if past_figures and not heading and alone and opens and follows and not (_section(line) or _LABEL.match(line)):
+            heading = line.rstrip(".:") + ". "
+            continue
+        past_figures = past_figures or bool(re.match(r"(?i)(challenge|cr)\b", line) or _section(line))
+        yield heading + line
+        heading = ""
 
 
 def _abilities(head: str) -> tuple[dict[str, int], dict[str, int]]:
@@ -106,21 +159,22 @@ def read_stat_block(name: str, text: str) -> StatBlock:
     head: list[str] = []
     sections: dict[str, list[Feature]] = {"traits": []}
     section, legendary = "traits", 3
-    for line in text.splitlines():
-        features = sections[section]
-        uses = re.search(r"(?i)can take (\d) legendary|legendary action uses: (\d)", line)
-        if line.lower().rstrip(":") in SECTIONS:
-            section = line.lower().rstrip(":")
-            sections.setdefault(section, [])
-        elif uses:
-            legendary = int(uses[1] or uses[2])
-        elif section == "traits" and not features and (_LABEL.match(line) or not _named(line)):
+    lines = list(_with_headings_joined(text.splitlines()))
+    for before, line in zip([".", *lines], lines, strict=False):
+        uses = re.search(r"(?i)can take (\w+) legendary|legendary action uses: (\d)|^legendary actions \((\d)", line)
+        legendary = COUNTS.get((uses[1] or uses[2] or uses[3]).lower(), legendary) if uses else legendary
+        if opened := _section(line):
+            (section, line), before = opened, "."
+        features = sections.setdefault(section, [])
+        if not line or uses:
+            continue
+        if section == "traits" and not features and (_LABEL.match(line) or not _named(line)):
             head.append(line)
-        elif feature := _named(line):
+        elif feature := _named(line, before if features else "."):
             features.append(feature)
         elif features:
             features[-1] = features[-1]._replace(text=f"{features[-1].text}\n{line}")
-        elif not re.search("(?i)legendary action", line):
+        elif section != "legendary actions":
             features.append(Feature(" ".join(line.split()[:3]), line))
     labels, last = {}, ""
     for line in head:

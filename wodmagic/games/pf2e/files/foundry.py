@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from ....core.errors import WodmagicError
 from ....syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at, without_tags
 from ...d20.actions import ALL, DAMAGE_TYPES
-from ...d20.sheet import OTHER_CONDITIONS
-from ..sheet import CONDITIONS
+from ...d20.entries import PHYSICAL, TYPES, spelled_amounts
+from ..sheet import IMMUNITIES
 
 SAVES = ("fortitude", "reflex", "will")
-_KINDS = {"physical": ("bludgeoning", "piercing", "slashing"), "all-damage": (ALL,), ALL: (ALL,)}
+_KINDS = {"all-damage": ALL, ALL: ALL, PHYSICAL: PHYSICAL}
 _DICE = r"\d+d\d+(?: ?[-+] ?\d+)?"
 _DAMAGE = re.compile(
     rf"\(?({_DICE})\)?\}}?\[([a-z, ]+)\]|({_DICE})\]* ((?:persistent )?(?:{'|'.join(DAMAGE_TYPES)})) damage",
@@ -103,20 +102,20 @@ def _area(name: str, item: Any, unread: list[str]) -> str | None:
     return f"action {name}: {', '.join(pieces)}"
 
 
-def defences(entry: str, records: list[Any], unread: list[str]) -> Iterator[str]:
-    known = [*DAMAGE_TYPES, *([*CONDITIONS, *OTHER_CONDITIONS] if entry == "immune" else [])]
+def defences(entry: str, records: list[Any], unread: list[str]) -> str:
+    """Of two amounts for one type, the higher counts."""
+    known = IMMUNITIES if entry == "immune" else {**TYPES, **_KINDS}
     what = {"resists": "resistance", "immune": "immunity", "weak": "weakness"}[entry]
-    seen: set[str] = set()
+    found = []
     for record in records:
-        name, amount = text_at(record, "type") or text_at(record), number_at(record, "value")
-        kinds = _KINDS.get(name, (name,) if name in known else ())
-        if not kinds or (entry != "immune" and not amount):
+        name, amount = text_at(record, "type") or text_at(record), number_at(record, "value") or 0
+        if name not in known or (entry != "immune" and not amount):
             unread.append(f"{what} to {name.replace('-', ' ')}")
             continue
         if at(record, "exceptions") or at(record, "doubleVs"):
             unread.append(f"exceptions to its {name} {what}")
-        yield from (kind if entry == "immune" else f"{kind} {amount}" for kind in kinds if kind not in seen)
-        seen.update(kinds)
+        found.append((known[name], 0 if entry == "immune" else amount))
+    return spelled_amounts(tuple(found))
 
 
 def read(record: dict[str, Any]) -> Row:
@@ -139,7 +138,7 @@ def read(record: dict[str, Any]) -> Row:
         ("resists", "resistances", ("dr",)),
         ("weak", "weaknesses", ("dv",)),
     ):
-        if words := " ".join(defences(entry, listed(at(own, new)) or listed(at(system, "traits", *old)), unread)):
+        if words := defences(entry, listed(at(own, new)) or listed(at(system, "traits", *old)), unread):
             cells[entry] = words
     details = text_at(own, "hp", "details").lower()
     if healing := re.search(r"(?:regeneration|fast healing) (\d+)", details):

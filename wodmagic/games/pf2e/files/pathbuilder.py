@@ -77,9 +77,7 @@ def read(build: dict[str, Any]) -> Row:
         "saves": " ".join(f"{name} {bonus:+}" for name, bonus in bonuses.items()),
     }
     pairs = [str(each).lower().rpartition(" ") for each in listed(build.get("resistances"))]
-    if resists := " ".join(
-        defences("resists", [{"type": kind or value, "value": value} for kind, _, value in pairs], unread)
-    ):
+    if resists := defences("resists", [{"type": kind or value, "value": value} for kind, _, value in pairs], unread):
         cells["resists"] = resists
     feats = [each for each in listed(build.get("feats")) if isinstance(each, list) and each]
     cells |= {str(each[0]).lower(): "yes" for each in feats if each[0] in ("Toughness", "Diehard")}

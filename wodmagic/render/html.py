@@ -7,7 +7,8 @@ from typing import Any
 
 from ..core import blocks as b
 from ..core.odds import Brief
-from . import charts, pieces
+from ..core.working import WORKED
+from . import charts, pieces, working
 from .distributions import brief_blocks
 from .markup import FAINT, QUIET, ROW, RULED, TONES, div, heading_cell, prose, safe, span, stylesheet, tag
 from .text import clipped
@@ -60,6 +61,8 @@ def _multiline(text: str, as_prose: bool = True) -> str:
 
 
 def _one(block: Any, live: bool, small: bool) -> str:
+    if isinstance(block, WORKED):
+        return working.as_html(block, lambda inner: _all(inner, live))
     match block:
         case b.Title(text, note):
             heading = tag("b", safe(text), "font-size:14px;max-width:100%") + " " + span(safe(note), QUIET)

@@ -2,6 +2,7 @@ import pytest
 
 from wodmagic import WodmagicError, encounter
 from wodmagic.games.dnd5e.bestiary import FILE
+from wodmagic.games.dnd5e.features import left_out
 from wodmagic.games.dnd5e.heroes import CLASSES
 
 MONSTERS = [text.splitlines() for text in FILE.read_text("utf-8").strip().split("\n\n")[1:]]
@@ -16,7 +17,7 @@ def test_every_monster_is_found_by_name_reads_back_and_fights():
     for head, *lines in MONSTERS:
         name = head.removeprefix("npc ").partition(":")[0]
         scene = encounter(f"game dnd5e\nnpc {name}\npc Ann: hp 30, ac 12, attack +9 4d10 force\nfight within 2", seed=1)
-        assert scene.cast.text.splitlines()[1:-1] == [head.partition("  # CR")[0], *lines]
+        assert scene.cast.text.splitlines()[1:-1] == [head, *lines]
         assert scene.play().steps["fight"] in ("victory", "defeat", "undecided", "draw")
 
 
@@ -25,13 +26,13 @@ def test_every_hero_reads_back_loses_no_line_and_fights(name):
     for level in range(1, 21):
         scene = encounter(f"game dnd5e\npc Ann: like {name} {level}\nnpc Orc x2\nfight within 3", seed=level)
         assert encounter(scene.cast.text).cast.text == scene.cast.text
-        assert set(scene.cast["Ann"].member.sheet.ignoring) <= set(CLASSES[name].unread)
+        assert set(scene.cast["Ann"].member.sheet.ignoring) <= set(left_out(name, level, subclass=True))
         assert len(scene.ignored) <= 2 and any("Ann" in record["phrase"] for record in scene.play().records())
 
 
 def test_known_figures():
     assert lines_of("npc Owlbears x2") == [
-        "npc Owlbears x2: hp 59, ac 13, init +1, saves str +5 dex +1 con +3 int -4 wis +1 cha -2",
+        "npc Owlbears x2: hp 59, ac 13, init +1, saves str +5 dex +1 con +3 int -4 wis +1 cha -2, cr 3, adapts",
         "  action Multiattack: Beak, Claws",
         "  action Claws: attack +7 2d8+5 slashing",
         "  action Beak: attack +7 1d10+5 piercing",

@@ -15,7 +15,7 @@ from wodmagic.core.rule import RULES, Rule, register
 from wodmagic.core.sheet import Sheet
 from wodmagic.core.steps import Throw
 from wodmagic.fights.fight import BODY, STANDING, Fight
-from wodmagic.fights.moves import Change, Initiative, Look, Roll, Tell, chain
+from wodmagic.fights.moves import Change, Initiative, Look, RollDice, Tell, chain
 from wodmagic.notebook.cheat_sheet import cheat_sheet
 from wodmagic.notebook.completion import encounter_words, phrase_words
 from wodmagic.render import text
@@ -71,7 +71,7 @@ class Wager(Fight):
         if not (yield Look(actor, STANDING)):
             return False
         target = yield self.by_tactic(self.foes(actor), STANDING)
-        outcome = yield Roll(Coins(2, self.members[actor].sheet.sly).start())
+        outcome = yield RollDice(Coins(2, self.members[actor].sheet.sly).start())
         if outcome == "heads_up":
             yield Change(target, BODY, Purse.robbed)
         yield Tell(outcome)

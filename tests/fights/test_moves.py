@@ -1,8 +1,16 @@
 """Mistakes in a fight's rules fail loudly."""
 
+import numpy as np
 import pytest
 
-from wodmagic.fights.moves import Aside, Tell, chain, shared_chain
+from wodmagic import encounter
+from wodmagic.core.formula import Handful
+from wodmagic.core.steps import Throw, itself
+from wodmagic.engines.simulate import Sampler
+from wodmagic.fights.arrays import Arrays
+from wodmagic.fights.chart import Values
+from wodmagic.fights.fight import FightRule, Routine
+from wodmagic.fights.moves import Aside, RollDice, Tell, chain, recalled, shared_chain
 
 
 @pytest.mark.parametrize("decorate", [chain, shared_chain])
@@ -15,3 +23,40 @@ def test_a_chain_refuses_keyword_arguments(decorate):
 
 def test_an_event_unwraps_an_aside():
     assert Aside(3).tell(complex, 4) == Tell(3 + 4j)
+
+
+class TwoHeld(Routine):
+    """It rolls the same die twice from the same chain, and only then reads both."""
+
+    rule = FightRule()
+
+    @chain
+    def die(self):
+        return RollDice(Throw(Handful(1, range(1, 7)), itself), held=True)
+
+    @chain
+    def start(self):
+        first, second = (yield self.die()), (yield self.die())
+        same = (yield recalled(first, int, ())) == (yield recalled(second, int, ()))
+        return "draw" if same else "victory"
+
+
+class Peeking(TwoHeld):
+    @chain
+    def start(self):
+        return "draw" if (yield self.die()) > 3 else "victory"
+
+
+def simulated(kind, trials=6000):
+    member, states = encounter("pc Al: attack 1, health 1").scene.members[0], Values()
+    starts = np.full((1, trials), states.number(member.start))
+    return Arrays(kind([member]), Sampler(1), states, trials).run(starts, None).outcomes
+
+
+def test_one_held_roll_does_not_overwrite_another():
+    assert (simulated(TwoHeld) == FightRule.outcomes.index("draw")).mean() == pytest.approx(1 / 6, abs=0.02)
+
+
+def test_a_held_roll_that_is_not_recalled_fails_loudly():
+    with pytest.raises(TypeError, match="Held"):
+        simulated(Peeking)

@@ -18,6 +18,7 @@ from .odds import chosen, results, shared
 from .roll import walk
 
 Ints = NDArray[np.intp]
+_BITS = 32  # of chance in a draw
 
 
 def _shares(weights: Weights) -> NDArray[np.float64]:
@@ -54,10 +55,13 @@ class Sampler:
             going = after
         return ended
 
-    def spend(self, work: float) -> None:
+    def expect(self, work: float) -> None:
         if self.meter.spent + work > self.meter.limit:
             raise TooLarge("This is too large to simulate. Fewer dice, fighters or rounds (`within`) would fit.")
-        self.meter.spend(work)
+
+    def spend(self, work: float) -> None:
+        self.expect(work)
+        self.meter.spent += work
 
     def _split(self, step: Throw | Play, trials: int) -> Counter[Any]:
         split: Counter[Any] = Counter()
@@ -91,7 +95,7 @@ class Draws:
     def __init__(self, sampler: Sampler) -> None:
         self._sampler = sampler
         self._rows: dict[Step, tuple[int, list[Any]]] = {}
-        self._keep: list[float] = []
+        self._keep: list[int] = []
         self._pairs: list[int] = []
         self._arrays: tuple[NDArray[Any], ...] = ()
 
@@ -117,21 +121,22 @@ class Draws:
             keep[full] -= 1 - keep[short]
             if keep[full] < 1:
                 small.append(large.pop())
-        self._keep += [at + share for at, share in enumerate(keep)]
+        self._keep += [(at << _BITS) + round(share * 2**_BITS) for at, share in enumerate(keep)]
         self._pairs += [end for pair in enumerate(other) for end in pair]
         self._arrays = ()
 
     def __call__(self, starts: Ints, lengths: NDArray[Any]) -> Ints:
         """The place among its ends of one draw from each of these tables."""
         if not self._arrays:
-            self._arrays = np.array(self._keep), np.array(self._pairs)
+            self._arrays = np.array(self._keep, np.int64), np.array(self._pairs)
         keep, pairs = self._arrays
-        spot = self._sampler.random.random(len(starts))
+        bits = self._sampler.random.bit_generator.random_raw(len(starts) // 2 + 1).view(np.uint32)
+        spot = bits[: len(starts)].astype(np.int64)
         spot *= lengths
-        slot = spot.astype(np.intp)
+        slot = (spot >> _BITS).astype(np.intp, copy=False)
         slot += starts
-        other = spot >= keep[slot]
+        other = spot >= keep.take(slot, mode="clip")
         slot += slot
         slot += other
-        drawn: Ints = pairs[slot]
+        drawn: Ints = pairs.take(slot, mode="clip")
         return drawn

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core import limits
+from ..core.sheet import State
 from ..engines.simulate import Draws, Ints, Sampler
 from .chart import SLOTS, UNFIT, Chart, Values
-from .fight import Routine
-from .moves import Call, Change, Initiative, Look, MoveUp, NextTurn, RollDice, Turns
-from .tables import RETURN, Choosers, Tables
+from .fight import BODY, LEFT, Fight, Routine
+from .moves import Call, Change, Initiative, Look, MoveUp, NextTurn, Recall, RollDice, Turns
+from .plans import ChoicePlan, Choosers
+from .tables import END, HOLD, RETURN, Tables
 
 STEP_WORK, TRIAL_WORK = 28, 0.012  # of moving a queue on, and of each trial in it
 _CROWD = 14
+_PACE_EVERY, _PACE_SLACK = 250_000, 1.5  # how often the whole work is foreseen, and how far out that may be
 
 
 class Fought(NamedTuple):
@@ -25,61 +28,141 @@ class Fought(NamedTuple):
     states: Ints  # by creature and trial
 
 
+class _Queues:
+    """Trials with their nodes, by the nodes' kind."""
+
+    def __init__(self, tables: Tables, count: int) -> None:
+        self.nodes = tables.nodes
+        self.waiting: dict[int, int] = {}  # how many
+        self.ends = np.zeros(count, np.intp)  # the nodes of those that have stopped
+        self._queues: dict[int, list[tuple[Ints, Ints]]] = {}
+
+    def longest(self) -> tuple[int, Ints, Ints]:
+        """Take it out."""
+        kind = max(self.waiting, key=self.waiting.__getitem__)
+        del self.waiting[kind]
+        queue = self._queues.pop(kind)
+        trials, nodes = queue[0] if len(queue) == 1 else map(np.concatenate, zip(*queue, strict=True))
+        return kind, trials, nodes
+
+    def send(self, trials: Ints, nodes: Ints, possible: Collection[int]) -> None:
+        """Each trial to the queue of its node's kind, which is one of those `possible`."""
+        if len(possible) == 1:
+            self._join(next(iter(possible)), trials, nodes)
+            return
+        kinds = self.nodes.kind.take(nodes, mode="clip")
+        present = kinds.tobytes()  # which is searched much faster than an array
+        possible = [kind for kind in possible if kind in present]
+        if len(possible) == 1:
+            self._join(possible[0], trials, nodes)
+            return
+        for kind in possible:
+            here = (kinds == kind).nonzero()[0]
+            self._join(kind, trials[here], nodes[here])
+
+    def _join(self, kind: int, trials: Ints, nodes: Ints) -> None:
+        if kind == END:
+            self.ends[trials] = nodes
+        elif kind in self.waiting:
+            self._queues[kind].append((trials, nodes))
+            self.waiting[kind] += len(trials)
+        else:
+            self._queues[kind], self.waiting[kind] = [(trials, nodes)], len(trials)
+
+
 class Arrays:
     """Runs a routine for up to `stride` trials at a time. `states` numbers whole creatures."""
 
-    def __init__(self, routine: Routine, sampler: Sampler, states: Values, stride: int) -> None:
+    def __init__(self, routine: Routine, sampler: Sampler, states: Values[State], stride: int) -> None:
         self.routine, self.sampler, self.states, self.stride = routine, sampler, states, stride
         self.chart = Chart(routine, sharing=len(routine.members) > _CROWD)
         self.draws = Draws(sampler)
         self.tables = Tables(self.chart, self.draws, stride)
         self.trial_work = 0.0  # all that grows with the number of trials
         self._wholes: list[dict[tuple[int, ...], int]] = [{} for _ in routine.members]
+        self._held = np.zeros(0, np.int32)
 
     def run(self, states: Ints, turns: Turns | None) -> Fought:
         """Every trial to its end, from the start or from a pause."""
         tables, count = self.tables, states.shape[1]
-        self.cells = np.zeros(len(self.chart.cells) * self.stride, np.int32)
+        self.cells = np.zeros(len(self.chart.cells) * self.stride, np.intp)
         self._take_apart(states)
         self._set_turns(turns or self.routine.first_turns())
+        self.callers = np.zeros(count, np.intp)
         first = tables.node(self.chart.start(self.routine.resumed() if turns else self.routine.start()))
-        self.queues: dict[int, list[tuple[Ints, Ints]]] = {}
-        self.waiting: dict[int, int] = {}
-        self.ends, self.callers = np.zeros(count, np.intp), np.zeros(count, np.intp)
-        self._send(np.arange(count), np.full(count, first), [int(tables.kinds[first])])
-        while self.waiting:
-            kind = max(self.waiting, key=self.waiting.__getitem__)
-            del self.waiting[kind]
-            queue = self.queues.pop(kind)
-            trials, nodes = queue[0] if len(queue) == 1 else map(np.concatenate, zip(*queue, strict=True))
-            handler = tables.handlers.values[kind]
-            if handler is RETURN:
-                nodes, answers = self.callers[trials], tables.rows[nodes]
+        ends = self._moved_on(first, count)
+        outcomes = np.zeros(len(tables.places), np.intp)
+        for node in np.flatnonzero(np.bincount(ends)).tolist():
+            outcomes[node] = self.routine.rule.outcomes.index(tables.places[node].move)
+        rounds = (np.minimum(self.taken[:count], self.last_turn) - 1) // self.size
+        return Fought(outcomes.take(ends), np.maximum(rounds, 0), self._put_together(count))
+
+    def _moved_on(self, first: int, count: int) -> Ints:
+        """Each trial's last node."""
+        tables, queues = self.tables, _Queues(self.tables, count)
+        moves: dict[object, Callable[[Ints, Ints], Ints]] = {
+            Look: self._look,
+            Change: self._change,
+            RollDice: self._roll,
+            HOLD: self._hold,
+            Recall: self._recall,
+            NextTurn: self._next_turn,
+            Call: self._call,
+            RETURN: self._return,
+            Initiative: self._roll_initiative,
+            MoveUp: self._move_up,
+        }
+        queues.send(np.arange(count), np.full(count, first), [int(tables.nodes.kind[first])])
+        worked, paced, start = 0.0, 0.0, self._health(count)
+        while queues.waiting:
+            kind, trials, nodes = queues.longest()
+            handler, work = tables.handlers.values[kind], TRIAL_WORK * len(trials)
+            if type(handler) is Choosers:
+                answers = self._choose(handler, trials, nodes)
+                work *= 1 + handler.size / 3
             else:
-                answers = self._answers(handler, trials, nodes)
+                answers = moves[handler](trials, nodes)
             following = self._linked(nodes, answers)
-            self._send(trials, following, tables.leads_to[int(tables.kinds[nodes[0]])])
-            work = TRIAL_WORK * len(trials) * (1 + handler.size / 3 if isinstance(handler, Choosers) else 1)
+            queues.send(trials, following, tables.leads_to[int(tables.nodes.kind[nodes[0]])])
             self.sampler.spend(STEP_WORK + work + self.chart.work)
             self.trial_work += work
             self.chart.work = 0
-        outcomes = np.zeros(len(tables.places), np.intp)
-        for node in np.flatnonzero(np.bincount(self.ends)).tolist():
-            outcomes[node] = self.routine.rule.outcomes.index(tables.places[node].move)
-        rounds = (np.minimum(self.taken[:count], self.last_turn) - 1) // self.size
-        return Fought(outcomes.take(self.ends), np.maximum(rounds, 0), self._put_together(count))
+            worked += STEP_WORK + work
+            if worked > paced + _PACE_EVERY:
+                paced = worked
+                self.sampler.expect(worked * (self._times_as_long(start, count) / _PACE_SLACK - 1))
+        return queues.ends
+
+    # Foreseeing the work, so that a fight that is too long is refused early
+
+    def _health(self, count: int) -> list[float]:
+        """What each side has left, on average."""
+        if not isinstance(self.routine, Fight):
+            return []
+        cells, left = self.cells.reshape(-1, self.stride)[BODY :: self.chart.parts, :count], []
+        for values, numbers in zip(self.chart.cells[BODY :: self.chart.parts], cells, strict=True):
+            left.append(np.array(list(map(LEFT.of, values.values))).take(numbers[:100]).mean())
+        return [sum(left[who] for who in side) for side in self.routine.sides]
+
+    def _times_as_long(self, start: list[float], count: int) -> float:
+        """How many times as long the whole takes as what is done, at the pace at which a side is worn down."""
+        rounds = float(self.taken[:count].mean()) / self.size - 1
+        worn = [1 - now / first for now, first in zip(self._health(count), start, strict=True) if first]
+        done = max([rounds / (self.last_turn / self.size - 1), *worn]) if rounds >= 2 else 1
+        return 1 / done
 
     # Whole creatures and their parts
 
     def _take_apart(self, states: Ints) -> None:
         size, cells = self.chart.parts, self.cells.reshape(-1, self.stride)
         for who, numbers in enumerate(states):
-            parts = np.zeros((size, len(self.states.values)), np.int32)
+            parts = np.zeros((size, len(self.states.values)), np.intp)
             for number in np.flatnonzero(np.bincount(numbers)).tolist():
                 self.chart.work += 3 * size
                 for at, part in enumerate(self.routine.parts(self.states.values[number])):
                     parts[at, number] = self.tables.number(self.chart.cells[who * size + at], part)
-            cells[who * size : (who + 1) * size, : len(numbers)] = parts.take(numbers, 1)
+            for at in np.flatnonzero(parts.any(1)).tolist():  # the others stay 0
+                cells[who * size + at, : len(numbers)] = parts[at][numbers]
 
     def _put_together(self, count: int) -> Ints:
         size, cells = self.chart.parts, self.cells.reshape(-1, self.stride)
@@ -100,105 +183,108 @@ class Arrays:
             states[who] = np.array(wholes, np.intp).take(keys)
         return states
 
-    # Queues
+    # Moves: each gives the place of every trial's answer among its node's
 
-    def _send(self, trials: Ints, nodes: Ints, possible: Collection[int]) -> None:
-        """Each trial to the queue of its node's kind, which is one of those `possible`."""
-        if len(possible) == 1:
-            self._enqueue(next(iter(possible)), trials, nodes)
-            return
-        kinds, left = self.tables.kinds.take(nodes), len(trials)
-        for kind in possible:
-            here = (kinds == kind).nonzero()[0]
-            if len(here) == len(trials):
-                self._enqueue(kind, trials, nodes)
-            elif len(here):
-                self._enqueue(kind, trials[here], nodes[here])
-            left -= len(here)
-            if not left:
-                return
-
-    def _enqueue(self, kind: int, trials: Ints, nodes: Ints) -> None:
-        if self.tables.handlers.values[kind] is None:
-            self.ends[trials] = nodes
-        else:
-            self.queues.setdefault(kind, []).append((trials, nodes))
-            self.waiting[kind] = self.waiting.get(kind, 0) + len(trials)
-
-    def _linked(self, nodes: Ints, answers: NDArray[Any]) -> Ints:
+    def _linked(self, nodes: Ints, answers: Ints) -> Ints:
         tables = self.tables
-        spots = tables.firsts[nodes]
+        spots = tables.nodes.first[nodes]
         spots += answers
         following: Ints = tables.links[spots]
         if np.count_nonzero(following) < len(following):
             new = (following == 0).nonzero()[0]
-            nodes, answers = nodes.take(new), answers.take(new)
+            nodes, answers = nodes[new], answers[new]
             tables.fill_links(nodes, answers)
-            following[new] = tables.links.take(tables.firsts.take(nodes) + answers)
+            following[new] = tables.links[tables.nodes.first[nodes] + answers]
         return following
 
-    # Moves: each gives the place of every trial's answer among its node's
+    def _look(self, trials: Ints, nodes: Ints) -> Ints:
+        cells, spots = self.tables.nodes.cell[nodes], self.tables.nodes.row[nodes]
+        cells += trials
+        spots += self.cells[cells]
+        return self.tables.entries.take(spots, mode="clip")
 
-    def _answers(self, handler: Any, trials: Ints, nodes: Ints) -> NDArray[Any]:
+    def _change(self, trials: Ints, nodes: Ints) -> Ints:
         tables = self.tables
-        if handler is Look:
-            cells, spots = tables.cells[nodes], tables.rows[nodes]
-            cells += trials
-            spots += self.cells[cells]
-            return tables.entries.ravel()[spots]
-        if handler is Change:
-            return self._change(trials, nodes)
-        if handler is RollDice:
-            return self.draws(tables.rows[nodes], tables.cells[nodes])
-        if handler is NextTurn:
-            taken = self.taken[trials]
-            self.taken[trials] = taken + 1
-            actors: NDArray[np.uint8] = self.order.take(self.turn_rows[taken] + trials)
-            return actors
-        if handler is Call:
-            self.callers[trials] = nodes
-        elif handler is Initiative:
-            self._roll_initiative(tables.places[nodes[0]].move, trials)
-        elif handler is MoveUp:
-            self._move_up(tables.cells.take(nodes), trials)
-        else:
-            return self._choose(handler, trials, nodes)
-        return np.zeros_like(nodes)
-
-    def _change(self, trials: Ints, nodes: Ints) -> NDArray[Any]:
-        tables = self.tables
-        cells, spots = tables.cells[nodes], tables.rows[nodes]
+        cells, spots = tables.nodes.cell[nodes], tables.nodes.row[nodes]
         cells += trials
         before = self.cells[cells]
         spots += before
-        answers = tables.entries.ravel()[spots]
+        answers: Ints = tables.entries[spots]
         if np.count_nonzero(answers) < len(answers):
             new = (answers == 0).nonzero()[0]
-            tables.fill_changes(nodes.take(new), before.take(new))
-            spots = tables.rows[nodes] + before
-            answers = tables.entries.ravel()[spots]
-        self.cells[cells] = tables.afters.ravel()[spots]
+            tables.fill_changes(nodes[new], before[new])
+            spots = tables.nodes.row[nodes] + before
+            answers = tables.entries[spots]
+        self.cells[cells] = tables.afters[spots]
         return answers
 
-    def _choose(self, choosers: Choosers, trials: Ints, nodes: Ints) -> NDArray[Any]:
-        tables = self.tables
-        moves, keys = tables.rows[nodes], None
+    def _roll(self, _trials: Ints, nodes: Ints) -> Ints:
+        return self.draws(self.tables.nodes.draws[nodes], self.tables.nodes.ends[nodes])
+
+    def _hold(self, trials: Ints, nodes: Ints) -> Ints:
+        if (needed := len(self.tables.held) * self.stride) > len(self._held):
+            self._held = np.append(self._held, np.zeros(needed, np.int32))
+        self._held[self.tables.nodes.held[nodes] + trials] = self._roll(trials, nodes)
+        return np.zeros_like(nodes)
+
+    def _recall(self, trials: Ints, nodes: Ints) -> Ints:
+        return self._held.take(self.tables.nodes.held[nodes] + trials).astype(np.intp)
+
+    def _next_turn(self, trials: Ints, _nodes: Ints) -> Ints:
+        taken = self.taken[trials]
+        self.taken[trials] = taken + 1
+        return self.order.take(self.turn_rows[taken] + trials, mode="clip").astype(np.intp)
+
+    def _call(self, trials: Ints, nodes: Ints) -> Ints:
+        self.callers[trials] = nodes
+        return np.zeros_like(nodes)
+
+    def _return(self, trials: Ints, nodes: Ints) -> Ints:
+        """The result answers the caller, so that takes the node's place."""
+        answers: Ints = self.tables.nodes.result[nodes]
+        nodes[:] = self.callers[trials]
+        return answers
+
+    def _keys(self, choosers: Choosers, trials: Ints, nodes: Ints) -> Ints:
+        """By candidate and trial."""
+        tables, keys = self.tables, None
+        moves = tables.nodes.choice[nodes]
         for cells, rows in zip(*tables.chooser_arrays(choosers), strict=True):
             spots = cells.take(moves, 1, mode="clip")
             spots += trials
-            values = self.cells[spots]
+            values = self.cells.take(spots, mode="clip")
             spots = rows.take(moves, 1, mode="clip")
             spots += values
-            read = tables.entries.ravel()[spots]
+            read = tables.entries.take(spots, mode="clip")
             keys = read if keys is None else np.bitwise_or(keys, read, out=keys)
         assert keys is not None
+        return keys
+
+    def _lowest(self, plan: ChoicePlan, trials: Ints) -> Ints:
+        """What `_choose` gives, for many trials that all make the same pick."""
+        entries, width = self.tables.entries, self.tables.width
+        lowest: Ints = np.full(len(trials), UNFIT)
+        for slot in range(len(plan.cells[0])):
+            keys: Ints | int = slot + 1
+            for cells, rows in zip(plan.cells, plan.rows, strict=True):
+                values = self.cells[cells[slot] * self.stride :].take(trials, mode="clip")
+                row = entries[rows[slot].number * width :][:width] | slot + 1
+                keys = row.take(values, mode="clip") if type(keys) is int else keys | row.take(values, mode="clip")
+            np.minimum(lowest, keys, out=lowest)
+        lowest &= SLOTS - 1
+        return lowest
+
+    def _choose(self, choosers: Choosers, trials: Ints, nodes: Ints) -> Ints:
+        if len(choosers.plans) == 1 and choosers.mode == "lowest" and len(trials) > 500:
+            return self._lowest(choosers.plans[0], trials)
+        keys = self._keys(choosers, trials, nodes)
         if choosers.mode == "count":
             counts: Ints = (keys == 0).sum(0)
             return counts
         if choosers.mode == "random":
-            keys |= self.sampler.random.integers(UNFIT // SLOTS, size=keys.shape, dtype=np.int32) * SLOTS
-        keys |= np.arange(1, len(keys) + 1, dtype=np.int32)[:, None]
-        slots: NDArray[np.int32] = np.minimum(keys.min(0), UNFIT) & SLOTS - 1
+            keys |= self.sampler.random.integers(UNFIT // SLOTS, size=keys.shape) * SLOTS
+        keys |= np.arange(1, len(keys) + 1)[:, None]
+        slots: Ints = np.minimum(keys.min(0), UNFIT) & SLOTS - 1
         return slots
 
     # The order of turns: `order` has a row for each turn of a round, and a last one of zeros for when time is up
@@ -210,8 +296,9 @@ class Arrays:
         self.order = np.repeat(np.array([*(who + 1 for who in turns.order), 0], np.uint8), self.stride)
         self.taken = np.full(self.stride, turns.taken, np.intp)
 
-    def _roll_initiative(self, initiative: Initiative, trials: Ints) -> None:
+    def _roll_initiative(self, trials: Ints, nodes: Ints) -> Ints:
         """It is every trial's first move."""
+        initiative: Initiative = self.tables.places[nodes[0]].move
         size = len(initiative.steps)
         self._set_turns(Turns(initiative.precedence, size, self.rounds_left))
         keys = np.empty((len(trials), size), np.int32)
@@ -222,14 +309,16 @@ class Arrays:
         keys.sort(axis=1)
         order = (np.array(initiative.precedence, np.uint8) + 1).take(keys & SLOTS - 1)
         self.order.reshape(-1, self.stride)[:size, trials] = order.T
+        return np.zeros_like(nodes)
 
-    def _move_up(self, who: Ints, trials: Ints) -> None:
+    def _move_up(self, trials: Ints, nodes: Ints) -> Ints:
         rows = self.order.reshape(-1, self.stride)[: self.size]
         order, turn = rows[:, trials], (self.taken[trials] - 1) % self.size
-        moving = order == who + 1
+        moving = order == self.tables.nodes.who[nodes] + 1
         places = np.where(moving, 2 * turn - 1, 2 * np.arange(self.size)[:, None])
         rows[:, trials] = np.take_along_axis(order, np.argsort(places, axis=0), 0)
         self.taken[trials] += moving.argmax(0) > turn
+        return np.zeros_like(nodes)
 
 
 def _renumbered(keys: NDArray[np.int64], most: int) -> tuple[Ints, int]:

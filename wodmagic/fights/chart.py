@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
+from ..core.sheet import State
 from .fight import Routine
 from .moves import MOVES, SHARED, Call, Change, HowMany, Moves, Pick, Reading, Tell
 
@@ -28,21 +29,21 @@ def key_readings(move: Pick | HowMany) -> list[Reading]:
     ]
 
 
-def _key(value: Any, tests: tuple[Reading, ...], rank: Reading | None) -> int:
+def _key(value: object, tests: tuple[Reading, ...], rank: Reading | None) -> int:
     """What one part adds to a candidate's key."""
     if not all(test.of(value) for test in tests):
         return UNFIT
     return rank.of(value) * SLOTS if rank else 0
 
 
-class _Frame:
+class Frame:
     """One chain, stopped at a move. If the chain has `ended`, the move's answer is its result, or `move` itself is."""
 
     __slots__ = ("answers", "call", "ended", "following", "move", "moves")
 
-    def __init__(self, call: Call, answers: tuple[Any, ...], moves: Moves | None = None) -> None:
+    def __init__(self, call: Call, answers: tuple[object, ...], moves: Moves | None = None) -> None:
         self.call, self.answers, self.ended = call, answers, False
-        self.following: dict[Any, _Frame] = {}
+        self.following: dict[object, Frame] = {}
         # A generator goes on only once, so every later branch runs the chain again from its start.
         sent = answers[-1:] if moves else (None, *answers)
         self.moves: Moves | None = moves or call.moves()
@@ -53,7 +54,7 @@ class _Frame:
                     move = self.moves.send(None)
         except StopIteration as stop:
             move, self.ended, self.moves = stop.value, True, None
-        self.move: Any = move
+        self.move: object = move
 
 
 class Place:
@@ -61,9 +62,10 @@ class Place:
 
     __slots__ = ("caller", "following", "frame", "move", "plan")
 
-    def __init__(self, frame: _Frame | None, caller: Place | None, move: Any) -> None:
-        self.frame, self.caller, self.move = frame, caller, move
-        self.following: dict[Any, Place] = {}
+    def __init__(self, frame: Frame | None, caller: Place | None, move: object) -> None:
+        self.frame, self.caller = frame, caller
+        self.move: Any = move
+        self.following: dict[object, Place] = {}
         self.plan: Any = None  # what the runner has worked out about the move
 
 
@@ -87,22 +89,22 @@ class Chart:
     def __init__(self, routine: Routine, sharing: bool = False) -> None:
         self.routine, self.sharing = routine, sharing
         self.parts = len(routine.parts(routine.members[0].start)) if routine.members else 0
-        shared = {member.group: [Values() for _ in range(self.parts)] for member in routine.members}
+        shared = {member.group: [Values[object]() for _ in range(self.parts)] for member in routine.members}
         self.cells = [values for member in routine.members for values in shared[member.group]]
         self.work = 0
-        self._firsts: dict[Call, _Frame] = {}
-        self._places: dict[tuple[_Frame, Place | None], Place] = {}
-        self._ends: dict[Any, Place] = {}
+        self._firsts: dict[Call, Frame] = {}
+        self._places: dict[tuple[Frame, Place | None], Place] = {}
+        self._ends: dict[object, Place] = {}
         self._any_caller = Place(None, None, None)
 
     def cell(self, who: int, what: Reading | Change) -> int:
         return who * self.parts + what.part
 
-    def numbered(self, states: Sequence[Any]) -> tuple[int, ...]:
+    def numbered(self, states: Sequence[State]) -> tuple[int, ...]:
         parts = [part for state in states for part in self.routine.parts(state)]
         return tuple(values.number(part) for values, part in zip(self.cells, parts, strict=True))
 
-    def state(self, who: int, numbers: Sequence[int]) -> Any:
+    def state(self, who: int, numbers: Sequence[int]) -> State:
         """A creature whole, from the numbers of its parts."""
         cells = self.cells[who * self.parts : (who + 1) * self.parts]
         return self.routine.whole([values.values[number] for values, number in zip(cells, numbers, strict=True)])
@@ -114,7 +116,7 @@ class Chart:
         """The start of a shared chain. Its ends have a `caller`."""
         return self._settled(self._first(call), self._any_caller)
 
-    def follow(self, place: Place, answer: Any) -> Place:
+    def follow(self, place: Place, answer: object) -> Place:
         following = place.following.get(answer)
         if following is None:
             self.work += PLACE_WORK
@@ -122,7 +124,7 @@ class Chart:
             following = place.following[answer] = self._settled(frame, caller) if frame else self._end(answer, caller)
         return following
 
-    def _answered(self, place: Place | None, answer: Any) -> tuple[_Frame | None, Place | None]:
+    def _answered(self, place: Place | None, answer: object) -> tuple[Frame | None, Place | None]:
         """The chain that is waiting for this answer, once it has it, and that chain's caller."""
         while place and place.frame and place.frame.ended:
             place = place.caller
@@ -132,18 +134,18 @@ class Chart:
         following = frame.following.get(answer)
         if following is None:
             self.work += FRAME_WORK
-            following = frame.following[answer] = _Frame(frame.call, (*frame.answers, answer), frame.moves)
+            following = frame.following[answer] = Frame(frame.call, (*frame.answers, answer), frame.moves)
             frame.moves = None
         return following, place.caller
 
-    def _first(self, call: Call) -> _Frame:
+    def _first(self, call: Call) -> Frame:
         frame = self._firsts.get(call)
         if frame is None:
             self.work += FRAME_WORK
-            frame = self._firsts[call] = _Frame(call, ())
+            frame = self._firsts[call] = Frame(call, ())
         return frame
 
-    def _settled(self, frame: _Frame, caller: Place | None) -> Place:
+    def _settled(self, frame: Frame, caller: Place | None) -> Place:
         """Enter and leave chains until one stands at a move that a runner makes."""
         while True:
             move = frame.move
@@ -157,12 +159,12 @@ class Chart:
                     return self._end(move, caller)
                 frame = waiting
 
-    def _place(self, frame: _Frame, caller: Place | None) -> Place:
+    def _place(self, frame: Frame, caller: Place | None) -> Place:
         place = self._places.get((frame, caller))
         if place is None:
             self.work += PLACE_WORK
             place = self._places[frame, caller] = Place(frame, caller, frame.move)
         return place
 
-    def _end(self, result: Any, caller: Place | None) -> Place:
+    def _end(self, result: object, caller: Place | None) -> Place:
         return self._ends.setdefault((result, caller), Place(None, caller, result))

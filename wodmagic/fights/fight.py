@@ -13,11 +13,13 @@ from ..core.effects import Effect
 from ..core.fields import choice, number
 from ..core.game import Member
 from ..core.rule import Rule
+from ..core.sheet import State
 from ..core.steps import ROUNDS
 from ..core.telling import Telling, tells
 from .moves import Call, Initiative, Moves, NextTurn, Pick, Reading, Tell, Turns, chain
 
 F = TypeVar("F", bound="Fight")
+OwnState = Any  # a State of the routine's own game, which an override names
 BODY = 0  # the first part says whether a creature is `standing`, and how much it has `left`
 STANDING = Reading(BODY, attrgetter("standing"))
 LEFT = Reading(BODY, attrgetter("left"))
@@ -27,7 +29,7 @@ class Routine:
     """Something that befalls several characters, such as a rest: a chain that ends in an outcome of `rule`."""
 
     rule: Rule = Effect()
-    scratch: ClassVar[tuple[Any, ...]] = ()  # further parts, as they are between turns
+    scratch: ClassVar[tuple[object, ...]] = ()  # further parts, as they are between turns
 
     def __init__(self, members: Sequence[Member]) -> None:
         self.members = tuple(members)
@@ -40,21 +42,22 @@ class Routine:
         """The chain that goes on from a pause."""
         return self.start()
 
-    def runs(self, states: Sequence[Any]) -> bool:
+    def runs(self, states: Sequence[State]) -> bool:
         return True
 
     def first_turns(self) -> Turns:
         return Turns((0,), 1, None)
 
-    def takes_turn(self, state: Any) -> bool:
+    def takes_turn(self, state: OwnState) -> bool:
         """Play does not stop for the turns of those who do not."""
         return True
 
-    def parts(self, state: Any) -> tuple[Any, ...]:
+    def parts(self, state: OwnState) -> tuple[object, ...]:
         return (state, *self.scratch)
 
-    def whole(self, parts: Sequence[Any]) -> Any:
-        return parts[0]
+    def whole(self, parts: Sequence[Any]) -> State:
+        state: State = parts[0]
+        return state
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,7 @@ class Fight(Routine):
         raise NotImplementedError
 
     @chain
-    def ending(self, outcome: str) -> Any:
+    def ending(self, outcome: str) -> object:
         """What follows the last turn. It returns the outcome."""
         return outcome
 
@@ -113,11 +116,11 @@ class Fight(Routine):
         return None
 
     @chain
-    def choices(self, who: int) -> Any:
+    def choices(self, who: int) -> object:
         """It returns the names of the actions that the game master can pick now, by their numbers."""
         return {}
 
-    def conditions_of(self, state: Any) -> list[str]:
+    def conditions_of(self, state: OwnState) -> list[str]:
         return []
 
     def toggling(self, who: int, condition: str) -> Call:
@@ -152,7 +155,7 @@ class Fight(Routine):
         fight.sides = tuple(sides[0]), tuple(sides[1])
         return fight
 
-    def runs(self, states: Sequence[Any]) -> bool:
+    def runs(self, states: Sequence[State]) -> bool:
         return any(states[fighter].standing for fighter in self.sides[0])
 
     def first_turns(self) -> Turns:

@@ -9,23 +9,27 @@ only its result is remembered.
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
+from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from ..core.steps import Step
 
 P = ParamSpec("P")
-Moves = Generator[Any, Any, Any]
+Answer = Any  # its type goes by the move that was yielded, which a generator's type cannot say
+Moves = Generator[object, Answer, Answer]
+View = Callable[..., Answer]
+Arguments = tuple[object, ...]
 
 
 class Reading(NamedTuple):
     """Something about one part of a creature: `view(part, *args)`. It must make sense of any value of that part."""
 
     part: int
-    view: Callable[..., Any]
-    args: tuple[Any, ...] = ()
+    view: View
+    args: Arguments = ()
 
-    def of(self, value: Any) -> Any:
+    def of(self, value: object) -> Answer:
         return self.view(value, *self.args)
 
 
@@ -39,11 +43,11 @@ class Change(NamedTuple):
 
     who: int
     part: int
-    change: Callable[..., Any]
-    args: tuple[Any, ...] = ()
-    view: Callable[[Any, Any], Any] | None = None
+    change: View
+    args: Arguments = ()
+    view: View | None = None
 
-    def of(self, before: Any) -> tuple[Any, Any]:
+    def of(self, before: object) -> tuple[object, Answer]:
         after = self.change(before, *self.args)
         return after, self.view(before, after) if self.view else None
 
@@ -68,9 +72,30 @@ class HowMany(NamedTuple):
 
 
 class RollDice(NamedTuple):
-    """Play an ordinary step. The answer is its end."""
+    """Play an ordinary step. The answer is its end.
+
+    An end that is `held` may only be passed on, told, or read with `recalled`. A simulation then charts the chains that
+    carry it once, and not once for every end.
+    """
 
     step: Step
+    held: bool = False
+
+
+@dataclass(frozen=True)
+class Held:
+    """What a simulation answers in place of an end that it holds."""
+
+    number: int
+
+
+class Recall(NamedTuple):
+    held: Held
+    view: View
+    args: Arguments
+
+    def of(self, end: object) -> object:
+        return self.view(*self.args, end)
 
 
 class Initiative(NamedTuple):
@@ -96,14 +121,14 @@ class MoveUp(NamedTuple):
 class Tell(NamedTuple):
     """Leave an event for the story, with the dice rolled since the last one. Only play reads it."""
 
-    event: Any
+    event: object
 
 
 class Call(NamedTuple):
     """Run another chain. The answer is what it returns."""
 
-    function: Callable[..., Any]
-    args: tuple[Any, ...]
+    function: View
+    args: Arguments
 
     def moves(self) -> Moves:
         moves = self.function(*self.args)
@@ -111,10 +136,10 @@ class Call(NamedTuple):
 
 
 Roll, Count = RollDice, HowMany
-MOVES = frozenset({Look, Change, Pick, HowMany, RollDice, Initiative, NextTurn, MoveUp, Call})
+MOVES = frozenset({Look, Change, Pick, HowMany, RollDice, Recall, Initiative, NextTurn, MoveUp, Call})
 
 
-def chain(function: Callable[P, Any]) -> Callable[P, Call]:
+def chain(function: Callable[P, object]) -> Callable[P, Call]:
     """Calling a chain gives the move that runs it. If it returns a move, that move's answer is its own."""
 
     @wraps(function)
@@ -126,10 +151,16 @@ def chain(function: Callable[P, Any]) -> Callable[P, Call]:
     return call
 
 
-SHARED: set[Callable[..., Any]] = set()
+@chain
+def recalled(end: object, view: View, args: Arguments) -> object:
+    """It returns `view(*args, end)`, for the end of a roll that may be held."""
+    return Recall(end, view, args) if isinstance(end, Held) else view(*args, end)
 
 
-def shared_chain(function: Callable[P, Any]) -> Callable[P, Call]:
+SHARED: set[View] = set()
+
+
+def shared_chain(function: Callable[P, object]) -> Callable[P, Call]:
     """A chain that many callers run alike. In a crowd it is charted once, not once for each. They do not nest."""
     SHARED.add(function)
     return chain(function)

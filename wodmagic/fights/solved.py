@@ -6,34 +6,34 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from itertools import permutations
 from math import factorial, prod
-from typing import Any
 
 from ..core.odds import Weights
+from ..core.sheet import State
 from ..engines.budget import Meter
 from ..engines.faces import Stream
 from ..engines.graph import Edges, Graph
 from ..engines.odds import shared
 from .chart import FILL_WORK, UNFIT, Chart, Place, Values, key_readings
 from .fight import Routine
-from .moves import Change, HowMany, Initiative, Look, MoveUp, NextTurn, Pick, Reading, RollDice, Turns
+from .moves import Answer, Change, HowMany, Initiative, Look, MoveUp, NextTurn, Pick, Reading, RollDice, Turns
 
 Numbers = tuple[int, ...]  # a value for each cell
 Moment = tuple[Place, Numbers, Turns]
 Branch = tuple[Place, Turns | None, int]  # with the turns, if they change, and its weight
-States = tuple[Any, ...]
+States = tuple[State, ...]
 _MOVE_WORK, _BRANCH_WORK, _NODE_WORK = 0.6, 1.2, 8
 _SURVEY_AT = 30_000  # the work after which it is worth asking how much more there will be
 _SURVEY_STEPS, _SURVEY_WORK = 3_000, 150_000
 _UNSEEN = 1.5  # measured fights had at least so many times the nodes that the survey found
 
 
-class _Table(dict[int, Any]):
+class _Table(dict[int, Answer]):
     """A function of a part, by the part's number, filled in as it is asked."""
 
-    def __init__(self, function: Callable[[Any], Any], values: Values, chart: Chart) -> None:
+    def __init__(self, function: Callable[[object], object], values: Values[object], chart: Chart) -> None:
         self.function, self.values_of_part, self.chart = function, values, chart
 
-    def __missing__(self, number: int) -> Any:
+    def __missing__(self, number: int) -> Answer:
         self.chart.work += FILL_WORK
         self[number] = self.function(self.values_of_part.values[number])
         return self[number]
@@ -52,7 +52,7 @@ class Solved:
         self.graph = Graph(meter)
         self._moments: list[Moment] = []  # by node: each is at a branch, at a round's start or at the end
         self._nodes: dict[Moment, int] = {}  # also for moments that lead straight to one of those
-        self._tables: dict[Any, _Table] = {}
+        self._tables: dict[object, _Table] = {}
         self._onwards: dict[Turns, tuple[Turns, Turns | None, bool]] = {}
         self._explored = self._moves = 0
         self._surveyed = False
@@ -248,7 +248,7 @@ class Solved:
             cell = self.chart.cell(move.who, move)
             values = self.chart.cells[cell]
 
-            def changed(before: Any) -> tuple[int, Any]:
+            def changed(before: object) -> tuple[int, object]:
                 after, answer = move.of(before)
                 return values.number(after), answer
 

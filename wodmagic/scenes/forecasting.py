@@ -45,7 +45,8 @@ class _Sampled:
         self.forecast: Forecast | None = None
 
     def __call__(self) -> Forecast:
-        from .sampled import sampled_forecast
+        with uncollected():
+            from .sampled import sampled_forecast
 
-        self.forecast = self.forecast or sampled_forecast(*self.arguments)
+            self.forecast = self.forecast or sampled_forecast(*self.arguments)
         return self.forecast

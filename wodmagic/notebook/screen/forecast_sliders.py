@@ -32,7 +32,7 @@ class Sliders:
         self._reset()
         self._own_level = level = encounter.party_level()
         self.level: Any = level and widgets.IntSlider(level.value, *level.legal, description=level.label)
-        controls = [*self.dials.values(), *([self.level] if level else [])]
+        controls: list[Any] = [*self.dials.values(), *([self.level] if level else [])]
         heading = widgets.HTML(
             "<b>What if…</b> <span class='wod-guide'>These change the forecast, not the play.</span>"
         )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.notebook.clicks import click, refusal
 from wodmagic import WodmagicError, encounter
 from wodmagic.api.party import Party, load_party
 from wodmagic.notebook.live import LIVE
@@ -22,15 +23,8 @@ FINDERS = "game pf2e\npc Kesh x2: hp 20, ac 15, attack +7 1d8, hero 1, slots 1\n
 
 def press(*actions, **typed):
     view = LIVE.others[-1][1]
-    for action in actions:
-        view.panel._received(None, {"act": action, "typed": typed}, None)
+    click(view.panel, *actions, **typed)
     return view
-
-
-def refusal(notebook, cell):
-    notebook.run(cell)
-    assert not notebook.result.success
-    return str(notebook.result.error_in_exec)
 
 
 def test_an_encounter_changes_the_party_only_when_kept_and_only_once(notebook):
@@ -150,11 +144,11 @@ import resource, signal, wodmagic
 from wodmagic.api.party import Party
 wodmagic.roll("1d4")
 party = Party({MARA!r}, {{}})
-party.autosave("party.txt")
+party.file.start_autosave("party.txt")
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
-party.cast.change([(0, lambda state: state.stained(1))])
-print(party.trouble)"""
+party.change(0, lambda state: state.stained(1), "a Stain")
+print(party.file.trouble)"""
     said = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
     ).stdout
@@ -180,22 +174,12 @@ while True:
         assert len(load_party(str(tmp_path / "party.txt"), {})) == 100
 
 
-def test_the_partys_screen_changes_rolls_and_undoes(notebook):
-    party = notebook(f"%%cast\n{MARA}")
-    press("do + aggravated", "do + Hunger", "do + Stain", "do − Humanity")
-    mara = party["Mara"]
-    assert (mara.health, mara.hunger, mara.stains, mara.humanity) == (4, 2, 1, 6)
-    assert "Dexterity 3 + Stealth 2" in press("do Dex + Stealth").panel.html and len(notebook("%rolls")) == 4
-    press(*["undo"] * 4)
-    assert party.text == Party(MARA, {}).text
-
-
 @pytest.mark.parametrize("cast", [MARA, HEROES, FINDERS, "pc Wolf: werewolf, health 5, rage 2"])
 def test_clicking_whatever_the_partys_screen_offers_never_fails(notebook, cast):
     party, choose = notebook(f"%%cast\n{cast}"), random.Random(2)
     for _ in range(120):
         offered = re.findall(r'data-act="([^"]+)"', press().panel.html)
-        assert not re.search(r"[a-z]Error: ", press(choose.choice(offered), phrase="takes 15").panel.html)
+        assert not re.search(r"[a-z]Error: ", press(choose.choice(offered), phrase="takes 15", amount="3").panel.html)
         assert Party(party.text, {}).text == party.text
 
 

@@ -50,12 +50,16 @@ def test_conditions_come_and_go(view):
 
 @pytest.mark.parametrize("line", ["Orc", "pc Wolf x2: like wolf, hp 99", "Boss: like ogre, hp 5"])
 def test_reinforcements_fight_and_are_forecast(view, line):
-    press(view, "next", "next")
+    press(view, "next", "next", "forecast")
+    without = view.outlook
     press(view, "add", newcomers=line)
     name = list(view.encounter.cast)[3]
     assert name in ("Orc 3", "Wolf 1", "Boss")
     press(view, "forecast")
-    assert name in view.panel.html.partition("Who falls")[2]
+    assert (
+        "Who falls" in view.panel.html
+        and name in view.encounter.forecast_from_here(view.play.scene, view.play.now()).dead
+    )
     press(view, "round", "round")
     assert any(record["phrase"].startswith(name) for record in view.play.records())
 
@@ -91,18 +95,6 @@ def test_undo_keeps_a_roll_made_in_another_cell(view, notebook):
     notebook.run("%roll Ann takes 4")
     press(view, "undo")
     assert health(view)[0] == 26
-
-
-def test_what_if_keeps_each_foes_tuning(notebook):
-    notebook.run("%%encounter\ngame dnd5e\npc Ann: like fighter 2\nnpc Goblin\nnpc Wolf")
-    what_if = LIVE.others[-1][1].what_if
-    what_if.sliders["foes"].value = 2
-    what_if.who.value = "Wolf"
-    what_if.sliders["health"].value = 5
-    what_if.level.value = 3
-    what_if.who.value = "Goblin"
-    assert what_if.sliders["foes"].value == 2
-    assert "Goblin: how many 2; Wolf: hit points 5; the party at level 3." in what_if.panel.html
 
 
 def test_a_stat_block_in_a_variable(notebook):

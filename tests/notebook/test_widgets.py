@@ -73,17 +73,6 @@ def test_the_game_masters_controls(notebook):
     assert (scene.cast["Mara"].health, scene.cast["Mara"].willpower) == (6, 2)
 
 
-def test_what_if_sliders_give_the_changed_text(notebook):
-    notebook(FIGHT)
-    what_if = LIVE.others[-1][1].what_if
-    before = click(what_if.panel)
-    what_if.sliders["foes"].value = 4
-    what_if.sliders["attack"].value = 5
-    assert "npc Guard x4: attack 5, health 3" in click(what_if.panel) and "Danger by" in before
-    what_if.sliders["foes"].value, what_if.sliders["attack"].value = 2, 3
-    assert click(what_if.panel) == before
-
-
 def test_widgets_and_caches_stay_bounded(notebook):
     def evening(rolls, reruns):
         for number in range(rolls):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from ..core import limits
 from ..core.blocks import Block, Line, Section, Showable, Title, mistake
-from ..core.errors import TooLarge, WodmagicError, either
+from ..core.errors import TooLarge, WodmagicError, either, in_words
 from ..core.sheet import Dial, Entries
 from ..engines.faces import checked_seed
 from ..scenes.cast import Cast
@@ -26,11 +26,13 @@ from ..syntax.encounter import is_setting, read_encounter
 from ..syntax.lines import logical_lines
 from ..syntax.phrase import Scope
 from ..syntax.sources import Sources
+from ..syntax.tokens import name_key
 from ..syntax.words import fold
 from .balance import NEAR, tuned, victory_over
 from .chances import odds_of
 from .house import phrases_of
-from .party import Loan
+from .loan import Loan, checksum
+from .party import Party
 from .rolling import roll_phrases
 
 _MOST_BALANCED = 40
@@ -59,6 +61,7 @@ class Encounter(Showable):
     ) -> None:
         self._written, self._sources = read_encounter(text, title, options, first_line, sources), sources
         self.loan: Loan | None = None
+        self._on_screen: Playthrough | None = None  # the play that `cast` follows
         self.scene = self._written.scene
         self.text = text
         self.note = ""
@@ -87,14 +90,37 @@ class Encounter(Showable):
     def playthrough(self, cast: Cast, seed: int | None, dice: Iterable[int] | None = None) -> Playthrough:
         play = Playthrough(self.scene, cast, seed, dice)
         play.keeper = self.loan.keep if self.loan else None
+        if cast is self.cast:
+            self._on_screen = play
         return play
 
     def of_party(self) -> list[str]:
         return [group.name for group, _ in self._written.groups if group.of_party]
 
+    def copies_of_party(self) -> list[str]:
+        """Those who start from one of the party, and have entries of their own."""
+        party = self._sources.party if self._sources else {}
+        own = [group for group, _ in self._written.groups if not (group.of_party or group.copies)]
+        return [
+            each.name for each in own if name_key(each.name) in party and each.typed.keys().isdisjoint(("like", "load"))
+        ]
+
+    def borrow(self, party: Party, names: Sequence[str], copies: Sequence[str], key: str = "") -> None:
+        """Join these characters to the party's own, where it has them."""
+        ours = {name_key(name) for name in party} if party.scene.game is self.scene.game else set()
+        names, copies = ([each for each in some if name_key(each) in ours] for some in (names, copies))
+        if names or copies:
+            key = key or checksum(self.whole_text(), self.seed, party.kept_scenes())
+            self.loan = Loan(party, self.cast, names, copies, self._name(), key)
+
+    def _name(self) -> str:
+        foes = in_words([group.name for group in self.npcs()][:3])
+        steps = "; ".join(step.key for step in self.scene.steps[:2]) or "a scene"
+        return self.scene.title or (f"{steps}, with {foes}" if foes else steps)
+
     def keep(self) -> None:
         """Let the party's characters go on as they now stand in `cast`."""
-        self.playthrough(self.cast, self.seed).keep()
+        (self._on_screen or self.playthrough(self.cast, self.seed)).keep()
 
     def _bare_text(self) -> list[str]:
         """The cast and the steps, which need no file, variable or party."""
@@ -110,7 +136,8 @@ class Encounter(Showable):
         scene = self.scene
         options = [f"{name} {value}" for name, value in scene.options.items() if name in scene.game.settings]
         trials = [f"trials {scene.trials}"] if scene.trials else []
-        return "\n".join([f"%%encounter {scene.title.replace('#', '')}".strip(), *options, *trials, *self._bare_text()])
+        title = re.sub("[#＃]|[,，\\s]+$", "", scene.title)  # a last comma would join the next line to it
+        return "\n".join([f"%%encounter {title}".strip(), *options, *trials, *self._bare_text()])
 
     def forecast(self, trials: int | None = None) -> Forecast:
         """Exact where the states fit a budget. Otherwise, or when `trials` is given, simulated."""

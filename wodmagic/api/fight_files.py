@@ -5,13 +5,18 @@ from __future__ import annotations
 import json
 import re
 import zlib
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from ..core.errors import WodmagicError
 from ..core.formula import Formula, spelled
+from ..core.sheet import State
 from ..fights.moves import Turns
 from ..fights.played import Pause
 from ..scenes.play import Playthrough
+from ..scenes.record import Alteration, Edit, tick
 from ..scenes.scene import Scene, Situation
 from ..scenes.story import Moment
 from ..syntax.encounter import read_encounter
@@ -19,10 +24,16 @@ from ..syntax.files import file_text
 from ..syntax.notation import read_amount
 from ..syntax.saved import framed, group_of, kind_of
 from ..syntax.tokens import Cursor
-from . import storage
+from . import storage, versions
 from .encounters import Encounter
+from .loan import Loan, settled
+from .party import Party
 
 _STANDS = re.compile(r"(?m)^# Where play stands, not to be edited: ([0-9a-f]{8}) (.*?)\s*$")
+_HELD_OTHERWISE = (
+    "The party already holds this scene as it stood at another point, so keeping this would count some of it twice. "
+    "To go on from here, first bring back the party as it was: `%cast history` lists its versions."
+)
 
 
 def _plain(value: Any) -> Any:
@@ -47,6 +58,9 @@ def _checksum(text: str, state: str) -> str:
     return f"{zlib.crc32(''.join((text + state).split()).encode()):08x}"
 
 
+# Saving
+
+
 def _newcomers(play: Playthrough) -> list[list[Any]]:
     """For each, in the order that they came: the step, the side and the cast lines."""
     found = []
@@ -58,39 +72,143 @@ def _newcomers(play: Playthrough) -> list[list[Any]]:
     return found
 
 
-def save_fight(encounter: Encounter, play: Playthrough, path: storage.FileName, overwrite: bool) -> None:
-    text = encounter.whole_text()
+def _leavers(scene: Scene) -> list[list[int]]:
+    return [[number, who] for number, step in enumerate(scene.steps) if step.fight for who in sorted(step.fight.gone)]
+
+
+def _stands(encounter: Encounter, play: Playthrough) -> dict[str, Any]:
+    loan = encounter.loan
+    if play.cast.retired:
+        play.cast.refresh()  # it has stopped following the party
     stands = {"seed": play.seed, "drawn": play.moment.drawn, "now": _plain(play.now()), "newcomers": _newcomers(play)}
-    state = json.dumps(stands | {"party": encounter.loan.names if encounter.loan else []})
-    line = f"# Where play stands, not to be edited: {_checksum(text, state)} {state}"
-    storage.write(path, framed("fight", f"{text}\n{line}"), overwrite)
+    stands |= {"party": list(loan.names) if loan else [], "title": encounter.scene.title}
+    stands |= {"leavers": _leavers(play.scene), "players": play.players}
+    if loan:
+        bases = {stamp: [_plain(states[name]) for name in loan.names] for stamp, states in loan.bases().items()}
+        stands |= {
+            "copies": list(loan.copies),
+            "key": loan.key,
+            "name": loan.name,
+            "bases": {} if loan.refusal else bases,
+        }
+    return stands
 
 
-def _reinforced(scene: Scene, number: int, side: int, lines: str) -> Scene:
-    step = scene.steps[number]
-    member = read_encounter(f"game {scene.game.name}\n{lines}", options=scene.options, cast_only=True).scene.members[0]
-    return scene.reinforced(step, [member], side)
+def _essence(play: Playthrough) -> object:
+    scene = play.scene
+    sheets = [group_of(member).spelled(whole=True) for member in scene.members]
+    steps = [(step.key, step.roles, step.fight and step.fight.sides) for step in scene.steps]
+    return sheets, steps, _plain(play.now()), play.seed
 
 
-def load_fight(name: str) -> tuple[Encounter, Playthrough, list[str]]:
-    """With the names of those who were taken from a party."""
+def save_fight(encounter: Encounter, play: Playthrough, path: storage.FileName, like: Path | None = None) -> int | None:
+    """If the file held something else, that is now the version returned.
+
+    An autosaved scene has no versions, and is `like` its party's file in who may read it.
+    """
+    text, state = encounter.whole_text(), json.dumps(_stands(encounter, play))
+    checksum = _checksum(text, state)
+    content = framed("fight", f"{text}\n# Where play stands, not to be edited: {checksum} {state}")
+
+    def check(draft: Path) -> None:
+        storage.check_reads_back(path, lambda: _essence(load_fight(draft, None)[1]) == _essence(play))
+
+    version = None
+    if like is None:
+        version = versions.replace(path, content, check)
+    else:
+        with storage.drafted(path, content, like=like) as draft:
+            check(draft)
+    if encounter.loan:
+        encounter.loan.party.fights_saved[checksum] = tick()
+    return version
+
+
+# Loading
+
+
+class SavedFight(NamedTuple):
+    text: str
+    checksum: str
+    stands: dict[str, Any]
+
+
+def _damaged(name: str) -> WodmagicError:
+    return WodmagicError(
+        f'"{name}" was changed or damaged after it was saved, and is left alone. '
+        f"`%cast history {name}` lists any earlier versions."
+    )
+
+
+def read_fight(path: storage.FileName) -> SavedFight:
+    name = storage.name_of(path)
     content = file_text(name)
     if kind_of(name, content) != "fight":
         raise WodmagicError(f'"{name}" is no saved fight. A party opens with `%cast load`.')
-    damaged = WodmagicError(f'"{name}" was changed or damaged after it was saved, and is left alone. Use a backup.')
     found = _STANDS.search(content)
     text = content[: found.start()].partition("\n")[2].strip() if found else ""
     if not found or found[1] != _checksum(text, found[2]):
-        raise damaged
-    encounter = Encounter(text, None)
+        raise _damaged(name)
     try:
-        stands, scene = json.loads(found[2]), encounter.scene
-        types = {each.__name__: each for each in (Situation, Pause, Turns, *scene.game.state_types)}
-        for newcomer in stands["newcomers"]:
-            scene = _reinforced(scene, *newcomer)
+        return SavedFight(text, found[1], dict(json.loads(found[2])))
+    except (ValueError, TypeError):
+        raise _damaged(name) from None
+
+
+def _as_it_stood(scene: Scene, stands: dict[str, Any]) -> Scene:
+    for number, side, lines in stands["newcomers"]:
+        text = f"game {scene.game.name}\n{lines}"
+        member = read_encounter(text, options=scene.options, cast_only=True).scene.members[0]
+        scene = scene.reinforced(scene.steps[number], [member], side)
+    for number, who in stands.get("leavers", ()):
+        step = scene.steps[number]
+        scene = scene.with_step(step, replace(step, routine=step.fight and step.fight.without(who)))
+    return scene
+
+
+def load_fight(path: storage.FileName, party: Party | None) -> tuple[Encounter, Playthrough]:
+    """Those whom it took from a party are joined to this one, where it has them."""
+    saved = read_fight(path)
+    encounter, stands = Encounter(saved.text, None), saved.stands
+    try:
+        encounter.scene = replace(encounter.scene, title=stands.get("title", encounter.scene.title))
+        types = {each.__name__: each for each in (Situation, Pause, Turns, *encounter.scene.game.state_types)}
+        scene, now = _as_it_stood(encounter.scene, stands), _restored(stands["now"], types)
         encounter.seed = stands["seed"]
-        play = Playthrough(encounter.scene, encounter.cast, stands["seed"])
-        play.resume(scene, Moment(_restored(stands["now"], types), drawn=stands["drawn"]))
-        return encounter, play, stands["party"]
+        alterations: dict[int, Alteration] = {at: partial(_as_saved, state) for at, state in enumerate(now.states)}
+        if party:
+            encounter.borrow(party, stands["party"], stands.get("copies", ()), stands.get("key", saved.checksum))
+        if loan := encounter.loan:
+            loan.name = stands.get("name", loan.name)
+            loan.when, loan.repeats = loan.party.fights_saved.get(saved.checksum, loan.when), False
+            alterations |= _not_yet_held(loan, stands, now, types)
+        play = encounter.playthrough(encounter.cast, stands["seed"])
+        play.players = stands.get("players", False)
+        opening = Edit(tuple(alterations.items()), when=loan.when if loan else tick())
+        play.resume(scene, Moment(now, drawn=stands["drawn"], edit=opening))
+        return encounter, play
     except (ValueError, TypeError, KeyError, IndexError, AttributeError):
-        raise damaged from None
+        raise _damaged(storage.name_of(path)) from None
+
+
+def _as_saved(saved: State, _state: State) -> State:
+    return saved
+
+
+def _not_yet_held(loan: Loan, stands: dict[str, Any], now: Situation, types: dict[str, type]) -> dict[int, Alteration]:
+    """For each of the party, the part of the fight that the party's own sheets do not hold."""
+    held, here = loan.party.held.get(loan.key), [loan.cast[name] for name in loan.names]
+    if "bases" in stands:
+        base = stands["bases"].get(held.stamp if held else "")
+        if base is None:
+            loan.refusal = _HELD_OTHERWISE
+            return {}
+        before = dict(zip(stands["party"], _restored(base, types), strict=True))
+    else:  # an earlier release's file: the party is as the text has it, unless it is just as the fight left it
+        ends = {each.name: settled(each.member, now.states[each.place]) for each in here}
+        kept = all(settled(loan.party[name].member, loan.party[name].state) == end for name, end in ends.items())
+        before = ends if kept else {each.name: each.member.start for each in here}
+    return {
+        each.place: partial(each.member.sheet.carried, before=before[each.name], after=now.states[each.place])
+        for each in here
+    }

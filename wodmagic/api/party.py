@@ -1,23 +1,50 @@
-"""A party that lasts: its present state, what encounters take from it and give back, and its file."""
+"""A party that lasts: its starting sheets, and every change to them that was not undone."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
-from ..core.blocks import Block, Showable, Title, not_counted
-from ..core.errors import WodmagicError, either
+from ..core.blocks import Block, Roster, Showable, Title, not_counted
+from ..core.errors import WodmagicError
 from ..core.game import all_settings
-from ..scenes.cast import Cast, Character, applied, replaced
+from ..engines.faces import Stream
+from ..engines.roll import walk
+from ..fights.played import Played
+from ..scenes.cast import Character
+from ..scenes.record import Alteration, Edit
+from ..scenes.story import report_of
 from ..syntax.cast import Group
 from ..syntax.encounter import cast_text, read_encounter
 from ..syntax.files import file_text
-from ..syntax.saved import framed, group_of, kind_of
+from ..syntax.saved import KeptScene, group_of, kind_of, notes_of
 from ..syntax.sources import Sources
 from ..syntax.tokens import name_key
 from . import storage
+from .party_file import PartyFile
 
-_MOST_UNDONE = 500
+_MOST_REMEMBERED = 12  # kept scenes that a file names
+
+
+class Keeping(NamedTuple):
+    """One press of Keep. A later one for the same scene takes its place."""
+
+    scene: KeptScene
+    moves: tuple[Edit, ...]  # as the scene has them
+    edits: tuple[Edit, ...]  # those for the party, and last the end of all that lasts only for a fight
+
+    @property
+    def when(self) -> int:
+        return self.edits[-1].when
+
+    @property
+    def text(self) -> str:
+        return self.edits[-1].text
+
+
+def warn(message: str) -> None:
+    warnings.warn_explicit(message, UserWarning, "wodmagic", 0)  # with no registry, so that it shows every time
 
 
 class Party(Showable, Mapping[str, Character]):
@@ -35,11 +62,14 @@ class Party(Showable, Mapping[str, Character]):
         if not self.scene.members:
             raise WodmagicError("A party needs a character. Add a line such as `pc Mara: dexterity 3, stamina 2`.")
         self.cast = self.scene.new_cast()
-        self.keeper: object = None  # the Loan that was kept last, or whatever else has set all its states
-        self.autosaved = ""  # the file
-        self.trouble = ""  # why the last autosave failed
-        self.earlier: list[tuple[Any, int, object]] = [(self.cast.states, 0, None)]  # the last is the present
-        self.cast.listeners.append(self._changed)
+        self.keepings: list[Keeping] = []
+        self.held: dict[str, KeptScene] = {}  # by key, the scenes that its starting sheets hold already
+        self.fights_saved: dict[str, int] = {}  # when each was, by the checksum of its file
+        self.warn: Callable[[str], None] = warn
+        self.witness: Callable[[str], None] = lambda text: None  # told of each change that is no roll
+        self.cast.sources.append(self.kept_edits)
+        self.file = PartyFile(self, load_party)
+        self.cast.listeners.append(self.file.autosave)
 
     def __getitem__(self, name: str) -> Character:
         return self.cast[name]
@@ -67,107 +97,69 @@ class Party(Showable, Mapping[str, Character]):
     def ignored(self) -> tuple[str, ...]:
         return tuple(each.text for each in self.scene.unused)
 
-    def _changed(self) -> None:
-        if self.cast.states == self.earlier[-1][0]:
-            return
-        self.earlier = [*self.earlier[-_MOST_UNDONE:], (self.cast.states, len(self.cast.history), self.keeper)]
-        self._autosave()
+    def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
+        if warning := self.file.save(path, overwrite).warning:
+            self.warn(warning)
 
-    def move_on(self, states: tuple[Any, ...]) -> None:
-        """No encounter that took the party before can be kept after this."""
-        self.keeper = object()
-        self.cast.become(states)
+    # Its record
+
+    def kept(self) -> dict[str, Keeping]:
+        """By the scene's key."""
+        return {each.scene.key: each for each in self.keepings}
+
+    def kept_edits(self, without: str = "") -> list[Edit]:
+        return [edit for key, each in self.kept().items() if key != without for edit in each.edits]
+
+    def kept_scenes(self) -> list[KeptScene]:
+        scenes = self.held | {key: each.scene for key, each in self.kept().items()}
+        return list(scenes.values())[-_MOST_REMEMBERED:]
+
+    def changes(self) -> list[Edit | Keeping]:
+        """What Undo can take back, the latest last."""
+        changes: list[Edit | Keeping] = [*self.cast.edits, *self.keepings]
+        return sorted(changes, key=lambda change: change.when)
+
+    def change(self, place: int, alteration: Alteration, text: str) -> None:
+        self.witness(text)
+        self.cast.add(Edit(((place, alteration),), text))
+
+    def rest(self, name: str, seed: int) -> None:
+        routine, faces = self.scene.game.interludes[name](self.cast.members), Stream(seed)
+        played = Played(routine, self.cast.states, None, lambda step: walk(step, faces))
+        played.run(routine.start())
+        text = ". ".join(report_of(self.scene, played, told).text for told in played.told) or name.capitalize()
+        self.witness(text)
+        self.cast.add(Edit(tuple(played.alterations().items()), text))
+
+    def keep(self, keeping: Keeping) -> None:
+        self.witness(keeping.text)
+        self.keepings.append(keeping)
+        self.cast.refresh()
 
     def undo(self) -> None:
-        if len(self.earlier) > 1:
-            self.earlier.pop()
-            states, history, self.keeper = self.earlier[-1]
-            del self.cast.history[history:]
-            self.cast.states = states
-            self._autosave()
-            self.cast.become(states)
-
-    # Its file
-
-    def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
-        storage.write(path, framed("party", self.text), overwrite)
-
-    def autosave(self, name: str) -> None:
-        """An existing file is left as it is until the next change."""
-        if storage.exists(name):
-            self._check_own(name)
-        else:
-            self.save(name)
-        self.autosaved, self.trouble = name, ""
-
-    def _check_own(self, name: str) -> None:
-        theirs = load_party(name, {})
-        others = [each for each in theirs if name_key(each) not in map(name_key, self)]
-        some = either((others or list(theirs))[:5], "and")
-        if others or theirs.scene.game is not self.scene.game:
-            raise WodmagicError(f'"{name}" holds another party, with {some}. Choose another file.')
-
-    def _autosave(self) -> None:
-        try:
-            if self.autosaved and storage.exists(self.autosaved):
-                self._check_own(self.autosaved)
-            if self.autosaved:
-                self.save(self.autosaved, overwrite=True)
-            self.trouble = ""
-        except WodmagicError as error:
-            self.trouble = f"The last change is not saved. {error}"
+        if changes := self.changes():
+            self.witness(f"Undone: {changes[-1].text}")
+            (self.keepings if isinstance(changes[-1], Keeping) else self.cast.edits).pop()
+            self.cast.refresh()
 
     def blocks(self) -> list[Block]:
-        trackers = [block for each in self.values() for block in each.blocks()]
-        return [
-            Title(
-                self.scene.title or "The party",
-                f"saved to {self.autosaved} after each change" if self.autosaved else "",
-            ),
-            *trackers,
-            *not_counted(self.scene.unused),
-        ]
+        trackers = Roster([each.member.tracker(each.state) for each in self.values()])
+        return [Title(self.scene.title or "The party", self.file.status()), trackers, *not_counted(self.scene.unused)]
 
 
-def load_party(name: str, options: Mapping[str, str]) -> Party:
+def load_party(name: storage.FileName, options: Mapping[str, str]) -> Party:
+    name = storage.name_of(name)
     text = file_text(name).lstrip("\ufeff")
     if kind_of(name, text) == "fight":
         raise WodmagicError(f'"{name}" is a saved fight. Open it with `%encounter load {name}`.')
+    title, scenes = notes_of(text)
     try:
-        return Party(text, options)
+        party = Party(text, options, title=title)
     except WodmagicError as error:
         raise WodmagicError(
             f'"{name}" cannot be read as a party, and is left alone. '
             f'For another kind of file, write `pc load "{name}"` in a `%%cast` cell.\n{error}'
         ) from None
-
-
-class Loan:
-    """Those of the party whom an encounter took, as they then stood."""
-
-    def __init__(self, party: Party, names: Sequence[str]) -> None:
-        self.party, self.names = party, names
-        self._since, self._after = len(party.cast.history), party.keeper
-
-    def _states(self, cast: Cast) -> tuple[Any, ...]:
-        """What rolls have done to the party since the loan is done again, on top."""
-        own = self.party.cast
-        places = {own[name].place: cast[name] for name in self.names}
-        # Through their cast lines, so that nothing is kept that ends with a fight.
-        ends = [
-            (place, group_of(own.members[place], each.state).members(own.options)[0].start)
-            for place, each in places.items()
-        ]
-        return applied(replaced(own.states, ends), (each for each in own.history[self._since :] if each[0] in places))
-
-    def is_kept(self, cast: Cast) -> bool:
-        return self.party.keeper is self and self._states(cast) == self.party.cast.states
-
-    def keep(self, cast: Cast) -> None:
-        party = self.party
-        if party.cast.retired or party.keeper not in (self, self._after):
-            raise WodmagicError(
-                "The party has moved on since this encounter took it, and keeping would undo that. Run its cell again."
-            )
-        states, party.keeper = self._states(cast), self
-        party.cast.become(states)
+    party.held = {each.key: each for each in scenes}
+    party.file.was_read(storage.located(name))
+    return party

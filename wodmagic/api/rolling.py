@@ -20,7 +20,8 @@ from ..engines.budget import BRIEF, FULL, within_budget
 from ..engines.faces import GivenFaces, Stream, checked_seed, new_seed
 from ..engines.reroll import accepted, rerolled
 from ..engines.roll import walk
-from ..scenes.cast import Character
+from ..scenes.cast import Character, alter
+from ..scenes.record import aftermath
 from ..syntax.draft import Phrase
 from .house import own_errors, phrases_of
 
@@ -89,11 +90,6 @@ class _Chances:
             return None
 
 
-def _effect(rule: Rule, end: Any, states: Sequence[Any], side: int, state: Any) -> Any:
-    """What a roll does to one side, in whatever state that is."""
-    return rule.aftermath(end, *states[:side], state, *states[side + 1 :])[side]
-
-
 def _check_faces(phrase: Phrase, faces: GivenFaces) -> None:
     """Faces for only the first turns of a long roll are the commonest of too few."""
     if faces.drawn > len(faces.faces) and "within" in fields_of(phrase.draft.rule) and not phrase.times:
@@ -132,7 +128,9 @@ class _Table:
         after = rule.aftermath(path.end, *before) if actors else ()
         self.states |= {actor: state for actor, state in zip(actors, after, strict=True) if actor}
         self.effects += [
-            (actor, partial(_effect, rule, path.end, before, side)) for side, actor in enumerate(actors) if actor
+            (actor, partial(aftermath, rule, path.end, tuple(before), side))
+            for side, actor in enumerate(actors)
+            if actor
         ]
         telling, actor = telling_of(rule), next(iter(actors), None)
         reminders = telling.reminders(actor.name, actor.member.sheet) if actor else []
@@ -144,10 +142,9 @@ class _Table:
     def close(self) -> None:
         if self.script:
             self.script.finish()
-        for cast in {id(actor.cast): actor.cast for actor in self.states}.values():
-            cast.change((actor.place, effect) for actor, effect in self.effects if actor.cast is cast)
         for each in self.rolls if self.witness else ():
             self.witness(each, False)  # type: ignore[misc]
+        alter(self.effects, "; ".join(dict.fromkeys(each.phrase for each in self.rolls)))
 
 
 @dataclass
@@ -180,7 +177,7 @@ class _Referee:
         actor = self.actors[offer.side] if self.actors else None
         if self.superseded:
             return f"{offer.price.name} was already spent on this roll, and a roll is rerolled only once."
-        if actor and actor.cast.retired:
+        if actor and (actor.cast.retired or actor.owner.cast.retired):
             return f"{actor.name}'s encounter was run again after this roll. Roll afresh."
         if actor and actor.state.rating(offer.price.trait) is None:
             return str(actor.member.missing(offer.price.trait))
@@ -215,7 +212,7 @@ class _Referee:
         self.superseded = any(self.actors)
         for actor, before, now in paid:
             if actor and now and not before:
-                actor.cast.change([(actor.place, offer.price.paid)])
+                alter([(actor, offer.price.paid)], f"{actor.name} spends {offer.price.name} on a reroll")
         states = [actor and actor.state for actor in self.actors]
         referee = replace(self, rule=offer.rule, states=states, drawn=stream.drawn, rerolled=True)
         result = Roll(roll.rule, path, roll.caption, referee, seed)

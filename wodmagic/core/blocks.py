@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, cast
 
@@ -29,6 +29,7 @@ class Headline(NamedTuple):
 class Line(NamedTuple):
     text: str
     style: Literal["", "quiet", "code", "lead"] = ""
+    note: str = ""  # small print after it
 
 
 class Marked(NamedTuple):
@@ -69,6 +70,16 @@ class Boxes(NamedTuple):
     aggravated: int
 
 
+class Scale(NamedTuple):
+    """Boxes that fill from the left, and are crossed out from the right."""
+
+    label: str
+    filled: int
+    of: int
+    crossed_label: str
+    crossed: int
+
+
 class Pips(NamedTuple):
     label: str
     filled: int
@@ -92,6 +103,14 @@ class Tracker(NamedTuple):
     dead: bool = False
     action: Click | None = None  # on a live page its name is a button that sends this
     picked: bool = False
+    badge: str = ""  # a figure before the name, such as its initiative
+    buttons: Mapping[str, Sequence[Button | None]] = {}  # by a meter's label: one for each box, then any beside them
+
+
+class Roster(NamedTuple):
+    """Trackers whose meters line up from one to the next."""
+
+    trackers: Sequence[Tracker]
 
 
 class Amount(NamedTuple):
@@ -162,6 +181,8 @@ class Button(NamedTuple):
     enabled: bool = True
     pressed: bool | None = None
     main: bool = False
+    note: str = ""  # small print after the label, such as a cost
+    switch: bool = False  # drawn as on or off, by `pressed`
 
 
 class Entry(NamedTuple):
@@ -169,12 +190,13 @@ class Entry(NamedTuple):
 
     name: str
     hint: str
+    label: str = ""  # of a small box, where a row has several
 
 
 class Buttons(NamedTuple):
     buttons: Sequence[Button]
     label: str = ""
-    entry: Entry | None = None
+    entries: Sequence[Entry] = ()
 
 
 class Copy(NamedTuple):
@@ -192,6 +214,12 @@ class Section(NamedTuple):
 
 class Tray(NamedTuple):
     """Controls that belong together. Only a live page shows them."""
+
+    blocks: Sequence[Block]
+
+
+class Window(NamedTuple):
+    """Blocks in a space of one height on a live page, so that what is below does not jump."""
 
     blocks: Sequence[Block]
 
@@ -228,6 +256,10 @@ class Plottable(Showable):
     def plot(self, ax: Any = None) -> Any:
         """Draw its chart with matplotlib, titled and labelled, and return the axes."""
         return self.painters.plot(self, ax)
+
+
+def boxes_of(meter: Boxes | Scale | Pips | Gauge) -> int:
+    return 0 if isinstance(meter, Gauge) else meter.boxes if isinstance(meter, Boxes) else meter.of
 
 
 def with_faces(picture: Sequence[Block], change: Callable[[Face], Face]) -> list[Block]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 # Control codes, bidirectional overrides and lone surrogates: all can garble a terminal, a page or a file.
@@ -55,5 +55,9 @@ def pointing(message: str, text: str, start: int, end: int) -> WodmagicError:
 
 def either(words: Iterable[object], joint: str = "or") -> str:
     """`a`, `b` or `c`."""
-    quoted = [f"`{word}`" for word in words]
-    return f"{', '.join(quoted[:-1])} {joint} {quoted[-1]}" if len(quoted) > 1 else "".join(quoted)
+    return in_words([f"`{word}`" for word in words], joint)
+
+
+def in_words(words: Sequence[str], joint: str = "and") -> str:
+    """A, b and c."""
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol
 
 from .advice import Comparison, Yardstick
 from .blocks import Block, Gauge, Tracker, worded
+from .controls import Control
 from .fields import Field
 from .rule import Rule
 from .sheet import Sheet
@@ -15,6 +16,8 @@ from .sheet import Sheet
 
 class Narrator:
     """Tells the states of a game's characters and the events of its fights."""
+
+    difficulties: ClassVar[tuple[str, ...]] = ()  # that the party's screen offers for its pools, as a phrase has them
 
     def status(self, member: Member, state: Any) -> list[str]:
         """A few words beside the name."""
@@ -25,9 +28,12 @@ class Narrator:
     def meters(self, member: Member, state: Any) -> list[Block]:
         return [Gauge("Health", state.rating("health"), member.start.rating("health"))]
 
-    def controls(self, member: Member, state: Any) -> Mapping[str, Mapping[str, Any]]:
-        """The party screen's buttons, by row and label: a phrase for the character, or a function of its state."""
-        return {}
+    def controls(self, member: Member, state: Any) -> Iterable[Control]:
+        return ()
+
+    def defences(self, member: Member, state: Any) -> list[str]:
+        """What a player rolls against. The first stands beside the name in a scene."""
+        return []
 
     def dealt(self, told: Sequence[Any]) -> Iterable[tuple[int, str, int]]:
         """The damage among one move's events: who dealt it, with what, and how much."""

@@ -117,6 +117,10 @@ class Sheet:
         """The entries with which it would start in this state. Those that are None are left out."""
         return {}
 
+    def carried(self, state: Any, before: Any, after: Any) -> Any:
+        """A state once it has changed as `before` did to `after`. A game keeps the result within its bounds."""
+        return carried(state, before, after)
+
     def start(self, pc: bool, options: Mapping[str, str]) -> Any:
         """The State in which the character begins. It refuses entries that cannot go together."""
         raise NotImplementedError
@@ -152,3 +156,17 @@ class Sheet:
     def turned(self, dial: str, value: int) -> Entries:
         """The entries that change when a dial is set."""
         return {dial: value}
+
+
+def carried(value: Any, before: Any, after: Any) -> Any:
+    """Counts move by as much, down to 0, and whatever else has changed is replaced."""
+    if before == after:
+        return value
+    if value == before or not type(value) is type(before) is type(after):
+        return after
+    if type(value) is int:
+        return max(0, value + after - before)
+    if hasattr(value, "_make"):
+        return value._make(map(carried, value, before, after))
+    counts = isinstance(value, tuple) and len(value) == len(before) == len(after)
+    return tuple(map(carried, value, before, after)) if counts and {*map(type, value)} == {int} else after

@@ -29,6 +29,7 @@ class Routine:
     """Something that befalls several characters, such as a rest: a chain that ends in an outcome of `rule`."""
 
     rule: Rule = Effect()
+    gone: frozenset[int] = frozenset()  # those who have left it
     scratch: ClassVar[tuple[object, ...]] = ()  # further parts, as they are between turns
 
     def __init__(self, members: Sequence[Member]) -> None:
@@ -84,6 +85,25 @@ class Ordered(NamedTuple):
     """The event of rolling initiative."""
 
 
+class Passed(NamedTuple):
+    """The event of a turn that was played at the table."""
+
+    who: int
+
+
+class Order(NamedTuple):
+    """An action that the game master chose, by its number among the `choices`. Without targets the tactic aims it."""
+
+    action: int
+    targets: tuple[int, ...] = ()
+
+
+class Playable(NamedTuple):
+    name: str
+    aimed: bool  # at others than its doer
+    several: bool  # it can have more than one target
+
+
 class Fight(Routine):
     """A game gives `turn`. Without `initiative` a round is one turn, in which everyone acts."""
 
@@ -91,7 +111,8 @@ class Fight(Routine):
     options: ClassVar[type[FightRule]] = FightRule  # a game may add fields
     deadly: ClassVar[bool] = True
     aims: Mapping[int, int] = {}  # targets that the game master chose, by attacker
-    orders: Mapping[int, int] = {}  # and actions, by their numbers among its `choices`
+    orders: Mapping[int, tuple[Order, ...]] = {}  # and all that it does in its next turn, which may be nothing
+    chosen: tuple[int, ...] = ()  # the targets of the order under way
     conditions: ClassVar[tuple[str, ...]] = ()  # that the game master can give
 
     def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
@@ -107,6 +128,11 @@ class Fight(Routine):
         raise NotImplementedError
 
     @chain
+    def ordered_turn(self, actor: int) -> Moves:
+        """A turn with only its upkeep and its orders."""
+        yield Tell(Passed(actor))
+
+    @chain
     def ending(self, outcome: str) -> object:
         """What follows the last turn. It returns the outcome."""
         return outcome
@@ -117,7 +143,7 @@ class Fight(Routine):
 
     @chain
     def choices(self, who: int) -> object:
-        """It returns the names of the actions that the game master can pick now, by their numbers."""
+        """It returns each action that the game master can pick now as a Playable, by its number."""
         return {}
 
     def conditions_of(self, state: OwnState) -> list[str]:
@@ -128,7 +154,7 @@ class Fight(Routine):
         raise NotImplementedError
 
     def felled_outside(self, turns: Turns, who: int) -> Turns:
-        """The turns, once a roll outside the fight has felled someone who lives."""
+        """The turns, once something other than the present turn's own actions has felled someone who lives."""
         return turns
 
     def foes(self, fighter: int) -> tuple[int, ...]:
@@ -138,7 +164,7 @@ class Fight(Routine):
         """Itself too."""
         return self.sides[fighter not in self.sides[0]]
 
-    def directed(self: F, aims: Mapping[int, int], orders: Mapping[int, int]) -> F:
+    def directed(self: F, aims: Mapping[int, int], orders: Mapping[int, tuple[Order, ...]]) -> F:
         fight = copy(self)
         fight.aims, fight.orders = aims, orders
         return fight
@@ -147,12 +173,19 @@ class Fight(Routine):
         """The same fight with other options, before anyone has joined it."""
         return type(self)(rule, *([self.members[who] for who in side] for side in self.sides))
 
+    def without(self: F, fighter: int) -> F:
+        """It keeps its place, and is on neither side."""
+        fight = copy(self)
+        first, second = (tuple(each for each in side if each != fighter) for side in self.sides)
+        fight.sides, fight.gone = (first, second), self.gone | {fighter}
+        return fight
+
     def joined(self: F, members: Sequence[Member], side: int) -> F:
         """Everyone keeps their place, so the newcomers' places come last on either side."""
         fight = type(self)(self.rule, self.members, members)
         sides = [list(each) for each in self.sides]
         sides[side] += fight.sides[1]
-        fight.sides = tuple(sides[0]), tuple(sides[1])
+        fight.sides, fight.gone = (tuple(sides[0]), tuple(sides[1])), self.gone
         return fight
 
     def runs(self, states: Sequence[State]) -> bool:
@@ -188,6 +221,11 @@ class Fight(Routine):
         actor = yield NextTurn()
         if actor is None:
             return self.ending("undecided")
+        if actor in self.gone and self.initiative():
+            return self._turns()
+        if actor in self.orders:
+            yield self.ordered_turn(actor)
+            return self.going_on()
         return self.going_on() if (yield self.turn(actor)) else self._turns()
 
     def by_tactic(self, among: tuple[int, ...], *tests: Reading) -> Pick:

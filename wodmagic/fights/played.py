@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..core import limits
@@ -11,9 +12,12 @@ from ..core.dice import Die
 from ..core.formula import Handful
 from ..core.path import Path
 from ..core.rule import Rule
+from ..core.sheet import State
 from ..core.steps import Step, Throw, itself
 from .fight import Routine
-from .moves import MOVES, Call, Change, Count, Initiative, Look, MoveUp, NextTurn, Pick, Roll, Tell, Turns
+from .moves import MOVES, Call, Change, HowMany, Initiative, Look, MoveUp, NextTurn, Pick, RollDice, Tell, Turns
+
+States = tuple[Any, ...]
 
 
 class Told(NamedTuple):
@@ -21,8 +25,9 @@ class Told(NamedTuple):
 
     event: Any
     paths: tuple[Path, ...]
-    states: tuple[Any, ...]
+    states: States
     turns: Turns
+    before: States = ()  # the states as the event before left them
 
     @property
     def dice(self) -> list[Die]:
@@ -33,7 +38,7 @@ class Report(NamedTuple):
     """One thing that happened in play, as it is shown and logged."""
 
     text: str
-    outcome: Any
+    outcome: object
     dice: Sequence[Die] = ()
     blocks: Sequence[Block] = ()
     rule: Rule | None = None  # with `path` and `who`, for a roll that may be rerolled by hand
@@ -51,20 +56,35 @@ class Pause(NamedTuple):
 class Played:
     """Runs a chain up to its next pause or its end. `throw` plays a step."""
 
-    def __init__(self, routine: Routine, states: Sequence[Any], pause: Pause | None, throw: Callable[[Step], Path]):
-        self.routine, self.throw = routine, throw
+    def __init__(
+        self,
+        routine: Routine,
+        states: Sequence[State],
+        pause: Pause | None,
+        throw: Callable[[Step], Path],
+        totals: Mapping[int, int] | None = None,
+    ) -> None:
+        """`totals` are the initiatives that are known already, and so not rolled."""
+        self.routine, self.throw, self.totals = routine, throw, dict(totals or {})
         self.turns, self.round = pause or Pause(routine.first_turns())
         self.told: list[Told] = []
         self.paths: list[Path] = []  # of every throw, drawing lots included
         self.outcome: Any = None
         self._parts = [list(routine.parts(state)) for state in states]
         self._states = list(map(routine.whole, self._parts))
+        self._began, self._as_told = states, self.states
+        self._changes: dict[int, list[Change]] = {}
         self._untold: list[Path] = []
         self._moved = False
 
     @property
-    def states(self) -> tuple[Any, ...]:
+    def states(self) -> States:
         return tuple(self._states)
+
+    def alterations(self) -> dict[int, Callable[[State], State]]:
+        """What was done to each whom it touched, to do again in whatever state that one is."""
+        touched = [who for who, state in enumerate(self._states) if who in self._changes or state != self._began[who]]
+        return {who: partial(_changed_again, self.routine, self._changes.get(who, [])) for who in touched}
 
     def run(self, call: Call) -> Pause | None:
         """None, once the chain has ended in its `outcome`."""
@@ -91,24 +111,29 @@ class Played:
     def pause(self) -> Pause:
         return Pause(self.turns, self.round)
 
-    def _made(self, move: Any) -> Any:
+    def _made(self, move: object) -> Any:
         parts = self._parts
         match move:
             case Look(who, reading):
                 return reading.of(parts[who][reading.part])
             case Change(who, part):
                 parts[who][part], answer = move.of(parts[who][part])
-                self._states[who] = self.routine.whole(parts[who])
+                if part < len(parts[who]) - len(self.routine.scratch):
+                    self._states[who] = self.routine.whole(parts[who])
+                    self._changes.setdefault(who, []).append(move)
                 return answer
             case Pick():
                 return self._picked(move)
-            case Count(among, test):
+            case HowMany(among, test):
                 return sum(bool(test.of(parts[who][test.part])) for who in among)
-            case Roll(step):
+            case RollDice(step):
                 self._untold.append(self._thrown(step))
                 return self._untold[-1].end
             case Initiative(steps):
-                order = move.order([self._made(Roll(step)) for step in steps])
+                for who, step in enumerate(steps):
+                    if who not in self.totals:
+                        self.totals[who] = self._made(RollDice(step))
+                order = move.order([self.totals[who] for who in range(len(steps))])
                 self.turns, self._moved = Turns(order, len(order), self.turns.rounds_left), True
             case NextTurn():
                 if pause := upcoming(self.routine, self._states, self.pause):
@@ -117,8 +142,8 @@ class Played:
             case MoveUp(who):
                 self.turns = self.turns.moved_up(who)
             case Tell(event):
-                self.told.append(Told(event, tuple(self._untold), self.states, self.turns))
-                self._untold = []
+                self.told.append(Told(event, tuple(self._untold), self.states, self.turns, self._as_told))
+                self._untold, self._as_told = [], self.told[-1].states
         return None
 
     def _thrown(self, step: Step) -> Path:
@@ -134,7 +159,15 @@ class Played:
         return min(fit, key=lambda who: rank.of(parts[who][rank.part]) if rank else 0, default=None)
 
 
-def upcoming(routine: Routine, states: Sequence[Any], pause: Pause) -> Pause | None:
+def _changed_again(routine: Routine, changes: Sequence[Change], state: State) -> State:
+    parts = list(routine.parts(state))
+    for move in changes:
+        parts[move.part] = move.change(parts[move.part], *move.args)
+    changed: State = routine.whole(parts)
+    return changed
+
+
+def upcoming(routine: Routine, states: Sequence[State], pause: Pause) -> Pause | None:
     """With the next turn begun that anyone takes. None when the rounds have run out."""
     turns: Turns | None = pause.turns
     rounds = pause.round
@@ -142,6 +175,6 @@ def upcoming(routine: Routine, states: Sequence[Any], pause: Pause) -> Pause | N
         rounds += turns.taken == 1
         if rounds > limits.WITHIN:
             break
-        if routine.takes_turn(states[turns.current]):
+        if routine.takes_turn(states[turns.current]) and (len(turns.order) == 1 or turns.current not in routine.gone):
             return Pause(turns, rounds)
     return None

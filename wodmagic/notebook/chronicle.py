@@ -1,24 +1,54 @@
-"""What `%%cast`, `%cast` and `%encounter` do: the notebook's party, and its files."""
+"""The notebook's party, the scenes that have taken it, and their files."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
 
+from ..api import storage, versions
 from ..api.encounters import Encounter
-from ..api.fight_files import load_fight, save_fight
-from ..api.party import Loan, Party, load_party
-from ..core.blocks import plural
+from ..api.fight_files import load_fight, read_fight, save_fight
+from ..api.party import Party, load_party
+from ..api.scene_copies import SceneCopies
+from ..core.blocks import Block, Copy, Line, mistake, plural
 from ..core.errors import WodmagicError
 from ..scenes.play import Playthrough
+from ..syntax.files import file_text
+from ..syntax.saved import kind_of
 from ..syntax.sources import Sources
-from ..syntax.tokens import name_key
 from .file_words import file_and_overwrite
+from .history import history_blocks, only_file_with_history
+
+
+class Notice(NamedTuple):
+    """What a command says, and what it offers to do next, by the buttons' labels."""
+
+    blocks: list[Block]
+    offers: Mapping[str, Callable[[], Notice]] = {}
+
+
+class Staged(NamedTuple):
+    encounter: Encounter
+    play: Playthrough
+
+
+def _said(*lines: str) -> Notice:
+    return Notice([Line(line) for line in lines if line])
 
 
 class Chronicle:
-    def __init__(self) -> None:
+    def __init__(self, options: Callable[[], Mapping[str, str]], prepare: Callable[[Party], None]) -> None:
+        """`prepare` is told of each party that becomes the notebook's."""
+        self.options, self.prepare = options, prepare
         self.party: Party | None = None
-        self.latest: tuple[Encounter, Playthrough] | None = None  # the encounter that was run or played last
+        self.previous: Party | None = None
+        self.watchers: list[Callable[[], None]] = []  # told when the party or its saving changes
+        self.last_run: Staged | None = None
+        self.last_played: Staged | None = None
+        self.copies = SceneCopies()
+        self._in_place_of: Party | None = None  # the one whose file the present party was loaded from
+        self._fight_file: Path | None = None
 
     def present(self) -> Party:
         if self.party is None:
@@ -28,66 +58,174 @@ class Chronicle:
     def sources(self, variables: Mapping[str, str]) -> Sources:
         return Sources(variables, self.party.groups() if self.party else {})
 
-    def lend(self, encounter: Encounter, names: list[str]) -> None:
-        party = self.party
-        if party and party.scene.game is encounter.scene.game:
-            present = [name for name in names if name_key(name) in party.groups()]
-            encounter.loan = Loan(party, present) if present else None
+    def successor(self, party: Party) -> Party | None:
+        return self.party if party is self._in_place_of else None
 
-    def set(self, party: Party) -> str:
-        """It returns what the user should know."""
-        old, self.party = self.party, party
-        if old is None:
-            return ""
-        old.cast.retired = True
-        return (
-            f"Autosave is off for this party. `%cast autosave {old.autosaved}` turns it on again."
-            if old.autosaved
-            else ""
-        )
+    def _tell_watchers(self) -> None:
+        for watcher in list(self.watchers):
+            watcher()
 
-    def load(self, words: str, options: Mapping[str, str]) -> str:
-        return self.set(load_party(_file_alone(words), options))
+    # The party
 
-    def save(self, words: str) -> str:
-        party, (file, overwrite) = self.present(), file_and_overwrite(words)
-        party.save(file, overwrite=overwrite)
-        said = f"Saved {plural(len(party), 'character')} to {file}."
-        encounter, play = self.latest or (None, None)
-        if (
-            encounter
-            and play
-            and encounter.loan
-            and encounter.loan.party is party
-            and play.moments()
-            and not encounter.loan.is_kept(play.cast)
-        ):
-            said += (
-                " The last encounter is not in it: press Keep, or save a fight under way with `%encounter save FILE`."
-            )
+    def set(self, party: Party, file: Path | None = None) -> Notice:
+        """A party from the very `file` that the last one was saved to takes its place, autosave included."""
+        old, lines = self.party, []
+        self.party, party.cast.retired = party, False
+        self._in_place_of = old if old and file and file in (old.file.autosaved, old.file.latest) else None
+        if old:
+            self.previous, old.cast.retired = old, True
+            autosaved = old.file.autosaved
+            if not old.file.is_saved():
+                lines.append(
+                    "The party before this one had changes that are in no file. `%cast previous` brings it back."
+                )
+            old.file.stop_autosave()
+            if autosaved and autosaved == file:
+                party.file.start_autosave(str(autosaved))
+            elif autosaved:
+                lines.append(
+                    f"Autosave is off for this party. `%cast autosave {storage.shown(autosaved)}` turns it on again."
+                )
+            old.cast.become(old.cast.states)
+        self.prepare(party)
+        self._tell_watchers()
+        return _said(*lines)
+
+    def go_back(self, words: str) -> Notice:
+        if self.previous is None or words.strip():
+            raise WodmagicError("`%cast previous` stands alone, and needs a party that was set before the present one.")
+        return self.set(self.previous)
+
+    def load(self, words: str) -> Notice:
+        return self._load(_file_alone(words))
+
+    def _load(self, name: str) -> Notice:
+        said = self.set(load_party(name, self.options()), storage.located(name))
+        return Notice([*said.blocks, *self._unfinished_scene(storage.located(name))])
+
+    def save(self, words: str) -> Notice:
+        party, (name, overwrite) = self.present(), file_and_overwrite(words)
+        file, saved = storage.located(name), party.file.save(name, overwrite)
+        self._tell_watchers()
+        said = _said(f"Saved {plural(len(party), 'character')} to {name}.", *self.unkept(), saved.warning)
+        if number := saved.version:
+            return said._replace(offers={f"Bring back version {number}": lambda: self._restore(file, number)})
         return said
 
-    def autosave(self, words: str) -> str:
+    def autosave(self, words: str) -> Notice:
         party = self.present()
         if words.strip().lower() == "off":
-            party.autosaved = party.trouble = ""
-            return "Autosave is off."
-        party.autosave(_file_alone(words))
-        return f"The party is saved to {party.autosaved} after each change."
+            party.file.stop_autosave()
+            self._tell_watchers()
+            return _said("Autosave is off.")
+        name = _file_alone(words)
+        party.file.start_autosave(name)
+        self._tell_watchers()
+        if party.file.paused:
+            offers = {
+                "Load the file": lambda: self.load_autosaved(party),
+                "Replace it": lambda: self.replace_autosaved(party),
+            }
+            return Notice([mistake(party.file.trouble)], offers)
+        if party.file.trouble:
+            return Notice([mistake(party.file.trouble)])
+        return Notice(
+            [Line(f"The party is saved to {name} after each change."), *self._unfinished_scene(storage.located(name))]
+        )
 
-    def save_fight(self, words: str) -> str:
-        if self.latest is None:
+    def _paused_file(self, party: Party) -> str:
+        if not (party is self.party and party.file.autosaved and party.file.paused):
+            raise WodmagicError("That was settled already. Run `%cast` to see the party as it now stands.")
+        return storage.shown(party.file.autosaved)
+
+    def load_autosaved(self, party: Party) -> Notice:
+        name = self._paused_file(party)
+        said = self._load(name)
+        return Notice([Line(f"The party is now as {name} has it, and is saved there after each change."), *said.blocks])
+
+    def replace_autosaved(self, party: Party) -> Notice:
+        return self.save(f'"{self._paused_file(party)}" overwrite')
+
+    # Earlier versions
+
+    def _file_of(self, words: str, fight: bool) -> Path:
+        if words.strip():
+            return storage.located(_file_alone(words))
+        of_party = self.party and (self.party.file.autosaved or self.party.file.latest)
+        return (self._fight_file if fight else of_party or self._fight_file) or only_file_with_history()
+
+    def history(self, words: str, fight: bool = False) -> Notice:
+        return Notice(history_blocks(self._file_of(words, fight)))
+
+    def restore(self, words: str, fight: bool = False) -> Notice:
+        number, _, rest = words.strip().partition(" ")
+        if not (number.isascii() and number.isdigit() and len(number) < 10):
+            raise WodmagicError("Give the version's number, as in `%cast restore 3`. `%cast history` lists them.")
+        return self._restore(self._file_of(rest, fight), int(number))
+
+    def _restore(self, file: Path, number: int) -> Notice:
+        name, source = storage.shown(file), versions.version(file, number).path
+        text = file_text(str(source))
+        fight = kind_of(str(source), text) == "fight"
+        if fight:
+            read_fight(source)
+        else:
+            load_party(source, self.options())
+        displaced = versions.replace(name, text)
+        said = f"{name} is version {number} again." + (f" What it held is version {displaced}." if displaced else "")
+        if fight:
+            return _said(f"{said} `%encounter load {name}` goes on from there.")
+        return Notice([Line(f"{said} The party is now as the file has it."), *self._load(name).blocks])
+
+    # Scenes
+
+    def unkept(self) -> list[str]:
+        """What the party lacks of the scene that was played last."""
+        encounter, play = self.last_played or (None, None)
+        loan = encounter.loan if encounter else None
+        if not (play and loan and loan.party is self.party and loan.is_pending(play) and not loan.is_kept(play)):
+            return []
+        return [f"What happened in “{loan.name}” is not in the party until you press Keep on its screen."]
+
+    def played(self, staged: Staged, by_hand: bool) -> str:
+        """It returns any trouble in saving the scene beside the party."""
+        if by_hand and (staged.play.edits() or staged.play.moments() or staged == self.last_played):
+            self.last_played = staged
+        if staged != self.last_played:
+            return ""
+        if by_hand and staged.encounter.loan:
+            self._tell_watchers()
+        return self.copies.update(*staged)
+
+    def _unfinished_scene(self, file: Path) -> list[Block]:
+        if found := self.copies.latest(file):
+            line = f'%encounter load "{storage.shown(found.path)}"'
+            return [
+                Line(f"“{found.name}” was being played when this party was last saved. To go on with it, run:"),
+                Copy(line),
+            ]
+        return []
+
+    def save_fight(self, words: str) -> Notice:
+        staged = self.last_played or self.last_run
+        if staged is None:
             raise WodmagicError("There is no encounter to save. Run an `%%encounter` cell first.")
-        file, overwrite = file_and_overwrite(words)
-        save_fight(*self.latest, file, overwrite)
-        title = self.latest[0].scene.title or "the encounter"
-        return f"Saved {title} to {file}. `%encounter load {file}` goes on from here."
+        name, overwrite = file_and_overwrite(words)
+        version = save_fight(*staged, storage.check_free(name, overwrite))
+        self._fight_file, title = storage.located(name), staged.encounter.scene.title or "the encounter"
+        return _said(
+            f"Saved {title} to {name}. `%encounter load {name}` goes on from here.",
+            "" if staged.play.edits() or staged.play.moments() else "Nothing in it has been played yet.",
+            f"What the file held is kept as version {version}: `%encounter restore {version} {name}`."
+            if version
+            else "",
+        )
 
-    def load_fight(self, words: str) -> tuple[Encounter, Playthrough]:
-        encounter, play, names = load_fight(_file_alone(words))
-        self.lend(encounter, names)
-        play.keeper = encounter.loan.keep if encounter.loan else None
-        return encounter, play
+    def load_fight(self, words: str) -> Staged:
+        name = _file_alone(words)
+        self.last_played, self._fight_file = Staged(*load_fight(name, self.party)), storage.located(name)
+        self.copies.resumed(self.last_played.play, self._fight_file)
+        return self.last_played
 
 
 def _file_alone(words: str) -> str:

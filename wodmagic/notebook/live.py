@@ -20,6 +20,8 @@ class Live:
         self.others: list[tuple[str | None, Closable]] = []
         self.cell_id: str | None = None
         self.source = ""
+        self.clicking = False
+        self.warned: set[str] = set()  # by the running cell
         self.shown: Any = None  # what the running cell has displayed last
 
     @property
@@ -50,7 +52,7 @@ class Live:
                 view.close()
 
     def cell_ends(self, _result: Any) -> None:
-        self.cell_id, self.source, self.shown = None, "", None
+        self.cell_id, self.source, self.shown, self.warned = None, "", None, set()
 
     def close(self) -> None:
         while self.cards:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..api import storage, versions
 from ..core.blocks import Block, Line, Listing, Showable, Title, plural, worded
 from ..core.errors import WodmagicError, printable
 
@@ -58,14 +59,7 @@ class Log(Showable):
             raise WodmagicError(f'The log is saved as CSV, which spreadsheets open. Name the file "{mend}".')
         text = io.StringIO()
         csv.writer(text).writerows([COLUMNS, *(map(_cell, each) for each in self._entries)])
-        try:
-            with Path(path).expanduser().open("w" if overwrite else "x", encoding="utf-8-sig", newline="") as file:
-                file.write(text.getvalue())
-        except FileExistsError:
-            raise WodmagicError(f'"{path}" exists already. Choose another name, or add `overwrite`.') from None
-        except (OSError, ValueError, RuntimeError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise WodmagicError(f'"{path}" cannot be written: {cause}. Check the folder and the name.') from None
+        versions.replace(storage.check_free(path, overwrite), text.getvalue(), encoding="utf-8-sig")
 
     def blocks(self) -> list[Block]:
         if not self._entries:

@@ -127,6 +127,8 @@ class WodMagics(_Configured):
         %cast save FILE                         add `overwrite` to replace a file
         %cast load FILE
         %cast autosave FILE                     after every change; `autosave off` stops it
+        %cast history                           the file's earlier versions; `%cast restore 3` brings one back
+        %cast previous                          the party as it was before it was set or loaded again
 
         `%roll Mara ...` changes it. An encounter takes it with the line `party`, and gives it back with Keep.
         """

@@ -14,7 +14,7 @@ from ..core.clicks import Click, unexpected
 from ..core.errors import WodmagicError
 from ..render import html, text
 from ..render.html import STYLE
-from .live import LOCK
+from .live import LIVE, LOCK
 
 _HERE = Path(__file__).parent
 Handlers = Mapping[str, Callable[[Click], object]]  # by verb
@@ -47,7 +47,9 @@ class Panel(anywidget.AnyWidget):
             self._last = content
             typed = content["typed"] if isinstance(content.get("typed"), dict) else {}
             self.typed = {name: text for name, text in typed.items() if isinstance(text, str)}
+            LIVE.clicking = True
             errors = attempted(lambda: self._handle(Click.read(content["act"])))
+            LIVE.clicking = False
             with self.hold_sync():
                 self.clicks += 1
                 if self._redraw:

@@ -8,7 +8,7 @@ from typing import Any
 from ..core import blocks as b
 from ..core.odds import Brief
 from ..core.working import WORKED
-from . import charts, pieces, working
+from . import charts, pieces, trackers, working
 from .distributions import brief_blocks
 from .markup import FAINT, QUIET, ROW, RULED, TONES, div, heading_cell, prose, safe, span, stylesheet, tag
 from .text import clipped
@@ -35,6 +35,7 @@ _CARD = (
     f"max-width:720px;padding:10px 14px;margin:2px 0;border:1px solid {RULED};border-radius:10px;box-sizing:border-box"
 )
 _TYPE = "font-family:system-ui,sans-serif;font-size:13px;line-height:1.45;overflow-wrap:break-word"
+_NOTE = f"{QUIET};font-weight:400;margin-left:6px"
 _LINES = {
     "": "margin:3px 0",
     "lead": "margin:6px 0;font-size:15px;font-weight:600;line-height:1.35",
@@ -82,8 +83,8 @@ def _one(block: Any, live: bool, small: bool) -> str:
                 f"{ROW};gap:4px 10px;margin:6px 0",
                 cls="wod-headline",
             )
-        case b.Line(text, style):
-            return text and div(_multiline(text), _LINES[style])
+        case b.Line(text, style, note):
+            return text and div(_multiline(text) + (note and " " + span(safe(note), _NOTE)), _LINES[style])
         case b.Mistake(inner):
             return div(
                 _all(inner, live), f"margin:4px 0;padding:2px 10px;border-left:3px solid {TONES['poor']}", role="alert"
@@ -100,7 +101,11 @@ def _one(block: Any, live: bool, small: bool) -> str:
         case b.DiceRow():
             return pieces.dice_row(block, live)
         case b.Tracker():
-            return pieces.tracker(block, live)
+            return trackers.tracker(block, live)
+        case b.Roster():
+            return trackers.roster(block, live)
+        case b.Window(inner):
+            return div(_all(inner, live), cls="wod-window", tabindex="0", role="region", aria_label="The last move")
         case b.Buttons():
             return _buttons(block) if live else ""
         case b.Tray(inner):
@@ -139,16 +144,16 @@ def _one(block: Any, live: bool, small: bool) -> str:
     return charts.grid(block)
 
 
+def _entry(entry: b.Entry, row: str) -> str:
+    said = ", ".join(filter(None, [row, entry.label])) or entry.hint
+    keys = {"data_entry": entry.name, "data_key": entry.name, "placeholder": entry.hint, "aria_label": said}
+    box = tag("input", type="text", **keys).removesuffix("</input>")
+    return tag("label", safe(entry.label) + box, cls="wod-small") if entry.label else box
+
+
 def _buttons(block: b.Buttons) -> str:
-    row = "".join(map(_button, block.buttons))
-    if block.entry:
-        name, hint = block.entry
-        row = (
-            tag(
-                "input", type="text", data_entry=name, data_key=name, placeholder=hint, aria_label=block.label or hint
-            ).removesuffix("</input>")
-            + row
-        )
+    boxes, buttons = "".join(_entry(each, block.label) for each in block.entries), "".join(map(_button, block.buttons))
+    row = boxes + buttons if block.label else buttons + boxes
     label = span(safe(block.label), QUIET, cls="wod-label") if block.label else ""
     return div(
         label + span(row, f"{ROW};gap:5px;flex:1 1 200px"),
@@ -161,9 +166,9 @@ def _buttons(block: b.Buttons) -> str:
 def _button(button: b.Button) -> str:
     return tag(
         "button",
-        safe(button.label),
+        safe(button.label) + (button.note and " " + span(safe(button.note), cls="wod-note")),
         type="button",
-        cls="wod-button" + (" wod-main" if button.main else ""),
+        cls="wod-button" + " wod-main" * button.main + " wod-switch" * button.switch,
         data_act=button.action,
         data_key=button.action,
         aria_disabled="" if button.enabled else "true",

@@ -40,7 +40,7 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                 yield heading + (f"  ({note})" if note else "")
             case b.Headline(words, _, note):
                 yield " — ".join(filter(None, (words, note)))
-            case b.Line(words, "quiet") if len(words) > _WIDTH and "`" not in words:
+            case b.Line(words, "quiet", _) if len(words) > _WIDTH and "`" not in words:
                 yield from textwrap.wrap(words, _WIDTH)
             case b.Line(words, _) | b.Copy(words):
                 yield from words.splitlines()
@@ -53,7 +53,7 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
             case b.Section(inner, heading, _):
                 yield from ("", heading) if heading else ("",)
                 yield from (("  " if heading else "") + line for line in _lines(inner))
-            case b.Beside(sections):
+            case b.Beside(sections) | b.Roster(sections) | b.Window(sections):
                 yield from _lines(sections)
             case Brief(odds):
                 yield from _lines(brief_blocks(odds))
@@ -76,6 +76,8 @@ def meter(block: b.Block) -> str:
     match block:
         case b.Boxes(label, boxes, superficial, aggravated):
             return f"{label} [{'X' * aggravated}{'/' * superficial}{'·' * (boxes - superficial - aggravated)}]"
+        case b.Scale(label, filled, of, crossed_label, crossed):
+            return f"{label} {filled}/{of}" + (f"  {crossed_label} {'●' * crossed}" if crossed else "")
         case b.Pips(label, filled, of, _):
             return f"{label} {'●' * filled}{'○' * (of - filled)}"
     return f"{block.label} {block.value}/{block.of}"

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ..core.blocks import Block, Section, Showable
+from ..core.blocks import Block, Roster, Section, Showable
 from ..core.errors import UnknownName, either
-from ..core.game import Member, is_track
+from ..core.game import Member, is_fate, is_track
+from .record import Alteration, Edit, States, replayed
 
 V = TypeVar("V")
-Effect = Callable[[Any], Any]  # of a roll on one character's state
 _BULLET = re.compile(r"(?:[*•‣◦·]|[-–—](?!\s+\d*[dкдw]\d)|\d{1,3}[.)])\s+(?=\S)", re.IGNORECASE)
 
 
@@ -49,8 +49,9 @@ class Named(Mapping[str, V]):
 class Character(Showable):
     """One of a cast. Its attributes follow the rolls made for it: one for each track of any game, or None."""
 
-    def __init__(self, cast: Cast, place: int) -> None:
-        self.cast, self.place = cast, place
+    def __init__(self, cast: Cast, place: int, owner: Character | None = None) -> None:
+        """Rolls read it as it stands in `cast`. With an `owner`, they change that one, whom `cast` follows."""
+        self.cast, self.place, self.owner = cast, place, owner or self
         self.member = cast.members[place]
 
     @property
@@ -70,6 +71,8 @@ class Character(Showable):
         return bool(self.state.dead)
 
     def __getattr__(self, track: str) -> int | None:
+        if is_fate(track):
+            return bool(getattr(self.state, track, False))
         if not is_track(track):
             raise AttributeError(f"A character has no attribute {track!r}")
         rating: int | None = self.state.rating(track)
@@ -86,19 +89,19 @@ class Cast(Showable, Named[Character]):
         self.members = tuple(members)
         self.text = text  # as cast lines that need no file
         self.options = options  # the rule options that its rolls follow
-        self.states = tuple(member.start for member in members)
+        self.states: States = tuple(member.start for member in members)  # always what its record comes to
+        self.edits: list[Edit] = []  # its own part of the record: what rolls and clicks have done
+        self.sources: list[Callable[[], Iterable[Edit]]] = []  # the rest: a scene's moves, and the party's changes
         self.listeners: list[Callable[[], None]] = []
-        self.history: list[tuple[int, Effect]] = []  # what rolls outside the scene have done, which no undo takes back
         self.retired = False  # its cell was run again
         super().__init__({member.name: Character(self, place) for place, member in enumerate(members)})
 
-    def change(self, effects: Iterable[tuple[int, Effect]]) -> None:
-        listed = list(effects)
-        self.history += listed
-        self.become(applied(self.states, listed))
+    def add(self, edit: Edit) -> None:
+        self.edits.append(edit)
+        self.become(replayed(self.states, [edit]))
 
     def enlist(self, members: Sequence[Member]) -> None:
-        """Reinforcements come after all the others, and an undo takes them away again. Call `become` next."""
+        """Reinforcements come after all the others, and an undo takes them away again. Call `refresh` next."""
         known = list(self.by_name.values())[: len(members)]
         kept = [each for each, member in zip(known, members, strict=False) if each.member is member]
         self.members = tuple(members)
@@ -106,28 +109,29 @@ class Cast(Showable, Named[Character]):
             each.name: each for each in (*kept, *(Character(self, at) for at in range(len(kept), len(members))))
         }
 
-    def become(self, states: tuple[Any, ...]) -> None:
+    def refresh(self) -> None:
+        """After any change to the record but an addition at its end."""
+        edits = [*self.edits, *(edit for source in self.sources for edit in source())]
+        self.become(replayed(tuple(member.start for member in self.members), edits))
+
+    def become(self, states: States) -> None:
         self.states = states
         for listener in list(self.listeners):
             listener()
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "listeners": [], "history": []}
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "listeners": [], "edits": [], "sources": []}
 
     def blocks(self) -> list[Block]:
-        return [Section([block for character in self.values() for block in character.blocks()])]
+        return [Section([Roster([each.member.tracker(each.state) for each in self.values()])])]
 
 
-def replaced(states: tuple[Any, ...], changes: Iterable[tuple[int, Any]]) -> tuple[Any, ...]:
-    after = list(states)
-    for place, state in changes:
-        after[place] = state
-    return tuple(after)
-
-
-def applied(states: tuple[Any, ...], effects: Iterable[tuple[int, Effect]]) -> tuple[Any, ...]:
-    after = list(states)
-    for place, effect in effects:
-        if place < len(after):
-            after[place] = effect(after[place])
-    return tuple(after)
+def alter(alterations: Iterable[tuple[Character, Alteration]], text: str) -> None:
+    """Record what a roll did, in the cast that owns each character. A roll that changes nothing is left out."""
+    casts: dict[tuple[int, int], list[tuple[Character, Alteration]]] = {}
+    for who, alteration in alterations:
+        casts.setdefault((id(who.owner.cast), id(who.cast)), []).append((who, alteration))
+    for own in casts.values():
+        if any(alteration(each.state) != each.state for who, alteration in own for each in (who, who.owner)):
+            first = own[0][0]
+            first.owner.cast.add(Edit(tuple((who.owner.place, each) for who, each in own), text, via=first.cast))

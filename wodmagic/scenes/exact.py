@@ -14,9 +14,9 @@ from ..engines.answers import unjudged_measure
 from ..engines.budget import BRIEF, FULL, Meter, multiplying
 from ..engines.odds import Solver, shared
 from ..fights.solved import Solved
-from .cast import replaced
 from .chances import Counted, Spread, fate_of
 from .forecast import Forecast
+from .record import replaced
 from .scene import SKIPPED, Gate, Scene, Situation, States
 
 Verdicts = tuple[Gate, ...]  # those that are open, and that a later step asks about

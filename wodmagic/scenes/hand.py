@@ -2,42 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..core import limits
-from ..core.errors import WodmagicError, either
+from ..core.blocks import Line
+from ..core.errors import WodmagicError, either, in_words
 from ..core.game import Member
 from ..core.rule import Rule
 from ..core.telling import telling_of
-from ..fights.fight import Fight
-from ..fights.played import Played, Report
-from .cast import replaced
+from ..fights.fight import Fight, Playable
+from ..fights.moves import Turns
+from ..fights.played import Pause, Played, Report
 from .play import Playthrough
+from .record import Alteration, Edit, aftermath
 from .scene import SceneStep
+
+_LAST = 10**9  # a newcomer has no initiative until it is given one
 
 
 def _fight(play: Playthrough, place: int | None = None) -> tuple[SceneStep, Fight]:
     step = play.coming_fight()
     if not (step and step.fight):
         raise WodmagicError("That is for a fight. Play on until the next step is one that takes place.")
-    if place is not None and place not in step.who:
+    if place is not None and (place not in step.who or step.who.index(place) in step.fight.gone):
         raise WodmagicError(f"{play.scene.members[place].name} is not in this fight.")
     return step, step.fight
 
 
-def apply(play: Playthrough, text: str, place: int, rule: Rule) -> None:
-    """`takes` or `heals`, outside the steps."""
-    now, step, state = play.now(), play.step, play.cast.states[place]
+def apply(play: Playthrough, place: int, rule: Rule) -> None:
+    """A roll for one character, such as `takes` or `heals`, outside the steps."""
+    step, state, name = play.coming_fight(), play.cast.states[place], play.scene.members[place].name
+    if obstacle := rule.obstacle([state]):
+        raise WodmagicError(obstacle)
     rule = rule.played_by(state)
     rule.check()
-    fight = step.fight if step and now.pause and place in step.who else None
-    if step and fight and (call := fight.intervention(step.who.index(place), rule)):
+    if step and step.fight and place in step.who and (call := step.fight.intervention(step.who.index(place), rule)):
         play.interject(step, call)
         return
-    path, telling = play.thrown(rule.start()), telling_of(rule, [play.scene.members[place].name])
-    states = replaced(now.states, [(place, rule.aftermath(path.end, state)[0])])
-    play.intervene(now._replace(states=states), [Report(text, "done", path.dice, telling.picture(path))], threw=True)
+    path, telling = play.thrown(rule.start()), telling_of(rule, [name])
+    alteration = partial(aftermath, rule, path.end, (state,), 0)
+    text = ": ".join(filter(None, [telling.verdict(path), telling.why(path)]))
+    if not path.dice and alteration(state) == state:
+        text = f"Nothing changes for {name}"
+    blocks = [*telling.picture(path), *(Line(note, "quiet") for note in telling.notes(path))]
+    report = Report(text if name in text else f"{name}: {text}", path.outcome, path.dice, blocks)
+    play.intervene(play.now(), [report], edit=Edit(((place, alteration),)), threw=True)
+
+
+def change(play: Playthrough, place: int, alteration: Alteration, text: str) -> None:
+    play.intervene(play.now(), [Report(text, "done")], edit=Edit(((place, alteration),)))
 
 
 def aim(play: Playthrough, place: int, target: int | None) -> None:
@@ -53,7 +68,7 @@ def aim(play: Playthrough, place: int, target: int | None) -> None:
     play.intervene(now._replace(aims=tuple(aims.items())), [Report(text, "done")])
 
 
-def choices(play: Playthrough, place: int) -> dict[int, str]:
+def choices(play: Playthrough, place: int) -> dict[int, Playable]:
     """The actions that a fighter could take now, by their numbers."""
     (step, fight), now = _fight(play, place), play.now()
     played = Played(fight, step.own(now.states), now.pause, play.thrown)
@@ -62,16 +77,66 @@ def choices(play: Playthrough, place: int) -> dict[int, str]:
 
 
 def order(play: Playthrough, place: int, number: int | None) -> None:
-    """Have a fighter take this action on its next turn. None leaves it to the tactic."""
+    """Add an action to all that a fighter does on its next turn. None leaves that turn to the tactic again."""
     (step, _), now, name = _fight(play, place), play.now(), play.scene.members[place].name
-    fighter, orders = step.who.index(place), dict(now.orders)
-    orders.pop(fighter, None)
-    text = f"{name} picks an action by the tactic"
-    if number is not None:
-        if number not in (possible := choices(play, place)):
-            raise WodmagicError(f"{name} cannot take that action now. Pick another.")
-        orders[fighter], text = number, f"{name} will use {possible[number]}"
-    play.intervene(now._replace(orders=tuple(orders.items())), [Report(text, "done")])
+    fighter, possible = step.who.index(place), choices(play, place)
+    if number is None:
+        orders, text = tuple(each for each in now.orders if each[0] != fighter), f"{name} has no chosen action"
+    elif number in possible and len(now.ordered().get(fighter, ())) < limits.ACTIONS:
+        orders, text = (*now.orders, (fighter, number)), f"{name} will use {possible[number].name}"
+    else:
+        raise WodmagicError(f"{name} cannot take that action now. Pick another.")
+    play.intervene(now._replace(orders=orders), [Report(text, "done")])
+
+
+def direct(play: Playthrough, place: int, target: int) -> None:
+    """Add a target to the action that was chosen last, or take it off again."""
+    (step, _), now, names = _fight(play, target), play.now(), list(play.cast)
+    own = [at for at, each in enumerate(now.orders) if step.who[each[0]] == place]
+    fighter, number, *targets = now.orders[own[-1]] if own else (0, -1)
+    action, new = choices(play, place).get(number), step.who.index(target)
+    if not (action and action.aimed):
+        raise WodmagicError(f"Choose an action for {names[place]} first.")
+    if new in targets:
+        targets.remove(new)
+    else:
+        targets = [*targets, new] if action.several else [new]
+    whom = in_words([names[step.who[each]] for each in targets]) or "whom the tactic picks"
+    orders = (*now.orders[: own[-1]], (fighter, number, *targets), *now.orders[own[-1] + 1 :])
+    play.intervene(now._replace(orders=orders), [Report(f"{names[place]} will use {action.name} on {whom}", "done")])
+
+
+def set_initiative(play: Playthrough, totals: Mapping[int, int]) -> None:
+    """Before the fight these are not rolled. During it they move each fighter in the order."""
+    now = play.now()
+    known, pause = dict(now.totals), now.pause
+    for place, total in totals.items():
+        fighter = _fight(play, place)[0].who.index(place)
+        known[fighter] = total
+        pause = pause and _reordered(pause, fighter, known)
+    text = ", ".join(f"{play.scene.members[place].name} {total}" for place, total in totals.items())
+    play.intervene(now._replace(totals=tuple(known.items()), pause=pause), [Report(f"Initiative: {text}", "done")])
+
+
+def _reordered(pause: Pause, fighter: int, totals: Mapping[int, int]) -> Pause:
+    """One who has just acted is not up next. One who moves to before the present turn waits for the next round."""
+    order, taken, rounds_left = pause.turns
+    others = [each for each in order if each != fighter]
+    at = next((at for at, each in enumerate(others) if totals.get(each, -_LAST) < totals[fighter]), len(others))
+    acted = fighter in order[:taken]
+    passed = taken - acted
+    passed += at < passed or (acted and at == passed) or taken == len(order)
+    order = (*others[:at], fighter, *others[at:])
+    if passed:
+        return Pause(Turns(order, passed, rounds_left), pause.round)
+    return Pause(Turns(order, len(order), None if rounds_left is None else rounds_left + 1), pause.round - 1)
+
+
+def remove(play: Playthrough, place: int) -> None:
+    """Someone flees or gives up. It stays in the cast, for the steps that follow."""
+    step, fight = _fight(play, place)
+    scene = play.scene.with_step(step, replace(step, routine=fight.without(step.who.index(place))))
+    play.intervene(play.now(), [Report(f"{play.scene.members[place].name} leaves the fight", "done")], scene)
 
 
 def toggle(play: Playthrough, place: int, condition: str) -> None:
@@ -89,13 +154,13 @@ def reinforce(play: Playthrough, members: Sequence[Member]) -> None:
     if len(scene.members) + len(members) > limits.COMBATANTS:
         raise WodmagicError(f"An encounter has at most {limits.COMBATANTS} combatants. Add fewer.")
     members = _renamed(members, scene.members)
-    kin = [sum(fight.members[at].pc == members[0].pc for at in side) / len(side) for side in fight.sides]
+    kin = [sum(fight.members[at].pc == members[0].pc for at in side) / max(1, len(side)) for side in fight.sides]
     pause = now.pause
     if pause and fight.initiative():
         last = range(len(fight.members), len(fight.members) + len(members))
         pause = pause._replace(turns=pause.turns._replace(order=(*pause.turns.order, *last)))
     after = now._replace(states=(*now.states, *(member.start for member in members)), pause=pause)
-    text = f"{either([member.name for member in members], 'and')} {'joins' if len(members) == 1 else 'join'} the fight"
+    text = f"{in_words([member.name for member in members])} {'joins' if len(members) == 1 else 'join'} the fight"
     reports = [Report(text, "done")]
     if unread := members[0].sheet.ignoring:
         reports.append(Report(f"Not counted: {', '.join(unread)}", "done"))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..core import limits
-from ..core.blocks import Block, Headline, Line, Section, Showable, Title, plural
+from ..core.blocks import Block, Headline, Line, Roster, Section, Showable, Title, plural
 from ..core.errors import TooLarge, WodmagicError
 from ..core.path import Path
 from ..core.results import measured, spelled_faces
@@ -18,11 +20,13 @@ from ..engines.faces import GivenFaces, Stream, TableFaces
 from ..engines.reroll import accepted, rerolled
 from ..engines.roll import walk
 from ..fights.moves import Call
-from ..fights.played import Played, Report, upcoming
-from .cast import Cast, Named, applied, replaced
+from ..fights.played import Pause, Played, Report, upcoming
+from .cast import Cast, Named
+from .record import Edit, States, aftermath, replaced, replayed
 from .scene import SKIPPED, Scene, SceneStep, Situation
 from .story import HAND, Moment, report_of, story, trackers
 
+Record = dict[str, Any]
 _MOST_DICE = 2 * limits.THROWN
 _MOST_WORK = 1_500_000  # moves in one go, each weighed by the size of the cast that it records
 
@@ -31,9 +35,9 @@ class Mark(NamedTuple):
     """What one undo goes back to."""
 
     moment: Moment
-    history: int  # how much of the cast's had happened
     scene: Scene
     seed: int | None
+    forgotten: tuple[Edit, ...] = ()  # what rolls had done, when the scene was started again
 
 
 class Playthrough(Showable):
@@ -46,21 +50,23 @@ class Playthrough(Showable):
         self.written = scene  # without reinforcements
         self.earlier: list[Mark] = []
         self._table: TableFaces | None = None
-        self.keeper: Callable[[Cast], None] | None = None
-        self.on_move: Callable[[list[dict[str, Any]]], None] | None = None
+        self.keeper: Callable[[Playthrough], None] | None = None
+        self.on_move: Callable[[list[Record]], None] | None = None
+        self.players = False  # whether the PCs' turns are played at the table
+        cast.sources.append(self.edits)
 
     @property
     def steps(self) -> Named[Any]:
         keys = (step.key for step in self.scene.steps)
         return Named(dict(zip(keys, self.moment.situation.outcomes, strict=False)))
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self) -> list[Record]:
         """One plain dict for each thing that happened."""
         return [record for moment in self.moments() for record in self._records(moment, moment.reports)]
 
-    def _records(self, moment: Moment, reports: Iterable[Report]) -> Iterator[dict[str, Any]]:
+    def _records(self, moment: Moment, reports: Iterable[Report]) -> Iterator[Record]:
         for report in reports:
-            said = {"phrase": report.text, "label": moment.heading, "outcome": report.outcome}
+            said: Record = {"phrase": report.text, "label": moment.heading, "outcome": report.outcome}
             for name in "successes", "margin", "total":
                 said[name] = measured(report.rule, report.path, name) if report.rule and report.path else None
             yield {**said, "faces": spelled_faces(report.dice), "seed": self.seed}
@@ -71,6 +77,12 @@ class Playthrough(Showable):
             moments.append(moment)
             moment = moment.before
         return moments[::-1]
+
+    def edits(self) -> list[Edit]:
+        """The scene's part of the record: its moves that were not undone."""
+        moments = self.moments()
+        first = moments[0].before if moments else self.moment
+        return [each.edit for each in (first, *moments) if each and each.edit]
 
     # Where play stands
 
@@ -83,10 +95,8 @@ class Playthrough(Showable):
         """The cast may have changed since the last move, through rolls made outside the scene."""
         then, step = self.moment.situation, self.step
         pause = then.pause
-        if pause and step and step.fight:
-            for who, (before, now) in enumerate(zip(step.own(then.states), step.own(self.cast.states), strict=True)):
-                if before.standing and not (now.standing or now.dead):
-                    pause = pause._replace(turns=step.fight.felled_outside(pause.turns, who))
+        if pause and step and then.states is not self.cast.states:
+            pause = _after_falls(step, pause, then.states, self.cast.states)
         return then._replace(states=self.cast.states, pause=pause)
 
     def _rewind(self) -> None:
@@ -99,7 +109,7 @@ class Playthrough(Showable):
         return walk(step, self._table or self.faces)
 
     def _mark(self) -> Mark:
-        return Mark(replace(self.moment, situation=self.now()), len(self.cast.history), self.scene, self.seed)
+        return Mark(replace(self.moment, situation=self.now()), self.scene, self.seed)
 
     def _take_up(self, scene: Scene) -> None:
         if scene is not self.scene:
@@ -130,11 +140,27 @@ class Playthrough(Showable):
 
     # Moves
 
-    def next(self) -> None:
-        """One step of the scene, or one turn of a fight."""
+    def up_next(self) -> int | None:
+        """Whose turn comes next, by its place in the fight under way. Where all act at once it is 0."""
+        step, now = self.step, self.now()
+        following = step and step.fight and now.pause and upcoming(step.fight, step.own(now.states), now.pause)
+        return following.turns.current if following else None
+
+    def waits_for_a_player(self) -> bool:
+        step, fighter = self.step, self.up_next()
+        if not (self.players and step and step.fight and fighter is not None and step.fight.initiative()):
+            return False
+        states = step.own(self.cast.states)
+        goes_on = all(any(states[each].standing for each in side) for side in step.fight.sides)
+        return goes_on and step.fight.members[fighter].pc and fighter not in self.moment.situation.ordered()
+
+    def next(self, idle: bool = False) -> None:
+        """One step of the scene, or one turn of a fight. An `idle` turn has only its upkeep."""
         step, now = self.step, self.now()
         if step is None:
             return
+        if idle and (fighter := self.up_next()) is not None:
+            now = now._replace(orders=(*now.orders, (fighter,)))
         if self.moment.drawn > _MOST_DICE:
             raise TooLarge(
                 f"This scene has thrown {_MOST_DICE:,} dice and is not over. Bound its fights with `within`."
@@ -155,12 +181,12 @@ class Playthrough(Showable):
                 faces.finish()
             self._commit(self._rolled(step, self.moment, now, rule, path))
 
-    def next_with(self, faces: Iterable[int]) -> None:
+    def next_with(self, faces: Iterable[int], idle: bool = False) -> None:
         """The next move, with faces that were rolled at a table."""
         self._rewind()
         self._table = TableFaces(faces, self.faces)
         try:
-            self.next()
+            self.next(idle)
         finally:
             self._table = None
 
@@ -171,18 +197,21 @@ class Playthrough(Showable):
         blocks = [*telling.picture(path), *(Line(note, "quiet") for note in telling.notes(path))]
         report = Report(step.text, outcome, telling.shown(path), blocks, rule, path, step.roles)
         verdict = Headline(telling.verdict(path), telling.tone(outcome), telling.why(path))
-        return Moment(after, replace(before, situation=now), heading=step.key, reports=[report], verdict=verdict)
+        states = tuple(None if at is None else now.states[at] for at in step.roles)
+        sides = [(side, at) for side, at in enumerate(step.roles) if at is not None]
+        edit = Edit(tuple((at, partial(aftermath, rule, path.end, states, side)) for side, at in sides))
+        return Moment(after, replace(before, situation=now), 0, step.key, [report], verdict=verdict, edit=edit)
 
     def _gone_on(self, step: SceneStep, before: Moment, now: Situation, throw: Callable[[Step], Path]) -> Moment:
         """A routine, up to its next pause."""
         routine = now.routine(self.scene, len(now.outcomes))
         assert routine
-        played = Played(routine, step.own(now.states), now.pause, throw)
+        played = Played(routine, step.own(now.states), now.pause, throw, dict(now.totals))
         pause = played.run(routine.resumed() if now.pause else routine.start())
         states = replaced(now.states, zip(step.who, played.states, strict=True))
         orders = tuple(each for each in now.orders if not played.round or each[0] != played.turns.current)
         after = (
-            now._replace(states=states, pause=pause, orders=orders)
+            now._replace(states=states, pause=pause, orders=orders, totals=tuple(played.totals.items()))
             if pause
             else Situation(states, (*now.outcomes, played.outcome))
         )
@@ -192,23 +221,33 @@ class Playthrough(Showable):
             length = f"after {plural(played.round, 'round')}"
             verdict = Headline(telling.headline(played.outcome), telling.tone(played.outcome), length)
         heading = f"{step.key}, round {played.round}" if played.round else step.key
-        return Moment(after, replace(before, situation=now), 0, heading, self._reports(step, played), played, verdict)
+        reports, edit = self._reports(step, played), _edit_of(step, played)
+        return Moment(after, replace(before, situation=now), 0, heading, reports, played, verdict, edit=edit)
 
     def _reports(self, step: SceneStep, played: Played) -> list[Report]:
-        reports = [report_of(self.scene, played.routine, told) for told in played.told]
+        reports = [report_of(self.scene, played, told) for told in played.told]
         return [report._replace(who=tuple(step.who[at or 0] for at in report.who)) for report in reports]
 
-    def _several(self, going: Callable[[], bool]) -> None:
-        """Moves that one undo takes back together."""
+    @contextmanager
+    def as_one_move(self) -> Iterator[None]:
+        """One undo takes back all that is done inside."""
         depth = len(self.earlier)
         try:
+            yield
+        finally:
+            del self.earlier[depth + 1 :]
+
+    def _several(self, going: Callable[[], bool]) -> None:
+        """They stop at a turn that is a player's."""
+        if self.waits_for_a_player():
+            raise WodmagicError("It is a player's turn. Press End turn when it has been played, or choose an action.")
+        depth = len(self.earlier)
+        with self.as_one_move():
             self.next()
-            while self.step and going():
+            while self.step and going() and not self.waits_for_a_player():
                 if (len(self.earlier) - depth) * (50 + len(self.cast)) > _MOST_WORK:
                     raise TooLarge("This scene is too long to play in one go. Bound its fights with `within`.")
                 self.next()
-        finally:
-            del self.earlier[depth + 1 :]
 
     def next_round(self) -> None:
         def going() -> bool:
@@ -224,24 +263,25 @@ class Playthrough(Showable):
         self._several(lambda: True)
 
     def take_back(self) -> None:
-        """Undo the last move. What rolls outside the scene have done since is done again."""
+        """Undo the last move. What rolls outside the scene have done since still counts."""
         if self.earlier:
-            self.moment, history, scene, self.seed = self.earlier.pop()
+            self.moment, scene, self.seed, forgotten = self.earlier.pop()
+            self.cast.edits += forgotten
             self._take_up(scene)
-            self.cast.become(applied(self.moment.situation.states, self.cast.history[history:]))
+            self.cast.refresh()
 
     def restart(self, seed: int) -> None:
         """From the text again. One undo comes back here."""
-        self.earlier.append(self._mark())
-        self.seed, self.moment = seed, Moment(self.written.beginning())
+        self.earlier.append(self._mark()._replace(forgotten=tuple(self.cast.edits)))
+        self.seed, self.moment, self.cast.edits = seed, Moment(self.written.beginning()), []
         self._take_up(self.written)
-        self.cast.become(self.moment.situation.states)
+        self.cast.refresh()
 
     def resume(self, scene: Scene, moment: Moment) -> None:
-        """Go on from where a saved play stood."""
+        """Go on from where a saved play stood. The moment's edit is all that had happened by then."""
         self.moment = moment
         self._take_up(scene)
-        self.cast.become(moment.situation.states)
+        self.cast.refresh()
 
     def keep(self) -> None:
         """Let the party's characters go on as this play left them."""
@@ -249,9 +289,9 @@ class Playthrough(Showable):
             raise WodmagicError(
                 "Nobody here is of the party. Set one with `%%cast`, and take it with the line `party`."
             )
-        self.keeper(self.cast)
+        self.keeper(self)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {**vars(self), "keeper": None, "on_move": None}
 
     # For the game master's hand
@@ -261,11 +301,21 @@ class Playthrough(Showable):
         return self._throw(step)
 
     def intervene(
-        self, situation: Situation, reports: list[Report], scene: Scene | None = None, threw: bool = False
+        self,
+        situation: Situation,
+        reports: list[Report],
+        scene: Scene | None = None,
+        edit: Edit | None = None,
+        threw: bool = False,
     ) -> None:
+        """`situation` is as it was before the edit."""
         if not threw:
             self._rewind()
-        self._commit(Moment(situation, self.moment, 0, HAND, reports), scene=scene)
+        if edit:
+            states, step, pause = replayed(situation.states, [edit]), self.step, situation.pause
+            pause = _after_falls(step, pause, situation.states, states) if step and pause else pause
+            situation = situation._replace(states=states, pause=pause)
+        self._commit(Moment(situation, self.moment, 0, HAND, reports, edit=edit), scene=scene)
 
     def interject(self, step: SceneStep, call: Call) -> None:
         """Run a chain of the present fight, between two turns."""
@@ -274,10 +324,7 @@ class Playthrough(Showable):
         self._rewind()
         played = Played(step.fight, step.own(now.states), now.pause, self._throw)
         played.run(call)
-        states = replaced(now.states, zip(step.who, played.states, strict=True))
-        self.intervene(
-            now._replace(states=states, pause=now.pause and played.pause), self._reports(step, played), threw=True
-        )
+        self.intervene(now, self._reports(step, played), edit=_edit_of(step, played), threw=True)
 
     def coming_fight(self) -> SceneStep | None:
         """The present step, if it is a fight that is under way or will take place."""
@@ -321,8 +368,25 @@ class Playthrough(Showable):
         spender = report.who[offer.side] or 0
         paid = now._replace(states=replaced(now.states, [(spender, offer.price.paid(now.states[spender]))]))
         after = self._gone_on(step, before, paid, as_they_lie)
+        payments = (*moment.payments, (spender, offer.price.paid))
+        after = replace(after, payments=payments, edit=Edit(payments + (after.edit.alterations if after.edit else ())))
         self._commit(after, [after.reports[index]])
 
     def blocks(self) -> list[Block]:
         title = Title(self.scene.title or "Playthrough", "" if self.seed is None else f"seed {self.seed}")
-        return [title, *story(self.moments()), Section(trackers(self.scene, self.now()), "At the end")]
+        return [title, *story(self.moments()), Section([Roster(trackers(self.scene, self.now()))], "At the end")]
+
+
+def _edit_of(step: SceneStep, played: Played) -> Edit:
+    return Edit(tuple((step.who[who], each) for who, each in played.alterations().items()))
+
+
+def _after_falls(step: SceneStep, pause: Pause, before: States, after: States) -> Pause:
+    """A fall between two turns belongs to the coming one, which is the one that the screen marks."""
+    pairs = zip(step.own(before), step.own(after), strict=True)
+    fallen = [who for who, (then, now) in enumerate(pairs) if then.standing and not (now.standing or now.dead)]
+    for who in fallen:
+        coming = upcoming(step.fight, step.own(before), pause) if step.fight else None
+        if step.fight and coming and (turns := step.fight.felled_outside(coming.turns, who)) != coming.turns:
+            pause = Pause(turns._replace(taken=turns.taken - 1), coming.round)
+    return pause

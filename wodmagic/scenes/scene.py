@@ -11,7 +11,7 @@ from ..core.game import Game, Member
 from ..core.rule import Rule
 from ..core.sheet import State
 from ..core.steps import outcome_of
-from ..fights.fight import Fight, Routine
+from ..fights.fight import Fight, Order, Routine
 from ..fights.played import Pause
 from .cast import Cast
 
@@ -132,8 +132,9 @@ class Situation(NamedTuple):
     outcomes: tuple[object, ...] = ()  # of the steps that are over
     pause: Pause | None = None  # of the fight under way
     aims: tuple[tuple[int, int], ...] = ()  # targets that the game master chose for this fight, by places in it
-    orders: tuple[tuple[int, int], ...] = ()  # and actions, each for one turn
+    orders: tuple[tuple[int, ...], ...] = ()  # and for one turn, a fighter with its action's number and its targets
     midway: bool = False  # as the start of a forecast, to which what has happened is no chance
+    totals: tuple[tuple[int, int], ...] = ()  # of initiative, by places in this fight
 
     def mortal_pcs(self, scene: Scene) -> list[int]:
         return [
@@ -147,8 +148,15 @@ class Situation(NamedTuple):
         """The routine of a step, with the game master's choices if it is the present one."""
         step = scene.steps[place]
         if step.fight and place == len(self.outcomes):
-            return step.fight.directed(dict(self.aims), dict(self.orders))
+            return step.fight.directed(dict(self.aims), self.ordered())
         return step.routine
+
+    def ordered(self) -> dict[int, tuple[Order, ...]]:
+        """By fighter. One who stands in `orders` alone does nothing."""
+        found: dict[int, tuple[Order, ...]] = {}
+        for fighter, *action in self.orders:
+            found[fighter] = (*found.get(fighter, ()), Order(action[0], tuple(action[1:]))) if action else ()
+        return found
 
     def pause_at(self, place: int) -> Pause | None:
         return self.pause if place == len(self.outcomes) else None

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..core.blocks import Block, DiceRow, Face, Headline, Line, Section
-from ..fights.fight import Ordered, Routine
+from ..core.blocks import Block, DiceRow, Face, Headline, Line, Section, Tracker
+from ..fights.fight import Ordered, Passed
 from ..fights.played import Played, Report, Told, upcoming
+from .record import Alteration, Edit
 from .scene import Scene, Situation
 
 HAND = "Game master"  # the heading of what the game master does between moves
@@ -26,17 +27,20 @@ class Moment:
     played: Played | None = None  # of a routine, whose rolls a reroll might change
     verdict: Headline | None = None
     note: str = ""
+    edit: Edit | None = None  # what the move did to the cast
+    payments: tuple[tuple[int, Alteration], ...] = ()  # the part of that which paid for rerolls
 
 
-def report_of(scene: Scene, routine: Routine, told: Told) -> Report:
-    narrator = scene.game.narrator
-    report: Report | None = narrator.report(routine, told)
-    if report:
-        return report
-    names = [member.name for member in routine.members]
+def report_of(scene: Scene, played: Played, told: Told) -> Report:
+    narrator, names = scene.game.narrator, [member.name for member in played.routine.members]
     if isinstance(told.event, Ordered):
-        text = "Initiative: " + ", ".join(names[who] for who in told.turns.order)
+        text = "Initiative: " + ", ".join(f"{names[who]} {played.totals[who]}" for who in told.turns.order)
+    elif isinstance(told.event, Passed):
+        text = f"{names[told.event.who]}'s turn ends" if len(told.turns.order) > 1 else "The round ends"
     else:
+        report: Report | None = narrator.report(played.routine, told)
+        if report:
+            return report
         text = narrator.sentence(names, told)
     return Report(text, "done", told.dice, [DiceRow(list(map(Face, told.dice)))] if told.dice else [])
 
@@ -54,7 +58,7 @@ def turn_order(scene: Scene, now: Situation) -> tuple[list[int], int | None]:
     return places, current
 
 
-def trackers(scene: Scene, now: Situation) -> list[Block]:
+def trackers(scene: Scene, now: Situation) -> list[Tracker]:
     places, current = turn_order(scene, now)
     return [scene.members[at].tracker(now.states[at], at == current) for at in places]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,12 +15,12 @@ from ..core.game import Game, Member
 from ..core.sheet import Entries
 from .entries import spelled_entries
 from .notation import starts_with_dice
-from .tokens import Cursor, name_key, normalised
+from .tokens import Cursor, name_key, normalised, quoted, unquoted
 from .words import translations
 
 _LONGEST_NAME = 100
 _NAME = re.compile(
-    r' *(?:(?P<before>[0-9]+) ?[xх*] +)?(?:"(?P<quoted>[^"]*)"|(?P<bare>[^:]*?))'
+    r' *(?:(?P<before>[0-9]+) ?[xх*] +)?(?:"(?P<quoted>(?:[^"]|"")*)"|(?P<bare>[^:]*?))'
     r"(?: +[xх*] ?(?P<copies>[0-9]+))? *(?::|$)",
     re.IGNORECASE,
 )
@@ -46,12 +47,11 @@ class Group(NamedTuple):
     def spelled(self, whole: bool = False) -> str:
         """`whole` leaves no `load` or `like` in it."""
         entries = self.entries if whole else self.typed
-        name = f'"{self.name}"' if re.search(r"[:#]| x\d+$", self.name) else self.name
         copies = f" x{self.copies}" if self.copies else ""
         last: Entries = {key: value for key, value in entries.items() if key == "ignoring"}
         written = spelled_entries({key: value for key, value in entries.items() if key not in last} | last, self.game)
         lines = [f"  {self.game.lines.spell(line)}" for line in entries.get("lines", ())]
-        return "\n".join([f"{'pc' if self.pc else 'npc'} {name}{copies}: {written}", *lines])
+        return "\n".join([f"{'pc' if self.pc else 'npc'} {spelled_name(self.name)}{copies}: {written}", *lines])
 
 
 @cache
@@ -77,7 +77,8 @@ def name_of(cursor: Cursor) -> tuple[str, int | None]:
     cursor.at = start
     found = _NAME.match(cursor.plain, cursor.peek().start)
     assert found
-    name = " ".join(cursor.text[slice(*found.span("bare" if found["quoted"] is None else "quoted"))].split())
+    name = cursor.text[slice(*found.span("bare" if found["quoted"] is None else "quoted"))]
+    name = " ".join((name if found["quoted"] is None else unquoted(name)).split())
     cursor.seek(found.end())
     if not found[0].endswith(":") and re.search(r",(?! \w+ form$)|[^\W\d] [0-9]", found["bare"] or "", re.IGNORECASE):
         raise cursor.error("Put a colon after the name, as in `pc Mara: dexterity 3`.", start)
@@ -94,6 +95,15 @@ def name_of(cursor: Cursor) -> tuple[str, int | None]:
     except WodmagicError as error:
         raise cursor.error(str(error), start) from None
     return name, copies
+
+
+def spelled_name(name: str) -> str:
+    """In quotes, unless it reads back without them."""
+    plain = normalised(name)
+    with suppress(WodmagicError):
+        if "#" not in plain and plain.count('"') % 2 == 0 and name_of(Cursor(f"{name}:")) == (name, None):
+            return name
+    return quoted(name)
 
 
 def check_copies(copies: int | None) -> None:

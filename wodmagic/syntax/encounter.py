@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from ..core.game import GAMES, Game, Member, all_settings, default_game
 from ..core.sheet import Entries
 from ..scenes.cast import Cast
 from ..scenes.scene import Scene
-from .cast import Group, name_of
+from .cast import Group, name_of, spelled_name
 from .entries import read_entries
 from .lines import LONGEST_LINE, SourceLine, logical_lines, side_of
 from .options import COMMON, ValueReader, put
@@ -153,7 +153,7 @@ class _Reader:
                     self.errors.append((line.span.start + self.first_line, "There is no party. Set one with `%%cast`."))
                     self.broken.append("")
                 for group in self.sources.party.values():
-                    yield line._replace(text=f'{"pc" if group.pc else "npc"} "{group.name}"')
+                    yield line._replace(text=f"{'pc' if group.pc else 'npc'} {spelled_name(group.name)}:")
             else:
                 yield line._replace(text=f"pc {line.text}") if re.match(r'(?i)load +"', line.text) else line
 
@@ -161,8 +161,7 @@ class _Reader:
         """As set, or else that of the party, if any of them is taken as it stands."""
         game = GAMES.get(self.settings.get("game", ""))
         for line in lines:
-            bare = re.fullmatch(r'(?i)n?pc +"?([^:"]*)"?:?', line.text)
-            if bare and (own := self.sources.party.get(name_key(bare[1]))):
+            if self.sources.party and (own := self.sources.party.get(name_key(_bare_name(line.text)))):
                 if game and game is not own.game:
                     message = f"{own.name} is a {own.game.title} character. Write `game {own.game.name}`."
                     raise WodmagicError(f"Line {line.span.start + self.first_line}: {message}")
@@ -325,6 +324,15 @@ class _Reader:
                 (f"This encounter has {len(self.errors)} mistakes.\n" if len(messages) > 1 else "")
                 + "\n".join(messages)
             )
+
+
+def _bare_name(line: str) -> str:
+    """The name on a cast line that has nothing else."""
+    cursor = Cursor(line[:LONGEST_LINE])
+    with suppress(WodmagicError):
+        if side_of(cursor) and (named := name_of(cursor)) and cursor.done and named[1] is None:
+            return named[0]
+    return ""
 
 
 def cast_text(game: Game, groups: list[Group]) -> str:

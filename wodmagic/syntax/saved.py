@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from ..core.errors import WodmagicError
 from ..core.game import GAMES, Game, Member
@@ -14,6 +16,27 @@ from .tokens import Cursor
 FORMAT = 1
 _FIRST = re.compile(r"\s*# ?wodmagic (party|fight), format ([0-9]{1,9})\b")
 _LAST = "# end"
+_TITLE = re.compile(r"(?m)^# Title: ([^\r\n]*)")
+_KEPT = re.compile(r"(?m)^# Kept scene ([0-9a-f]{8})-([0-9a-f]{8}): ([^\r\n]*)")
+
+
+class KeptScene(NamedTuple):
+    """What a party's file remembers of a scene, so that it is not counted twice."""
+
+    key: str  # of one run of the scene, which a saved fight has too
+    stamp: str  # of how far that was kept
+    name: str
+
+
+def with_notes(text: str, title: str, scenes: Iterable[KeptScene]) -> str:
+    """They are comments, so that the lines still read as a cast."""
+    kept = [f"# Kept scene {each.key}-{each.stamp}: {each.name}" for each in scenes]
+    return "\n".join([*([f"# Title: {title}"] if title else []), text, *kept])
+
+
+def notes_of(text: str) -> tuple[str, list[KeptScene]]:
+    title = _TITLE.search(text)
+    return title[1] if title else "", [KeptScene(*found) for found in _KEPT.findall(text)]
 
 
 def framed(kind: str, text: str) -> str:
@@ -28,7 +51,7 @@ def kind_of(name: str, text: str) -> str:
     ours = found or text.lstrip("\ufeff").startswith("# wodmagic")
     if ours and _LAST not in map(str.rstrip, text.splitlines()):
         raise WodmagicError(
-            f'"{name}" is cut short: it has no `{_LAST}` line. Use a backup, or mend the file and add that line.'
+            f'"{name}" is cut short: it has no `{_LAST}` line. Use a backup, or fix the file and add that line.'
         )
     return found[1] if found else ""
 
@@ -65,5 +88,5 @@ def rows_of_cast(name: str, text: str, game: Game) -> list[Row]:
                     f'"{name}" is a {theirs.title} party. Use `game {theirs.name}`, or load another file.'
                 )
         elif cursor.peek().key not in game.settings:
-            raise WodmagicError(f"{where}: this is no cast line. Put `#` before it, or mend it.")
+            raise WodmagicError(f"{where}: this is no cast line. Put `#` before it, or fix it.")
     return rows

@@ -33,6 +33,22 @@ def normalised(text: str) -> str:
     return text if text.isascii() and text.isprintable() else "".join(map(_plain, text))
 
 
+QUOTED = r'"((?:[^"]|"")+)"'  # in normalised text
+
+
+def quoted(text: str) -> str:
+    """A quotation mark inside is written twice."""
+    return '"' + "".join(letter * (2 if _plain(letter) == '"' else 1) for letter in text) + '"'
+
+
+def unquoted(inside: str) -> str:
+    plain, pieces, start = normalised(inside), [], 0
+    for found in re.finditer('""', plain):
+        pieces.append(inside[start : found.start() + 1])
+        start = found.end()
+    return "".join([*pieces, inside[start:]])
+
+
 class Token(NamedTuple):
     kind: str  # word, number, range, symbol or end
     key: str

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from operator import not_
 from typing import Any, NamedTuple
 
@@ -108,13 +107,7 @@ class Acting(Harming[S]):
 
     @chain
     def first_usable(self, actor: int, actions: tuple[Action, ...], turn: Turn) -> Moves:
-        """The one tactic, unless the game master has picked an action. That is left the turn's slot."""
-        if actor in self.orders:
-            order = self.sheet(actor).all_actions[self.orders[actor]]
-            if order in actions and self.allowed(order, turn) and (yield self._possible(actor, order)):
-                return order
-            if any(each.slot for each in order.with_members()):
-                actions = tuple(action for action in actions if not any(each.slot for each in action.with_members()))
+        """The one tactic."""
         for action in actions:
             if not (self.allowed(action, turn) and (yield self.usable(actor, action))):
                 continue
@@ -158,19 +151,6 @@ class Acting(Harming[S]):
             if not (yield self._timely(actor, each)) or not (yield self._has_target(actor, each)):
                 return False
         return True
-
-    @chain
-    def _possible(self, actor: int, action: Action) -> Call:
-        """Usable, however few foes stand."""
-        return self.usable(actor, replace(action, when_foes=0))
-
-    @chain
-    def choices(self, who: int) -> Moves:
-        found = {}
-        for action in self.sheet(who).all_actions:
-            if action.timing in ("action", "bonus action") and (yield self._possible(who, action)):
-                found[action.number] = action.name or ("Heal" if isinstance(action.effect, Healing) else "Attack")
-        return found
 
     @chain
     def _timely(self, actor: int, action: Action) -> Moves:
@@ -379,7 +359,7 @@ class Acting(Harming[S]):
     def _swing(self, doer: Doer, action: Action, target: int, turn: Turn) -> Moves:
         assert isinstance(action.effect, Attack)
         theirs = yield Look(target, BEARING)
-        dying = doer.sheet.ruthless and (yield Look(target, DYING))
+        dying = (doer.sheet.ruthless or bool(self.chosen)) and (yield Look(target, DYING))
         guards = () if dying or theirs.has(*self.helpless) else (yield self._guards(target))
         swing = Swing(doer, action, action.effect, self.sheet(target), theirs.knocked_out() if dying else theirs, turn)
         return RollDice(striking(self.strike(swing)._replace(guards=guards)))

@@ -55,6 +55,10 @@ class Condition(NamedTuple):
         """Conditions of one key replace each other."""
         return f"{self.name} {self.damage.type}".strip() if self.damage else self.name
 
+    @property
+    def named(self) -> str:
+        return f"{self.key} {self.value}" if self.value else self.key
+
 
 class Harm(NamedTuple):
     """Damage and conditions, which a save may avoid. `passed` is what a passed save does to the damage."""

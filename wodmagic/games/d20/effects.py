@@ -46,6 +46,9 @@ class Heals(Amount):
     names = ("heals", "heal")
     example = "Bruna heals 1d8+3"
 
+    def obstacle(self, states: Sequence[Creature]) -> str:
+        return "The dead cannot be healed. Undo the death, or take `dead` off the cast line." if states[0].dead else ""
+
     def aftermath(self, end: Any, *states: Creature) -> tuple[Creature, ...]:
         return (states[0].with_body(states[0].body.healed(end.total)),)
 

@@ -11,7 +11,7 @@ from ...core.formula import Chain, Formula, Handful, spelled
 from ...syntax.line_words import Word, Words, flag_word, number_word
 from ...syntax.notation import at_amount, read_amount
 from ...syntax.options import ValueReader, read_number
-from ...syntax.tokens import Cursor
+from ...syntax.tokens import QUOTED, Cursor, quoted, unquoted
 from ...syntax.words import suggestion
 from .actions import ALL, DAMAGE_TYPES, Attack, Damage
 from .blows import summed
@@ -212,13 +212,13 @@ def boon_words(resists: Word) -> Words:
 def read_spent(cursor: Cursor) -> Amounts:
     """`"Second Wind" 1 "Rage" 2`."""
     spent = []
-    while found := re.compile(r'"([^"]+)"').match(cursor.plain, cursor.peek().start):
+    while found := re.compile(QUOTED).match(cursor.plain, cursor.peek().start):
         cursor.seek(found.end())
-        spent.append((cursor.text[slice(*found.span(1))], read_number(cursor, "spent", 0, 100)))
+        spent.append((unquoted(cursor.text[slice(*found.span(1))]), read_number(cursor, "spent", 0, 100)))
     if not spent:
         raise cursor.error('Give an action in quotes and its uses that are gone, as in `spent "Second Wind" 1`.')
     return tuple(spent)
 
 
 def spelled_spent(spent: Amounts) -> str:
-    return " ".join(f'"{name}" {times}' for name, times in spent)
+    return " ".join(f"{quoted(name)} {times}" for name, times in spent)

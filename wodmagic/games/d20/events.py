@@ -108,6 +108,12 @@ class Given(NamedTuple):
     damage: int
 
 
+class Restored(NamedTuple):
+    """Healing from the game master."""
+
+    who: int
+
+
 class SpentHitDie(NamedTuple):
     who: int
     points: int

@@ -10,14 +10,15 @@ from ...core.formula import Handful, added
 from ...core.game import Member
 from ...core.rule import Rule
 from ...core.steps import Throw, itself
-from ...fights.fight import BODY, FightRule
+from ...fights.fight import BODY, FightRule, Passed
 from ...fights.moves import Call, Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
 from . import events
-from .acting import Acting, Turn
+from .acting import Turn, healed
 from .actions import Action, Condition, Damage, Harm, Save
 from .blows import Blow, dealing
-from .effects import Takes
+from .effects import Heals, Takes
 from .harm import BEARING, PASSED, REPEATING, S
+from .orders import Ordering
 from .rules import D20
 from .state import KIT, STANCE, Bearing, Body, Creature, Kit, Stance, of_body, of_stance
 
@@ -29,6 +30,7 @@ _DYING_ROLL = of_body(lambda body: body.dying_roll())
 _SEARED = of_stance(lambda stance: stance.seared)
 _LINGERING = of_stance(lambda stance: bool(stance.lingering()))
 _AILING = of_stance(lambda stance: bool(stance.conditions))
+_CONDITIONS = of_stance(lambda stance: tuple(each.named for each in stance.conditions))
 _SAVE_ENDS = of_stance(lambda stance: tuple((each.key, each.save) for each in stance.conditions if each.save))
 _stabilised = methodcaller("stabilised")
 
@@ -53,7 +55,7 @@ def _reaches(least: int, face: int) -> bool:
     return face >= least
 
 
-class D20Fight(Acting[S]):
+class D20Fight(Ordering[S]):
     pcs_win_ties: ClassVar[bool]  # in initiative
 
     def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
@@ -104,6 +106,9 @@ class D20Fight(Acting[S]):
             return self._begin(actor, (yield self._dying_roll(actor)))
         return self._begin(actor, True)
 
+    def ordered_turn(self, actor: int) -> Call:
+        return self.turn(actor)
+
     @chain
     def _begin(self, actor: int, standing: bool) -> Moves:
         yield self._upkeep(actor)
@@ -153,6 +158,9 @@ class D20Fight(Acting[S]):
         if bearing.has(*self.helpless):
             yield Tell(events.Idled(actor, able=False))
             return False
+        if actor in self.orders:
+            yield self.as_ordered(actor) if self.orders[actor] else Tell(Passed(actor))
+            return False
         turn = yield self._unprompted(actor)
         return turn.over or (yield self.act(actor, Bearing(bearing.conditions), turn)).over
 
@@ -200,17 +208,26 @@ class D20Fight(Acting[S]):
     # Beside the turns
 
     def intervention(self, who: int, rule: Rule) -> Call | None:
+        if isinstance(rule, Heals):
+            return self._given_healing(who, rule)
         return self._given_damage(who, rule) if isinstance(rule, Takes) else None
 
     def conditions_of(self, state: Creature) -> list[str]:
-        return [each.key for each in state.stance.conditions]
+        return [each.named for each in state.stance.conditions]
 
     @chain
     def toggling(self, who: int, condition: str) -> Moves:
         name, _, value = condition.rpartition(" ") if condition[-1].isdigit() else (condition, "", "0")
-        if not int(value) and not (yield Look(who, Reading(STANCE, Stance.lacks_any, ((name,),)))):
+        if condition in (yield Look(who, _CONDITIONS)):
             return self.ending_some(Change(who, STANCE, Stance.without, (name,)))
+        yield Change(who, STANCE, Stance.without, (name,))  # the game master's value replaces a higher one too
         return self.befall(who, Harm(conditions=(Condition(name, int(value)),)), ())
+
+    @chain
+    def _given_healing(self, who: int, rule: Heals) -> Moves:
+        points = yield RollDice(Throw(rule.amount, itself))
+        yield Change(who, BODY, healed, (points,))
+        yield Tell(events.Restored(who))
 
     @chain
     def _given_damage(self, who: int, rule: Takes) -> Moves:

@@ -133,7 +133,7 @@ class Harming(Fight, Generic[S]):
         inflicted = [self.inflicted(each, harm, degree) for each in conditions if _takes_hold(each, fate)]
         for condition in inflicted:
             yield Change(target, STANCE, Stance.with_condition, (condition,))
-        names = tuple(f"{each.key} {each.value}" if each.value else each.key for each in inflicted)
+        names = tuple(each.named for each in inflicted)
         yield Tell(events.Harmed(target, harm, degree, blow.damage, names))
         if any(condition.name in self.helpless for condition in inflicted):
             yield self.lose_concentration(target)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar, cast
 
 from ...core.blocks import Block, DiceRow, Face, Gauge, Pips
+from ...core.controls import Control
 from ...core.dice import Die
 from ...core.game import Member, Narrator
-from ...fights.fight import Ordered, Routine
+from ...fights.fight import Routine
 from ...fights.played import Report, Told
 from . import events
 from .action_spelling import spelled_boon
 from .actions import Harm
 from .blows import Tried, tries
-from .controls import controls
+from .controls import MOST_PIPS, controls
 from .harm import PASSED
+from .sheet import D20Sheet
 from .state import Body, Creature
 from .telling import dimmed, natural_mark
 
@@ -42,6 +44,7 @@ def faces_of(dice: Sequence[Die], roll: Tried | None) -> list[Face]:
 
 class D20Narrator(Narrator, Generic[B]):
     dying_roll: str  # its name
+    difficulties = tuple(f"dc {dc}" for dc in (10, 12, 14, 15, 16, 18, 20, 25))
     phrases: tuple[str, str]  # the first words of a check and of the dying roll
 
     def dying_count(self, body: B) -> str:
@@ -55,7 +58,7 @@ class D20Narrator(Narrator, Generic[B]):
         words = [state.body.status] if state.body.status else []
         if state.dead:
             return words
-        words += [f"{each.key} {each.value}" if each.value else each.key for each in stance.conditions]
+        words += [each.named for each in stance.conditions]
         return list(
             dict.fromkeys(
                 [*words, *(each.name for each in stance.boons), *(actions[at].name for at in stance.repeating)]
@@ -79,11 +82,17 @@ class D20Narrator(Narrator, Generic[B]):
         if kit.hit_dice < full.hit_dice:
             stores.append(("Hit dice", kit.hit_dice, full.hit_dice))
         return meters + [
-            (Pips if most <= 6 else Gauge)(name, left, most, "mixed") for name, left, most in stores if most
+            (Pips if most <= MOST_PIPS else Gauge)(name, left, most, "mixed") for name, left, most in stores if most
         ]
 
-    def controls(self, member: Member, state: Creature) -> Mapping[str, Mapping[str, object]]:
+    def controls(self, member: Member, state: Creature) -> Iterator[Control]:
         return controls(member.sheet, state, *self.phrases)
+
+    def defences(self, member: Member, state: Creature) -> list[str]:
+        """As the sheet and any boons have them. Conditions are named beside them."""
+        sheet: D20Sheet = member.sheet
+        ac = [f"AC {sheet.ac + sum(boon.ac for boon in state.stance.boons)}"] if "ac" in sheet.given else []
+        return [*ac, *(f"{name.title()} {bonus:+}" for name, bonus in sheet.saves)]
 
     def dealt(self, told: Sequence[Told]) -> Iterator[tuple[int, str, int]]:
         """What a save lets through is dealt by the action told before it."""
@@ -95,9 +104,7 @@ class D20Narrator(Narrator, Generic[B]):
                 damage = event.blow.damage if isinstance(event, events.Attacked) else event.damage
                 yield last.actor, last.action.name, damage
 
-    def report(self, routine: Routine, told: Told) -> Report | None:
-        if isinstance(told.event, Ordered):
-            return None
+    def report(self, routine: Routine, told: Told) -> Report:
         text, outcome = _Sentences(self, routine, told).of(told.event)
         faces = []
         for path in told.paths:
@@ -115,6 +122,11 @@ class _Sentences(Generic[B]):
     def left(self, who: int) -> str:
         body = self.told.states[who].body
         return str(body.status or f"{body.hp} left")
+
+    def gained(self, who: int, rolled: int) -> str:
+        """Healing as it was rolled, and what came of it."""
+        points = self.told.states[who].body.hp - self.told.before[who].body.hp
+        return f"{rolled}" if points == rolled else f"{points} of the {rolled} rolled"
 
     def tries(self) -> list[Tried]:
         return [each for path in self.told.paths for each in tries(path).values()]
@@ -141,7 +153,7 @@ class _Sentences(Generic[B]):
             case events.Healed(actor, action, target, points):
                 whom = "" if actor == target else f" {name(target)}"
                 means = f" with {action.name}" if action.name else ""
-                return f"{name(actor)} heals{whom}{means} for {points}", points
+                return f"{name(actor)} heals{whom}{means} for {self.gained(target, points)}", points
             case events.Blessed(actor, target, boon):
                 whom = "" if actor == target else f" on {name(target)}"
                 return f"{name(actor)} uses {boon.name}{whom}: {spelled_boon(boon)}", "done"
@@ -174,8 +186,11 @@ class _Sentences(Generic[B]):
                 return f"{name(who)} {'has no usable action' if able else 'cannot act'}", "done"
             case events.Given(who, damage):
                 return f"{name(who)} takes {damage}: {self.left(who)}", damage
+            case events.Restored(who):
+                points = self.told.states[who].body.hp - self.told.before[who].body.hp
+                return f"{name(who)} heals {points}: {self.left(who)}", points
             case events.SpentHitDie(who, points):
-                return f"{name(who)} spends a hit die and heals {points}: {self.left(who)}", points
+                return f"{name(who)} spends a hit die and heals {self.gained(who, points)}: {self.left(who)}", points
         assert isinstance(event, events.Rested)
         return event.text, "done"
 
@@ -199,8 +214,13 @@ class _Sentences(Generic[B]):
             )
         if event.harm.damage:
             said.append(f"takes {event.damage}")
-        if event.conditions:
-            said.append("is now " + " and ".join(event.conditions).replace("persistent", "taking persistent"))
+        has = {each.key: each.named for each in self.told.states[event.target].stance.conditions}
+        new = [name for name in event.conditions if name in has.values()]
+        higher = [has[key] for name in event.conditions if name not in new and (key := name.rpartition(" ")[0]) in has]
+        if new:
+            said.append("is now " + " and ".join(new).replace("persistent", "taking persistent"))
+        if higher:
+            said.append("is still " + " and ".join(higher))
         text = f"{self.name(event.target)} {' and '.join(said) or 'is unaffected'}"
         return f"{text}: {self.left(event.target)}" if event.damage else text
 

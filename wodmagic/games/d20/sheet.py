@@ -137,6 +137,24 @@ class D20Sheet(Sheet):
             "spent": tuple(each for each in spent if each[1]) or None,
         }
 
+    def carried(self, state: Creature, before: Creature, after: Creature) -> Creature:
+        """Between two who stand, lost hit points are damage. Otherwise whichever body is down counts."""
+        if state == before:
+            return after
+        merged: Creature = super().carried(state, before, after)
+        body, lost = merged.body._replace(hp=state.body.hp, temp=0), before.body.hp - after.body.hp
+        if state.dead or not (after.standing or after.body == before.body):
+            body = state.body if state.dead else after.body
+        elif state.standing == before.standing == after.standing or lost < 0:
+            body = body.hurt(lost).healed(-lost)._replace(temp=merged.body.temp)
+        else:
+            body = state.body
+        kit, full = merged.kit, self.full_kit()
+        most_used = {action.number: action.cost.uses or 0 for action in self.all_actions if action.cost}
+        used = tuple(min(times, most_used.get(number, 0)) for number, times in enumerate(kit.used))
+        left = map(min, kit[2:], full[2:])
+        return merged._replace(kit=Kit(tuple(map(min, kit.slots, full.slots)), used, *left)).with_body(body)
+
     def full_kit(self) -> Kit:
         return Kit(self.slots, (0,) * (len(self.lines) + 3), self.hit_dice.number)
 

@@ -1,11 +1,14 @@
-"""The party screen's buttons for one character, as phrases."""
+"""The screens' buttons for one character."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
 from operator import methodcaller
-from typing import Any
 
-from .rules import State
+from ...core.controls import Control
+from .rules import State, Track
+from .rules.state import MOST_HUMANITY, MOST_SPECIAL
 from .sheet import DarkSheet
 
 _USUAL = {
@@ -20,34 +23,80 @@ _USUAL = {
 _MOST_POOLS = 6
 
 
-def controls(sheet: DarkSheet, state: State) -> dict[str, dict[str, Any]]:
-    rows: dict[str, dict[str, Any]] = {}
-    for track, word in ("health", ""), ("willpower", " willpower"):
-        if state.rating(track) is not None:
-            rows[track.title()] = {
-                "+ superficial": f"takes 1 unhalved{word}",
-                "+ aggravated": f"takes 1 aggravated{word}",
-                "− superficial": f"heals 1{word}",
-                "− aggravated": f"heals 1 aggravated{word}",
-            }
+def controls(sheet: DarkSheet, state: State) -> Iterator[Control]:
+    for name, track in ("health", state.health), ("willpower", state.willpower):
+        if track:
+            yield from _track(name, track)
+    if state.special:
+        yield from _special_dice(state.special, state.special_dice)
+    awake = not state.dead
     if state.special == "hunger":
-        rows["Hunger"] = {
-            "+ Hunger": "takes 1 hunger",
-            "− Hunger": "heals 1 hunger",
-            "Rouse": "rouse",
-            "Mend": "mend",
-            "Wake": "wakes",
-        }
-    elif name := state.special.title():
-        rows[name] = {
-            f"{sign} {name}": methodcaller("shifted", state.special, by) for sign, by in (("+", 1), ("−", -1))
-        }
-        rows[name] |= {"Rage check": "ragecheck"} if state.special == "rage" else {}
+        yield Control("rouse", "Rouse", "rouse", row="Blood", enabled=awake)
+        yield Control("mend", "Mend", "mend", row="Blood", enabled=awake)
+        yield Control("wake", "Wake", "wakes", row="Blood", enabled=awake)
+        yield Control("feed 1", "A sip", "feeds 1", row="Feed", enabled=awake)
+        yield Control("feed 2", "A human", "feeds 2", row="Feed", enabled=awake)
+        yield Control("feed kill", "To the death", f"feeds {MOST_SPECIAL} kill", row="Feed", enabled=awake)
+    elif state.special == "rage":
+        yield Control("rage check", "Rage check", "ragecheck", row="Rage", enabled=awake)
     if state.humanity is not None:
-        rows["Humanity"] = {"+ Stain": "takes 1 stain", "− Stain": "heals 1 stain"}
-        rows["Humanity"] |= {f"{sign} Humanity": methodcaller("humanised", by) for sign, by in (("+", 1), ("−", -1))}
-        rows["Humanity"] |= {"Remorse": "remorse"} if state.stains else {}
-    return rows | {"Pools": _pools(sheet)}
+        yield from _humanity(state.humanity, state.stains, awake)
+    if state.special == "rage" or (state.special == "hunger" and state.humanity is not None):
+        yield Control("frenzy", "Frenzy", "frenzy", row="Pools", enabled=awake, pool=True)
+    for label, phrase in _pools(sheet).items():
+        yield Control(phrase, label, phrase, row="Pools", enabled=awake, pool=True)
+
+
+def _worsened(track: str, state: State) -> State:
+    return state.healed(1, False, track).hurt(1, True, track)
+
+
+def _track(name: str, track: Track) -> Iterator[Control]:
+    """A box goes round from empty to superficial to aggravated. The boxes are drawn in the opposite order."""
+    title, marked = name.title(), track.aggravated + track.superficial
+
+    def control(key: str, label: str, does: object, said: str, boxes: range) -> Control:
+        assert callable(does)
+        return Control(f"{name} {key}", label, does, f"{said} {title}", meter=title, boxes=boxes)
+
+    mark, heal = methodcaller("hurt", 1, False, name, True), methodcaller("healed", 1, not track.superficial, name)
+    if track.empty:
+        yield control("mark", "mark superficial", mark, "marks 1 superficial", range(marked, track.boxes))
+    if track.superficial:
+        boxes = range(track.aggravated, marked)
+        yield control("worsen", "make aggravated", partial(_worsened, name), "aggravates 1 box of", boxes)
+    if track.aggravated:
+        clear = methodcaller("healed", 1, True, name)
+        yield control("clear", "clear aggravated", clear, "clears 1 aggravated", range(track.aggravated))
+    kind = "superficial" if track.superficial else "aggravated"
+    yield control("heal", "−", heal, f"clears 1 {kind}", range(0))._replace(enabled=marked > 0, note="clear a box")
+
+
+def _special_dice(name: str, rating: int) -> Iterator[Control]:
+    """A dot sets the rating, and the last one that is filled empties."""
+    title = name.title()
+    for dot in range(MOST_SPECIAL):
+        change = -1 if dot + 1 == rating else dot + 1 - rating
+        said = f"{'gains' if change > 0 else 'loses'} {abs(change)} {title}"
+        does = methodcaller("shifted", name, change)
+        yield Control(f"{name} {dot + 1}", f"set to {rating + change}", does, said, meter=title, boxes=[dot])
+
+
+def _humanity(humanity: int, stains: int, awake: bool) -> Iterator[Control]:
+    stained = range(MOST_HUMANITY - stains, MOST_HUMANITY)
+    stain = Control("stain", "Stain", methodcaller("stained", 1), "gains a Stain", "Humanity")
+    yield stain._replace(enabled=stains < MOST_HUMANITY)
+    if empty := range(humanity, stained.start):
+        yield stain._replace(key="stain box", label="mark a Stain", row="", meter="Humanity", boxes=empty)
+    if stains:
+        clear = methodcaller("stained", -1)
+        yield Control("unstain", "clear a Stain", clear, "loses a Stain", meter="Humanity", boxes=stained)
+    yield Control("remorse", "Remorse", "remorse", row="Humanity", enabled=awake and stains > 0)
+    for label, change, enabled in ("Lose a dot", -1, humanity > 0), ("Gain a dot", 1, humanity < MOST_HUMANITY):
+        said = f"{label.split()[0].lower()}s 1 Humanity"
+        yield Control(
+            f"humanity {change:+}", label, methodcaller("humanised", change), said, "Humanity", enabled=enabled
+        )
 
 
 def _pools(sheet: DarkSheet) -> dict[str, str]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 
-from ...core.blocks import Block, Boxes, Gauge, Pips
+from ...core.blocks import Block, Boxes, Pips, Scale
+from ...core.controls import Control
 from ...core.game import Member, Narrator
 from ...engines.faces import GivenFaces
 from ...engines.roll import walk
@@ -15,7 +16,7 @@ from .controls import controls
 from .fight import Bout, Wound
 from .rolls import ContestRoll
 from .rules import State
-from .rules.state import MOST_SPECIAL
+from .rules.state import MOST_HUMANITY, MOST_SPECIAL
 from .telling import NOTABLE, ContestTelling, PoolTelling
 
 
@@ -25,7 +26,9 @@ def _marked(wound: Wound) -> str:
 
 
 class DarkNarrator(Narrator):
-    def controls(self, member: Member, state: State) -> dict[str, dict[str, str]]:
+    difficulties = tuple(f"diff {number}" for number in range(1, 8))
+
+    def controls(self, member: Member, state: State) -> Iterator[Control]:
         return controls(member.sheet, state)
 
     def status(self, member: Member, state: State) -> list[str]:
@@ -46,8 +49,8 @@ class DarkNarrator(Narrator):
         if state.special:
             meters.append(Pips(state.special.capitalize(), state.special_dice, MOST_SPECIAL, "awful"))
         if state.humanity is not None:
-            meters.append(Gauge("Humanity", state.humanity, 10, "plain"))
-        if state.stains:
+            meters.append(Scale("Humanity", state.humanity, MOST_HUMANITY, "Stains", state.stains))
+        elif state.stains:
             meters.append(Pips("Stains", state.stains, state.stains))
         return meters
 

@@ -166,6 +166,19 @@ class DarkSheet(Sheet):
                 }
         return entries | ({"health": 1} if state.health and self.start(True, {}).health is None else {})
 
+    def carried(self, state: State, before: State, after: State) -> State:
+        merged: State = super().carried(state, before, after)
+        health, willpower = (
+            track and Track(track.boxes).marked(track.aggravated, True).marked(track.superficial)
+            for track in (merged.health, merged.willpower)
+        )
+        return (
+            merged._replace(health=health, willpower=willpower)
+            .shifted(merged.special, 0)
+            .stained(0)
+            ._replace(humanity=merged.humanity and min(10, merged.humanity))
+        )
+
     @property
     def armed(self) -> bool:
         return bool(self.attack)

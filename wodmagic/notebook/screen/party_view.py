@@ -1,4 +1,4 @@
-"""The party's screen: every tracker, live, with buttons that change it and roll its usual pools."""
+"""The party's screen: every tracker, live, with boxes to mark, buttons for its usual rolls, and a log."""
 
 from __future__ import annotations
 
@@ -7,31 +7,40 @@ from typing import Any
 
 from ...api.party import Party
 from ...core import limits
-from ...core.blocks import Block, Button, Buttons, Copy, Entry, Line, Section, Tray, mistake
+from ...core.blocks import Block, Button, Buttons, Copy, Entry, Line, Listing, Roster, Section, Tracker, Tray, mistake
+from ...core.clicks import Click, unexpected
 from ...core.errors import WodmagicError
 from ...core.results import Roll
-from ...engines.faces import Stream, new_seed
-from ...engines.roll import walk
-from ...fights.played import Played
+from ...core.rule import Offer
 from ...render.cards import roll_blocks
 from ...scenes.cast import Character
+from ..chronicle import Chronicle
 from ..live import close_widget
-from ..panel import Panel
+from ..panel import Handlers, Panel
 from ..picking import Picking, picking_handlers
 from ..twin import Twin
+from .sheets import Sheets, typed_in
+
+_MOST_LOGGED = 60
+_RETIRED = "The party was set again after this screen was made. Run `%cast` for the present one."
 
 
 class PartyView:
-    def __init__(self, party: Party, roll: Callable[[str], Any]) -> None:
-        """`roll` takes a phrase that starts with a name."""
-        self.party, self.roll = party, roll
-        self.chosen = 0
+    def __init__(self, chronicle: Chronicle, roll: Callable[[Character, str], Any], seed: Callable[[], int]) -> None:
+        """`roll` takes a phrase without the name."""
+        self.chronicle, self.roll, self.seed = chronicle, roll, seed
+        self.difficulty = ""
+        self.panel = Panel(redraw=self._answered)
+        self.twin = Twin(self._saved, self.panel)
+        self._take_up(chronicle.present())
+        chronicle.watchers.append(self._follow)
+
+    def _take_up(self, party: Party) -> None:
+        self.party = party
         self.last: Roll | None = None
         self.picking: Picking | None = None
-        verbs = ("choose", "undo", "rest", "roll", "do", "spend")
-        handlers = dict.fromkeys(verbs, lambda click: self._act(*str(click).partition(" ")[::2]))
-        self.panel = Panel({**handlers, **picking_handlers(self._picking)}, self._draw)
-        self.twin = Twin(party.blocks, self.panel)
+        self.sheets = Sheets(party.cast, self.panel, self._roll, party.change, pools=True)
+        self.panel.handlers = {verb: self._while_present(each) for verb, each in self._handlers().items()}
         party.cast.listeners.append(self._changed)
         self._draw([])
 
@@ -40,65 +49,81 @@ class PartyView:
 
     def close(self) -> None:
         self.party.cast.listeners.remove(self._changed)
+        self.chronicle.watchers.remove(self._follow)
         self.twin.cancel()
         close_widget(self.panel)
+
+    def _follow(self) -> None:
+        """When its file is loaded in the party's place, the screen goes on with that."""
+        if successor := self.chronicle.successor(self.party):
+            self.party.cast.listeners.remove(self._changed)
+            self._take_up(successor)
+        self._changed()
 
     def _changed(self) -> None:
         self._draw([])
         self.twin.update()
 
-    @property
-    def character(self) -> Character:
-        return list(self.party.values())[self.chosen]
-
-    def _controls(self) -> dict[str, Any]:
-        member = self.character.member
-        return dict(member.game.narrator.controls(member, self.character.state))
+    def _answered(self, errors: list[Block]) -> None:
+        self._draw(errors)
+        self.twin.update()
 
     # Clicks
 
-    def _picking(self, _click: Any) -> Any:
-        return self.picking, self.last.referee.offers(self.last) if self.last else []
+    def _handlers(self) -> Handlers:
+        return {
+            **self.sheets.handlers(),
+            **picking_handlers(self._picking),
+            "spend": self._spend,
+            "roll": self._roll_typed,
+            "difficulty": self._set_difficulty,
+            "rest": self._rest,
+            "undo": self._undo,
+            "load": lambda _: self.chronicle.load_autosaved(self.party),
+            "replace": lambda _: self.chronicle.replace_autosaved(self.party),
+        }
 
-    def _act(self, verb: str, word: str) -> None:
-        cast = self.party.cast
-        if cast.retired:
-            raise WodmagicError("The party was set again after this screen was made. Run `%cast` for the present one.")
-        if verb == "choose":
-            self.chosen = min(int(word), len(cast) - 1)
-        elif verb == "undo":
-            self.last = None
-            self.party.undo()
-        elif verb == "rest" and word in self.party.scene.game.interludes:
-            self._rest(word)
-        elif verb == "roll":
-            self._roll(self.panel.typed.get("phrase", "")[: limits.PHRASE])
-            self.panel.clear("phrase")
-        elif verb == "do":
-            control = next((row[word] for row in self._controls().values() if word in row), None)
-            if callable(control):
-                cast.change([(self.character.place, control)])
-            elif control:
-                self._roll(control)
-        elif self.last and self.picking and verb == "spend":
-            self._took(self.last.reroll(self.picking.picked))
+    def _while_present(self, handler: Callable[[Click], object]) -> Callable[[Click], object]:
+        def handle(click: Click) -> object:
+            if self.party.cast.retired:
+                raise WodmagicError(_RETIRED)
+            return handler(click)
 
-    def _roll(self, phrase: str) -> None:
-        if not phrase.strip():
-            raise WodmagicError("Type what to roll first, without the name.")
-        result = self.roll(f"{self.character.name} {phrase}")
+        return handle
+
+    def _undo(self, _click: Click) -> None:
+        self.last = None
+        self.party.undo()
+
+    def _rest(self, click: Click) -> None:
+        self.last = None
+        self.party.rest(click.one_of(self.party.scene.game.interludes), self.seed())
+
+    def _set_difficulty(self, click: Click) -> None:
+        chosen = click.one_of(self.party.scene.game.narrator.difficulties)
+        self.difficulty = "" if chosen == self.difficulty else chosen
+
+    def _roll_typed(self, click: Click) -> None:
+        who = self.sheets.choose(click)
+        self._roll(who, typed_in(self.panel, "phrase", "takes 1d6")[: limits.PHRASE], False)
+        self.panel.clear("phrase")
+
+    def _roll(self, who: Character, phrase: str, pool: bool) -> None:
+        result = self.roll(who, f"{phrase} {self.difficulty}".strip() if pool else phrase)
         self._took(result if isinstance(result, Roll) else result[-1])
 
     def _took(self, roll: Roll) -> None:
         self.last, self.picking = roll, Picking(roll.path)
 
-    def _rest(self, name: str) -> None:
-        cast, faces = self.party.cast, Stream(new_seed())
-        routine = self.party.scene.game.interludes[name](cast.members)
-        played = Played(routine, cast.states, None, lambda step: walk(step, faces))
-        played.run(routine.start())
-        self.last = None
-        self.party.move_on(played.states)
+    def _picking(self, _click: Click) -> tuple[Picking, list[Offer]]:
+        if not (self.last and self.picking):
+            raise unexpected()
+        return self.picking, self.last.referee.offers(self.last)
+
+    def _spend(self, click: Click) -> None:
+        picked = self._picking(click)[0].picked
+        assert self.last
+        self._took(self.last.reroll(picked))
 
     # Display
 
@@ -107,24 +132,49 @@ class PartyView:
             return []
         roll, offers = self.last, self.last.referee.offers(self.last)
         picture = self.picking.dressed(roll.telling.picture(roll.path), offers)
-        return [Section([*roll_blocks(roll, picture, live=True), *self.picking.controls(offers)])]
+        card = [each for each in roll_blocks(roll, picture, live=True) if not isinstance(each, Tracker)]
+        return [Section([*card, *self.picking.controls(offers)])]
+
+    def _tools(self, who: Character) -> Tray:
+        rows = self.sheets.rows(who)
+        narrator = who.member.game.narrator
+        if any(each.pool for each in narrator.controls(who.member, who.state)):
+            levels = [
+                Button(each.split()[-1], Click("difficulty", None, each), pressed=each == self.difficulty)
+                for each in narrator.difficulties
+            ]
+            rows["Difficulty"] = Buttons(levels, "Difficulty")
+        phrase = Entry("phrase", "a phrase, without the name")
+        return Tray([*rows.values(), Buttons([Button("Roll", Click("roll", who.place))], "Any roll", [phrase])])
+
+    def _warnings(self) -> list[Block]:
+        party = self.party
+        if party.cast.retired:
+            return [Line(_RETIRED, "quiet")]
+        blocks: list[Block] = [Line(each, "quiet") for each in self.chronicle.unkept()]
+        if party.file.trouble:
+            blocks.append(mistake(party.file.trouble))
+        if party.file.paused:
+            load, replace = Button("Load the file", Click("load"), main=True), Button("Replace it", Click("replace"))
+            blocks.append(Buttons([load, replace]))
+        return blocks
+
+    def _log(self) -> list[Block]:
+        rows = [[str(number), each.text] for number, each in enumerate(self.party.changes(), 1)]
+        return [Section([Listing([], rows[::-1][:_MOST_LOGGED])], "The log", folded=True)] if rows else []
+
+    def _saved(self) -> list[Block]:
+        return [*self.party.blocks(), *self._log()]
 
     def _draw(self, errors: list[Block]) -> None:
-        party = self.party
-        title, *rest = party.blocks()
-        trackers = [
-            each._replace(action=f"choose {at}", picked=at == self.chosen) for at, each in enumerate(rest[: len(party)])
-        ]
-        rows = [
-            Buttons([Button(label, f"do {label}") for label in row], name)
-            for name, row in self._controls().items()
-            if row
-        ]
-        rows.append(Buttons([Button("Roll", "roll")], "Any roll", Entry("phrase", "a phrase, without the name")))
-        rests = [Button(name.capitalize(), f"rest {name}") for name in party.scene.game.interludes]
-        errors = [*errors, *([mistake(party.trouble)] if party.trouble else [])]
-        blocks = [title, *trackers, Buttons([Button("Undo", "undo", len(party.earlier) > 1), *rests])]
-        blocks += [Tray([Line(self.character.name, "lead"), *rows]), *errors, *self._card(), *rest[len(party) :]]
-        self.panel.show(
-            [*blocks, Section([Copy(party.text)], "As lines to copy and change", folded=True)], errors or self._card()
-        )
+        party, changes = self.party, self.party.changes()
+        title, roster, *notes = party.blocks()
+        who = list(party.values())[self.sheets.chosen or 0]
+        pairs = zip(party.values(), roster.trackers, strict=True)
+        roster = Roster([self.sheets.dressed(each, tracker, each is who) for each, tracker in pairs])
+        rests = [Button(name.capitalize(), Click("rest", None, name)) for name in party.scene.game.interludes]
+        last = Line(f"Last: {changes[-1].text}" if changes else "Click a box to mark it, or a name to roll.", "quiet")
+        blocks = [title, Buttons([Button("Undo", Click("undo"), bool(changes)), *rests]), roster, last]
+        blocks += [*self._warnings(), self._tools(who), *errors, *self._card(), *notes, *self._log()]
+        blocks.append(Section([Copy(party.text)], "As lines to copy and change", folded=True))
+        self.panel.show(blocks, errors or self._card() or [last])

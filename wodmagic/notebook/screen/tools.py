@@ -1,72 +1,94 @@
-"""The game master's tools, for the chosen creature: its action and target, damage, conditions, and newcomers."""
+"""The game master's tools in a scene: a creature's actions and targets, its conditions, initiative, and newcomers."""
 
 from __future__ import annotations
 
-from ...core import limits
+import re
+
 from ...core.blocks import Block, Button, Buttons, Entry, Line, Tray
-from ...core.errors import WodmagicError
-from ...core.game import Member
+from ...core.clicks import Click
+from ...core.errors import WodmagicError, in_words
+from ...fights.fight import Fight
 from ...scenes import hand
+from ...scenes.cast import Character
 from ...scenes.play import Playthrough
+from ...scenes.record import Alteration
+from ...scenes.scene import SceneStep
 from ...syntax.encounter import read_cast_line
-from ...syntax.phrase import Scope, read_phrases
-from ..panel import Panel
+from ...syntax.phrase import read_phrases
+from ..panel import Handlers, Panel
+from ..speaking import phrase_for
+from .sheets import Sheets, typed_in
+
+_MOST_TYPED = 12  # boxes for initiative
 
 
 class Tools:
     def __init__(self, play: Playthrough, panel: Panel) -> None:
         self.play, self.panel = play, panel
-        self.chosen: int | None = None  # by a click, until the next move
+        self.sheets = Sheets(play.cast, panel, self._roll, self._change, pools=False)
 
     def subject(self, current: int | None) -> int | None:
-        return self.chosen if self.chosen is not None and self.chosen < len(self.play.cast) else current
+        chosen = self.sheets.chosen
+        return chosen if chosen is not None and chosen < len(self.play.cast) else current
 
     # Clicks
 
-    def act(self, action: str) -> None:
-        verb, *words = action.split(" ", 2)
-        if verb == "add":
-            hand.reinforce(self.play, self._newcomers())
-            self.panel.clear("newcomers")
-            return
-        place, word = self._place(words[0] if words else ""), "".join(words[1:])
-        self.chosen = place
-        if verb in ("takes", "heals"):
-            self._apply(verb, place)
-        elif verb == "aim":
-            hand.aim(self.play, place, self._place(word) if word else None)
-        elif verb == "order":
-            hand.order(self.play, place, int(word) if word else None)
-        elif verb == "toggle":
-            hand.toggle(self.play, place, word)
+    def handlers(self) -> Handlers:
+        play = self.play
 
-    def _place(self, word: str) -> int:
-        if int(word) >= len(self.play.cast):
-            raise WodmagicError("That character is no longer in the scene.")
-        return int(word)
+        def place(click: Click) -> int:
+            return self.sheets.choose(click).place
 
-    def _typed(self, entry: str, example: str) -> str:
-        typed = self.panel.typed.get(entry, "").strip()
-        if not typed or len(typed) > limits.PHRASE:
-            raise WodmagicError(f"Type in the box first, such as `{example}`.")
-        return typed
+        def other(click: Click) -> int:
+            return Click("", click.number()).place(len(play.cast))
 
-    def _amount_example(self) -> str:
-        return next((rule.example.split(" ", 2)[2] for rule in self.play.scene.game.effects), "3")
+        return {
+            **self.sheets.handlers(),
+            "aim": lambda click: hand.aim(play, place(click), other(click) if click.argument else None),
+            "order": lambda click: hand.order(play, place(click), click.number() if click.argument else None),
+            "target": lambda click: hand.direct(play, place(click), other(click)),
+            "toggle": lambda click: hand.toggle(play, place(click), click.argument),
+            "leave": lambda click: hand.remove(play, place(click)),
+            "initiative": self._set_initiative,
+            "add": self._reinforce,
+        }
 
-    def _apply(self, verb: str, place: int) -> None:
-        text = f"{self.play.scene.members[place].name} {verb} {self._typed('amount', self._amount_example())}"
-        phrase, *more = read_phrases(text, Scope().add(self.play.cast.values()))
-        if more or phrase.slots or phrase.times or phrase.dice:
+    def _roll(self, who: Character, words: str, _pool: bool) -> None:
+        phrase, *more = read_phrases(*phrase_for(who, words))
+        if more or phrase.slots or phrase.times or phrase.dice or any(phrase.actors[1:]):
             raise WodmagicError("Give one amount: a number or dice, and the kind of damage.")
-        hand.apply(self.play, text, place, phrase.draft.builder()(()))
-        self.panel.clear("amount")
+        if phrase.caption.label or phrase.caption.ignored:
+            unread = phrase.caption.label or phrase.caption.ignored[0]
+            raise WodmagicError(f"`{unread}` is not understood. Give a number or dice, and the kind of damage.")
+        hand.apply(self.play, who.place, phrase.rule())
 
-    def _newcomers(self) -> list[Member]:
-        scene = self.play.scene
-        return read_cast_line(
-            self._typed("newcomers", self._newcomer_example()), scene.game, scene.options, scene.members
-        )
+    def _change(self, place: int, alteration: Alteration, text: str) -> None:
+        hand.change(self.play, place, alteration, text)
+
+    def typed_totals(self) -> dict[int, int]:
+        totals = {}
+        for place, name in enumerate(self.play.cast):
+            if typed := self.panel.typed.get(f"total {place}", "").strip().replace("−", "-"):
+                if not re.fullmatch("[-+]?[0-9]{1,4}", typed):
+                    raise WodmagicError(f"{name}'s initiative is the total that was rolled, such as `17`.")
+                totals[place] = int(typed)
+        return totals
+
+    def _set_initiative(self, _click: Click) -> None:
+        if not self.take_totals():
+            raise WodmagicError("Type a total beside a name first, such as `17`.")
+
+    def take_totals(self) -> bool:
+        if totals := self.typed_totals():
+            hand.set_initiative(self.play, totals)
+        for place in totals:
+            self.panel.clear(f"total {place}")
+        return bool(totals)
+
+    def _reinforce(self, _click: Click) -> None:
+        scene, typed = self.play.scene, typed_in(self.panel, "newcomers", self._newcomer_example())
+        hand.reinforce(self.play, read_cast_line(typed, scene.game, scene.options, scene.members))
+        self.panel.clear("newcomers")
 
     def _newcomer_example(self) -> str:
         return next((f"{each.group} x2" for each in reversed(self.play.scene.members) if not each.pc), "Guard x2: ...")
@@ -74,41 +96,78 @@ class Tools:
     # Display
 
     def blocks(self, place: int | None) -> list[Block]:
-        if not self.play.cast:
+        play, step = self.play, self.play.coming_fight()
+        if not play.cast:
             return []
-        rows: list[Block] = [Line("Click a character to give it damage or healing, or to direct it.", "quiet")]
+        rows: list[Block] = [Line("Click a name to give damage or healing, or a box to mark it.", "quiet")]
         if place is not None:
-            amount = Entry("amount", f"such as 1d6+2 or {self._amount_example()}")
-            rows = [Line(self.play.scene.members[place].name, "lead"), *self._directions(place)]
-            rows.append(
-                Buttons([Button("Damage", f"takes {place}"), Button("Heal", f"heals {place}")], "Amount", amount)
-            )
-        if self.play.coming_fight():
-            rows.append(Buttons([Button("Add", "add")], "Reinforce", Entry("newcomers", self._newcomer_example())))
-        return [Tray(rows)]
+            who = list(play.cast.values())[place]
+            rows = list(self.sheets.rows(who).values())
+            if step and step.fight and place in step.who and step.who.index(place) not in step.fight.gone:
+                rows += self._directions(step, step.fight, who)
+        trays = [Tray(rows)]
+        if step and step.fight:
+            newcomers = Entry("newcomers", self._newcomer_example())
+            rows = [
+                *self._initiative(step, step.fight, place),
+                Buttons([Button("Add", Click("add"))], "Reinforce", [newcomers]),
+            ]
+            trays.append(Tray(rows))
+        return list(trays)
 
-    def _directions(self, place: int) -> list[Block]:
-        step, now = self.play.coming_fight(), self.play.now()
-        if not (step and step.fight and place in step.who and now.states[place].standing):
+    def _initiative(self, step: SceneStep, fight: Fight, chosen: int | None) -> list[Block]:
+        """A box for everyone, or in a crowd for the PCs and the chosen one."""
+        if not fight.initiative():
             return []
-        fight, fighter, rows = step.fight, step.who.index(place), []
-        actions = hand.choices(self.play, place)
-        if len(actions) > 1:
-            rows.append(_one_of("Action", f"order {place}", actions, dict(now.orders).get(fighter)))
-        foes = {
-            step.who[foe]: fight.members[foe].name for foe in fight.foes(fighter) if now.states[step.who[foe]].standing
-        }
-        if len(foes) > 1:
-            aim = dict(now.aims).get(fighter)
-            rows.append(_one_of("Target", f"aim {place}", foes, None if aim is None else step.who[aim]))
-        has = fight.conditions_of(now.states[place])
+        totals, members = dict(self.play.now().totals), self.play.scene.members
+        present = [(fighter, place) for fighter, place in enumerate(step.who) if fighter not in fight.gone]
+        if len(present) > _MOST_TYPED:
+            present = [(fighter, place) for fighter, place in present if members[place].pc or place == chosen]
+        boxes = [Entry(f"total {at}", str(totals.get(fighter, "roll")), members[at].name) for fighter, at in present]
+        return [Buttons([Button("Set", Click("initiative"))], "Initiative", boxes)]
+
+    def _directions(self, step: SceneStep, fight: Fight, who: Character) -> list[Block]:
+        if not who.standing:
+            return []
+        place, has = who.place, fight.conditions_of(who.state)
+        rows = self._actions(step, fight, who)
         if names := dict.fromkeys((*fight.conditions, *has)):
+            buttons = [Button(name, Click("toggle", place, name), pressed=name in has) for name in names]
+            rows.append(Buttons(buttons, "Condition"))
+        return [*rows, Buttons([Button("Leaves the fight", Click("leave", place))], "Flees")]
+
+    def _actions(self, step: SceneStep, fight: Fight, who: Character) -> list[Block]:
+        place, fighter, now = who.place, step.who.index(who.place), self.play.now()
+        actions, orders = hand.choices(self.play, place), now.ordered().get(fighter, ())
+        names, rows = [member.name for member in fight.members], list[Block]()
+        if actions or orders:
+            chosen = [order.action for order in orders]
+            buttons = [
+                Button(each.name, Click("order", place, str(number)), pressed=number in chosen)
+                for number, each in actions.items()
+            ]
+            rows.append(Buttons([*buttons, Button("Clear", Click("order", place), bool(orders))], "Action"))
+        last = actions.get(orders[-1].action) if orders else None
+        if last and last.aimed:
+            living = [
+                each for each in (*fight.foes(fighter), *fight.allies(fighter)) if not now.states[step.who[each]].dead
+            ]
+            buttons = [
+                Button(names[each], Click("target", place, str(step.who[each])), pressed=each in orders[-1].targets)
+                for each in living
+            ]
+            rows.append(Buttons(buttons, "Targets" if last.several else "Target"))
+        elif not orders and len(foes := [foe for foe in fight.foes(fighter) if now.states[step.who[foe]].standing]) > 1:
+            aim = dict(now.aims).get(fighter)
+            buttons = [Button(names[foe], Click("aim", place, str(step.who[foe])), pressed=foe == aim) for foe in foes]
             rows.append(
-                Buttons([Button(name, f"toggle {place} {name}", pressed=name in has) for name in names], "Condition")
+                Buttons([Button("By the tactic", Click("aim", place), pressed=aim not in foes), *buttons], "Goes for")
             )
-        return list(rows)
-
-
-def _one_of(label: str, verb: str, names: dict[int, str], picked: int | None) -> Buttons:
-    buttons = [Button(name, f"{verb} {number}", pressed=number == picked) for number, name in names.items()]
-    return Buttons([Button("By the tactic", verb, pressed=picked not in names), *buttons], label)
+        if orders:
+            plan = [
+                (actions[each.action].name if each.action in actions else "an action that it cannot pay for")
+                + (f" on {in_words([names[at] for at in each.targets])}" if each.targets else "")
+                for each in orders
+            ]
+            rows.append(Line(f"{who.name}'s next turn is only this: {', then '.join(plan)}.", "quiet"))
+        return rows

@@ -1,124 +1,170 @@
-"""The screen as a whole: the turn order, the moves, the latest dice, the log, and the forecast below."""
+"""The screen as a whole: the moves, the turn order, the latest dice, the tools, and the log."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
-
-import ipywidgets as widgets
+from typing import Protocol
 
 from ...api.encounters import Encounter
-from ...core.blocks import Block, Button, Buttons, Copy, Entry, Line, Section, Title
-from ...core.clicks import Click
+from ...core.blocks import Block, Button, Buttons, Copy, Entry, Line, Roster, Section, Title, Tracker, Window, mistake
+from ...core.clicks import Click, unexpected
 from ...core.errors import WodmagicError
+from ...core.rule import Offer
 from ...engines.faces import new_seed
 from ...fights.played import Report
 from ...scenes.play import Playthrough
 from ...scenes.story import story, turn_order
 from ..live import close_widget
-from ..panel import Panel
+from ..panel import Handlers, Panel
 from ..picking import Picking, picking_handlers
 from ..twin import Twin
+from .forecast_view import ForecastView
+from .keeping import Keeper
 from .tools import Tools
-from .what_if import WhatIf
+
+
+class Host(Protocol):
+    """What the notebook does for a screen."""
+
+    def stage(self, encounter: Encounter) -> Playthrough:
+        """Make a changed encounter ready to play."""
+
+    def played(self, encounter: Encounter, play: Playthrough, by_hand: bool) -> str:
+        """Take note that the scene has changed. It returns any trouble in saving it."""
 
 
 class EncounterView:
-    def __init__(self, encounter: Encounter, record: Callable[[list[dict[str, Any]]], None], play: Playthrough) -> None:
-        self.encounter = encounter
-        verbs = "next round end undo replay fresh keep forecast add choose takes heals aim order toggle".split()
-        handlers = dict.fromkeys(verbs, lambda click: self._act(str(click)))
-        self.panel = Panel({**handlers, **picking_handlers(self._picking), "spend": self._spend}, self._answered)
-        self.twin = Twin(self._saved, self.panel)
-        self.what_if = WhatIf(encounter, self.twin)
-        self.play = play
-        self.play.on_move = record
-        self.tools = Tools(self.play, self.panel)
-        self.moves, self._acting = 0, False
-        self._moved()
-        self.box = widgets.VBox([self.panel, *self.what_if.rows, self.what_if.panel]).add_class("wod-box")
+    def __init__(self, encounter: Encounter, play: Playthrough, host: Host) -> None:
+        self.host = host
+        self.panel = Panel(redraw=self._answered)
+        self.twin = Twin(lambda: self._table(live=False), self.panel)
+        self.forecast = ForecastView(encounter, play=self._play_variant)
+        self.replaced: list[tuple[Encounter, Playthrough]] = []  # by tuned fights, for Undo
+        self.trouble, self._clicking = "", False
+        self._take_up(encounter, play)
+
+    def _take_up(self, encounter: Encounter, play: Playthrough) -> None:
+        self.encounter, self.play = encounter, play
+        self.tools, self.keeper = Tools(play, self.panel), Keeper(encounter.loan, play)
+        self.panel.handlers = {verb: self._quietly(each) for verb, each in self._handlers().items()}
         encounter.cast.listeners.append(self._cast_changed)
+        self._moved()
         self._draw([])
 
+    def _switch_to(self, encounter: Encounter, play: Playthrough) -> None:
+        self.encounter.cast.listeners.remove(self._cast_changed)
+        self._take_up(encounter, play)
+        self.trouble = self.host.played(encounter, play, True)
+        self.twin.update()
+
+    def _play_variant(self, variant: Encounter) -> None:
+        self.replaced.append((self.encounter, self.play))
+        self._switch_to(variant, self.host.stage(variant))
+
     def show(self) -> None:
-        self.twin.show(self.box)
+        self.twin.show(self.panel)
+        self.forecast.show()
 
     def close(self) -> None:
         self.encounter.cast.listeners.remove(self._cast_changed)
         self.twin.cancel()
-        close_widget(self.box)
+        close_widget(self.panel)
+        self.forecast.close()
 
     def _moved(self) -> None:
-        self.moves += 1
         self.pickings: dict[int, Picking] = {}
         self.outlook: list[Block] = []
 
     def _cast_changed(self) -> None:
-        if not self._acting:
-            self.outlook = []
+        if not self._clicking:
+            self.outlook, self.trouble = [], self.host.played(self.encounter, self.play, False)
             self._draw([])
             self.twin.update()
 
     # Clicks
 
+    def _handlers(self) -> Handlers:
+        play = self.play
+        return {
+            "next": self._onward(self._next),
+            "pass": self._onward(lambda: self._next(idle=True)),
+            "round": self._onward(play.next_round, faces=False),
+            "end": self._onward(play.to_the_end, faces=False),
+            "undo": self._undo,
+            "replay": lambda _: play.restart(play.seed or 0),
+            "fresh": lambda _: play.restart(new_seed()),
+            "players": lambda _: setattr(play, "players", not play.players),
+            "forecast": self._forecast,
+            "spend": lambda click: play.spend(click.number(), self._picking(click)[0].picked),
+            **picking_handlers(self._picking),
+            **self.tools.handlers(),
+            **self.keeper.handlers(),
+        }
+
+    def _quietly(self, handler: Callable[[Click], object]) -> Callable[[Click], None]:
+        """The screen is drawn once, after all the moves that a click makes."""
+
+        def handle(click: Click) -> None:
+            moment, self._clicking = self.play.moment, True
+            try:
+                handler(click)
+            finally:
+                self._clicking = False
+                if self.play.moment is not moment:
+                    self._moved()
+
+        return handle
+
     def _answered(self, errors: list[Block]) -> None:
+        self.trouble = self.host.played(self.encounter, self.play, True)
         self._draw(errors)
         self.twin.update()
 
-    def _next(self) -> None:
+    def _faces(self) -> list[int]:
         typed = self.panel.typed.get("faces", "").strip()
         if not re.fullmatch(r"[0-9]{0,7}([ ,;]+[0-9]{1,7})*[ ,;]*", typed):
             raise WodmagicError("Faces are whole numbers, in the order thrown, as in `17 6 4`.")
-        if typed:
-            self.play.next_with(map(int, re.findall("[0-9]+", typed)))
+        return [int(face) for face in re.findall("[0-9]+", typed)]
+
+    def _onward(self, move: Callable[[], None], faces: bool = True) -> Callable[[Click], None]:
+        def handle(_click: Click) -> None:
+            if self._faces() and not faces:
+                raise WodmagicError("The faces that you typed are for one move. Press the first button, or clear them.")
+            with self.play.as_one_move():
+                self.tools.take_totals()
+                move()
+            self.tools.sheets.chosen = None
+
+        return handle
+
+    def _next(self, idle: bool = False) -> None:
+        if faces := self._faces():
+            self.play.next_with(faces, idle)
             self.panel.clear("faces")
         else:
-            self.play.next()
+            self.play.next(idle)
 
-    def _act(self, action: str) -> None:
-        play = self.play
-        moves: dict[str, Callable[[], None]] = {
-            "next": self._next,
-            "round": play.next_round,
-            "end": play.to_the_end,
-            "undo": play.take_back,
-            "replay": lambda: play.restart(play.seed or 0),
-            "fresh": lambda: play.restart(new_seed()),
-        }
-        if action in ("round", "end") and self.panel.typed.get("faces", "").strip():
-            raise WodmagicError("The faces that you typed are for one move. Press the first button, or clear them.")
-        if action == "keep":
-            play.keep()
-            if self.encounter.loan and self.encounter.loan.party.trouble:
-                raise WodmagicError(self.encounter.loan.party.trouble)
-        elif action == "forecast":
-            self.outlook = [] if self.outlook else self.what_if.from_here(play)
+    def _undo(self, _click: Click) -> None:
+        if self.play.earlier or not self.replaced:
+            self.play.take_back()
         else:
-            depth = len(play.earlier)
-            try:
-                if action in moves:
-                    moves[action]()
-                    self.tools.chosen = None
-                else:
-                    self.tools.act(action)
-            finally:
-                if len(play.earlier) != depth:
-                    self._moved()
+            self._switch_to(*self.replaced.pop())
 
-    def _picking(self, click: Click) -> tuple[Picking, Any]:
+    def _forecast(self, _click: Click) -> None:
+        self.outlook = [] if self.outlook else self.encounter.blocks_from_here(self.play.scene, self.play.now())
+
+    def _picking(self, click: Click) -> tuple[Picking, list[Offer]]:
+        """Of several rolls, only one has dice picked."""
         index = click.number()
+        if index not in self.pickings:
+            raise unexpected()
         self.pickings = {index: self.pickings[index]}
         return self.pickings[index], self.play.offers(self.play.moment.reports[index])
-
-    def _spend(self, click: Click) -> None:
-        self.play.spend(click.number(), self._picking(click)[0].picked)
-        self._moved()
 
     # Display
 
     def _dressed(self, index: int, report: Report) -> Sequence[Block]:
-        """Of several rolls, only the one whose dice are picked has the buttons."""
         offers = self.play.offers(report)
         if not (offers and report.path):
             return report.blocks
@@ -126,28 +172,37 @@ class EncounterView:
         wanted = picking.picked or picking.nothing_helps or len(self.play.moment.reports) == 1
         return [*picking.dressed(report.blocks, offers), *(picking.controls(offers) if wanted else ())]
 
-    def _buttons(self) -> list[Block]:
+    def _has_turns(self) -> bool:
+        step = self.play.step
+        return bool(step and step.fight and step.fight.initiative())
+
+    def _forward(self) -> list[Button]:
+        """The same buttons stand in the same places all through a fight. Only the first changes its job."""
         play, step = self.play, self.play.step
-        fight = step and step.fight
-        turns = bool(fight and fight.initiative())
-        first = "Next round" if fight else "Next step"
-        if turns:
-            first = "Next turn" if play.now().pause else "Roll initiative"
-        forward = [Button(first, "next", main=True), *([Button("Next round", "round")] if turns else [])]
-        forward.append(Button("To the end", "end"))
-        others = [
-            Button("Undo", "undo", bool(play.earlier)),
-            Button("Replay", "replay", play.moment.before is not None or play.moment.drawn > 0),
-            Button("New dice", "fresh"),
-            Button("Forecast from here", "forecast", bool(step), pressed=bool(self.outlook)),
-        ]
-        if not play.scene.steps:
-            del others[1:]
-        if loan := self.encounter.loan:
-            kept = loan.is_kept(play.cast)
-            others.append(Button("Kept" if kept else "Keep", "keep", not kept, main=not (step or kept)))
+        going, end = play.up_next() is not None, Button("To the end", Click("end"), bool(step))
+        if not self._has_turns():
+            first = Button("Next round" if step and step.fight else "Next step", Click("next"), bool(step), main=True)
+            return [first, *([Button("End round", Click("pass"), going)] if step and step.fight else []), end]
+        first = Button("Next turn" if play.now().pause else "Roll initiative", Click("next"))
+        second = Button("End turn", Click("pass"), going and play.up_next() not in play.now().ordered())
+        if play.waits_for_a_player():
+            first, second = second, first._replace(label="Play it")
+        return [first._replace(main=True), second, Button("Next round", Click("round")), end]
+
+    def _buttons(self) -> list[Block]:
+        play = self.play
+        others = [Button("Undo", Click("undo"), bool(play.earlier or self.replaced))]
+        if play.scene.steps:
+            others += [
+                Button("Replay", Click("replay"), play.moment.before is not None or play.moment.drawn > 0),
+                Button("New dice", Click("fresh")),
+                Button("Forecast from here", Click("forecast"), bool(play.step), pressed=bool(self.outlook)),
+            ]
+        others += self.keeper.buttons()
+        if self._has_turns():
+            others.append(Button("Players play their own turns", Click("players"), pressed=play.players, switch=True))
         faces = Entry("faces", "Faces from the table, if any")
-        return [*([Buttons(forward, entry=faces)] if step else []), Buttons(others)]
+        return [*([Buttons(self._forward(), entries=[faces])] if play.scene.steps else []), Buttons(others)]
 
     def _where(self) -> str:
         step, pause = self.play.step, self.play.now().pause
@@ -159,38 +214,52 @@ class EncounterView:
             )
         return f"Next: {step.key}"
 
-    def _table(self, live: bool, errors: Sequence[Block] = ()) -> list[Block]:
-        play, scene, now = self.play, self.play.scene, self.play.now()
-        places, current = turn_order(scene, now)
-        chosen = self.tools.subject(current)
-        blocks: list[Block] = [
-            Title(scene.title or "Encounter", " · ".join(filter(None, [self._where(), f"seed {play.seed}"])))
-        ]
-        for at in places:
-            tracker = scene.members[at].tracker(now.states[at], at == current)
-            if now.pause and play.step and at not in play.step.who:
-                tracker = tracker._replace(note=f"{tracker.note} · elsewhere")
-            blocks.append(tracker._replace(action=f"choose {at}", picked=at == chosen))
-        moments = play.moments()
-        blocks += [*self._buttons(), *errors, *story(moments[-1:], self._dressed if live else None)]
+    def _tracker(self, place: int, current: bool) -> Tracker:
+        member, step, now = self.play.scene.members[place], self.play.step, self.play.now()
+        tracker = member.tracker(now.states[place], current)
+        side, *notes = tracker.note.split(" · ")
+        side = ", ".join([side, *member.game.narrator.defences(member, now.states[place])[:1]])
+        fighter = step.who.index(place) if step and step.fight and place in step.who else None
+        if step and step.fight and fighter in step.fight.gone:
+            notes.append("has left")
+        elif now.pause and fighter is None:
+            notes.append("elsewhere")
+        totals: dict[int | None, int] = dict(now.totals)
+        badge = str(totals.get(fighter, "–")) if totals else ""
+        return tracker._replace(note=" · ".join([side, *notes]), badge=badge)
+
+    def _latest(self, live: bool, errors: Sequence[Block]) -> list[Block]:
+        play = self.play
+        blocks = [*errors, *story(play.moments()[-1:], self._dressed if live else None)]
         if live and len(play.moment.reports) > 1 and any(map(play.offers, play.moment.reports)):
             blocks.append(Line("Click a PC's dice to reroll them.", "quiet"))
+        return blocks
+
+    def _table(self, live: bool, errors: Sequence[Block] = ()) -> list[Block]:
+        play, scene = self.play, self.play.scene
+        places, current = turn_order(scene, play.now())
+        chosen, cast = self.tools.subject(current), list(play.cast.values())
+        trackers = [self._tracker(at, at == current) for at in places]
+        if live:
+            trackers = [
+                self.tools.sheets.dressed(cast[at], each, at == chosen)
+                for at, each in zip(places, trackers, strict=True)
+            ]
+        title = Title(scene.title or "Encounter", " · ".join(filter(None, [self._where(), f"seed {play.seed}"])))
+        blocks: list[Block] = [title, *self._buttons()]
+        latest = self._latest(live, errors)
+        if live and self._has_turns():
+            hint = "Type the players' initiative below if they roll their own, and press Roll initiative."
+            blocks += [Window(latest or [Line(hint, "quiet")]), Roster(trackers)]
+        else:
+            blocks += [Roster(trackers), *latest]
         blocks += self.tools.blocks(chosen) if live else []
-        if loan := self.encounter.loan:
-            kept = (
-                "The party has kept this."
-                if loan.is_kept(play.cast)
-                else "The party is unchanged until you press Keep."
-            )
-            blocks.append(Line(kept, "quiet"))
-        if moments[:-1]:
-            blocks.append(Section(story(moments[:-1]), "The log", folded=True))
+        blocks += [*self.keeper.blocks(), *([mistake(self.trouble)] if self.trouble else [])]
+        if earlier := play.moments()[:-1]:
+            blocks.append(Section(story(earlier), "The log", folded=True))
         if live and scene.members:
             blocks.append(Section([Copy(scene.cast_text)], "The cast, as lines to copy and change", folded=True))
         return blocks + self.outlook
-
-    def _saved(self) -> list[Block]:
-        return [*self._table(False), *([Section(self.what_if.blocks)] if self.what_if.blocks else [])]
 
     def _draw(self, errors: list[Block]) -> None:
         last = [Line(report.text) for report in self.play.moment.reports]

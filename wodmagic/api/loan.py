@@ -1,0 +1,180 @@
+"""What joins a scene to the party. The scene reads the party's record, and Keep adds the scene's moves to it."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from ..core.blocks import plural
+from ..core.errors import WodmagicError, in_words
+from ..core.game import Member
+from ..core.sheet import State
+from ..scenes.cast import Cast, Character
+from ..scenes.play import Playthrough
+from ..scenes.record import Edit, States, replayed, tick
+from ..syntax.saved import KeptScene, group_of
+from .party import Keeping, Party
+
+
+def checksum(*parts: object) -> str:
+    return f"{zlib.crc32(repr(parts).encode()):08x}"
+
+
+def settled(member: Member, state: State) -> State:
+    """Through its cast line, which holds nothing that ends with a fight."""
+    start: State = group_of(member, state).members(member.options)[0].start
+    return start
+
+
+def _shape(value: object) -> object:
+    """How many of each thing a state counts. A sheet may have gained spells or actions since its fight was saved."""
+    if hasattr(value, "_fields") and isinstance(value, tuple):
+        return [shape for each in value if (shape := _shape(each))]
+    return isinstance(value, tuple) and all(type(each) is int for each in value) and len(value)
+
+
+class Loan:
+    """Those of the party who are in a scene. `copies` have entries of their own there, and are not kept."""
+
+    def __init__(
+        self, party: Party, cast: Cast, names: Sequence[str], copies: Sequence[str], name: str, key: str
+    ) -> None:
+        self.party, self.cast = party, cast
+        self.names = [each for each in names if _shape(party[each].member.start) == _shape(cast[each].state)]
+        self.copies = [each for each in (*names, *copies) if each not in self.names]
+        self.name, self.key = name, key
+        self.when = tick()
+        self.refusal = ""  # why it can never be kept
+        self.repeats = any(each.name == name and each.key != key for each in party.kept_scenes())
+        self._places = {party[each].place: cast[each].place for each in self.names}
+        self._copies = {party[each].place: cast[each].place for each in self.copies}
+        self.catch_up()
+        cast.sources.append(self._borrowed)
+        party.cast.listeners.append(cast.refresh)
+        cast.refresh()
+
+    def close(self) -> None:
+        """Its scene is no longer shown, and need not follow."""
+        if self.cast.refresh in self.party.cast.listeners:
+            self.party.cast.listeners.remove(self.cast.refresh)
+
+    def characters(self) -> list[Character]:
+        """For rolls in other cells, which read the scene and change the party."""
+        return [Character(self.cast, self.cast[each].place, self.party[each]) for each in (*self.names, *self.copies)]
+
+    # The scene's view
+
+    def _party_edits(self) -> list[Edit]:
+        return [*self.party.cast.edits, *self.party.kept_edits(without=self.key)]
+
+    def _party_after(self, edits: Sequence[Edit]) -> States:
+        return replayed(tuple(member.start for member in self.party.cast.members), edits)
+
+    def _borrowed(self) -> list[Edit]:
+        """First the party as it stood when it was taken, less whatever has been undone. Then its later changes."""
+        edits, members = self._party_edits(), self.party.cast.members
+        then = self._party_after([edit for edit in edits if edit.when < self.when])
+        taken = [
+            (here, partial(_as_taken, self.cast.members[here], members[at], then[at]))
+            for at, here in self._places.items()
+        ]
+        later = [edit for edit in edits if edit.when > self.when]
+        for_copies = [edit.moved(self._copies) for edit in later if edit.via is self.cast]
+        return [Edit(tuple(taken), when=-1), *(edit.moved(self._places) for edit in later), *for_copies]
+
+    def bases(self) -> dict[str, Mapping[str, State]]:
+        """For a fight's file: the party's view of them, by each stamp that its file may have for this scene."""
+        held, kept = self.party.held.get(self.key), self.party.kept().get(self.key)
+        views = {held.stamp if held else "": self._party_after(self._party_edits())}
+        if kept:
+            views[kept.scene.stamp] = self.party.cast.states
+        own = [self.party[name] for name in self.names]
+        return {
+            stamp: {each.name: settled(each.member, states[each.place]) for each in own}
+            for stamp, states in views.items()
+        }
+
+    # Keeping
+
+    def catch_up(self) -> None:
+        """The scenes that were kept so far are no obstacle to this one."""
+        self._known = {each.when for each in self.party.keepings}
+
+    def overtaken_by(self) -> str:
+        """The name of a scene with any of the same characters that was kept after this one took them."""
+        for each in self.party.kept().values():
+            shares = any(place in self._places for place, _ in each.edits[-1].alterations)
+            if shares and each.scene.key != self.key and each.when not in self._known:
+                return each.scene.name
+        return ""
+
+    def obstacle(self) -> str:
+        if self.party.cast.retired:
+            return (
+                "The party has moved on: it was set or loaded again after this scene took it. Run this cell again. "
+                "To keep what was played here, first run `%encounter save FILE`, and then `%encounter load FILE`."
+            )
+        if self.refusal:
+            return self.refusal
+        if not self.names:
+            return f"Nobody here can be kept. {self.about_copies()}"
+        if other := self.overtaken_by():
+            return (
+                f"The party has moved on: “{other}” was kept after this scene took it. "
+                "Run this cell again, or press Catch up on its screen."
+            )
+        return ""
+
+    def about_copies(self) -> str:
+        if not self.copies:
+            return ""
+        one = len(self.copies) == 1
+        return (
+            f"{in_words(self.copies)} {'has' if one else 'have'} entries of {'its' if one else 'their'} own here, "
+            f"so Keep leaves {'that character' if one else 'them'} out. `%roll` still changes the party too."
+        )
+
+    def about_repeating(self) -> str:
+        if not self.repeats or self.key in self.party.kept():
+            return ""
+        return f"The party already holds an earlier run of “{self.name}”, so keeping this one counts the scene again."
+
+    def _moves(self, play: Playthrough) -> tuple[Edit, ...]:
+        ours = set(self._places.values())
+        edits = (*play.edits(), *play.cast.edits)
+        return tuple(edit for edit in edits if any(place in ours for place, _ in edit.alterations))
+
+    def is_kept(self, play: Playthrough) -> bool:
+        kept = self.party.kept().get(self.key)
+        return kept is not None and kept.moves == self._moves(play)
+
+    def is_pending(self, play: Playthrough) -> bool:
+        """Whether the scene shows any of them otherwise than the party does."""
+        pairs = [(self.party[name], play.cast[name]) for name in self.names]
+        return any(settled(own.member, own.state) != settled(own.member, here.state) for own, here in pairs)
+
+    def keep(self, play: Playthrough) -> None:
+        if obstacle := self.obstacle():
+            raise WodmagicError(obstacle)
+        if self.is_kept(play):
+            return
+        warnings = self.about_repeating(), self.about_copies()
+        party, moves = self.party, self._moves(play)
+        back = {here: at for at, here in self._places.items()}
+        who = in_words(self.names) if len(self.names) < 5 else plural(len(self.names), "character")
+        ending = Edit(
+            tuple((at, partial(settled, party.cast.members[at])) for at in self._places),
+            f"Kept “{self.name}” for {who}",
+        )
+        edits = (*(edit.moved(back) for edit in moves), ending)
+        stamp = checksum(self._party_after([*self._party_edits(), *edits]))
+        party.keep(Keeping(KeptScene(self.key, stamp, self.name), moves, edits))
+        for warning in filter(None, warnings):
+            party.warn(warning)
+
+
+def _as_taken(member: Member, own: Member, state: State, _start: State) -> State:
+    """The scene may have put the character on the other side."""
+    start: State = group_of(own, state)._replace(pc=member.pc).members(member.options)[0].start
+    return start

@@ -1,0 +1,159 @@
+"""Saving a party. A file is looked at before it is replaced, and autosave never replaces what it has not seen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from ..core.errors import WodmagicError, either
+from ..scenes.scene import Scene
+from ..syntax.files import file_text
+from ..syntax.saved import KeptScene, framed, with_notes
+from ..syntax.tokens import name_key
+from . import storage, versions
+
+
+class Saveable(Protocol):
+    scene: Scene
+    warn: Callable[[str], None]
+
+    @property
+    def text(self) -> str: ...
+
+    def kept_scenes(self) -> list[KeptScene]: ...
+
+
+class Seen(NamedTuple):
+    content: str
+    written: bool  # by this party, and not only read
+
+
+class Saved(NamedTuple):
+    """Where a file held something that this party had not seen, that is now this version."""
+
+    version: int | None = None
+    warning: str = ""
+
+
+class PartyFile:
+    def __init__(self, party: Saveable, load: Callable[[Path, Mapping[str, str]], Saveable]) -> None:
+        self.party, self._load = party, load
+        self.seen: dict[Path, Seen] = {}
+        self.latest: Path | None = None  # the file that was read or written last
+        self.autosaved: Path | None = None
+        self.paused = False  # because the file holds what this party has not seen
+        self.trouble = ""  # why the file does not hold the party
+        self._saved_text = party.text  # as it was typed, read or written last
+        self._aside: versions.Version | None = None  # where the party goes while autosave is paused
+
+    def content(self) -> str:
+        return framed("party", with_notes(self.party.text, self.party.scene.title, self.party.kept_scenes()))
+
+    def was_read(self, file: Path) -> None:
+        self.seen[file], self.latest, self._saved_text = Seen(file_text(str(file)), False), file, self.party.text
+
+    def is_saved(self) -> bool:
+        return self._saved_text == self.party.text
+
+    def status(self) -> str:
+        if self.autosaved is None:
+            return ""
+        return f"{'not saved' if self.trouble else 'autosaved'} to {storage.shown(self.autosaved)}"
+
+    def _is_unseen(self, file: Path) -> bool:
+        """Whether the file holds something that this party neither is, nor read or wrote last."""
+        if not file.is_file():
+            return False
+        content = file_text(storage.shown(file))
+        if file in self.seen and content == self.seen[file].content:
+            return False
+        return content != self.content()
+
+    def _check(self, name: storage.FileName, draft: Path) -> None:
+        storage.check_reads_back(name, lambda: self._load(draft, {}).text == self.party.text)
+
+    def save(self, path: storage.FileName, overwrite: bool) -> Saved:
+        name, file = storage.check_free(path, overwrite), storage.located(path)
+        unseen, content = self._is_unseen(file), self.content()
+        step = not unseen and file in self.seen and self.seen[file].written
+        version = versions.replace(name, content, lambda draft: self._check(name, draft), step)
+        self.seen[file], self.latest, self._saved_text = Seen(content, True), file, self.party.text
+        if file == self.autosaved:
+            self.paused, self.trouble, self._aside = False, "", None
+        if not (unseen and version):
+            return Saved()
+        return Saved(
+            version,
+            f'"{name}" held something other than this party. That is kept as version {version}, '
+            f"and `%cast restore {version} {name}` brings it back.",
+        )
+
+    # Autosave
+
+    def start_autosave(self, name: str) -> None:
+        file = storage.located(name)
+        if self._is_unseen(file):
+            self._check_same_people(name, self._load(Path(name), {}).scene)
+        elif not file.is_file():
+            self.save(name, overwrite=True)  # a bad name is refused now
+        self.autosaved, self.latest, self._aside = file, file, None
+        self._try_autosave(file)
+
+    def stop_autosave(self) -> None:
+        self.autosaved, self.paused, self.trouble = None, False, ""
+
+    def _check_same_people(self, name: str, theirs: Scene) -> None:
+        ours = {name_key(member.name) for member in self.party.scene.members}
+        names = [member.name for member in theirs.members]
+        others = [each for each in names if name_key(each) not in ours]
+        if others or theirs.game is not self.party.scene.game:
+            raise WodmagicError(
+                f'"{name}" holds another party, with {either((others or names)[:5], "and")}. '
+                f"Choose another file, or go on with that party: `%cast load {name}`."
+            )
+
+    def autosave(self) -> None:
+        if self.autosaved:
+            self._try_autosave(self.autosaved)
+            if self.trouble:
+                self.party.warn(self.trouble)
+
+    def _try_autosave(self, file: Path) -> None:
+        name = storage.shown(file)
+        try:
+            self.paused = self._is_unseen(file) and not self._holds_the_same(file)
+            if self.paused:
+                self.trouble = (
+                    f'Autosave is paused: "{name}" differs from what this party last read or wrote, and is left alone. '
+                    f"To go on from the file, run `%cast load {name}`. "
+                    f"To put this party in its place, run `%cast save {name} overwrite`.{self._put_aside(file)}"
+                )
+            elif not file.is_file() or file_text(name) != self.content():
+                self.save(name, overwrite=True)
+            else:
+                self.seen[file] = Seen(self.content(), file in self.seen and self.seen[file].written)
+                self.trouble, self._saved_text = "", self.party.text
+        except WodmagicError as error:
+            self.trouble = f"The last change is not saved. {error}"
+
+    def _holds_the_same(self, file: Path) -> bool:
+        """An earlier release's file, or one with a comment added, may differ in nothing that counts."""
+        try:
+            return self._load(file, {}).text == self.party.text
+        except WodmagicError:
+            return False
+
+    def _put_aside(self, file: Path) -> str:
+        """Meanwhile the party goes to a version of its own, once it has something to lose."""
+        if self._aside is None and self.is_saved():
+            return ""
+        try:
+            self._aside = self._aside or versions.unused(file)
+        except OSError as error:
+            raise WodmagicError(f"No copy can be made beside the file: {error.strerror}.") from None
+        with storage.drafted(self._aside.path, self.content(), like=file) as draft:
+            self._check(self._aside.path, draft)
+        versions.prune(file)
+        self._saved_text = self.party.text
+        return f" Until then this party is saved as version {self._aside.number}."

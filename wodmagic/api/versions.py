@@ -1,0 +1,95 @@
+"""A file's earlier versions, as numbered copies in a folder beside it."""
+
+from __future__ import annotations
+
+import re
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ..core.errors import WodmagicError
+from . import storage
+
+# The steps of one sitting are counted apart, so that a busy evening never pushes out an earlier one.
+MOST_STEPS, MOST_OTHERS = 10, 30
+SUFFIX = ".history"
+_NAME = re.compile(r"([0-9]{1,9})(-step)?\.\w+")
+
+
+class Version(NamedTuple):
+    number: int
+    path: Path
+    step: bool  # the same party went on from it
+
+
+def folder_of(file: Path) -> Path:
+    return file.with_name(file.name + SUFFIX)
+
+
+def versions(file: Path) -> list[Version]:
+    """The oldest first."""
+    names = ((_NAME.fullmatch(each.name), each) for each in folder_of(file).glob("*"))
+    return sorted(Version(int(found[1]), path, bool(found[2])) for found, path in names if found)
+
+
+def version(file: Path, number: int) -> Version:
+    for each in versions(file):
+        if each.number == number:
+            return each
+    name = storage.shown(file)
+    raise WodmagicError(f'"{name}" has no version {number}. `%cast history {name}` lists those that it has.')
+
+
+def unused(file: Path, step: bool = False) -> Version:
+    """Where the next version goes."""
+    folder_of(file).mkdir(exist_ok=True)
+    number = max((each.number for each in versions(file)), default=0) + 1
+    return Version(number, _path(file, number, step), step)
+
+
+def _path(file: Path, number: int, step: bool) -> Path:
+    return folder_of(file) / f"{number}{'-step' if step else ''}{'.csv' if file.suffix == '.csv' else '.txt'}"
+
+
+def _set_aside(file: Path, step: bool) -> int:
+    """The number of a version that holds what the file does."""
+    content = file.read_bytes()
+    for each in versions(file):
+        if each.path.read_bytes() == content:
+            if each.step and not step:
+                each.path.rename(_path(file, each.number, False))
+            return each.number
+    new = unused(file, step)
+    try:
+        shutil.copy2(file, new.path)
+    except OSError:
+        new.path.unlink(missing_ok=True)
+        raise
+    return new.number
+
+
+def prune(file: Path, spared: int | None = None) -> None:
+    for step, most in (True, MOST_STEPS), (False, MOST_OTHERS):
+        for each in [each for each in versions(file) if each.step == step and each.number != spared][::-1][most:]:
+            with suppress(OSError):
+                each.path.unlink()
+
+
+def replace(
+    path: storage.FileName,
+    text: str,
+    check: Callable[[Path], None] | None = None,
+    step: bool = False,
+    encoding: str = "utf-8",
+) -> int | None:
+    """Write a file once its draft has passed the check. If it held something else, that is now the version returned."""
+    file, number = storage.located(path), None
+    with storage.drafted(path, text, encoding) as draft:
+        if check:
+            check(draft)
+        if file.is_file() and file.read_bytes() != draft.read_bytes():
+            number = _set_aside(file, step)
+    prune(file, None if step else number)
+    return number

@@ -1,0 +1,37 @@
+"""A message with buttons for what it offers. Its words give the commands too, for where there are no buttons."""
+
+from __future__ import annotations
+
+from ..core.blocks import Block, Button, Buttons
+from ..core.clicks import Click
+from .chronicle import Notice
+from .live import close_widget
+from .panel import Panel
+from .twin import Twin
+
+
+class NoticeView:
+    def __init__(self, notice: Notice) -> None:
+        self.notice = notice
+        self.panel = Panel({"accept": self._accept}, self._answered)
+        self.twin = Twin(lambda: self.notice.blocks, self.panel)
+        self._draw([])
+
+    def show(self) -> None:
+        self.twin.show(self.panel)
+
+    def close(self) -> None:
+        self.twin.cancel()
+        close_widget(self.panel)
+
+    def _accept(self, click: Click) -> None:
+        offers = list(self.notice.offers.values())
+        self.notice = offers[click.place(len(offers))]()
+
+    def _answered(self, errors: list[Block]) -> None:
+        self._draw(errors)
+        self.twin.update()
+
+    def _draw(self, errors: list[Block]) -> None:
+        buttons = [Button(label, Click("accept", at), main=at == 0) for at, label in enumerate(self.notice.offers)]
+        self.panel.show([*self.notice.blocks, *([Buttons(buttons)] if buttons else []), *errors])

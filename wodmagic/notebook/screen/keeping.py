@@ -1,0 +1,59 @@
+"""The Keep button, and what a scene's screen says about the party."""
+
+from __future__ import annotations
+
+from ...api.loan import Loan
+from ...core.blocks import Block, Button, Buttons, Line, mistake
+from ...core.clicks import Click
+from ...core.errors import WodmagicError, in_words
+from ...scenes.play import Playthrough
+from ..panel import Handlers
+
+
+class Keeper:
+    def __init__(self, loan: Loan | None, play: Playthrough) -> None:
+        self.loan, self.play = loan, play
+
+    def handlers(self) -> Handlers:
+        loan = self.loan
+        if loan is None:
+            return {}
+        return {"keep": self._keep, "keep-again": lambda _: self.play.keep(), "catch-up": lambda _: loan.catch_up()}
+
+    def _keep(self, _click: Click) -> None:
+        if self.loan and self.loan.about_repeating():
+            raise WodmagicError("Nothing was kept, since this scene would count twice. If it should, press Keep again.")
+        self.play.keep()
+
+    def buttons(self) -> list[Button]:
+        loan = self.loan
+        if loan is None or not loan.names:
+            return []
+        kept = loan.is_kept(self.play)
+        return [Button("Kept" if kept else "Keep", Click("keep"), not kept, main=not (self.play.step or kept))]
+
+    def blocks(self) -> list[Block]:
+        loan = self.loan
+        if loan is None:
+            return []
+        if not loan.names:
+            return [Line(loan.about_copies(), "quiet")]
+        trouble = [mistake(loan.party.file.trouble)] if loan.party.file.trouble and not loan.party.cast.retired else []
+        return [*self._standing(loan), Line(loan.about_copies(), "quiet"), *trouble]
+
+    def _standing(self, loan: Loan) -> list[Block]:
+        if loan.is_kept(self.play):
+            return [Line(f"The party has kept this for {in_words(loan.names)}.", "quiet")]
+        if obstacle := loan.obstacle():
+            can_catch_up = loan.overtaken_by() and not (loan.party.cast.retired or loan.refusal)
+            return [mistake(obstacle), *([Buttons([Button("Catch up", Click("catch-up"))])] if can_catch_up else [])]
+        if warning := loan.about_repeating():
+            advice = "To play it in place of that run, press Undo on the party's screen until that run is taken back."
+            return [mistake(f"{warning} {advice}"), Buttons([Button("Keep again", Click("keep-again"))])]
+        if loan.key in loan.party.kept():
+            return [
+                Line(
+                    "The party holds this scene as it was when it was last kept. Keep puts this in its place.", "quiet"
+                )
+            ]
+        return [Line("The party is unchanged by this scene until you press Keep.", "quiet")]

@@ -1,0 +1,116 @@
+"""What both screens do for one character: the boxes of its tracker, its rows of buttons, and a typed amount."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from ...core import limits
+from ...core.blocks import Block, Button, Buttons, Entry, Line, Tracker, boxes_of
+from ...core.clicks import Click, unexpected
+from ...core.controls import Control
+from ...core.errors import WodmagicError
+from ...scenes.cast import Cast, Character
+from ...scenes.record import Alteration
+from ..panel import Handlers, Panel
+
+_AMOUNT = "Amount"
+
+
+def typed_in(panel: Panel, entry: str, example: str) -> str:
+    typed = panel.typed.get(entry, "").strip()
+    if not typed or len(typed) > limits.PHRASE:
+        raise WodmagicError(f"Type in the box first, such as `{example}`.")
+    return typed
+
+
+class Sheets:
+    """`roll` and `change` put a phrase or a function into the screen's own record."""
+
+    def __init__(
+        self,
+        cast: Cast,
+        panel: Panel,
+        roll: Callable[[Character, str, bool], None],
+        change: Callable[[int, Alteration, str], None],
+        pools: bool,
+    ) -> None:
+        self.cast, self.panel, self.roll, self.change, self.pools = cast, panel, roll, change, pools
+        self.chosen: int | None = None  # by a click
+
+    def handlers(self) -> Handlers:
+        return {"choose": self.choose, "do": self._do, "takes": self._give, "heals": self._give}
+
+    def choose(self, click: Click) -> Character:
+        self.chosen = click.place(len(self.cast))
+        return list(self.cast.values())[self.chosen]
+
+    def _controls(self, who: Character) -> list[Control]:
+        controls = who.member.game.narrator.controls(who.member, who.state)
+        return [each for each in controls if self.pools or not each.pool]
+
+    def _do(self, click: Click) -> None:
+        who = self.choose(click)
+        control = next((each for each in self._controls(who) if each.key == click.argument and each.enabled), None)
+        if control is None:
+            raise unexpected()
+        if isinstance(control.does, str):
+            self.roll(who, control.does, control.pool)
+            return
+        does, said = control.does, control.said
+        if control.amount:
+            typed = typed_in(self.panel, "amount", "5")
+            if not re.fullmatch("[0-9]{1,4}", typed):
+                raise WodmagicError(f"{control.label} takes a whole number, such as `5`.")
+            does, said = partial(does, int(typed)), said.format(int(typed))
+        if does(who.state) == who.state:
+            raise WodmagicError(f"That would change nothing for {who.name}.")
+        self.change(who.place, does, f"{who.name} {said}")
+        if control.amount:
+            self.panel.clear("amount")
+
+    def _give(self, click: Click) -> None:
+        who = self.choose(click)
+        self.roll(who, f"{click.verb} {typed_in(self.panel, 'amount', _example(who))}", False)
+        self.panel.clear("amount")
+
+    # Display
+
+    def dressed(self, who: Character, tracker: Tracker, picked: bool) -> Tracker:
+        """With its name and its boxes as buttons."""
+        boxes: dict[str, dict[int, Button]] = {}
+        beside: dict[str, list[Button]] = {}
+        for control in self._controls(who):
+            button = _button(who, control)
+            if control.boxes:
+                boxes.setdefault(control.meter, {}).update(dict.fromkeys(control.boxes, button))
+            elif control.meter:
+                beside.setdefault(control.meter, []).append(button)
+        buttons = {
+            each.label: [*map(boxes.get(each.label, {}).get, range(boxes_of(each))), *beside.get(each.label, ())]
+            for each in tracker.meters
+        }
+        return tracker._replace(action=Click("choose", who.place), picked=picked, buttons=buttons)
+
+    def rows(self, who: Character) -> dict[str, Block]:
+        """By their labels. The name comes first, and then the amount, so that it is always in one place."""
+        rows = {_AMOUNT: [Button("Damage", Click("takes", who.place)), Button("Heal", Click("heals", who.place))]}
+        for control in self._controls(who):
+            if control.row:
+                rows.setdefault(control.row, []).append(_button(who, control))
+        amount = Entry("amount", f"such as {_example(who)}")
+        defences = who.member.game.narrator.defences(who.member, who.state)
+        return {
+            "": Line(who.name, "lead", " · ".join(defences)),
+            **{label: Buttons(row, label, [amount] if label == _AMOUNT else ()) for label, row in rows.items()},
+        }
+
+
+def _button(who: Character, control: Control) -> Button:
+    click, switch = Click("do", who.place, control.key), control.on is not None
+    return Button(control.label, click, control.enabled, control.on, note=control.note, switch=switch)
+
+
+def _example(who: Character) -> str:
+    return next((rule.example.split(" ", 2)[2] for rule in who.member.game.effects), "3")

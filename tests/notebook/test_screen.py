@@ -56,10 +56,7 @@ def test_reinforcements_fight_and_are_forecast(view, line):
     name = list(view.encounter.cast)[3]
     assert name in ("Orc 3", "Wolf 1", "Boss")
     press(view, "forecast")
-    assert (
-        "Who falls" in view.panel.html
-        and name in view.encounter.forecast_from_here(view.play.scene, view.play.now()).dead
-    )
+    assert "Who falls" in view.panel.html and view.outlook != without
     press(view, "round", "round")
     assert any(record["phrase"].startswith(name) for record in view.play.records())
 

@@ -166,7 +166,7 @@ def carried(value: Any, before: Any, after: Any) -> Any:
         return after
     if type(value) is int:
         return max(0, value + after - before)
-    if hasattr(value, "_make"):
-        return value._make(map(carried, value, before, after))
+    if hasattr(value, "_fields"):
+        return type(value)(*map(carried, value, before, after))
     counts = isinstance(value, tuple) and len(value) == len(before) == len(after)
     return tuple(map(carried, value, before, after)) if counts and {*map(type, value)} == {int} else after

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from ..api.encounters import Encounter
 from ..api.party import Party, warn
@@ -21,14 +21,25 @@ from .live import LIVE
 from .speaking import phrase_for
 from .twin import in_kernel, show_static
 
-if TYPE_CHECKING:
-    from .notebook import Notebook
-
 _NOT_KEPT = "The last run of this cell was played and not kept. Until you play on, `%encounter save FILE` saves it."
 _CAST_HELP = (
     "Write `%cast` to see the party, or `%cast save FILE`, `load FILE`, `autosave FILE`, `history`, `restore N` "
     "or `previous`."
 )
+
+
+class Notebook(Protocol):
+    magics: Any
+
+    def next_seed(self) -> int: ...
+
+    def record(self, records: list[dict[str, Any]]) -> None: ...
+
+    def note(self, text: str) -> None: ...
+
+    def rolled(self, text: str, scope: Scope) -> Any: ...
+
+    def shown(self, result: Any, typed: str, views: list[Any] | None = None) -> Any: ...
 
 
 class GamingTable:

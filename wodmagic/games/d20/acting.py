@@ -148,7 +148,7 @@ class Acting(Harming[S]):
         if costs and not (yield Look(actor, Reading(KIT, Kit.affords, costs))):
             return False
         for each in {each.number: each for each in every}.values():
-            if not (yield self._timely(actor, each)) or not (yield self._has_target(actor, each)):
+            if not (yield self._timely(actor, each)) or not (yield self.has_target(actor, each)):
                 return False
         return True
 
@@ -164,7 +164,7 @@ class Acting(Harming[S]):
         return not (action.concentration and (yield self.concentrating(actor)))
 
     @chain
-    def _has_target(self, actor: int, action: Action) -> Moves:
+    def has_target(self, actor: int, action: Action) -> Moves:
         """While a turn goes on a foe stands, so whatever deals damage has one."""
         effect = action.effect
         if isinstance(effect, Healing | Boon) or (isinstance(effect, Harm) and not effect.damage):
@@ -297,7 +297,7 @@ class Acting(Harming[S]):
     def _in_order(self, actor: int, actions: tuple[Action, ...], turn: Turn) -> Moves:
         if not actions or turn.over:
             return turn
-        if (yield self._has_target(actor, actions[0])):
+        if (yield self.has_target(actor, actions[0])):
             turn = yield self.take(actor, actions[0], turn)
         return self._in_order(actor, actions[1:], turn)
 

@@ -72,7 +72,7 @@ class Ordering(Acting[S]):
                 action = replace(action, targets=max(action.targets, len(order.targets)))
             if (yield Pick(order.targets, (_ALIVE,))) is None:
                 raise WodmagicError(f"All the targets of {_name(action)} are dead by then. Choose another.")
-        elif not (yield self._has_target(actor, aimed or action)):
+        elif not (yield self.has_target(actor, aimed or action)):
             raise WodmagicError(f"{_name(action)} would do nothing by the tactic. Choose its target, or clear it.")
         if again:
             return fight.do(actor, action, turn)

@@ -50,7 +50,7 @@ def test_how_many_an_action_reaches(whom, targets):
 
 
 SAVE = ". The target must succeed on a DC 12 Constitution saving throw or"
-NEWER = ". Constitution Saving Throw: DC 12. Failure: The target has the"
+SAVE_2024 = ". Constitution Saving Throw: DC 12. Failure: The target has the"
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,8 @@ NEWER = ". Constitution Saving Throw: DC 12. Failure: The target has the"
          "save con dc 12 1d6 poison, poisoned", "other damage"),
         (f"{SAVE} be swallowed. Those spat out fall prone.", "", "swallow"),
         (f"{SAVE} be stunned until it takes damage.", "", "other effects"),
-        (f"{NEWER} Paralyzed condition until the end of its next turn.", "save con dc 12 paralyzed, for 1 round", ""),
+        (f"{SAVE_2024} Paralyzed condition until the end of its next turn.",
+         "save con dc 12 paralyzed, for 1 round", ""),
         (". If the target is a Large or smaller creature, it has the Prone condition.", "prone", ""),
         (". If the target is a creature and it moved 20+ feet, it has the Prone condition.", "", "other effects"),
         (". If it is a dwarf's birthday, everyone is stunned.", "", "other effects"),
@@ -221,8 +222,8 @@ def test_foundry_items_that_point_at_each_other():
         target={"template": {"type": "cone", "size": "30"}, "affects": {"type": "creature"}},
     )
     words = (
-        "<em>Dexterity Saving Throw:</em> DC [[lookup @save.dc.value activity=a1]], each [[lookup @target.affects.type]]"
-        " in a [[lookup @target.template.size activity=a1]]-foot Cone. Failure: [[/damage average]] damage."
+        "<em>Dexterity Saving Throw:</em> DC [[lookup @save.dc.value activity=a1]],"
+        " each [[lookup @target.affects.type]] in a [[lookup @target.template.size activity=a1]]-foot Cone. Failure: [[/damage average]] damage."
         " Success: Half damage."
     )
     shield = item("Shield", kind="spell", level=1) | {"flags": {"dnd5e": {"cachedFor": ".Item.idWard.Activity.a1"}}}

@@ -68,7 +68,7 @@ def refuse_if_pasted(text: str) -> None:
             raise WodmagicError(
                 'This is a stat block, which cannot stand among cast lines. In a cell above, write `block = """`, '
                 f'paste it, and end with `"""`. Then write `game {game.name}` here, and `npc load $block` below that.'
-            )
+            ) from None
 
 
 def _json(name: str, text: str) -> Any:

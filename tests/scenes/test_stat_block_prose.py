@@ -223,7 +223,8 @@ def test_foundry_items_that_point_at_each_other():
     )
     words = (
         "<em>Dexterity Saving Throw:</em> DC [[lookup @save.dc.value activity=a1]],"
-        " each [[lookup @target.affects.type]] in a [[lookup @target.template.size activity=a1]]-foot Cone. Failure: [[/damage average]] damage."
+        " each [[lookup @target.affects.type]] in a [[lookup @target.template.size activity=a1]]-foot Cone."
+        " Failure: [[/damage average]] damage."
         " Success: Half damage."
     )
     shield = item("Shield", kind="spell", level=1) | {"flags": {"dnd5e": {"cachedFor": ".Item.idWard.Activity.a1"}}}

@@ -309,7 +309,7 @@ class Acting(Harming[S]):
             return RollDice(Throw(effect.dice, itself))
         if not isinstance(effect, Harm):
             return None
-        rolled = yield RollDice(amounts(tuple(damage.dice for damage in effect.damage)))
+        rolled = yield RollDice(amounts(tuple(damage.dice for damage in effect.damage)), held=True)
         yield doer.place.tell(events.Used, action, rolled)
         return rolled
 

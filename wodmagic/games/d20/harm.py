@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from ...core.steps import Step
 from ...fights.fight import BODY, STANDING, Fight
-from ...fights.moves import Call, Change, Look, Moves, Pick, Reading, RollDice, Tell, chain
+from ...fights.moves import Call, Change, Look, Moves, Pick, Reading, RollDice, Tell, chain, recalled
 from . import events
 from .actions import Condition, Damage, Harm, Save
 from .blows import Blow, Part
@@ -116,7 +116,8 @@ class Harming(Fight, Generic[S]):
 
     @chain
     def _blow(self, target: int, harm: Harm, degree: str | None, amounts: tuple[int, ...]) -> Moves:
-        return self.blow_of(self.sheet(target), (yield Look(target, BEARING)), harm, degree, amounts)
+        """The amounts may be held, so they are only read here."""
+        return recalled(amounts, self.blow_of, (self.sheet(target), (yield Look(target, BEARING)), harm, degree))
 
     def blow_of(self, sheet: S, bearing: Bearing, harm: Harm, degree: str | None, amounts: tuple[int, ...]) -> Blow:
         blow = Blow(critical=degree == "critical_failure")

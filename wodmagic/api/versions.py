@@ -71,8 +71,10 @@ def _set_aside(file: Path, step: bool) -> int:
 
 
 def prune(file: Path, spared: int | None = None) -> None:
+    """The oldest go, but not one that a message is about to name."""
+    newest_first = sorted(versions(file), key=lambda each: (each.number == spared, each.number), reverse=True)
     for step, most in (True, MOST_STEPS), (False, MOST_OTHERS):
-        for each in [each for each in versions(file) if each.step == step and each.number != spared][::-1][most:]:
+        for each in [each for each in newest_first if each.step == step][most:]:
             with suppress(OSError):
                 each.path.unlink()
 
@@ -91,5 +93,5 @@ def replace(
             check(draft)
         if file.is_file() and file.read_bytes() != draft.read_bytes():
             number = _set_aside(file, step)
-    prune(file, None if step else number)
+    prune(file, number)
     return number

@@ -1,4 +1,4 @@
-"""Where the database differs from SRD 5.1. Each was found by comparing it with a second copy of the SRD."""
+"""Where the database differs from a second copy of SRD 5.1, and the monster's other figures bear that copy out."""
 
 import json
 

@@ -43,7 +43,9 @@ REFUSED = [
     ("encounter", f"trials 10000001\n{DUEL}", "10,000,000"),
     ("encounter", 'npc load "large.csv"', "10 MB"),
     ("forecast", CROWD.replace("hp 50", "hp 9999").replace("1d6", "1"), "within"),
+    ("forecast", f"trials 1000\n{CROWD}".replace("hp 50", "hp 9999"), "within"),
     ("forecast", f"trials 10000000\n{CROWD}", "would fit"),
+    ("forecast", f"trials 1000000\n{CROWD}", "would fit"),
 ]
 ALLOWED = [
     ("roll", "100 hunger 5 diff 50 willpower best"),
@@ -58,6 +60,8 @@ ALLOWED = [
     ("table", "1..100 diff 1..200"),
     ("encounter", "7\n" * 1000),
 ]
+# Of processor time, with the imports. A fight is refused in under two seconds, and the rest is for a slow machine.
+SECONDS = {"forecast": 10}
 CHILD = """import json, sys, wodmagic
 call, text = json.load(sys.stdin)
 try:
@@ -70,7 +74,7 @@ except wodmagic.WodmagicError as error:
 def capped(call, text, folder):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30,) * 2)
-        resource.setrlimit(resource.RLIMIT_CPU, (150,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS.get(call, 40),) * 2)
 
     options = {"input": json.dumps([call, text]), "text": True, "cwd": folder, "preexec_fn": cap}
     return subprocess.check_output([sys.executable, "-c", CHILD], **options)

@@ -50,7 +50,7 @@ class Peeking(TwoHeld):
 def simulated(kind, trials=6000):
     member, states = encounter("pc Al: attack 1, health 1").scene.members[0], Values()
     starts = np.full((1, trials), states.number(member.start))
-    return Arrays(kind([member]), Sampler(1), states, trials).run(starts, None).outcomes
+    return Arrays(kind([member]), Sampler(1), states, trials, print).run(starts, None).outcomes
 
 
 def test_one_held_roll_does_not_overwrite_another():

@@ -111,3 +111,9 @@ def test_a_foe_is_left_out_and_the_tuned_fight_is_played(notebook):
 def test_an_encounter_saves_under_40_kb(notebook, name):
     notebook.run(f"%%encounter\n{CELLS[name][1]}")
     assert "Who falls" in notebook.text and len(json.dumps(notebook.outputs)) < 40_000
+
+
+def test_a_scene_too_large_for_a_first_look_can_be_tried_in_full(notebook):
+    view = shown("game dnd5e\npc Al x100: hp 9999, ac 15, attack +3 1\nnpc Bo x100: hp 9999, ac 15, attack +3 1")
+    assert "too large for a quick estimate" in click(view.panel) and "Try it in full" in click(view.panel)
+    assert "too large to simulate" in click(view.panel, "sharpen")

@@ -27,6 +27,10 @@ def _shares(weights: Weights) -> NDArray[np.float64]:
     return shares
 
 
+def too_large_to_simulate() -> TooLarge:
+    return TooLarge("This is too large to simulate. Fewer dice, fighters or rounds (`within`) would fit.")
+
+
 class Sampler:
     """A seeded source of bulk randomness."""
 
@@ -55,13 +59,10 @@ class Sampler:
             going = after
         return ended
 
-    def expect(self, work: float) -> None:
-        if self.meter.spent + work > self.meter.limit:
-            raise TooLarge("This is too large to simulate. Fewer dice, fighters or rounds (`within`) would fit.")
-
     def spend(self, work: float) -> None:
-        self.expect(work)
         self.meter.spent += work
+        if self.meter.spent > self.meter.limit:
+            raise too_large_to_simulate()
 
     def _split(self, step: Throw | Play, trials: int) -> Counter[Any]:
         split: Counter[Any] = Counter()

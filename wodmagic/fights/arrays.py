@@ -19,7 +19,7 @@ from .tables import END, HOLD, RETURN, Tables
 
 STEP_WORK, TRIAL_WORK = 28, 0.012  # of moving a queue on, and of each trial in it
 _CROWD = 14
-_PACE_EVERY, _PACE_SLACK = 250_000, 1.5  # how often the whole work is foreseen, and how far out that may be
+_PACE_EVERY, _PACE_UNTIL = 250_000, 1_100_000  # the work after which the rest is foreseen, and no longer
 
 
 class Fought(NamedTuple):
@@ -71,9 +71,15 @@ class _Queues:
 
 
 class Arrays:
-    """Runs a routine for up to `stride` trials at a time. `states` numbers whole creatures."""
+    """Runs a routine for up to `stride` trials at a time. `states` numbers whole creatures.
 
-    def __init__(self, routine: Routine, sampler: Sampler, states: Values[State], stride: int) -> None:
+    Early in a long run, `foresee` is told how much more work it is likely to take, and may refuse.
+    """
+
+    def __init__(
+        self, routine: Routine, sampler: Sampler, states: Values[State], stride: int, foresee: Callable[[float], None]
+    ) -> None:
+        self.foresee = foresee
         self.routine, self.sampler, self.states, self.stride = routine, sampler, states, stride
         self.chart = Chart(routine, sharing=len(routine.members) > _CROWD)
         self.draws = Draws(sampler)
@@ -128,9 +134,9 @@ class Arrays:
             self.trial_work += work
             self.chart.work = 0
             worked += STEP_WORK + work
-            if worked > paced + _PACE_EVERY:
+            if paced + _PACE_EVERY < worked < _PACE_UNTIL:
                 paced = worked
-                self.sampler.expect(worked * (self._times_as_long(start, count) / _PACE_SLACK - 1))
+                self.foresee(worked * (self._times_as_long(start, count) - 1))
         return queues.ends
 
     # Foreseeing the work, so that a fight that is too long is refused early

@@ -20,13 +20,14 @@ class Effort(NamedTuple):
     exact: float  # the work allowed for exact odds
     trials: int
     sampled: float | None  # the work after which a simulation makes do with fewer trials
+    limit: float = 6 * FULL  # and the work of one batch of trials, above which it is refused
 
 
 def quick(scene: Scene) -> Effort:
     """For a first look. An exact forecast of more than a few fighters takes longer than a simulation, or fails."""
     fighters = max((len(step.who) for step in scene.steps if step.fight), default=0)
     exact = 0 if fighters > _FEW_FIGHTERS else _QUICK_EXACT if fighters else EXACT / 3
-    return Effort(exact, QUICK_TRIALS, SAMPLED)
+    return Effort(exact, QUICK_TRIALS, SAMPLED, FULL)
 
 
 def forecast_of(scene: Scene, start: Situation, seed: int, effort: Effort) -> Forecast:
@@ -41,7 +42,7 @@ class _Sampled:
     """A simulation, run when it is first called for."""
 
     def __init__(self, scene: Scene, start: Situation, seed: int, effort: Effort) -> None:
-        self.arguments = scene, start, effort.trials, seed, effort.sampled
+        self.arguments = scene, start, effort.trials, seed, effort.sampled, effort.limit
         self.forecast: Forecast | None = None
 
     def __call__(self) -> Forecast:

@@ -12,7 +12,7 @@ from ..core.odds import Caption, Estimate, Source, Weights
 from ..core.sheet import State
 from ..core.steps import ROUNDS
 from ..engines.answers import unjudged_measure
-from ..engines.simulate import Ints, Sampler
+from ..engines.simulate import Ints, Sampler, too_large_to_simulate
 from ..fights.arrays import Arrays
 from ..fights.chart import Values
 from .chances import Counted, Spread, fate_of, fates_of
@@ -21,16 +21,22 @@ from .scene import QUICK_TRIALS, SKIPPED, Scene, Situation, usual_trials
 
 _LONG = 150_000  # trials, from which progress is reported
 _LONGEST = 600_000_000  # about ten minutes
+_OVERRUN = 2  # what was foreseen to fit may go so far past its limit, since a late refusal would waste the wait
 _BATCH, _SMALL_CAST = 25_000, 10  # every batch ends in slow moves of a few trials, but a larger one leaves the cache
 _PILOT_SHARE, _LEAST_PILOT = 40, 100  # of the trials, which tell how many more there is time for
 
 
-def sampled_forecast(scene: Scene, start: Situation, trials: int, seed: int, budget: float | None = None) -> Forecast:
-    """With a `budget`, it stops short of `trials` rather than take more work than that."""
+def sampled_forecast(
+    scene: Scene, start: Situation, trials: int, seed: int, budget: float | None, limit: float
+) -> Forecast:
+    """With a `budget`, it stops short of `trials` rather than take more work than that.
+
+    It is refused if one batch is foreseen to take more than `limit`.
+    """
     # Two rounds of each fight are the least that a trial costs. The first batch tells the rest.
     _check_size(trials, sum(0.1 + 0.4 * len(step.who) if step.fight else 0.1 for step in scene.steps))
     size = min(trials, _BATCH if len(scene.members) <= _SMALL_CAST else usual_trials(scene))
-    simulation = _Simulation(scene, start, seed, size)
+    simulation = _Simulation(scene, start, seed, size, limit, 0 if budget else trials)
     counts: Counter[object] = Counter()
     wanted, pilot = trials, max(_LEAST_PILOT, trials // _PILOT_SHARE)
     try:
@@ -59,14 +65,23 @@ def _check_size(trials: int, each: float) -> None:
 
 
 class _Simulation:
-    def __init__(self, scene: Scene, start: Situation, seed: int, size: int) -> None:
-        self.scene, self.start = scene, start
-        self.sampler = Sampler(seed)
+    def __init__(self, scene: Scene, start: Situation, seed: int, size: int, limit: float, demanded: int) -> None:
+        """`demanded` is the number of trials, if all must be run."""
+        self.scene, self.start, self.size, self.limit, self.demanded = scene, start, size, limit, demanded
+        self.sampler = Sampler(seed, _OVERRUN * limit)
         self.states, self.outcomes = Values[State](), Values[object]()
         self.places = range(len(start.outcomes), len(scene.steps))
         self.asked = {step.gate.step for step in scene.steps if step.gate}
         routines = {at: start.routine(scene, at) for at in self.places}
-        self.arrays = {at: Arrays(each, self.sampler, self.states, size) for at, each in routines.items() if each}
+        self.arrays = {
+            at: Arrays(each, self.sampler, self.states, size, self._foresee) for at, each in routines.items() if each
+        }
+
+    def _foresee(self, more: float) -> None:
+        work = self.sampler.meter.spent + more
+        if work > self.limit:
+            raise too_large_to_simulate()
+        _check_size(self.demanded, work / self.size)
 
     def affordable(self, budget: float) -> int:
         """How many times the pilot batch's trials still fit. Moving the queues on costs as much for any number."""

@@ -14,7 +14,7 @@ from ..core.telling import telling_of
 from ..engines.budget import FULL
 from ..fights.fight import FightRule
 from .chances import Chances, pc_fates
-from .forecasting import forecast_of, quick
+from .forecasting import Effort, forecast_of, quick
 from .scene import Scene, SceneStep, usual_trials
 
 Reread = Callable[[Mapping[str, str]], Scene]  # the scene with other rule options
@@ -47,8 +47,7 @@ def forecasts_of(comparison: Comparison, own: Chances, seed: int, reread: Reread
     forecasts: list[Chances] = []
     for variant in comparison.variants:
         scene = _varied(own.scene, variant, reread)
-        effort = quick(scene)._replace(trials=usual_trials(scene) // _SHARE, sampled=FULL / 2)
-        effort = effort if own.exact else effort._replace(exact=0)
+        effort = Effort(quick(scene).exact if own.exact else 0, usual_trials(scene) // _SHARE, FULL / 2)
         forecasts.append(own if scene is own.scene else forecast_of(scene, scene.beginning(), seed, effort))
     return forecasts
 

@@ -7,8 +7,9 @@ from collections.abc import Callable
 import ipywidgets as widgets
 
 from ...api.encounters import Encounter
-from ...core.blocks import Beside, Block, Button, Buttons, Copy, Line, Section
+from ...core.blocks import Beside, Block, Button, Buttons, Copy, Line, Section, Title
 from ...core.clicks import Click
+from ...core.errors import TooLarge
 from ...scenes.forecast import Detail, Forecast
 from ...scenes.left_out import left_out
 from ...scenes.scene import usual_trials
@@ -57,7 +58,13 @@ class ForecastView:
             self._variant = self.sliders.tuned() if self.sliders else self.encounter
             if not self._variant.scene.steps:
                 return left_out(self._variant.scene)
-            forecast = self._variant.first_look()
+            try:
+                forecast = self._variant.first_look()
+            except TooLarge:
+                if self._variant.scene.trials:
+                    raise
+                self._rough = True
+                return [Title("Forecast"), Line("This scene is too large for a quick estimate.")]
             self._take(forecast)
             self._rough = not (forecast.exact or forecast.scene.trials or forecast.cut_short)
             self._rough &= forecast.interrupted or (forecast.trials or 0) < usual_trials(forecast.scene)
@@ -115,7 +122,7 @@ class ForecastView:
         return self._curve[1]
 
     def _buttons(self) -> list[Block]:
-        buttons = [Button("Sharpen the estimate", Click("sharpen"))] if self._rough else []
+        buttons = [Button("Sharpen the estimate" if self._details else "Try it in full", Click("sharpen"))] if self._rough else []
         if self._changes and self._details and self._play:
             buttons.append(Button("Play this fight", Click("play")))
         return [Buttons(buttons)] if buttons else []

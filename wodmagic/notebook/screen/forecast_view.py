@@ -122,7 +122,8 @@ class ForecastView:
         return self._curve[1]
 
     def _buttons(self) -> list[Block]:
-        buttons = [Button("Sharpen the estimate" if self._details else "Try it in full", Click("sharpen"))] if self._rough else []
+        sharpen = "Sharpen the estimate" if self._details else "Try it in full"
+        buttons = [Button(sharpen, Click("sharpen"))] if self._rough else []
         if self._changes and self._details and self._play:
             buttons.append(Button("Play this fight", Click("play")))
         return [Buttons(buttons)] if buttons else []

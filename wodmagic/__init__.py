@@ -9,12 +9,14 @@ from .core.errors import WodmagicError
 
 if TYPE_CHECKING:
     from .api import Rule, encounter, house_rule, odds, option, roll, table, throw, write_examples
+    from .api.explaining import explain
     from .notebook.explore import explore
 
 __all__ = [
     "Rule",
     "WodmagicError",
     "encounter",
+    "explain",
     "explore",
     "house_rule",
     "odds",
@@ -24,13 +26,14 @@ __all__ = [
     "throw",
     "write_examples",
 ]
+_HOMES = {"explain": ".api.explaining", "explore": ".notebook.explore"}
 
 
 def __getattr__(name: str) -> Any:
     """The rules load on first use, and the widgets only when one is asked for."""
     if name not in __all__:
         raise AttributeError(f"module 'wodmagic' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(".notebook.explore" if name == "explore" else ".api", __name__), name)
+    globals()[name] = getattr(import_module(_HOMES.get(name, ".api"), __name__), name)
     return globals()[name]
 
 

@@ -117,7 +117,7 @@ def signed_sum(terms: Iterable[tuple[int, Maths]]) -> Maths:
 class Spelling:
     """Writes arithmetic as Python reads it. Subclasses write it for people."""
 
-    signs = {"+": " + ", "-": " - ", "*": " * "}  # noqa: RUF012 (never changed)
+    signs = {"+": " + ", "-": " - ", "*": " * "}
     stacks = False  # a fraction needs no brackets, but for a power
 
     def __init__(self, by_name: bool = False) -> None:
@@ -133,14 +133,14 @@ class Spelling:
             return self.power(self.within(parts[0], 4), parts[1])
         if sign == "/":
             return self.fraction(*parts)
-        least = 2 if sign == "*" else 1
+        least = 3 if sign == "*" else 1
         return self.joined(sign, [self.within(part, least + bool(at and sign == "-")) for at, part in enumerate(parts)])
 
     def within(self, maths: Maths, least: int) -> str:
         """In brackets, unless it binds at least so tightly."""
         shown = not maths.sign and not (maths.name and (self.by_name or not maths.step))
         divided = maths.sign == "/" or (shown and maths.number.denominator > 1)
-        binding = (3 if self.stacks else 1) if divided else {"+": 1, "-": 1, "*": 2, "**": 3}.get(maths.sign, 4)
+        binding = (3 if self.stacks else 2) if divided else {"+": 1, "-": 1, "*": 2, "**": 3}.get(maths.sign, 4)
         return self(maths) if binding >= least and not (shown and maths.number < 0) else self.bracketed(self(maths))
 
     def named(self, name: str) -> str:
@@ -162,4 +162,4 @@ class Spelling:
         return f"{base}**{self.within(exponent, 4)}"
 
     def fraction(self, top: Maths, bottom: Maths) -> str:
-        return f"{self.within(top, 2)}/{self.within(bottom, 3)}"
+        return f"{self.within(top, 3)}/{self.within(bottom, 3)}"

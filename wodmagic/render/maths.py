@@ -30,8 +30,8 @@ def decimal(value: Fraction) -> str:
 
 
 class Plain(Spelling):
-    signs = {"+": " + ", "-": " − ", "*": " × "}  # noqa: RUF012 (never changed)
-    dots = "…"
+    signs = {"+": " + ", "-": " − ", "*": " × "}
+    dots, about = "…", "≈"
 
     def leaf(self, maths: Maths) -> str:
         value = maths.number
@@ -60,16 +60,14 @@ class Plain(Spelling):
         sides += [self(step.maths), *([self(result)] if is_short(step.value) else [])]
         links = [self.named(step.name), *(f"= {side}" for side in dict.fromkeys(sides))]
         if step.value.denominator > 1 or not is_short(step.value):
-            shown = step.value * (100 if step.is_chance else 1)
-            text = f"{float(shown):.1f}" if step.is_chance and 1 <= shown <= 99 else decimal(shown)
-            text = decimal(step.value) if step.is_chance and text == "100" else text.removesuffix(".0")
-            sign = "=" if Fraction(text) == shown else self.about
-            links.append(
-                f"{sign} {self.percent(text + '%') if step.is_chance and (shown < 99.99 or shown > 100) else text}"
-            )
+            links.append(self._rounded(step.value, step.is_chance and step.value < 0.9999))
         return links
 
-    about = "≈"
+    def _rounded(self, value: Fraction, in_percent: bool) -> str:
+        shown = value * 100 if in_percent else value
+        exact = 100 % shown.denominator == 0
+        text = f"{float(shown):.1f}" if in_percent and 1 <= shown <= 99 and not exact else decimal(shown)
+        return f"{'=' if Fraction(text) == shown else self.about} {self.percent(text + '%') if in_percent else text}"
 
 
 class Html(Plain):
@@ -101,7 +99,7 @@ class Html(Plain):
 
 
 class Latex(Plain):
-    signs = {"+": " + ", "-": " - ", "*": r" \times "}  # noqa: RUF012 (never changed)
+    signs = {"+": " + ", "-": " - ", "*": r" \times "}
     stacks, dots, about = True, r"\ldots", r"\approx"
 
     def named(self, name: str) -> str:
@@ -127,8 +125,8 @@ class Latex(Plain):
 
 _IN_LATEX = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
-    **{"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "“": "``", "”": "''", "`": ""},
-    **{"×": r"$\times$", "−": "$-$", "·": r"$\cdot$", "→": r"$\to$", "≥": r"$\ge$", "≤": r"$\le$", "≠": r"$\ne$"},
+    "\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "“": "``", "”": "''", "`": "",
+    "×": r"$\times$", "−": "$-$", "·": r"$\cdot$", "→": r"$\to$", "≥": r"$\ge$", "≤": r"$\le$", "≠": r"$\ne$",
 }
 
 

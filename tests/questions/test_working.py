@@ -1,0 +1,160 @@
+"""Nothing comes out of a hat: each working is checked from its text alone."""
+
+import ast
+import math
+import random
+import re
+from fractions import Fraction
+
+import pytest
+
+from tests.questions.asking import a_question
+from wodmagic import Rule, WodmagicError, explain, house_rule, odds, throw
+from wodmagic.core.maths import NoShortWay
+from wodmagic.core.rule import RULES
+
+OPERATIONS = {ast.Add: "__add__", ast.Sub: "__sub__", ast.Mult: "__mul__", ast.Div: "__truediv__", ast.Pow: "__pow__"}
+
+
+def worked_out(node, earlier):
+    """Its value, if every number in it is small or is an earlier step's."""
+    match node:
+        case ast.Constant(int(number)):
+            assert number <= 1000 or number in earlier
+            return Fraction(number)
+        case ast.BinOp(ast.Constant(top), ast.Div(), ast.Constant(bottom)) if Fraction(top, bottom) in earlier:
+            return Fraction(top, bottom)
+        case ast.BinOp(left, operation, right):
+            return getattr(worked_out(left, earlier), OPERATIONS[type(operation)])(worked_out(right, earlier))
+        case ast.Call(ast.Name("comb"), arguments):
+            return Fraction(math.comb(*(int(worked_out(each, earlier)) for each in arguments)))
+    raise AssertionError(ast.dump(node))
+
+
+def derived(phrase, figure=None):
+    """Whether it has a derivation, which is then checked."""
+    explanation = explain(phrase)
+    try:
+        steps = explanation.derived()[0].steps  # before any that is wrong could be held back
+    except NoShortWay:
+        assert not explanation.steps
+        return False
+    earlier = []
+    for step in steps:
+        assert step.says and worked_out(ast.parse(step.working, mode="eval").body, earlier) == step.value, phrase
+        earlier.append(step.value)
+    exact = odds(phrase)
+    figure = figure if figure is not None else exact.mean if exact.chance is None else exact.chance
+    assert len(steps) <= 40 and earlier[-1] == figure and len(explanation.steps) == len(steps), phrase
+    assert explanation.latex.isascii() and explanation.latex.count(r"\item") == len(steps), phrase
+    assert repr(explanation) and explanation._repr_html_()
+    return True
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_questions_about_dice(seed):
+    rng = random.Random(seed)
+    asked = [each for each in (a_question(rng) for _ in range(60)) if each[1] is not None]
+    assert sum(derived(*each) for each in asked) > 0.9 * len(asked)
+
+
+def pools(rng):
+    pool = f"{rng.randint(1, 11)} {rng.choice(['', 'hunger 1', 'hunger 2', 'hunger 5', 'desperation 2'])}"
+    test = f"{pool} diff {rng.randint(1, 6)}"
+    yield from (test, f"{test} willpower {rng.choice(['best', 'failures'])}", f"{test} surge 1".replace("desperation", "hunger"))
+    yield f"{rng.randint(2, 9)} rage {rng.randint(1, 4)} diff {rng.randint(1, 5)} {rng.choice(['', 'damage'])}"
+    for outcome in "messy critical given any win", "bestial failure", "plain win or failure", "total failure":
+        yield f"{test.replace('desperation', 'hunger')} is {outcome}"
+    yield from (f"{pool}", f"{pool} is between 2 and {rng.randint(2, 6)}", f"{test} margin >= 1")
+    yield f"{rng.randint(1, 9)} hunger 1 vs {rng.randint(1, 7)} ties {rng.choice(['actor', 'defender'])}"
+    yield from (f"remorse humanity {rng.randint(1, 8)} stains 1", f"frenzy willpower {rng.randint(0, 6)} humanity 7 diff 3")
+
+
+def classic(rng):
+    options = rng.choice(["", "specialty", "willpower", "edition second", "edition revised"])
+    pool = f"classic {rng.randint(1, 10)} diff {rng.randint(2, 10)} {options}"
+    yield from (pool, f"{pool} is botch", f"{pool} is at least {rng.randint(1, 4)}")
+    yield f"classic {rng.randint(1, 7)} vs {rng.randint(1, 6)} diff {rng.randint(4, 8)}"
+    yield f"diceless {rng.randint(1, 5)}+{rng.randint(1, 5)} diff {rng.randint(2, 10)}"
+
+
+def twenties(rng):
+    luck = " ".join(rng.sample(["advantage", "disadvantage", "bless", "lucky", "bonus 2", "", ""], 2))
+    fortune, check = rng.choice(["", "fortune", "misfortune"]), f"{rng.randint(-2, 12):+} dc {rng.randint(2, 30)}"
+    yield from (f"dnd {check} {luck}", f"dnd attack {check} {luck}", f"pf2e {check} {fortune}", f"1d20{check} adv")
+    yield from (f"pf2e {check} is critical success given any success".replace(check, "+7 dc 20"), f"1d20+1d4{check}")
+    within = rng.choice(["", "", "within 2", "within 5"])
+    yield f"deathsave successes {rng.randint(0, 2)} failures {rng.randint(0, 2)} {luck} {within}"
+    yield f"recovery dying {rng.randint(1, 3)} {rng.choice(['', 'diehard', 'toughness', 'doomed 1'])} {fortune} {within}"
+    yield f"deathsave {luck} is revived given not dead"
+
+
+@pytest.mark.parametrize("phrases", [pools, classic, twenties])
+def test_every_games_rolls(phrases):
+    rng = random.Random(1)
+    assert [phrase for _ in range(12) for phrase in phrases(rng) if not derived(phrase)] == []
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    "23d365 has a pair|20d6 has 4 alike|10d6 is 35|12d6 >= 50|100d6 has at most 3 6s|9d6 has a 6 and has no 1|7d6 is even|"
+    "6d6 has a run of 5|8d10 lowest is 3|2d6 vs 1d12|2d6 vs 2d6|d100 at most 45|2d6+1d8 dc 12|4d6kh3|2d6+3|4dF|rouse reroll|"
+    "2d6 is 12 in 1000 tries|10d10>=8 is at least 4|2d20 >= 30|3d20 is 30|d1000 is prime|classic 4 damage soak 2".split("|"),
+)
+def test_larger_and_other_cases(phrase):
+    assert derived(phrase)
+
+
+def test_a_wait_and_named_outcomes():
+    assert derived("2d6 until 7", 6)
+    assert derived("deathsave show dead", odds("deathsave")["dead"])
+    blades = "4d6: critical if has at least 2 6s, full if has a 6, mixed if highest is at least 4, else bad"
+    assert derived(blades, Fraction(1, 16)) and derived(f"{blades} show full", Fraction(125, 324))
+
+
+def test_a_house_rule_is_the_tree_of_its_throws():
+    @house_rule
+    class Craps(Rule):
+        outcomes, favourable = ("win", "lose"), ("win",)
+
+        def start(self):
+            return throw(2, 6, self.come_out)
+
+        def come_out(self, faces):
+            total = sum(faces)
+            return "win" if total in (7, 11) else "lose" if total in (2, 3, 12) else throw(2, 6, self.point, total)
+
+        def point(self, point, faces):
+            return "win" if sum(faces) == point else "lose" if sum(faces) == 7 else throw(2, 6, self.point, point)
+
+    try:
+        assert derived("craps", Fraction(244, 495))
+        assert "Throw 2 again" in repr(explain("craps"))
+    finally:
+        del RULES["craps"]
+
+
+@pytest.mark.parametrize(
+    "phrase", ["30d6kh10 >= 55", "3d6! dc 12", "extended 8 need 30 within 8", "14 vs 14", "7 willpower vs 5 willpower"]
+)
+def test_where_there_is_no_short_way_a_smaller_case_is_offered(phrase):
+    said = repr(explain(phrase))
+    smaller = re.search("%explain (.*)", said)[1]
+    assert not explain(phrase).steps and "no short derivation" in said
+    assert derived(smaller) and smaller != "2d6 >= 8"
+
+
+def test_the_maths_reads_without_styles():
+    page = explain("4d6 has a 6")._repr_html_()
+    assert "= (5/6)^4 = 625/1296" in re.sub("<[^>]+>", "", page) and "<math" not in page
+
+
+def test_a_label_stays_text():
+    explanation = explain(r"2d6 = 7 # <b>50% \input{x}")
+    assert "<b>50" not in explanation._repr_html_() and r"50\% \textbackslash{}input\{x\}" in explanation.latex
+
+
+@pytest.mark.parametrize("phrase", ["1..3d6 has a 6", "2d6; 3d6"])
+def test_it_takes_one_figure(phrase):
+    with pytest.raises(WodmagicError, match="one phrase"):
+        explain(phrase)

@@ -1,0 +1,148 @@
+"""Any rule as the tree of its throws, from its own steps."""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import Any
+
+from ...core.blocks import worded
+from ...core.dice import Hand
+from ...core.formula import Handful, Keep, evaluated, handfuls, kept_places, spelled, thrown_once
+from ...core.maths import Maths, NoShortWay, added, whole
+from ...core.steps import Play, Step, Then, Throw, Tick, outcome_of
+from ...core.survey import Survey
+from ...core.working import Cell, Event, Tree, Work
+from ..budget import Meter
+from ..odds import chosen
+from .counting import Combination, Heap, all_throws, by_ways, combinations, spanned
+from .states import Backward, End, Ways, reachable
+
+_MOST_BRANCHES = 120
+_EXAMPLES = 3
+
+
+def by_tree(work: Work, start: Step, event: Event) -> Maths:
+    first = _next_throw(start)
+    if type(first) is not Throw:
+        return work.step("No dice are thrown, so the result is certain.", event.symbol, whole(event.worth(first)))
+    return _Throws(work, event).solved(first)
+
+
+def _next_throw(step: Step) -> Step:
+    """The next Throw, or the end."""
+    while True:
+        step = chosen(step, Meter())
+        if type(step) is Tick:
+            step = step.then(*step.args)
+        elif type(step) is not Play:
+            return step
+        elif type(inner := _next_throw(step.step)) is Throw:
+            return Throw(inner.dice, _resumed, (inner.then, inner.args, step.then, step.args))
+        else:
+            step = step.then(*step.args, inner)
+
+
+def _resumed(then: Then, args: tuple[Any, ...], outer: Then, outer_args: tuple[Any, ...], result: Any) -> Step:
+    return Play(then(*args, result), outer, outer_args)
+
+
+def _heaps(dice: Any) -> list[Heap]:
+    if isinstance(dice, Hand):
+        return [Heap.of(group.number, range(1, group.sides + 1), group.read) for group in dice.groups]
+    if isinstance(dice, Survey) or not thrown_once(dice):
+        raise NoShortWay
+    return [Heap.of(each.number, each.faces, int if each.modifiers else each.worth) for each in handfuls(dice)]
+
+
+def _result(dice: Any, faces: list[int]) -> Any:
+    left = iter(faces)
+    if isinstance(dice, Hand):
+        return reduce(dice.fold, (group.read(next(left)) for group in dice.groups for _ in range(group.number)), dice.start)
+
+    def worth(handful: Handful) -> int:
+        shown = sorted(next(left) for _ in range(handful.number))
+        kept = kept_places([each for each in handful.modifiers if isinstance(each, Keep)], handful.number)
+        return sum(handful.worth(shown[place]) for place in kept)
+
+    return evaluated(dice, worth)
+
+
+def _named(dice: Any) -> str:
+    return " + ".join(f"{each.number}d{each.sides}" for each in dice.groups) if isinstance(dice, Hand) else spelled(dice)
+
+
+def _examples(listed: list[Combination]) -> str:
+    if all(len(each.kinds()) == 1 for each in listed):
+        return spanned(face for each in listed for face in each.kinds()[0])
+    more = f" and {len(listed) - _EXAMPLES} more" if len(listed) > _EXAMPLES + 1 else ""
+    return ", ".join(map(str, listed[:_EXAMPLES] if more else listed)) + more
+
+
+class _Throws:
+    def __init__(self, work: Work, event: Event) -> None:
+        self.work, self.event = work, event
+        self.branches: dict[Throw, list[tuple[Maths, Any, str, str]]] = {}  # chance, target, faces and outcome
+
+    def _ways(self, throw: Throw) -> Ways:
+        heaps = _heaps(throw.dice)
+        leading: dict[tuple[Any, str], list[Combination]] = {}
+        for each in combinations(heaps):
+            step = _next_throw(throw.then(*throw.args, _result(throw.dice, each.faces())))
+            key = (step, "") if type(step) is Throw else (End(self.event.worth(step)), worded(outcome_of(step)))
+            leading.setdefault(key, []).append(each)
+        self.branches[throw] = []
+        for (target, outcome), listed in leading.items():
+            ways = added(len(group) * ways for ways, group in by_ways(listed).items())
+            self.branches[throw].append((ways / all_throws(heaps), target, _examples(listed), outcome))
+        if sum(map(len, self.branches.values())) > _MOST_BRANCHES:
+            raise NoShortWay
+        return [branch[:2] for branch in self.branches[throw]]
+
+    def _number(self, throw: Throw) -> int:
+        return list(self.branches).index(throw) + 1
+
+    def _tree(self, throw: Throw, drawn: set[Throw]) -> Tree:
+        name = f"Throw {self._number(throw)}"
+        if throw in drawn:
+            return Tree(Cell(f"{name} again", "plain"))
+        drawn.add(throw)
+        branches = []
+        for chance, target, faces, outcome in self.branches[throw]:
+            if isinstance(target, End):
+                leaf = Tree(Cell(outcome, "lit" if target.worth and self.event.is_chance else ""))
+            else:
+                leaf = self._tree(target, drawn)
+            branches.append(leaf._replace(way=faces, chance=Maths(number=chance.value)))
+        return Tree(Cell(f"{name}: {_named(throw.dice)}", "plain"), branches=branches)
+
+    def _chances(self, throw: Throw) -> Ways:
+        """A branch of many combinations gets a step of its own."""
+        ways = []
+        for chance, target, faces, outcome in self.branches[throw]:
+            if target != End(0):
+                leads = f"“{outcome}”" if outcome else f"throw {self._number(target)}"
+                says = (
+                    f"Throw {self._number(throw)} leads to {leads} on {faces}. Count each combination as often as it "
+                    "can be thrown, and divide by all the throws."
+                )
+                name = f"P({self._number(throw)} → {outcome or self._number(target)})"
+                ways.append((chance if len(chance.leaves()) <= 2 else self.work.step(says, name, chance), target))
+        return ways
+
+    def solved(self, first: Throw) -> Maths:
+        work, event, states = self.work, self.event, reachable(first, self._ways)
+        says = f"The tree shows every way that the rule can go. Its first throw, {_named(first.dice)}, can fall in so many equally likely ways."
+        work.step(says, "throws", all_throws(_heaps(first.dice)), None, [self._tree(first, set())], is_chance=False)
+
+        def name(throw: Throw) -> str:
+            return event.symbol if throw is first or throw == first else f"{event.symbol} from throw {self._number(throw)}"
+
+        def said(throw: Throw) -> str:
+            what = f"chance {event.words}" if event.is_chance else "mean"
+            start = "" if throw == first else f" from throw {self._number(throw)} on"
+            return f"Multiply each branch's chance by what it leads to, and add up. That is the {what}{start}."
+
+        backward = Backward(work, {throw: self._chances(throw) for throw in states}, name, said)
+        if backward.loops():
+            work.conclude(*backward.equations())
+        return backward.values(event.is_chance)[first]

@@ -1,0 +1,140 @@
+"""The working of classic dice, and of the diceless table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ...core.blocks import Amount, Bar, Histogram, Line, percent, plural
+from ...core.fields import total
+from ...core.maths import Maths, NoShortWay, added, ratio, symbol, whole
+from ...core.working import Board, Cell, Chips, Event, Look, Slip, Work
+from ...engines.answers import exact_odds
+from ...engines.working.counting import Heap, Side, both_sides, spanned, split_chance, splits, summed
+from ...engines.working.derivation import Derivation, derives
+from .diceless import Diceless
+from .rules import D10, Classic, ClassicContest, ClassicExtended, Count, Net, reader
+
+_MOST_IN_GRID = 12
+
+
+class _Pool:
+    """Its faces by what they count for, and its throws by how many dice are of each kind."""
+
+    def __init__(self, rule: Classic) -> None:
+        if rule.ten().further:
+            raise NoShortWay
+        self.rule, self.number = rule, total(rule.pool)
+        self.read = reader(rule.difficulty, rule.ten(), "")
+        self.kinds = Heap.of(0, D10, self.read).kinds  # the 1s come first
+        self.worths = [self.read(kind[0]).net for kind in self.kinds]
+        self.chances = [ratio(len(kind), 10) for kind in self.kinds]
+        self.nets = {counts: self._net(counts) for counts in splits(self.number, len(self.kinds))}
+
+    def _net(self, counts: Sequence[int]) -> Net:
+        worths = [worth for worth, count in zip(self.worths, counts, strict=True) for _ in range(count)]
+        throw = self.rule.netted()
+        net: Net = throw.then(*throw.args, Count(sum(worths), max(worths) > 0))
+        return net
+
+    def chance(self, listed: Sequence[Sequence[int]]) -> Maths:
+        return summed([split_chance(counts, self.chances) for counts in listed])
+
+    def name_the_faces(self, work: Work) -> None:
+        looks: dict[int, Look] = {-1: "awful", 0: "", 1: "good", 2: "great"}
+        does = {-1: "takes a success away", 0: "does nothing", 1: "is a success", 2: "is two successes"}
+        picture = [Chips([Cell(str(face), looks[self.read(face).net]) for face in D10])]
+        for at, (kind, worth) in enumerate(zip(self.kinds, self.worths, strict=True)):
+            says = f"A die that shows {spanned(kind)} {does[worth]}."
+            self.chances[at] = work.step(says, {-1: "a", 0: "b", 1: "s", 2: "t"}[worth], self.chances[at], None, picture)
+            picture = []
+
+    def side(self, name: str) -> Side:
+        def chance(values: Sequence[int]) -> Maths:
+            return self.chance([counts for counts, net in self.nets.items() if net.successes in values])
+
+        return Side(name, sorted({net.successes for net in self.nets.values()}), chance)
+
+
+def _outcome(net: Net) -> str:
+    return "botch" if net.botch else "win" if net.successes else "failure"
+
+
+@derives(Classic)
+class ClassicDerivation(Derivation[Classic]):
+    def own_way(self, work: Work, event: Event) -> Maths:
+        pool = _Pool(self.rule)
+        if event.outcomes is None and not event.numbers:
+            raise NoShortWay
+        fits = {
+            counts: bool(event.numbers(net.successes) if event.numbers else event.worth(_outcome(net)))
+            for counts, net in pool.nets.items()
+        }
+        opposite = 2 * sum(fits.values()) > len(fits)
+        pool.name_the_faces(work)
+        says = f"The result is the successes less the 1s{', and then one more for Willpower' * self.rule.willpower}. "
+        says += "It is shorter to add up the throws that do not fit. " * opposite
+        says += "Go through the number of 1s. Each term is one mix of dice, times the orders that it can come in. "
+        rows, picture = [], self._grid(pool, fits)
+        for ones in range(pool.number + 1):
+            if listed := [counts for counts in fits if counts[0] == ones and fits[counts] != opposite]:
+                hits = {sum(n for n, worth in zip(counts, pool.worths, strict=True) if worth > 0) for counts in listed}
+                says += f"With {plural(ones, 'die', 'dice')} on 1, {spanned(hits)} may succeed."
+                name = f"P({'not ' * opposite}{event.name}, {plural(ones, 'one')})"
+                rows.append(work.step(says, name, pool.chance(listed), None, picture))
+                says, picture = "", []
+        if opposite:
+            return work.step(f"All the other throws fit. That is the chance {event.words}.", event.symbol, 1 - added(rows))
+        return work.step(f"Add those up. That is the chance {event.words}.", event.symbol, added(rows))
+
+    def _grid(self, pool: _Pool, fits: dict[tuple[int, ...], bool]) -> list[Board]:
+        if pool.number > _MOST_IN_GRID or 2 in pool.worths:
+            return []
+        cells = {(counts[0], counts[-1]): Cell(str(counts[-1] - counts[0]), "lit" if fit else "") for counts, fit in fits.items()}
+        numbers = range(pool.number + 1)
+        rows = [[Cell(str(ones), "head"), *(cells.get((ones, hits), Cell("", "bare")) for hits in numbers)] for ones in numbers]
+        head = [Cell("", "head"), *(Cell(str(hits), "head") for hits in numbers)]
+        return [Board([head, *rows], "The 1s down, the successes across, and what is left in each cell")]
+
+    def slips(self, event: Event) -> list[Slip]:
+        if event.outcomes != {"win"} or type(self.rule) is not Classic:
+            return []
+        hit, number = Fraction(11 - self.rule.difficulty, 10), total(self.rule.pool)
+        return [Slip(1 - (1 - hit) ** number, "You may have ignored the 1s. Each takes a success away.")]
+
+
+@derives(ClassicContest)
+class ContestDerivation(Derivation[ClassicContest]):
+    def own_way(self, work: Work, event: Event) -> Maths:
+        if event.outcomes not in ({"win"}, {"failure", "botch"}):
+            raise NoShortWay
+        mine, theirs, wins = _Pool(self.rule), _Pool(self.rule.vs), "win" in (event.outcomes or ())
+        mine.name_the_faces(work)
+        sides = mine.side("the actor"), theirs.side("the defender")
+        return both_sides(work, *sides, lambda a, b: (a > b) == wins, event.symbol, event.words)
+
+
+derives(ClassicExtended)(Derivation)
+
+
+@derives(Diceless)
+class DicelessDerivation(Derivation[Diceless]):
+    def own_way(self, work: Work, event: Event) -> Maths:
+        if event.is_chance:
+            raise NoShortWay
+        rule, (attribute, ability), fixed = self.rule, self.rule.row(), self.rule.start()
+        says = f"No dice are thrown. The table's row is Attribute {attribute} and Ability {ability}. Halve the Attribute, rounding down."
+        half = work.step(says, "half", (whole(attribute) - attribute % 2) / 2, is_chance=False)
+        formula = symbol("Ability") + symbol("half") + 1
+        base = work.step("Add the Ability, and one more.", "base", half + ability + 1, formula, is_chance=False)
+        dice, hit = total(rule.traits), ratio(11 - rule.difficulty, 10)
+        says = f"To compare: each of {plural(dice, 'die', 'dice')} would succeed on {spanned(range(rule.difficulty, 11))}, and take one away on a 1."
+        work.step(says, "mean of successes less 1s", dice * (hit - ratio(1, 10)), is_chance=False)
+        says = "The table takes one off for each point of difficulty above 5, but never goes below 0."
+        hard = whole(rule.difficulty) - 5 if rule.difficulty > 5 else whole(0)
+        result = work.step(says, "successes", base - (hard if hard.value <= base.value else base), is_chance=False)
+        rolled = exact_odds(rule.counterpart()).of("successes")
+        bars = [Bar(str(count), [Amount(chance)], "good" if count >= fixed else "plain") for count, chance in rolled.items()]
+        reach = f"Dice would reach {fixed} or more {percent(rolled.at_least(fixed))} of the time."
+        work.conclude(Line(reach), Histogram(bars, (), "successes with dice"))
+        return result

@@ -1,0 +1,244 @@
+"""The working of dice notation, and of questions about any roll."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from math import inf
+from typing import Any
+
+from ...core.blocks import Curve, plural
+from ...core.formula import Chain, Formula, Handful, spelled
+from ...core.maths import Maths, NoShortWay, added, signed_sum, symbol, whole
+from ...core.odds import amount
+from ...core.working import Cell, Chips, Event, Slip, Tree, Work
+from ...engines.budget import Meter
+from ...engines.totals import totals
+from ...engines.working.counting import N, P, both_sides, lit_bars
+from ...engines.working.derivation import Derivation, derivation_of, derives
+from .conditions import ALWAYS, Condition, Joined, Measure, Not, Outcome, Pattern, between, both, holds, tests_in
+from .question import NO, SET_ASIDE, YES, Asked, Question, Seen
+from .question_words import in_words
+from .rules import Notation, Opposed
+from .working_dice import DiceWays, side_of
+
+
+def _asking(rule: Any, condition: Condition, given: Condition = ALWAYS) -> Question:
+    return Question(rule, Asked(((YES, condition), (NO, ALWAYS)), given, "event"))
+
+
+def _exactly(rule: Any, condition: Condition, given: Condition = ALWAYS) -> Fraction:
+    verdicts = _asking(rule, condition, given).verdicts()
+    return verdicts.get(YES, Fraction(0)) / ((1 - verdicts.get(SET_ASIDE, 0)) or 1)
+
+
+@derives(Notation)
+class NotationDerivation(Derivation[Notation]):
+    def _as_question(self, event: Event) -> Question:
+        if event.outcomes is None:
+            raise NoShortWay
+        ceiling = self.rule.ceiling
+        passes = Measure("total", between(self.rule.dc or 0, inf) if ceiling is None else between(-inf, ceiling))
+        return _asking(self.rule, passes if event.outcomes == {YES} else Not(passes) if event.outcomes == {NO} else ALWAYS)
+
+    def own_way(self, work: Work, event: Event) -> Maths:
+        if not event.is_chance:
+            return self._mean(work)
+        question = self._as_question(event)
+        return DiceWays(question, question.asked.event, event.name).chance(work)
+
+    def _mean(self, work: Work) -> Maths:
+        formula = self.rule.thrown()
+        summed = isinstance(formula, Chain) and formula.signs[0] in "+-"
+        parts = [("+", formula.first), *formula.rest] if summed else [("+", formula)]  # type: ignore[union-attr]
+        mean = signed_sum((1 if sign == "+" else -1, _mean_of(work, part)) for sign, part in parts)
+        return work.step("The mean of a sum is the sum of the means.", "mean", mean, is_chance=False)
+
+    def slips(self, event: Event) -> list[Slip]:
+        return QuestionDerivation(self._as_question(event)).slips(event) if event.outcomes else []
+
+
+def _mean_of(work: Work, part: Formula) -> Maths:
+    if isinstance(part, int):
+        return whole(part)
+    if not isinstance(part, Handful) or part.modifiers or len(part.faces) > 1000:
+        raise NoShortWay
+    worths, name = list(map(part.worth, part.faces)), spelled(replace(part, number=1))
+    says = f"Each face of {name} is as likely as any other, so its mean is the average of what they are worth."
+    if worths == list(range(1, len(worths) + 1)):
+        says, mean = f"{says} That is halfway between the lowest and the highest.", added([1, len(worths)]) / 2
+    else:
+        ordered = sorted(worths, reverse=True)
+        mean = signed_sum((1 if worth >= 0 else -1, whole(abs(worth))) for worth in ordered) / len(worths)
+    picture = [Chips([Cell(str(worth)) for worth in worths])] if len(worths) <= 20 else []
+    return part.number * work.step(says, f"mean of {name}", mean, None, picture, is_chance=False)
+
+
+@derives(Opposed)
+class OpposedDerivation(Derivation[Opposed]):
+    def own_way(self, work: Work, event: Event) -> Maths:
+        mine, theirs, judge = side_of(self.rule.formula), side_of(self.rule.vs), self.rule.start().then
+        if mine.name == theirs.name:
+            mine, theirs = mine._replace(name="the actor"), theirs._replace(name="the opponent")
+        return both_sides(work, mine, theirs, lambda a, b: bool(event.worth(judge(a - b))), event.symbol, event.words)
+
+
+@derives(Question)
+class QuestionDerivation(Derivation[Question]):
+    def figure(self, work: Work, event: Event) -> Maths:
+        asked = self.rule.asked
+        if not event.is_chance and asked.kind != "until":
+            raise NoShortWay
+        if asked.kind in ("", "bands", "event"):
+            name = "A" if asked.kind == "event" and event.outcomes == {YES} else event.name
+            return self._given(work, self._condition(event), name)
+        chance = {"tries": self._tries, "until": self._until, "before": self._before}[asked.kind](work)
+        if event.is_chance and event.outcomes != {YES}:
+            no = work.step("The answer is no in every other case.", "P(no)", 1 - chance)
+            return no if event.outcomes == {NO} else chance + no
+        return chance
+
+    def _condition(self, event: Event) -> Condition:
+        """That one throw has one of the event's outcomes."""
+        asked, wanted = self.rule.asked, event.outcomes or frozenset()
+        if not asked.bands:
+            return Outcome(wanted, event.name)
+        if asked.kind != "bands":
+            return asked.event if wanted == {YES} else Not(asked.event) if wanted == {NO} else ALWAYS
+        fitting = []
+        for at, (name, condition) in enumerate(asked.bands):
+            if name in wanted:
+                earlier = [each for _, each in asked.bands[:at] if _exactly(self.rule.rule, both(each, condition))]
+                fitting.append(both(condition, *map(Not, earlier)))
+        return fitting[0] if len(fitting) == 1 else Joined("or", tuple(fitting))
+
+    def _chance(self, work: Work, condition: Condition, name: str) -> Maths:
+        """On one throw, with nothing given."""
+        question = _asking(self.rule.rule, condition)
+        if question.formula is not None:
+            return DiceWays(question, condition, name).chance(work)
+        return derivation_of(question.rule).figure(work, _as_event(question, name))
+
+    def _given(self, work: Work, condition: Condition, name: str) -> Maths:
+        rule, given = self.rule.rule, self.rule.asked.given
+        if given == ALWAYS:
+            return self._chance(work, condition, name)
+
+        def by_grid(work: Work) -> Maths:
+            return DiceWays(_asking(rule, condition, given), condition, "A given B" if name == "A" else name, given).by_grid(work)
+
+        def by_definition(work: Work) -> Maths:
+            below, above = self._chance(work, given, "B"), self._chance(work, both(condition, given), "A and B")
+            says = f"We know B: {self._said(given)}. We ask about A: {self._said(condition)}. Only the share of B in which A holds too counts."
+            share = above.value / below.value
+            branches = [
+                Tree(Cell("A", "lit"), "", Maths(number=share)),
+                Tree(Cell("not A"), "", Maths(number=1 - share)),
+            ]
+            tree = [Tree(Cell("B", "plain"), "", Maths(number=below.value), branches), Tree(Cell("not B", "out"), "", Maths(number=1 - below.value))]
+            return work.step(says, "P(A given B)", above / below, None, [Tree(Cell("Any throw", "plain"), branches=tree)])
+
+        return work.first_of(by_grid, by_definition)
+
+    def _said(self, condition: Condition) -> str:
+        return in_words(self.rule, condition)
+
+    def _tries(self, work: Work) -> Maths:
+        chance, tries = self._given(work, self.rule.asked.event, "one try"), self.rule.asked.tries
+        says = f"Tries are independent, so the chance of missing in every one of n = {tries} is a product."
+        never = work.step(says, "P(never)", (1 - chance) ** tries, (1 - symbol(chance.name)) ** N)
+        xs = range(1, tries + 1)[:: -1 - tries // 41][::-1]
+        curve = Curve(xs, [("", [amount(1 - (1 - chance.value) ** x) for x in xs])], "tries", "Chance of at least once")
+        says = "“At least once” is the opposite of “never”."
+        return work.step(says, "P(at least once)", 1 - never, None, [curve] if tries > 1 else [])
+
+    def _until(self, work: Work) -> Maths:
+        chance = self._given(work, self.rule.asked.event, "one try")
+        waits = [(tries, (1 - chance) ** (tries - 1) * chance) for tries in range(1, 13)]
+        says = "It takes exactly k tries if the first k − 1 miss and the next one hits. This is for k = 2."
+        formula = (1 - P) ** (symbol("k") - 1) * P
+        work.step(says, "P(2 tries)", waits[1][1], formula, lit_bars(waits, lambda tries: tries == 2, "tries"))
+        says = (
+            "Call the mean m. The first try always counts, and after a miss the wait starts afresh, "
+            "so m = 1 + (1 − p) × m. Solve that for m."
+        )
+        return work.step(says, "mean", whole(1) / chance, whole(1) / P, is_chance=False)
+
+    def _before(self, work: Work) -> Maths:
+        (_, other), (_, wanted), _ = self.rule.asked.bands
+        alone = both(wanted, Not(other)) if _exactly(self.rule.rule, both(wanted, other)) else wanted
+        mine, theirs = self._given(work, alone, "A"), self._given(work, other, "B")
+        ends = (Cell("yes", "lit"), "A", mine), (Cell("no"), "B", theirs), (Cell("Throw again", "plain"), "neither", 1 - mine - theirs)
+        tree = Tree(Cell("Throw", "plain"), branches=[Tree(cell, way, Maths(number=p.value)) for cell, way, p in ends])
+        says = (
+            f"A is that {self._said(alone)}, and B that {self._said(other)}. Any other throw changes nothing, "
+            "so only the first throw that is one of the two matters."
+        )
+        return work.step(says, "P(A before B)", mine / (mine + theirs), None, [tree])
+
+    def slips(self, event: Event) -> list[Slip]:
+        rule, asked, slips = self.rule.rule, self.rule.asked, list[Slip]()
+        if not event.is_chance:
+            return []
+        condition = self._condition(event)
+        once = _exactly(rule, condition, asked.given)
+        if asked.kind == "tries":
+            says = f"You may have added the chances of the {asked.tries} tries. That counts twice the runs in which it happens twice. Try the chance that it never happens."
+            return [Slip(asked.tries * once, says), Slip(once, "That is the chance on one try. There are more tries than one.")]
+        if asked.kind == "before":
+            return [Slip(once, "That is the chance on one throw. A throw that is neither result is made again.")]
+        if asked.given != ALWAYS:
+            says = f"You may have ignored the condition. Only the throws count in which {self._said(asked.given)}."
+            slips += [
+                Slip(_exactly(rule, condition), says),
+                Slip(_exactly(rule, both(condition, asked.given)), "That is the chance that both hold, which ignores that the condition is known. Divide by the chance of the condition."),
+                Slip(_exactly(rule, asked.given, condition), "You may have turned the condition round. A given B is not B given A."),
+            ]
+        elif self.rule.formula is None:
+            with suppress(NoShortWay):
+                slips += derivation_of(rule).slips(_as_event(_asking(rule, condition), ""))
+        if isinstance(condition, Joined) and condition.word == "or":
+            says = "You may have added the chances. The throws that fit both parts are then counted twice."
+            slips.append(Slip(sum((_exactly(rule, part, asked.given) for part in condition.parts), Fraction(0)), says))
+        with suppress(NoShortWay):
+            slips += _slips_with_dice(DiceWays(_asking(rule, condition, asked.given), condition, "", asked.given))
+        return slips
+
+
+def _slips_with_dice(ways: DiceWays) -> list[Slip]:
+    slips, test = [], ways.condition
+    if isinstance(test, Pattern) and test.feature in ("showing", "highest", "lowest") and ways.given == ALWAYS:
+        wanted = test.faces if test.feature == "showing" else test.numbers
+        each = sum(Fraction(sum(face in wanted for face in faces), len(faces)) for faces in ways.sides)
+        says = f"You may have added the chances of the {plural(ways.number, 'die', 'dice')}. That counts twice the throws in which two of them fit. Try the chance that none does."
+        slips.append(Slip(Fraction(each), says))
+    with suppress(NoShortWay):
+        says = "You may have counted unordered throws. 1 and 2 can be thrown in two ways, but 1 and 1 in only one, so they are not equally likely."
+        slips.append(Slip(ways.unordered(), says))
+    if ways.features == {"total"} and ways.given == ALWAYS:
+        possible = totals(ways.formula, Meter()).of
+        says = "You may have taken all totals to be equally likely. Count the throws that give each."
+        slips.append(Slip(Fraction(sum(map(ways.total_fits, possible)), len(possible)), says))
+    return slips
+
+
+def _as_event(question: Question, name: str) -> Event:
+    """What its yes asks of the end of its rule."""
+    rule, condition = question.rule, question.asked.event
+    tests = list(tests_in(condition))
+    measures = {question.measure_name(test) for test in tests if isinstance(test, Measure)}
+    counted = measures & set(rule.counted)
+
+    def worth(end: Any) -> bool:
+        if counted:  # its end does not hold the count
+            raise NoShortWay
+        return holds(condition, lambda test: question.passes(Seen(end), test))
+
+    event = Event(name, f"that {in_words(question, condition)}", worth)
+    if not measures:
+        return event._replace(outcomes=frozenset(filter(worth, rule.outcomes)))
+    if len(measures) == 1 and all(isinstance(test, Measure) for test in tests):
+        numbers = lambda number: holds(condition, lambda test: number in test.numbers)  # type: ignore[union-attr]  # noqa: E731
+        return event._replace(measure=measures.pop(), numbers=numbers)
+    return event

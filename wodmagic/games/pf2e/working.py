@@ -1,0 +1,59 @@
+"""The working of Pathfinder's checks and recovery."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from operator import eq
+
+from ...core.blocks import worded
+from ...core.fields import total
+from ...core.maths import Maths
+from ...core.telling import telling_of
+from ...core.working import Board, Cell, Event, Work
+from ...engines.working.derivation import Derivation, derives
+from ...engines.working.states import Ways
+from ..d20.rules import Luck
+from ..d20.working import DyingDerivation, Twenty, by_faces
+from .rules import DEGREES, DYING_CHANGES, Body, Check, Fortunes, Recovered, Recovery, degree
+
+_SCALE = " 10 over is a critical success, and 10 under a critical failure. A natural 20 or 1 moves it one degree."
+
+
+def _luck(rule: Fortunes) -> Luck:
+    return Luck(rule.fortune - rule.misfortune)
+
+
+@derives(Check)
+class CheckDerivation(Derivation[Check]):
+    def own_way(self, work: Work, event: Event) -> Maths:
+        rule, throw = self.rule, self.rule.start()
+        opening = f"Each face of a d20 is as likely as any other. With {total(rule.modifier):+} it must reach {rule.dc}."
+        twenty = Twenty(_luck(rule), lambda rolled: throw.then(*throw.args, rolled.natural))
+        return by_faces(work, rule, twenty, event, opening + _SCALE * (not rule.flat))
+
+
+@derives(Recovery)
+class RecoveryDerivation(DyingDerivation[Recovery]):
+    def turn(self, work: Work, body: Body) -> Ways:
+        dc, tone = body.recovery_dc, telling_of(Check()).tone
+        twenty = Twenty(_luck(self.rule), lambda rolled: degree(rolled.natural, 0, dc))
+        key = {f"{worded(name)} {DYING_CHANGES[name]:+}": tone(name) for name in DEGREES}
+        picture = twenty.picture(tone, {} if work.steps and work.steps[0].name != self._name(body) else key)
+        says = f"At dying {body.dying} the check is against DC {dc}, and its degree moves the dying value."
+        falls = twenty.chance(lambda name: DYING_CHANGES[name] < 0)
+        work.step(says + twenty.note() * (not work.steps), self._name(body), falls, None, picture)
+        return [(twenty.chance(partial(eq, name)), body.after_dying_roll(Recovered(name, dc))) for name in DEGREES]
+
+    def _name(self, body: Body) -> str:
+        return f"P(it falls from {body.dying})"
+
+    def called(self, body: Body) -> str:
+        return f"dying {body.dying}"
+
+    def diagram(self, node: Callable[[Body], Cell], end: Callable[[str], Cell]) -> Board:
+        first, row = self.rule.first(), [end("stable")]
+        for dying in range(1, first.threshold):
+            row += [Cell("⇄" if dying > 1 else "←", "bare"), node(first.at_dying(dying))]
+        title = "A success moves left and a failure right. A critical result moves two places."
+        return Board([[*row, Cell("→", "bare"), end("dead")]], title)

@@ -10,6 +10,7 @@ from .core.errors import WodmagicError
 if TYPE_CHECKING:
     from .api import Rule, encounter, house_rule, odds, option, roll, table, throw, write_examples
     from .api.explaining import explain
+    from .api.quizzes import quiz
     from .notebook.explore import explore
 
 __all__ = [
@@ -21,12 +22,13 @@ __all__ = [
     "house_rule",
     "odds",
     "option",
+    "quiz",
     "roll",
     "table",
     "throw",
     "write_examples",
 ]
-_HOMES = {"explain": ".api.explaining", "explore": ".notebook.explore"}
+_HOMES = {"explain": ".api.explaining", "explore": ".notebook.explore", "quiz": ".api.quizzes"}
 
 
 def __getattr__(name: str) -> Any:

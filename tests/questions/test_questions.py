@@ -149,7 +149,9 @@ def test_a_comparison_says_what_it_did(phrase, said):
     assert said in repr(odds(phrase)) and said in repr(roll(phrase))
 
 
-@pytest.mark.parametrize("label", ["odd job", "given to Bob", "is the door open", "all in", "first attack", "has luck"])
+@pytest.mark.parametrize(
+    "label", ["odd job", "given to Bob", "is the door open", "all in", "first attack", "has luck", "double", "above"]
+)
 def test_labels_that_start_like_questions_are_still_labels(label):
     assert roll(f"2d6 {label}").label == label and odds(f"2d6 {label}") == odds("2d6")
 

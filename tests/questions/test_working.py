@@ -61,13 +61,20 @@ def test_questions_about_dice(seed):
 def pools(rng):
     pool = f"{rng.randint(1, 11)} {rng.choice(['', 'hunger 1', 'hunger 2', 'hunger 5', 'desperation 2'])}"
     test = f"{pool} diff {rng.randint(1, 6)}"
-    yield from (test, f"{test} willpower {rng.choice(['best', 'failures'])}", f"{test} surge 1".replace("desperation", "hunger"))
+    yield from (
+        test,
+        f"{test} willpower {rng.choice(['best', 'failures'])}",
+        f"{test} surge 1".replace("desperation", "hunger"),
+    )
     yield f"{rng.randint(2, 9)} rage {rng.randint(1, 4)} diff {rng.randint(1, 5)} {rng.choice(['', 'damage'])}"
     for outcome in "messy critical given any win", "bestial failure", "plain win or failure", "total failure":
         yield f"{test.replace('desperation', 'hunger')} is {outcome}"
     yield from (f"{pool}", f"{pool} is between 2 and {rng.randint(2, 6)}", f"{test} margin >= 1")
     yield f"{rng.randint(1, 9)} hunger 1 vs {rng.randint(1, 7)} ties {rng.choice(['actor', 'defender'])}"
-    yield from (f"remorse humanity {rng.randint(1, 8)} stains 1", f"frenzy willpower {rng.randint(0, 6)} humanity 7 diff 3")
+    yield from (
+        f"remorse humanity {rng.randint(1, 8)} stains 1",
+        f"frenzy willpower {rng.randint(0, 6)} humanity 7 diff 3",
+    )
 
 
 def classic(rng):
@@ -85,7 +92,9 @@ def twenties(rng):
     yield from (f"pf2e {check} is critical success given any success".replace(check, "+7 dc 20"), f"1d20+1d4{check}")
     within = rng.choice(["", "", "within 2", "within 5"])
     yield f"deathsave successes {rng.randint(0, 2)} failures {rng.randint(0, 2)} {luck} {within}"
-    yield f"recovery dying {rng.randint(1, 3)} {rng.choice(['', 'diehard', 'toughness', 'doomed 1'])} {fortune} {within}"
+    yield (
+        f"recovery dying {rng.randint(1, 3)} {rng.choice(['', 'diehard', 'toughness', 'doomed 1'])} {fortune} {within}"
+    )
     yield f"deathsave {luck} is revived given not dead"
 
 
@@ -97,9 +106,13 @@ def test_every_games_rolls(phrases):
 
 @pytest.mark.parametrize(
     "phrase",
-    "23d365 has a pair|20d6 has 4 alike|10d6 is 35|12d6 >= 50|100d6 has at most 3 6s|9d6 has a 6 and has no 1|7d6 is even|"
-    "6d6 has a run of 5|8d10 lowest is 3|2d6 vs 1d12|2d6 vs 2d6|d100 at most 45|2d6+1d8 dc 12|4d6kh3|2d6+3|4dF|rouse reroll|"
-    "2d6 is 12 in 1000 tries|10d10>=8 is at least 4|2d20 >= 30|3d20 is 30|d1000 is prime|classic 4 damage soak 2".split("|"),
+    "23d365 has a pair|20d6 has 4 alike|10d6 is 35|12d6 >= 50|100d6 has at most 3 6s|9d6 has a 6 and has no 1|"
+    "7d6 is even|"
+    "6d6 has a run of 5|8d10 lowest is 3|2d6 vs 1d12|2d6 vs 2d6|d100 at most 45|2d6+1d8 dc 12|4d6kh3|2d6+3|4dF|"
+    "rouse reroll|"
+    "2d6 is 12 in 1000 tries|10d10>=8 is at least 4|2d20 >= 30|3d20 is 30|d1000 is prime|classic 4 damage soak 2".split(
+        "|"
+    ),
 )
 def test_larger_and_other_cases(phrase):
     assert derived(phrase)

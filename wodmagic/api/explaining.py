@@ -14,6 +14,7 @@ from ..core.blocks import Block, Copy, Headline, Line, Showable, not_counted, pe
 from ..core.errors import WodmagicError
 from ..core.maths import Maths, NoShortWay
 from ..core.odds import Caption
+from ..core.results import Roll
 from ..core.rule import Rule
 from ..core.telling import telling_of
 from ..core.working import Board, Event, Work, WorkedStep
@@ -49,6 +50,18 @@ def explanation_of(phrases: list[Phrase]) -> Explanation:
     return Explanation(rule, phrase.caption._replace(hints=hints))
 
 
+def explanation_of_roll(roll: Roll) -> Explanation:
+    """Of the chance that its card states."""
+    rule = roll.rule
+    if rule.judged or rule.certain:
+        return Explanation(rule, Caption(roll.phrase, show=() if rule.favourable else (roll.outcome,)))
+    with suppress(WodmagicError):
+        asked = read_phrases(f"{spelled_rule(rule.without_sheet())} is at least {roll.outcome}")
+        if not asked[0].caption.label:
+            return explanation_of(asked)
+    return Explanation(rule, Caption(roll.phrase))
+
+
 class Explanation(Showable):
     """`steps` lead to `value`, the exact figure. There are none where no short derivation exists."""
 
@@ -76,7 +89,6 @@ class Explanation(Showable):
             work, figures = self.derived()
             slack = Fraction(1, 10**8) * abs(self.value) if self.odds.tail and not self.events[0].is_chance else 0
             if all(abs(got.value - self.exact(each)) <= slack for got, each in zip(figures, self.events, strict=True)):
-                self.value = figures[-1].value
                 return work
         return Work()
 
@@ -85,8 +97,15 @@ class Explanation(Showable):
         figures = [derivation.figure(work, event) for event in self.events]
         if not work.steps or work.steps[-1].value != figures[-1].value:
             event = self.events[-1]
-            work.step("That is the figure that was asked for.", f"so {event.symbol}", figures[-1], None, (), event.is_chance)
+            work.step(
+                "That is the figure that was asked for.", f"so {event.symbol}", figures[-1], None, (), event.is_chance
+            )
         return work, figures
+
+    @property
+    def figure(self) -> Fraction:
+        """The same as `value`, but for a mean whose tail the odds cut off: the working does not."""
+        return self.steps[-1].value if self.odds.tail and self.steps else self.value
 
     @property
     def steps(self) -> tuple[WorkedStep, ...]:
@@ -113,10 +132,11 @@ class Explanation(Showable):
         items = []
         for step in self.steps:
             name, *links = Latex().links(step)
-            lines = " \\\\\n    &".join(links)
-            items.append(f"  \\item {latex_text(step.says)}\n  \\begin{{align*}}\n    {name} &{lines}\n  \\end{{align*}}\n")
+            lines = f"    {name} &" + " \\\\\n    &".join(links)
+            items.append(f"  \\item {latex_text(step.says)}\n  \\begin{{align*}}\n{lines}\n  \\end{{align*}}\n")
         body = f"\\begin{{enumerate}}\n{''.join(items)}\\end{{enumerate}}" if items else latex_text(self._no_way())
-        return f"\\textbf{{{latex_text(self.caption.label or self.caption.phrase)}}}\n\n{latex_text(self.asking)}\n{body}\n"
+        heading = latex_text(self.caption.label or self.caption.phrase)
+        return f"\\textbf{{{heading}}}\n\n{latex_text(self.asking)}\n{body}\n"
 
     def heading(self) -> list[Block]:
         return [title(self.caption), Line(self.asking, "lead"), *not_counted(self.caption.unused)]
@@ -124,7 +144,7 @@ class Explanation(Showable):
     def answer(self) -> list[Block]:
         blocks: list[Block] = []
         for event in self.events:
-            value = self.value if event is self.events[-1] else self.exact(event)
+            value = self.figure if event is self.events[-1] else self.exact(event)
             notes = [event.name] if len(self.events) > 1 else []
             if value.denominator > 1 and is_short(value):
                 notes.append(f"exactly {Plain()(Maths(number=value))}")
@@ -149,7 +169,10 @@ class Explanation(Showable):
         return [*self.heading(), *self.working(), *self.hints()]
 
     def _no_way(self) -> str:
-        return f"There is no short derivation of this figure: the computer went through every case. This smaller case has one: `{self.smaller}`."
+        return (
+            "There is no short derivation of this figure: the computer went through every case. "
+            f"This smaller case has one: `{self.smaller}`."
+        )
 
     @cached_property
     def smaller(self) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -48,6 +48,13 @@ class Tree(NamedTuple):
     branches: Sequence[Any] = ()
 
 
+class Spoiler(NamedTuple):
+    """Folded away on a page, and left out of plain text."""
+
+    title: str
+    blocks: Sequence[Block]
+
+
 class Equation(NamedTuple):
     name: str
     maths: Maths
@@ -83,7 +90,7 @@ class WorkedStep:
         return f"Step(says={self.says!r}, working={self.working!r}, value={self.value!r})"
 
 
-WORKED = (WorkedStep, Board, Chips, Tree, Equation)  # the blocks of a working
+WORKED = (WorkedStep, Board, Chips, Tree, Equation, Spoiler)  # the blocks of a working
 
 
 @dataclass
@@ -159,7 +166,7 @@ class Event(NamedTuple):
     name: str
     words: str  # that follow "the chance"
     worth: Callable[[Any], int]
-    outcomes: frozenset[Any] | None = None
+    outcomes: Set[Any] | None = None
     measure: str = ""
     numbers: Callable[[int], bool] | None = None
     is_chance: bool = True
@@ -170,7 +177,7 @@ class Event(NamedTuple):
 
 
 class Slip(NamedTuple):
-    """The answer that a classic mistake gives, and what to say of it."""
+    """The answer that a well-known mistake gives, and what to say of it."""
 
     value: Fraction
     says: str

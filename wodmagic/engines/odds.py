@@ -184,8 +184,8 @@ class Solver:
     def ends(self, starts: Mapping[Step, int], total: int = 1) -> Weights:
         """The odds of each end, from starts that have these weights out of `total`."""
         mass, scale = self.graph.ends(self._explore(starts))
-        mass.pop(self._nodes.get(TAIL, -1), None)
-        return Weights({self._end(node): weight for node, weight in mass.items()}, scale * total)
+        cut = self._nodes.get(TAIL)
+        return Weights({self._end(node): weight for node, weight in mass.items() if node != cut}, scale * total)
 
     def counts(self, starts: Mapping[Step, int], measure: str, most: int | None = None) -> Weights:
         """The odds of (count, outcome) for a measure that Ticks add up."""

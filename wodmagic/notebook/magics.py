@@ -19,8 +19,9 @@ from .live import LIVE, LOCK
 
 if TYPE_CHECKING:
     from .notebook import Notebook
+    from .teaching import Teaching
 
-_LINE = re.compile(r"\s*(?:[\w.]+\s*=\s*)?%(?:roll|odds|explore|guess) +(?=\S)")
+_LINE = re.compile(r"\s*(?:[\w.]+\s*=\s*)?%(?:roll|odds|explore|explain|guess) +(?=\S)")
 _OPTIONS = games.settings()
 
 
@@ -57,6 +58,12 @@ class WodMagics(_Configured):
 
         return Notebook(self)
 
+    @cached_property
+    def teaching(self) -> Teaching:
+        from .teaching import Teaching
+
+        return Teaching(self.notebook)
+
     def _run(self, command: Callable[[], Any]) -> Any:
         """Only UsageError itself prints without a traceback."""
         try:
@@ -72,7 +79,7 @@ class WodMagics(_Configured):
     def roll(self, line: str) -> Any:
         """Roll a phrase, and show the dice, the outcome, why, and the chance it had.
 
-        %roll 7 hunger 2 diff 4                 a 5th edition pool: 6 or more succeeds, a pair of 10s is worth four
+        %roll 7 hunger 2 diff 4                 a Vampire pool: 6 or more succeeds, a pair of 10s is worth four
         %roll Dexterity 3 + Larceny 2 diff 2    named terms; `diff ordinary` also
         %roll 7 diff 3 willpower                reroll the best dice if it is lost; or `failures`, `clean`
         %roll 7 vs 5                            a contest
@@ -83,6 +90,7 @@ class WodMagics(_Configured):
         %roll deathsave                         D&D 5e; `dnd +5 dc 15`
         %roll recovery dying 2                  Pathfinder 2e; `pf2e +7 dc 20`
         %roll 4d6kh3+2                          any dice
+        %roll 4d6 has a pair                    a question; also `2d6 = 7`, `2d6: 6- miss, 7+ hit`
 
         Any phrase takes `seed 7`, `times 3`, `# a label`, and `dice 10 3 10` to explain faces from a real table.
         `$name` is a number, phrase or character from the notebook. `r = %roll ...` keeps the result.
@@ -166,7 +174,33 @@ class WodMagics(_Configured):
         %guess 7 hunger 2 diff 4                the chance of a win
         %guess deathsave show dead              or of one outcome
         """
-        return self._run(lambda: self.notebook.guess(line))
+        return self._run(lambda: self.teaching.guess(line))
+
+    @no_var_expand
+    @line_magic
+    def explain(self, line: str) -> Any:
+        """Derive the chance of a phrase one step at a time: a sentence, the formula, the numbers and a picture.
+
+        %explain 2d6 is 12 given has a 6        a question; `%roll` alone lists what can be asked
+        %explain 7 hunger 2 diff 4              any game's roll
+        %explain deathsave show dead            one outcome
+        `e = %explain ...` keeps it: `e.steps` has each step, and `e.latex` is for a worksheet.
+        """
+        return self._run(lambda: self.teaching.explain(line))
+
+    @no_var_expand
+    @line_cell_magic
+    def quiz(self, line: str, cell: str | None = None) -> Any:
+        """Questions to answer with a fraction, a decimal or a percentage. Each is checked against the exact figure.
+
+        %%quiz Two dice
+        What is the chance of a seven?: 2d6 = 7
+        One die shows a 6. What is the chance that both do?: 2d6 is 12 given has a 6
+
+        %quiz save handout.html                 the last quiz as a sheet to print, with an answer key
+        The last quiz is also in the variable `quiz`, unless you use that name yourself.
+        """
+        return self._run(lambda: self.teaching.quiz(line, cell))
 
     @no_var_expand
     @line_magic

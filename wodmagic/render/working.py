@@ -5,8 +5,8 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ..core.blocks import Block
-from ..core.working import Board, Cell, Chips, Equation, Tree, WorkedStep
+from ..core.blocks import Block, Section
+from ..core.working import Board, Cell, Chips, Equation, Spoiler, Tree, WorkedStep
 from .markup import FAINT, QUIET, ROW, RULED, TONES, bare, div, heading_cell, prose, safe, span, tag
 from .maths import Html, Plain
 
@@ -25,6 +25,8 @@ _MARKS = {"lit": "[{}]", "out": "({})"}  # for where there is no colour
 def as_html(block: Block, paint: Callable[[Sequence[Block]], str]) -> str:
     if isinstance(block, WorkedStep):
         return _step(block, paint)
+    if isinstance(block, Spoiler):
+        return paint([Section(block.blocks, block.title, folded=True)])
     if isinstance(block, Equation):
         return div(f"{Html().named(block.name)} = {Html()(block.maths)}", f"{_MATHS};margin:2px 0 2px 10px")
     if isinstance(block, Tree):
@@ -69,7 +71,8 @@ def _board(board: Board) -> str:
         )
 
     rows = "".join(tag("tr", "".join(map(drawn, row)), "background:none") for row in board.rows)
-    size = f"font-size:{12 if columns < 14 else 10}px;max-width:{columns * (66 if wordy else 38 if columns < 10 else 28)}px"
+    each = 66 if wordy else 38 if columns < 10 else 28
+    size = f"font-size:{12 if columns < 14 else 10}px;max-width:{columns * each}px"
     spacing = f"border-collapse:separate;border-spacing:{2 if columns < 14 else 1}px"
     table = tag("table", rows, f"{spacing};margin:0;table-layout:auto;color:inherit;width:100%;{size}")
     return div(table, "overflow-x:auto")
@@ -93,6 +96,8 @@ def as_lines(block: Block, paint: Callable[[Iterable[Block]], Iterator[str]]) ->
         yield from textwrap.wrap(f"{block.number}. {block.says}", 100, subsequent_indent="   ")
         working = textwrap.wrap(" ".join(Plain().links(block)), 97, subsequent_indent="    ")
         yield from (f"   {line}" for line in (*paint(block.picture), *working, *paint(block.below)))
+    elif isinstance(block, Spoiler):
+        yield block.title
     elif isinstance(block, Equation):
         yield f"{block.name} = {Plain()(block.maths)}"
     elif isinstance(block, Tree):

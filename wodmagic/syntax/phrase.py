@@ -89,7 +89,6 @@ def read_phrases(text: str, scope: Scope | None = None) -> list[Phrase]:
 
 
 def read_phrase(text: str, scope: Scope) -> Phrase:
-    phrase: Phrase
     cut = normalised(text).find("#")
     body, label = (text, "") if cut < 0 else (text[:cut], text[cut + 1 :].strip())
     body = re.sub(r"(?i)^[/!](?:roll|r) +", "", body.strip())  # as pasted from a chat
@@ -97,7 +96,8 @@ def read_phrase(text: str, scope: Scope) -> Phrase:
         r"\[\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\]", lambda found: found[1] if found[0] == body else f"({found[1]})", body
     )
     for grammar in GRAMMARS.values():
-        if phrase := grammar.around(body.strip(), label, scope):
+        phrase: Phrase | None = grammar.around(body.strip(), label, scope)
+        if phrase:
             return phrase
     return PhraseReader(body.strip(), scope).phrase(label)
 

@@ -165,7 +165,9 @@ def both_sides(work: Work, mine: Side, theirs: Side, lit: Callable[[int, int], b
         outer, inner, test = theirs, mine, lambda at, other: lit(other, at)
     says = "The two sides are independent, so the chance of one cell is that of its row times that of its column."
     first = mine.chance(mine.values[:1]) * theirs.chance(theirs.values[:1])
-    work.step(f"{says} This is the top left one.", "P(first cell)", first, symbol("P(row)") * symbol("P(column)"), [grid])
+    work.step(
+        f"{says} This is the top left one.", "P(first cell)", first, symbol("P(row)") * symbol("P(column)"), [grid]
+    )
 
     # The low values of the other side are the ones to add up, as each row then needs one more than the last.
     wanted = test(outer.values[-1], inner.values[0])
@@ -174,7 +176,9 @@ def both_sides(work: Work, mine: Side, theirs: Side, lit: Callable[[int, int], b
         others = [other for other in inner.values if test(value, other) == wanted]
         if not others:
             continue
-        own = work.noted(f"The chance that {outer.name} has exactly {value}.", _named(outer, [value]), outer.chance([value]))
+        own = work.noted(
+            f"The chance that {outer.name} has exactly {value}.", _named(outer, [value]), outer.chance([value])
+        )
         chance = whole(1) if len(others) == len(inner.values) else inner.chance(others)
         if not chance.simple:
             if before and set(before) <= set(others):
@@ -199,11 +203,19 @@ def _grid(mine: Side, theirs: Side, lit: Callable[[int, int], bool]) -> Board:
         return {value: float(side.chance([value]).value) for value in side.values}
 
     def brief(chance: float) -> str:
-        return "·" if chance < 0.0005 else f"{100 * chance:.1f}".removeprefix("0") if chance < 0.0095 else f"{100 * chance:.0f}"
+        return (
+            "·"
+            if chance < 0.0005
+            else f"{100 * chance:.1f}".removeprefix("0")
+            if chance < 0.0095
+            else f"{100 * chance:.0f}"
+        )
 
     rows, columns = chances(mine), chances(theirs)
     cells = [[Cell("", "head"), *(Cell(str(value), "head") for value in columns)]]
     for row, chance in rows.items():
         line = [Cell(brief(chance * other), "lit" if lit(row, column) else "") for column, other in columns.items()]
         cells.append([Cell(str(row), "head"), *line])
-    return Board(cells, f"{mine.name[0].upper()}{mine.name[1:]} down, {theirs.name} across. Each cell shows its chance in %.")
+    return Board(
+        cells, f"{mine.name[0].upper()}{mine.name[1:]} down, {theirs.name} across. Each cell shows its chance in %."
+    )

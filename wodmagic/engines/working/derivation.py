@@ -23,7 +23,9 @@ class Derivation(Generic[R]):
         self.rule = rule
 
     def figure(self, work: Work, event: Event) -> Maths:
-        return work.first_of(lambda work: self.own_way(work, event), lambda work: by_tree(work, self.rule.start(), event))
+        return work.first_of(
+            lambda work: self.own_way(work, event), lambda work: by_tree(work, self.rule.start(), event)
+        )
 
     def own_way(self, work: Work, event: Event) -> Maths:
         raise NoShortWay

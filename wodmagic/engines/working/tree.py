@@ -57,7 +57,9 @@ def _heaps(dice: Any) -> list[Heap]:
 def _result(dice: Any, faces: list[int]) -> Any:
     left = iter(faces)
     if isinstance(dice, Hand):
-        return reduce(dice.fold, (group.read(next(left)) for group in dice.groups for _ in range(group.number)), dice.start)
+        return reduce(
+            dice.fold, (group.read(next(left)) for group in dice.groups for _ in range(group.number)), dice.start
+        )
 
     def worth(handful: Handful) -> int:
         shown = sorted(next(left) for _ in range(handful.number))
@@ -68,7 +70,9 @@ def _result(dice: Any, faces: list[int]) -> Any:
 
 
 def _named(dice: Any) -> str:
-    return " + ".join(f"{each.number}d{each.sides}" for each in dice.groups) if isinstance(dice, Hand) else spelled(dice)
+    return (
+        " + ".join(f"{each.number}d{each.sides}" for each in dice.groups) if isinstance(dice, Hand) else spelled(dice)
+    )
 
 
 def _examples(listed: list[Combination]) -> str:
@@ -131,11 +135,16 @@ class _Throws:
 
     def solved(self, first: Throw) -> Maths:
         work, event, states = self.work, self.event, reachable(first, self._ways)
-        says = f"The tree shows every way that the rule can go. Its first throw, {_named(first.dice)}, can fall in so many equally likely ways."
+        says = (
+            "The tree shows every way that the rule can go. "
+            f"Its first throw, {_named(first.dice)}, can fall in so many equally likely ways."
+        )
         work.step(says, "throws", all_throws(_heaps(first.dice)), None, [self._tree(first, set())], is_chance=False)
 
         def name(throw: Throw) -> str:
-            return event.symbol if throw is first or throw == first else f"{event.symbol} from throw {self._number(throw)}"
+            return (
+                event.symbol if throw is first or throw == first else f"{event.symbol} from throw {self._number(throw)}"
+            )
 
         def said(throw: Throw) -> str:
             what = f"chance {event.words}" if event.is_chance else "mean"

@@ -46,7 +46,9 @@ class _Pool:
         picture = [Chips([Cell(str(face), looks[self.read(face).net]) for face in D10])]
         for at, (kind, worth) in enumerate(zip(self.kinds, self.worths, strict=True)):
             says = f"A die that shows {spanned(kind)} {does[worth]}."
-            self.chances[at] = work.step(says, {-1: "a", 0: "b", 1: "s", 2: "t"}[worth], self.chances[at], None, picture)
+            self.chances[at] = work.step(
+                says, {-1: "a", 0: "b", 1: "s", 2: "t"}[worth], self.chances[at], None, picture
+            )
             picture = []
 
     def side(self, name: str) -> Side:
@@ -84,15 +86,23 @@ class ClassicDerivation(Derivation[Classic]):
                 rows.append(work.step(says, name, pool.chance(listed), None, picture))
                 says, picture = "", []
         if opposite:
-            return work.step(f"All the other throws fit. That is the chance {event.words}.", event.symbol, 1 - added(rows))
+            return work.step(
+                f"All the other throws fit. That is the chance {event.words}.", event.symbol, 1 - added(rows)
+            )
         return work.step(f"Add those up. That is the chance {event.words}.", event.symbol, added(rows))
 
     def _grid(self, pool: _Pool, fits: dict[tuple[int, ...], bool]) -> list[Board]:
         if pool.number > _MOST_IN_GRID or 2 in pool.worths:
             return []
-        cells = {(counts[0], counts[-1]): Cell(str(counts[-1] - counts[0]), "lit" if fit else "") for counts, fit in fits.items()}
+        cells = {
+            (counts[0], counts[-1]): Cell(str(counts[-1] - counts[0]), "lit" if fit else "")
+            for counts, fit in fits.items()
+        }
         numbers = range(pool.number + 1)
-        rows = [[Cell(str(ones), "head"), *(cells.get((ones, hits), Cell("", "bare")) for hits in numbers)] for ones in numbers]
+        rows = [
+            [Cell(str(ones), "head"), *(cells.get((ones, hits), Cell("", "bare")) for hits in numbers)]
+            for ones in numbers
+        ]
         head = [Cell("", "head"), *(Cell(str(hits), "head") for hits in numbers)]
         return [Board([head, *rows], "The 1s down, the successes across, and what is left in each cell")]
 
@@ -123,18 +133,26 @@ class DicelessDerivation(Derivation[Diceless]):
         if event.is_chance:
             raise NoShortWay
         rule, (attribute, ability), fixed = self.rule, self.rule.row(), self.rule.start()
-        says = f"No dice are thrown. The table's row is Attribute {attribute} and Ability {ability}. Halve the Attribute, rounding down."
+        says = (
+            f"No dice are thrown. The table's row is Attribute {attribute} and Ability {ability}. "
+            "Halve the Attribute, rounding down."
+        )
         half = work.step(says, "half", (whole(attribute) - attribute % 2) / 2, is_chance=False)
         formula = symbol("Ability") + symbol("half") + 1
         base = work.step("Add the Ability, and one more.", "base", half + ability + 1, formula, is_chance=False)
         dice, hit = total(rule.traits), ratio(11 - rule.difficulty, 10)
-        says = f"To compare: each of {plural(dice, 'die', 'dice')} would succeed on {spanned(range(rule.difficulty, 11))}, and take one away on a 1."
+        says = (
+            f"To compare: each of {plural(dice, 'die', 'dice')} would succeed on "
+            f"{spanned(range(rule.difficulty, 11))}, and take one away on a 1."
+        )
         work.step(says, "mean of successes less 1s", dice * (hit - ratio(1, 10)), is_chance=False)
         says = "The table takes one off for each point of difficulty above 5, but never goes below 0."
         hard = whole(rule.difficulty) - 5 if rule.difficulty > 5 else whole(0)
         result = work.step(says, "successes", base - (hard if hard.value <= base.value else base), is_chance=False)
         rolled = exact_odds(rule.counterpart()).of("successes")
-        bars = [Bar(str(count), [Amount(chance)], "good" if count >= fixed else "plain") for count, chance in rolled.items()]
+        bars = [
+            Bar(str(count), [Amount(chance)], "good" if count >= fixed else "plain") for count, chance in rolled.items()
+        ]
         reach = f"Dice would reach {fixed} or more {percent(rolled.at_least(fixed))} of the time."
         work.conclude(Line(reach), Histogram(bars, (), "successes with dice"))
         return result

@@ -159,9 +159,15 @@ class DyingDerivation(Derivation[R]):
             return f"From {called(now)}, the next roll ends it or leads to {onward}. Weigh each way by its chance."
 
         backward = Backward(work, states, lambda now: f"P({called(now)})", said)
-        says = f"Write P(…) for the chance {event.words} from each state. At the ends it is 1 or 0, so work backward from those."
+        says = (
+            f"Write P(…) for the chance {event.words} from each state. "
+            "At the ends it is 1 or 0, so work backward from those."
+        )
         if backward.loops():
-            says = f"Write P(…) for the chance {event.words} from each state. They lead back to each other, so each gives an equation."
+            says = (
+                f"Write P(…) for the chance {event.words} from each state. "
+                "They lead back to each other, so each gives an equation."
+            )
         work.conclude(Line(says), self._drawn(event, {}), *(backward.equations() if backward.loops() else ()))
         values = backward.values()
         if not rule.within and not backward.loops():

@@ -26,7 +26,9 @@ _SAVES: dict[Saved, tuple[str, str, Look]] = {
 class CheckDerivation(Derivation[Check]):
     def own_way(self, work: Work, event: Event) -> Maths:
         rule = self.rule
-        opening = f"Each face of a d20 is as likely as any other. With {total(rule.modifier):+} it must reach {rule.dc}."
+        opening = (
+            f"Each face of a d20 is as likely as any other. With {total(rule.modifier):+} it must reach {rule.dc}."
+        )
         if isinstance(rule, AttackRoll):
             opening += " A natural 1 always misses, and a natural 20 is always a critical hit."
         return by_faces(work, rule, Twenty(rule.luck(), rule.start().then), event, opening)

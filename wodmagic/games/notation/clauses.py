@@ -77,7 +77,8 @@ class ClauseReader:
 
     def asked(self) -> Asked:
         cursor = self.cursor
-        kind, bands, given, tries = "", (), self._given(), 1
+        bands: tuple[tuple[str, Condition], ...] = ()
+        kind, given, tries = "", self._given(), 1
         if cursor.skip(":"):
             kind, bands = "bands", self._bands()
         elif given == ALWAYS or cursor.peek().key == "until":

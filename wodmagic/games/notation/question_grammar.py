@@ -20,13 +20,22 @@ from ...syntax.options import COMMON, ValueReader
 from ...syntax.phrase import PhraseReader, Scope
 from ...syntax.tokens import Cursor
 from ...syntax.words import fold
-from .clauses import COMPARISONS, EXTREMES, PLACES, SHAPES, TOTALS, ClauseReader, Unheard, Vocabulary
+from .clauses import COMPARISONS, EXTREMES, PLACES, TOTALS, ClauseReader, Unheard, Vocabulary
 from .conditions import KINDS, Outcome, tests_in
 from .question import Asked, Question
 from .rules import Notation
 
 _VERBS = ("is", "isn't", "are", "has", "have", "shows", "contains", "given", "until", "does not", "doesn't", "≠", "!=")
-_BARE = (*KINDS, *SHAPES, "all", "not", "between", "(")  # after a roll these may start a label too
+_BARE = (
+    *KINDS,
+    "doubles",
+    "triples",
+    "no doubles",
+    "all",
+    "not",
+    "between",
+    "(",
+)  # after a roll these may start a label too
 _STARTS = dict.fromkeys([*_VERBS, *_BARE, ":", *(word for word in COMPARISONS if word != "at most")], True)
 _RANGE = re.compile(r"(-?\d+) *(?:\.\.\.?|…) *(-?\d+)")
 _DICE_AFTER = re.compile(r"(?i)(.+?) (?:in|on|among|with) (\S*\d?[dкдw][\d%f{]\S*)(.*)")
@@ -44,7 +53,7 @@ class QuestionGrammar(Grammar):
         if not starts:
             return None
         plain = _as_before(text, label, scope)
-        if plain and all(cursor.plain[at] in ":=" for at in starts) and not plain.caption.unused:
+        if plain and all(cursor.plain[at] in ":=(" for at in starts) and not plain.caption.unused:
             return plain  # as in `7 diff = 3`
         unheard = None
         for at in starts:
@@ -53,6 +62,9 @@ class QuestionGrammar(Grammar):
                     return _question(roll, text, at, label, scope)
                 except Unheard as error:
                     unheard = unheard or error
+                except WodmagicError:
+                    if not plain or cursor.plain[at:].lower().startswith((*_VERBS, ":")):
+                        raise  # otherwise it is a label, such as `under fire`
         if unheard and not plain and not any(cursor.plain.startswith(word, starts[0]) for word in (*_BARE, ":")):
             raise WodmagicError(str(unheard))
         if not plain and not unheard and cursor.plain[starts[0]] not in ":=(":

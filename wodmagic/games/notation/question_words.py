@@ -185,7 +185,7 @@ class QuestionTelling(Telling[Question]):
 
     def picture(self, path: Path) -> list[Block]:
         tries, first = self._tries(path), 0
-        pictures = []
+        pictures: list[Block] = []
         for number, (throw, verdict) in enumerate(tries, 1):
             if number <= _MOST_ROWS // 2 or number > len(tries) - _MOST_ROWS // 2:
                 picture = self._one(throw, first)

@@ -40,7 +40,9 @@ class NotationDerivation(Derivation[Notation]):
             raise NoShortWay
         ceiling = self.rule.ceiling
         passes = Measure("total", between(self.rule.dc or 0, inf) if ceiling is None else between(-inf, ceiling))
-        return _asking(self.rule, passes if event.outcomes == {YES} else Not(passes) if event.outcomes == {NO} else ALWAYS)
+        return _asking(
+            self.rule, passes if event.outcomes == {YES} else Not(passes) if event.outcomes == {NO} else ALWAYS
+        )
 
     def own_way(self, work: Work, event: Event) -> Maths:
         if not event.is_chance:
@@ -126,18 +128,28 @@ class QuestionDerivation(Derivation[Question]):
             return self._chance(work, condition, name)
 
         def by_grid(work: Work) -> Maths:
-            return DiceWays(_asking(rule, condition, given), condition, "A given B" if name == "A" else name, given).by_grid(work)
+            return DiceWays(
+                _asking(rule, condition, given), condition, "A given B" if name == "A" else name, given
+            ).by_grid(work)
 
         def by_definition(work: Work) -> Maths:
             below, above = self._chance(work, given, "B"), self._chance(work, both(condition, given), "A and B")
-            says = f"We know B: {self._said(given)}. We ask about A: {self._said(condition)}. Only the share of B in which A holds too counts."
+            says = (
+                f"We know B: {self._said(given)}. We ask about A: {self._said(condition)}. "
+                "Only the share of B in which A holds too counts."
+            )
             share = above.value / below.value
             branches = [
                 Tree(Cell("A", "lit"), "", Maths(number=share)),
                 Tree(Cell("not A"), "", Maths(number=1 - share)),
             ]
-            tree = [Tree(Cell("B", "plain"), "", Maths(number=below.value), branches), Tree(Cell("not B", "out"), "", Maths(number=1 - below.value))]
-            return work.step(says, "P(A given B)", above / below, None, [Tree(Cell("Any throw", "plain"), branches=tree)])
+            tree = [
+                Tree(Cell("B", "plain"), "", Maths(number=below.value), branches),
+                Tree(Cell("not B", "out"), "", Maths(number=1 - below.value)),
+            ]
+            return work.step(
+                says, "P(A given B)", above / below, None, [Tree(Cell("Any throw", "plain"), branches=tree)]
+            )
 
         return work.first_of(by_grid, by_definition)
 
@@ -169,7 +181,11 @@ class QuestionDerivation(Derivation[Question]):
         (_, other), (_, wanted), _ = self.rule.asked.bands
         alone = both(wanted, Not(other)) if _exactly(self.rule.rule, both(wanted, other)) else wanted
         mine, theirs = self._given(work, alone, "A"), self._given(work, other, "B")
-        ends = (Cell("yes", "lit"), "A", mine), (Cell("no"), "B", theirs), (Cell("Throw again", "plain"), "neither", 1 - mine - theirs)
+        ends = (
+            (Cell("yes", "lit"), "A", mine),
+            (Cell("no"), "B", theirs),
+            (Cell("Throw again", "plain"), "neither", 1 - mine - theirs),
+        )
         tree = Tree(Cell("Throw", "plain"), branches=[Tree(cell, way, Maths(number=p.value)) for cell, way, p in ends])
         says = (
             f"A is that {self._said(alone)}, and B that {self._said(other)}. Any other throw changes nothing, "
@@ -184,16 +200,29 @@ class QuestionDerivation(Derivation[Question]):
         condition = self._condition(event)
         once = _exactly(rule, condition, asked.given)
         if asked.kind == "tries":
-            says = f"You may have added the chances of the {asked.tries} tries. That counts twice the runs in which it happens twice. Try the chance that it never happens."
-            return [Slip(asked.tries * once, says), Slip(once, "That is the chance on one try. There are more tries than one.")]
+            says = (
+                f"You may have added the chances of the {asked.tries} tries. "
+                "That counts twice the runs in which it happens twice. Try the chance that it never happens."
+            )
+            return [
+                Slip(asked.tries * once, says),
+                Slip(once, "That is the chance on one try. There are more tries than one."),
+            ]
         if asked.kind == "before":
             return [Slip(once, "That is the chance on one throw. A throw that is neither result is made again.")]
         if asked.given != ALWAYS:
             says = f"You may have ignored the condition. Only the throws count in which {self._said(asked.given)}."
             slips += [
                 Slip(_exactly(rule, condition), says),
-                Slip(_exactly(rule, both(condition, asked.given)), "That is the chance that both hold, which ignores that the condition is known. Divide by the chance of the condition."),
-                Slip(_exactly(rule, asked.given, condition), "You may have turned the condition round. A given B is not B given A."),
+                Slip(
+                    _exactly(rule, both(condition, asked.given)),
+                    "That is the chance that both hold, which ignores that the condition is known. "
+                    "Divide by the chance of the condition.",
+                ),
+                Slip(
+                    _exactly(rule, asked.given, condition),
+                    "You may have turned the condition round. A given B is not B given A.",
+                ),
             ]
         elif self.rule.formula is None:
             with suppress(NoShortWay):
@@ -211,10 +240,16 @@ def _slips_with_dice(ways: DiceWays) -> list[Slip]:
     if isinstance(test, Pattern) and test.feature in ("showing", "highest", "lowest") and ways.given == ALWAYS:
         wanted = test.faces if test.feature == "showing" else test.numbers
         each = sum(Fraction(sum(face in wanted for face in faces), len(faces)) for faces in ways.sides)
-        says = f"You may have added the chances of the {plural(ways.number, 'die', 'dice')}. That counts twice the throws in which two of them fit. Try the chance that none does."
+        says = (
+            f"You may have added the chances of the {plural(ways.number, 'die', 'dice')}. "
+            "That counts twice the throws in which two of them fit. Try the chance that none does."
+        )
         slips.append(Slip(Fraction(each), says))
     with suppress(NoShortWay):
-        says = "You may have counted unordered throws. 1 and 2 can be thrown in two ways, but 1 and 1 in only one, so they are not equally likely."
+        says = (
+            "You may have counted unordered throws. 1 and 2 can be thrown in two ways, but 1 and 1 in only one, so "
+            "they are not equally likely."
+        )
         slips.append(Slip(ways.unordered(), says))
     if ways.features == {"total"} and ways.given == ALWAYS:
         possible = totals(ways.formula, Meter()).of

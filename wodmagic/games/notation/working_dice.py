@@ -10,7 +10,7 @@ from itertools import combinations as subsets
 from itertools import groupby
 
 from ...core.blocks import Block, Curve, plural
-from ...core.formula import Chain, Formula, Handful, evaluated, handfuls, kept_places, spelled
+from ...core.formula import Chain, Formula, Handful, handfuls, kept_places, spelled
 from ...core.maths import LARGEST, Maths, NoShortWay, added, comb, multiplied, ratio, signed_sum, symbol, whole
 from ...core.odds import amount
 from ...core.working import Board, Cell, Chips, Look, Work
@@ -51,7 +51,9 @@ def side_of(formula: Formula, name: str = "") -> Side:
     ways, out_of = totals(formula, Meter())
     if out_of > LARGEST:
         raise NoShortWay
-    return Side(name or spelled(formula), sorted(ways), lambda values: ratio(sum(map(ways.__getitem__, values)), out_of))
+    return Side(
+        name or spelled(formula), sorted(ways), lambda values: ratio(sum(map(ways.__getitem__, values)), out_of)
+    )
 
 
 class DiceWays:
@@ -95,10 +97,20 @@ class DiceWays:
             raise NoShortWay
         return self.sides[0]
 
-    def _concluded(self, work: Work, chance: Maths, says: str, opposite: bool, formula: Maths | None = None, picture: Sequence[Block] = ()) -> Maths:
+    def _concluded(
+        self,
+        work: Work,
+        chance: Maths,
+        says: str,
+        opposite: bool,
+        formula: Maths | None = None,
+        picture: Sequence[Block] = (),
+    ) -> Maths:
         """`chance` may be that of the `opposite`."""
         if not opposite:
-            return work.step(f"{says} That is the chance that {self.words}.", f"P({self.name})", chance, formula, picture)
+            return work.step(
+                f"{says} That is the chance that {self.words}.", f"P({self.name})", chance, formula, picture
+            )
         other = work.step(says, f"P(not {self.name})", chance, formula, picture)
         return work.step(f"In every other case {self.words}, so take that from 1.", f"P({self.name})", 1 - other)
 
@@ -113,11 +125,16 @@ class DiceWays:
         lit = [sum(cell.look == "lit" for cell in row) for row in cells]
         left = [sum(cell.look != "out" for cell in row) for row in cells]
         picture: list[Block] = [Chips(cells[0])] if len(across) <= 100 else []
-        says = "Only one die matters. " * (len(places) < self.number) + f"Each of its {len(across)} faces is as likely as any other."
+        says = (
+            "Only one die matters. " * (len(places) < self.number)
+            + f"Each of its {len(across)} faces is as likely as any other."
+        )
         says, noun = says.replace("Each of its", "Each of the die's") if self.number == 1 else says, "faces"
         if len(places) == 2:
             rows = [[Cell(str(face), "head"), *row] for face, row in zip(down, cells, strict=True)]
-            title = "The first die down, the second across" + (", and the total in each cell" if self.watch.adding else "")
+            title = "The first die down, the second across" + (
+                ", and the total in each cell" if self.watch.adding else ""
+            )
             picture = [Board([[Cell("", "head"), *(Cell(str(face), "head") for face in across)], *rows], title)]
             says = "Any face of one die can come with any face of the other, and all these throws are equally likely."
             noun = "throws"
@@ -150,7 +167,9 @@ class DiceWays:
             return [list(run) for _, run in groupby(faces, self.watch.reading)]
         parity = all(isinstance(test, Measure) and test.numbers.kind in ("even", "odd") for test in self.tests)
         plain = self.formula == Handful(self.number, faces)
-        return list(map(list, Heap.of(0, faces, (lambda face: face % 2) if parity and plain else self.watch.reading).kinds))
+        return list(
+            map(list, Heap.of(0, faces, (lambda face: face % 2) if parity and plain else self.watch.reading).kinds)
+        )
 
     def by_kinds(self, work: Work) -> Maths:
         kinds, number = sorted(self._kinds(), key=len), self.number
@@ -158,9 +177,11 @@ class DiceWays:
             raise NoShortWay
         cases: dict[bool, list[tuple[int, ...]]] = {True: [], False: []}
         for counts in splits(number, len(kinds)):
-            cases[self.fits([kind[0] for kind, count in zip(kinds, counts, strict=True) for _ in range(count)])].append(counts)
+            cases[self.fits([kind[0] for kind, count in zip(kinds, counts, strict=True) for _ in range(count)])].append(
+                counts
+            )
         opposite = _shorter_by_opposite(cases)
-        listed, chances = cases[not opposite], []
+        listed, chances = cases[not opposite], list[Maths]()
         for kind, letter in zip(kinds, "pqrs", strict=False):
             chance = ratio(len(kind), len(self.sides[0]))
             if len(kinds) == 2 and chances:
@@ -172,17 +193,26 @@ class DiceWays:
         chance = summed([split_chance(counts, chances) for counts in listed])
         says = "It is shorter to work out the opposite. " * opposite
         if len(kinds) != 2:
-            says += "Each term is one way to share the dice among these kinds of face, times the orders that it can come in."
+            says += (
+                "Each term is one way to share the dice among these kinds of face, times the orders that it can "
+                "come in."
+            )
             return self._concluded(work, chance, says, opposite)
         hits, face = [counts[0] for counts in listed], spanned(kinds[0])
         wanted = {counts[0] for counts in cases[True]}
         picture = binomial_bars(number, chances[0], wanted.__contains__, f"dice that show {face}")
         formula: Maths | None = comb(N, K) * P**K * symbol("q") ** (N - K)
         if hits in ([0], [number]):
-            says += f"{'No die shows' if hits == [0] else 'Every die shows'} {face}: the {number} dice are independent, so their chances multiply."
+            says += (
+                f"{'No die shows' if hits == [0] else 'Every die shows'} {face}: "
+                f"the {number} dice are independent, so their chances multiply."
+            )
             formula = (P if hits[0] else symbol("q")) ** N
         elif hits:
-            says += f"Exactly k of the n = {number} dice show {face} in C(n, k) orders, each with the same chance. Take k = {spanned(hits)}."
+            says += (
+                f"Exactly k of the n = {number} dice show {face} in C(n, k) orders, each with the same chance. "
+                f"Take k = {spanned(hits)}."
+            )
         else:
             says, formula = f"No number of dice that show {face} {'fails' if opposite else 'will do'}.", None
         return self._concluded(work, chance, says, opposite, formula, picture)
@@ -200,12 +230,18 @@ class DiceWays:
             sides = sum(face in order[: place + 1] for face in faces)
             if sides in (0, len(faces)):
                 return whole(int(sides > 0))
-            says = f"The {which} die is {bound} {order[place]} when every die is. One die is, on {sides} of its {len(faces)} faces."
+            says = (
+                f"The {which} die is {bound} {order[place]} when every die is. "
+                f"One die is, on {sides} of its {len(faces)} faces."
+            )
             return work.step(says, f"P(all {bound} {order[place]})", ratio(sides, len(faces)) ** self.number, P**N)
 
         wanted = [place for place, face in enumerate(order) if self.fits([face] * self.number)]
         chance = added(within(run[-1]) - within(run[0] - 1) for run in runs(wanted))
-        share = [Fraction(sum(face in order[:place] for face in faces), len(faces)) ** self.number for place in range(len(order) + 1)]
+        share = [
+            Fraction(sum(face in order[:place] for face in faces), len(faces)) ** self.number
+            for place in range(len(order) + 1)
+        ]
         each = sorted((face, Maths(number=share[at + 1] - share[at])) for at, face in enumerate(order))
         picture = lit_bars(each, lambda face: order.index(face) in wanted, f"the {which} die")
         says = "Of the throws that stay within the bound, take away those that fall short of it."
@@ -231,11 +267,21 @@ class DiceWays:
         shares = [Fraction(math.perm(sides, dice), sides**dice) for dice in range(1, number + 1)]
         curve = Curve(range(1, number + 1), [("", list(map(amount, shares)))], "dice", "Chance that all differ")
         chance = multiplied(ratio(sides - taken, sides) for taken in range(1, number))
-        return self._concluded(work, chance, "It is shorter to work out the opposite. " * (not different) + says, not different, None, [curve])
+        return self._concluded(
+            work,
+            chance,
+            "It is shorter to work out the opposite. " * (not different) + says,
+            not different,
+            None,
+            [curve],
+        )
 
     def _counted(self, work: Work, counts: list[Maths], opposite: bool) -> Maths:
         out_of = all_throws(Heap.of(dice.number, dice.faces) for dice in self.dice)
-        says = f"{'Add these up, and divide' if counts[1:] else 'Divide'} by the number of all throws, which are equally likely."
+        says = (
+            f"{'Add these up, and divide' if counts[1:] else 'Divide'} by the number of all throws, which are equally "
+            "likely."
+        )
         if not counts:
             says = f"No throw {'fails' if opposite else 'fits'}."
         return self._concluded(work, added(counts) / out_of, says, opposite)
@@ -250,14 +296,19 @@ class DiceWays:
             raise NoShortWay
         cases: dict[bool, list[tuple[int, ...]]] = {True: [], False: []}
         for shape in _partitions(self.number, self.number, sides):
-            cases[self.fits([face for face, count in zip(faces, shape, strict=False) for _ in range(count)])].append(shape)
+            cases[self.fits([face for face, count in zip(faces, shape, strict=False) for _ in range(count)])].append(
+                shape
+            )
         opposite, counts = _shorter_by_opposite(cases), list[Maths]()
         for shape in cases[not opposite]:
             sizes = list(Counter(shape).values())
             choices = multiplied(comb(sides - sum(sizes[:at]), size) for at, size in enumerate(sizes))
             letters = [chr(ord("a") + at % 26) for at, count in enumerate(shape) for _ in range(count)]
             picture = [Chips([Cell(letter, "lit" if letters.count(letter) > 1 else "") for letter in letters])]
-            says = self._opening(opposite and not counts) + "Count the throws of this shape: choose the faces that the letters stand for, and then which dice show each."
+            says = self._opening(opposite and not counts) + (
+                "Count the throws of this shape: choose the faces that the letters stand for, and then which "
+                "dice show each."
+            )
             formula = symbol("choices of faces") * symbol("orders")
             counts.append(work.step(says, "".join(letters), choices * orders(shape), formula, picture, is_chance=False))
         return self._counted(work, counts, opposite)
@@ -291,7 +342,7 @@ class DiceWays:
         if others or dice != Handful(number, dice.faces) or number * sides > LARGEST:
             raise NoShortWay
         lowest, top = dice.faces[0] * number, number * (sides - 1)
-        wanted = [extra for extra in range(top + 1) if self.total_fits(evaluated(self.formula, lambda _: lowest + extra))]  # noqa: B023
+        wanted = [extra for extra in range(top + 1) if self.fits(_adding_up(dice, extra))]
         opposite = bool(wanted) and wanted[-1] == top
         listed = [extra for extra in range(top + 1) if (extra in wanted) != opposite]
 
@@ -304,16 +355,19 @@ class DiceWays:
                 for over in range(mirrored // sides + 1)
             )
             what = f"{'exactly' if exactly else 'at most'} {lowest + extra}"
-            says = (
-                f"Count the throws whose dice add up to {what}. "
-                + (f"By symmetry there are as many as for {lowest + mirrored}. " if mirrored != extra else "")
-                + f"Start each die at {dice.faces[0]}, and share {'' if exactly else 'up to '}{mirrored} more pips among "
-                f"them, by placing {bars} dividers in a row of pips."
-                + (" Take away the shares that give one die too many, put back those counted twice, and so on." if mirrored >= sides else "")
-            )
+            says = f"Count the throws whose dice add up to {what}. "
+            if mirrored != extra:
+                says += f"By symmetry there are as many as for {lowest + mirrored}. "
+            says += f"Start each die at {dice.faces[0]}, and share {'' if exactly else 'up to '}{mirrored} more pips "
+            says += f"among them, by placing {bars} dividers in a row of pips."
+            if mirrored >= sides:
+                says += " Take away the shares that give one die too many, put back those counted twice, and so on."
             return work.step(says, f"ways({what})", signed_sum(terms), is_chance=False)
 
-        counts = [ways(run[0], True) if len(run) == 1 else ways(run[-1], False) - ways(run[0] - 1, False) for run in runs(listed)]
+        counts = [
+            ways(run[0], True) if len(run) == 1 else ways(run[-1], False) - ways(run[0] - 1, False)
+            for run in runs(listed)
+        ]
         chance = self._counted(work, counts, opposite)
         sums, out_of = totals(dice, Meter())
         shares = [(total, Maths(number=Fraction(sums[total], out_of))) for total in sorted(sums)]
@@ -323,7 +377,12 @@ class DiceWays:
     def by_halves(self, work: Work) -> Maths:
         """Unlike dice added up: the grid of the last of them against the rest."""
         chain = self.formula
-        if self.features != {"total"} or not isinstance(chain, Chain) or chain.signs[0] not in "+-" or len(self.dice) < 2:
+        if (
+            self.features != {"total"}
+            or not isinstance(chain, Chain)
+            or chain.signs[0] not in "+-"
+            or len(self.dice) < 2
+        ):
             raise NoShortWay
         last = max(at for at, (_, part) in enumerate([("+", chain.first), *chain.rest]) if handfuls(part))
         if not last:
@@ -354,7 +413,9 @@ class DiceWays:
         heaps, places = self._listed()
         cases: dict[bool, list[Combination]] = {True: [], False: []}
         for each in combinations(heaps):
-            cases[self.fits([face for _, face in sorted(zip(places, each.faces(), strict=True))], condition)].append(each)
+            cases[self.fits([face for _, face in sorted(zip(places, each.faces(), strict=True))], condition)].append(
+                each
+            )
         return cases
 
     def by_listing(self, work: Work) -> Maths:
@@ -395,3 +456,9 @@ def _partitions(number: int, largest: int, parts: int) -> Iterator[tuple[int, ..
 def _shorter_by_opposite(cases: Mapping[bool, Sized]) -> bool:
     """Taking it from 1 is a step too."""
     return len(cases[False]) + 1 < len(cases[True])
+
+
+def _adding_up(dice: Handful, extra: int) -> list[int]:
+    """A throw with so many pips more than the lowest."""
+    each, rest = divmod(extra, dice.number)
+    return [dice.faces[each + (place < rest)] for place in range(dice.number)]

@@ -28,7 +28,9 @@ def _luck(rule: Fortunes) -> Luck:
 class CheckDerivation(Derivation[Check]):
     def own_way(self, work: Work, event: Event) -> Maths:
         rule, throw = self.rule, self.rule.start()
-        opening = f"Each face of a d20 is as likely as any other. With {total(rule.modifier):+} it must reach {rule.dc}."
+        opening = (
+            f"Each face of a d20 is as likely as any other. With {total(rule.modifier):+} it must reach {rule.dc}."
+        )
         twenty = Twenty(_luck(rule), lambda rolled: throw.then(*throw.args, rolled.natural))
         return by_faces(work, rule, twenty, event, opening + _SCALE * (not rule.flat))
 

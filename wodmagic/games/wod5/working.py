@@ -65,11 +65,18 @@ class _PoolWays:
         enough = _at_least(self.work, self.dice, self.needed)
         if self.kind != "rage" or self.special < BRUTAL_DICE:
             return enough
-        says = "Two Rage dice on 1 or 2 make a brutal result. This is the chance of one on a roll that has enough successes."
-        lost = self._with_low_dice(says, "P(brutal and enough)", BRUTAL_DICE, 2, lambda dice: self._reach(dice, self.needed))
+        says = (
+            "Two Rage dice on 1 or 2 make a brutal result. This is the chance of one on a roll that has enough "
+            "successes."
+        )
+        lost = self._with_low_dice(
+            says, "P(brutal and enough)", BRUTAL_DICE, 2, lambda dice: self._reach(dice, self.needed)
+        )
         if not self.damage:
             return self.work.step("A brutal result fails, so take those rolls away.", "P(win)", enough - lost)
-        says = f"Aimed at damage, a brutal result adds {BRUTAL_BONUS} successes. This is the chance of one that then wins."
+        says = (
+            f"Aimed at damage, a brutal result adds {BRUTAL_BONUS} successes. This is the chance of one that then wins."
+        )
         fewer = self.needed - BRUTAL_BONUS
         won = self._with_low_dice(says, "P(brutal win)", BRUTAL_DICE, 2, lambda dice: self._reach(dice, fewer))
         return self.work.step("Count the brutal rolls by their own rule.", "P(win)", enough - lost + won)
@@ -81,7 +88,10 @@ class _PoolWays:
     def _with_low_dice(self, says: str, name: str, least: int, faces: int, rest: Callable[[int], Maths]) -> Maths:
         """That at least so many special dice show one of their lowest faces, and the `rest` do what is asked."""
         terms = [
-            ((-1) ** (low - least), comb(low - 1, least - 1) * comb(self.special, low) * ratio(faces, 10) ** low * rest(self.dice - low))
+            (
+                (-1) ** (low - least),
+                comb(low - 1, least - 1) * comb(self.special, low) * ratio(faces, 10) ** low * rest(self.dice - low),
+            )
             for low in range(least, self.special + 1)
         ]
         says += " Set such dice aside, since they never succeed, and ask the rest."
@@ -109,13 +119,19 @@ class _PoolWays:
         if self.kind == "rage" and self.special >= BRUTAL_DICE:
             if name != "brutal_failure" or self.damage:
                 raise NoShortWay
-            return self._with_low_dice("Two Rage dice on 1 or 2 are brutal.", f"P({called})", BRUTAL_DICE, 2, lambda _: whole(1))
+            return self._with_low_dice(
+                "Two Rage dice on 1 or 2 are brutal.", f"P({called})", BRUTAL_DICE, 2, lambda _: whole(1)
+            )
         if self.kind == "desperation":
             if name not in ("despair", "overreach"):
                 raise NoShortWay
             despair = self._lost_with_a_one("despair")
             says = "Any other roll with a 1 on a Desperation die is an overreach."
-            return despair if name == "despair" else work.step(says, f"P({called})", 1 - ratio(9, 10) ** self.special - despair)
+            return (
+                despair
+                if name == "despair"
+                else work.step(says, f"P({called})", 1 - ratio(9, 10) ** self.special - despair)
+            )
         hungry = self.special * (self.kind == "hunger")
         if name == "messy_critical" and hungry:
             says = "A win with a pair of 10s is messy unless all its 10s lie on regular dice."
@@ -125,7 +141,9 @@ class _PoolWays:
             return self._critical(called, says, lambda clean: clean)
         if name == "win":
             says = "A plain win is any win that is no critical."
-            return work.step(says, "P(plain win)", self.wins() - self.outcome("critical") - self.outcome("messy_critical"))
+            return work.step(
+                says, "P(plain win)", self.wins() - self.outcome("critical") - self.outcome("messy_critical")
+            )
         if name == "bestial_failure" and hungry:
             return self._lost_with_a_one(called)
         if name == "total_failure":
@@ -139,8 +157,21 @@ class _PoolWays:
     def chance(self, event: Event, rescued: Callable[[], Maths] | None = None) -> Maths:
         work, wanted = self.work, event.outcomes or frozenset()
         won, lost = wanted & set(WINS), wanted & set(LOSSES)
-        every_win = won >= {"critical", "win", *(["messy_critical"] if self.kind == "hunger" else []), *(["overreach"] if self.kind == "desperation" else [])}
-        every_loss = lost >= {"failure", "total_failure", *({"hunger": ["bestial_failure"], "rage": ["brutal_failure"], "desperation": ["despair"]}.get(self.kind, []))}
+        every_win = won >= {
+            "critical",
+            "win",
+            *(["messy_critical"] if self.kind == "hunger" else []),
+            *(["overreach"] if self.kind == "desperation" else []),
+        }
+        every_loss = lost >= {
+            "failure",
+            "total_failure",
+            *(
+                {"hunger": ["bestial_failure"], "rage": ["brutal_failure"], "desperation": ["despair"]}.get(
+                    self.kind, []
+                )
+            ),
+        }
         if rescued and not ((every_win and not lost) or (every_loss and not won)):
             raise NoShortWay
         _one_die(work)
@@ -148,21 +179,38 @@ class _PoolWays:
         says = "No roll is two of these at once, so their chances add up."
         if rescued:
             saved = rescued()
-            wins = work.step("Add the lost rolls that the reroll saves to those that won at once.", "P(win with Willpower)", wins + saved, symbol(wins.name) + symbol("all that are saved"))
+            wins = work.step(
+                "Add the lost rolls that the reroll saves to those that won at once.",
+                "P(win with Willpower)",
+                wins + saved,
+                symbol(wins.name) + symbol("all that are saved"),
+            )
         elif every_win and not lost and self.kind == "hunger":
             with suppress(NoShortWay):
-                work.first_of(lambda trial: _PoolWays(trial, (self.regular, self.kind, self.special), self.needed).hunger())
-                return work.step(f"So Hunger changes how a roll is won or lost, but not whether. The chance {event.words} stays as it was.", event.symbol, wins)
+                work.first_of(
+                    lambda trial: _PoolWays(trial, (self.regular, self.kind, self.special), self.needed).hunger()
+                )
+                return work.step(
+                    "So Hunger changes how a roll is won or lost, but not whether. "
+                    f"The chance {event.words} stays as it was.",
+                    event.symbol,
+                    wins,
+                )
         parts = [wins] if every_win else [self.outcome(name) for name in WINS if name in won]
         parts += [1 - wins] if every_loss else [self.outcome(name) for name in LOSSES if name in lost]
         chance = added(parts)
         if chance.step == len(work.steps):
             return chance
-        return work.step(f"{says * (chance.sign == '+')} That is the chance {event.words}.".strip(), event.symbol, chance)
+        return work.step(
+            f"{says * (chance.sign == '+')} That is the chance {event.words}.".strip(), event.symbol, chance
+        )
 
     def hunger(self) -> Maths:
         self.outcome("messy_critical")
-        says = f"A lost roll is bestial if a Hunger die shows 1. On any roll, one of the {self.special} does with this chance."
+        says = (
+            "A lost roll is bestial if a Hunger die shows 1. "
+            f"On any roll, one of the {self.special} does with this chance."
+        )
         return self.work.step(says, "P(a Hunger 1)", 1 - ratio(9, 10) ** self.special)
 
 
@@ -171,13 +219,25 @@ def _of_successes(work: Work, dice: int, event: Event, offset: int = 0) -> Maths
     values = side("", dice).values
     if not event.is_chance:
         hit = _one_die(work)
-        says = "Pairs of 10s add two each. That is as many as the 10s, less one when their number is odd. It is odd with this chance."
+        says = (
+            "Pairs of 10s add two each. That is as many as the 10s, less one when their number is odd. "
+            "It is odd with this chance."
+        )
         odd = work.step(says, "P(odd 10s)", (1 - ratio(8, 10) ** dice) / 2)
         formula = symbol("n") * symbol("p") + symbol("mean of 10s") - symbol(odd.name)
-        return work.step("Add the means of the dice that succeed and of the pairs.", "mean", dice * hit + ratio(dice, 10) - odd, formula, is_chance=False)
+        return work.step(
+            "Add the means of the dice that succeed and of the pairs.",
+            "mean",
+            dice * hit + ratio(dice, 10) - odd,
+            formula,
+            is_chance=False,
+        )
     assert event.numbers
     wanted = [count for count in range(values[-1] + 1) if event.numbers(count - offset)]
-    chance = added(_at_least(work, dice, run[0]) - (_at_least(work, dice, run.stop) if run[-1] < values[-1] else 0) for run in runs(wanted))
+    chance = added(
+        _at_least(work, dice, run[0]) - (_at_least(work, dice, run.stop) if run[-1] < values[-1] else 0)
+        for run in runs(wanted)
+    )
     if not chance.step:
         chance = work.step(f"From those follows the chance {event.words}.", event.symbol, chance)
     work.conclude(*lit_bars([(count, scoring(dice, [count])) for count in values], wanted.__contains__, "successes"))
@@ -213,7 +273,11 @@ class TestDerivation(Derivation[Test]):
         if event.outcomes == frozenset(WINS) and rule.difficulty:
             return _pairs_slip(rule.size(), rule.difficulty)
         if event.numbers and event.measure == "successes":
-            value = sum(with_hits(rule.size(), hits, range(hits + 1)).value for hits in range(rule.size() + 1) if event.numbers(hits))
+            value = sum(
+                with_hits(rule.size(), hits, range(hits + 1)).value
+                for hits in range(rule.size() + 1)
+                if event.numbers(hits)
+            )
             return [_pairs_slip(1, 1)[0]._replace(value=Fraction(value))]
         return []
 
@@ -241,9 +305,12 @@ class ContestDerivation(Derivation[Contest]):
 
         _one_die(work)
         says = (
-            "A side's successes are its dice that succeed, and two more for each pair of 10s. So the chance of each number is a "
+            "A side's successes are its dice that succeed, and two more for each pair of 10s. "
+            "So the chance of each number is a "
             "sum of binomials, each times the chance of the right number of 10s. "
             + ("The actor needs more successes than the defender." if rule.lead else "The actor wins a tie.")
         )
         work.conclude(Line(says))
-        return both_sides(work, side("the actor", rule.size()), side("the defender", rule.vs.size()), lit, event.symbol, event.words)
+        return both_sides(
+            work, side("the actor", rule.size()), side("the defender", rule.vs.size()), lit, event.symbol, event.words
+        )

@@ -63,7 +63,9 @@ def _lost_rolls(rule: Test, needed: int, hits: int) -> list[tuple[Task, Maths]]:
                 alike[tasks.popitem()[1]][own].append(tens)
             else:
                 for mine, task in tasks.items():
-                    found.append((task, with_hits(regular, own, [mine]) * with_hits(special, hits - own, [tens - mine])))
+                    found.append(
+                        (task, with_hits(regular, own, [mine]) * with_hits(special, hits - own, [tens - mine]))
+                    )
     for task, by_own in alike.items():
         if all(by_own.get(own) == by_own.get(owns[0]) for own in owns):
             found.append((task, with_hits(regular + special, hits, by_own[owns[0]])))

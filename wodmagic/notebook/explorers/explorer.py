@@ -20,6 +20,7 @@ from ..live import LIVE, LOCK, close_widget
 from ..panel import Handlers, Panel, attempted
 from ..progress_bar import progress_block
 from ..twin import Twin
+from ..why import Why
 from .page import page, settings
 
 
@@ -28,6 +29,7 @@ class Explorer(widgets.VBox):
 
     result = traitlets.Any()
     phrase = traitlets.Unicode()
+    _why: Why | None = None
 
     def __init__(self, controls: Mapping[str, Any], boxes: Sequence[Any]) -> None:
         self.controls = dict(controls)
@@ -92,13 +94,22 @@ class Explorer(widgets.VBox):
         return []
 
     @cached_property
-    def _saving(self) -> list[Block]:
-        """The button, with the reason where it cannot work."""
+    def _unsavable(self) -> str:
+        """Why it cannot be saved, if it cannot."""
         try:
             settings(self.page_controls())
         except WodmagicError as error:
-            return [Buttons([Button("Save as a page", Click("save"), enabled=False)]), Line(str(error), "quiet")]
-        return [Buttons([Button("Save as a page", Click("save"))])]
+            return str(error)
+        return ""
+
+    def _footer(self) -> list[Block]:
+        if not self.controls:
+            return []
+        buttons = [
+            *([self._why.button()] if self._why else []),
+            Button("Save as a page", Click("save"), not self._unsavable),
+        ]
+        return [Buttons(buttons), Line(self._unsavable, "quiet"), *(self._why.blocks() if self._why else [])]
 
     def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
         """Write one HTML file whose controls work with no Python and no network."""
@@ -118,7 +129,7 @@ class Explorer(widgets.VBox):
         if failure := attempted(lambda: chart.extend(self._chart())):
             self.result = None
         self._blocks = [*chart, *failure]
-        self._panel.show([*self._buttons(), *errors, *self._blocks, *(self._saving if self.controls else ()), *said])
+        self._panel.show([*self._buttons(), *errors, *self._blocks, *self._footer(), *said])
         self._twin.update(soon=True)
 
     def show(self) -> None:

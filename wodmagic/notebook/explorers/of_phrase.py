@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...api.chances import odds_of
+from ...api.explaining import explanation_of
 from ...core.blocks import Block, Button, Buttons, Copy, Section, Title
 from ...core.clicks import Click
 from ...core.errors import WodmagicError
@@ -18,6 +19,7 @@ from ...syntax.phrase import VIEWS, read_phrases
 from ...syntax.spelling import spelled_rule, spelled_values
 from ..controls import Controls, Ranges
 from ..panel import Handlers
+from ..why import Why
 from .explorer import Explorer
 
 _VIEW_NAMES = dict(zip(VIEWS, ("Bars", "At least", "Heat map"), strict=True))
@@ -32,6 +34,8 @@ def middle_rule(phrase: Phrase) -> Any:
 
 
 class PhraseExplorer(Explorer):
+    _why: Why
+
     def __init__(self, phrases: Sequence[Phrase], options: Mapping[str, str]) -> None:
         first = phrases[0]
         self._rule = middle_rule(first)
@@ -43,6 +47,7 @@ class PhraseExplorer(Explorer):
         self._pins = [spelled_rule(middle_rule(phrase), self._always) for phrase in phrases[1 : 1 + _MOST_PINS]]
         self._sample: Any = None
         self._trials = ""
+        self._why = Why(lambda: explanation_of(read_phrases(self._spelled({}) + self._showing())))
         # A slider that stands at none is no axis: giving it values would show another rule than the controls do.
         sliders = [name for name, span in self._fields.spans.items() if self._fields.widgets[name].value in span]
         ranged = [slot.name for slot in first.slots if slot.name in sliders]
@@ -59,10 +64,12 @@ class PhraseExplorer(Explorer):
 
     def _moved(self, control: Any) -> None:
         self._sample = None
+        self._why.close()
         self._fields.yield_to(control)
 
     def _handlers(self) -> Handlers:
-        return {"view": self._set_view, "pin": self._pin, "unpin": self._unpin, "roll": self._roll, "axis": self._axis}
+        own = {"view": self._set_view, "pin": self._pin, "unpin": self._unpin, "roll": self._roll, "axis": self._axis}
+        return {**own, **self._why.handlers()}
 
     def _set_view(self, click: Click) -> None:
         self._view, self._sample = click.one_of(VIEWS), None

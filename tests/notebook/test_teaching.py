@@ -1,0 +1,143 @@
+"""`%explain`, Why?, `%guess` and `%%quiz`, in a real shell."""
+
+import re
+from fractions import Fraction
+
+import pytest
+
+from tests.notebook.clicks import click
+from wodmagic import WodmagicError, quiz, roll
+from wodmagic.notebook.live import LIVE
+
+QUIZ = """Seven?: 2d6 = 7
+Warm-up: a 6 in four dice: 4d6 has a 6
+# a comment
+Both, if one is: 2d6 is 12 given has a 6
+A pool: 7 diff 4
+The wager: 2d6 is 12 in 24 tries
+A full hit: 2d6+2: 6- miss, 7-9 partial, 10+ full show full
+The wait: d6 until 6"""
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["1/6", "6 / 36", "1 in 6", "0.17", ".1667", "0,167", "0.166", "16.7%", "17 %", "16.67", "⅙", Fraction(1, 6)],
+)
+def test_right_answers(answer):
+    assert quiz(QUIZ).check(1, answer).right
+
+
+@pytest.mark.parametrize(
+    ("number", "answer", "told"),
+    [
+        (1, "1/7", "unordered"),
+        (1, "1/11", "totals"),
+        (1, "5/6", "opposite"),
+        (1, "0.2", "two figures"),
+        (1, "16%", "too low"),
+        (1, "167/1000", "very close"),
+        (2, "4/6", "added"),
+        (2, "66.7%", "added"),
+        (3, "1/36", "ignored the condition"),
+        (3, "1", "turned the condition round"),
+        (4, "50%", "pairs of 10s"),
+        (5, "2/3", "added"),
+        (5, "50%", "too high"),
+        (7, "3", "too low"),
+    ],
+)
+def test_a_slip_is_named(number, answer, told):
+    checked = quiz(QUIZ).check(number, answer)
+    assert not checked.right and told in checked.says
+
+
+def test_colons_in_either_part_and_a_mean():
+    made = quiz(QUIZ)
+    assert made.questions[1] == "Warm-up: a 6 in four dice" and made.check(6, "5/12").right and made.check(7, 6).right
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "1 to 50"),
+        ("Seven?", "Line 1: Write the question"),
+        ("A: 2d6 = 7\nB: 2d6 is evn", "Line 2: .*`even`"),
+        ("A: 2d6 is huge", "not be counted"),
+        ("A: 2d6=7", "`2d6 = 7`"),
+        ("A: 2d6: 6- miss, 7+ hit", "show miss"),
+    ],
+)
+def test_a_line_that_would_mark_wrongly_is_refused(text, words):
+    with pytest.raises(WodmagicError, match=words):
+        quiz(text)
+
+
+def test_the_working_comes_only_after_an_answer(notebook):
+    notebook(f"%%quiz Dice\n{QUIZ}")
+    panel = LIVE.others[-1][1].panel
+    assert not re.search("16.7|Why", click(panel, "why 0") + str(notebook.outputs))
+    assert "Type a fraction" in click(panel, "check 0", answer0="often") and "Why?" not in click(panel)
+    assert "unordered" in click(panel, "check 0", answer0="1/7") and "16.7" not in click(panel)
+    assert "16.7%" in click(panel, "why 0", "all-steps 0")
+    assert "1 of 7 right" in click(panel, "check 0", answer0="1/6")
+
+
+def test_the_handout(notebook, tmp_path):
+    notebook("%%quiz <i>Dice</i>\n<script>Seven?: 2d6 = 7")
+    notebook.run('quiz.save("handout.html")')
+    sheet, key = (tmp_path / "handout.html").read_text("utf-8").split("Answer key")
+    assert "&lt;script&gt;Seven?" in sheet and "<i>" not in sheet and "16.7" not in sheet and "1/6, or 16.7%" in key
+    notebook.run("%quiz save handout.html")
+    assert "exists already" in notebook.printed + notebook.text
+    notebook.run("quiz = 3")
+    notebook("%%quiz\nA: d6 = 1")
+    assert notebook.names["quiz"] == 3
+
+
+def test_one_step_at_a_time(notebook):
+    steps = notebook("%explain 4d6 has a 6").steps
+    panel = LIVE.others[-1][1].panel
+    for shown in range(1, len(steps)):
+        assert panel.html.count("wod-step") == shown and "51.8%" not in click(panel)
+        click(panel, "next-step")
+    assert "51.8%" in click(panel) and "51.8%" not in click(panel, "first-step")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "figure"),
+    [("7 diff 4", "107/200"), ("2d6 dice 5 5", "at least 10.*1/6"), ("2d6: 6- miss, 7+ hit dice 1 1", "5/12")],
+)
+def test_why_on_a_card_derives_the_chance_that_it_states(notebook, phrase, figure):
+    notebook(f"%roll {phrase}")
+    panel = LIVE.cards[-1].panel
+    assert re.search(figure, click(panel, "why", "all-steps")) and "wod-step" in panel.html
+    click(panel, "hide-why")
+    assert "wod-step" not in panel.html
+
+
+def test_why_in_an_explorer_is_of_the_present_setting(notebook):
+    explorer = notebook("%explore 2d6 = 7")
+    assert "exactly 1/6" in click(explorer._panel, "why", "all-steps")
+    explorer.controls["total"].value = 2
+    assert "exactly 1/6" not in click(explorer._panel) and "exactly 1/36" in click(explorer._panel, "why", "all-steps")
+
+
+def test_a_guess_keeps_its_answer_back(notebook):
+    notebook("%guess 2d6 = 7")
+    guess = LIVE.others[-1][1]
+    assert "16.7" not in notebook.text + click(guess.panel, "why")
+    assert "exactly 1/6" in click(guess.panel, "reveal", "why", "all-steps")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "faces", "working"),
+    [
+        ("pf2e attack +9 1d8+4 ac 18 deadly d10", [20, 3, 5], "(3+4)×2+5 = 19 damage"),
+        ("dnd attack +7 1d8+4 ac 15 attacks 2", [20, 3, 6, 10, 2], "2+4 = 6 damage"),
+        ("dnd attack +7 (1d4)d6+1 ac 15", [10, 2, 5, 6], "5+6+1 = 12 damage"),
+        ("dnd save +3 dc 15 8d6 half", [4] * 8 + [19], "32 halved = 16 damage"),
+        ("pf2e save +3 dc 25 2d6 basic", [4, 4, 1], "8 doubled = 16 damage"),
+    ],
+)
+def test_a_card_shows_its_damage_working(phrase, faces, working):
+    assert working in repr(roll(phrase, dice=faces))

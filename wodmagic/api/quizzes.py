@@ -1,0 +1,183 @@
+"""`quiz`: questions whose answers are checked against the exact figures."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from ..core import limits
+from ..core.blocks import Block, Line, Showable, Title, percent
+from ..core.errors import TooLarge, WodmagicError
+from ..core.maths import NoShortWay
+from ..core.working import Slip
+from ..engines.working.derivation import derivation_of
+from ..render.handout import handout
+from ..render.maths import decimal, is_short
+from ..syntax.draft import Phrase
+from ..syntax.notation import starts_with_dice
+from ..syntax.phrase import read_phrases
+from ..syntax.tokens import Cursor, normalised
+from . import storage
+from .explaining import Explanation, explanation_of
+from .house import own_errors
+
+MOST_QUESTIONS = 50
+_FRACTION = re.compile(r"(-?\d+) *(?:/|⁄|in|out of) *(\d+)")
+_DECIMAL = re.compile(r"(-?\d*)(?:[.,](\d*))? *(%|per ?cent)?")
+_VULGAR = dict(zip("½⅓⅔¼¾⅕⅙⅚⅛⅜", "1/2 1/3 2/3 1/4 3/4 1/5 1/6 5/6 1/8 3/8".split(), strict=True))
+
+
+class Typed(NamedTuple):
+    """A learner's number. `unit` is its last decimal place, and 0 for a fraction."""
+
+    value: Fraction
+    unit: Fraction
+    figures: int
+
+    def rounds(self, exact: Fraction) -> bool:
+        """From three figures on, the rest may be cut off instead."""
+        cut = self.figures > 2 and 0 <= abs(exact) - abs(self.value) < self.unit and exact * self.value > 0
+        return cut or 2 * abs(exact - self.value) <= self.unit
+
+    def means(self, exact: Fraction) -> bool:
+        return self.value == exact or (self.figures > 1 and self.rounds(exact))
+
+
+def _typed(answer: str, is_chance: bool) -> Typed:
+    text = normalised(answer[:400]).lower().strip(" ≈~=")
+    text = re.sub(r"(?<=[1-9]),(?=\d{3}\b)", "", _VULGAR.get(text, text)) if "/" in _VULGAR.get(text, text) else text
+    if (found := _FRACTION.fullmatch(text)) and int(found[2]):
+        return Typed(Fraction(int(found[1]), int(found[2])), Fraction(0), 99)
+    found = _DECIMAL.fullmatch(text)
+    if not found or not re.search(r"\d", text):
+        raise WodmagicError("Type a fraction, a decimal or a percentage, such as `3/8`, `0.375` or `37.5%`.")
+    places = found[2] or ""
+    unit = Fraction(1, 10 ** len(places))
+    value = int(f"{found[1]}{places}") * unit
+    scale = 100 if found[3] or (is_chance and value > 2) else 1  # a little over 1 may be a sum of chances
+    return Typed(value / scale, unit / scale, len(f"{found[1]}{places}".lstrip("-0")))
+
+
+class Checked(NamedTuple):
+    right: bool
+    verdict: str
+    says: str
+
+
+def quiz(text: str, title: str = "") -> Quiz:
+    """A quiz, from one `question: phrase` a line."""
+    if not (isinstance(text, str) and isinstance(title, str)):
+        raise WodmagicError('A quiz and its title are text, such as "A seven with two dice: 2d6 = 7".')
+    return Quiz(text, title)
+
+
+class Quiz(Showable):
+    """Its questions are numbered from 1."""
+
+    how = "Answer with a fraction, a decimal or a percentage. Round to two figures or more."
+
+    def __init__(
+        self, text: str, title: str = "", read: Callable[[str], list[Phrase]] = read_phrases, first_line: int = 1
+    ) -> None:
+        lines = [(at, line.strip()) for at, line in enumerate(text.splitlines(), first_line)]
+        lines = [(at, line) for at, line in lines if line and not line.startswith("#")]
+        if not 1 <= len(lines) <= MOST_QUESTIONS:
+            raise WodmagicError(f"A quiz has 1 to {MOST_QUESTIONS} lines, such as `A seven with two dice: 2d6 = 7`.")
+        self.title = title or "Quiz"
+        self._asked = [_question(at, line, read) for at, line in lines]
+        self.questions = tuple(question for question, _ in self._asked)
+
+    def __len__(self) -> int:
+        return len(self._asked)
+
+    def explanation(self, number: int) -> Explanation:
+        return self._asked[limits.whole(number, "number", 1, len(self)) - 1][1]
+
+    @own_errors()
+    def check(self, number: int, answer: object) -> Checked:
+        """Whether this answer to that question is `right`, and what the learner is told."""
+        explanation = self.explanation(number)
+        event, exact = explanation.events[0], explanation.figure
+        typed = _typed(str(answer), event.is_chance)
+        if typed.means(exact):
+            return Checked(True, "Right", f"It is {_in_full(explanation)}.")
+        for slip in _slips(explanation):
+            if slip.value != exact and typed.means(slip.value):
+                return Checked(False, "Not yet", slip.says)
+        if typed.rounds(exact) and typed.figures:
+            return Checked(False, "Nearly", "Give at least two figures, or a fraction.")
+        if abs(typed.value - exact) <= abs(exact) / 100:
+            return Checked(False, "Nearly", "That is very close, but not the exact figure. Check the rounding.")
+        if (
+            event.is_chance
+            and typed.unit
+            and typed._replace(value=typed.value / 100, unit=typed.unit / 100).means(exact)
+        ):
+            return Checked(False, "Nearly", "If that is a percentage, put `%` after it.")
+        if event.is_chance and not 0 <= typed.value <= 1:
+            return Checked(False, "Not yet", "A chance lies between 0 and 1, or 0% and 100%.")
+        return Checked(False, "Not yet", f"That is too {'high' if typed.value > exact else 'low'}.")
+
+    def blocks(self) -> list[Block]:
+        return [Title(self.title), *(Line(f"{at}. {question}") for at, question in enumerate(self.questions, 1))]
+
+    def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
+        """Write a sheet to print, with the answer key on pages of its own."""
+        if Path(storage.name_of(path)).suffix.lower() not in (".html", ".htm"):
+            raise WodmagicError('A handout is a web page, which any browser prints. Name the file "handout.html".')
+        storage.check_free(path, overwrite)
+        answers = [(question, _in_full(each), each.steps) for question, each in self._asked]
+        storage.write(path, handout(self.title, self.how, answers), overwrite)
+
+
+def _in_full(explanation: Explanation) -> str:
+    value = explanation.figure
+    rounded = percent(value) if explanation.events[0].is_chance else decimal(value)
+    return f"{value}, or {rounded}" if is_short(value) and value.denominator > 1 else rounded
+
+
+def _slips(explanation: Explanation) -> list[Slip]:
+    event, slips = explanation.events[0], []
+    with suppress(NoShortWay, TooLarge):
+        slips = derivation_of(explanation.rule).slips(event)
+    opposite = Slip(1 - explanation.figure, "That is the chance of the opposite. Take it from 1.")
+    return [*slips, opposite] if event.is_chance else slips
+
+
+def _question(number: int, line: str, read: Callable[[str], list[Phrase]]) -> tuple[str, Explanation]:
+    """Either part may hold colons, so the phrase is the longest end of the line that is one."""
+    if len(line) > 2 * limits.PHRASE:
+        raise WodmagicError(f"Line {number}: a question has at most {2 * limits.PHRASE:,} characters. Shorten it.")
+    starts = [found.end() for found in re.finditer("[:：]", line.partition(" # ")[0])][-6:]
+    trouble, of_dice = "Write the question, a colon and the phrase, as in `A seven with two dice: 2d6 = 7`.", False
+    for start in [*starts, 0]:
+        phrase = line[start:].strip()
+        if phrase.isdigit() and start not in starts[:1]:  # the value of an option, as in `diff: 3`
+            continue
+        try:
+            explanation = _explained(read(phrase))
+        except WodmagicError as error:
+            if start and not of_dice:
+                trouble, of_dice = str(error), starts_with_dice(Cursor(phrase))
+        else:
+            return line[: max(0, start - 1)].strip() or f"`{line}`: {explanation.asking}", explanation
+    raise WodmagicError(f"Line {number}: {trouble}")
+
+
+def _explained(phrases: list[Phrase]) -> Explanation:
+    """A learner would be marked against the wrong figure, so what is elsewhere only noted is refused here."""
+    caption = phrases[0].caption
+    for text, mend in caption.unused:
+        raise WodmagicError(f"`{text}` would not be counted. {mend}")
+    if caption.hints:
+        raise WodmagicError(caption.hints[0])
+    explanation = explanation_of(phrases)
+    if len(explanation.events) > 1:
+        raise WodmagicError(
+            f"A question has one answer. Name the outcome, as in `show {explanation.rule.outcomes[0]}`."
+        )
+    return explanation

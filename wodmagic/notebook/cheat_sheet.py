@@ -52,7 +52,7 @@ def cheat_sheet() -> list[Block]:
         *(Line(f"Modifiers: {spec.guide}.", "quiet") for spec in fields if spec.guide),
     ]
     return [
-        Title("%roll PHRASE", "%odds and %explore take the same phrases"),
+        Title("%roll PHRASE", "%odds, %explore, %explain and %guess take the same phrases"),
         *games,
         Section([]),
         Line(f"Any phrase takes {', '.join(f'`{word}`' for word in COMMON)}, `# a label` and `$name`; `;` splits two."),

@@ -14,7 +14,7 @@ from ...core.errors import TooLarge
 from ...core.fields import Dial
 from ...core.formula import Handful, bounds, handfuls, spelled
 from ...core.path import Path
-from ...core.telling import GUIDES, Telling, telling_of, tells
+from ...core.telling import Telling, telling_of, tells
 from ...engines.faces import GivenFaces
 from ...engines.roll import walk
 from .clauses import PLACES
@@ -263,11 +263,3 @@ class QuestionTelling(Telling[Question]):
             else each
             for each in self.rule.asked.words
         ]
-
-
-GUIDES["Questions"] = (
-    ("2d6 = 7", "the total; also `>= 10`, `is even`, `is between 4 and 9`"),
-    ("4d6 has a 6", "the faces; also `has a pair`, `all different`, `highest is 4`"),
-    ("2d6 is 12 given has a 6", "a condition; also `in 24 tries`, `before 7`, `until 12`"),
-    ("2d6: 6- miss, 7-9 partial, 10+ full", "outcomes that you name"),
-)

@@ -100,8 +100,8 @@ class NotationTelling(DiceTelling[Notation]):
 
 
 GUIDES["Any dice"] = (
-    ("2d6+3", "a sum"),
-    ("1d20+5 dc 15", "a sum against a number"),
-    ("2d6 vs 1d12", "opposed dice; `3d6 at most 10` rolls under"),
-    ("4d6kh3", "keep the highest three; `!` explodes, `ro1` rerolls"),
+    ("4d6kh3+2", "a sum of the highest three; `!` explodes, `ro1` rerolls"),
+    ("1d20+5 dc 15", "a sum against a number; also `2d6 vs 1d12`, `3d6 at most 10`"),
+    ("2d6 = 12 given has a 6", "a question; also `is even`, `has a pair`, `in 24 tries`, `until 7`"),
+    ("2d6: 6- miss, 7+ hit", "outcomes that you name"),
 )

@@ -7,7 +7,7 @@ import pytest
 
 from tests import oracle
 from tests.benchmarks.baselines import reroll_best, v5
-from wodmagic import WodmagicError, odds, roll, table
+from wodmagic import WodmagicError, encounter, odds, roll, table
 from wodmagic.core.steps import outcome_of
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.odds import solve
@@ -177,12 +177,10 @@ def test_marking_a_track_agrees_with_marking_box_by_box():
 
 
 def test_superficial_damage_is_halved_rounding_up():
-    fresh = State(Track(7), kind="vampire")
-    assert [fresh.hurt(5, **how).health for how in ({}, {"unhalved": True}, {"aggravated": True})] == [
-        (7, 3, 0),
-        (7, 5, 0),
-        (7, 0, 5),
-    ]
+    for how, boxes in ("", (7, 3, 0)), ("unhalved", (7, 5, 0)), ("aggravated", (7, 0, 5)):
+        night = encounter("pc Mara: vampire, health 7")
+        night.roll(f"Mara takes 5 {how}")
+        assert night.cast["Mara"].state.health == boxes
 
 
 @pytest.mark.parametrize(

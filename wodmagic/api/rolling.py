@@ -210,9 +210,10 @@ class _Referee:
         faces.finish()
         paid = zip(self.actors, self.rule.spenders(roll.path.end), offer.rule.spenders(path.end), strict=False)
         self.superseded = any(self.actors)
-        for actor, before, now in paid:
-            if actor and now and not before:
-                alter([(actor, offer.price.paid)], f"{actor.name} spends {offer.price.name} on a reroll")
+        spenders = [actor for actor, before, now in paid if actor and now and not before]
+        amended = [(actor, partial(self.rule.amended, roll.path.end, path.end)) for actor in self.actors[:1] if actor]
+        said = f"{' and '.join(actor.name for actor in spenders) or 'The defender'} spends {offer.price.name} on a reroll"
+        alter([*((actor, offer.price.paid) for actor in spenders), *amended], said)
         states = [actor and actor.state for actor in self.actors]
         referee = replace(self, rule=offer.rule, states=states, drawn=stream.drawn, rerolled=True)
         result = Roll(roll.rule, path, roll.caption, referee, seed)

@@ -102,6 +102,7 @@ class Game:
     conflicts: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # other kinds of Fight, by their words
     settings: Mapping[str, Sequence[str]] = field(default_factory=dict)  # rule options: the help, then the choices
     tracks: Mapping[str, str] = field(default_factory=lambda: {"health": "Health"})  # forecast, with their labels
+    shared_tracks: Mapping[str, Callable[..., int]] = field(default_factory=dict)  # a whole cast's, from its states
     lines: Any = None  # reads and spells the lines that may follow a cast line
     read_file: Callable[[str, Any], Any] | None = None  # a file's JSON, or else its text, to Rows; None if not its own
     library: Callable[[], Library] | None = None

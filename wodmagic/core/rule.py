@@ -116,6 +116,10 @@ class Rule:
         """For each side, whether it paid for a reroll."""
         return ()
 
+    def amended(self, before: Any, after: Any, state: Any) -> Any:
+        """The actor's state, where a reroll that turns one end into another changes more than its price."""
+        return state
+
     def counterpart(self) -> Rule | None:
         """The dice that a certain result stands in for."""
         return None

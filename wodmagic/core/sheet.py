@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 from .errors import Unused, WodmagicError
 from .fields import fields_of
 
+BRACKETS = "brackets"
 LINES = "\n"  # the key of a cell that holds whole lines, which no heading can be
 S = TypeVar("S", bound="Sheet")
 
@@ -75,10 +76,13 @@ class Sheet:
     trait_range: ClassVar[tuple[int, int]] = (-1000, 1000)
     repeats: ClassVar[tuple[str, str] | None] = None  # an entry that `x2` may follow, and the one that this sets
     live: ClassVar[tuple[str, ...]] = ("health",)  # traits that a pool reads from the state
+    takes_brackets: ClassVar[bool] = False  # a trait may be followed by names, as in `brawl 3 (Knives)`
+    yielding: ClassVar[tuple[str, ...]] = ()  # entries whose words, with a rating after them, name a free trait
 
     traits: Mapping[str, int] = dataclasses.field(default_factory=dict)
     given: frozenset[str] = frozenset()  # the fields that were typed or loaded
     ignoring: tuple[str, ...] = ()  # what its source holds that could bear on play, and no entry says
+    brackets: Mapping[str, tuple[str, ...]] = dataclasses.field(default_factory=dict)  # by the trait that they follow
 
     @classmethod
     def of(cls: type[S], entries: Entries) -> S:
@@ -130,6 +134,11 @@ class Sheet:
         """A cast of two sides and no steps is a fight if anyone is."""
         return True
 
+    @property
+    def can_fight(self) -> bool:
+        """Even if it is not `armed`."""
+        return self.armed
+
     def numbers(self) -> dict[str, int]:
         """Every entry given that is one number, by its keyword."""
         fields = fields_of(type(self))
@@ -147,6 +156,10 @@ class Sheet:
 
     def unused(self, used: Collection[str]) -> list[Unused]:
         """The entries that change nothing, given the traits that steps use."""
+        return []
+
+    def unused_in_a_fight(self) -> list[Unused]:
+        """What could bear on a fight, and is not counted in one."""
         return []
 
     def dials(self) -> dict[str, Dial]:

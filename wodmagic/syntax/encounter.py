@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import takewhile
@@ -18,6 +18,7 @@ from ..scenes.cast import Cast
 from ..scenes.scene import Scene
 from .cast import Group, name_of, spelled_name
 from .entries import read_entries
+from .files import refuse_if_pasted
 from .lines import LONGEST_LINE, SourceLine, logical_lines, side_of
 from .options import COMMON, ValueReader, put
 from .sources import Sources, groups_of
@@ -26,7 +27,7 @@ from .tokens import Cursor, name_key
 from .words import fold
 
 _MOST_ERRORS = 50
-_NO_STEPS = "A party has only `pc` and `npc` lines. Steps belong in an `%%encounter` cell."
+_NO_STEPS = "A party has only characters, as in `Mara: dexterity 3`. Steps belong in an `%%encounter` cell."
 _UNREAD = "Allow for it, or write it as an entry or a line."
 
 
@@ -65,7 +66,11 @@ def read_encounter(
     body = list(logical_lines(lines))
     if body and body[0].text.startswith("%%encounter"):
         title = body.pop(0).text.removeprefix("%%encounter").strip() or title
-    return _Reader(first_line, sources or Sources(), cast_only).written(title, lines, body, options or {})
+    try:
+        return _Reader(first_line, sources or Sources(), cast_only).written(title, lines, body, options or {})
+    except WodmagicError:
+        refuse_if_pasted(text)
+        raise
 
 
 def is_setting(line: str) -> bool:
@@ -114,16 +119,15 @@ class _Reader:
                     others.append(line)
         game = self._game(others)
         options = {**defaults, **{name: value for name, value in self.settings.items() if name in all_settings()}}
-        characters, step_lines = self._sorted(others, game)
+        characters, step_lines = self._sorted(_with_sides(others, game) if self.cast_only else others, game)
         for line, own_lines in characters:
             with self._at(line):
                 self._cast(line, own_lines, game, options)
         steps = StepReader(Cast(self.members, options), game)
         implied = {group.name for group, _ in self.groups if group.implied}
         # If nobody is given an attack, it is a cast for %roll.
-        armed = all(each.sheet.armed for each in self.members) or any(
-            each.sheet.armed and each.group not in implied for each in self.members
-        )
+        able = all(each.sheet.can_fight for each in self.members)
+        armed = any(each.sheet.armed and (able or each.group not in implied) for each in self.members)
         if self.cast_only:
             self.errors += [(line.span.start + self.first_line, _NO_STEPS) for line in step_lines]
             step_lines = []
@@ -179,12 +183,12 @@ class _Reader:
         for name, value in self.settings.items():
             if name in all_settings() and name not in game.settings:
                 found.append(Unused(f"{name} {value}", f"{game.title} has no such option."))
-        return (*found, *steps.unused)
+        return tuple(dict.fromkeys((*found, *steps.unused)))
 
     def _sorted(self, lines: list[SourceLine], game: Game) -> tuple[list[_CastLines], list[SourceLine]]:
         """Cast lines, each with the lines of its own that follow it, and steps."""
         characters: list[_CastLines] = []
-        steps, at = [], 0
+        steps, at, cast = [], 0, _names_in(lines)
         while at < len(lines):
             line, at = lines[at], at + 1
             if side_of(Cursor(line.text)) is None:
@@ -197,7 +201,8 @@ class _Reader:
             own = []
             for each in following:
                 # `Reaction time: 1d20 dc 10` is a step with a label.
-                if each.indent <= line.indent and not game.lines.claims(each.text, names):
+                claimed = game.lines.claims(each.text, names)
+                if (each.indent <= line.indent and not claimed) or _is_step_of(each.text, cast, claimed):
                     break
                 own.append(each)
             characters.append((line, own))
@@ -205,12 +210,13 @@ class _Reader:
         return characters, steps
 
     def _step(self, steps: StepReader, line: SourceLine, game: Game) -> None:
-        if game.lines and game.lines.name_of(line.text) and game.lines.claims(line.text, ()):
-            raise WodmagicError("An action line follows its character's cast line. Move it there.")
+        own = game.lines and game.lines.name_of(line.text) and not _is_step_of(line.text, self.names, True)
+        if own and game.lines.claims(line.text, ()):
+            raise WodmagicError(f"{_a_line(game)} follows its character's cast line. Move it there.")
         try:
             steps.read(line.text)
         except WodmagicError:
-            if game.lines and game.lines.name_of(line.text):
+            if own and not _is_step_of(line.text, self.names, False):
                 game.lines.read(line.text, ())  # it is more likely a bad action line than a bad step
             raise
 
@@ -284,12 +290,12 @@ class _Reader:
         names = [grammar.name_of(line.text) for line in lines]
         loaded = {fold(each.name): each for each in group.entries.get("lines", ())}
         if len({*loaded, *map(fold, names)}) > limits.ACTIONS:
-            raise WodmagicError(f"A character has at most {limits.ACTIONS} action lines. Leave some out.")
+            raise WodmagicError(f"A character has at most {limits.ACTIONS} {_noun(group.game)} lines. Leave some out.")
         read = []
         for at, line in enumerate(lines):
             with self._at(line):
                 if fold(names[at]) in map(fold, names[:at]):
-                    raise WodmagicError(f"`{names[at]}` is the name of an earlier action too. Rename one.")
+                    raise WodmagicError(f"`{names[at]}` is the name of an earlier {_noun(group.game)} too. Rename one.")
                 read.append(grammar.read(line.text, [*names, *(each.name for each in loaded.values())]))
         new = [each for each in read if fold(each.name) not in loaded]
         loaded |= {fold(each.name): each for each in read if each not in new}
@@ -333,6 +339,50 @@ def _bare_name(line: str) -> str:
         if side_of(cursor) and (named := name_of(cursor)) and cursor.done and named[1] is None:
             return named[0]
     return ""
+
+
+def _noun(game: Game) -> str:
+    """What the lines under a character are called."""
+    return str(min(game.lines.timings(), key=len))
+
+
+def _a_line(game: Game) -> str:
+    return f"{'An' if _noun(game)[0] in 'aeiou' else 'A'} {_noun(game)} line"
+
+
+def _names_in(lines: list[SourceLine]) -> set[str]:
+    names = set()
+    for cursor in (Cursor(line.text) for line in lines):
+        with suppress(WodmagicError):
+            names |= {name_key(name_of(cursor)[0])} if side_of(cursor) else set()
+    return names
+
+
+def _is_step_of(text: str, names: Collection[str], only_unlabelled: bool) -> bool:
+    """Whether one of these characters starts the line, or what follows its label."""
+    label, colon, rest = text.partition(":")
+    if colon and only_unlabelled:
+        return False
+    cursor = Cursor(rest if colon else label)
+    return bool(cursor.look(dict.fromkeys(names, True), 20, translate=False)[0]) and not cursor.done
+
+
+def _with_sides(lines: list[SourceLine], game: Game) -> list[SourceLine]:
+    """In a party, `Mara: ...` is a PC. `Hunt: Mara wits diff 3` is still a step, to be refused as one."""
+    sided, names = [], _names_in(lines)
+    for line in lines:
+        cursor, (name, colon, rest) = Cursor(line.text), line.text.partition(":")
+        own_line = game.lines and (
+            game.lines.name_of(line.text) is not None or cursor.peek().key in game.lines.timings()
+        )
+        step = (
+            cursor.peek().key == "if" or _is_step_of(line.text, names, False) or re.search(r"(?i)\b(diff|dc|vs) ", rest)
+        )
+        if colon and not (own_line or step or side_of(cursor)):
+            names.add(name_key(name))
+            line = line._replace(text=f"pc {line.text}")
+        sided.append(line)
+    return sided
 
 
 def cast_text(game: Game, groups: list[Group]) -> str:

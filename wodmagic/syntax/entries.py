@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from ..core.errors import WodmagicError, either
 from ..core.fields import Field, fields_of, per_rule
 from ..core.formula import spelled
 from ..core.game import GAMES, Game
-from ..core.sheet import Entries, Sheet, Trait
+from ..core.sheet import BRACKETS, Entries, Sheet, Trait
 from .notation import read_amount, starts_with_dice
 from .options import ValueReader, read_number
 from .tokens import Cursor
@@ -17,6 +18,7 @@ from .traits import own_name
 from .words import english, fold, suggestion
 
 _QUOTED = re.compile(r"\"([^\"]+)\"|'([^']+)'|([^\s,\"']+)")
+_BRACKETS = re.compile(r'\(([^()"]*)\)')
 ENCODINGS = {"utf-8": "utf_8", "utf-16": "utf_16", "windows-1251": "cp1251", "windows-1252": "cp1252"}
 
 
@@ -49,12 +51,18 @@ def _likeness(cursor: Cursor) -> str:
 
 
 def _ignored(cursor: Cursor) -> tuple[str, ...]:
+    return read_names(cursor, '`ignoring` takes names in quotes, as in `ignoring "Swallow; flight"`.')
+
+
+def read_names(
+    cursor: Cursor, mistake: str = 'Names should stand here, in quotes: `"One; Another"`.'
+) -> tuple[str, ...]:
     if not cursor.plain[cursor.peek().start :].startswith('"'):
-        raise cursor.error('`ignoring` takes names in quotes, as in `ignoring "Swallow; flight"`.')
+        raise cursor.error(mistake)
     return tuple(filter(None, map(str.strip, _quoted(cursor).split(";"))))
 
 
-def _spelled_ignored(names: tuple[str, ...]) -> str:
+def quoted_names(names: tuple[str, ...]) -> str:
     return '"' + "; ".join(re.sub('[";“”„«»]', "'", name) for name in names) + '"'
 
 
@@ -68,7 +76,7 @@ COMMON_ENTRIES = {
         _of_every_sheet("load", "a file to read", _quoted),
         _of_every_sheet("encoding", "of the file", _encoding),
         _of_every_sheet("like", "a character that comes with the game", _likeness),
-        _of_every_sheet("ignoring", "what is not counted", _ignored, _spelled_ignored),
+        _of_every_sheet("ignoring", "what is not counted", _ignored, quoted_names),
     )
 }
 
@@ -79,7 +87,7 @@ def entry_words(sheet: type[Sheet]) -> dict[str, Field]:
     return {
         fold(word): spec
         for spec in fields_of(sheet).values()
-        for word in (spec.choices if spec.kind == "tag" else (spec.keyword, *spec.aliases))
+        for word in (spec.choices if spec.kind == "tag" else (spec.keyword, *spec.aliases, *spec.choices))
     }
 
 
@@ -87,7 +95,7 @@ def key_of(game: Game, words: str) -> str:
     """The keyword of the entry that these words name, or else the trait's own name."""
     key = own_name(words, game.sheet.vocabulary)
     spec = entry_words(game.sheet).get(key)
-    return spec.keyword if spec and spec.kind != "tag" else key
+    return spec.keyword if spec and key not in map(fold, spec.choices) else key
 
 
 def read_entries(cursor: Cursor, game: Game) -> Entries:
@@ -105,18 +113,28 @@ def read_entries(cursor: Cursor, game: Game) -> Entries:
             key, value = repeats[1], _value(cursor, fields[repeats[1]], first)
         else:
             key, value = _entry(cursor, game)
+        if isinstance(key, Trait) and game.sheet.takes_brackets and cursor.peek().key == "(":
+            entries[BRACKETS] = {**entries.get(BRACKETS, {}), key.name: _bracketed(cursor)}
         if key not in entries:
             entries[key] = value
         elif key in fields and fields[key].repeats:
             entries[key] += value
-        elif key in fields and fields[key].kind == "tag" and value != entries[key]:
-            raise cursor.error(
-                f"A character has one {key}, not {either([entries[key], value], 'and')}. Keep one.", first
-            )
+        elif key in fields and fields[key].choices and value != entries[key]:
+            both = either([entries[key], value], "and")
+            raise cursor.error(f"A character has one {fields[key].keyword}, not {both}. Keep one.", first)
         else:
             name = key.name if isinstance(key, Trait) else key.replace("_", " ")
             raise cursor.error(f"`{name}` is given twice. Keep one.", first)
     return entries
+
+
+def _bracketed(cursor: Cursor) -> tuple[str, ...]:
+    found = _BRACKETS.match(cursor.plain, cursor.peek().start)
+    if not found:
+        raise cursor.error("Close this bracket, with only names and commas in it: `brawl 3 (Grappling, Knives)`.")
+    cursor.seek(found.end())
+    names = (" ".join(name.split()) for name in re.split("[,;，；]", cursor.text[slice(*found.span(1))]))
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def _entry(cursor: Cursor, game: Game) -> tuple[str | Trait, object]:
@@ -129,6 +147,11 @@ def _entry(cursor: Cursor, game: Game) -> tuple[str | Trait, object]:
     if spec.name == "load":
         return "load", _quoted(cursor)
     keyword = cursor.at
+    if spec.name in game.sheet.yielding:
+        cursor.at = first
+        with suppress(WodmagicError):
+            return _trait(cursor, game)
+        cursor.at = keyword
     try:
         return spec.name, _value(cursor, spec, first)
     except WodmagicError as error:
@@ -155,6 +178,10 @@ def _value(cursor: Cursor, spec: Field, first: int) -> object:
         chosen = cursor.words(*spec.choices)
         cursor.at = stop
         return chosen or True
+    stop, cursor.at = cursor.at, first
+    if chosen := cursor.match({fold(name): name for name in spec.choices}):
+        return chosen  # it needs no keyword
+    cursor.at = stop
     cursor.skip(":", "=")
     if spec.read:
         return spec.read(cursor)
@@ -186,10 +213,13 @@ def spelled_entries(entries: Entries, game: Game) -> str:
 
     def one(key: str | Trait, value: object) -> str:
         if isinstance(key, Trait):
-            return f"{key.name} {value}"
+            names = entries.get(BRACKETS, {}).get(key.name)
+            return f"{key.name} {value}" + (f" ({', '.join(names)})" if names else "")
         spec = fields[key]
+        if spec.kind == "own" and value in spec.choices:
+            return str(value)
         if spec.kind in ("flag", "tag"):
             return spec.keyword if spec.kind == "flag" else str(value)
         return f"{spec.keyword} {spelled(value) if spec.kind == 'formula' else spec.spell(value)}"  # type: ignore[arg-type]
 
-    return ", ".join(one(key, value) for key, value in entries.items() if key != "lines")
+    return ", ".join(one(key, value) for key, value in entries.items() if key not in ("lines", BRACKETS))

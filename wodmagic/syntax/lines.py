@@ -47,8 +47,10 @@ def _starts_anew(text: str) -> bool:
     """Whether it is a cast line or an action line, and so no more of the line before."""
     if side_of(Cursor(text[:200])):
         return True
-    named = re.match(r"[^:,]*: *[^\s\d+-]", text)
-    return bool(named) and any(game.lines and game.lines.name_of(text[:200]) for game in GAMES.values())
+    grammars = [game.lines for game in GAMES.values() if game.lines and game.lines.name_of(text[:200])]
+    if re.match(r"[^:,]*: *[^\s\d+-]", text):
+        return bool(grammars)
+    return not re.search(r"[\d:]", text) and any(each.claims(text[:200], ()) for each in grammars)
 
 
 def side_of(cursor: Cursor) -> str | None:

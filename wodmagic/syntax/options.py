@@ -176,7 +176,7 @@ def read_number(cursor: Cursor, name: str, low: int, high: int) -> int:
     number: int = values.signed_number(name)
     if not low <= number <= high:
         raise cursor.error(f"`{name}` goes from {low:,} to {high:,}, not {number}.", first)
-    if cursor.touches() and cursor.peek().key not in (",", "/", "-"):
+    if cursor.touches() and cursor.peek().key not in (",", "/", "-", "("):
         raise cursor.error(f"`{name}` takes one whole number.", first, cursor.at + 1)
     return number
 

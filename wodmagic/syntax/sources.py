@@ -10,7 +10,7 @@ from ..core import limits
 from ..core.errors import WodmagicError, either
 from ..core.fields import fields_of
 from ..core.game import GAMES, Game
-from ..core.sheet import LINES, Entries, Trait
+from ..core.sheet import BRACKETS, LINES, Entries, Trait
 from .cast import Group, check_copies, check_name
 from .columns import heading_key, numeric_columns, row_entries
 from .entries import ENCODINGS
@@ -49,7 +49,8 @@ def groups_of(line: Group, own_lines: Sequence[str], sources: Sources) -> list[G
         entries = _overridden(own.entries, typed, game)
         return [line._replace(name=own.name, entries=game.sheet.overridden(entries, typed), of_party=whole)]
     bare = "like" not in typed and game.sheet.of(typed).wants_library(line.pc, bool(own_lines))
-    if bare and game.library and ("hp" not in typed or game.library().find(line.name)):
+    lacks_hp = "hp" in fields_of(game.sheet) and "hp" not in typed
+    if bare and game.library and (lacks_hp or game.library().find(line.name)):
         line = line._replace(typed={"like": line.name, **typed}, implied=True)
     if "like" not in line.typed:
         return [line]
@@ -71,7 +72,9 @@ def _from_library(line: Group) -> Row:
             f"`{name}` is not in the bestiary, and has no hit points.{mend} "
             "Add `hp` with their number, `like` or `load`."
         )
-    raise WodmagicError(f"There is no `{name}` to be like.{mend or ' `%monster` lists them all.'}")
+    for other in (each for each in GAMES.values() if each.library and each.library().find(name)):
+        mend = f" {other.title} has one: add `game {other.name}`."
+    raise WodmagicError(f"There is no `{name}` to be like.{mend or f' `%monster {game.name}` lists them all.'}")
 
 
 def _loaded(line: Group, variables: Mapping[str, str]) -> list[Group]:
@@ -142,13 +145,15 @@ def _overridden(entries: Entries, overrides: Entries, game: Game) -> Entries:
     groups = {name: spec.group for name, spec in fields_of(game.sheet).items() if spec.group}
     replaced = {groups[key] for key in groups if key in overrides}
     kept = {key: value for key, value in entries.items() if key not in groups or groups[key] not in replaced}
-    return kept | overrides
+    brackets = {**entries.get(BRACKETS, {}), **overrides.get(BRACKETS, {})}
+    return kept | overrides | ({BRACKETS: brackets} if brackets else {})
 
 
 def _with_lines(entries: Entries, texts: Sequence[str], game: Game) -> Entries:
     """A line that cannot be used on this sheet is listed under `ignoring`."""
     grammar, lines, unread = game.lines, [], list(entries.get("ignoring", ()))
-    written = [each for text in texts for each in grammar.written_out(text, entries)]
+    whole = [grammar.written_out(text, entries) for text in texts]
+    written = [each[0] for each in whole] + [text for each in whole for text in each[1:]]  # what is listed comes last
     names = [grammar.name_of(text) for text in written]
     for name, text in zip(names, written, strict=True):
         try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -215,14 +216,16 @@ class StepReader:
 
     def fight(self, cursor: Cursor, text: str, kind: str = "fight") -> SceneStep:
         """Take what follows `fight`."""
-        members, options = self.cast.members, options_of(FightRule)
+        members, conflict = self.cast.members, self.game.conflicts.get(kind, self.game.fight)
+        rule_type = getattr(conflict, "options", FightRule)
+        options = options_of(rule_type)
         sides = [[at for at, member in enumerate(members) if member.pc == pc] for pc in (True, False)]
         if not cursor.done and not (cursor.look(options)[0] and not self._at_name(cursor)):
-            sides[0] = self._side(cursor, [])
+            sides[0] = self._side(cursor, [], options)
             if not cursor.words("vs", "versus", "against"):
                 raise cursor.error("Name both sides, as in `fight Mara, Ivo vs Guard`, or neither.")
             cursor.skip(".")
-            sides[1] = self._side(cursor, sides[0])
+            sides[1] = self._side(cursor, sides[0], options)
         elif not all(sides):
             raise WodmagicError("A fight needs two sides. Add a `pc` and an `npc`, or name them: `fight Mara vs Ivo`.")
         values: dict[str, object] = {}
@@ -230,24 +233,25 @@ class StepReader:
             first = cursor.at
             if not (spec := cursor.match(options)):
                 mend = suggestion(cursor.peek().key, options)
-                raise cursor.error(f"A fight takes `within`, `target` and `ties`.{mend} Put commas between names.")
+                words = either((word for word, spec in options.items() if word not in spec.aliases), "and")
+                raise cursor.error(f"A fight takes {words}.{mend} Put commas between names.")
             put(cursor, values, spec, ValueReader(cursor, ranges=False).value(spec, None, first), first)
         if "ties" in values and "ties" not in self.game.settings:
             self.unused.append(Unused(f"ties {values['ties']}", f"{self.game.title} has no such option."))
-        with_defaults(FightRule, values, self.cast.options)
-        rule = FightRule(**values)  # type: ignore[arg-type]
-        fight = self.game.conflicts.get(kind, self.game.fight)(rule, *([members[at] for at in side] for side in sides))
+        with_defaults(rule_type, values, self.cast.options)
+        rule = rule_type(**values)  # type: ignore[arg-type]
+        fight = conflict(rule, *([members[at] for at in side] for side in sides))
+        for member in fight.members if fight.deadly else ():
+            self.unused += [Unused(f"{member.group}: {text}", fix) for text, fix in member.sheet.unused_in_a_fight()]
         return SceneStep(kind, text, rule, (*sides[0], *sides[1]), routine=fight)
 
     def _at_name(self, cursor: Cursor) -> bool:
         return cursor.look(self.scope.characters, self.scope.longest, translate=False)[0] is not None
 
-    def _side(self, cursor: Cursor, taken: list[int]) -> list[int]:
+    def _side(self, cursor: Cursor, taken: list[int], options: Mapping[str, Field]) -> list[int]:
         """Take names. The bare name of copies is all of them."""
         side: list[int] = []
-        while not side or (
-            (cursor.skip(",", "+", "&") or cursor.words("and")) and not cursor.look(options_of(FightRule))[0]
-        ):
+        while not side or ((cursor.skip(",", "+", "&") or cursor.words("and")) and not cursor.look(options)[0]):
             first = cursor.at
             character = cursor.match(self.scope.characters, self.scope.longest, translate=False)
             if character is None:

@@ -22,7 +22,7 @@ class TermReader:
         self, cursor: Cursor, spec: Field, options: Mapping[str, Field], member: Member | None, number: ReadNumber
     ) -> None:
         self.cursor, self.spec, self.options, self.member, self.number = cursor, spec, options, member, number
-        self.standard = standard()
+        self.standard, self.first = standard(), cursor.at
         self.summable: tuple[str, ...] = ()
         self.terms: list[Term] = []
         self.bare = False  # some term took its value from the sheet
@@ -214,7 +214,7 @@ class TermReader:
             self.terms.append(Term(self.number(own or typed, 1), shown, own or "", sign))
         elif member and key:
             cursor.at += taken
-            now = member.start.rating(key)
+            now = None if key in member.sheet.traits else member.start.rating(key)
             value = member.sheet.number(key) if now is None else now
             if value is None:
                 raise cursor.error(str(member.missing(key)), first)

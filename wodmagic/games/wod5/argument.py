@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from .fight import DarkFight, Weapon
-from .rules import State
+from ...core.game import Member
+from ...fights.fight import FightRule
+from ...syntax.traits import find_trait
+from ..darkness.sums import traits_in
+from .blood import Style
+from .fight import Aim, DarkFight
+from .rules.damage import Blow, Harm, Wound
+from .rules.state import State, Using
 
 
 class Arguer(NamedTuple):
@@ -30,26 +36,41 @@ class Arguer(NamedTuple):
     def special_dice(self) -> int:
         return self.state.special_dice
 
+    @property
+    def using(self) -> Using:
+        return self.state.using
+
     def penalty(self, _kind: str) -> int:
         return self.state.penalty("social")
 
-    def hurt(self, boxes: int, aggravated: bool = False, unhalved: bool = False) -> Arguer:
-        return Arguer(self.state.hurt(boxes, aggravated, "willpower", unhalved))
+    def wounded(self, wound: Wound) -> Arguer:
+        return Arguer(self.state.shaken(wound))
 
 
 class Argument(DarkFight):
+    """Powers that are on count for its pools. Nobody pays for more."""
+
+    options = FightRule
     deadly = False
     track = "willpower"
     roles = ("argue", "argue")
 
-    def parts(self, state: State) -> tuple[Any, ...]:
+    def parts(self, state: State) -> tuple[object, ...]:
         return (Arguer(state), *self.scratch)
 
-    def whole(self, parts: Sequence[Any]) -> Any:
+    def whole(self, parts: Sequence[Arguer]) -> State:
         return parts[0].state
 
-    def _weapon(self, fighter: int, target: int) -> Weapon:
-        return Weapon(0, False)
+    def _style(self, member: Member) -> Style:
+        return Style(member.sheet.powers)
 
-    def _shoots(self, fighter: int) -> bool:
+    def _occasion(self, who: int, role: str) -> list[str]:
+        sheet = self.sheets[who]
+        traits = [find_trait(name, sheet.numbers(), sheet.vocabulary) or name for name in traits_in(sheet.argue)]
+        return [role, *(traits or ["social"])]
+
+    def _harm(self, blow: Blow, target: int, aim: Aim) -> Harm:
+        return Harm()
+
+    def _shoots(self, who: int) -> bool:
         return False

@@ -7,7 +7,11 @@ from functools import partial
 from operator import methodcaller
 
 from ...core.controls import Control
+from .names import FORMS, HUNTING_POOLS
+from .power import Power
+from .power_words import cost_in_words
 from .rules import State, Track
+from .rules.damage import Wound
 from .rules.state import MOST_HUMANITY, MOST_SPECIAL
 from .sheet import DarkSheet
 
@@ -36,19 +40,46 @@ def controls(sheet: DarkSheet, state: State) -> Iterator[Control]:
         yield Control("wake", "Wake", "wakes", row="Blood", enabled=awake)
         yield Control("feed 1", "A sip", "feeds 1", row="Feed", enabled=awake)
         yield Control("feed 2", "A human", "feeds 2", row="Feed", enabled=awake)
+        yield Control("feed animal", "An animal", "feeds on animal", row="Feed", enabled=awake)
+        yield Control("feed bag", "A bag", "feeds on bag", row="Feed", enabled=awake)
         yield Control("feed kill", "To the death", f"feeds {MOST_SPECIAL} kill", row="Feed", enabled=awake)
     elif state.special == "rage":
         yield Control("rage check", "Rage check", "ragecheck", row="Rage", enabled=awake)
+        yield Control("mend", "Regenerate", "mend", row="Rage", enabled=awake and sheet.powers.regenerates(state.using) > 0)
+    if state.rating("danger") is not None:
+        yield Control("danger +1", "Raise", "gains 1 danger", row="Danger")
+        yield Control("danger -1", "Lower", "loses 1 danger", row="Danger")
+    yield from (_power(power, state) for power in sheet.powers.listed if power.counted or power.checks)
     if state.humanity is not None:
         yield from _humanity(state.humanity, state.stains, awake)
     if state.special == "rage" or (state.special == "hunger" and state.humanity is not None):
         yield Control("frenzy", "Frenzy", "frenzy", row="Pools", enabled=awake, pool=True)
+    if state.special == "hunger" and HUNTING_POOLS.get(sheet.predator):
+        yield Control("hunts", "Hunt", "hunts", row="Pools", enabled=awake, pool=True)
     for label, phrase in _pools(sheet).items():
         yield Control(phrase, label, phrase, row="Pools", enabled=awake, pool=True)
 
 
+def _power(power: Power, state: State) -> Control:
+    """A switch that shows its cost. One that is rolled is a pool."""
+    name = power.name
+    control = Control(f"power {name}", name, f"uses {name}", row="Powers", note=cost_in_words(power), enabled=not state.dead)
+    if power.always_on:
+        return control._replace(note="always on", on=True, enabled=False)
+    if power.form:
+        on = name == next((name for name, _ in state.using if name.casefold() in FORMS), "Homid")
+        return control._replace(does=f"shifts to {'homid' if on else name.casefold()}", row="Form", on=on)
+    if state.uses(name):
+        return control._replace(does=f"ends {name}", on=True)
+    return control._replace(pool=True) if power.roll else control._replace(on=False)
+
+
+def _marked(track: str, wound: Wound, state: State) -> State:
+    return state.wounded(wound) if track == "health" else state.shaken(wound)
+
+
 def _worsened(track: str, state: State) -> State:
-    return state.healed(1, False, track).hurt(1, True, track)
+    return _marked(track, Wound(aggravated=1), state.healed(1, False, track))
 
 
 def _track(name: str, track: Track) -> Iterator[Control]:
@@ -59,7 +90,7 @@ def _track(name: str, track: Track) -> Iterator[Control]:
         assert callable(does)
         return Control(f"{name} {key}", label, does, f"{said} {title}", meter=title, boxes=boxes)
 
-    mark, heal = methodcaller("hurt", 1, False, name, True), methodcaller("healed", 1, not track.superficial, name)
+    mark, heal = partial(_marked, name, Wound(superficial=1)), methodcaller("healed", 1, not track.superficial, name)
     if track.empty:
         yield control("mark", "mark superficial", mark, "marks 1 superficial", range(marked, track.boxes))
     if track.superficial:
@@ -111,4 +142,4 @@ def _pools(sheet: DarkSheet) -> dict[str, str]:
     pairs.sort(key=lambda pair: -traits[pair[0]] - traits[pair[1]])
     pools = {f"{first[:3].title()} + {skill.title()}": f"{first}+{skill}" for first, skill in pairs[:_MOST_POOLS]}
     named = ("attack", "dodge", "argue", "physical", "social", "mental")
-    return pools | {name.title(): name for name in named if name in sheet.numbers()}
+    return pools | {name.title(): name for name in named if name in sheet.numbers() or (name == "attack" and sheet.armed)}

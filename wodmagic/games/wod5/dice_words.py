@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...core.blocks import Block, DiceRow, Face, Mark, plural, successes, worded
+from ...core.blocks import DiceRow, Face, Mark, plural, successes, worded
 from ...core.dice import Die
 from ...core.path import Path
+from .rules.damage import Wound
 from .rules.rousing import passes
 from .rules.state import HUNGER_FRENZY, MOST_SPECIAL
 from .rules.tally import BRUTAL_BONUS, SUCCESS, Score, score, tally_of
@@ -96,7 +97,12 @@ def steps(dice: Sequence[Die], damage: bool) -> list[str]:
     return [*lines, f"That makes {successes(score(tally_of(dice), damage).successes)}."]
 
 
-def check_row(path: Path, who: str, label: str = "") -> list[Block]:
+def marked(wound: Wound) -> str:
+    boxes = (wound.aggravated, "aggravated"), (wound.superficial, "superficial")
+    return " and ".join(f"{number} {kind}" for number, kind in boxes if number)
+
+
+def check_row(path: Path, who: str, label: str = "") -> list[DiceRow]:
     dice = [path.dice[place] for place in path.of(who)]
     return [DiceRow([Face(die, "success" if passes(die.face) else "miss") for die in dice], label)] if dice else []
 

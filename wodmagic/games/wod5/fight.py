@@ -1,35 +1,26 @@
-"""A 5th edition fight: everyone picks a target, all roll, and all damage lands at the round's end."""
+"""A World of Darkness 5 fight: everyone picks a target, all roll, and all damage lands at the round's end."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import reduce
 from operator import attrgetter
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
-from ...core.fields import Term
+from ...core.fields import Term, tag
 from ...core.game import Member
-from ...core.steps import Play, Step
 from ...fights.fight import BODY, STANDING, Fight, FightRule
-from ...fights.moves import Aside, Change, Look, Moves, Pick, Reading, Roll, Tell, chain, shared_chain
-from .rules.pool import Pool
-from .rules.state import State, boxes_marked
+from ...fights.moves import Aside, Call, Change, Look, Moves, Pick, Reading, RollDice, chain, shared_chain
+from . import blood
+from .blood import EFFORTS, Style
+from .bouts import Bout, Exchange, Harms, Side, exchange
+from .rules.damage import Blow, Harm, Wound, harm
+from .rules.pool import surge_dice
+from .rules.state import State, Using
 from .sheet import DarkSheet
-from .shortcuts import count_of
 
 AIM = 1
-
-
-class Weapon(NamedTuple):
-    bonus: int
-    aggravated: bool  # to the target at hand
-    armor: int = 0  # the target's, against a lethal blow
-
-
-class Wound(NamedTuple):
-    boxes: int = 0
-    aggravated: bool = False
-    softened: int = 0  # superficial boxes besides, from what armor took
 
 
 class Footing(NamedTuple):
@@ -38,6 +29,7 @@ class Footing(NamedTuple):
     penalty: int
     special: str
     special_dice: int
+    using: Using
 
 
 class Aim(NamedTuple):
@@ -45,190 +37,247 @@ class Aim(NamedTuple):
 
     footing: Footing | None = None
     target: int | None = None  # until it has attacked
+    rerolls: bool = False  # it has the Willpower to spare for its attack
+    surged: bool = False
     contests: int = 0  # rolled so far
+    dodged: bool = False  # kept only for those whose first dodge differs
 
 
-class Bout(NamedTuple):
-    """The event of one contest. Unless it is mutual, the target dodges."""
-
-    attacker: int
-    target: int
-    mutual: bool
-    pools: tuple[Pool, Pool]
-    wounds: tuple[Wound, Wound]  # to the target, and to the attacker
-
-
-def wound(weapon: Weapon | None, ties: str, margin: int) -> Wound:
-    """What an attack with this margin deals. A dodger has no weapon."""
-    if weapon is None or margin < 0 or (margin == 0 and ties == "defender"):
-        return Wound()
-    damage = max(1, margin) + weapon.bonus
-    softened = min(damage, weapon.armor)
-    return Wound(boxes_marked(damage - softened, weapon.aggravated), weapon.aggravated, boxes_marked(softened, False))
-
-
-def _footing(state: State) -> Footing | None:
-    return Footing(state.penalty("physical"), state.special, state.special_dice) if state.standing else None
-
-
-@lru_cache(maxsize=4096)
-def _pool(role: str, size: int, footing: Footing, fewer: int = 0) -> Pool:
-    terms = [
-        Term(size, role.title(), role),
-        Term(fewer, "outnumbered", sign=-1),
-        Term(-footing.penalty, "Impaired", sign=-1),
-    ]
-    special = {footing.special: footing.special_dice} if footing.special else {}
-    return Pool((terms[0], *(term for term in terms[1:] if term.value)), damage=role == "attack", **special)  # type: ignore[arg-type]
-
-
-def _exchange(pools: tuple[Pool, Pool], weapons: tuple[Weapon, Weapon | None], ties: str) -> Step:
-    return Play(count_of(pools[0], "actor"), _answered, (count_of(pools[1], "defender"), weapons, ties))
-
-
-def _answered(defence: Step, weapons: tuple[Weapon, Weapon | None], ties: str, successes: int) -> Step:
-    return Play(defence, _wounds, (weapons, ties, successes))
-
-
-@lru_cache(maxsize=4096)
-def _margin_wounds(weapons: tuple[Weapon, Weapon | None], ties: str, margin: int) -> tuple[Wound, Wound]:
-    return wound(weapons[0], ties, margin), wound(weapons[1], ties, -margin)
-
-
-def _wounds(weapons: tuple[Weapon, Weapon | None], ties: str, successes: int, against: int) -> tuple[Wound, Wound]:
-    return _margin_wounds(weapons, ties, successes - against)
+def _footing(state: State, spends: bool) -> tuple[Footing, bool] | None:
+    if not state.standing:
+        return None
+    footing = Footing(state.penalty("physical"), state.special, state.special_dice, state.using)
+    return footing, spends and (state.rating("willpower") or 0) >= 2
 
 
 def _wounded(state: State, wound: Wound) -> State:
-    state = state.hurt(wound.boxes, wound.aggravated, unhalved=True)
-    return state.hurt(wound.softened, unhalved=True) if wound.softened else state
+    return state.wounded(wound)
 
 
 def _set(_old: Aim, new: Aim) -> Aim:
     return new
 
 
+def _surging(aim: Aim) -> Aim:
+    return aim._replace(surged=True)
+
+
 def _attacking(aim: Aim, may_dodge: bool) -> Aim:
     if aim.target is None:
         return aim
-    return Aim(aim.footing, None, aim.contests + 1) if may_dodge else Aim()
+    return Aim(aim.footing, contests=aim.contests + 1, dodged=aim.dodged) if may_dodge else Aim()
 
 
-def _dodging(aim: Aim, dodge: int) -> Aim:
+def _dodging(aim: Aim, most_dice: int, first_differs: bool) -> Aim:
     """More contests than the dodge has dice make no difference."""
-    return aim if aim.contests >= dodge else aim._replace(contests=aim.contests + 1)
+    return aim._replace(contests=aim.contests + (aim.contests < most_dice), dodged=first_differs)
 
 
-def _footing_and_target(before: Aim, _after: Aim) -> tuple[Footing | None, int | None]:
-    return before.footing, before.target
+def _as_attacker(before: Aim, _after: Aim) -> Aim | None:
+    return None if before.target is None else Aim(*before[:4])
 
 
-def _footing_and_contests(before: Aim, _after: Aim) -> tuple[Footing | None, int]:
-    return before.footing, before.contests
+def _as_dodger(before: Aim, _after: Aim) -> Aim:
+    return Aim(before.footing, contests=before.contests, dodged=before.dodged)
 
 
 def _aims_at(aim: Aim, target: int) -> bool:
     return aim.target == target
 
 
-_FOOTING, _TARGET = Reading(BODY, _footing), Reading(AIM, attrgetter("target"))
+_TARGET = Reading(AIM, attrgetter("target"))
+
+
+@dataclass(frozen=True)
+class DarkFightRule(FightRule):
+    effort: str = tag("", EFFORTS, "how hard the PCs fight, whatever their sheets say")
 
 
 class DarkFight(Fight):
+    options: ClassVar[type[FightRule]] = DarkFightRule
     scratch = (Aim(),)
     track: ClassVar[str] = "health"
     roles: ClassVar[tuple[str, str]] = ("attack", "dodge")  # the pools
+    latecomers: tuple[int, ...] = ()  # who joined after the start
 
     def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
         super().__init__(rule, first, second)
-        for member in self.members:
+        self.sheets: list[DarkSheet] = [member.sheet for member in self.members]
+        self.styles = [self._style(member) for member in self.members]
+        for who, member in enumerate(self.members):
             if member.start.rating(self.track) is None:
                 raise member.missing(self.track)
-            if self.roles[0] not in member.sheet.given:
+            if member.sheet.number(self.roles[0]) is None:
                 raise member.missing(self.roles[0])
-            for role in self.roles:
-                _pool(
-                    role, member.sheet.number(role), Footing(0, member.start.special, member.start.special_dice)
-                ).check()
-        self._sizes = [tuple(map(member.sheet.number, self.roles)) for member in self.members]
+            self._check_pools(who, member.start)
 
-    def _weapon(self, fighter: int, target: int) -> Weapon:
-        sheet: DarkSheet = self.members[fighter].sheet
-        victim: State = self.members[target].start
-        cuts = sheet.lethal and victim.bleeds and not sheet.aggravated
-        return Weapon(sheet.weapon, sheet.aggravated or cuts, victim.armor if cuts else 0)
+    def _style(self, member: Member) -> Style:
+        return blood.style_of(member.sheet, member.start, getattr(self.rule, "effort", "") if member.pc else "")
 
-    def _shoots(self, fighter: int) -> bool:
-        return bool(self.members[fighter].sheet.ranged)
+    def _check_pools(self, who: int, start: State) -> None:
+        """At their largest."""
+        using = tuple((power.name, 0) for power in self.styles[who].powers) + start.using
+        aim = Aim(Footing(0, start.special, start.special_dice, using), surged=self.styles[who].surges)
+        self._attack_side(who, aim).pool().check()
+        self._dodge_side(who, aim).pool().check()
+
+    def joined(self, members: Sequence[Member], side: int) -> DarkFight:
+        fight = super().joined(members, side)
+        fight.latecomers = (*self.latecomers, *fight.everyone[len(self.members) :])
+        return fight
+
+    # Pools and blows
+
+    def _occasion(self, who: int, role: str) -> list[str]:
+        """What a power's bonus may name, to count for this pool."""
+        return [role]
+
+    def _side(self, who: int, role: str, footing: Footing, occasion: list[str], more: Term, rerolls: bool) -> Side:
+        sheet = self.sheets[who]
+        bonuses = sheet.powers.dice(footing.using, [*self._occasion(who, role), *occasion])
+        terms = [term for term in (*bonuses, more, Term(-footing.penalty, "Impaired", sign=-1)) if term.value]
+        own = Term(sheet.number(role) or 0, role.title(), role)
+        return Side((own, *terms), footing.special, footing.special_dice, role == "attack", rerolls)
+
+    def _attack_side(self, who: int, aim: Aim) -> Side:
+        assert aim.footing
+        surge = Term(surge_dice(self.members[who].start.potency) * aim.surged, "Blood Surge")
+        return self._side(who, self.roles[0], aim.footing, [], surge, aim.rerolls)
+
+    def _dodge_side(self, who: int, aim: Aim) -> Side:
+        assert aim.footing
+        outnumbered = Term(aim.contests, "outnumbered", sign=-1)
+        first = ["first dodge"] if self.roles[1] == "dodge" and not aim.dodged else []
+        return self._side(who, self.roles[1], aim.footing, first, outnumbered, False)
+
+    def _blow(self, who: int, aim: Aim) -> Blow:
+        assert aim.footing
+        sheet = self.sheets[who]
+        on = sheet.powers.on(aim.footing.using)
+        return reduce(lambda blow, power: sheet.powers.sharpened(blow, power, sheet.grip), on, sheet.blow())
+
+    def _harm(self, blow: Blow, target: int, aim: Aim) -> Harm:
+        assert aim.footing
+        start = self.members[target].start
+        return harm(blow, start.kind, start.armor, self.sheets[target].powers.resists(aim.footing.using))
+
+    def _shoots(self, who: int) -> bool:
+        return self.sheets[who].grip == "ranged"
+
+    # The fight
+
+    def _present(self) -> list[int]:
+        return [who for who in self.everyone if who not in self.gone]
+
+    @chain
+    def start(self) -> Moves:
+        for who in self._present():
+            for power in self.styles[who].powers:
+                yield blood.turn_on(who, self.styles[who], power)
+        return super().start()
 
     @chain
     def turn(self, actor: int) -> Moves:
         """Mutual contests first, then attackers in listed order. Each contest rolled costs a die of later dodges."""
+        for who in (who for who in self.latecomers if who not in self.gone):
+            for power in self.styles[who].powers:
+                yield blood.turn_on(who, self.styles[who], power)
+        for who in self._present():
+            if self.styles[who].mends:
+                yield blood.mend(who, self.styles[who])
         for side in self.sides:
             yield self._side_aims(side)
-        for fighter in self.sides[0]:
-            yield self._clash(fighter)
-        for fighter in self.everyone:
-            yield self._assault(fighter)
-        for fighter in self.everyone:
-            yield Change(fighter, AIM, _set, (Aim(),))
+        for who in self._present():
+            if self.styles[who].surges:
+                yield self._surge(who)
+        for who in self.sides[0]:
+            yield self._clash(who)
+        for who in self.everyone:
+            yield self._assault(who)
+        for who in self.everyone:
+            yield Change(who, AIM, _set, (Aim(),))
         return True
+
+    @chain
+    def _surge(self, who: int) -> Moves:
+        if (yield blood.surge(who, self.styles[who])):
+            yield Change(who, AIM, _surging)
 
     @chain
     def _side_aims(self, side: tuple[int, ...]) -> Moves:
         """Unless targets are random, all would pick the same foe."""
         pick = self.by_tactic(self.foes(side[0]), STANDING)
         agreed = None if pick.random else (yield pick)
-        for fighter in side:
-            yield self._take_aim(fighter, pick if agreed is None or fighter in self.aims else agreed)
+        for who in side:
+            yield self._take_aim(who, pick if agreed is None or who in self.aims else agreed)
 
     @chain
-    def _take_aim(self, fighter: int, target: int | Pick) -> Moves:
-        footing = yield Look(fighter, _FOOTING)
-        if footing is None:
+    def _take_aim(self, who: int, target: int | Pick) -> Moves:
+        ready = yield Look(who, Reading(BODY, _footing, (self.styles[who].spends,)))
+        if ready is None:
             return None
         if isinstance(target, Pick):
-            target = yield self.by_aim(self.aims.get(fighter), target)
-        return Change(fighter, AIM, _set, (Aim(footing, target),))
+            target = yield self.by_aim(self.aims.get(who), target)
+        return Change(who, AIM, _set, (Aim(ready[0], target, ready[1]),))
 
-    def _attack(self, fighter: int) -> Change:
-        """Its answer is the fighter's footing, and its target if it had not attacked yet."""
-        may_dodge = len(self.foes(fighter)) > 1 or any(map(self._shoots, self.everyone))  # else it is all mutual
-        return Change(fighter, AIM, _attacking, (may_dodge,), _footing_and_target)
-
-    @chain
-    def _clash(self, fighter: int) -> Moves:
-        target = yield Look(fighter, _TARGET)
-        if target is None or self._shoots(fighter) or self._shoots(target):
-            return None
-        if not (yield Look(target, Reading(AIM, _aims_at, (fighter,)))):
-            return None
-        (own, _), (theirs, _) = (yield self._attack(fighter)), (yield self._attack(target))
-        pools = _pool(self.roles[0], self._sizes[fighter][0], own), _pool(self.roles[0], self._sizes[target][0], theirs)
-        weapons = self._weapon(fighter, target), self._weapon(target, fighter)
-        return self._contest(Aside(fighter), target, pools, weapons, fighter)
+    def _attack(self, who: int) -> Change:
+        """Its answer is the fighter's aim, unless it has attacked already."""
+        may_dodge = len(self.foes(who)) > 1 or any(map(self._shoots, self.everyone))  # else it is all mutual
+        return Change(who, AIM, _attacking, (may_dodge,), _as_attacker)
 
     @chain
-    def _assault(self, fighter: int) -> Moves:
-        footing, target = yield self._attack(fighter)
-        if target is None:
+    def _clash(self, who: int) -> Moves:
+        target = yield Look(who, _TARGET)
+        if target is None or self._shoots(who) or self._shoots(target):
             return None
-        attack = _pool(self.roles[0], self._sizes[fighter][0], footing)
-        return self._dodge(Aside(fighter), target, attack, self._weapon(fighter, target))
+        if not (yield Look(target, Reading(AIM, _aims_at, (who,)))):
+            return None
+        own, theirs = (yield self._attack(who)), (yield self._attack(target))
+        sides = self._attack_side(who, own), self._attack_side(target, theirs)
+        harms = self._harm(self._blow(who, own), target, theirs), self._harm(self._blow(target, theirs), who, own)
+        return self._contest(Aside(who), target, sides, harms, who)
+
+    @chain
+    def _assault(self, who: int) -> Moves:
+        aim = yield self._attack(who)
+        if aim is None:
+            return None
+        dodge = self._dodge(Aside(who), aim.target, self._attack_side(who, aim), self._blow(who, aim))
+        return self._willing(who, dodge) if aim.rerolls else dodge
+
+    @chain
+    def _willing(self, who: int, dodge: Call) -> Moves:
+        if (yield dodge):
+            yield Change(who, BODY, State.spent)
 
     @shared_chain
-    def _dodge(self, attacker: Aside, target: int, attack: Pool, weapon: Weapon) -> Moves:
-        size = self._sizes[target][1]
-        footing, contests = yield Change(target, AIM, _dodging, (size,), _footing_and_contests)
+    def _dodge(self, attacker: Aside, target: int, attack: Side, blow: Blow) -> Moves:
+        """It returns whether the attacker spent Willpower."""
+        powers = self.sheets[target].powers
+        bonuses = [bonus for power in powers.listed for bonus in power.dice]
+        most_dice = (self.sheets[target].number(self.roles[1]) or 0) + sum(
+            max(0, powers.amount(each.amount)) for each in bonuses
+        )
+        first_differs = any("first dodge" in bonus.on for bonus in bonuses)
+        aim = yield Change(target, AIM, _dodging, (most_dice, first_differs), _as_dodger)
         return self._contest(
-            attacker, target, (attack, _pool(self.roles[1], size, footing, contests)), (weapon, None), None
+            attacker, target, (attack, self._dodge_side(target, aim)), (self._harm(blow, target, aim), None), None
         )
 
     @chain
-    def _contest(self, attacker: Aside, target: int, pools: Any, weapons: Any, exposed: int | None) -> Moves:
+    def _contest(
+        self, attacker: Aside, target: int, sides: tuple[Side, Side], harms: Harms, exposed: int | None
+    ) -> Moves:
         """`exposed` is the attacker, if it can be hurt."""
-        wounds = yield Roll(_exchange(pools, weapons, self.rule.ties))
-        yield Tell(Bout(attacker.value, target, exposed is not None, pools, wounds))
-        for who, each in zip((target, exposed), wounds, strict=True):
-            if who is not None and (each.boxes or each.softened):
-                yield Change(who, BODY, _wounded, (each,))
+        result = yield RollDice(exchange(sides, harms, self.rule.ties))
+        yield attacker.tell(Bout, target, sides, harms, result)
+        return self._land(target, exposed, result)
+
+    @chain
+    def _land(self, target: int, exposed: int | None, result: Exchange) -> Moves:
+        for who, wound, spent in zip((target, exposed), result.wounds, reversed(result.spent), strict=True):
+            if who is not None and wound != Wound():
+                yield Change(who, BODY, _wounded, (wound,))
+            if who is not None and spent:
+                yield Change(who, BODY, State.spent)
+        return exposed is None and result.spent[0]

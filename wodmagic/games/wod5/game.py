@@ -1,19 +1,26 @@
-"""The declaration of the 5th edition."""
+"""The declaration of World of Darkness 5."""
 
 from __future__ import annotations
 
 from ...core.dice import SPECIAL_DICE, Special
 from ...core.game import Game, declare
-from . import night_words  # noqa: F401 (registers their telling)
+from . import night_words, power_words  # noqa: F401 (they register their tellings)
+from .adviser import DarkAdviser
 from .argument import Argument
-from .effects import Heals, NewNight, Takes
+from .effects import Gains, Heals, Loses, NewNight, NewScene, Spends, Takes
 from .fight import DarkFight
 from .files import read_actor
 from .narrator import DarkNarrator
+from .power_lines import PowerLines
 from .rules import State, Track
 from .rules.night import Feeds, Mend, Wakes
+from .rules.state import party_danger
+from .rules.using import Ends, Shifts, Uses
 from .settings import SETTINGS
 from .sheet import DarkSheet
+from .stock import Stock
+
+_TRACKS = ("health", "willpower", "hunger", "rage", "humanity", "stains")
 
 SPECIAL_DICE.update(
     hunger=Special("H", (197, 52, 63)), rage=Special("R", (184, 90, 20)), desperation=Special("D", (142, 85, 171))
@@ -26,13 +33,17 @@ WOD5 = declare(
         DarkSheet,
         DarkFight,
         DarkNarrator(),
+        DarkAdviser(),
         aliases=("v5", "wod"),
-        effects=(Takes, Heals, Feeds, Mend, Wakes),
+        effects=(Takes, Heals, Feeds, Mend, Wakes, Uses, Shifts, Ends, Gains, Loses, Spends),
         conflicts={"argue": Argument},
         state_types=(State, Track),
-        interludes={"new night": NewNight},
+        interludes={"new night": NewNight, "new scene": NewScene},
         settings=SETTINGS,
-        tracks={name: name.capitalize() for name in ("health", "willpower", "hunger", "rage", "humanity", "stains")},
+        tracks={name: name.capitalize() for name in _TRACKS} | {"danger": "Danger raised"},
+        shared_tracks={"danger": party_danger},
+        lines=PowerLines(),
+        library=Stock,
         read_file=read_actor,
         default=True,
     )

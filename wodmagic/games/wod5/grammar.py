@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from ...core.fields import fields_of
+from ...core.rule import Rule
 from ...syntax.draft import Draft
 from ...syntax.grammar import Grammar, reads
 from ...syntax.notation import only_d10s, starts_with_dice
 from ...syntax.options import options_of
 from ...syntax.phrase import PhraseReader
 from ...syntax.terms import NUMERIC, TermReader
+from .deed_grammar import actors_sheet, read_power
+from .names import DISCIPLINES
+from .pool_sources import HELP, fill_pool, read_helpers, read_opening
 from .rolls import ContestRoll, TestRoll
 from .rules.contest import Contest
 from .rules.pool import Pool
+from .rules.tables import Compulsion, Resonance
 from .rules.test import Test
+from .rules.using import Uses
+from .sheet_powers import discipline_of, unknown
 
 _POOL_OPTIONS = {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}
 _GAMES = ("v5", "w5", "wod5", "vtm5", "vtm", "wta5", "htr5")
@@ -49,22 +58,51 @@ def _shape(reader: PhraseReader) -> type[Test | Contest] | None:
 @reads(Pool)
 class PoolGrammar(Grammar):
     summable = ("rage", "power")  # they may be traits too
+    stops: ClassVar[tuple[str, ...]] = HELP
+
+    def after_terms(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
+        if sheet := actors_sheet(reader):
+            fill_pool(reader, draft, terms)
+            draft.values |= {"powers": sheet.powers} | ({"pool": tuple(terms.terms)} if terms.terms else {})
+            named = {term.key for term in terms.terms if term.key in DISCIPLINES and not reader.opening}
+            uncounted = [power for power in sheet.powers.listed if not power.counted]
+            reader.unused += [unknown(power) for power in uncounted if discipline_of(sheet, power) in named]
+
+    def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        return read_helpers(reader, draft)
 
 
 @reads(Test)
 class TestGrammar(PoolGrammar):
     __test__ = False
-    stops = ("vs", "against")
+    stops = ("vs", "against", *HELP)
+    words = ("with help from NAME",)
     opening = "6 hunger 1 diff 3"
 
-    def prefix(self, reader: PhraseReader) -> type[Test | Contest] | None:
+    def prefix(self, reader: PhraseReader) -> type[Rule] | None:
+        """A hunt, or a power by its name alone. `Resonance 3` is a pool, as any name with a rating is."""
+        cursor, sheet = reader.cursor, actors_sheet(reader)
         reader.game_name(*_GAMES)
-        return None
+        if cursor.peek().key in (*Resonance.names, *Compulsion.names) and cursor.peek(1).kind in NUMERIC:
+            return _shape(reader)
+        if sheet is None or cursor.done:
+            return None
+        if opening := read_opening(reader, sheet):
+            reader.opening = opening
+            return _shape(reader)
+        first, power = cursor.at, read_power(cursor, sheet)
+        alone = cursor.peek().kind == "end" or cursor.peek().key in ("dice", "seed")
+        name, cursor.at = cursor.typed(first).casefold(), first
+        return Uses if power and alone and name not in sheet.traits else None
 
     def shape(self, reader: PhraseReader) -> type[Test | Contest] | None:
         return _shape(reader)
 
     def after_terms(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
+        super().after_terms(reader, draft, terms)
+        self._bare_numbers(reader, draft, terms)
+
+    def _bare_numbers(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
         """`7 2 4` is pool, Hunger, difficulty. As dice bots have it, `v5 7 2` is pool and Hunger."""
         cursor, first = reader.cursor, reader.cursor.at
         if not terms.terms or cursor.peek().kind not in NUMERIC or reader.option_after_number(options_of(Test)):

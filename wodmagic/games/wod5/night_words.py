@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
-from ...core.blocks import Block, DiceRow, Face, plural
+from ...core.blocks import Block, plural
 from ...core.path import Path
 from ...core.telling import AmountTelling, Telling, tells
-from .rules import State, rousing
+from .dice_words import check_row
+from .power_words import after_paying
+from .rules import State
 from .rules.night import Feeds, Rousing
 
 
 @tells(Feeds)
 class FeedingTelling(AmountTelling[Feeds]):
     def verdict(self, path: Path) -> str:
-        return self.headline(path.outcome)
+        return (
+            self.headline(path.outcome) + {"human": "", "animal": " on an animal", "bag": " on a bag"}[self.rule.prey]
+        )
 
     def why(self, path: Path) -> str:
         before, after = self.rule.state.special_dice, self.rule.aftermath(path.end, self.rule.state)[0].special_dice
         return f"Hunger stays at {after}" if after == before else f"Hunger falls from {before} to {after}"
 
     def notes(self, path: Path) -> list[str]:
-        held = not self.rule.kill and path.end.total >= self.rule.state.special_dice > 0
+        rule, slaked = self.rule, self.rule.slaked(path.end.total)
+        if slaked < path.end.total:
+            share = "half as much" if rule.state.potency == 2 else "nothing"
+            return [f"At Blood Potency {rule.state.potency}, animals and bags slake {share}."]
+        held = not rule.kill and slaked >= rule.state.special_dice > 0
         return ["Only a kill takes Hunger below 1. Add `kill` if it was one."] if held else []
 
 
@@ -45,12 +53,12 @@ class RousingTelling(Telling[Rousing]):
             return "a Rouse check failed at Hunger 5"
         said = []
         for name in "health", "willpower":
-            if cleared := (after.rating(name) or 0) - (before.rating(name) or 0):
+            if (cleared := (after.rating(name) or 0) - (before.rating(name) or 0)) > 0:
                 said.append(f"{plural(cleared, 'box', 'boxes')} of {name.title()} cleared")
         if path.dice:
-            said.append(f"Hunger {'rises to' if path.end.failures else 'stays at'} {after.special_dice}")
+            said.append(after_paying(before, before.special, path.end.failures))
         return ", and ".join(said) or "there was nothing to mend"
 
     def picture(self, path: Path) -> list[Block]:
-        faces = [Face(die, "success" if rousing.passes(die.face) else "miss") for die in path.dice]
-        return [DiceRow(faces, note=plural(len(faces), "Rouse check"))] if faces else []
+        check = "Rage check" if self.rule.state.special == "rage" else "Rouse check"
+        return [row._replace(note=plural(len(path.dice), check)) for row in check_row(path, "")]

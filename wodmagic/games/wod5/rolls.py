@@ -112,7 +112,8 @@ def _written_out(pool: P) -> P:
     kind, rating = pool.special()
     special = {kind: rating} if kind else {}
     terms = (*pool.pool, *map(_speakable, pool.from_character()))
-    return replace(pool, pool=terms, willpower=pool.policy() or None, power=False, state=NOBODY, **special)  # type: ignore[arg-type]
+    plain = replace(pool, pool=terms, willpower=pool.policy() or None, **special)  # type: ignore[arg-type]
+    return replace(plain, power=False, resisting=False, without_desperation=False, state=NOBODY, using=None)
 
 
 def _speakable(term: Term) -> Term:

@@ -1,61 +1,71 @@
-"""A 5th edition sheet."""
+"""A World of Darkness 5 sheet."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from ...core import limits
 from ...core.errors import Unused, WodmagicError, either
 from ...core.fields import fields_of, flag, number, own, tag
-from ...core.sheet import Dial, Entries, Sheet, Vocabulary
+from ...core.sheet import Dial, Entries, Sheet
+from ...syntax.entries import quoted_names, read_names
 from ...syntax.notation import starts_with_dice
 from ...syntax.tokens import Cursor
 from ...syntax.traits import find_trait, own_name
-from ...syntax.words import near_miss, suggestion
-from ..darkness.traits import ATTRIBUTES, QUICK, SKILLS
-from .rules.state import KINDS, MOST_SPECIAL, SPECIAL, State, Track
+from ...syntax.words import fold, near_miss, suggestion
+from ..darkness.sums import Sum, read_sum, spelled_sum, traits_in
+from ..darkness.traits import SKILLS
+from .names import AUSPICES, CLANS, CREEDS, DISCIPLINES, FISTS, FORMS, HUNTING_POOLS, TRIBES, VOCABULARY, WEAPONS
+from .power import Power
+from .rules.damage import Blow
+from .rules.powers import Powers
+from .rules.state import KINDS, MOST_SPECIAL, SPECIAL, State, Track, Using
+from .sheet_powers import check_power, powers_of, unused_in_a_fight, unused_powers
 
-Sum = tuple[tuple[int, str | int], ...]  # signs with traits or numbers
-DISCIPLINES = (
-    *"animalism auspex celerity dominate fortitude obfuscate oblivion potence presence protean".split(),
-    *("blood sorcery", "thin-blood alchemy"),
-)
-VOCABULARY = Vocabulary(
-    ATTRIBUTES, SKILLS, (*QUICK, "willpower", "health", "humanity", "hunger", "rage", "stains"), DISCIPLINES
-)
 _OWN_DICE = {"vampire": "hunger", "werewolf": "rage"}
+_MAKES = {"clan": "vampire", "predator": "vampire", "auspice": "werewolf", "tribe": "werewolf", "creed": "hunter"}
 _AFTER_A_POOL = (*KINDS, "lethal", "aggravated", "weapon", "ranged")
 _MARKS = ("superficial damage", "aggravated damage", "superficial willpower", "aggravated willpower")
+_UNRATED = (*_MARKS, "hunger limit", "danger level")
+_STANDING_ALONE = [fold(word) for word in (*CLANS, *HUNTING_POOLS, *AUSPICES, *TRIBES, *WEAPONS, "surges", "mends")]
+_STYLES = ("surges", "mends", "spends_willpower", "all_out")
 
 
-def _read_sum(cursor: Cursor) -> Sum:
-    """`strength+brawl-1`."""
-    parts: list[tuple[int, str | int]] = []
-    while not parts or cursor.peek().key in ("+", "-"):
-        sign = -1 if cursor.peek().key == "-" else 1
-        cursor.skip("+", "-")
-        if cursor.peek().kind == "number":
-            parts.append((sign, int(cursor.take().key)))
-        elif cursor.peek().kind == "word":
-            length = 1
-            while cursor.peek(length).kind == "word" and cursor.peek(length).key not in _AFTER_A_POOL:
-                length += 1
-            parts.append((sign, cursor.run(length)))
-            cursor.at += length
-        else:
-            raise cursor.error("A pool is a number or traits, as in `attack 5` or `attack strength+brawl`.")
+def _read_pool(cursor: Cursor) -> Sum:
+    parts = read_sum(
+        cursor, _AFTER_A_POOL, "A pool is a number or traits, as in `attack 5` or `attack strength+brawl`."
+    )
     if cursor.peek().kind == "number" or starts_with_dice(cursor):
         raise cursor.error("This looks like a d20 attack. Add the line `game dnd5e` or `game pf2e`, or give one pool.")
-    return tuple(parts)
+    return parts
 
 
-def _spelled_sum(parts: Sum) -> str:
-    return "".join(f"{'-' if sign < 0 else '+'}{part}" for sign, part in parts).removeprefix("+")
+def _read_name(published: Sequence[str], cursor: Cursor) -> str:
+    """Any name, up to the next comma."""
+    first = cursor.at
+    while cursor.peek().kind == "word" or cursor.peek().key in ("-", "'"):
+        cursor.take()
+    name = " ".join(cursor.typed(first).split())
+    if not name or cursor.peek().key not in (",", ""):
+        raise cursor.error(f"A name such as `{published[0]}` should stand here, and then a comma.", first)
+    return next((each for each in published if fold(each).replace(" ", "") == fold(name).replace(" ", "")), name)
+
+
+def _named(help: str, published: Sequence[str], **details: object) -> Any:
+    """A published name stands alone. Any other follows the keyword."""
+    return own("", partial(_read_name, published), str, help, choices=tuple(published), **details)
+
+
+def _read_form(cursor: Cursor) -> str:
+    if not (form := cursor.words(*FORMS)):
+        raise cursor.error(f"`fights in` is followed by {either(FORMS)}.")
+    cursor.words("form")
+    return form
 
 
 def _read_specialties(cursor: Cursor) -> tuple[tuple[str, str], ...]:
@@ -87,8 +97,15 @@ class DarkSheet(Sheet):
     vocabulary = VOCABULARY
     trait_range = (0, limits.POOL)
     live = ("health", "willpower", *SPECIAL)
+    takes_brackets = True
+    yielding = (*_MAKES, *_STYLES, "arm", "fire", "silver", "fights_in", "using", "final_death")
 
     kind: str = tag("mortal", KINDS, "what it is", aliases=("ghoul", "human"))
+    clan: str = _named("a vampire's clan", CLANS)
+    predator: str = _named("how a vampire hunts", list(HUNTING_POOLS), aliases=("predator type",))
+    auspice: str = _named("a werewolf's auspice", AUSPICES)
+    tribe: str = _named("a werewolf's tribe", TRIBES)
+    creed: str = _named("a hunter's creed", CREEDS)
     health: int | None = number(None, 1, limits.POOL, "boxes, if not Stamina + 3")
     willpower: int | None = number(None, 1, limits.POOL, "boxes, if not Composure + Resolve", aliases=("wp",))
     hunger: int | None = _special("Hunger dice")
@@ -101,9 +118,13 @@ class DarkSheet(Sheet):
     aggravated_damage: int = _marked("Health")
     superficial_willpower: int = _marked("Willpower")
     aggravated_willpower: int = _marked("Willpower")
-    attack: Sum = own((), _read_sum, _spelled_sum, "a pool: a number, or traits")
-    dodge: Sum = own((), _read_sum, _spelled_sum, "a pool, if not Dexterity + Athletics")
-    argue: Sum = own((), _read_sum, _spelled_sum, "the pool for an `argue` step", optional=True)
+    final_death: bool = flag("a vampire who is destroyed")
+    danger_level: int = number(0, -limits.POOL, limits.POOL, "what a hunter has added to the party's Danger")
+    using: tuple[str, ...] = own((), read_names, quoted_names, "the powers that are on", repeats=True)
+    arm: str = tag("", list(WEAPONS), "a weapon by its name", keyword="weapon")
+    attack: Sum = own((), _read_pool, spelled_sum, "a pool: a number, or traits")
+    dodge: Sum = own((), _read_pool, spelled_sum, "a pool, if not Dexterity + Athletics")
+    argue: Sum = own((), _read_pool, spelled_sum, "the pool for an `argue` step", optional=True)
     armor: int = number(
         0, 0, limits.POOL, "points of a lethal blow that are superficial", aliases=("armour",), optional=True
     )
@@ -111,6 +132,14 @@ class DarkSheet(Sheet):
     weapon: int = number(0, 0, limits.POOL, "added to damage")
     lethal: bool = flag("its damage is aggravated to mortals and hunters")
     aggravated: bool = flag("its damage is aggravated", guide="Write `aggravated damage 2` for marked boxes.")
+    fire: bool = flag("its blows are aggravated to everyone, and can destroy a vampire")
+    silver: bool = flag("its blows are aggravated to werewolves")
+    hunger_limit: int = number(MOST_SPECIAL, 0, MOST_SPECIAL, "in a fight it Rouses only while Hunger is below this")
+    surges: bool = flag("Blood Surge on every attack")
+    mends: bool = flag("it mends or regenerates each round")
+    spends_willpower: bool = flag("it rerolls attacks")
+    all_out: bool = flag("it surges, mends and spends Willpower")
+    fights_in: str = own("", _read_form, str, "the form that a werewolf takes as a fight starts")
     specialties: tuple[tuple[str, str], ...] = own(
         (),
         _read_specialties,
@@ -120,10 +149,34 @@ class DarkSheet(Sheet):
         repeats=True,
         optional=True,
     )
+    lines: tuple[Power, ...] = ()
+
+    @cached_property
+    def nature(self) -> str:
+        """Its kind: as typed, or else by its clan, its tribe and the like."""
+        signs = {kind: getattr(self, name) for name, kind in _MAKES.items() if getattr(self, name)}
+        if len(signs) > 1 and "kind" not in self.given:
+            raise WodmagicError(
+                f"{either(signs.values(), 'and')} make it {either(signs, 'and')}. Keep one, or add its kind."
+            )
+        return self.kind if "kind" in self.given else next(iter(signs), self.kind)
+
+    @cached_property
+    def powers(self) -> Powers:
+        return powers_of(self, self.lines, self.nature)
+
+    def check_power(self, power: Power) -> None:
+        check_power(self, power)
+
+    def specialties_in(self, skills: Collection[str]) -> list[str]:
+        bracketed = [(skill, name) for skill, names in self.brackets.items() if skill in SKILLS for name in names]
+        return [name for skill, name in (*self.specialties, *bracketed) if skill in skills]
 
     @classmethod
     def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
         """Hunger makes a vampire of a row that names no kind."""
+        if fold(cells.get("weapon", "")) in WEAPONS:
+            cells = {key: cell for key, cell in cells.items() if key != "weapon"} | {fold(cells["weapon"]): "yes"}
         if cells.get("hunger", "0") != "0" and not cells.keys() & {"kind", *KINDS}:
             return {"kind": "vampire", **cells}
         return cells
@@ -135,14 +188,14 @@ class DarkSheet(Sheet):
         ]
         if len(special) > 1:
             raise WodmagicError(f"A character has one kind of special dice, not {either(special, 'and')}. Keep one.")
-        dice = special[0] if special else _OWN_DICE.get(self.kind, "")
+        dice = special[0] if special else _OWN_DICE.get(self.nature, "")
         nerve = [self.traits[key] for key in ("composure", "resolve") if key in self.traits]
-        health = self.health or (self.traits["stamina"] + 3 if "stamina" in self.traits else 0)
+        using = tuple(sorted((power.name, self.powers.amount(power.health)) for power in self._on()))
         willpower = self.willpower or (sum(nerve) if len(nerve) == 2 else 0)
         state = State(
-            _track("Health", health, self.superficial_damage, self.aggravated_damage),
+            _track("Health", self._health(using), self.superficial_damage, self.aggravated_damage),
             _track("Willpower", willpower, self.superficial_willpower, self.aggravated_willpower),
-            self.kind,
+            self.nature,
             not pc,
             dice,
             getattr(self, dice, 0) or 0,
@@ -152,11 +205,36 @@ class DarkSheet(Sheet):
             self.blood_potency,
             self.traits.get("stamina"),
             self.armor,
+            using=using,
+            danger=self.danger_level,
         )
+        if self.final_death:
+            state = state.in_torpor()._replace(destroyed=self.nature == "vampire")
         return state._replace(fell=not state.standing)
+
+    @property
+    def _boxes(self) -> int:
+        """Of Health, without powers."""
+        return self.health or (self.traits["stamina"] + 3 if "stamina" in self.traits else 0)
+
+    def _health(self, using: Using) -> int:
+        return self._boxes and self._boxes + sum(self.powers.amount(power.health) for power in self.powers.on(using))
+
+    def _on(self) -> set[Power]:
+        """The powers that it starts with on."""
+        if self.fights_in and self.nature != "werewolf":
+            raise WodmagicError(f"Only a werewolf `fights in {self.fights_in}`. Add `werewolf`, or leave that out.")
+        on = {name: self.powers.named(name) for name in self.using}
+        for name in (name for name, power in on.items() if power is None):
+            raise WodmagicError(f"`using` names `{name}`, which is no power of this sheet. Add it, or leave it out.")
+        if len(forms := [name for name, power in on.items() if power and power.form]) > 1:
+            raise WodmagicError(f"A werewolf is in one form at a time, not {either(forms, 'and')}. Keep one.")
+        return {power for power in on.values() if power and not power.always_on and power.name != "Homid"}
 
     def state_entries(self, state: State) -> Entries:
         entries: Entries = {"stains": state.stains or None, "humanity": state.humanity}
+        entries |= {"using": tuple(name for name, _ in state.using) or None, "danger_level": state.danger or None}
+        entries |= {"final_death": state.destroyed or None}
         entries |= {name: state.special_dice if name == state.special else None for name in SPECIAL}
         for track, word in (state.health, "damage"), (state.willpower, "willpower"):
             if track:
@@ -164,31 +242,51 @@ class DarkSheet(Sheet):
                     f"superficial_{word}": track.superficial or None,
                     f"aggravated_{word}": track.aggravated or None,
                 }
-        return entries | ({"health": 1} if state.health and self.start(True, {}).health is None else {})
+        return entries | ({"health": 1} if state.health and not self._boxes else {})
 
     def carried(self, state: State, before: State, after: State) -> State:
         merged: State = super().carried(state, before, after)
+        using = tuple(sorted({*state.using} - ({*before.using} - {*after.using}) | {*after.using} - {*before.using}))
+        if any(form in dict(after.using) and form not in dict(before.using) for form in map(str.title, FORMS)):
+            using = tuple(each for each in using if each in after.using or each[0].casefold() not in FORMS)
+        boxes = self._health(using), merged.willpower and merged.willpower.boxes
         health, willpower = (
-            track and Track(track.boxes).marked(track.aggravated, True).marked(track.superficial)
-            for track in (merged.health, merged.willpower)
+            track and Track(size or track.boxes).marked(track.aggravated, True).marked(track.superficial)
+            for track, size in zip((merged.health, merged.willpower), boxes, strict=True)
         )
-        return (
-            merged._replace(health=health, willpower=willpower)
-            .shifted(merged.special, 0)
-            .stained(0)
-            ._replace(humanity=merged.humanity and min(10, merged.humanity))
-        )
+        humanity, danger = merged.humanity and min(10, merged.humanity), state.danger + after.danger - before.danger
+        merged = merged._replace(health=health, willpower=willpower, humanity=humanity, using=using, danger=danger)
+        return merged.shifted(merged.special, 0).stained(0)
+
+    def wants_library(self, pc: bool, has_lines: bool) -> bool:
+        return not (self.traits or self.given or has_lines)
 
     @property
     def armed(self) -> bool:
-        return bool(self.attack)
+        return bool(self.attack or self.arm)
+
+    @property
+    def can_fight(self) -> bool:
+        return self.number("attack") is not None and bool(self._boxes)
+
+    @property
+    def grip(self) -> str:
+        """How it strikes: `ranged`, `melee` or `unarmed`."""
+        if self.ranged or WEAPONS.get(self.arm, FISTS).ranged:
+            return "ranged"
+        return "melee" if self.number("weapon") else "unarmed"
+
+    def blow(self) -> Blow:
+        """Without powers."""
+        lethal = self.lethal or WEAPONS.get(self.arm, FISTS).lethal
+        return Blow(self.number("weapon") or 0, lethal, self.aggravated, self.fire, self.silver)
 
     def numbers(self) -> dict[str, int]:
         return self._numbers
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        numbers = {key: value for key, value in super().numbers().items() if key not in _MARKS}
+        numbers = {key: value for key, value in super().numbers().items() if key not in _UNRATED}
         pools = {
             name: _pool(name, parts, numbers) for name in ("attack", "dodge", "argue") if (parts := getattr(self, name))
         }
@@ -198,24 +296,33 @@ class DarkSheet(Sheet):
         if key == "dodge" and not self.dodge:
             nimble = self.traits.keys() >= {"dexterity", "athletics"}
             return self.traits["dexterity"] + self.traits["athletics"] if nimble else self.number("attack")
-        return self.weapon if key == "weapon" else super().number(key)
+        weapon = WEAPONS.get(self.arm, FISTS)
+        if key == "attack" and not self.attack:
+            if weapon.attribute in self.traits:
+                return self.traits[weapon.attribute] + self.traits.get(weapon.skill, 0)
+            return self.traits.get("physical")
+        if key == "weapon":
+            return self.weapon if "weapon" in self.given else weapon.damage
+        return super().number(key)
 
     def how_to_give(self, key: str) -> str:
         ways = {
             "health": "`stamina` or `health`",
             "willpower": "`composure` and `resolve`, or `willpower`",
             "argue": "`argue 5` or `argue manipulation+persuasion`",
-            "attack": "`attack 5` or `attack strength+brawl`",
+            "attack": f"`{WEAPONS.get(self.arm, FISTS).attribute}` with its rating, or a pool such as `attack 5`,",
         }
         return ways.get(key) or super().how_to_give(key)
 
     def missing(self, name: str, key: str) -> WodmagicError:
         other_game = " For a d20 game, add `game dnd5e` or `game pf2e`." if "hp" in self.traits else ""
-        return WodmagicError(f"{super().missing(name, key)}{other_game}")
+        stock = "" if self.traits or self.given else " Or use a stock character: `%monster wod5` lists them."
+        return WodmagicError(f"{super().missing(name, key)}{other_game}{stock}")
 
     def unused(self, used: Collection[str]) -> list[Unused]:
-        known = [*VOCABULARY.names(), *DISCIPLINES, *(spec.keyword for spec in fields_of(DarkSheet).values())]
-        in_pools = {part for _, part in (*self.attack, *self.dodge, *self.argue)}
+        fields = [spec.keyword for name, spec in fields_of(DarkSheet).items() if name not in self.yielding]
+        known = [*VOCABULARY.names(), *DISCIPLINES, *fields]
+        in_pools = {*traits_in((*self.attack, *self.dodge, *self.argue)), *self.powers.ratings}
         found = []
         for key, rating in self.traits.items():
             if key in known or key in used or key in in_pools:
@@ -223,10 +330,27 @@ class DarkSheet(Sheet):
             longer = [name for name in known if len(key) >= 4 and name.startswith(key)]
             if meant := near_miss(key, known) or next(iter(longer or get_close_matches(key, known, 1, 0.85)), None):
                 found.append(Unused(f"{key} {rating}", f"It is a trait of its own. Did you mean `{meant}`?"))
+            elif word := next((word for word in _STANDING_ALONE if key.removeprefix(f"{word} ") in known), None):
+                found.append(Unused(f"{key} {rating}", f"It is a trait of its own. Put a comma after `{word}`."))
+        return found + unused_powers(self, self.powers, self.start(True, {}))
+
+    def unused_in_a_fight(self) -> list[Unused]:
+        found = unused_in_a_fight(self, self.powers, [self.fights_in, *self.using], traits_in(self.attack + self.dodge))
+        for name in WEAPONS.keys() & self.traits.keys() - set(traits_in(self.attack)):
+            found.append(Unused(f"{name} {self.traits[name]}", f"For the weapon, write `{name}` with no number."))
+        idle = {
+            "surges": self.surges and self.nature != "vampire",
+            "mends": self.mends and self.nature not in _OWN_DICE,
+            "spends willpower": self.spends_willpower and self.start(True, {}).willpower is None,
+        }
+        fix = "Surging takes a vampire, mending a vampire or a werewolf, and a reroll takes `willpower` boxes."
+        found += [Unused(word, fix) for word, is_idle in idle.items() if is_idle]
+        if self.desperation:
+            found.append(Unused("Danger from Overreach in a fight", "Raise it by hand, as in `gains 1 danger`."))
         return found
 
     def dials(self) -> dict[str, Dial]:
-        attack, health = self.number("attack") or 0, self.health or self.traits.get("stamina", 0) + 3
+        attack, health = self.number("attack") or 0, self._boxes or 3
         return {
             "attack": Dial("attack pool", attack, (min(1, attack), min(95, attack + 8)), (0, limits.POOL)),
             "health": Dial("health", health, (1, min(limits.POOL, max(12, 3 * health))), (1, limits.POOL)),

@@ -1,24 +1,27 @@
-"""5th edition rolls in words and pictures."""
+"""World of Darkness 5 rolls in words and pictures."""
 
 from __future__ import annotations
 
 from typing import TypeVar
 
 from ...core.blocks import Block, DiceRow, Gauge, Tone, plural, successes, worded
+from ...core.errors import either
 from ...core.path import Path
 from ...core.telling import GUIDES, AmountTelling, Telling, tells
 from . import dice_words
 from .dice_words import check_row, explained, spelled_sum
-from .effects import OnTrack, Takes
+from .effects import Gains, OnTrack, Takes
+from .names import DISCIPLINES
+from .power_words import after_paying, cost_in_words
 from .rules.checks import Frenzy, FromSheet, OneDie, Remorse
 from .rules.contest import Contest
 from .rules.extended import Attempt, Extended, Gain
-from .rules.pool import UNHUNGRY, Pool
-from .rules.state import MOST_SPECIAL, State, boxes_marked
+from .rules.pool import COST, UNHUNGRY, Pool
+from .rules.state import MOST_SPECIAL, State, party_danger
 from .rules.tally import WINS, score, tally_of, thrown_by
 from .rules.test import Test
 from .rules.willpower import Verdict
-from .sheet import DISCIPLINES, DarkSheet
+from .sheet import DarkSheet
 
 NOTABLE = ("messy_critical", "overreach", "bestial_failure", "brutal_failure", "despair")
 P = TypeVar("P", bound=Pool)
@@ -70,7 +73,26 @@ class PoolTelling(Telling[P]):
 
     def rows(self, path: Path, who: str = "actor", label: str = "") -> list[Block]:
         row = DiceRow(dice_words.faces(path, path.of(who)), label, self.described())
-        return [row, *check_row(path, f"{who} rouse", "Rouse check")]
+        power = self.rule.using
+        paid = [each._replace(note=cost_in_words(power)) for each in check_row(path, COST, power.name)] if power else []
+        return [row, *check_row(path, f"{who} rouse", "Rouse check"), *paid]
+
+    def consequences(self, path: Path) -> list[str]:
+        """What the roll costs its character besides, and what may follow it."""
+        rule, end, notes = self.rule, path.end, self.surge_note(path.end.hungrier)
+        if rule.using and rule.using.checks:
+            surged = rule.state.shifted("hunger", 1) if end.hungrier else rule.state
+            notes.append(f"For {rule.using.name}, {after_paying(surged, rule.using.paid_with, end.failures)}.")
+        if end.danger and rule.state.kind:
+            notes.append(f"The party's Danger rises by {end.danger}, to 5 at most.")
+        following = self.follow_ups(path)
+        return notes + [f"Next you may want {either(following)}."] * bool(following)
+
+    def follow_ups(self, path: Path) -> list[str]:
+        if path.outcome == "bestial_failure":
+            return ["compulsion"]
+        fed = self.rule.prey and path.outcome in WINS
+        return [f"{self.name()} feeds on {self.rule.prey}", "resonance"] if fed else []
 
     def hints(self) -> list[str]:
         if self.rule.power and not self.rule.state.kind:
@@ -85,14 +107,20 @@ class PoolTelling(Telling[P]):
 
     def reminders(self, name: str, sheet: DarkSheet) -> list[str]:
         used = {term.key for term in self.rule.pool}
-        fitting = [specialty for skill, specialty in sheet.specialties if skill in used]
+        fitting = sheet.specialties_in(used)
         said = []
         if fitting and not self.rule.specialty:
             said.append(f"{name} has a specialty in {', '.join(fitting)}. Add `specialty` if it fits.")
-        if used & set(DISCIPLINES) and (more := sheet.blood_potency // 2) and not self.rule.power:
+        if used & set(DISCIPLINES) and (more := sheet.blood_potency // 2) and not (self.rule.power or self.rule.using):
             said.append(
                 f"Using a Discipline, {name} adds {plural(more, 'die', 'dice')} for Blood Potency. Add `power`."
             )
+        on = sheet.powers.on(self.rule.state.using)
+        for power in (power for power in sheet.powers.listed if power not in on and not (power.form or power.roll)):
+            if (more := sheet.powers.dice_of(power, self.rule.occasion())) > 0:
+                said.append(
+                    f"{power.name} is off. It would add {plural(more, 'die', 'dice')}: `{name} uses {power.name}`."
+                )
         return said
 
 
@@ -117,7 +145,7 @@ class TestTelling(PoolTelling[Test]):
 
     def notes(self, path: Path) -> list[str]:
         meaning = [] if path.outcome == "critical" else self._meaning(path)
-        return dice_words.rerolls(path.dice) + meaning + self.surge_note(path.end.hungrier)
+        return dice_words.rerolls(path.dice) + meaning + self.consequences(path)
 
     def lesson(self, path: Path) -> list[str]:
         if self.rule.half:
@@ -174,7 +202,10 @@ class ContestTelling(PoolTelling[Contest]):
             notes += dice_words.meaning(end.outcome, actor)
         if own in (*NOTABLE, "critical"):
             notes.append(f"For {self.name(1) or 'the defender'} it is {self.in_a_sentence(own)}.")
-        return notes + self.surge_note(end.hungrier) + self._defender().surge_note(end.defender[1], whose)
+        if own == "overreach" and self.name(1):
+            ones = tally_of(thrown_by(path, "defender")).desperate_ones
+            notes.append(f"A defender's Danger is not counted: write `{self.name(1)} gains {ones} danger`.")
+        return notes + self.consequences(path) + self._defender().surge_note(end.defender[1], whose)
 
     def hints(self) -> list[str]:
         return super().hints() + self._defender().hints()
@@ -260,6 +291,8 @@ class FrenzyTelling(SheetCheckTelling[Frenzy]):
         if not self.rule.judged:
             return working or f"of {plural(self.rule.size(), 'die', 'dice')}"
         verdict = "the Beast is held" if path.outcome in self.rule.favourable else "the Beast takes over"
+        if self.rule.powers.named("crinos"):
+            verdict = "there is no frenzy" if path.outcome in self.rule.favourable else "Rage is 5 and the form Crinos"
         return explained(
             f"{successes(path.end.successes)} against difficulty {self.rule.difficulty}, so {verdict}", working
         )
@@ -271,9 +304,15 @@ class TrackTelling(AmountTelling[OnTrack]):
         rule = self.rule
         if rule.hunger or rule.stains:
             return "Hunger" if rule.hunger else "Stain" if total == 1 else "Stains"
-        if isinstance(rule, Takes) and rule.meets_armor(rule.state):
-            return "lethal damage"
-        aggravated = rule.is_aggravated(rule.state) if isinstance(rule, Takes) else rule.aggravated
+        aggravated = rule.aggravated
+        if isinstance(rule, Takes):
+            softened = rule.harm(rule.state).softened
+            sorts = [name for name in ("fire", "silver", "sunlight") if getattr(rule, name)] + ["lethal"] * bool(
+                softened
+            )
+            if sorts:
+                return f"{sorts[0]} damage"
+            aggravated = softened == 0
         return f"{'aggravated' if aggravated else 'superficial'} {'Willpower ' if rule.willpower else ''}damage"
 
     def notes(self, path: Path) -> list[str]:
@@ -281,27 +320,54 @@ class TrackTelling(AmountTelling[OnTrack]):
         if not isinstance(rule, Takes):
             return []
         after: State = rule.aftermath(path.end, rule.state)[0]
-        if rule.hunger:
-            return (
-                [f"{dice_words.hunger_rises(MOST_SPECIAL, self.name())}."]
-                if rule.state.special_dice + total > MOST_SPECIAL
-                else []
+        if rule.hunger or rule.stains:
+            return _overflow(rule.track, rule.state, after, total, self.name())
+        if after.dead and not rule.state.destroyed and after.kind == "vampire":
+            return [*self._wounding(rule, total), "That is Final Death." if after.destroyed else "That is torpor."]
+        return self._wounding(rule, total)
+
+    def _wounding(self, rule: Takes, total: int) -> list[str]:
+        harm, wound = rule.harm(rule.state), rule.wound(rule.state, total)
+        light, boxes = harm.superficial(total), plural(wound.superficial, "box", "boxes")
+        if rule.sunlight and rule.state.kind != "vampire":
+            return ["Sunlight harms only vampires."]
+        powers = rule.sheet.powers
+        resisting = [power for power in powers.on(rule.state.using) if harm.resisted and light and power.resists]
+        notes = [
+            f"{power.name} resists {powers.amount(power.resists)}, but never the last point." for power in resisting
+        ]
+        if harm.softened:
+            said = (
+                f"Armor makes {light} of it superficial, which marks {boxes}. The other {total - light} is aggravated."
             )
-        if rule.stains:
-            return (
-                ["Stains that Humanity has no room for are aggravated Willpower damage."] if after.stains_over else []
-            )
-        if rule.meets_armor(rule.state):
-            softened = min(total, rule.state.armor)
-            boxes = plural(boxes_marked(softened, False, rule.unhalved), "box", "boxes")
+            return [*notes, said]
+        if light and wound.superficial != total:
             return [
-                f"Armor makes {softened} of it superficial, which marks {boxes}. "
-                f"The other {total - softened} is aggravated."
+                *notes,
+                f"It marks {boxes}." if rule.unhalved else f"Superficial damage is halved, so it marks {boxes}.",
             ]
-        marked = boxes_marked(total, rule.is_aggravated(rule.state), rule.unhalved)
-        return (
-            [] if marked == total else [f"Superficial damage is halved, so it marks {plural(marked, 'box', 'boxes')}."]
-        )
+        return ["It is aggravated."] if wound.aggravated and (rule.fire or rule.silver or rule.sunlight) else notes
+
+
+@tells(Gains)
+class GainsTelling(AmountTelling[Gains]):
+    def what(self, total: int) -> str:
+        return "Stain" if self.rule.track == "stains" and total == 1 else self.rule.track.title()
+
+    def notes(self, path: Path) -> list[str]:
+        rule, after = self.rule, self.rule.aftermath(path.end, self.rule.state)[0]
+        if rule.track == "danger":
+            return [f"The party's Danger is now {party_danger([after, State(danger=rule.others)])}."]
+        return _overflow(rule.track, rule.state, after, rule.sign * path.end.total, self.name())
+
+
+def _overflow(track: str, before: State, after: State, change: int, name: str) -> list[str]:
+    """What follows from more Hunger or Stains than there is room for."""
+    if track == "hunger" and before.special_dice + change > MOST_SPECIAL:
+        return [f"{dice_words.hunger_rises(MOST_SPECIAL, name)}."]
+    if track == "stains" and change > 0 and after.stains_over:
+        return ["Stains that Humanity has no room for are aggravated Willpower damage."]
+    return []
 
 
 def _in_a_sentence(name: str) -> str:
@@ -315,6 +381,7 @@ GUIDES["World of Darkness, 5th edition"] = (
     ("7 vs 5", "a contest"),
     ("extended 6 need 15 within 5", "rolls that add up"),
     ("rouse", "a Rouse check; also `ragecheck`"),
+    ("resonance", "of a victim's blood; also `compulsion`"),
     ("remorse humanity 7 stains 2", "is Humanity kept?"),
     ("frenzy willpower 5 humanity 7 diff 3", "is the Beast held?"),
 )

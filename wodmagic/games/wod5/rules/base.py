@@ -14,6 +14,8 @@ def helpless(states: Sequence[State | None]) -> str:
     for whose, state in zip(("This character", "The opponent"), states, strict=False):
         if state and state.torpor:
             return f"{whose} is in torpor, and can neither roll nor feed. To end that, use `heals 1 aggravated`."
+        if state and state.destroyed:
+            return f"{whose} has met Final Death. If that is a mistake, undo the damage."
         if state and state.dead:
             return f"{whose} is dead, and cannot roll. If that is a mistake, undo the damage."
     return ""

@@ -15,9 +15,10 @@ from ..folding import hand_of
 from . import rousing
 from .base import DarkRule
 from .pool import difficulty_field
-from .state import State
+from .powers import NO_POWERS, Powers
+from .state import MOST_SPECIAL, State
 from .tally import Tally
-from .willpower import Stakes, settle
+from .willpower import Stakes, Verdict, settle
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ def _repented(tally: Tally) -> Conscience:
 @register
 @dataclass(frozen=True)
 class Frenzy(FromSheet):
-    """Resisting frenzy, with unmarked Willpower and a third of Humanity."""
+    """Resisting frenzy, with unmarked Willpower and a third of Humanity. A werewolf who fails takes Crinos form."""
 
     names = ("frenzy", "frenzy check")
     example = "frenzy willpower 5 humanity 7 diff 3"
@@ -144,6 +145,7 @@ class Frenzy(FromSheet):
     humanity: int | None = number(None, 0, 10, "Humanity", needed=True)
     difficulty: int | None = difficulty_field(None)
     modifier: tuple[Term, ...] = field("terms", (), "more or fewer dice", signed=True, slider=(-5, 5))
+    powers: Powers = NO_POWERS  # the character's
 
     def size(self) -> int:
         return max(1, (self.willpower or 0) + (self.humanity or 0) // 3 + total(self.modifier))
@@ -156,10 +158,17 @@ class Frenzy(FromSheet):
     def played_by(self, *states: State) -> Rule:
         if states[0].special not in ("hunger", "rage"):
             raise WodmagicError("Only a vampire or a werewolf can frenzy. Add the kind to the cast line.")
-        return super().played_by(*states)
+        needs_none = states[0].kind == "werewolf" and self.humanity is None and states[0].humanity is None
+        return FromSheet.played_by(replace(self, humanity=0) if needs_none else self, *states)
 
     def start(self) -> Step:
         return Throw(hand_of(self.size()), settle, (Stakes(self.difficulty),))
+
+    def aftermath(self, end: Verdict, *states: State) -> tuple[State, ...]:
+        crinos = self.powers.named("crinos")
+        if crinos and self.judged and end.outcome not in self.favourable:
+            return (self.powers.used(states[0].shifted("rage", MOST_SPECIAL), crinos),)
+        return states
 
     @property
     def judged(self) -> bool:

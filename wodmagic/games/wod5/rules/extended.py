@@ -32,6 +32,7 @@ class Gain(NamedTuple):
     successes: int | None  # None on a lost roll
     spent: bool
     hungrier: bool
+    danger: int
 
 
 class Attempt(NamedTuple):
@@ -40,8 +41,9 @@ class Attempt(NamedTuple):
     work: Work
 
 
-def _gain(verdict: Verdict) -> Gain:
-    return Gain(verdict.successes if verdict.outcome in WINS else None, verdict.spent, verdict.hungrier)
+def _gain(of_a_character: bool, verdict: Verdict) -> Gain:
+    successes = verdict.successes if verdict.outcome in WINS else None
+    return Gain(successes, verdict.spent, verdict.hungrier, verdict.danger * of_a_character)
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class Extended(Pool):
         return replace(self.played_by(state), hunger=hunger)
 
     def _attempt(self, work: Work) -> Step:
-        roll = Play(self._pool(work.state).against(self.difficulty), _gain)
+        roll = Play(self._pool(work.state).against(self.difficulty), _gain, (bool(self.state.kind),))
         return Play(Play(roll, self._attempted, (work,)), self._went_on)
 
     def _attempted(self, work: Work, gain: Gain) -> Attempt:
@@ -97,7 +99,7 @@ class Extended(Pool):
 
     def _after(self, work: Work, gain: Gain) -> Work:
         left = None if work.rolls_left is None else work.rolls_left - 1
-        state = paid(work.state, gain.spent, gain.hungrier)
+        state = paid(work.state, gain.spent, gain.hungrier).endangered(gain.danger)
         if gain.successes is not None:
             return Work(work.successes + gain.successes, work.need, left, state)
         kept = 0 if self.setback == "reset" else work.successes

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from ....core.effects import Amount, Applied
 from ....core.errors import WodmagicError
-from ....core.fields import flag
+from ....core.fields import field, flag
+from ....core.formula import Formula
 from ....core.rule import Rule
 from ....core.steps import Step
+from ..sheet import DarkSheet
 from . import rousing
 from .base import DarkRule, helpless
+from .powers import after_checks, may_pay
+from .rousing import Roused
 from .state import MOST_SPECIAL, NOBODY, State
 
 MENDED = (1, 1, 2, 2, 3, 3, 3, 3, 4, 4, 5)  # superficial boxes, by Blood Potency
+SLAKED = {"human": 2, "animal": 1, "bag": 1}  # unless a number is given
 
 
 def _needs_hunger(rule: Rule, state: State) -> None:
@@ -28,11 +33,19 @@ class Feeds(Amount):
     """Hunger falls, but only a kill takes it below 1."""
 
     game = "wod5"
-    names = ("feeds", "feed", "slakes", "slake")
-    example = "Mara feeds 2"
+    names = ("feeds", "feed", "slakes", "slake", "drinks")
+    example = "Mara feeds on human"
     filler = ("hunger", "point", "points", "of")
 
+    amount: Formula = field("formula", 0, "the Hunger slaked, a number or dice", required=True, slider=(0, 5))
     kill: bool = flag("the victim is drained", aliases=("kills", "killing"))
+    prey: str = "human"
+
+    def slaked(self, amount: int) -> int:
+        """Animals and bags slake half at Blood Potency 2, and nothing from 3."""
+        if self.prey == "human" or self.state.potency < 2:
+            return amount
+        return amount // 2 if self.state.potency == 2 else 0
 
     def check(self) -> None:
         super().check()
@@ -42,12 +55,7 @@ class Feeds(Amount):
         return helpless(states)
 
     def aftermath(self, end: Applied, *states: State) -> tuple[State, ...]:
-        return (states[0].fed(end.total, self.kill),)
-
-
-class Roused(NamedTuple):
-    outcome: str
-    failures: int
+        return (states[0].fed(self.slaked(end.total), self.kill),)
 
 
 @dataclass(frozen=True)
@@ -67,7 +75,7 @@ class Rousing(DarkRule):
         raise NotImplementedError
 
     def start(self) -> Step:
-        return _roused(self.checks(), 0, True)
+        return rousing.checks(self.checks())
 
     def played_by(self, *states: State) -> Rule:
         return replace(self, state=states[0])
@@ -82,13 +90,6 @@ class Rousing(DarkRule):
             return (state,)
         hungrier = state.shifted("hunger", end.failures)
         return (hungrier.in_torpor() if state.special_dice + end.failures > MOST_SPECIAL else hungrier,)
-
-
-def _roused(left: int, failures: int, passed: bool) -> Step:
-    failures += not passed
-    if left:
-        return rousing.check(1, _roused, (left - 1, failures))
-    return Roused("failure" if failures else "win", failures)
 
 
 @dataclass(frozen=True)
@@ -108,38 +109,51 @@ class Wakes(Rousing):
 
 @dataclass(frozen=True)
 class Mend(Rousing):
-    """Healing by the Blood, whether the checks pass or fail. A mortal mends Stamina, with no check."""
+    """Healing by the Blood or by Rage, whether the checks pass or fail. A mortal mends Stamina, with no check."""
 
     names = ("mend", "mends")
     example = "Mara mend aggravated"
     filler = ("superficial", "damage", "health")
 
     aggravated: bool = flag("one aggravated box, for three Rouse checks", aliases=("agg", "aggro"))
+    sheet: DarkSheet | None = None
+
+    def regenerated(self, state: State) -> int:
+        return self.sheet.powers.regenerates(state.using) if self.sheet and state.special == "rage" else 0
 
     def checks(self) -> int:
+        """With nothing to mend, nothing is paid."""
         health = self.state.health
-        damage = health and (health.aggravated if self.aggravated else health.superficial)
-        if self.state.bleeds or not damage:
+        if self.state.bleeds or not (health and (health.aggravated if self.aggravated else health.superficial)):
             return 0
         return 3 if self.aggravated else 1
 
     def gained(self, state: State) -> State:
         if self.aggravated:
             return state.healed(1, aggravated=True)
-        return state.healed((state.stamina or 0) if state.bleeds else MENDED[state.potency])
+        return state.healed((state.stamina or 0) if state.bleeds else self.regenerated(state) or MENDED[state.potency])
+
+    def aftermath(self, end: Roused, *states: State) -> tuple[State, ...]:
+        if states[0].kind == "werewolf":
+            return (after_checks(self.gained(states[0]), "rage", end.failures),)
+        return super().aftermath(end, *states)
 
     def check(self) -> None:
         super().check()
         if self.state.health is None or (self.state.bleeds and self.state.stamina is None):
             raise WodmagicError("Mending needs Stamina. Add `stamina` to the cast line.")
-        if self.state.kind == "werewolf" or (self.state.bleeds and self.aggravated):
-            raise WodmagicError(f"A {self.state.kind} does not mend so. Write `heals 1`, with `aggravated` if it is.")
+        if self.aggravated and self.state.kind != "vampire":
+            raise WodmagicError(f"A {self.state.kind} does not mend so. Write `heals 1 aggravated`.")
 
     def runs(self, states: Sequence[State], endangered: bool) -> bool:
         return not states[0].dead
 
     def obstacle(self, states: Sequence[State]) -> str:
         state = states[0]
-        if not (state.dead or state.bleeds) and state.special_dice == MOST_SPECIAL:
-            return f"Nobody can mend at Hunger {MOST_SPECIAL}. Feed first."
-        return super().obstacle(states)
+        if state.dead or state.bleeds:
+            return super().obstacle(states)
+        if state.kind == "vampire":
+            return f"Nobody can mend at Hunger {MOST_SPECIAL}. Feed first." * (state.special_dice == MOST_SPECIAL)
+        if not self.regenerated(state):
+            return "A werewolf mends in a form that regenerates. Write `shifts to glabro` first, or `heals 1`."
+        return "" if may_pay(state, "rage") else "Nobody can regenerate at Rage 0. Give some, as in `gains 1 rage`."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeVar
 
@@ -11,15 +12,19 @@ from ....core.fields import Term, choice, field, flag, number, rated, total
 from ....core.steps import Play, Step, Then, Throw
 from ...darkness.traits import kind_of
 from ..folding import hand_of
+from ..power import Power
 from ..settings import SETTINGS
 from . import rousing
 from .base import DarkRule
+from .powers import NO_POWERS, Powers, cost, why_unpayable
+from .rousing import Roused
 from .state import MOST_SPECIAL, NOBODY, SPECIAL, State
 from .tally import LOSSES, WINS, Tally
 from .willpower import PAID, POLICIES, Stakes, Verdict, settle
 
 P = TypeVar("P", bound="Pool")
 
+COST = "actor cost"  # who throws the checks that a power costs
 UNHUNGRY = ("willpower", "humanity")  # pools of these have no Hunger dice
 DIFFICULTIES = {"simple": 1, "ordinary": 2, "difficult": 3, "very difficult": 4, "extreme": 5, "nearly impossible": 6}
 MODIFIERS = (
@@ -62,11 +67,18 @@ class Pool(DarkRule):
         None, 0, 10, "Blood Surge at this Blood Potency", aliases=("blood surge",), bare="blood potency", rare=True
     )
     power: bool = flag("using a Discipline: half of Blood Potency more dice", optional=True, group="sheet")
+    resisting: bool = flag("the roll resists a power, which some powers help", optional=True, group="sheet")
+    without_desperation: bool = flag("a hunter leaves the Desperation dice out", optional=True, group="sheet")
     half: bool = flag("take half the pool as successes", aliases=("take half",), rare=True)
     willpower: str | None = choice(None, POLICIES, "when and what to reroll", aliases=("wp",), bare="best")
     ragereroll: str = setting("ragereroll", rare=True)
     fullwillpower: str = setting("fullwillpower", group="sheet")
     state: State = NOBODY
+    powers: Powers = NO_POWERS  # the character's
+    using: Power | None = None  # the power whose roll this is
+    helpers: tuple[Term, ...] = ()
+    targeted: bool = False  # by a power's roll, so that it resists
+    prey: str = ""  # if it is a hunt
 
     def special(self) -> tuple[str, int]:
         """The kind and rating of the special dice: as typed, else as on the sheet."""
@@ -76,14 +88,22 @@ class Pool(DarkRule):
         kind = self.state.special
         if kind == "hunger" and any(term.key in UNHUNGRY for term in self.pool):
             return "", 0
+        if kind == "desperation" and self.without_desperation:
+            return "", 0
         return (kind, self.state.special_dice) if kind and getattr(self, kind) is None else ("", 0)
 
+    def occasion(self) -> list[str]:
+        """What a power's bonus may name: the pool's traits, and whether it resists."""
+        return [*(term.key for term in self.pool if term.sign > 0), *["resisting"] * (self.resisting or self.targeted)]
+
     def from_character(self) -> list[Term]:
-        """The dice that the character's Blood adds, and those that its wounds take away."""
+        """The dice that the character's powers, Blood and friends add, and those that its wounds take away."""
         if not self.state.kind:
             return []
         terms = [
-            Term(self.state.potency // 2 * self.power, "Blood Potency"),
+            *self.powers.dice(self.state.using, self.occasion()),
+            Term(self.state.potency // 2 if self.power or self.using else 0, "Blood Potency"),
+            *self.helpers,
             Term(-self.state.penalty(kind_of(term.key for term in self.pool)), "Impaired", sign=-1),
         ]
         return [term for term in terms if term.value]
@@ -128,8 +148,10 @@ class Pool(DarkRule):
         return self.roused(self.throw(settle, (self.stakes(difficulty),)))
 
     def roused(self, step: Step, who: str = "actor") -> Step:
-        """A step that ends in a Verdict, and then this side's Rouse check for Blood Surge, if it has one."""
-        return step if self.surge is None else Play(step, _rouse, (who,))
+        """A step that ends in a Verdict, and then this side's checks: for Blood Surge, and for the power."""
+        if self.surge is not None:
+            step = Play(step, _rouse, (who,))
+        return Play(step, _pay, (cost(self.using, self.state.potency, COST),)) if self.using else step
 
     def check(self) -> None:
         if (self.hunger and (self.rage or self.desperation)) or (self.rage and self.desperation):
@@ -141,6 +163,8 @@ class Pool(DarkRule):
             raise WodmagicError("`half` throws no dice, so `willpower` has nothing to reroll. Keep one of them.")
         if self.surge is not None and self.special()[0] not in ("", "hunger"):
             raise WodmagicError(f"Blood Surge costs Hunger, and this roll has {self.special()[0]} dice. Drop `surge`.")
+        if self.without_desperation and self.desperation:
+            raise WodmagicError("This roll has `desperation` dice, and is `without desperation`. Keep one.")
         if self.willpower and self.state.kind and self.state.willpower is None:
             raise WodmagicError(NO_WILLPOWER)
 
@@ -148,8 +172,17 @@ class Pool(DarkRule):
         state = states[0] or NOBODY
         return replace(self, pool=rated(self.pool, state), state=state)
 
+    def obstacle(self, states: Sequence[State]) -> str:
+        return super().obstacle(states) or (why_unpayable(states[0], self.using) if self.using else "")
+
     def aftermath(self, end: Verdict, *states: State | None) -> tuple[State | None, ...]:
-        return (states[0] and paid(states[0], end.spent, end.hungrier),)
+        if states[0] is None:
+            return (None,)
+        state = paid(states[0], end.spent, end.hungrier).endangered(end.danger)
+        return (self.powers.used(state, self.using, end.failures) if self.using else state,)
+
+    def amended(self, before: Verdict, after: Verdict, state: State) -> State:
+        return state.endangered(after.danger - before.danger)
 
 
 NO_WILLPOWER = "This character has no Willpower. Give `composure` and `resolve`, or `willpower`, on the sheet."
@@ -163,6 +196,14 @@ def paid(state: State, spent: bool, hungrier: bool) -> State:
     """After a roll that may have spent Willpower, and may have failed Blood Surge's Rouse check."""
     state = state.spent() if spent else state
     return state.shifted("hunger", 1) if hungrier else state
+
+
+def _pay(checks: Step, verdict: Verdict) -> Step:
+    return Play(checks, _paid, (verdict,))
+
+
+def _paid(verdict: Verdict, roused: Roused) -> Verdict:
+    return verdict._replace(failures=roused.failures)
 
 
 def _rouse(who: str, verdict: Verdict) -> Step:

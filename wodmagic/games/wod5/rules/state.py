@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
+
+from .damage import Wound, bleeds
 
 KINDS = ("mortal", "vampire", "werewolf", "hunter")
 SPECIAL = ("hunger", "rage", "desperation")
 MOST_SPECIAL = 5
 HUNGER_FRENZY = 4  # the difficulty, when Hunger would rise above that
 MOST_HUMANITY = 10
+MOST_DANGER = 5
 IMPAIRED = -2
+
+Using = tuple[tuple[str, int], ...]  # the powers that are on for the scene, each with the Health boxes that it adds
 
 
 class Track(NamedTuple):
@@ -37,10 +43,11 @@ class Track(NamedTuple):
             return self._replace(aggravated=max(0, self.aggravated - points))
         return self._replace(superficial=max(0, self.superficial - points))
 
-
-def boxes_marked(damage: int, aggravated: bool, unhalved: bool = False) -> int:
-    """Superficial damage is halved, rounding up."""
-    return damage if aggravated or unhalved else (damage + 1) // 2
+    def resized(self, change: int) -> Track:
+        """Marks that no longer fit are dropped, superficial ones first. The living keep a box that is not aggravated."""
+        boxes = self.boxes + change
+        aggravated = boxes if self.ruined else min(self.aggravated, boxes - 1)
+        return Track(boxes, min(self.superficial, boxes - aggravated), aggravated)
 
 
 class State(NamedTuple):
@@ -60,6 +67,8 @@ class State(NamedTuple):
     armor: int = 0
     fell: bool = False  # has been out at some point
     destroyed: bool = False  # a vampire's Final Death
+    using: Using = ()
+    danger: int = 0  # what this hunter has added to the Danger of the party
 
     @property
     def dead(self) -> bool:
@@ -83,7 +92,7 @@ class State(NamedTuple):
     @property
     def bleeds(self) -> bool:
         """Whether blades and bullets deal aggravated damage to this character."""
-        return self.kind in ("mortal", "hunter")
+        return bleeds(self.kind)
 
     def penalty(self, kind: str) -> int:
         """The modifier for being Impaired, on a physical, social or mental pool."""
@@ -101,7 +110,7 @@ class State(NamedTuple):
         """Each Stain for which there is no room is one aggravated Willpower damage."""
         after = self._replace(stains=max(0, min(MOST_HUMANITY, self.stains + change)))
         over = min(max(0, change), self._replace(stains=self.stains + change).stains_over)
-        return after.hurt(over, True, "willpower")
+        return after.shaken(Wound(aggravated=over))
 
     def humanised(self, change: int) -> State:
         return self._replace(humanity=max(0, min(MOST_HUMANITY, (self.humanity or 0) + change)))
@@ -115,19 +124,39 @@ class State(NamedTuple):
         return self.willpower.empty > 0 or (fullwillpower == "aggravates" and not self.willpower.ruined)
 
     def spent(self) -> State:
-        return self.hurt(1, track="willpower", unhalved=True)
+        return self.shaken(Wound(superficial=1))
 
-    def hurt(self, damage: int, aggravated: bool = False, track: str = "health", unhalved: bool = False) -> State:
-        points = boxes_marked(damage, aggravated, unhalved)
-        if track == "willpower":
-            return self._replace(willpower=self.willpower and self.willpower.marked(points, aggravated))
-        after = self._replace(health=self.health and self.health.marked(points, aggravated))
+    def shaken(self, wound: Wound) -> State:
+        """With a wound to Willpower."""
+        if self.willpower is None:
+            return self
+        return self._replace(willpower=self.willpower.marked(wound.aggravated, True).marked(wound.superficial))
+
+    def wounded(self, wound: Wound) -> State:
+        """Fire that deals more than it takes to reach torpor is Final Death."""
+        if self.health is None:
+            return self
+        destroyed = self.destroyed or (wound.burns and wound.aggravated > self.health.boxes - self.health.aggravated)
+        return self._with(self.health.marked(wound.aggravated, True).marked(wound.superficial), destroyed=destroyed)
+
+    def _with(self, health: Track | None, destroyed: bool) -> State:
+        after = self._replace(health=health, destroyed=destroyed)
         return after if after.standing else after._replace(fell=True)
 
-    def cut(self, damage: int, unhalved: bool = False) -> State:
-        """By a lethal blow, of which armor makes so many points superficial."""
-        softened = min(damage, self.armor) if self.bleeds else damage
-        return self.hurt(damage - softened, True).hurt(softened, unhalved=unhalved)
+    def uses(self, power: str) -> bool:
+        return any(name == power for name, _ in self.using)
+
+    def begun(self, power: str, boxes: int) -> State:
+        using = tuple(sorted((*self.using, (power, boxes))))
+        return self._replace(using=using, health=self.health and self.health.resized(boxes))
+
+    def ended(self, powers: Collection[str]) -> State:
+        boxes = sum(boxes for name, boxes in self.using if name in powers)
+        after = self._replace(using=tuple(each for each in self.using if each[0] not in powers))
+        return after._with(self.health and self.health.resized(-boxes), self.destroyed) if boxes else after
+
+    def between_scenes(self) -> State:
+        return self.ended([name for name, _ in self.using]) if self.using else self
 
     def in_torpor(self) -> State:
         return self._replace(
@@ -142,19 +171,24 @@ class State(NamedTuple):
     def healed(self, points: int, aggravated: bool = False, track: str = "health") -> State:
         if track == "willpower":
             return self._replace(willpower=self.willpower and self.willpower.healed(points, aggravated))
-        return self._replace(health=self.health and self.health.healed(points, aggravated))
+        return self if self.destroyed else self._replace(health=self.health and self.health.healed(points, aggravated))
 
     def rested(self) -> State:
         """At the start of a new night."""
+        state = self.between_scenes()
         if self.willpower is None or self.dead:
-            return self
-        return self.healed(self.willpower.boxes if self.nightly is None else self.nightly, track="willpower")
+            return state
+        return state.healed(self.willpower.boxes if self.nightly is None else self.nightly, track="willpower")
 
     def shifted(self, special: str, change: int) -> State:
         """With more or less Hunger or Rage."""
         if self.special not in ("", special):
             return self
         return self._replace(special=special, special_dice=max(0, min(MOST_SPECIAL, self.special_dice + change)))
+
+    def endangered(self, change: int, others: int = 0) -> State:
+        """With the party's Danger moved. `others` is what the rest of the party has added to it."""
+        return self._replace(danger=_danger(_danger(self.danger + others) + change) - others) if change else self
 
     def rating(self, trait: str) -> int | None:
         """The value now of a trait that play changes. Health and Willpower count their unmarked boxes."""
@@ -163,7 +197,17 @@ class State(NamedTuple):
             return None if track is None else track.empty
         if trait in ("humanity", "stains"):
             return self.humanity if trait == "humanity" else self.stains
+        if trait == "danger":
+            return self.danger if self.kind == "hunter" or self.special == "desperation" else None
         return self.special_dice if trait == self.special else None
 
 
 NOBODY = State()
+
+
+def _danger(level: int) -> int:
+    return max(0, min(MOST_DANGER, level))
+
+
+def party_danger(states: Iterable[State]) -> int:
+    return _danger(sum(state.danger for state in states))

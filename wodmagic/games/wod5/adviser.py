@@ -1,0 +1,41 @@
+"""What World of Darkness 5 adds to a forecast."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from ...core.advice import Comparison, Variant
+from ...core.game import Adviser, Member
+from ...core.rule import Rule
+from .blood import ALL_OUT, HOLDING_BACK
+from .fight import DarkFightRule
+from .sheet_powers import bare_disciplines, discipline_of
+
+_OF_WAR = ("celerity", "fortitude", "potence", "protean")
+_NOTE = (
+    "Holding back, the PCs pay for nothing. All out, they also surge, mend and spend Willpower. "
+    "To play one, write `fight holding back` or `fight all out`."
+)
+
+
+class DarkAdviser(Adviser):
+    fates = {"torpor": "falls into torpor", "destroyed": "meets Final Death"}
+
+    def comparisons(
+        self, members: Sequence[Member], rules: Sequence[Rule], options: Mapping[str, str]
+    ) -> list[Comparison]:
+        efforts = {rule.effort for rule in rules if isinstance(rule, DarkFightRule)}
+        if not (efforts and any(member.pc and member.start.kind == "vampire" for member in members)):
+            return []
+        labels = {HOLDING_BACK: HOLDING_BACK, "": "as written", ALL_OUT: ALL_OUT}
+        variants = [
+            Variant(label, {} if efforts == {effort} else {"effort": effort}) for effort, label in labels.items()
+        ]
+        return [Comparison("What the Blood buys", variants, ("hunger",), _NOTE, folded=False)]
+
+    def decisive(self, member: Member) -> list[str]:
+        """Powers above the first level, of the Disciplines that are for fighting, that nothing describes."""
+        sheet, powers = member.sheet, member.sheet.powers
+        bare = [name.title() for name in bare_disciplines(sheet, powers) if name in _OF_WAR and sheet.number(name) > 1]
+        unknown = [power for power in powers.listed if not power.counted and power.level != 1]
+        return bare + [power.name for power in unknown if discipline_of(sheet, power) in _OF_WAR]

@@ -1,0 +1,98 @@
+"""The words that follow `uses`, `shifts to`, `feeds`, `gains` and `frenzy`."""
+
+from __future__ import annotations
+
+import re
+
+from ...core.errors import either
+from ...syntax.draft import Draft
+from ...syntax.grammar import Grammar, reads
+from ...syntax.notation import read_formula, starts_with_dice
+from ...syntax.phrase import PhraseReader
+from ...syntax.terms import TermReader
+from ...syntax.tokens import Cursor
+from ...syntax.words import suggestion
+from .effects import Gains
+from .power import Power, power_key
+from .rules.checks import Frenzy
+from .rules.night import SLAKED, Feeds
+from .rules.using import Ends, Shifts, Switch
+from .sheet import DarkSheet
+from .sheet_powers import FORM_REMINDERS, form_reminder, unknown
+
+_PREY = re.compile(r"(?i)(?:(?:on|from) +)?(?:(?:an?|the) +)?(?:blood +)?(human|mortal|animal|bag)(?:s|ged blood)?\b")
+_MOST_WORDS = 12  # of a power's name
+
+
+def actors_sheet(reader: PhraseReader) -> DarkSheet | None:
+    """That of the side being read, if it is a character of this game."""
+    actor = reader.actors[-1] if reader.actors else reader.actor
+    return actor.member.sheet if actor and isinstance(actor.member.sheet, DarkSheet) else None
+
+
+def read_power(cursor: Cursor, sheet: DarkSheet) -> Power | None:
+    by_name = {the + power_key(power.name): power for power in sheet.powers.listed for the in ("", "the ")}
+    return cursor.match(by_name, _MOST_WORDS, translate=False)
+
+
+@reads(Switch)
+class SwitchGrammar(Grammar):
+    def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        cursor, sheet = reader.cursor, actors_sheet(reader)
+        if sheet is None or "power" in draft.values:
+            return False
+        power = read_power(cursor, sheet)
+        if power is None or (draft.rule is Shifts and not power.form):
+            fitting = [each.name for each in sheet.powers.listed if each.form or draft.rule is not Shifts]
+            lacks = (
+                "Add `werewolf` to the cast line." if draft.rule is Shifts else "Name them as in `potence 2 (Prowess)`."
+            )
+            fix = suggestion(cursor.peek().key, fitting) or (
+                f" It has {either(fitting, 'and')}." if fitting else f" {lacks}"
+            )
+            raise cursor.error(f"This character has no such {'form' if draft.rule is Shifts else 'power'}.{fix}")
+        cursor.words(*["form"] * power.form)
+        draft.values |= {"power": power, "powers": sheet.powers}
+        if draft.rule is not Ends and not power.counted:
+            reader.unused.append(unknown(power))
+        if draft.rule is not Ends and power.name.casefold() in FORM_REMINDERS:
+            reader.unused.append(form_reminder(power.name.casefold()))
+        return True
+
+
+@reads(Feeds)
+class FeedingGrammar(Grammar):
+    """The number and the prey come in either order. One of them is enough."""
+
+    words = ("N", *(f"on {prey}" for prey in SLAKED))
+
+    def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        cursor, first = reader.cursor, reader.cursor.at
+        if "prey" not in draft.values and (found := _PREY.match(cursor.plain, cursor.peek().start)):
+            cursor.seek(found.end())
+            draft.values["prey"] = prey = found[1].lower().replace("mortal", "human")
+            if not (reader.values.at_number() or starts_with_dice(cursor)):
+                draft.values.setdefault("amount", SLAKED[prey])
+        elif "amount" not in draft.values and (
+            reader.values.at_number() or starts_with_dice(cursor) or cursor.peek().key == "("
+        ):
+            draft.values["amount"] = read_formula(cursor, reader.values.slot)
+        elif "amount" not in draft.values and not cursor.look({"kill": True, "kills": True})[0]:
+            raise cursor.error("Say how much or on what: `feeds 2`, `feeds on human`, `on animal` or `on bag`.")
+        return cursor.at > first
+
+
+@reads(Gains)
+class GainsGrammar(Grammar):
+    def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        if actor := reader.actors[-1]:
+            others = [state for at, state in enumerate(actor.cast.states) if at != actor.place]
+            draft.values["others"] = sum(getattr(state, "danger", 0) for state in others)
+        return False
+
+
+@reads(Frenzy)
+class FrenzyGrammar(Grammar):
+    def after_terms(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
+        if sheet := actors_sheet(reader):
+            draft.values["powers"] = sheet.powers

@@ -1,0 +1,88 @@
+"""Powers, hunts and the Storyteller's tables, in words."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...core.blocks import Block, DiceRow, Face, Tone, plural, worded
+from ...core.path import Path
+from ...core.telling import Telling, tells
+from .dice_words import check_row
+from .names import FORMS
+from .power import WORDS, Power
+from .rules.powers import after_checks
+from .rules.state import State
+from .rules.tables import Compulsion, Resonance
+from .rules.using import Ends, Uses
+from .sheet import DarkSheet
+
+
+def cost_in_words(power: Power) -> str:
+    return plural(power.checks, "Rage check" if power.rage else "Rouse check") if power.checks else "free"
+
+
+def after_paying(before: State, special: str, failures: int) -> str:
+    """`Hunger rises to 3`."""
+    level = after_checks(before, special, failures).special_dice
+    verb = "stays at" if level == before.special_dice else "falls to" if special == "rage" else "rises to"
+    return f"{special.title()} {verb} {level}"
+
+
+@tells(Uses)
+class UsesTelling(Telling[Uses]):
+    tones = {"failure": "mixed"}
+    hoped = "passing every check"
+
+    def in_a_sentence(self, outcome: str) -> str:
+        return "failing one"
+
+    def verdict(self, path: Path) -> str:
+        power = self.rule.power
+        return f"{self.name()} {'shifts to' if power.form else 'uses'} {power.name}".strip()
+
+    def why(self, path: Path) -> str:
+        rule, power = self.rule, self.rule.power
+        if path.dice:
+            return after_paying(rule.state, power.paid_with, path.end.failures)
+        if rule.state.uses(power.name):
+            return "it is on already, so there is nothing to pay"
+        return "it costs nothing, and is always on" if power.always_on and power.counted else "there is nothing to pay"
+
+    def picture(self, path: Path) -> list[Block]:
+        return [row._replace(note=cost_in_words(self.rule.power)) for row in check_row(path, "")]
+
+    def notes(self, path: Path) -> list[str]:
+        power = self.rule.power
+        does = [word for word in WORDS.spelled(power) if word.split()[0] not in ("level", "rouse", "rage")]
+        notes = [f"{'Always' if power.always_on else 'Until the scene ends'}: {', '.join(does)}."] if does else []
+        twice = len(path.dice) > power.checks
+        return notes + ["Blood Potency rerolls this power's checks, so either of two dice may pass."] * twice
+
+
+@tells(Ends)
+class EndsTelling(Telling[Ends]):
+    tones = {"done": "plain"}
+
+    def headline(self, outcome: str) -> str:
+        return f"{self.name()} ends {self.rule.power.name}".strip()
+
+    def why(self, path: Path) -> str:
+        return "" if self.rule.state.uses(self.rule.power.name) else "it was not on"
+
+
+@tells(Resonance, Compulsion)
+class TableTelling(Telling[Resonance | Compulsion]):
+    sums = ("any resonance", "none")
+    hoped = "any resonance"
+
+    def tone(self, outcome: str) -> Tone:
+        return "great" if outcome.startswith("acute") else "good" if outcome in self.rule.favourable else "plain"
+
+    def verdict(self, path: Path) -> str:
+        return f"{self.rule.names[0].title()}: {worded(path.outcome)}"
+
+    def why(self, path: Path) -> str:
+        return ""
+
+    def picture(self, path: Path) -> list[Block]:
+        return [DiceRow([Face(die) for die in path.dice])]

@@ -98,7 +98,7 @@ def test_one_step_at_a_time(notebook):
     steps = notebook("%explain 4d6 has a 6").steps
     panel = LIVE.others[-1][1].panel
     for shown in range(1, len(steps)):
-        assert panel.html.count("wod-step") == shown and "51.8%" not in click(panel)
+        assert panel.html.count("wod-worked") == shown and "51.8%" not in click(panel)
         click(panel, "next-step")
     assert "51.8%" in click(panel) and "51.8%" not in click(panel, "first-step")
 
@@ -110,9 +110,9 @@ def test_one_step_at_a_time(notebook):
 def test_why_on_a_card_derives_the_chance_that_it_states(notebook, phrase, figure):
     notebook(f"%roll {phrase}")
     panel = LIVE.cards[-1].panel
-    assert re.search(figure, click(panel, "why", "all-steps")) and "wod-step" in panel.html
+    assert re.search(figure, click(panel, "why", "all-steps")) and "wod-worked" in panel.html
     click(panel, "hide-why")
-    assert "wod-step" not in panel.html
+    assert "wod-worked" not in panel.html
 
 
 def test_why_in_an_explorer_is_of_the_present_setting(notebook):

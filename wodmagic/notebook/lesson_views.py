@@ -64,7 +64,7 @@ class QuizView:
         for at, question in enumerate(self.quiz.questions):
             mark, why = self.marks.get(at), self.whys[at]
             buttons = [Button("Check", Click("check", at), main=not mark), *([why.button()] if mark else [])]
-            inner = [Line(f"{at + 1}. {question}", "lead"), Buttons(buttons, "", Entry(f"answer{at}", "your answer"))]
+            inner = [Line(f"{at + 1}. {question}", "lead"), Buttons(buttons, "Answer", [Entry(f"answer{at}", "")])]
             if mark:
                 inner.append(Headline(mark.verdict, "good" if mark.right else "bad", mark.says))
             if errors is not None:

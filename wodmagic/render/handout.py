@@ -18,7 +18,7 @@ h1{font-size:24px;margin:0 0 12px}h2{font-size:20px;margin:0 0 8px}
 .questions li{break-inside:avoid;margin:18px 0}
 .answer{margin:64px 0 0 auto;width:220px;border-bottom:1px solid #555;font-size:13px}
 .key{break-before:page;margin-top:48px;padding-top:16px;border-top:2px dashed #999}
-.key li{margin:10px 0}.key .wod{border:0!important;padding:0!important}.wod-step{break-inside:avoid}
+.key li{margin:10px 0}.key .wod{border:0!important;padding:0!important}.wod-worked{break-inside:avoid}
 .key h3{font-size:15px;margin:20px 0 0;break-after:avoid}
 @media print{body{margin:0 auto}.key{border:0;margin:0}}
 """

@@ -48,7 +48,7 @@ def _step(step: WorkedStep, paint: Callable[[Sequence[Block]], str]) -> str:
     working = div(line, f"{ROW};gap:2px 6px;{_MATHS};margin:5px 0;padding:3px 10px;border-left:3px solid {RULED}")
     body = div(prose(step.says), "padding-top:2px") + paint(step.picture) + working + paint(step.below)
     number = span(f"{step.number}{bare('. ')}", f"{badge};font-weight:700")
-    return div(number + div(body, "flex:1 1 0%;min-width:0"), "display:flex;gap:9px;margin:10px 0", cls="wod-step")
+    return div(number + div(body, "flex:1 1 0%;min-width:0"), "display:flex;gap:9px;margin:10px 0", cls="wod-worked")
 
 
 def _cell(cell: Cell) -> str:

@@ -51,7 +51,7 @@ class Notebook:
     def _filled(self, text: str) -> tuple[str, list[Character]]:
         return substituted(text, self.magics.shell.user_ns if self.magics.shell else {})
 
-    def _read(self, line: str) -> tuple[str, Scope]:
+    def read(self, line: str) -> tuple[str, Scope]:
         text, characters = self._filled(line) if len(line) <= limits.PHRASE else (line, [])
         return text, Scope(dict(self.known.characters), self.magics.options(), self.known.longest).add(characters)
 
@@ -77,7 +77,7 @@ class Notebook:
     def roll(self, line: str) -> Any:
         if line.strip(" ;").lower() in _HELP:
             return show_static(cheat_sheet())
-        result = self.rolled(*self._read(line))
+        result = self.rolled(*self.read(line))
         rolls = [result] if isinstance(result, Roll) else result
         if remarks := self.table.remarks([actor for roll in rolls for actor in roll.referee.actors if actor]):
             show_static([Line(each, "quiet") for each in remarks])
@@ -86,38 +86,27 @@ class Notebook:
         return self.shown(result, f"%roll {line}", [lambda roll=roll: self._card(roll) for roll in rolls])
 
     def _card(self, roll: Roll) -> None:
-        """Only a roll that a reroll could change needs a widget."""
-        if not roll.referee.offers(roll):
+        from .card import Card, is_live
+
+        if not is_live(roll):
             show_static(blocks_of(roll))
             return
-        from .card import Card
-
-        card = Card(roll)
+        card = Card(roll, self.rolled)
         LIVE.keep_card(card)
         card.show()
 
     def odds(self, line: str) -> Any:
         if line.strip(" ;").lower() in _HELP:
             return show_static(cheat_sheet())
-        return self.shown(odds_of(read_phrases(*self._read(line))), f"%odds {line}")
+        return self.shown(odds_of(read_phrases(*self.read(line))), f"%odds {line}")
 
     def explore(self, line: str) -> Any:
         from .explore import explore_in
 
         if line.strip() and line.strip(" ;").lower() in _HELP:
             return show_static(cheat_sheet())
-        explorer = explore_in(*self._read(line))
+        explorer = explore_in(*self.read(line))
         return self.shown(explorer, f"%explore {line}", [explorer.show])
-
-    def guess(self, line: str) -> Any:
-        from .explorers.guess import Guess, Question
-
-        question = Question(odds_of(read_phrases(*self._read(line))))
-        if not in_kernel():
-            return show_static(question.answer(None))
-        view = Guess(question)
-        LIVE.keep(view)
-        return view.show()
 
     def _cell(self, cell: str) -> tuple[str, Sources]:
         text, loaded = with_loaded(cell, self.magics.shell.user_ns if self.magics.shell else {})

@@ -26,7 +26,7 @@ class Teaching:
         self.latest: Quiz | None = None
 
     def _phrases(self, line: str) -> list[Phrase]:
-        return read_phrases(*self.notebook._read(line))
+        return read_phrases(*self.notebook.read(line))
 
     def _explanation(self, magic: str, line: str) -> Explanation:
         if line.strip(" ;").lower() in ("", "help"):

@@ -70,6 +70,21 @@ class Boxes(NamedTuple):
     aggravated: int
 
 
+class Wounds(NamedTuple):
+    name: str
+    number: int
+    sign: str
+    tone: Tone
+
+
+class Levels(NamedTuple):
+    """Boxes that hold wounds of any kinds, the worst first."""
+
+    label: str
+    of: int
+    wounds: Sequence[Wounds]
+
+
 class Scale(NamedTuple):
     """Boxes that fill from the left, and are crossed out from the right."""
 
@@ -258,7 +273,7 @@ class Plottable(Showable):
         return self.painters.plot(self, ax)
 
 
-def boxes_of(meter: Boxes | Scale | Pips | Gauge) -> int:
+def boxes_of(meter: Boxes | Levels | Scale | Pips | Gauge) -> int:
     return 0 if isinstance(meter, Gauge) else meter.boxes if isinstance(meter, Boxes) else meter.of
 
 

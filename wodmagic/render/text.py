@@ -76,6 +76,8 @@ def meter(block: b.Block) -> str:
     match block:
         case b.Boxes(label, boxes, superficial, aggravated):
             return f"{label} [{'X' * aggravated}{'/' * superficial}{'·' * (boxes - superficial - aggravated)}]"
+        case b.Levels(label, of, wounds):
+            return f"{label} [{''.join(each.sign * each.number for each in wounds).ljust(of, '·')}]"
         case b.Scale(label, filled, of, crossed_label, crossed):
             return f"{label} {filled}/{of}" + (f"  {crossed_label} {'●' * crossed}" if crossed else "")
         case b.Pips(label, filled, of, _):

@@ -10,7 +10,7 @@ from .markup import QUIET, ROW, RULED, TONES, bare, div, safe, span, tag
 
 Buttons = Sequence[b.Button | None]
 _GAP, _BAR, _BESIDE = 2, 134, 19  # pixels: between boxes, of a gauge with its figures, and of a button beside them
-_SIDES = {b.Boxes: 15, b.Scale: 11, b.Pips: 12}  # the width of one box
+_SIDES = {b.Boxes: 14, b.Levels: 14, b.Scale: 10, b.Pips: 12}  # the width of one box
 _MOST_COLUMNS = 4
 _EMPTY = "", ""
 
@@ -21,6 +21,10 @@ def _marks(block: b.Block) -> tuple[str, list[tuple[str, str]]]:
         said = f"{block.boxes} boxes, {block.superficial} superficial, {block.aggravated} aggravated"
         marks = [("✕", TONES["awful"])] * block.aggravated + [("╱", TONES["poor"])] * block.superficial
         return said, marks + [_EMPTY] * (block.boxes - len(marks))
+    if isinstance(block, b.Levels):
+        said = ", ".join([f"{block.of} levels", *(f"{each.number} {each.name}" for each in block.wounds)])
+        marks = [(each.sign, TONES[each.tone]) for each in block.wounds for _ in range(each.number)]
+        return said, marks + [_EMPTY] * (block.of - len(marks))
     if isinstance(block, b.Scale):
         said = f"{block.filled} of {block.of}" + (f", {block.crossed_label} {block.crossed}" if block.crossed else "")
         marks = [("", TONES["plain"])] * block.filled + [_EMPTY] * (block.of - block.filled)
@@ -56,7 +60,7 @@ def _drawn(block: b.Block, buttons: Buttons, name: str) -> tuple[str, str, Butto
         style = f"{shape}border:1px solid {fill or '#888'}" + (f";background:{fill}" if fill else "")
         button = buttons[at] if at < len(buttons) else None
         boxes.append(_clickable(sign, style, button, name, "wod-mark") if button else span(sign, style))
-    high = 12 if isinstance(block, b.Pips) else 15
+    high = 12 if isinstance(block, b.Pips) else 14
     row = (
         f"display:flex;flex-wrap:wrap;gap:{_GAP}px;color:#fff;font-size:10px;line-height:{high - 2}px;text-align:center"
     )
@@ -85,11 +89,15 @@ def _width(block: b.Block, buttons: Buttons, stacked: bool) -> int:
 
 
 def roster(block: b.Roster, live: bool) -> str:
-    """The meters that several have are its columns. With three or more, their labels stand above them."""
+    """The meters that several have are its columns. Where boxes crowd a row, the labels stand above them."""
     counts = Counter(each.label for one in block.trackers for each in one.meters)
     shared = [label for label, count in counts.items() if count > 1 or len(block.trackers) == 1]
     columns = [label for label in shared if 2 * counts[label] >= sum(len(one.meters) > 1 for one in block.trackers)]
-    stacked = sum(isinstance(each, b.Boxes) for one in block.trackers for each in one.meters[1:]) > 0
+    stacked = any(
+        isinstance(each, b.Boxes | b.Levels) and len(one.meters) > 2
+        for one in block.trackers
+        for each in one.meters[:1]
+    )
     widths = {
         label: max(
             _width(each, one.buttons.get(label, ()) if live else (), stacked)
@@ -104,7 +112,8 @@ def roster(block: b.Roster, live: bool) -> str:
 
 def _meters(block: b.Tracker, live: bool, widths: Mapping[str, int], stacked: bool) -> str:
     def one(each: b.Block, width: int = 0) -> str:
-        return meter(each, block.buttons.get(each.label, ()) if live else (), block.name, width, stacked)
+        buttons = block.buttons.get(each.label, ()) if live else ()
+        return meter(each, buttons, block.name, width or stacked * _width(each, buttons, True), stacked)
 
     others, cells = list(block.meters), []
     for label, width in widths.items():
@@ -136,7 +145,7 @@ def tracker(
     block: b.Tracker, live: bool = False, widths: Mapping[str, int] | None = None, stacked: bool = False
 ) -> str:
     """The dying stand out in red, and the dead fade and are struck through."""
-    who = div(_who(block, live), f"{ROW};gap:2px 6px;flex:0 0 {132 if stacked else 220}px")
+    who = div(_who(block, live), f"{ROW};gap:2px 6px;flex:0 0 {116 if stacked else 186}px")
     meters = div(_meters(block, live, widths or {}, stacked), f"{ROW};gap:2px 12px;flex:1 1 230px")
     edge, fill = RULED, "rgba(128,128,128,0.08)"
     if block.out and not block.dead:

@@ -136,16 +136,17 @@ class PartyView:
         return [Section([*card, *self.picking.controls(offers)])]
 
     def _tools(self, who: Character) -> Tray:
-        rows = self.sheets.rows(who)
-        narrator = who.member.game.narrator
-        if any(each.pool for each in narrator.controls(who.member, who.state)):
-            levels = [
-                Button(each.split()[-1], Click("difficulty", None, each), pressed=each == self.difficulty)
-                for each in narrator.difficulties
-            ]
-            rows["Difficulty"] = Buttons(levels, "Difficulty")
+        rows, narrator = list(self.sheets.rows(who).items()), who.member.game.narrator
+        pools = {each.row for each in narrator.controls(who.member, who.state) if each.pool}
+        levels = [
+            Button(each.split()[-1], Click("difficulty", None, each), pressed=each == self.difficulty)
+            for each in narrator.difficulties
+        ]
+        others, rolls = [row for name, row in rows if name not in pools], [row for name, row in rows if name in pools]
+        if rolls:
+            others += [Buttons(levels, "Difficulty"), *rolls]
         phrase = Entry("phrase", "a phrase, without the name")
-        return Tray([*rows.values(), Buttons([Button("Roll", Click("roll", who.place))], "Any roll", [phrase])])
+        return Tray([*others, Buttons([Button("Roll", Click("roll", who.place))], "Any roll", [phrase])])
 
     def _warnings(self) -> list[Block]:
         party = self.party

@@ -158,6 +158,10 @@ class Sheet:
         """The entries that change nothing, given the traits that steps use."""
         return []
 
+    def deeds(self) -> list[str]:
+        """For completion: what a phrase may name after the character, besides traits and rules."""
+        return []
+
     def unused_in_a_fight(self) -> list[Unused]:
         """What could bear on a fight, and is not counted in one."""
         return []

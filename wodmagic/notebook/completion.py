@@ -90,16 +90,50 @@ def phrase_words(text: str, names: Names, firsts: Iterable[str] = ()) -> list[st
     terms = [spec for spec in fields_of(rule).values() if spec.kind == "terms"] if rule and cursor.done else []
     leading = [word for spec in terms if spec.required for word in (*names, *traits, *spec.choices)]
     keywords = [
-        spec.keyword for spec in options.values() if not re.search(rf"\b{spec.keyword}\b", rest.rsplit(" vs ", 1)[-1])
+        word
+        for spec in options.values()
+        for word in (spec.choices if spec.kind == "tag" else [spec.keyword])
+        if not re.search(rf"\b{word}\b", rest.rsplit(" vs ", 1)[-1])
     ]
-    return _matching(text, values if must else [*values, *leading, *keywords, *COMMON])
+    return _matching(
+        text,
+        values
+        if must
+        else [*values, *leading, *keywords, *COMMON, *(names[actor] if actor and rule and cursor.done else ())],
+    )
 
 
 def library_words(typed: str, games: Iterable[Game]) -> list[str]:
+    return _rest_of(typed, [name for game in games if game.library for name in game.library().names()])
+
+
+def _rest_of(typed: str, names: Iterable[str]) -> list[str]:
     """The rest of each name that starts as typed, from the word being typed on."""
     done = len(typed) - len(fragment(typed))
-    names = [name for game in games if game.library for name in game.library().names()]
-    return [name[done:] for name in names if name.lower().startswith(typed.lower())]
+    return [name[done:] for name in dict.fromkeys(names) if name.lower().startswith(typed.lower())]
+
+
+def _named_on(entries: str) -> list[str]:
+    """The traits of a cast line, and the names in its brackets."""
+    bracketed = [name.strip() for names in re.findall(r"\(([^()]*)\)", entries) for name in names.split(",")]
+    return [*map(fold, re.findall(r"([^\W\d][^\d,+()-]*?)\s*[-+]?\d", entries)), *filter(None, bracketed)]
+
+
+def _entry_words(line: str, game: Game) -> list[str]:
+    """Completions among a character's entries."""
+    if like := re.search(r"[:,] *like +([^,]*)$", line, re.IGNORECASE):
+        return library_words(like[1], [game])
+    if game.sheet.takes_brackets and (bracket := re.search(r"\((?:[^()]*,)? *([^(),]*)$", line)):
+        return _rest_of(bracket[1], _line_names(game))
+    vocabulary, fields = game.sheet.vocabulary, fields_of(game.sheet).values()
+    entries = [word for spec in fields for word in (*spec.choices, *[spec.keyword] * (spec.kind != "tag"))]
+    traits = [*vocabulary.attributes, *vocabulary.skills, *vocabulary.powers]
+    return _matching(line, [*entries, *traits, "load", *(["like"] if game.library else [])])
+
+
+def _line_names(game: Game) -> list[str]:
+    """Of the lines that the game knows by name."""
+    return list(getattr(game.lines, "names", list)())
 
 
 def encounter_words(whole: str, typed: str) -> list[str]:
@@ -107,21 +141,16 @@ def encounter_words(whole: str, typed: str) -> list[str]:
     lines = [line.text for line in logical_lines(whole.split("\n")[:1001])]
     game = next((game for name, game in GAMES.items() if f"game {name}" in map(fold, lines)), default_game())
     names = {
-        found[1].strip('"'): [fold(trait) for trait in re.findall(r"([^\W\d][^\d,+-]*?)\s*[-+]?\d", found[2])]
-        for line in lines
-        if (found := _CAST_LINE.match(line)) and found[1]
+        found[1].strip('"'): _named_on(found[2]) for line in lines if (found := _CAST_LINE.match(line)) and found[1]
     }
     *earlier, line = typed.split("\n")
-    if _CAST_LINE.match(line) and (like := re.search(r"[:,] *like +([^,]*)$", line, re.IGNORECASE)):
-        return library_words(like[1], [game])
-    if _CAST_LINE.match(line) or (earlier and earlier[-1].rstrip().endswith(",")):
-        vocabulary, fields = game.sheet.vocabulary, fields_of(game.sheet).values()
-        entries = [word for spec in fields for word in (spec.choices if spec.kind == "tag" else [spec.keyword])]
-        return _matching(
-            line, [*entries, *vocabulary.attributes, *vocabulary.skills, "load", *(["like"] if game.library else [])]
-        )
     if game.lines and ":" in line and game.lines.name_of(line):
         return _matching(line, game.lines.words())
+    if game.lines and (own := re.fullmatch(rf"(?i)\s*(?:{'|'.join(game.lines.timings())}) +([^:]*)", line)):
+        return _rest_of(own[1], _line_names(game))
+    of_party = whole.lstrip().startswith("%%cast") and ":" in line  # where `pc` may be left out
+    if _CAST_LINE.match(line) or of_party or (earlier and earlier[-1].rstrip().endswith(",")):
+        return _entry_words(line, game)
     if side := re.match(r"\s*(pc|npc)\s+", line):
         return _matching(line, ["load"]) + (library_words(line[side.end() :], [game]) if side[1] == "npc" else [])
     if re.fullmatch(r"\s*if\s[^:]*", line):
@@ -131,12 +160,11 @@ def encounter_words(whole: str, typed: str) -> list[str]:
         return _matching(line, [*labels, "fight", "wins", "fails"])
     step = line.rsplit(":", 1)[-1]
     fighting = bool(re.match(r"\s*fight\s", step))
+    options = options_of(getattr(game.fight, "options", FightRule))
     with suppress(WodmagicError):
-        values, must = _values(
-            step[: len(step) - len(fragment(step))], options_of(FightRule) if fighting else settings()
-        )
+        values, must = _values(step[: len(step) - len(fragment(step))], options if fighting else settings())
         if must or fighting:
-            return _matching(step, values if must else [*names, "vs", *options_of(FightRule)])
+            return _matching(step, values if must else [*names, "vs", *options])
     starts = (
         ["pc", "npc", "party", "if", *settings(), *(game.lines.timings() if game.lines else ())]
         if ":" not in line

@@ -9,10 +9,12 @@ from typing import Any
 from ...core.errors import WodmagicError
 from ...syntax.files.rows import Row, at, listed, number_at, text_at
 from ..darkness.traits import ATTRIBUTES
+from .file_powers import RENOWN, as_written, foundry_powers, plain_name, progeny_powers, trait_name
+from .names import FORMS
 from .sheet import spelled_specialties
 
 _KINDS = {"character": "vampire", "vampire": "vampire", "werewolf": "werewolf", "hunter": "hunter"}
-_DISCIPLINES = {"sorcery": "blood sorcery", "alchemy": "thin-blood alchemy"}
+_LINEAGE = {"clan": "clan", "predatorType": "predator", "auspice": "auspice", "tribe": "tribe", "creed": "creed"}
 _EPHEMERAL = {
     "hunger": "hunger",
     "superficialDamage": "superficial damage",
@@ -24,7 +26,7 @@ _EPHEMERAL = {
 
 
 def _word(key: Any) -> str:
-    return unicodedata.normalize("NFKC", str(key)).strip(" .").lower().replace("animalken", "animal ken")
+    return trait_name(unicodedata.normalize("NFKC", str(key)))
 
 
 def _pairs(data: Any) -> list[tuple[str, Any]]:
@@ -39,8 +41,12 @@ def read_actor(name: str, data: Any) -> list[Row] | None:
         if at(system, "attributes", "hp") is not None or at(data, "_stats", "systemId") not in (None, "wod5e", "vtm5e"):
             return None
         values, specialties = _foundry(data, system)
+        powers = foundry_powers(data)
+        lineage = {text_at(item, "type"): text_at(item, "name") for item in listed(at(data, "items"))}
     elif isinstance(at(data, "attributes"), dict):
         values, specialties = _progeny(data)
+        powers = progeny_powers(data)
+        lineage = {"clan": text_at(data, "clan"), "predatorType": text_at(data, "predatorType", "name")}
     else:
         return None
     cells = {}
@@ -48,28 +54,35 @@ def read_actor(name: str, data: Any) -> list[Row] | None:
         if isinstance(value, float) and value.is_integer():
             value = int(value)
         if isinstance(value, bool | float | dict | list):
-            raise WodmagicError(f'"{name}": `{key}` should be a whole number. Mend it and export again.')
+            raise WodmagicError(f'"{name}": `{key}` should be a whole number. Fix it and export again.')
         # A track of 0 is one that the program has not worked out yet.
         if value not in (None, "") and not (key in ("health", "willpower") and value in (0, "0")):
             cells[key] = str(value).strip()
     if at(data, "type") != "spc" and cells.keys() & set(ATTRIBUTES):
         cells = dict.fromkeys(ATTRIBUTES, "1") | cells
     who = at(data, "name")
-    powers = [text_at(item, "name") for item in listed(at(data, "items")) if at(item, "type") in ("power", "gift")]
+    written, lines = as_written(powers, cells)
+    for theirs, entry in _LINEAGE.items():
+        name_only = plain_name(re.sub(r"\(.*|\d", "", lineage.get(theirs, "")))
+        written += [f"{entry} {name_only}"] if name_only else []
+    if cells["kind"] == "werewolf" and text_at(system, "activeForm") in FORMS[1:]:
+        written.append(f'using "{text_at(system, "activeForm")}"')
+    if any(power.name.casefold() == "resilience" for power in powers):
+        cells |= _without_resilience(cells)
     named = [(_word(skill), title) for skill, title in specialties if skill and isinstance(title, str)]
     quotable = [
         (re.sub(r'[\d",]', "", skill), " ".join(re.sub('["“”„«»]', "'", title).split())) for skill, title in named
     ]
     if usable := tuple(pair for pair in quotable if all(map(str.strip, pair))):
         cells["specialty"] = spelled_specialties(usable)
-    return [
-        Row(
-            " ".join(who.split()) if isinstance(who, str) else "",
-            cells,
-            f'"{name}"',
-            unread=tuple(filter(None, powers)),
-        )
-    ]
+    who = " ".join(who.split()) if isinstance(who, str) else ""
+    return [Row(who, cells, f'"{name}"', lines, written=", ".join(written))]
+
+
+def _without_resilience(cells: dict[str, str]) -> dict[str, str]:
+    """A file's Health may hold the boxes of Resilience already, and the power adds them again."""
+    health, stamina, fortitude = (number_at(cells, key) or 0 for key in ("health", "stamina", "fortitude"))
+    return {"health": str(max(stamina + 3, health - fortitude))} if health > stamina + 3 else {}
 
 
 def _foundry(actor: dict[str, Any], system: dict[str, Any]) -> tuple[dict[str, Any], list[tuple[Any, Any]]]:
@@ -86,7 +99,7 @@ def _foundry(actor: dict[str, Any], system: dict[str, Any]) -> tuple[dict[str, A
             values[_word(key)] = at(trait, "value")
     for key, trait in _pairs(system.get("disciplines")):
         if at(trait, "value") not in (None, 0, "0", ""):
-            values[_DISCIPLINES.get(_word(key), _word(key))] = at(trait, "value")
+            values[_word(key)] = at(trait, "value")
     for item in listed(actor.get("items")):
         if at(item, "type") == "specialty":
             specialties.append((at(item, "system", "skill") or at(item, "data", "skill") or "any", at(item, "name")))
@@ -100,13 +113,13 @@ def _foundry(actor: dict[str, Any], system: dict[str, Any]) -> tuple[dict[str, A
     if kind == "werewolf":
         values["rage"] = at(system, "rage", "value")
         if system.get("activeForm") == "crinos":
-            for key, theirs in (
-                ("health", "max"),
-                ("superficial damage", "superficial"),
-                ("aggravated damage", "aggravated"),
-            ):
-                values[key] = (number_at(values, key) or 0) + (number_at(system, "crinosHealth", theirs) or 0)
-    elif kind != "hunter":
+            for marks in "superficial", "aggravated":
+                own = number_at(values, f"{marks} damage") or 0
+                values[f"{marks} damage"] = own + (number_at(system, "crinosHealth", marks) or 0)
+        values |= {name: number_at(system, "renown", name, "value") for name in RENOWN}
+    elif kind == "hunter":
+        values["desperation"] = at(system, "desperation", "value") or None
+    else:
         values |= {"humanity": at(system, "humanity", "value"), "stains": at(system, "humanity", "stains")}
     return values, specialties
 

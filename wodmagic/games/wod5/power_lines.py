@@ -117,6 +117,10 @@ class PowerLines:
     def timings(self) -> list[str]:
         return ["power"]
 
+    def names(self) -> list[str]:
+        """For completion: those that need no words."""
+        return [power.name for power in known_powers() if not power.form]
+
     def words(self) -> list[str]:
         """For completion."""
         return [*WORDS.keywords(), *GRIPS, *OCCASIONS, "half", "outside combat", *DISCIPLINES]

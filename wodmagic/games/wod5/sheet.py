@@ -168,6 +168,9 @@ class DarkSheet(Sheet):
     def check_power(self, power: Power) -> None:
         check_power(self, power)
 
+    def deeds(self) -> list[str]:
+        return [*(power.name for power in self.powers.listed), *["hunts"] * (self.nature == "vampire")]
+
     def specialties_in(self, skills: Collection[str]) -> list[str]:
         bracketed = [(skill, name) for skill, names in self.brackets.items() if skill in SKILLS for name in names]
         return [name for skill, name in (*self.specialties, *bracketed) if skill in skills]

@@ -18,7 +18,9 @@ from .rules.state import State
 
 _CHANGING = ("health", "willpower", "hunger", "rage", "desperation", "humanity", "stains")
 _UNRATED_IS_0 = (*DISCIPLINES, *SKILLS, "blood potency")
-UNKNOWN = "wodmagic does not know what that does. Say it in a line under the character: `power NAME: dice +1 on attack`."
+UNKNOWN = (
+    "wodmagic does not know what that does. Say it in a line under the character: `power NAME: dice +1 on attack`."
+)
 FORM_REMINDERS = {
     "glabro": "Glabro's social penalty",
     "crinos": "Crinos's social penalty, its bite, and the Willpower that it costs each turn",
@@ -71,7 +73,9 @@ def discipline_of(sheet: Sheet, power: Power) -> str:
 
 
 def unknown(power: Power) -> Unused:
-    meant = "" if power.level or power.checks else suggestion(power_key(power.name), [each.name for each in known_powers()])
+    meant = (
+        "" if power.level or power.checks else suggestion(power_key(power.name), [each.name for each in known_powers()])
+    )
     return Unused(power.name, UNKNOWN + meant)
 
 
@@ -84,7 +88,9 @@ def unused_powers(sheet: Sheet, powers: Powers, start: State) -> list[Unused]:
             found.append(unknown(power))
         elif power.checks and start.special != power.paid_with:
             kind = "werewolf" if power.rage else "vampire"
-            found.append(Unused(power.name, f"It is paid for with {power.paid_with.title()}. Add `{kind}` to the sheet."))
+            found.append(
+                Unused(power.name, f"It is paid for with {power.paid_with.title()}. Add `{kind}` to the sheet.")
+            )
         elif power.regenerates and start.kind != "werewolf":
             found.append(Unused(f"that {power.name} regenerates", "Only a werewolf has the Rage for that."))
         if discipline and (power.level or 0) > rating:
@@ -109,7 +115,14 @@ def unused_in_a_fight(sheet: Sheet, powers: Powers, forms: Sequence[str], in_poo
         rating = sheet.number(name) or 0
         could = [power.name for power in known_powers(name) if (power.level or 0) <= rating]
         fix = f", such as {either(could)}." if could else ", and say what they do in `power` lines."
-        found.append(Unused(f"{name.title()} {rating}", f"A rating alone does nothing in a fight. Put its powers in brackets after it{fix}"))
+        found.append(
+            Unused(
+                f"{name.title()} {rating}",
+                f"A rating alone does nothing in a fight. Put its powers in brackets after it{fix}",
+            )
+        )
+    rolled = [power.name for power in powers.listed if power.roll and not (power.lasting or is_known(power.name))]
+    found += [Unused(name, "Nobody makes a power's roll in a fight.") for name in rolled]
     return found + [form_reminder(form) for form in dict.fromkeys(map(str.casefold, forms)) if form in FORM_REMINDERS]
 
 

@@ -9,7 +9,7 @@ from ..syntax.words import fold
 
 
 def looked_up(words: str, usual: Game | None = None) -> list[Block]:
-    """A game's name before the words asks that game alone. Otherwise each that has an answer gives it, `usual` first."""
+    """A game's name before the words asks that game alone. Otherwise each gives its answer, `usual` first."""
     usual = usual or (None if words else default_game())
     libraries = {
         game: game.library() for game in sorted(GAMES.values(), key=lambda game: game is not usual) if game.library

@@ -113,7 +113,7 @@ class Sheet:
         tags: Entries = {
             key: value
             for key, value in own.items()
-            if isinstance(key, str) and key in fields and fields[key].kind == "tag"
+            if isinstance(key, str) and key in fields and fields[key].kind in ("tag", "own") and fields[key].choices
         }
         return tags | {Trait(name): rating for name, rating in self.traits.items()} | own
 

@@ -35,6 +35,18 @@ def read_power(cursor: Cursor, sheet: DarkSheet) -> Power | None:
     return cursor.match(by_name, _MOST_WORDS, translate=False)
 
 
+def _at_amount(reader: PhraseReader) -> bool:
+    return reader.values.at_number() or starts_with_dice(reader.cursor) or reader.cursor.peek().key == "("
+
+
+def _read_amount(reader: PhraseReader, draft: Draft) -> bool:
+    """Take a number or dice, wherever it stands."""
+    found = "amount" not in draft.values and _at_amount(reader)
+    if found:
+        draft.values["amount"] = read_formula(reader.cursor, reader.values.slot)
+    return found
+
+
 @reads(Switch)
 class SwitchGrammar(Grammar):
     def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
@@ -71,12 +83,10 @@ class FeedingGrammar(Grammar):
         if "prey" not in draft.values and (found := _PREY.match(cursor.plain, cursor.peek().start)):
             cursor.seek(found.end())
             draft.values["prey"] = prey = found[1].lower().replace("mortal", "human")
-            if not (reader.values.at_number() or starts_with_dice(cursor)):
+            if not _at_amount(reader):
                 draft.values.setdefault("amount", SLAKED[prey])
-        elif "amount" not in draft.values and (
-            reader.values.at_number() or starts_with_dice(cursor) or cursor.peek().key == "("
-        ):
-            draft.values["amount"] = read_formula(cursor, reader.values.slot)
+        elif _read_amount(reader, draft):
+            return True
         elif "amount" not in draft.values and not cursor.look({"kill": True, "kills": True})[0]:
             raise cursor.error("Say how much or on what: `feeds 2`, `feeds on human`, `on animal` or `on bag`.")
         return cursor.at > first
@@ -88,7 +98,7 @@ class GainsGrammar(Grammar):
         if actor := reader.actors[-1]:
             others = [state for at, state in enumerate(actor.cast.states) if at != actor.place]
             draft.values["others"] = sum(getattr(state, "danger", 0) for state in others)
-        return False
+        return _read_amount(reader, draft)
 
 
 @reads(Frenzy)

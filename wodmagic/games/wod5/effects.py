@@ -8,7 +8,8 @@ from typing import ClassVar, NamedTuple
 
 from ...core.effects import Amount, Applied
 from ...core.errors import WodmagicError, either
-from ...core.fields import fields_of, flag, tag
+from ...core.fields import field, fields_of, flag, tag
+from ...core.formula import Formula
 from ...fights.fight import BODY, Routine
 from ...fights.moves import Change, Moves, Tell, chain
 from .rules.base import helpless
@@ -135,9 +136,10 @@ class Gains(Amount):
     game = "wod5"
     names = ("gains",)
     example = "Mara gains 1 stain"
-    filler = ("point", "points", "of")
+    filler = ("a", "point", "points", "of")
     sign: ClassVar[int] = 1
 
+    amount: Formula = field("formula", 1, "a number or dice", slider=(0, 5), optional=True)
     what: str = tag("", _MOVED, "the track that moves")
     others: int = 0  # the Danger that the rest of the party has raised
 
@@ -154,7 +156,11 @@ class Gains(Amount):
 
     def aftermath(self, end: Applied, *states: State) -> tuple[State, ...]:
         change = self.sign * end.total
-        return (states[0].endangered(change, self.others) if self.what == "danger" else moved(states[0], self.track, change),)
+        return (
+            states[0].endangered(change, self.others)
+            if self.what == "danger"
+            else moved(states[0], self.track, change),
+        )
 
 
 @dataclass(frozen=True)
@@ -178,14 +184,22 @@ class Spends(Loses):
     def check(self) -> None:
         super().check()
         if self.what not in ("willpower", "rage"):
-            raise WodmagicError(f"Only Willpower and Rage are spent. Write `gains` or `loses` for {self.track.title()}.")
+            raise WodmagicError(
+                f"Only Willpower and Rage are spent. Write `gains` or `loses` for {self.track.title()}."
+            )
 
     def obstacle(self, states: Sequence[State]) -> str:
         state, track = states[0], states[0].willpower
         has = state.rating(self.track) or 0
-        has += track.superficial + track.empty if track and self.what == "willpower" and self.fullwillpower == "aggravates" else 0
+        has += (
+            track.superficial + track.empty
+            if track and self.what == "willpower" and self.fullwillpower == "aggravates"
+            else 0
+        )
         short = has < (self.amount if isinstance(self.amount, int) else 1)
-        return helpless(states) or f"There is {f'only {has}' if has else 'no'} {self.what.title()} left to spend." * short
+        return (
+            helpless(states) or f"There is {f'only {has}' if has else 'no'} {self.what.title()} left to spend." * short
+        )
 
 
 class TimePassed(NamedTuple):

@@ -2,23 +2,40 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import replace
 
 from ...core.blocks import Block, DiceRow, Face, Tone, plural, worded
 from ...core.path import Path
 from ...core.telling import Telling, tells
 from .dice_words import check_row
-from .names import FORMS
-from .power import WORDS, Power
-from .rules.powers import after_checks
+from .power import WORDS, Power, Rating
+from .rules.powers import Powers, after_checks
 from .rules.state import State
 from .rules.tables import Compulsion, Resonance
 from .rules.using import Ends, Uses
-from .sheet import DarkSheet
 
 
 def cost_in_words(power: Power) -> str:
     return plural(power.checks, "Rage check" if power.rage else "Rouse check") if power.checks else "free"
+
+
+def cost_row(path: Path, who: str, power: Power, label: str = "") -> list[Block]:
+    twice = ", rerolled for Blood Potency: either of two dice may pass" * (len(path.of(who)) > power.checks)
+    return [row._replace(note=cost_in_words(power) + twice) for row in check_row(path, who, label)]
+
+
+def _in_numbers(power: Power, powers: Powers) -> Power:
+    """With each amount as this character has it."""
+
+    def number(amount: Rating) -> Rating:
+        return Rating(abs(powers.amount(amount)), sign=amount.sign)
+
+    several = {
+        name: tuple(each._replace(amount=number(each.amount)) for each in getattr(power, name))
+        for name in ("dice", "damage", "pierces")
+    }
+    single = {name: number(amount) for name in ("health", "resists", "regenerates") if (amount := getattr(power, name))}
+    return replace(power, **several, **single)  # type: ignore[arg-type]
 
 
 def after_paying(before: State, special: str, failures: int) -> str:
@@ -36,6 +53,9 @@ class UsesTelling(Telling[Uses]):
     def in_a_sentence(self, outcome: str) -> str:
         return "failing one"
 
+    def chances(self, outcome: str, favourable: str, this: str) -> str:
+        return "" if favourable == "100%" else super().chances(outcome, favourable, this)
+
     def verdict(self, path: Path) -> str:
         power = self.rule.power
         return f"{self.name()} {'shifts to' if power.form else 'uses'} {power.name}".strip()
@@ -49,14 +69,16 @@ class UsesTelling(Telling[Uses]):
         return "it costs nothing, and is always on" if power.always_on and power.counted else "there is nothing to pay"
 
     def picture(self, path: Path) -> list[Block]:
-        return [row._replace(note=cost_in_words(self.rule.power)) for row in check_row(path, "")]
+        return cost_row(path, "", self.rule.power)
 
     def notes(self, path: Path) -> list[str]:
         power = self.rule.power
-        does = [word for word in WORDS.spelled(power) if word.split()[0] not in ("level", "rouse", "rage")]
-        notes = [f"{'Always' if power.always_on else 'Until the scene ends'}: {', '.join(does)}."] if does else []
-        twice = len(path.dice) > power.checks
-        return notes + ["Blood Potency rerolls this power's checks, so either of two dice may pass."] * twice
+        does = [
+            word
+            for word in WORDS.spelled(_in_numbers(power, self.rule.powers))
+            if word.split()[0] not in ("level", "rouse", "rage")
+        ]
+        return [f"{'Always' if power.always_on else 'Until the scene ends'}: {', '.join(does)}."] if does else []
 
 
 @tells(Ends)

@@ -59,10 +59,9 @@ def check_power(sheet: Sheet, power: Power) -> None:
     lacking += [trait for trait in rolled if not find_trait(trait, [*on_sheet, *DISCIPLINES], VOCABULARY)]
     for trait in lacking:
         others = [name for name in (*on_sheet, *VOCABULARY.names(), *DISCIPLINES, *OCCASIONS) if name != trait]
-        fix = "" if trait in VOCABULARY else suggestion(trait, others)
-        raise WodmagicError(
-            f"{power.name} uses `{trait}`, which is not on the sheet.{fix or ' Add it to the cast line, with its rating.'}"
-        )
+        meant = "" if trait in VOCABULARY else suggestion(trait, others)
+        fix = meant or " Add it to the cast line, with its rating."
+        raise WodmagicError(f"{power.name} uses `{trait}`, which is not on the sheet.{fix}")
 
 
 def discipline_of(sheet: Sheet, power: Power) -> str:

@@ -12,7 +12,7 @@ from . import dice_words
 from .dice_words import check_row, explained, spelled_sum
 from .effects import Gains, OnTrack, Takes
 from .names import DISCIPLINES
-from .power_words import after_paying, cost_in_words
+from .power_words import after_paying, cost_row
 from .rules.checks import Frenzy, FromSheet, OneDie, Remorse
 from .rules.contest import Contest
 from .rules.extended import Attempt, Extended, Gain
@@ -74,7 +74,7 @@ class PoolTelling(Telling[P]):
     def rows(self, path: Path, who: str = "actor", label: str = "") -> list[Block]:
         row = DiceRow(dice_words.faces(path, path.of(who)), label, self.described())
         power = self.rule.using
-        paid = [each._replace(note=cost_in_words(power)) for each in check_row(path, COST, power.name)] if power else []
+        paid = cost_row(path, COST, power, power.name) if power else []
         return [row, *check_row(path, f"{who} rouse", "Rouse check"), *paid]
 
     def consequences(self, path: Path) -> list[str]:

@@ -4,6 +4,7 @@ import pickle
 import re
 import subprocess
 import sys
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -135,3 +136,20 @@ def test_a_result_is_shown_when_unpickled_in_a_new_process(kind):
     result = duel.forecast() if kind == "forecast" else getattr(wodmagic, kind)("7 hunger 2 diff 3")
     code = "import pickle, sys; sys.stdout.buffer.write(repr(pickle.load(sys.stdin.buffer)).encode())"
     assert subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps(result)).decode() == repr(result)
+
+
+def test_the_fight_layers_have_real_types():
+    """File readers take whatever JSON holds, so they are left out."""
+    counts = Counter()
+    for file in FILES:
+        if "files" not in module(file).split("."):
+            uses = sum(isinstance(node, ast.Name) and node.id == "Any" for node in ast.walk(tree(file)))
+            counts[file.relative_to(PACKAGE).parts[0]] += uses
+    assert counts["fights"] + counts["scenes"] <= 30
+    assert counts["fights"] + counts["scenes"] + counts["games"] <= 100
+
+
+@pytest.mark.parametrize("name", ["Roll", "Pick", "Count", "Row", "Effect", "Series"])
+def test_a_common_word_has_one_meaning(name):
+    defining = re.compile(rf"^(class {name}\b|{name} = )", re.MULTILINE)
+    assert len([file for file in FILES if defining.search(file.read_text("utf-8"))]) <= 1

@@ -1,12 +1,8 @@
 """Each limit, and work that is too large as a whole, in a process with capped memory and CPU time."""
 
-import json
-import subprocess
-import sys
-
 import pytest
 
-resource = pytest.importorskip("resource", reason="the caps need a Unix")
+capping = pytest.importorskip("tests.capped", reason="the caps need a Unix")
 
 DUEL = "pc Al: attack 3, health 5\nnpc Bo: attack 3, health 5"
 CROWD = "game dnd5e\npc Al x100: hp 50, ac 15, attack +3 1d6\nnpc Bo x100: hp 50, ac 15, attack +3 1d6"
@@ -60,24 +56,12 @@ ALLOWED = [
     ("table", "1..100 diff 1..200"),
     ("encounter", "7\n" * 1000),
 ]
-# Of processor time, with the imports. A fight is refused in under two seconds, and the rest is for a slow machine.
-SECONDS = {"forecast": 10}
-CHILD = """import json, sys, wodmagic
-call, text = json.load(sys.stdin)
-try:
-    result = wodmagic.encounter(text).forecast() if call == "forecast" else getattr(wodmagic, call)(text)
-    print("shown", len(result._repr_html_()))
-except wodmagic.WodmagicError as error:
-    print("refused", error)"""
+# Of processor time. A fight is refused in about two seconds, and the rest is for a slow or busy machine.
+SECONDS = {"forecast": 6}
 
 
 def capped(call, text, folder):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30,) * 2)
-        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS.get(call, 40),) * 2)
-
-    options = {"input": json.dumps([call, text]), "text": True, "cwd": folder, "preexec_fn": cap}
-    return subprocess.check_output([sys.executable, "-c", CHILD], **options)
+    return capping.capped(call, text, folder, SECONDS.get(call, 30))
 
 
 @pytest.mark.parametrize(("call", "text", "words"), REFUSED, ids=lambda value: value[:30])

@@ -5,8 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from IPython.core.error import UsageError
 
-import wodmagic
+import wodmagic.api  # it registers the rules, which each page must leave as it found them
 from wodmagic.core.rule import RULES
 from wodmagic.syntax.options import options_of
 
@@ -19,19 +20,33 @@ def squeezed(text):
     return " ".join(text.replace("█", "").split())
 
 
+def check_page(page, notebook):
+    """An example may fail only where the page shows the refusal's own first line."""
+    for cell, wanted in EXAMPLE.findall(page):
+        notebook.run(cell)
+        shown, lines = squeezed(notebook.text + " " + notebook.printed), list(map(squeezed, wanted.splitlines()))
+        if not notebook.result.success:
+            error = notebook.result.error_in_exec
+            assert isinstance(error, wodmagic.WodmagicError | UsageError), shown
+            assert any(line and line in squeezed(str(error).split("\n")[0]) for line in lines), shown
+        assert [line for line in lines if line not in shown] == [], shown
+
+
 @pytest.mark.parametrize("name", [name for name, text in PAGES.items() if EXAMPLE.search(text)])
 def test_examples(name, notebook, tmp_path):
     shutil.copytree(ROOT / "tests" / "scenes" / "files", tmp_path, dirs_exist_ok=True)
     rules = dict(RULES)
     try:
-        for cell, wanted in EXAMPLE.findall(PAGES[name]):
-            notebook.run(cell)
-            shown = squeezed(notebook.text + " " + notebook.printed)
-            assert notebook.result.success or "^" in shown, shown
-            assert [line for line in wanted.splitlines() if squeezed(line) not in shown] == [], shown
+        check_page(PAGES[name], notebook)
     finally:
         RULES.clear()
         RULES.update(rules)
+
+
+@pytest.mark.parametrize("output", ["", "```text\n7 dif 3\n```"])
+def test_a_broken_example_fails_though_its_error_points_at_the_fault(notebook, output):
+    with pytest.raises(AssertionError, match=r"\^"):
+        check_page(f"```python\n%roll 7 dif 3\n```\n{output}", notebook)
 
 
 def test_every_public_name_and_option_is_in_the_manual():

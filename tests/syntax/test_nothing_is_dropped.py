@@ -73,6 +73,13 @@ def test_the_printed_working_comes_to_the_total():
 
 MISTAKES = ["3d6!>5", "1d8r<3", "1d12r1r2", "7 v 5", "7 vs", "deathsave dice 12", "7 2", "4d6r1", "3d6>4", "7//2+1d4"]
 MISTAKES += ["2d6>=7", "7 diff 2-4", "6#4d6kh3", "2 rouse checks", "7 dif 3", "1d6r<=2", "5d10!>8", "2d6<3"]
+# Where only a piece is suggested: what it takes the place of, and the piece.
+PIECES = {
+    "7 v 5": ("v 5", "vs 5"),
+    "deathsave dice 12": ("", "within 1"),
+    "7 diff 2-4": ("diff 2-4", "diff 2..4"),
+    "7 dif 3": ("dif", "diff"),
+}
 
 
 @pytest.mark.parametrize("phrase", MISTAKES)
@@ -81,10 +88,15 @@ def test_every_phrase_that_a_message_suggests_parses(phrase):
         message = "\n".join(repr(roll(phrase, seed=1)).split("\n")[1:])
     except WodmagicError as error:
         message = str(error).split("\n")[0]
-    for advice in re.findall(r"`([^`]+)`", message):
-        whole = re.match(r"\d+(d\d| [a-z])|deathsave|rouse ", advice)
-        if whole and advice != phrase:
-            odds(advice) if ".." in advice else roll(advice)
+    quoted = re.findall(r"`([^`]+)`", message)
+    suggested = [each for each in quoted if re.match(r"\d+(d\d| [a-z])|deathsave|rouse ", each) and each != phrase]
+    if phrase in PIECES:
+        old, new = PIECES[phrase]
+        assert new in quoted
+        suggested.append(phrase.replace(old, new) if old else f"{phrase} {new}")
+    assert suggested
+    for advice in suggested:
+        odds(advice) if ".." in advice else roll(advice)
 
 
 def test_results_pickle():

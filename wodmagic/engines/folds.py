@@ -11,7 +11,7 @@ from ..core.odds import Weights
 from .budget import Cache, Meter, footprint
 
 Fold = Callable[[Any, Any], Hashable]
-Row = list[tuple[int, int]]  # the numbers of summaries, each with the faces that lead to it
+Successors = list[tuple[int, int]]  # the numbers of summaries, each with the faces that lead to it
 
 
 class _Moves:
@@ -20,11 +20,11 @@ class _Moves:
     def __init__(self, fold: Fold, dice: Dice) -> None:
         self.readings = tuple(Counter(map(dice.read, range(1, dice.sides + 1))).items())
         self.summaries: list[Hashable] = []
-        self.known: dict[Hashable, Row] = {}
+        self.known: dict[Hashable, Successors] = {}
         self._fold = fold
         self._numbers: dict[Hashable, int] = {}
 
-    def learn(self, summary: Hashable) -> Row:
+    def learn(self, summary: Hashable) -> Successors:
         row = []
         for reading, faces in self.readings:
             after = self._fold(summary, reading)

@@ -1,14 +1,20 @@
-"""`python -m tests.benchmarks [odds [TASK...]] [scale] [load] [paint]`: every figure of docs/performance.md.
+"""`python -m tests.benchmarks [odds] [wait] [scale] [load] [paint] [WORDS...]`: the figures of docs/performance.md.
+
+With no part named it runs them all. Other WORDS choose the rows whose names hold one of them, as in `wait lich`.
 
 Machines drift, so each pair runs in turn, in fresh processes, and only the ratios of one run mean anything.
 A busy machine only ever adds time, so each side counts its fastest round.
 """
 
+import compileall
 import json
 import os
 import platform
 import subprocess
 import sys
+from pathlib import Path
+
+import wodmagic
 
 from .scale import CASES
 from .tasks import TASKS
@@ -29,6 +35,11 @@ def fresh(*arguments):
     return json.loads(done.stdout)
 
 
+def chosen(names):
+    words = [word.lower() for word in sys.argv[1:] if word not in PARTS]
+    return [name for name in names if not words or any(word in name.lower() for word in words)]
+
+
 def agree(ours, theirs):
     """Exactly, or for two samples of 100,000 within four standard errors."""
     if isinstance(theirs, dict) and all(isinstance(value, float) for value in theirs.values()):
@@ -38,7 +49,7 @@ def agree(ours, theirs):
 
 def odds():
     print("| Task | Baseline | wodmagic | Times faster |\n|---|--:|--:|--:|")
-    for name in [name for name in TASKS if name in sys.argv] or TASKS:
+    for name in chosen(TASKS):
         seconds = {"baseline": [], "wodmagic": []}
         for _ in range(3 if TASKS[name][0].startswith("plain_fight") else ROUNDS):
             runs = {side: fresh("-m", f"{__package__}.tasks", side, name) for side in seconds}
@@ -50,9 +61,23 @@ def odds():
         print(f"| {name} | {theirs * 1000:,.1f} ms | {ours * 1000:,.1f} ms | {theirs / ours:.1f} |", flush=True)
 
 
+def wait():
+    from .wait import CELLS, measure
+
+    print("| Cell | Run to idle | Over the plain loop | At most | Saved output |\n|---|--:|--:|--:|--:|")
+    for name in chosen(CELLS):
+        most, cell = CELLS[name]
+        loops, runs = [], []
+        for _ in range(5):
+            loops.append(fresh("-m", f"{__package__}.tasks", "baseline", "the same at the default trials")["seconds"])
+            runs.append(measure(cell))
+        seconds, _, size = min(runs)
+        print(f"| {name} | {seconds:.2f} s | {seconds / min(loops):.2f} | {most} | {size / 1000:.0f} kB |", flush=True)
+
+
 def scale():
     print("| Work | Time | Peak memory of the process |\n|---|--:|--:|")
-    for name in CASES:
+    for name in chosen(CASES):
         run = fresh("-m", f"{__package__}.scale", name)
         print(f"| {name} | {run['seconds'] * 1000:,.0f} ms | {run['megabytes']:.0f} MB |", flush=True)
 
@@ -75,9 +100,11 @@ def paint():
     compared("Slider to paint", ours, "A bare ipywidgets.HTML", theirs)
 
 
+PARTS = {part.__name__: part for part in (odds, wait, scale, load, paint)}
+
 if __name__ == "__main__":
+    compileall.compile_dir(Path(wodmagic.__file__).parent, quiet=1)  # as installing it does
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-    for part in odds, scale, load, paint:
-        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            print()
-            part()
+    for name in [name for name in PARTS if name in sys.argv[1:]] or PARTS:
+        print()
+        PARTS[name]()

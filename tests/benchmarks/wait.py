@@ -40,7 +40,9 @@ def measure(text):
         content = message["content"]
         assert message["msg_type"] != "error", content
         if message["msg_type"] in ("display_data", "update_display_data", "execute_result"):
-            saved[content.get("transient", {}).get("display_id", len(saved))] = json.dumps(content["data"])
+            saved[content.get("transient", {}).get("display_id", len(saved))] = json.dumps(
+                content["data"], ensure_ascii=False
+            ).encode()
 
     def run(cell):
         now = {"now": "__import__('time').process_time()"}
@@ -55,5 +57,5 @@ def measure(text):
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
-    assert any("Forecast" in output for output in saved.values())
+    assert any(b"Forecast" in output for output in saved.values())
     return seconds, after - before, sum(map(len, saved.values()))

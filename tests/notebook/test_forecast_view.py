@@ -48,6 +48,7 @@ def test_each_part_is_worked_out_when_it_is_opened_and_is_then_saved(notebook):
     wanted = {
         "Whom everyone attacks": "target random",
         "Who deals the damage": "Rough averages",
+        "Which NPCs fall": "Guard 2",
         "How long it takes": "Length of the fight",
         "What the PCs have left, in full": "Mara: Health",
         "What the NPCs have left": "Dog: Health",
@@ -110,7 +111,7 @@ def test_a_foe_is_left_out_and_the_tuned_fight_is_played(notebook):
 @pytest.mark.parametrize("name", CELLS)
 def test_an_encounter_saves_under_40_kb(notebook, name):
     notebook.run(f"%%encounter\n{CELLS[name][1]}")
-    assert "Who falls" in notebook.text and len(json.dumps(notebook.outputs)) < 40_000
+    assert "Forecast" in notebook.text and len(json.dumps(notebook.outputs, ensure_ascii=False).encode()) < 40_000
 
 
 def test_a_scene_too_large_for_a_first_look_can_be_tried_in_full(notebook):

@@ -7,12 +7,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from ..core.blocks import Bar, Bars, Beside, Block, Line, Listing, Plottable, Section, Title
+from ..core.blocks import Amount, Bar, Bars, Beside, Block, Line, Listing, Plottable, Section, Title
 from ..core.effects import Effect
+from ..core.game import Member
 from ..core.odds import Brief, amount
 from ..core.steps import ROUNDS
 from ..core.telling import telling_of
-from .chances import DIES, Chances, fates_of, pc_fates, reading
+from .chances import Chances, fates_of, pc_fates, reading
 from .left_out import left_out
 from .scene import SKIPPED, SceneStep
 from .verdict import verdict
@@ -61,10 +62,17 @@ class Forecast(Chances, Plottable):
         sections = [self._odds(step) for step in shown[: 2 * _MOST_SHOWN]]
         if len(shown) > 2 * _MOST_SHOWN:
             sections.append(Section([Line(f"{len(shown) - 2 * _MOST_SHOWN} more steps are in `steps`.", "quiet")]))
-        return [*blocks, *left_out(self.scene), Beside(sections), *self._falls(), *self._stores()]
+        blocks += [*left_out(self.scene), Beside(sections)]
+        foes = self._foes()
+        others = [member for member in self.scene.members if member not in foes]
+        if falls := self._falls(others):
+            blocks.append(Section(falls, "Who falls", len(others) > _MOST_SHOWN))
+        return blocks + self._stores()
 
     def details(self) -> list[Detail]:
         details = self.reasons.details(self) if self.reasons and not self.interrupted else []
+        if falls := self._falls(self._foes()):
+            details.append(Detail("Which NPCs fall", falls.copy, len(self._foes()) > _MOST_SHOWN))
         fights = [step for step in self._fights() if list(self.steps[step.key]) != [SKIPPED]]
         if fights:
             details.append(Detail("How long it takes", partial(self._lengths, fights[: 2 * _MOST_SHOWN]), folded=True))
@@ -89,16 +97,31 @@ class Forecast(Chances, Plottable):
             blocks.append(Line(f"On average, at the end, {shares[0]} of its health left, and {shares[1]}."))
         return Section(blocks, step.key)
 
-    def _falls(self) -> list[Block]:
+    def _foes(self) -> list[Member]:
+        """Those whose falls are a detail."""
+        if self.start.midway or not any(member.pc for member in self.scene.members):
+            return []
+        return [member for member in self.scene.members if not member.pc]
+
+    def _falls(self, members: list[Member]) -> list[Block]:
+        down = self.down
+        starts = {member.name: state for member, state in zip(self.scene.members, self.start.states, strict=True)}
+        fallen = {name: state for name, state in starts.items() if self.start.midway and not state.standing}
+        names = [member.name for member in members if down[member.name]]
+        names = [name for name in names if not (name in fallen and fallen[name].dead)]
         fates = {words: self.meeting(fate) for fate, words in fates_of(self.scene.game).items()}
-        fates = {words: each for words, each in fates.items() if any(each.values())} or {"dies": self.meeting(DIES)}
-        bars = []
-        for (name, down), state in zip(self.down.items(), self.start.states, strict=True):
-            already = self.start.midway and not state.standing
-            if down and not (already and state.dead):
-                ends = [amount(each[name]) for each in fates.values()]
-                bars.append(Bar(name, [None if already else amount(down), *ends]))
-        return [Section([Bars(bars, ("goes down", *fates))], "Who falls", len(bars) > _MOST_SHOWN)] if bars else []
+        series: dict[str, list[Amount | None]] = {
+            words: [amount(each[name]) for name in names]
+            for words, each in fates.items()
+            if any(each[name] for name in names)
+        }
+        going = [None if name in fallen else amount(down[name]) for name in names]
+        if going not in series.values():
+            series = {"goes down": going, **series}
+        bars = [Bar(name, [each[at] for each in series.values()], "awful") for at, name in enumerate(names)]
+        if len(series) == 1:
+            return [Bars(bars, title=f"The chance that each {next(iter(series))}")] if bars else []
+        return [Bars(bars, list(series))]
 
     def _stores(self) -> list[Block]:
         """The average of each meter that a PC ends with, if it comes through."""

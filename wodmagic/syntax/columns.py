@@ -75,7 +75,7 @@ def _cell(game: Game, key: str, cell: str, numeric: bool) -> Entries | None:
         if word not in (*column.choices, *column.aliases):
             raise WodmagicError(f"The {key}s are {either(column.choices, 'and')}.")
         return {key: word if word in column.choices else column.default}
-    if spec and spec.kind in ("flag", "tag") and not (spec.optional and is_number(cell) and cell not in "01"):
+    if spec and spec.kind in ("flag", "tag") and not _is_rating(game, spec, cell):
         if fold(cell) not in _YES | _NO:
             raise WodmagicError("Write yes or no.")
         return read_entries(Cursor(key), game) if fold(cell) in _YES else {}
@@ -94,6 +94,11 @@ def _cell(game: Game, key: str, cell: str, numeric: bool) -> Entries | None:
     if spec:
         return read_entries(Cursor(f"{key} {cell}"), game)
     return {key if key == "count" else Trait(key): read_number(Cursor(cell), key, *game.sheet.trait_range)}
+
+
+def _is_rating(game: Game, spec: Field, cell: str) -> bool:
+    """Whether a flag's column holds a free trait of the same name."""
+    return is_number(cell) and (spec.name in game.sheet.yielding or (spec.optional and cell not in "01"))
 
 
 def _only(spec: Field, entries: Entries, game: Game) -> Entries:

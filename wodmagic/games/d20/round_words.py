@@ -11,6 +11,7 @@ from .left_out import not_counted, on_action, on_defence
 from .narrator import faces_of, roll_words
 from .rounds import DamageRule, Dealt, OwnAction
 from .state import UNCONSCIOUS
+from .working_damage import damage_working
 
 
 @tells(DamageRule)
@@ -36,7 +37,7 @@ class RoundTelling(Telling[DamageRule]):
                 for each in rolls
             ]
             faces = faces_of([path.dice[place] for place in part.places], rolls[0] if rolls else None)
-            rows.append(DiceRow(faces, note=", ".join([*said, f"{part.result.outcome} damage"])))
+            rows.append(DiceRow(faces, note=", ".join([*said, damage_working(path, part)])))
         return rows
 
     def hints(self) -> list[str]:

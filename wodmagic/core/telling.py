@@ -64,7 +64,8 @@ class Telling(Generic[R]):
 
     def event(self) -> str:
         """What follows "the chance" in a sentence about a favourable outcome."""
-        return "of " + (self.hoped or f"“{self.success_name()}”")
+        unnamed = self.success_name() == Telling.sums[0]
+        return "of " + (self.hoped or ("a favourable outcome" if unnamed else f"“{self.success_name()}”"))
 
     def follow_ups(self, path: Path) -> list[str]:
         """Phrases that may well be rolled next. A live card has a button for each."""

@@ -127,6 +127,10 @@ class Work:
         """A step, unless it is too simple to need one."""
         return maths if maths.simple else self.step(says, name, maths)
 
+    def introduce(self, says: str) -> None:
+        """Say this before the first step's own sentence."""
+        self.steps[0] = replace(self.steps[0], says=f"{says} {self.steps[0].says}")
+
     def conclude(self, *blocks: Block) -> None:
         """Show these under the last step."""
         self.steps[-1] = replace(self.steps[-1], below=(*self.steps[-1].below, *blocks))

@@ -15,6 +15,8 @@ from ..syntax.spelling import spelled_rule
 
 def _option(spec: Field) -> str:
     value = {"number": " N", "formula": " N", "word": " WORD", "side": " POOL", "choice": " " + "|".join(spec.choices)}
+    if spec.kind == "tag":
+        return "|".join(spec.choices)
     return spec.keyword + value.get(spec.kind, "")
 
 
@@ -45,6 +47,9 @@ def cheat_sheet() -> list[Block]:
         if lines
     ]
     rows = [[rule.names[0], _options(rule, above)] for above, rule in zip([None, *rules], rules, strict=False)]
+    few = [row for row in rows if row[1].count(",") < 3 and "those above" not in row[1]]
+    rows = [row for row in rows if row not in few]
+    rows.append(["others", "; ".join(f"{name} ({options})" if options else name for name, options in few)])
     fields = fields_of(rules[0]).values()
     names = ", ".join(f"{number} {name}" for spec in fields for name, number in spec.names.items())
     notes = [
@@ -56,6 +61,8 @@ def cheat_sheet() -> list[Block]:
         *games,
         Section([]),
         Line(f"Any phrase takes {', '.join(f'`{word}`' for word in COMMON)}, `# a label` and `$name`; `;` splits two."),
-        Line("In `%odds` and `%explore` a number may be a range: `1..10 diff 1..6`. Scenes: `%%encounter?`"),
+        Line(
+            "In `%odds` and `%explore` a number may be a range: `1..10 diff 1..6`. See also `%%encounter?`, `%%quiz?`"
+        ),
         Section([Listing(["Rule", "Options"], rows), *notes], "Every option", folded=True),
     ]

@@ -71,6 +71,7 @@ class Controls:
         self.captions: dict[str, Callable[[int], str]] = {}
         self.folded: set[str] = set()
         self.extra: set[str] = set()  # modifiers that the phrase did not have
+        self._asking = False
         self._instead: Mapping[str, Any] = {}
         self.read = self._side(rule, draft, "")
 
@@ -95,12 +96,14 @@ class Controls:
 
     def _field(self, rule: Rule, spec: Field, value: Any, typed: Any, prefix: str) -> Reader:
         name = prefix + spec.name
-        rare = value in (spec.default, 0) and typed is None and (spec.rare or bool(prefix))
+        unasked = self._asking and value is None  # the question decides in place of a DC
+        rare = value in (spec.default, 0) and typed is None and (spec.rare or bool(prefix) or unasked)
         if spec.kind == "word" or (spec.group == "sheet" and not (spec.kind == "formula" and value)):
             return lambda _: value
         if spec.kind == "side":
             return self._side(value, typed, f"{spec.keyword} ")
         if spec.kind == "rule":
+            self._asking = True
             read = self._side(value, typed, prefix)
             return lambda ranges: Draft(type(value), read(ranges))
         if spec.kind == "clause":

@@ -74,7 +74,12 @@ class Html(Plain):
     stacks = True
 
     def named(self, name: str) -> str:
-        return span(safe(name), "font-style:italic") if len(name) == 1 else safe(name)
+        return span(safe(name), "font-style:italic") if len(name) == 1 else span(safe(name), "display:inline-block")
+
+    def joined(self, sign: str, parts: list[str]) -> str:
+        """A line breaks between terms before it breaks within one."""
+        whole = sign != "*" and len(parts) <= _MOST_PARTS * 2
+        return super().joined(sign, [span(part, "display:inline-block") for part in parts] if whole else parts)
 
     def comb(self, number: str, chosen: str) -> str:
         return span(f"C({number}, {chosen})", "white-space:nowrap")

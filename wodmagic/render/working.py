@@ -60,7 +60,11 @@ def _cell(cell: Cell) -> str:
 def _board(board: Board) -> str:
     columns = max(map(len, board.rows))
     wordy = any(cell.note or len(cell.text) > 5 for row in board.rows for cell in row)
-    box = "padding:4px 3px" if wordy else f"padding:{6 if columns < 10 else 3}px 0;width:{100 / columns:.1f}%"
+    box = (
+        "padding:4px 3px;white-space:nowrap"
+        if wordy
+        else f"padding:{6 if columns < 10 else 3}px 0;width:{100 / columns:.1f}%"
+    )
     box += ";border:0;border-radius:5px;text-align:center;vertical-align:middle;line-height:1.25"
 
     def drawn(cell: Cell) -> str:
@@ -71,8 +75,8 @@ def _board(board: Board) -> str:
         )
 
     rows = "".join(tag("tr", "".join(map(drawn, row)), "background:none") for row in board.rows)
-    each = 66 if wordy else 38 if columns < 10 else 28
-    size = f"font-size:{12 if columns < 14 else 10}px;max-width:{columns * each}px"
+    each = max(66, 120 // columns) if wordy else 38 if columns < 10 else 28
+    size = f"font-size:{10 if columns >= 14 else 11 if wordy else 12}px;max-width:{columns * each}px"
     spacing = f"border-collapse:separate;border-spacing:{2 if columns < 14 else 1}px"
     table = tag("table", rows, f"{spacing};margin:0;table-layout:auto;color:inherit;width:100%;{size}")
     return div(table, "overflow-x:auto")

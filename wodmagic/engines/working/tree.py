@@ -142,9 +142,8 @@ class _Throws:
         work.step(says, "throws", all_throws(_heaps(first.dice)), None, [self._tree(first, set())], is_chance=False)
 
         def name(throw: Throw) -> str:
-            return (
-                event.symbol if throw is first or throw == first else f"{event.symbol} from throw {self._number(throw)}"
-            )
+            later = "" if throw == first else f" from throw {self._number(throw)}"
+            return event._replace(name=event.name + later).symbol if event.is_chance else event.symbol + later
 
         def said(throw: Throw) -> str:
             what = f"chance {event.words}" if event.is_chance else "mean"

@@ -81,7 +81,10 @@ class ClassicDerivation(Derivation[Classic]):
         for ones in range(pool.number + 1):
             if listed := [counts for counts in fits if counts[0] == ones and fits[counts] != opposite]:
                 hits = {sum(n for n, worth in zip(counts, pool.worths, strict=True) if worth > 0) for counts in listed}
-                says += f"With {plural(ones, 'die', 'dice')} on 1, {spanned(hits)} may succeed."
+                says += (
+                    f"These have {plural(ones, 'one') if ones else 'no ones'}, and the dice that succeed number "
+                    f"{spanned(hits)}."
+                )
                 name = f"P({'not ' * opposite}{event.name}, {plural(ones, 'one')})"
                 rows.append(work.step(says, name, pool.chance(listed), None, picture))
                 says, picture = "", []

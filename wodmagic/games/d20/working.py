@@ -84,6 +84,8 @@ class Twenty:
             + [Cell(str(face), look(self.read(Rolled(face, bonus)))) for face in FACES]
             for bonus in sorted(self.bonuses)
         ]
+        if len(rows) == 1:
+            rows = [rows[0][:10], rows[0][10:]]
         return [Board(rows), *([Chips([Cell(*each) for each in key.items()])] if key else [])]
 
 

@@ -94,7 +94,11 @@ class QuestionDerivation(Derivation[Question]):
             raise NoShortWay
         if asked.kind in ("", "bands", "event"):
             name = "A" if asked.kind == "event" and event.outcomes == {YES} else event.name
-            return self._given(work, self._condition(event), name)
+            chance = self._given(work, self._condition(event), name)
+            if name == "A":
+                known = "" if asked.given == ALWAYS else f", and B for “{self._said(asked.given)}”"
+                work.introduce(f"A stands for “{self._said(asked.event)}”{known}.")
+            return chance
         chance = {"tries": self._tries, "until": self._until, "before": self._before}[asked.kind](work)
         if event.is_chance and event.outcomes != {YES}:
             no = work.step("The answer is no in every other case.", "P(no)", 1 - chance)
@@ -135,8 +139,8 @@ class QuestionDerivation(Derivation[Question]):
         def by_definition(work: Work) -> Maths:
             below, above = self._chance(work, given, "B"), self._chance(work, both(condition, given), "A and B")
             says = (
-                f"We know B: {self._said(given)}. We ask about A: {self._said(condition)}. "
-                "Only the share of B in which A holds too counts."
+                f"We know that {self._said(given)}, so only the share of those throws counts in which the rest holds "
+                "too."
             )
             share = above.value / below.value
             branches = [
@@ -187,10 +191,8 @@ class QuestionDerivation(Derivation[Question]):
             (Cell("Throw again", "plain"), "neither", 1 - mine - theirs),
         )
         tree = Tree(Cell("Throw", "plain"), branches=[Tree(cell, way, Maths(number=p.value)) for cell, way, p in ends])
-        says = (
-            f"A is that {self._said(alone)}, and B that {self._said(other)}. Any other throw changes nothing, "
-            "so only the first throw that is one of the two matters."
-        )
+        says = "A throw that is neither changes nothing, so only the first that is A or B matters."
+        work.introduce(f"A stands for “{self._said(alone)}”, and B for “{self._said(other)}”.")
         return work.step(says, "P(A before B)", mine / (mine + theirs), None, [tree])
 
     def slips(self, event: Event) -> list[Slip]:

@@ -426,7 +426,10 @@ class DiceWays:
             raise NoShortWay
         for ways, group in by_ways(cases[not opposite]).items():
             says = "" if counts else self._opening(opposite) or f"List the combinations in which {self.words}. "
-            says += f"{'Each of these' if group[1:] else 'This one'} can be thrown in {plural(int(ways.value), 'way')}."
+            says += (
+                f"{'Each of these' if group[1:] else 'This one'} can be thrown in "
+                f"{plural(int(ways.value), 'way')}{', as the dice can swap places' * (ways.value > 1 and not counts)}."
+            )
             picture = [Chips([Cell(str(each), "" if opposite else "lit") for each in group])]
             formula = symbol("combinations") * symbol("ways each")
             product = Maths("*", (whole(len(group)), ways))

@@ -56,6 +56,6 @@ class RecoveryDerivation(DyingDerivation[Recovery]):
     def diagram(self, node: Callable[[Body], Cell], end: Callable[[str], Cell]) -> Board:
         first, row = self.rule.first(), [end("stable")]
         for dying in range(1, first.threshold):
-            row += [Cell("⇄" if dying > 1 else "←", "bare"), node(first.at_dying(dying))]
-        title = "A success moves left and a failure right. A critical result moves two places."
-        return Board([[*row, Cell("→", "bare"), end("dead")]], title)
+            row += [Cell("↑ ↓" if dying > 1 else "↑", "bare"), node(first.at_dying(dying))]
+        title = "A success moves up and a failure down. A critical result moves two places."
+        return Board([[cell] for cell in (*row, Cell("↓", "bare"), end("dead"))], title)

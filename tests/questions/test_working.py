@@ -67,7 +67,7 @@ def pools(rng):
         f"{test} surge 1".replace("desperation", "hunger"),
     )
     yield f"{rng.randint(2, 9)} rage {rng.randint(1, 4)} diff {rng.randint(1, 5)} {rng.choice(['', 'damage'])}"
-    for outcome in "messy critical given any win", "bestial failure", "plain win or failure", "total failure":
+    for outcome in "messy critical given not total failure", "bestial failure", "plain win or failure", "total failure":
         yield f"{test.replace('desperation', 'hunger')} is {outcome}"
     yield from (f"{pool}", f"{pool} is between 2 and {rng.randint(2, 6)}", f"{test} margin >= 1")
     yield f"{rng.randint(1, 9)} hunger 1 vs {rng.randint(1, 7)} ties {rng.choice(['actor', 'defender'])}"

@@ -128,7 +128,7 @@ fight within {{}}"""
         (3, 1, [1, 1], 1),  # the first type fells, and the second adds nothing
         (3, 2, [1, 1, 10, 1, 1], 3),  # then a failed recovery check, and both types once more
         (3, 2, [15, 15, 10], 2),  # both ended by their flat checks
-        (5, 2, [10, 1, 1], 3),  # the blow that fells inflicts them
+        (5, 2, [10], 2),  # a blow that fells inflicts nothing
         (3, 2, [1, 1, 11, 1, 1], 2),  # stable and wounded 1, and then knocked out again
     ],
 )
@@ -139,8 +139,8 @@ def test_persistent_damage_goes_on_while_dying_and_raises_it_once_a_turn(blow, r
 
 
 def test_a_loser_who_burns_is_not_safe_by_being_stable():
-    text = BLEEDING.format(5, 9).replace(f"pc Cy: hp 50, ac 15\n{PASSIVE}\n", "")
-    assert story(text, [1, 20, 11, 1, 1, 12, 1, 1, 2])[-1].endswith("dead")
+    text = BLEEDING.format(3, 9).replace(f"pc Cy: hp 50, ac 15\n{PASSIVE}\n", "")
+    assert story(text, [1, 20, 1, 1, 11, 1, 1, 12, 1, 1, 2])[-1].endswith("dead")
 
 
 def test_the_unconscious_are_easier_to_hit_and_to_burn():

@@ -245,6 +245,23 @@ def test_a_dnd_beyond_character(loaded):
     assert lines == ["  action Extra Attack: Axe x2", "  action Axe: attack +7 1d8+4 slashing"]
 
 
+@pytest.mark.parametrize(
+    ("name", "feature"), [("barbarian", "Rage"), ("fighter", "Second Wind"), ("paladin", "Lay on Hands")]
+)
+@pytest.mark.parametrize("level", [1, 9, 20])
+def test_a_loaded_character_has_the_same_features_as_a_build(loaded, name, feature, level):
+    character = {
+        "name": "Ann",
+        "baseHitPoints": 34,
+        "stats": [{"id": at, "value": 12} for at in range(1, 7)],
+        "classes": [{"level": level, "definition": {"name": name.title()}}],
+        "modifiers": {},
+    }
+    text, build = loaded(character), encounter(f"game dnd5e\npc Ann: like {name} {level}").cast.text
+    assert next(line for line in build.splitlines() if f" {feature}:" in line) in text.splitlines()
+    assert ("Brutal Critical" in text) == ("Brutal Critical" in build) == (name == "barbarian" and level >= 9)
+
+
 def test_a_quick_npcs_pools_and_disciplines(loaded):
     pools = {"brawl": {"value": 7, "active": True}, "drive": {"value": 5, "active": False}}
     system = {

@@ -7,8 +7,8 @@ import re
 import pytest
 
 from tests.bestiary.corrections import CORRECTIONS
-from tests.scenes.test_d20_files import FOUNDRY, HOUND, PLAIN, WANTED
-from wodmagic import encounter
+from tests.scenes.test_d20_files import FOUNDRY, HOUND, NEWER, PLAIN, WANTED
+from wodmagic import WodmagicError, encounter
 from wodmagic.games.dnd5e.bestiary import Bestiary
 from wodmagic.syntax.encounter import read_encounter
 from wodmagic.syntax.sources import Sources
@@ -143,6 +143,22 @@ def test_an_area_spell_waits_for_enough_foes(claws, waits):
     spells = "Innate Spellcasting. Its spell save is DC 13.\nAt will: fireball\n"
     text = loaded(f"{HEAD}{spells}Actions\nMultiattack. It makes {claws} claw attacks.\n{CLAW}")
     assert text.splitlines()[1] == f"  action Fireball: save dex dc 13 8d6 fire, half, targets 4, spell{waits}"
+
+
+@pytest.mark.parametrize("text", [PLAIN, f"game dnd5e\npc Al: like fighter 1\n{PLAIN}", NEWER.partition("\n")[2]])
+def test_a_stat_block_in_the_cell_points_to_load(text):
+    with pytest.raises(WodmagicError, match=r"^This is a stat block.*npc load \$block"):
+        encounter(text)
+
+
+@pytest.mark.parametrize(("cell", "read"), [("0.25", "cr 1/4"), ("5 (1800 XP)", "cr 5"), ("4-Jan", "holds no rating")])
+def test_a_rosters_challenge_rating(cell, read):
+    assert read in loaded(f"name,hp,ac,attack,CR\nGrik,5,9,+1 1,{cell}")
+
+
+def test_a_build_that_is_out_of_slots_casts_its_cantrip_and_not_a_ray_of_a_spell():
+    text = encounter("game dnd5e\npc Al: like wizard 17").cast.text
+    assert text.index("action Fire Bolt") < text.index("action Fiery Ray")
 
 
 def test_the_bestiary_has_its_corrections():

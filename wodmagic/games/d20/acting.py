@@ -353,7 +353,7 @@ class Acting(Harming[S]):
         if not blow.hit:
             return False, False
         critical = blow.critical and any(each.damage for rider in _riders(action) for each in rider.conditions)
-        return self._after_hit(doer, action, target, self.after_blow(target, blow, fate), fate, critical)
+        return self._after_hit(doer, action, target, self.after_blow(target, blow, fate), fate == "stands", critical)
 
     @chain
     def _swing(self, doer: Doer, action: Action, target: int, turn: Turn) -> Moves:
@@ -380,15 +380,13 @@ class Acting(Harming[S]):
         return tuple(ready)
 
     @chain
-    def _after_hit(self, doer: Doer, action: Action, target: int, after_blow: Call, fate: str, critical: bool) -> Moves:
+    def _after_hit(
+        self, doer: Doer, action: Action, target: int, after_blow: Call, stands: bool, critical: bool
+    ) -> Moves:
         fell = yield after_blow
-        for rider in _riders(action):
-            if fell or fate != "stands":
-                lasting = tuple(each for each in rider.conditions if each.damage and fate != "dies")
-                rider = rider._replace(damage=(), conditions=lasting)
-            if critical:
-                rider = self.after_critical_hit(self.sheet(target), rider)
-            fell = (yield self._ride(target, self.dealt_by(doer, action, rider))) or fell
+        for rider in _riders(action) if stands else ():
+            harm = self.after_critical_hit(self.sheet(target), rider) if critical else rider
+            fell = fell or (yield self._ride(target, self.dealt_by(doer, action, harm)))
         return True, fell
 
     @chain

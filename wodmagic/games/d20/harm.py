@@ -34,11 +34,6 @@ def _fate(before: Body, after: Body) -> str:
     return "falls" if before.standing else "lies"
 
 
-def _takes_hold(condition: Condition, fate: str) -> bool:
-    """Only persistent damage takes hold of the fallen."""
-    return fate == "stands" or (fate in ("falls", "lies") and condition.damage is not None)
-
-
 def gone(before: Stance, after: Stance) -> tuple[str, ...]:
     """The conditions and boons that a change has ended."""
 
@@ -131,7 +126,7 @@ class Harming(Fight, Generic[S]):
         self, target: int, harm: Harm, degree: str | None, blow: Blow, conditions: tuple[Condition, ...]
     ) -> Moves:
         fate = yield self.hurt(target, blow)
-        inflicted = [self.inflicted(each, harm, degree) for each in conditions if _takes_hold(each, fate)]
+        inflicted = [self.inflicted(each, harm, degree) for each in conditions] if fate == "stands" else []
         for condition in inflicted:
             yield Change(target, STANCE, Stance.with_condition, (condition,))
         names = tuple(each.named for each in inflicted)

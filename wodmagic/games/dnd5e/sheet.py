@@ -12,7 +12,7 @@ from ...core.fields import field, flag, number, own, tag
 from ...core.formula import Formula
 from ...core.sheet import Entries
 from ...syntax.options import read_number
-from ...syntax.tokens import Cursor
+from ...syntax.tokens import Cursor, normalised
 from ..d20 import entries
 from ..d20.actions import ALL, Action, Attack, Damage
 from ..d20.entries import Amounts, HitPoints
@@ -111,9 +111,10 @@ class DndSheet(D20Sheet):
     def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
         """Six ability scores give the saves and the initiative that are not given."""
         cells = super().from_columns(cells)
-        ratings = [rating_in(cells.pop(key)) for key in ("cr", "challenge", "challenge rating") if key in cells]
-        if ratings and ratings[0] is not None:
-            cells["cr"] = str(ratings[0])
+        ratings = [cells.pop(key) for key in ("cr", "challenge", "challenge rating") if key in cells]
+        for cell in filter(None, ratings[:1]):
+            rating = rating_in(normalised(cell))
+            cells |= {"CR, which holds no rating": cell} if rating is None else {"cr": str(rating)}
         scores = {
             ABILITIES[key]: int(cell)
             for key, cell in cells.items()

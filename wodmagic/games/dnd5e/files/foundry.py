@@ -133,7 +133,7 @@ def read(record: dict[str, Any]) -> Row:
         {"resists": actor.defence("dr"), "immune": actor.defence("di", "ci"), "vulnerable": actor.defence("dv")},
         _sections(actor),
         number_at(actor.system, "resources", "legact", "max") or 3,
-        str(at(actor.system, "details", "cr")),
+        "" if (rating := at(actor.system, "details", "cr")) is None else str(rating),
     )
     row = monster_row(block)
     level = {"level": str(actor.level)} if actor.level else {}

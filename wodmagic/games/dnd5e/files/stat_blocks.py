@@ -59,7 +59,8 @@ _SMALL_WORDS = {"of", "the", "and", "or", "a", "in", "to", "with", "from", "on"}
 
 
 def _plain_lines(text: str) -> list[str]:
-    text = re.sub("[−–—‑‐]", "-", unicodedata.normalize("NFKC", without_tags(text)))
+    text = re.sub("[−–—‑‐]", "-", without_tags(text))
+    text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     text = re.sub(
         r"(?<!foot)(?<=[A-Za-z])-\s+(?:> *)?(?=[a-z])(?!or |and )|\xad\s*", "", text
     )  # a word broken across lines

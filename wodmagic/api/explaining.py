@@ -21,7 +21,7 @@ from ..core.working import Board, Event, Work, WorkedStep
 from ..engines.answers import exact_odds
 from ..engines.budget import BRIEF, FULL, within_budget
 from ..engines.working.derivation import derivation_of, event_of
-from ..render.distributions import title
+from ..render.distributions import numeric, title
 from ..render.maths import Latex, Plain, decimal, is_short, latex_text
 from ..syntax.draft import Phrase
 from ..syntax.phrase import read_phrases
@@ -53,8 +53,8 @@ def explanation_of(phrases: list[Phrase]) -> Explanation:
 def explanation_of_roll(roll: Roll) -> Explanation:
     """Of the chance that its card states."""
     rule = roll.rule
-    if rule.judged or rule.certain:
-        return Explanation(rule, Caption(roll.phrase, show=() if rule.favourable else (roll.outcome,)))
+    if rule.certain or not isinstance(roll.outcome, int):
+        return Explanation(rule, Caption(roll.phrase, show=(roll.outcome,) if roll.favourable is None else ()))
     with suppress(WodmagicError):
         asked = read_phrases(f"{spelled_rule(rule.without_sheet())} is at least {roll.outcome}")
         if not asked[0].caption.label:
@@ -70,16 +70,17 @@ class Explanation(Showable):
         games.load_workings()
         self.rule, self.caption = rule, caption
         self.odds = within_budget(partial(exact_odds, rule, caption), limit)
-        asked = [name for name in caption.show if rule.judged and name in rule.outcomes]
+        names = rule.outcomes if rule.judged else () if numeric(self.odds) else tuple(self.odds)
+        asked = [name for name in dict.fromkeys(caption.show) if name in names]
         self.events = [event_of(rule, asked)]
-        if rule.judged and not (asked or rule.favourable):
-            self.events = [event_of(rule, [name]) for name in rule.outcomes]
+        if names and not asked and self.odds.chance is None:
+            self.events = [event_of(rule, [name]) for name in names]
         self.value = self.exact(self.events[-1])
 
     def exact(self, event: Event) -> Fraction:
         if not event.is_chance:
             return self.odds.exact_mean()
-        return sum((self.odds[name] for name in event.outcomes or ()), Fraction(0))
+        return sum((self.odds.get(name, 0) for name in event.outcomes or ()), Fraction(0))
 
     @cached_property
     @own_errors()

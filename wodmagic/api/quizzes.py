@@ -177,7 +177,5 @@ def _explained(phrases: list[Phrase]) -> Explanation:
         raise WodmagicError(caption.hints[0])
     explanation = explanation_of(phrases)
     if len(explanation.events) > 1:
-        raise WodmagicError(
-            f"A question has one answer. Name the outcome, as in `show {explanation.rule.outcomes[0]}`."
-        )
+        raise WodmagicError(f"A question has one answer. Name the outcome, as in `show {explanation.events[0].name}`.")
     return explanation

@@ -53,10 +53,10 @@ def derivation_of(rule: Rule) -> Derivation[Any]:
 
 def event_of(rule: Rule, outcomes: Collection[Any] = ()) -> Event:
     """That it ends in one of these outcomes. With none, it is a favourable one, or else the mean that is wanted."""
-    if not rule.judged:
+    if not (rule.judged or outcomes):
         return Event("", "", _number, is_chance=False)
     telling, wanted = telling_of(rule), frozenset(outcomes or rule.favourable)
-    names = [telling.called(each) for each in rule.outcomes if each in wanted]
+    names = [telling.called(each) for each in outcomes or rule.favourable]
     name, words = " or ".join(names), "of " + " or ".join(f"“{name}”" for name in names)
     if wanted == frozenset(rule.favourable):
         name, words = name if len(names) == 1 else telling.sums[0], telling.event()

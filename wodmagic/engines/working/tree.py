@@ -11,13 +11,14 @@ from ...core.formula import Handful, Keep, evaluated, handfuls, kept_places, spe
 from ...core.maths import Maths, NoShortWay, added, whole
 from ...core.steps import Play, Step, Then, Throw, Tick, outcome_of
 from ...core.survey import Survey
-from ...core.working import Cell, Event, Tree, Work
+from ...core.working import MOST_STEPS, Cell, Event, Tree, Work
 from ..budget import Meter
 from ..odds import chosen
 from .counting import Combination, Heap, all_throws, by_ways, combinations, spanned
 from .states import Backward, End, Ways, reachable
 
 _MOST_BRANCHES = 120
+_MOST_VISITED = 3000  # combinations, in all its throws
 _EXAMPLES = 3
 
 
@@ -84,7 +85,7 @@ def _examples(listed: list[Combination]) -> str:
 
 class _Throws:
     def __init__(self, work: Work, event: Event) -> None:
-        self.work, self.event = work, event
+        self.work, self.event, self.visited = work, event, 0
         self.branches: dict[Throw, list[tuple[Maths, Any, str, str]]] = {}  # chance, target, faces and outcome
 
     def _ways(self, throw: Throw) -> Ways:
@@ -94,6 +95,9 @@ class _Throws:
             step = _next_throw(throw.then(*throw.args, _result(throw.dice, each.faces())))
             key = (step, "") if type(step) is Throw else (End(self.event.worth(step)), worded(outcome_of(step)))
             leading.setdefault(key, []).append(each)
+            self.visited += 1
+            if len(leading) > MOST_STEPS or self.visited > _MOST_VISITED:
+                raise NoShortWay
         self.branches[throw] = []
         for (target, outcome), listed in leading.items():
             ways = added(len(group) * ways for ways, group in by_ways(listed).items())

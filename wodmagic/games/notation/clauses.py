@@ -154,7 +154,7 @@ class ClauseReader:
             if had := self._had(sure=True):
                 return had
             raise self._unknown("After `has` comes something like `a 6`, `no 1`, `two 6s`, `a pair` or `a run of 3`.")
-        named = self._subject()
+        named = not cursor.look(self.vocabulary.outcomes)[0] and self._subject()  # `total failure` is an outcome
         verb = self._take("is not", "isn't", "are not", "!=", "≠", "is", "are")
         if verb and not named:
             self.subject, self.subject_name = self._total, "total"

@@ -296,10 +296,8 @@ class Encounter(Showable):
         note = [f"{group.name} x{foes} with {health.label} {points}: the party wins about {reached:.0%} of the time."]
         if abs(reached - chance) > NEAR:
             other = "a stronger" if reached > chance else "a weaker"
-            note.append(
-                f"That is as near as it comes with {health.label} from {bounds[0]} to {bounds[1]}, "
-                f"which is half to double its own. Try {other} foe."
-            )
+            within = f" with {health.label} from {bounds[0]} to {bounds[1]}, which is half to double its own"
+            note.append(f"That is as near as it comes{within if bounds[0] < bounds[1] else ''}. Try {other} foe.")
         balanced.note = " ".join([*note, bias(balanced.scene)[1]]).strip()
         return balanced
 

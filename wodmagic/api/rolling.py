@@ -212,7 +212,9 @@ class _Referee:
         self.superseded = any(self.actors)
         spenders = [actor for actor, before, now in paid if actor and now and not before]
         amended = [(actor, partial(self.rule.amended, roll.path.end, path.end)) for actor in self.actors[:1] if actor]
-        said = f"{' and '.join(actor.name for actor in spenders) or 'The defender'} spends {offer.price.name} on a reroll"
+        said = (
+            f"{' and '.join(actor.name for actor in spenders) or 'The defender'} spends {offer.price.name} on a reroll"
+        )
         alter([*((actor, offer.price.paid) for actor in spenders), *amended], said)
         states = [actor and actor.state for actor in self.actors]
         referee = replace(self, rule=offer.rule, states=states, drawn=stream.drawn, rerolled=True)

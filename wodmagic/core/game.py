@@ -157,8 +157,17 @@ def default_game() -> Game:
 
 
 def all_settings() -> dict[str, Field]:
+    """One that is `off` or `on` is turned on by its name alone."""
     return {
-        name: Field("choice", help, choices=tuple(choices), name=name, keyword=name, default=choices[0])
+        name: Field(
+            "choice",
+            help,
+            choices=tuple(choices),
+            name=name,
+            keyword=name,
+            default=choices[0],
+            bare="on" if "on" in choices else None,
+        )
         for game in GAMES.values()
         for name, (help, *choices) in game.settings.items()
     }

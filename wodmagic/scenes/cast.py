@@ -76,6 +76,8 @@ class Character(Showable):
         if not is_track(track):
             raise AttributeError(f"A character has no attribute {track!r}")
         rating: int | None = self.state.rating(track)
+        if rating is not None and track in self.member.game.shared_tracks:
+            return self.member.game.shared_tracks[track](self.cast.states)
         return rating
 
     def blocks(self) -> list[Block]:

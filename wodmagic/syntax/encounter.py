@@ -229,8 +229,8 @@ class _Reader:
     def setting(self, cursor: Cursor) -> bool:
         """Take a line of settings. `Recover: Kesh recovery` is a step, whose label only looks like one."""
         spec, length = cursor.look(settings())
-        if spec is None:
-            return False
+        if spec is None or (spec.bare and cursor.peek(length).key not in ("", ",", ":", *spec.choices)):
+            return False  # a switch may have the name of a rule
         colons = [at for at, token in enumerate(cursor.tokens) if token.key == ":"]
         if colons:
             cursor.at = length

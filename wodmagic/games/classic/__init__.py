@@ -1,1 +1,1 @@
-"""Classic World of Darkness: the diceless table, and the dice that it stands in for."""
+"""Classic World of Darkness: its dice, the diceless table, and its characters and fights."""

@@ -3,25 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from ...core.errors import WodmagicError
-from ...core.fields import Term, field, rated
+from ...core.fields import Term, field, number, rated
 from ...core.rule import Rule, register
+from ...core.sheet import State
 from ...core.steps import Step
-from ..darkness.traits import ATTRIBUTES, SKILLS
-from .rules import Classic, difficulty_field
-
-DOTS = range(1, 6)
-DIFFICULTIES = range(2, 11)
-FIVE_DOT = ("virtue", "background", "conscience", "conviction", "courage", "instinct", "self-control")
-TEN_DOT = ("willpower", "humanity", "rage", "arete", "gnosis")
-_ATTRIBUTES = {*ATTRIBUTES, "appearance", "perception"}
-_ABILITIES = {*SKILLS, "alertness", "computer", "crafts", "dodge", "empathy", "expression", "law", "security"}
-
-
-def table(attribute: int, ability: int, difficulty: int) -> int:
-    return max(0, ability + attribute // 2 + 1 - max(0, difficulty - 5))
+from .pools import with_disciplines, with_wounds
+from .rules import Classic, difficulty_field, out_of_action
+from .state import Kindred
+from .table import FIVE_DOT, TEN_DOT, objection, row_of, table
 
 
 @register
@@ -38,41 +29,27 @@ class Diceless(Rule):
         "terms", (), "Attribute + Ability, or one named trait", required=True, choices=FIVE_DOT + TEN_DOT
     )
     difficulty: int = difficulty_field()
+    wounds: int = number(0, 0, 5, "the wound penalty, which comes off the successes", rare=True, optional=True)
+    state: Kindred | None = None  # of a classic character
+
+    obstacle = staticmethod(out_of_action)
 
     def row(self) -> tuple[int, int]:
-        """The Attribute and the Ability to look up."""
-        first = self.traits[0]
-        if len(self.traits) == 1:
-            return (1, first.value) if first.key in FIVE_DOT else ((first.value + 1) // 2,) * 2
-        second = self.traits[1]
-        return (second.value, first.value) if self.ability_first() else (first.value, second.value)
-
-    def ability_first(self) -> bool:
-        leans = [(term.key in _ATTRIBUTES) - (term.key in _ABILITIES) for term in self.traits]
-        return leans[-1] > leans[0]
+        return row_of(self.traits)
 
     def start(self) -> Step:
-        return table(*self.row(), self.difficulty)
+        return max(0, table(*self.row(), self.difficulty) - self.wounds)
 
     def check(self) -> None:
-        value = self.traits[0].value
-        if len(self.traits) > 2 or any(term.sign < 0 for term in self.traits):
-            raise WodmagicError("The table takes one Attribute and one Ability, as in `3+2`. Put modifiers in `diff`.")
-        if len(self.traits) == 1 and self.traits[0].key not in FIVE_DOT + TEN_DOT:
-            raise WodmagicError(
-                f"Which scale is that {value} on? Write `virtue {value}` for a trait of 1 to 5, "
-                f"`willpower {value}` for one of 1 to 10, or an Attribute + an Ability."
-            )
-        most = self.highest_rating()
-        for term in self.traits:
-            if not 1 <= term.value <= most:
-                raise WodmagicError(f"The table has {term.name or 'ratings'} from 1 to {most}, not {term.value}.")
+        if cause := objection(self.traits):
+            raise WodmagicError(cause)
 
-    def highest_rating(self) -> int:
-        return 10 if len(self.traits) == 1 and self.traits[0].key in TEN_DOT else 5
-
-    def played_by(self, *states: Any) -> Rule:
-        return replace(self, traits=rated(self.traits, states[0]))
+    def played_by(self, *states: State) -> Rule:
+        rule = replace(self, traits=rated(self.traits, states[0]))
+        if not isinstance(states[0], Kindred):
+            return rule
+        return replace(rule, state=states[0], wounds=self.wounds or states[0].penalty)
 
     def counterpart(self) -> Rule:
-        return Classic(pool=self.traits, difficulty=self.difficulty)
+        pool = with_disciplines(self.traits, self.state.build) if self.state else self.traits
+        return Classic(with_wounds(pool, self.wounds), self.difficulty)

@@ -2,19 +2,36 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from ...core import limits
 from ...core.dice import Dice, Hand
 from ...core.errors import WodmagicError
-from ...core.fields import Term, choice, field, flag, number, total
+from ...core.fields import Term, choice, field, flag, number, rated, total
 from ...core.formula import Explode, Handful
 from ...core.rule import Rule, register
+from ...core.sheet import State
 from ...core.steps import ROUNDS, Play, Step, Throw, Tick
+from .pools import WOUNDS, dice_pool, from_the_table, with_disciplines, with_wounds
+from .state import Kindred
 
 D10 = range(1, 11)
+SOAK_DIFFICULTY = 6
+C = TypeVar("C", bound="Classic")
+
+
+def counted_dice(number: int, difficulty: int = SOAK_DIFFICULTY) -> Handful:
+    """Dice of damage or soak, whose 1s cancel nothing."""
+    return Handful(number, D10, (), range(difficulty, D10.stop))
+
+
+def out_of_action(states: Sequence[object]) -> str:
+    if any(isinstance(state, Kindred) and not state.standing for state in states):
+        return "With all seven health levels marked, a character cannot act. Clear one first, as in `heals 1`."
+    return ""
 
 
 def difficulty_field() -> Any:
@@ -64,12 +81,52 @@ class Classic(Rule):
     willpower: bool = flag("one more success, after cancelling", aliases=("wp",))
     edition: str = choice("v20", ("v20", "revised", "second"), "whose botches and specialties", rare=True)
 
+    # From a classic character's sheet
+    table: int | None = None  # the successes that the diceless table gives in place of the dice
+    uncovered: bool = False  # the table was asked for, and has no answer
+    points: int | None = None  # the Willpower that is left to pay with
+
+    obstacle = staticmethod(out_of_action)
+
+    def for_character(self: C, state: object) -> C:
+        if not isinstance(state, Kindred):
+            return self
+        if self.willpower and not state.willpower:
+            raise WodmagicError("This character has no Willpower. Add `willpower 5` to the cast line.")
+        rule = replace(self, points=state.rating("willpower") if self.willpower else None)
+        if state.build.diceless and not self.specialty:
+            table = from_the_table(self.pool, self.difficulty, state)
+            if table is not None:
+                return replace(rule, pool=with_wounds(rated(self.pool, state), state.penalty), table=table)
+        return replace(rule, pool=dice_pool(self.pool, state), uncovered=state.build.diceless)
+
+    def played_by(self, *states: State) -> Rule:
+        return self.for_character(states[0])
+
+    def aftermath(self, end: object, *states: State) -> tuple[State, ...]:
+        return (_paid(states[0], self.willpower),)
+
+    def without_sheet(self) -> Rule:
+        if self.table is not None:
+            raise WodmagicError("This test is read from the table. Put `diceless` before its pool to explore that.")
+        return replace(self, willpower=self.bought, points=None, uncovered=False)
+
+    def has_dice(self) -> bool:
+        return total(self.pool) > 0
+
+    @property
+    def bought(self) -> bool:
+        """Whether Willpower adds its success."""
+        return self.willpower and self.points != 0
+
     def ten(self) -> Count:
         if not self.specialty:
             return Count(1, True)
         return Count(2, True) if self.edition == "v20" else Count(1, True, further=1)
 
     def start(self) -> Step:
+        if self.table is not None or not self.has_dice():
+            return self._counted(Count(), False, Count(self.table or 0))
         return Throw(_hand(total(self.pool), self.difficulty, self.ten()), self._counted, (Count(), False))
 
     def _counted(self, before: Count, won: bool, thrown: Count) -> Step:
@@ -83,7 +140,7 @@ class Classic(Rule):
         if count.further:
             waiting = Count(count.net, True, count.further - 1)
             return Throw(_hand(1, self.difficulty, self.ten(), "further"), self._counted, (waiting, won))
-        if self.willpower:
+        if self.bought:
             return Tick("successes", 1, str, ("win",))
         return "win" if won else "botch" if self._botches(count) else "failure"
 
@@ -92,6 +149,8 @@ class Classic(Rule):
 
     def netted(self, who: str = "") -> Step:
         """The same roll, ending in its Net."""
+        if self.table is not None or not self.has_dice():
+            return self._net(Count(self.table or 0), 0)
         return Throw(_hand(total(self.pool), self.difficulty, self.ten()), self._with_further, (who,), who)
 
     def _with_further(self, who: str, count: Count) -> Step:
@@ -102,14 +161,19 @@ class Classic(Rule):
 
     def _net(self, count: Count, more: int) -> Net:
         count = count._replace(net=count.net + more)
-        return Net(max(0, count.net) + self.willpower, not self.willpower and self._botches(count))
+        return Net(max(0, count.net) + self.bought, not self.bought and self._botches(count))
 
     def check(self) -> None:
-        if not 1 <= total(self.pool) <= limits.POOL:
+        least = 0 if self.pool[-1:] and self.pool[-1].key == WOUNDS else 1  # wounds may leave no dice, and so a failure
+        if not least <= total(self.pool) <= limits.POOL:
             raise WodmagicError(f"A classic pool holds 1 to {limits.POOL} dice, and this one has {total(self.pool):,}.")
 
     def throws(self) -> float:
         return total(self.pool)
+
+
+def _paid(state: State, points: int) -> State:
+    return state.moved("willpower", -points) if isinstance(state, Kindred) else state
 
 
 class Opposed(NamedTuple):
@@ -132,6 +196,12 @@ class ClassicContest(Classic):
         "side", Classic(), "the defender's pool", side=Classic, required=True, aliases=("versus", "against")
     )
 
+    def played_by(self, *states: State) -> Rule:
+        return replace(self.for_character(states[0]), vs=self.vs.for_character(states[1]))
+
+    def aftermath(self, end: object, *states: State) -> tuple[State, ...]:
+        return _paid(states[0], self.willpower), _paid(states[1], self.vs.willpower)
+
     def start(self) -> Step:
         return Play(self.netted("actor"), self._answered)
 
@@ -151,6 +221,7 @@ def _opposed(actor: Net, defender: Net) -> Opposed:
 class Gathered(NamedTuple):
     outcome: str
     successes: int
+    spent: int = 0  # a character's Willpower
 
 
 @register
@@ -171,18 +242,26 @@ class ClassicExtended(Classic):
     )
 
     def start(self) -> Step:
-        return self._gathered(0, self.within, Net(0, False))
+        return self._next(0, self.within, 0)
 
-    def _gathered(self, before: int, left: int | None, net: Net) -> Step:
-        return self._next(0 if net.botch else before + net.successes, left)
+    def _gathered(self, before: int, left: int | None, spent: int, net: Net) -> Step:
+        return self._next(0 if net.botch else before + net.successes, left, spent)
 
-    def _next(self, gathered: int, left: int | None) -> Step:
-        if gathered >= self.need or left == 0:
-            return Gathered("done" if gathered >= self.need else "out_of_time", gathered)
-        return Tick(ROUNDS, 1, self._attempt, (gathered, None if left is None else left - 1))
+    def _next(self, gathered: int, left: int | None, spent: int) -> Step:
+        hopeless = left is None and self._one_roll(spent).netted() == Net(0, False)
+        if gathered >= self.need or left == 0 or hopeless:
+            return Gathered("done" if gathered >= self.need else "out_of_time", gathered, spent)
+        return Tick(ROUNDS, 1, self._attempt, (gathered, None if left is None else left - 1, spent))
 
-    def _attempt(self, gathered: int, left: int | None) -> Step:
-        return Play(self.netted(), self._gathered, (gathered, left))
+    def _one_roll(self, spent: int) -> Classic:
+        """A character pays a point of Willpower for each roll, for as long as there are any."""
+        return replace(self, points=0) if spent == self.points else self
+
+    def _attempt(self, gathered: int, left: int | None, spent: int) -> Step:
+        return Play(self._one_roll(spent).netted(), self._gathered, (gathered, left, min(spent + 1, self.points or 0)))
+
+    def aftermath(self, end: object, *states: State) -> tuple[State, ...]:
+        return (_paid(states[0], end.spent if isinstance(end, Gathered) else 0),)
 
     def throws(self) -> float:
         return total(self.pool) * (self.within or self.need)
@@ -202,14 +281,16 @@ class ClassicDamage(Rule):
     difficulty: int = difficulty_field()
     soak: int = number(0, 0, limits.POOL, "the dice that take damage off", slider=(0, 10))
 
-    def _dice(self, number: int) -> Handful:
-        return Handful(number, D10, (), range(self.difficulty, D10.stop))
+    def played_by(self, *states: State) -> Rule:
+        """Wounds take no dice from damage."""
+        state = states[0]
+        return replace(self, pool=with_disciplines(self.pool, state.build)) if isinstance(state, Kindred) else self
 
     def start(self) -> Step:
-        return Throw(self._dice(total(self.pool)), self._soaking, (), "actor")
+        return Throw(counted_dice(total(self.pool), self.difficulty), self._soaking, (), "actor")
 
     def _soaking(self, damage: int) -> Step:
-        return Throw(self._dice(self.soak), _soaked, (damage,), "defender") if self.soak else damage
+        return Throw(counted_dice(self.soak, self.difficulty), _soaked, (damage,), "defender") if self.soak else damage
 
     def check(self) -> None:
         Classic(self.pool).check()

@@ -6,12 +6,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...core.blocks import Amount, Block, DiceRow, Face, Grid, Mark, Tone, plural, successes
-from ...core.fields import Field, total
+from ...core.fields import Field, Term, total
 from ...core.path import Path
 from ...core.steps import ROUNDS
 from ...core.telling import GUIDES, Telling, tells
-from .diceless import DIFFICULTIES, DOTS, Diceless, table
+from .diceless import Diceless
 from .rules import Classic, ClassicContest, ClassicDamage, ClassicExtended, Net, reader
+from .table import DIFFICULTIES, DOTS, ability_first, highest_rating, table
+
+
+def summed(terms: Sequence[Term]) -> str:
+    """`Dexterity 4 + Melee 3 − wounds 1`."""
+    return " ".join(
+        f"{'−' if term.sign < 0 else '+'} {term.name} {term.value}".replace("  ", " ") for term in terms
+    ).removeprefix("+ ")
 
 
 @tells(Classic)
@@ -26,7 +34,22 @@ class ClassicTelling(Telling[Classic]):
             "one" if count.net < 0 else "pair" if count.net + count.further > 1 else "success" if count.hit else "miss"
         )
 
+    def pool_words(self) -> str:
+        rule, dice = self.rule, plural(total(self.rule.pool), "die", "dice")
+        if rule.table is not None:
+            return f"{summed(rule.pool)}: {successes(rule.table)} from the table"
+        return f"{summed(rule.pool)} = {dice}" if any(term.name for term in rule.pool) else dice
+
+    def hints(self) -> list[str]:
+        said = ["The diceless table does not cover this test, so it is rolled."] if self.rule.uncovered else []
+        return said + ["No Willpower is left to spend, so it adds nothing."] * (self.rule.points == 0)
+
     def why(self, path: Path) -> str:
+        if not path.dice:
+            source = "wounds leave no dice" if self.rule.table is None else "from the table, with no roll"
+            return (
+                f"{successes(path.counts.get('successes', 0))}: {source}" + ", and one for Willpower" * self.rule.bought
+            )
         marks = [self.mark(die.face, die.kind) for die in path.dice]
         hits, twice = marks.count("success") + marks.count("pair"), marks.count("pair") * (self.rule.edition == "v20")
         parts = [f"{plural(hits, 'die', 'dice') if hits else 'no dice'} at {self.rule.difficulty}+"]
@@ -34,14 +57,14 @@ class ClassicTelling(Telling[Classic]):
             parts.append(f"{plural(twice, 'ten')} counted twice")
         if "one" in marks:
             parts.append(f"{plural(marks.count('one'), 'one')} to cancel")
-        if self.rule.willpower:
+        if self.rule.bought:
             parts.append("one more for Willpower")
         count = successes(path.counts.get("successes", 0))
         return f"{count} at difficulty {self.rule.difficulty}" if len(parts) == 1 else f"{count}: {', '.join(parts)}"
 
     def picture(self, path: Path) -> list[Block]:
         faces = [Face(die, self.mark(die.face, die.kind), place) for place, die in enumerate(path.dice)]
-        return [DiceRow(faces, note=f"{plural(total(self.rule.pool), 'die', 'dice')}, {self.rule.edition} edition")]
+        return [DiceRow(faces, note=f"{self.pool_words()}, {self.rule.edition} edition")]
 
     def notes(self, path: Path) -> list[str]:
         cause = "More 1s than successes" if self.rule.edition == "second" else "No die succeeded and one shows 1"
@@ -58,6 +81,10 @@ def _row(rule: Classic, path: Path, places: Sequence[int], label: str, note: str
     return DiceRow(faces, label, note)
 
 
+def _named_pool(rule: Classic) -> str:
+    return f"{ClassicTelling(rule).pool_words()}, " if any(term.name for term in rule.pool) else ""
+
+
 @tells(ClassicContest)
 class ClassicContestTelling(ClassicTelling):
     def why(self, path: Path) -> str:
@@ -69,7 +96,13 @@ class ClassicContestTelling(ClassicTelling):
         assert isinstance(self.rule, ClassicContest)
         sides = ("actor", self.rule), ("defender", self.rule.vs)
         return [
-            _row(rule, path, path.of(who), self.name(side) or who.title(), f"at difficulty {rule.difficulty}")
+            _row(
+                rule,
+                path,
+                path.of(who),
+                self.name(side) or who.title(),
+                f"{_named_pool(rule)}at difficulty {rule.difficulty}",
+            )
             for side, (who, rule) in enumerate(sides)
         ]
 
@@ -85,7 +118,7 @@ class ClassicExtendedTelling(Telling[ClassicExtended]):
         rows: list[Block] = []
         at = 0
         for number, beat in enumerate(path.yielding(Net), 1):
-            stop = at + total(self.rule.pool)
+            stop = at + (total(self.rule.pool) if self.rule.table is None else 0)
             while self.rule.ten().further and stop - at < total(self.rule.pool) + sum(
                 die.face == 10 for die in path.dice[at:stop]
             ):
@@ -122,11 +155,11 @@ class DicelessTelling(Telling[Diceless]):
         return "good" if outcome else "plain"
 
     def axis(self, name: str) -> str:
-        first, second = ("Ability", "Attribute") if self.rule.ability_first() else ("Attribute", "Ability")
+        first, second = ("Ability", "Attribute") if ability_first(self.rule.traits) else ("Attribute", "Ability")
         return {"traits": first, "modifier": second}.get(name, name)
 
     def term_field(self, spec: Field) -> Field:
-        return spec._replace(slider=(1, self.rule.highest_rating()), choices=("Attribute", "Ability"))
+        return spec._replace(slider=(1, highest_rating(self.rule.traits)), choices=("Attribute", "Ability"))
 
     def headline(self, outcome: Any) -> str:
         return successes(outcome)
@@ -134,8 +167,9 @@ class DicelessTelling(Telling[Diceless]):
     def why(self, path: Path) -> str:
         attribute, ability = self.rule.row()
         first = self.rule.traits[0]
+        wounds = f", less {self.rule.wounds} for wounds" if self.rule.wounds else ""
         read = f"{first.name} {first.value} is read as " if len(self.rule.traits) == 1 else ""
-        return f"{read}Attribute {attribute} + Ability {ability} at difficulty {self.rule.difficulty}: no roll"
+        return f"{read}Attribute {attribute} + Ability {ability} at difficulty {self.rule.difficulty}{wounds}: no roll"
 
     def illustration(self) -> list[Block]:
         attribute, ability = self.rule.row()

@@ -22,7 +22,7 @@ class _Pool:
     """Its faces by what they count for, and its throws by how many dice are of each kind."""
 
     def __init__(self, rule: Classic) -> None:
-        if rule.ten().further:
+        if rule.ten().further or rule.table is not None or not rule.has_dice():
             raise NoShortWay
         self.rule, self.number = rule, total(rule.pool)
         self.read = reader(rule.difficulty, rule.ten(), "")

@@ -54,7 +54,7 @@ class Sliders:
             with slider.hold_trait_notifications():
                 slider.min, slider.max = dial.usual[0], max(dial.usual[1], dial.value)
                 slider.value = tuning.get(name, dial.value)
-            slider.description, slider.disabled = dial.label, name not in dials
+            slider.description, slider.disabled = dial.label, slider.min == slider.max
 
     def _other_foe(self, _change: object) -> None:
         with LOCK:

@@ -1,0 +1,119 @@
+"""A classic fight: turns in the order of initiative, each with an attack, damage and soak."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...core.errors import WodmagicError
+from ...core.fields import Term, total
+from ...core.formula import Handful, added
+from ...core.game import Member
+from ...core.steps import Play, Step, Throw, itself
+from ...fights.fight import BODY, STANDING, Fight, FightRule
+from ...fights.moves import Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
+from .pools import Terms, with_disciplines
+from .rules import D10, Classic, ClassicDamage, Net
+from .sheet import ClassicSheet
+from .state import Build, Kindred
+
+
+class Mended(NamedTuple):
+    """The event of spending blood on a wound."""
+
+    who: int
+
+
+class Struck(NamedTuple):
+    """The event of an attack. With a pool of no dice, none was made."""
+
+    attacker: int
+    target: int
+    attack: Classic
+    kind: str
+    levels: int
+
+
+def _wounded_only(state: Kindred) -> Kindred | None:
+    """One who is wounded just as badly, and has nothing else that could tell two turns apart."""
+    if not state.standing:
+        return None
+    return next(each for marked in range(7) if (each := Kindred(state.build, marked)).penalty == state.penalty)
+
+
+_FOOTING = Reading(BODY, _wounded_only)
+
+
+def _mended(state: Kindred) -> Kindred:
+    return state.mended() if state.standing else state
+
+
+def _changed(before: Kindred, after: Kindred) -> bool:
+    return before != after
+
+
+def _falls(_before: Kindred, after: Kindred) -> bool:
+    return not after.standing
+
+
+@lru_cache(maxsize=1024)
+def _attack(pool: Terms, footing: Kindred) -> Classic:
+    """A test at difficulty 6, with no specialty."""
+    return Classic(pool).for_character(footing)
+
+
+def _blow(attack: Classic, damage: int, kind: str, target: Build) -> Step:
+    """It ends in the health levels that the target marks."""
+    return Play(attack.netted("attack"), _hit, (damage, kind, target))
+
+
+def _hit(damage: int, kind: str, target: Build, net: Net) -> Step:
+    """Each success after the first adds a die of damage."""
+    dice = damage + net.successes - 1
+    if not net.successes or dice < 1:
+        return 0
+    return Play(ClassicDamage((Term(dice),), soak=target.soak(kind)).start(), target.after_soak, (kind,))
+
+
+class ClassicFight(Fight):
+    def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
+        super().__init__(rule, first, second)
+        self.sheets: list[ClassicSheet] = [member.sheet for member in self.members]
+        for member, sheet in zip(self.members, self.sheets, strict=True):
+            for trait in "dexterity", "wits", "stamina":
+                if trait not in sheet.traits:
+                    raise member.missing(trait)
+            try:
+                sheet.pool("damage")
+            except WodmagicError as error:
+                raise WodmagicError(f"{member.name}: {error}") from None
+
+    def initiative(self) -> Initiative:
+        """Ties go to the higher sum without the die, and then as listed."""
+        sums = [sum(sheet.traits.get(key, 0) for key in ("dexterity", "celerity", "wits")) for sheet in self.sheets]
+        steps = tuple(Throw(added([Handful(1, D10), each]), itself) for each in sums)
+        return Initiative(steps, tuple(sorted(self.everyone, key=lambda who: -sums[who])))
+
+    def takes_turn(self, state: Kindred) -> bool:
+        return state.standing
+
+    @chain
+    def turn(self, actor: int) -> Moves:
+        if self.sheets[actor].mends and (yield Change(actor, BODY, _mended, (), _changed)):
+            yield Tell(Mended(actor))
+        return self._strike(actor)
+
+    @chain
+    def _strike(self, actor: int) -> Moves:
+        footing = yield Look(actor, _FOOTING)
+        if footing is None:
+            return False
+        sheet = self.sheets[actor]
+        target = yield self.by_aim(self.aims.get(actor), self.by_tactic(self.foes(actor), STANDING))
+        attack, victim = _attack(sheet.pool("attack"), footing), self.members[target].start.build
+        damage, kind = total(with_disciplines(sheet.pool("damage"), footing.build)), victim.kind_of(sheet.blow)
+        levels = (yield RollDice(_blow(attack, damage, kind, victim))) if attack.has_dice() else 0
+        fell = (yield Change(target, BODY, Kindred.hurt, (levels, kind), _falls)) if levels else False
+        yield Tell(Struck(actor, target, attack, kind, levels))
+        return fell

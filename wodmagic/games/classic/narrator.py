@@ -1,0 +1,195 @@
+"""A classic fight in sentences, a character's trackers and buttons, and what a forecast compares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from operator import methodcaller
+
+from ...core.advice import Comparison, Variant
+from ...core.blocks import Block, DiceRow, Face, Gauge, Levels, Pips, Wounds, plural, successes
+from ...core.controls import Control
+from ...core.errors import in_words
+from ...core.game import Adviser, Member, Narrator
+from ...core.rule import Rule
+from ...fights.fight import FightRule, Routine
+from ...fights.played import Report, Told
+from .fight import Mended, Struck
+from .rules import SOAK_DIFFICULTY, Classic, ClassicContest, Net
+from .sheet import ClassicSheet
+from .state import KINDS, LEVELS, Kindred
+from .table import covers
+from .telling import ClassicTelling, summed
+
+_FATES = {"torpor": "in torpor", "destroyed": "destroyed", "dead": "dead"}
+_MOST_PIPS, _MOST_POOLS = 15, 6
+_USUAL = {
+    "dexterity": "athletics brawl drive firearms larceny melee stealth",
+    "charisma": "etiquette expression leadership performance",
+    "manipulation": "intimidation subterfuge",
+    "perception": "alertness awareness empathy investigation",
+    "intelligence": "academics computer finance law medicine occult politics science technology",
+    "wits": "streetwise survival",
+}
+
+
+def condition(state: Kindred) -> str:
+    if not state.standing:
+        return _FATES.get(state.fate, "out")
+    return f"−{plural(state.penalty, 'die', 'dice')}" if state.penalty else ""
+
+
+def _worsened(kind: str, state: Kindred) -> Kindred:
+    """The next kind in place of this one, and nothing in place of aggravated."""
+    cleared = state.healed(1, kind)
+    if kind == KINDS[-1] or cleared == state:
+        return cleared
+    return cleared.hurt(1, KINDS[KINDS.index(kind) + 1])
+
+
+def _health_boxes(state: Kindred) -> Iterator[Control]:
+    start = 0
+    for kind, label in ("aggravated", "clear aggravated"), ("lethal", "make aggravated"), ("bashing", "make lethal"):
+        boxes = range(start, start := start + getattr(state, kind))
+        said = "clears an aggravated level" if kind == "aggravated" else f"has a {kind} level turn {label.split()[1]}"
+        yield Control(f"health {kind}", label, partial(_worsened, kind), said, meter="Health", boxes=boxes)
+    mark = methodcaller("hurt", 1, "bashing")
+    yield Control(
+        "health mark", "mark bashing", mark, "marks a bashing level", meter="Health", boxes=range(start, LEVELS)
+    )
+
+
+def _points(name: str, now: int, most: int) -> Iterator[Control]:
+    if most > _MOST_PIPS:
+        changes = {"−": (-1, range(0)), "+": (1, range(0))}
+    else:
+        changes = {
+            f"set to {dot + (dot + 1 != now)}": (dot + (dot + 1 != now) - now, range(dot, dot + 1))
+            for dot in range(most)
+        }
+    for label, (change, boxes) in changes.items():
+        said = f"{'regains' if change > 0 else 'spends'} {abs(change)} {name}"
+        key = f"{name} {boxes.stop or change}"
+        yield Control(key, label, methodcaller("moved", name, change), said, meter=name.title(), boxes=boxes)
+
+
+class ClassicNarrator(Narrator):
+    difficulties = tuple(f"diff {number}" for number in range(4, 11))
+
+    def status(self, member: Member, state: Kindred) -> list[str]:
+        return [member.sheet.kind, *filter(None, [condition(state)])]
+
+    def meters(self, member: Member, state: Kindred) -> list[Block]:
+        wounds = [
+            Wounds("aggravated", state.aggravated, "✱", "awful"),
+            Wounds("lethal", state.lethal, "✕", "bad"),
+            Wounds("bashing", state.bashing, "╱", "poor"),
+        ]
+        meters: list[Block] = [Levels("Health", LEVELS, wounds)]
+        if points := state.willpower:
+            meters.append((Pips if points.most <= _MOST_PIPS else Gauge)("Willpower", *points, "good"))
+        if points := state.blood:
+            meters.append((Pips if points.most <= _MOST_PIPS else Gauge)("Blood", *points, "awful"))
+        return meters
+
+    def controls(self, member: Member, state: Kindred) -> Iterator[Control]:
+        if state.beyond_help:
+            return
+        yield from (each for each in _health_boxes(state) if each.boxes)
+        lightest = next((kind for kind in KINDS if getattr(state, kind)), "")
+        clear = methodcaller("healed", 1, lightest)
+        yield Control(
+            "health heal",
+            "−",
+            clear,
+            f"clears 1 {lightest}",
+            meter="Health",
+            note="clear a level",
+            enabled=bool(lightest),
+        )
+        for name, points in ("willpower", state.willpower), ("blood", state.blood):
+            yield from _points(name, *points) if points else ()
+        if state.blood and state.build.vampire:
+            yield Control(
+                "mend", "Mend", Kindred.mended, "spends 1 blood and clears a level", "Blood", enabled=state.can_mend()
+            )
+            yield Control("feed", "Feed 1", "feeds 1", row="Blood", enabled=not state.torpor)
+        sheet: ClassicSheet = member.sheet
+        pairs = [
+            (a, b) for a, skills in _USUAL.items() for b in skills.split() if a in sheet.traits and sheet.traits.get(b)
+        ]
+        pairs.sort(key=lambda pair: -sum(map(sheet.traits.__getitem__, pair)))
+        pools = {f"{a[:3].title()} + {b.title()}": f"{a}+{b}" for a, b in pairs[:_MOST_POOLS]}
+        pools |= {name.title(): name for name in ("attack", "damage", "willpower") if name in member.ratings()}
+        for label, phrase in pools.items():
+            yield Control(f"roll {phrase}", label, phrase, row="Pools", enabled=state.standing, pool=True)
+
+    def defences(self, member: Member, state: Kindred) -> list[str]:
+        soaks = [state.build.soak(kind) for kind in KINDS]
+        return [f"soak {'/'.join(map(str, soaks))}", f"against {in_words(KINDS)}"] * (state.build.stamina is not None)
+
+    def dealt(self, told: Sequence[Told]) -> Iterator[tuple[int, str, int]]:
+        return ((each.event.attacker, "", each.event.levels) for each in told if isinstance(each.event, Struck))
+
+    def report(self, routine: Routine, told: Told) -> Report:
+        event, names = told.event, [member.name for member in routine.members]
+        if isinstance(event, Mended):
+            return Report(f"{names[event.who]} spends 1 blood and clears a level", "done")
+        attacker, target = names[event.attacker], names[event.target]
+        if not told.paths:
+            return Report(f"{attacker} is too badly hurt to attack", "done")
+        path, telling = told.paths[-1], ClassicTelling(event.attack)
+        net: Net = next(iter(path.yielding(Net))).result
+        attack = [Face(path.dice[at], telling.mark(path.dice[at].face, "")) for at in path.of("attack")]
+        rows = [DiceRow(attack, "Attack", telling.pool_words())]
+        hits = {}
+        for who, label in ("actor", "Damage"), ("defender", "Soak"):
+            faces = [
+                Face(path.dice[at], "success" if path.dice[at].face >= SOAK_DIFFICULTY else "miss")
+                for at in path.of(who)
+            ]
+            hits[label] = sum(face.mark == "success" for face in faces)
+            rows += [DiceRow(faces, label, successes(hits[label]))] if faces else []
+        if not net.successes:
+            return Report(
+                f"{attacker} {'botches against' if net.botch else 'misses'} {target}", "miss", path.dice, rows
+            )
+        halved = ", halved" if event.levels != max(0, hits["Damage"] - hits["Soak"]) else ""
+        text = f"{attacker} hits {target} with {successes(net.successes)}: {hits['Damage']} damage less {hits['Soak']} soak"
+        text += f"{halved} is {event.levels} {event.kind}" + f" ({condition(told.states[event.target])})" * bool(
+            event.levels
+        )
+        return Report(text.removesuffix(" ()"), "hit", path.dice, rows)
+
+
+def _uncovered(members: Sequence[Member], rules: Sequence[Rule]) -> list[str]:
+    tests = [rule for rule in rules if isinstance(rule, Classic)]
+    tests += [rule.vs for rule in tests if isinstance(rule, ClassicContest)]
+    found = [
+        summed(test.pool) + " with a specialty" * test.specialty
+        for test in tests
+        if test.specialty or not covers(test.pool)
+    ]
+    if any(isinstance(rule, FightRule) for rule in rules):
+        fighters = [member for member in members if "dexterity" in member.sheet.traits]
+        found += [f"{each.group}'s attack" for each in fighters if not covers(each.sheet.pool("attack"))]
+    return list(dict.fromkeys(found))
+
+
+class ClassicAdviser(Adviser):
+    fates = {"torpor": "falls into torpor", "destroyed": "meets Final Death"}
+
+    def comparisons(
+        self, members: Sequence[Member], rules: Sequence[Rule], options: Mapping[str, str]
+    ) -> list[Comparison]:
+        if options.get("diceless") != "on":
+            return []
+        note = "Initiative, damage and soak are rolled either way."
+        if rolled := _uncovered(members, rules):
+            note += f" The table does not cover these, so they are rolled: {in_words(rolled)}."
+        variants = [Variant("diceless"), Variant("with dice", options={"diceless": "off"})]
+        return [Comparison("Without dice, and with them", variants, ("health",), note, folded=False)]
+
+    def decisive(self, member: Member) -> list[str]:
+        powers: list[str] = member.sheet.uncounted_powers()
+        return [each for each in powers if each.startswith(("Celerity", "Protean", "Thaumaturgy", "Obtenebration"))]

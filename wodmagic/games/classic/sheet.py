@@ -1,0 +1,167 @@
+"""A classic sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import partial
+
+from ...core import limits
+from ...core.errors import Unused, WodmagicError, either
+from ...core.fields import Term, fields_of, flag, number, own, tag, total
+from ...core.sheet import Dial, Entries, Sheet, Vocabulary
+from ...syntax.options import read_number
+from ...syntax.tokens import Cursor
+from ...syntax.traits import find_trait
+from ...syntax.words import suggestion
+from ..darkness.sums import Sum, read_sum, spelled_sum, traits_in
+from .pools import Terms, with_disciplines
+from .state import BULLETS, KINDS, LEVELS, Build, Kindred, Points
+
+_ATTRIBUTES = "strength dexterity stamina charisma manipulation appearance perception intelligence wits".split()
+_ABILITIES = (
+    "alertness, athletics, awareness, brawl, dodge, empathy, expression, intimidation, leadership, streetwise, "
+    "subterfuge, animal ken, crafts, drive, etiquette, firearms, larceny, melee, performance, security, stealth, "
+    "survival, academics, computer, finance, investigation, law, medicine, occult, politics, science, technology"
+).split(", ")
+_COUNTED = ("celerity", "fortitude", "potence")
+_DISCIPLINES = (
+    "animalism auspex chimerstry daimoinon dementation dominate melpominee necromancy obeah obfuscate obtenebration "
+    "presence protean quietus serpentis thanatosis thaumaturgy valeren vicissitude visceratika"
+).split()
+VOCABULARY = Vocabulary(_ATTRIBUTES, _ABILITIES, ("willpower", "blood", "health"), (*_COUNTED, *_DISCIPLINES))
+_AFTER_A_POOL = ("vampire", "mortal", *KINDS, BULLETS, "mends", "damage", "attack", "armor")
+_NEWER = ("hunger", "composure", "resolve", "weapon", "blood potency")
+_read_pool = partial(
+    read_sum, stops=_AFTER_A_POOL, mistake="A pool is a number or traits, as in `attack 5` or `damage strength+2`."
+)
+
+
+def _read_points(name: str, cursor: Cursor) -> Points:
+    first, now = cursor.at, read_number(cursor, name, 0, limits.POOL)
+    most = read_number(cursor, name, 1, limits.POOL) if cursor.skip("/") else now
+    if not 0 < most >= now:
+        raise cursor.error(f"Write what is left and then the full pool, as in `{name} 4/6`.", first)
+    return Points(now, most)
+
+
+@dataclass(frozen=True, eq=False)
+class ClassicSheet(Sheet):
+    vocabulary = VOCABULARY
+    trait_range = (0, limits.POOL)
+    live = ("health", "willpower", "blood")
+
+    kind: str = tag("mortal", ("mortal", "vampire"), "what it is")
+    willpower: Points | None = own(None, partial(_read_points, "willpower"), str, "points, or `4/6`", aliases=("wp",))
+    blood: Points | None = own(None, partial(_read_points, "blood"), str, "points, or `4/10`", aliases=("blood pool",))
+    attack: Sum = own(((1, "dexterity"), (1, "brawl")), _read_pool, spelled_sum, "a pool, if not Dexterity + Brawl")
+    damage: Sum = own(((1, "strength"),), _read_pool, spelled_sum, "a pool, if not Strength")
+    blow: str = tag(
+        "bashing", (*KINDS, BULLETS), "the kind of its damage", guide="Marked levels are `lethal wounds 2`."
+    )
+    armor: int = number(0, 0, limits.POOL, "soak dice against everything", aliases=("armour",))
+    mends: bool = flag("spends blood to clear a level on each of its turns")
+    bashing_wounds: int = number(0, 0, LEVELS, "marked levels")
+    lethal_wounds: int = number(0, 0, LEVELS, "marked levels")
+    aggravated_wounds: int = number(0, 0, LEVELS, "marked levels")
+    fate: str = tag("", ("torpor", "destroyed", "dead"), "what has become of it")
+
+    def start(self, pc: bool, options: Mapping[str, str]) -> Kindred:
+        wounds, vampire = (self.bashing_wounds, self.lethal_wounds, self.aggravated_wounds), self.kind == "vampire"
+        if sum(wounds) > LEVELS:
+            raise WodmagicError(f"{sum(wounds)} health levels are marked, and everyone has {LEVELS}. Mark fewer.")
+        if self.fate and (sum(wounds) < LEVELS or vampire == (self.fate == "dead")):
+            fates = "`torpor` or `destroyed`" if vampire else "`dead`"
+            raise WodmagicError(f"A {self.kind} who has fallen is {fates}, with all levels marked: `lethal wounds 7`.")
+        for name in self.given & {"attack", "damage"}:
+            self.pool(name)
+        state = Kindred(self.build(options.get("diceless") == "on"), *wounds, self.willpower, self.blood, self.fate)
+        return state.afresh()
+
+    def build(self, diceless: bool = False) -> Build:
+        celerity, fortitude, potence = (self.traits.get(name, 0) for name in _COUNTED)
+        stamina = self.traits.get("stamina")
+        return Build(self.kind == "vampire", stamina, celerity, potence, fortitude, self.armor, diceless)
+
+    def pool(self, name: str) -> Terms:
+        """`attack` or `damage`, as it is written."""
+        terms = []
+        for sign, part in getattr(self, name):
+            key = find_trait(part, self.traits, VOCABULARY) if isinstance(part, str) else ""
+            if key is None or (key and key not in self.traits and key not in _ABILITIES):
+                fix = suggestion(part, self.traits) or f" Add `{key or part}` with its rating, or write `{name} 5`."
+                raise WodmagicError(f"`{name}` uses `{key or part}`, which is not on the sheet.{fix}")
+            terms.append(Term(self.traits.get(key, 0) if key else part, key.title(), key, sign))
+        if total(with_disciplines(tuple(terms), self.build())) > limits.POOL:
+            raise WodmagicError(f"`{name}` has more than the {limits.POOL} dice that a pool can hold. Use fewer.")
+        return tuple(terms)
+
+    def numbers(self) -> dict[str, int]:
+        """`attack` and `damage` have their Disciplines in them."""
+        pools = [
+            name
+            for name in ("attack", "damage")
+            if name in self.given or self.traits.keys() >= {*traits_in(getattr(self, name))} - {"brawl"}
+        ]
+        return {**self.traits, **{name: total(with_disciplines(self.pool(name), self.build())) for name in pools}}
+
+    def state_entries(self, state: Kindred) -> Entries:
+        wounds: Entries = {f"{kind}_wounds": getattr(state, kind) or None for kind in KINDS}
+        return wounds | {"willpower": state.willpower, "blood": state.blood, "fate": state.fate or None}
+
+    def carried(self, state: Kindred, before: Kindred, after: Kindred) -> Kindred:
+        merged: Kindred = super().carried(state, before, after)
+        whole = merged._replace(bashing=0, lethal=0, aggravated=0, fate="").moved("blood", 0).moved("willpower", 0)
+        for kind in reversed(KINDS):
+            whole = whole.hurt(getattr(merged, kind), kind)
+        return whole._replace(fate=whole.fate or merged.fate) if not whole.left else whole
+
+    @property
+    def armed(self) -> bool:
+        return "attack" in self.given
+
+    @property
+    def can_fight(self) -> bool:
+        return self.armed or "dexterity" in self.traits
+
+    def how_to_give(self, key: str) -> str:
+        return f"`{key} 10`" if key == "blood" else super().how_to_give(key)
+
+    def unused(self, used: Collection[str]) -> list[Unused]:
+        known = [*VOCABULARY.names(), *VOCABULARY.powers, *(spec.keyword for spec in fields_of(ClassicSheet).values())]
+        in_pools, found = traits_in((*self.attack, *self.damage)), []
+        for key, rating in self.traits.items():
+            if key == "health":
+                found.append(Unused(f"health {rating}", f"Everyone has {LEVELS} health levels."))
+            elif key in used or key in known or key in in_pools:
+                continue
+            elif key in _NEWER:
+                found.append(Unused(f"{key} {rating}", "That belongs to `game wod5`."))
+            elif meant := get_close_matches(key, known, 1, 0.8):
+                found.append(Unused(f"{key} {rating}", f"It is a trait of its own. Did you mean `{meant[0]}`?"))
+        if self.mends and not (self.kind == "vampire" and self.blood):
+            found.append(Unused("mends", f"It needs {either(['vampire', 'blood 10'], 'and')}."))
+        if self.kind != "vampire" and self.traits.get("fortitude"):
+            found.append(
+                Unused(f"fortitude {self.traits['fortitude']}", "Only a vampire soaks with it. Add `armor` instead.")
+            )
+        return found
+
+    def uncounted_powers(self) -> list[str]:
+        powers = [f"{key.title()} {self.traits[key]}" for key in _DISCIPLINES if self.traits.get(key)]
+        return ["Celerity's extra actions"] * bool(self.traits.get("celerity")) + powers
+
+    def unused_in_a_fight(self) -> list[Unused]:
+        fix = "A classic fight counts only the dice of Celerity, Potence and Fortitude."
+        return [Unused(power, fix) for power in self.uncounted_powers()]
+
+    def dials(self) -> dict[str, Dial]:
+        attack = self.number("attack") or 0
+        return {
+            "attack": Dial("attack pool", attack, (min(1, attack), min(limits.POOL, attack + 8)), (0, limits.POOL)),
+            "health": Dial("health levels", LEVELS, (LEVELS, LEVELS), (LEVELS, LEVELS)),
+        }
+
+    def turned(self, dial: str, value: int) -> Entries:
+        return {"attack": ((1, value),)} if dial == "attack" else {}

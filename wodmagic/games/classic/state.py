@@ -1,0 +1,140 @@
+"""Seven health levels, Willpower and blood, and what wounds and soaks them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+LEVELS = 7
+PENALTIES = (0, 0, 1, 1, 2, 2, 5)  # dice, by the levels that are marked
+KINDS = ("bashing", "lethal", "aggravated")
+BULLETS = "bullets"
+
+
+class Points(NamedTuple):
+    now: int
+    most: int
+
+    def moved(self, change: int) -> Points:
+        return Points(max(0, min(self.most, self.now + change)), self.most)
+
+    def __str__(self) -> str:
+        return str(self.most) if self.now == self.most else f"{self.now}/{self.most}"
+
+
+class Build(NamedTuple):
+    """What of a sheet bears on every roll and blow."""
+
+    vampire: bool = False
+    stamina: int | None = None
+    celerity: int = 0
+    potence: int = 0
+    fortitude: int = 0
+    armor: int = 0
+    diceless: bool = False  # its tests are read from the table
+
+    def kind_of(self, blow: str) -> str:
+        if blow == BULLETS:
+            return "bashing" if self.vampire else "lethal"
+        return blow
+
+    def soak(self, kind: str) -> int:
+        """The dice that it rolls against this kind of damage."""
+        stamina = self.stamina or 0
+        if not self.vampire:
+            return self.armor + (stamina if kind == "bashing" else 0)
+        return self.armor + self.fortitude + (0 if kind == "aggravated" else stamina)
+
+    def after_soak(self, kind: str, damage: int) -> int:
+        """A vampire halves bashing damage, rounding down."""
+        return damage // 2 if self.vampire and kind == "bashing" else damage
+
+
+class Kindred(NamedTuple):
+    """A classic character's present state, a mortal's too."""
+
+    build: Build
+    bashing: int = 0
+    lethal: int = 0
+    aggravated: int = 0
+    willpower: Points | None = None
+    blood: Points | None = None
+    fate: str = ""  # dead, torpor or destroyed
+    fell: bool = False
+
+    @property
+    def marked(self) -> int:
+        return self.bashing + self.lethal + self.aggravated
+
+    @property
+    def left(self) -> int:
+        return LEVELS - self.marked
+
+    @property
+    def standing(self) -> bool:
+        return self.marked < LEVELS and not self.fate
+
+    @property
+    def dead(self) -> bool:
+        """Torpor counts."""
+        return bool(self.fate)
+
+    @property
+    def torpor(self) -> bool:
+        return self.fate == "torpor"
+
+    @property
+    def destroyed(self) -> bool:
+        return self.fate == "destroyed"
+
+    @property
+    def beyond_help(self) -> bool:
+        return self.fate in ("dead", "destroyed")
+
+    @property
+    def penalty(self) -> int:
+        return PENALTIES[min(self.marked, LEVELS - 1)]
+
+    def hurt(self, points: int, kind: str) -> Kindred:
+        """Each point past the seventh makes a bashing level worse. With none left, it is the end."""
+        if self.beyond_help or points <= 0:
+            return self
+        levels = {name: getattr(self, name) for name in KINDS}
+        filled = min(points, self.left)
+        levels[kind] += filled
+        worsened = min(points - filled, levels["bashing"])
+        levels["bashing"] -= worsened
+        levels["aggravated" if kind == "aggravated" else "lethal"] += worsened
+        fate = self.fate
+        if points > filled + worsened:
+            fate = "dead" if not self.build.vampire else "destroyed" if kind == "aggravated" else "torpor"
+        return self._replace(**levels, fate=fate, fell=self.fell or filled == self.left)
+
+    def healed(self, points: int, kind: str = "") -> Kindred:
+        """Without a kind, lethal levels clear first and then bashing ones. A clear level ends torpor."""
+        after = self
+        for name in () if self.beyond_help else (kind,) if kind else ("lethal", "bashing"):
+            cleared = min(points, getattr(after, name))
+            after, points = after._replace(**{name: getattr(after, name) - cleared}), points - cleared
+        return after._replace(fate="") if after.marked < self.marked else after
+
+    def can_mend(self) -> bool:
+        return self.build.vampire and bool(self.blood and self.blood.now) and self.lethal + self.bashing > 0
+
+    def mended(self) -> Kindred:
+        """One point of blood clears one level."""
+        return self.healed(1).moved("blood", -1) if self.can_mend() else self
+
+    def moved(self, pool: str, change: int) -> Kindred:
+        """With more or less Willpower or blood."""
+        if pool == "blood":
+            return self._replace(blood=self.blood and self.blood.moved(change))
+        return self._replace(willpower=self.willpower and self.willpower.moved(change))
+
+    def rating(self, trait: str) -> int | None:
+        if trait == "health":
+            return self.left
+        points = {"willpower": self.willpower, "blood": self.blood}.get(trait)
+        return points.now if points else None
+
+    def afresh(self) -> Kindred:
+        return self._replace(fell=not self.standing)

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from ..api.chances import odds_of
+from ..api.library import looked_up
 from ..api.rolling import roll_phrases
 from ..core import limits
 from ..core.blocks import Line, plural
@@ -132,7 +133,7 @@ class Notebook:
 
     def monster(self, line: str) -> None:
         words = self._filled(line)[0].strip(" ;")
-        show_static(next(game.library for game in GAMES.values() if game.library)().look_up(words))
+        show_static(looked_up(words, next((each.member.game for each in self.known.characters.values()), None)))
 
     def rolls(self, line: str) -> Any:
         log = Log(self.log)
@@ -156,7 +157,10 @@ class Notebook:
             return fragment(typed), []
         characters = self.known.characters.items()
         names = {
-            each.name if key == name_key(each.name) else each.member.group: each.member.ratings()
+            each.name if key == name_key(each.name) else each.member.group: [
+                *each.member.ratings(),
+                *each.member.sheet.deeds(),
+            ]
             for key, each in characters
         }
         return fragment(typed), phrase_words(phrase, names)

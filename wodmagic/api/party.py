@@ -144,7 +144,8 @@ class Party(Showable, Mapping[str, Character]):
 
     def blocks(self) -> list[Block]:
         trackers = Roster([each.member.tracker(each.state) for each in self.values()])
-        return [Title(self.scene.title or "The party", self.file.status()), trackers, *not_counted(self.scene.unused)]
+        title = Title(self.scene.title or "The party", self.file.status())
+        return [title, trackers, *self.cast.shared_meters(), *not_counted(self.scene.unused)]
 
 
 def load_party(name: storage.FileName, options: Mapping[str, str]) -> Party:

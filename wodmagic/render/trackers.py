@@ -54,6 +54,9 @@ def _drawn(block: b.Block, buttons: Buttons, name: str) -> tuple[str, str, Butto
         drawn = span(bar, f"width:80px;border-radius:5px;background:{RULED};margin-right:4px")
         return f"{block.value} of {block.of}", drawn + span(f"{block.value}/{block.of}", "font-size:12px"), buttons
     said, marks = _marks(block)
+    if isinstance(block, b.Pips) and not buttons:  # far shorter, for a saved notebook
+        dots = "●" * block.filled + "○" * (block.of - block.filled)
+        return said, span(dots, f"color:{TONES[block.tone]};font-size:14px;line-height:14px"), ()
     shape = f"width:{_SIDES[type(block)] - 2}px;" + ("border-radius:6px;" if isinstance(block, b.Pips) else "")
     boxes = []
     for at, (sign, fill) in enumerate(marks):
@@ -72,7 +75,8 @@ def meter(block: b.Block, buttons: Buttons = (), owner: str = "", width: int = 0
     said, drawn, beside = _drawn(block, buttons, name)
     drawn += "".join(_clickable(safe(each.label), "", each, name, "wod-step") for each in beside if each)
     label = span(safe(block.label), "opacity:0.8;font-size:11px;width:100%" if stacked else f"{QUIET};margin-right:3px")
-    words = bare(" ") + drawn + bare("; " if isinstance(block, b.Gauge) else f" ({said}); ")
+    shows_its_figures = isinstance(block, b.Gauge) or (isinstance(block, b.Pips) and not buttons)
+    words = f" {drawn} " if shows_its_figures else f" {drawn}{bare(f' ({said}); ')}"
     said, size = f"{block.label}: {said}", f";width:{width}px;max-width:100%" if width else ""
     role = "group" if any(buttons) else "img"
     return span(label + words, f"{ROW};gap:0 {_GAP}px{size}", title=said, role=role, aria_label=said)

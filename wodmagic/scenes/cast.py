@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ..core.blocks import Block, Roster, Section, Showable
+from ..core.blocks import Block, DiceRow, Pips, Roster, Section, Showable
 from ..core.errors import UnknownName, either
 from ..core.game import Member, is_fate, is_track
 from .record import Alteration, Edit, States, replayed
 
 V = TypeVar("V")
+_MOST_SHARED = 5
 _BULLET = re.compile(r"(?:[*•‣◦·]|[-–—](?!\s+\d*[dкдw]\d)|\d{1,3}[.)])\s+(?=\S)", re.IGNORECASE)
 
 
@@ -125,7 +126,17 @@ class Cast(Showable, Named[Character]):
         return {**vars(self), "listeners": [], "edits": [], "sources": []}
 
     def blocks(self) -> list[Block]:
-        return [Section([Roster([each.member.tracker(each.state) for each in self.values()])])]
+        return [Section([Roster([each.member.tracker(each.state) for each in self.values()]), *self.shared_meters()])]
+
+    def shared_meters(self) -> list[Block]:
+        """The tracks that belong to all of them together, as one row."""
+        tracks = self.members[0].game.shared_tracks if self.members else {}
+        meters = [
+            Pips(f"The party's {name.title()}", whole(self.states), _MOST_SHARED)
+            for name, whole in tracks.items()
+            if any(state.rating(name) is not None for state in self.states)
+        ]
+        return [DiceRow((), meters=meters)] if meters else []
 
 
 def alter(alterations: Iterable[tuple[Character, Alteration]], text: str) -> None:

@@ -61,7 +61,6 @@ class PointsTelling(AmountTelling[OnPoints]):
         return self.rule.which
 
     def why(self, path: Path) -> str:
-        before, after = (
-            each.rating(self.rule.which) for each in (self.rule.state, *self.rule.aftermath(path.end, self.rule.state))
-        )
+        states = self.rule.state, *self.rule.aftermath(path.end, self.rule.state)
+        before, after = (each.rating(self.rule.which) for each in states)
         return f"it stays at {after}" if before == after else f"from {before} to {after}"

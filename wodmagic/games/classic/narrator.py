@@ -154,12 +154,11 @@ class ClassicNarrator(Narrator):
             return Report(
                 f"{attacker} {'botches against' if net.botch else 'misses'} {target}", "miss", path.dice, rows
             )
-        halved = ", halved" if event.levels != max(0, hits["Damage"] - hits["Soak"]) else ""
-        text = f"{attacker} hits {target} with {successes(net.successes)}: {hits['Damage']} damage less {hits['Soak']} soak"
-        text += f"{halved} is {event.levels} {event.kind}" + f" ({condition(told.states[event.target])})" * bool(
-            event.levels
-        )
-        return Report(text.removesuffix(" ()"), "hit", path.dice, rows)
+        halved = ", halved," if event.levels != max(0, hits["Damage"] - hits["Soak"]) else ""
+        working = f"{hits['Damage']} damage less {hits['Soak']} soak{halved} is {event.levels} {event.kind}"
+        state = condition(told.states[event.target]) if event.levels else ""
+        text = f"{attacker} hits {target} with {successes(net.successes)}: {working}"
+        return Report(f"{text} ({state})" if state else text, "hit", path.dice, rows)
 
 
 def _uncovered(members: Sequence[Member], rules: Sequence[Rule]) -> list[str]:

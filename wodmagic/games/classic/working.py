@@ -152,6 +152,9 @@ class DicelessDerivation(Derivation[Diceless]):
         says = "The table takes one off for each point of difficulty above 5, but never goes below 0."
         hard = whole(rule.difficulty) - 5 if rule.difficulty > 5 else whole(0)
         result = work.step(says, "successes", base - (hard if hard.value <= base.value else base), is_chance=False)
+        if rule.wounds:
+            lost = whole(rule.wounds) if rule.wounds <= result.value else result
+            result = work.step("The wound penalty comes off that.", "left", result - lost, is_chance=False)
         rolled = exact_odds(rule.counterpart()).of("successes")
         bars = [
             Bar(str(count), [Amount(chance)], "good" if count >= fixed else "plain") for count, chance in rolled.items()

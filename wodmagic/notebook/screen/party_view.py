@@ -7,7 +7,7 @@ from typing import Any
 
 from ...api.party import Party
 from ...core import limits
-from ...core.blocks import Block, Button, Buttons, Copy, Entry, Line, Listing, Roster, Section, Tracker, Tray, mistake
+from ...core.blocks import Block, Button, Buttons, Copy, Entry, Line, Listing, Roster, Section, Tracker, Tray, mistake, not_counted
 from ...core.clicks import Click, unexpected
 from ...core.errors import WodmagicError
 from ...core.results import Roll
@@ -169,13 +169,14 @@ class PartyView:
 
     def _draw(self, errors: list[Block]) -> None:
         party, changes = self.party, self.party.changes()
-        title, roster, *notes = party.blocks()
+        title, roster = party.blocks()[:2]
         who = list(party.values())[self.sheets.chosen or 0]
         pairs = zip(party.values(), roster.trackers, strict=True)
         roster = Roster([self.sheets.dressed(each, tracker, each is who) for each, tracker in pairs])
         rests = [Button(name.capitalize(), Click("rest", None, name)) for name in party.scene.game.interludes]
         last = Line(f"Last: {changes[-1].text}" if changes else "Click a box to mark it, or a name to roll.", "quiet")
-        blocks = [title, Buttons([Button("Undo", Click("undo"), bool(changes)), *rests]), roster, last]
-        blocks += [*self._warnings(), self._tools(who), *errors, *self._card(), *notes, *self._log()]
+        blocks = [title, Buttons([Button("Undo", Click("undo"), bool(changes)), *rests]), roster]
+        blocks += [*party.cast.shared_meters(), last]
+        blocks += [*self._warnings(), self._tools(who), *errors, *self._card(), *not_counted(party.scene.unused), *self._log()]
         blocks.append(Section([Copy(party.text)], "As lines to copy and change", folded=True))
         self.panel.show(blocks, errors or self._card() or [last])

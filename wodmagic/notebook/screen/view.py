@@ -252,7 +252,7 @@ class EncounterView:
             hint = "Type the players' initiative below if they roll their own, and press Roll initiative."
             blocks += [Window(latest or [Line(hint, "quiet")]), Roster(trackers)]
         else:
-            blocks += [Roster(trackers), *latest]
+            blocks += [Roster(trackers), *play.cast.shared_meters(), *latest]
         blocks += self.tools.blocks(chosen) if live else []
         blocks += [*self.keeper.blocks(), *([mistake(self.trouble)] if self.trouble else [])]
         if earlier := play.moments()[:-1]:

@@ -66,7 +66,7 @@ def test_an_evening_survives_saving_and_a_new_kernel(lab, shoot):
     button(card, "Spend Willpower").dblclick()
     expect(card).to_contain_text("Willpower rerolled 2 → 2, 3 → 9")
     for place in card, scene:
-        expect(place.get_by_role("img", name="Willpower: 5 boxes, 1 superficial")).to_be_visible()
+        expect(place.get_by_label("Willpower: 5 boxes, 1 superficial").first).to_be_visible()
 
     slider(lab.output(3), "pool").press("ArrowRight")
     expect(explorer).to_contain_text("86.0%")
@@ -217,11 +217,11 @@ def test_the_party_is_changed_by_clicks_and_by_keep(lab, shoot):
     cast = "%%cast\npc Mara: vampire, dexterity 3, stealth 2, stamina 2, willpower 5, humanity 7, hunger 1"
     lab.run("party.ipynb", cast, "%%encounter\nparty\nMara takes 2 aggravated")
     party, scene = lab.live(1), lab.live(2)
-    button(party, "+ Hunger").click()
-    expect(party.get_by_role("img", name="Hunger: 2 of 5").first).to_be_visible()
+    button(party, "Mara, Hunger: set to 2").click()
+    expect(party.get_by_role("group", name="Hunger: 2 of 5").first).to_be_visible()
     button(scene, "Next step").click()
     button(scene, "Keep").click()
-    expect(party.get_by_role("img", name="Health: 5 boxes, 0 superficial, 2 aggravated").first).to_be_visible()
+    expect(party.get_by_role("group", name="Health: 5 boxes, 0 superficial, 2 aggravated").first).to_be_visible()
     button(party, "Dex + Stealth").click()
     expect(party).to_contain_text("5 dice, 2 of them Hunger")
     shoot(party, "party")

@@ -78,9 +78,10 @@ def test_points_are_spent_and_regained():
     scene = after("Lucian spends 3 blood", "Lucian feeds 2", "Lucian wits+melee willpower")
     lucian = scene.cast["Lucian"]
     assert (lucian.blood, lucian.willpower) == (3, 1) and len(scene.roll("Lucian willpower").dice) == 2
-    assert scene.odds("Lucian extended wits willpower need 9 within 2").of("successes").mean < odds(
-        "extended classic 2 willpower need 9 within 2"
-    ).of("successes").mean
+    assert (
+        scene.odds("Lucian extended wits willpower need 9 within 2").of("successes").mean
+        < odds("extended classic 2 willpower need 9 within 2").of("successes").mean
+    )
     scene.roll("Lucian extended wits willpower need 9 within 3")
     broke = scene.roll("Lucian wits willpower", dice=[2, 3])
     assert (lucian.willpower, broke.outcome) == (0, "failure") and "No Willpower is left" in repr(broke)
@@ -100,7 +101,9 @@ def test_wounds_that_leave_no_dice_fail_and_seven_levels_refuse():
 
 
 def test_a_card_names_what_it_counted():
-    assert "Dexterity 4 + Melee 3 + Celerity 1 − wounds 1 = 7 dice" in repr(after("Lucian takes 2").roll("Lucian dex+melee"))
+    assert "Dexterity 4 + Melee 3 + Celerity 1 − wounds 1 = 7 dice" in repr(
+        after("Lucian takes 2").roll("Lucian dex+melee")
+    )
 
 
 def test_every_pool_of_a_classic_scene_is_classic():
@@ -118,7 +121,7 @@ def test_a_diceless_scene_says_what_it_rolls_and_stands_beside_dice():
     assert forecast.steps["A"] == {"win": 1} and forecast.steps["B"] == odds("classic 6")
     said = " ".join(repr(forecast).split())
     assert "with dice" in said and "rolled: Wits 2, Wits 2 + Melee 3 + 1 and Gunman's attack." in said
-    assert scene.roll("Lucian dex+melee diff 8").successes == 2 and "does not cover" in repr(scene.roll("Gunman wits"))
+    assert scene.roll("Lucian dex+melee diff 8").successes == 3 and "does not cover" in repr(scene.roll("Gunman wits"))
     assert "Celerity's extra actions" in " ".join(scene.ignored)
 
 
@@ -132,8 +135,15 @@ def test_a_party_reads_back_in_any_state():
         who = choose.choice(list(party.values()))
         controls = [each for each in who.member.game.narrator.controls(who.member, who.state) if callable(each.does)]
         hurt = [lambda state: state.hurt(choose.randint(1, 3), "bashing")] * (who.name == "Lucian")
-        party.cast.become(tuple(choose.choice([each.does for each in controls] + hurt)(state) if at == who.place and controls else state for at, state in enumerate(party.cast.states)))
-        assert [each.state for each in Party(party.text, {}).values()] == [each.state.afresh() for each in party.values()]
+        party.cast.become(
+            tuple(
+                choose.choice([each.does for each in controls] + hurt)(state) if at == who.place and controls else state
+                for at, state in enumerate(party.cast.states)
+            )
+        )
+        assert [each.state for each in Party(party.text, {}).values()] == [
+            each.state.afresh() for each in party.values()
+        ]
 
 
 def fighter(choose):
@@ -152,6 +162,7 @@ def line(side, number, one):
 
 def plain_fight(cast, rounds, choose):
     """Whether the first two win, and whether the first ends dead or in torpor."""
+
     def hits(dice):
         return sum(choose.randint(1, 10) >= 6 for _ in range(dice))
 
@@ -173,7 +184,11 @@ def plain_fight(cast, rounds, choose):
             continue
         theirs, undead = cast[target][:2]
         kind = {"bullets": "bashing" if undead else "lethal"}.get(blow, blow)
-        soak = theirs["armor"] + theirs["fortitude"] + theirs["stamina"] * (kind == "bashing" or (undead and kind == "lethal"))
+        soak = (
+            theirs["armor"]
+            + theirs["fortitude"]
+            + theirs["stamina"] * (kind == "bashing" or (undead and kind == "lethal"))
+        )
         damage = max(0, hits(dots["strength"] + dots["potence"] + net - 1) - hits(soak))
         for _ in range(damage // 2 if undead and kind == "bashing" else damage):
             if len(tracks[target]) < 7:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.notebook.clicks import buttons, click, latest, press
+from wodmagic.notebook.live import LIVE
 
 COTERIE = """%%cast
 pc Mara: vampire, dexterity 3, stealth 2, stamina 3, composure 2, resolve 3, hunger 2, humanity 7, stains 1,
@@ -53,7 +54,8 @@ MARKS = {
     "Gain a dot": {"Mara humanity": "8"},
     "Damage": {"Mara superficial damage": "3"},
     "Heal": {"Mara superficial damage": None},
-    "A sip": {"Mara hunger": "1"},
+    "An animal": {"Mara hunger": "1"},
+    "A bag": {"Mara hunger": "1"},
     "A human": {"Mara hunger": "1"},
     "To the death": {"Mara hunger": "0"},
     # Every die shows 1.
@@ -84,7 +86,7 @@ DYING = {
 PARTY_ONLY = {
     "New night": {"Mara superficial willpower": None, "Ash superficial willpower": None},
     "Roll": {"Mara aggravated damage": "2"},
-    **dict.fromkeys(["Frenzy", "Dex + Stealth", *"1234567"], {}),
+    **dict.fromkeys(["New scene", "Frenzy", "Dex + Stealth", *"1234567"], {}),
 }
 RESTED = {"Ann hp": "30", "Ann spent slots": None, "Ann spent": None, "Bo hp": "9", "Bo death saves": None}
 HEROES_ONLY = {
@@ -160,6 +162,34 @@ def test_a_pool_takes_the_chosen_difficulty_and_can_be_rerolled(notebook):
     click(view.panel, "pick 0")
     assert "Willpower rerolled" in press(view, "Spend Willpower") and party["Mara"].willpower == 2
     assert "against difficulty" not in press(view, "3", "Frenzy")
+
+
+@pytest.mark.parametrize("cell", ["%cast", "%%encounter\nparty"])
+def test_a_power_is_a_switch_that_shows_its_cost(notebook, cell):
+    notebook("%%cast\nMara: Brujah, Strength 4, Stamina 3, Hunger 2, Potence 2 (Prowess)")
+    shown = notebook(cell)
+    view, cast = LIVE.others[-1][1], getattr(shown, "cast", shown)
+    press(view, "Mara", "Prowess 1 Rouse check")
+    assert cast["Mara"].hunger == 3 and len(notebook("%roll Mara strength").dice) == 6
+    press(view, "Prowess 1 Rouse check")
+    assert cast["Mara"].hunger == 3 and len(notebook("%roll Mara strength").dice) == 4
+
+
+def test_a_classic_characters_boxes(notebook):
+    party = notebook("%%cast\ngame v20\nLucian: vampire, stamina 2, willpower 3, blood 4/10, bashing wounds 1")
+    view, start = latest("PartyView"), facts(party)
+    for name, expected in {
+        "Lucian, Health: mark bashing": {"Lucian bashing wounds": "2"},
+        "Lucian, Health: make lethal": {"Lucian bashing wounds": None, "Lucian lethal wounds": "1"},
+        "Lucian, Health: clear a level": {"Lucian bashing wounds": None},
+        "Lucian, Willpower: set to 1": {"Lucian willpower": "1/3"},
+        "Lucian, Blood: set to 3": {"Lucian blood": "3/10"},
+        "Feed 1": {"Lucian blood": "5/10"},
+        "Mend": {"Lucian blood": "3/10", "Lucian bashing wounds": None},
+    }.items():
+        press(view, name)
+        assert moved(start, facts(party)) == expected
+        press(view, "Undo")
 
 
 def test_torpor_leaves_only_the_trackers(notebook):

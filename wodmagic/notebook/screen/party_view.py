@@ -7,7 +7,21 @@ from typing import Any
 
 from ...api.party import Party
 from ...core import limits
-from ...core.blocks import Block, Button, Buttons, Copy, Entry, Line, Listing, Roster, Section, Tracker, Tray, mistake, not_counted
+from ...core.blocks import (
+    Block,
+    Button,
+    Buttons,
+    Copy,
+    Entry,
+    Line,
+    Listing,
+    Roster,
+    Section,
+    Tracker,
+    Tray,
+    mistake,
+    not_counted,
+)
 from ...core.clicks import Click, unexpected
 from ...core.errors import WodmagicError
 from ...core.results import Roll
@@ -177,6 +191,13 @@ class PartyView:
         last = Line(f"Last: {changes[-1].text}" if changes else "Click a box to mark it, or a name to roll.", "quiet")
         blocks = [title, Buttons([Button("Undo", Click("undo"), bool(changes)), *rests]), roster]
         blocks += [*party.cast.shared_meters(), last]
-        blocks += [*self._warnings(), self._tools(who), *errors, *self._card(), *not_counted(party.scene.unused), *self._log()]
+        blocks += [
+            *self._warnings(),
+            self._tools(who),
+            *errors,
+            *self._card(),
+            *not_counted(party.scene.unused),
+            *self._log(),
+        ]
         blocks.append(Section([Copy(party.text)], "As lines to copy and change", folded=True))
         self.panel.show(blocks, errors or self._card() or [last])

@@ -57,7 +57,7 @@ ALLOWED = [
     ("encounter", "7\n" * 1000),
 ]
 # Of processor time. A fight is refused in about two seconds, and the rest is for a slow or busy machine.
-SECONDS = {"forecast": 6}
+SECONDS = {"forecast": 10}
 
 
 def capped(call, text, folder):

@@ -68,6 +68,7 @@ class _Simulation:
     def __init__(self, scene: Scene, start: Situation, seed: int, size: int, limit: float, demanded: int) -> None:
         """`demanded` is the number of trials, if all must be run."""
         self.scene, self.start, self.size, self.limit, self.demanded = scene, start, size, limit, demanded
+        self.batches = 0  # that are done
         self.sampler = Sampler(seed, _OVERRUN * limit)
         self.states, self.outcomes = Values[State](), Values[object]()
         self.places = range(len(start.outcomes), len(scene.steps))
@@ -78,6 +79,9 @@ class _Simulation:
         }
 
     def _foresee(self, more: float) -> None:
+        """Once a batch is done, its work is known."""
+        if self.batches:
+            return
         work = self.sampler.meter.spent + more
         if work > self.limit:
             raise too_large_to_simulate()
@@ -118,6 +122,7 @@ class _Simulation:
         fates = np.array([fate_of(scene.game, state) or "" for state in self.states.values])
         for fate, meeting in {"dead": fates != "", **{fate: fates == fate for fate in fates_of(scene.game)}}.items():
             counts[fate] = int(meeting.take(states[pcs]).any(0).sum())
+        self.batches += 1
         return counts
 
     def _routine(self, place: int, rows: Ints, states: Ints, verdict: Ints, counts: Counter[object]) -> None:

@@ -91,7 +91,7 @@ class Arrays:
     def run(self, states: Ints, turns: Turns | None) -> Fought:
         """Every trial to its end, from the start or from a pause."""
         tables, count = self.tables, states.shape[1]
-        self.cells = np.zeros(len(self.chart.cells) * self.stride, np.intp)
+        self.cells = np.zeros(len(self.chart.cells) * self.stride, np.int32)
         self._take_apart(states)
         self._set_turns(turns or self.routine.first_turns())
         self.callers = np.zeros(count, np.intp)
@@ -269,7 +269,7 @@ class Arrays:
     def _lowest(self, plan: ChoicePlan, trials: Ints) -> Ints:
         """What `_choose` gives, for many trials that all make the same pick."""
         entries, width = self.tables.entries, self.tables.width
-        lowest: Ints = np.full(len(trials), UNFIT)
+        lowest: Ints = np.full(len(trials), UNFIT, np.int32)
         for slot in range(len(plan.cells[0])):
             keys: Ints | int = slot + 1
             for cells, rows in zip(plan.cells, plan.rows, strict=True):

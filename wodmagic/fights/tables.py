@@ -7,7 +7,7 @@ a fight pays nothing for rules that it does not use. A new value that wakes such
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -56,7 +56,7 @@ class Tables:
         self.answers: list[Sequence[object]] = []  # by node
         self.links = np.zeros(1024, np.intp)  # 0 is not worked out yet, so no node has that number
         self.width = 64  # of a row
-        self.entries, self.afters = (np.zeros(64 * self.width, np.intp) for _ in range(2))  # row after row
+        self.entries, self.afters = (np.zeros(64 * self.width, np.int32) for _ in range(2))  # row after row
         self.held: list[RollPlan] = []
         self._linked = 0
         self._rows: dict[object, MoveRow] = {}
@@ -86,7 +86,7 @@ class Tables:
             raise _too_many_states()
         used = len(self._rows)
         for name in "entries", "afters":
-            table = np.zeros((rows, width), np.intp)
+            table = np.zeros((rows, width), np.int32)
             table[:used, : self.width] = getattr(self, name).reshape(-1, self.width)[:used]
             setattr(self, name, table.ravel())
         self.nodes.row *= width // self.width
@@ -138,7 +138,7 @@ class Tables:
         return at
 
     def fill_changes(self, nodes: Ints, numbers: Ints) -> None:
-        wanted = dict.fromkeys(zip(map(self._row_of.__getitem__, nodes.tolist()), numbers.tolist(), strict=True))
+        wanted = dict.fromkeys((self._row_of[node], number) for node, number in _pairs(nodes, numbers))
         self.chart.work += 2 * FILL_WORK * len(wanted)
         for row, number in wanted:
             after, answer = row.move.of(row.values.values[number])
@@ -171,7 +171,7 @@ class Tables:
         return node
 
     def fill_links(self, nodes: Ints, answers: Ints) -> None:
-        for link in dict.fromkeys(zip(nodes.tolist(), answers.tolist(), strict=True)):
+        for link in _pairs(nodes, answers):
             node, at = link
             place, answer = self.places[node], self.answers[node][at]
             if type(place.move) is Recall:
@@ -291,6 +291,14 @@ class Tables:
             rows = np.array([[[row.number for row in each] for each in plan.rows] for plan in choosers.plans])
             choosers.arrays = cells.transpose(1, 2, 0).copy(), rows.transpose(1, 2, 0).copy() * self.width
         return choosers.arrays
+
+
+def _pairs(first: Ints, second: Ints) -> Iterable[tuple[int, int]]:
+    """Each pair once. A browser's Python has 32-bit indices, which could not hold both."""
+    if len(first) < 100:
+        return dict.fromkeys(zip(first.tolist(), second.tolist(), strict=True))
+    keys = np.sort((first.astype(np.int64) << 32) + second)
+    return [divmod(key, 2**32) for key in keys[np.append(True, keys[1:] != keys[:-1])].tolist()]
 
 
 def _too_many_states() -> TooLarge:

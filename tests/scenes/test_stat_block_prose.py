@@ -138,11 +138,27 @@ def test_what_no_line_can_say_is_named(more, named):
     assert (len(text.splitlines()), not_counted(text)) == (2, named)
 
 
+def test_breaths_that_are_pasted_as_paragraphs_share_their_recharge():
+    breaths = f"Breath Weapons (Recharge 5-6). It uses one of the following.\nFire Breath. One creature {BURN}\n"
+    text = loaded(f"{HEAD}Actions\n{breaths}Stun Breath{SAVE} be stunned.\n{CLAW}")
+    assert line_of("Fire Breath", text).endswith("recharge 5") and line_of("Claw", text)
+    assert not_counted(text) == "Stun Breath"
+
+
+def test_a_name_that_wraps_within_a_sentence_starts_no_action():
+    roar = f"Dread Roar{SAVE} be frightened."
+    text = loaded(
+        f"{HEAD}Actions\n{CLAW}\nMultiattack\nIt uses its\nDread Roar. It then makes two claw attacks.\n{roar}"
+    )
+    assert "free action Dread Roar" in text and line_of("Multiattack", text) == "Claw x2"
+
+
 @pytest.mark.parametrize(("claws", "waits"), [("two", ""), ("seven", ", when 2 foes")])
 def test_an_area_spell_waits_for_enough_foes(claws, waits):
-    spells = "Innate Spellcasting. Its spell save is DC 13.\nAt will: fireball\n"
+    spells = "Innate Spellcasting. Its ability is\nCharisma (DC 13). It has:\nAt will: fireball (level 4 version)\n"
     text = loaded(f"{HEAD}{spells}Actions\nMultiattack. It makes {claws} claw attacks.\n{CLAW}")
     assert text.splitlines()[1] == f"  action Fireball: save dex dc 13 8d6 fire, half, targets 4, spell{waits}"
+    assert not_counted(text) == "fireball (its higher level)"
 
 
 @pytest.mark.parametrize("text", [PLAIN, f"game dnd5e\npc Al: like fighter 1\n{PLAIN}", NEWER.partition("\n")[2]])

@@ -10,7 +10,7 @@ from ..deeds import Deed
 from ..spells import Caster, is_harmless, known_spell
 from .prose import mean, plain
 
-_GROUP = re.compile(r"(cantrips? ?\([^()]*\)|\d\w\w(?:-\d\w\w)?[ -]level ?\([^()]*\)|at will|\d/day(?: each)?) ?:")
+_GROUP = re.compile(r"(cantrips? ?\([^()]*\)|\d\w\w(?:-\d\w\w)?[ -]?level ?\([^()]*\)|at will|\d/day(?: each)?) ?:")
 
 
 class Casting(NamedTuple):
@@ -62,7 +62,7 @@ def read_casting(prose: str, level: int) -> Casting:
     """`level` is taken for a caster who names none."""
     text = plain(prose)[:5000]
     dc, hit = re.search(r"dc (\d{1,2})", text), re.search(r"([-+]\d{1,2}) to hit", text)
-    stated = re.search(r"(\d{1,2})\w\w[- ]level spellcaster", text)
+    stated = re.search(r"(\d{1,2})\w\w[- ]?level spellcaster", text)
     bonus = int(hit[1]) if hit else int(dc[1]) - 8 if dc else 0
     level = int(stated[1]) if stated else level
     caster = Caster(int(dc[1]) if dc else bonus + 8, bonus, level, max(0, bonus - 2 - (level - 1) // 4))
@@ -74,7 +74,7 @@ def read_casting(prose: str, level: int) -> Casting:
         parts = ["at will", one[1]]
     for heading, names in zip(parts[::2], parts[1::2], strict=True):
         cost = f"uses {heading[0]}" if "/day" in heading else "at will"
-        if slots := re.match(r"(?:\d\w\w-)?(\d)\w\w[ -]level ?\((\d)", heading):
+        if slots := re.match(r"(?:\d\w\w-)?(\d)\w\w[ -]?level ?\((\d)", heading):
             casting.slots[int(slots[1])], cost = int(slots[2]), ""
         for name in re.sub(r"\([^()]*\)", "", re.split(r"\. | the \S+ casts ", names)[0]).split(","):
             name = name.strip(" -.•")
@@ -82,4 +82,6 @@ def read_casting(prose: str, level: int) -> Casting:
             casting.deeds.extend(deeds)
             if name and not deeds and not is_harmless(name):
                 casting.unread.append(name[:40])
+    higher = re.findall(r"([a-z'/ ]+) \((?:level \d version|\d\w\w[- ]level)\)", text)
+    casting.unread.extend(f"{name.strip()} (its higher level)" for name in higher if known_spell(name))
     return casting

@@ -14,7 +14,7 @@ from ..weapons import NONMAGICAL, spelled_kinds
 from .casting import read_casting, waiting_for_foes
 from .multiattack import named_in, read_multiattack
 from .prose import AMOUNT, COUNTS, DAMAGE, Gist, amount, graver_effects, mean, plain, read_effect, riders
-from .stat_blocks import SECTIONS, Feature, StatBlock
+from .stat_blocks import SECTIONS, Feature, StatBlock, offers_choices
 
 _HARMLESS = re.compile(
     r"keen .*|.*amphibious.*|water breathing|hold breath|spider climb|web (walker|sense)|echolocation|.*camouflage|"
@@ -60,11 +60,11 @@ def _has_other_cost(feature: Feature) -> bool:
 
 
 def _options(feature: Feature) -> list[Feature]:
-    """`Breath Weapons` holds several actions, which share its limit. Stages that must come in order stay one."""
-    _, *parts = re.split(r"\n+\W*([A-Z][\w ]{2,30})\.\W* ", feature.text)
-    if not re.search(r"following|below", feature.text[:300]) or not parts:
+    """`Breath Weapons` holds several actions, which share its limit. Stages and random picks are not read."""
+    opening, *parts = re.split(r"(?<=[.:])\s*\n\W*([A-Z][\w ]{2,30})\.\W* ", feature.text)
+    if not offers_choices(feature) or not parts:
         return [feature]
-    if parts[0].startswith("First"):
+    if parts[0].startswith("First") or re.search(r"random|(two|three|four) of", plain(opening)):
         return [feature._replace(text="")]
     options = [
         Feature(f"{name} {_brackets(feature)}", text) for name, text in zip(parts[::2], parts[1::2], strict=True)
@@ -94,7 +94,7 @@ class _Monster:
         self.deeds.append(Deed(timing, name, ", ".join(pieces), worth))
 
     def leave(self, feature: Feature) -> None:
-        if not _HARMLESS.fullmatch(_title(feature).lower()) and "included in the attack" not in feature.text:
+        if not _HARMLESS.fullmatch(_title(feature).lower()) and "included in the attack" not in plain(feature.text):
             grave = graver_effects(plain(feature.text))
             self.leave_part(
                 _title(feature), [each for each in grave if each[:5] not in feature.name.lower()], always=True
@@ -182,8 +182,8 @@ class _Monster:
         self.add(timing, name, effect.pieces + limit, worth)
 
     def multiattack(self, feature: Feature) -> None:
-        text = feature.text
-        heads = re.search(r"has (\w+) heads", " ".join(each.text for each in self.section("traits")))
+        text = plain(feature.text)
+        heads = re.search(r"has (\w+) heads", plain(" ".join(each.text for each in self.section("traits"))))
         if heads and heads[1] in COUNTS:
             text = re.sub(r"as many (\w+) attacks as it has heads", rf"{heads[1]} \1 attacks", text)
         text = re.sub(r"\b1d(\d) ", lambda die: f"{(int(die[1]) + 1) // 2} ", text)
@@ -193,7 +193,7 @@ class _Monster:
         if sum(times for _, times in self.series) > 1:
             self.add("action", "Multiattack", _listed(self.series), self.series_worth())
             counted = [*dict(self.series), *(deed.name for deed in self.deeds if deed.timing == "free action")]
-            other = re.findall(r"\b(?:uses?|use of|casts?) (?:either |its |her |his )?(\w+)", plain(text))
+            other = re.findall(r"\b(?:uses?|use of|casts?) (?:either |its |her |his )?(\w+)", text)
             if any(word not in plain(" ".join(counted)) for word in other):
                 self.unread.append("Multiattack (what else it may use)")
         elif not any(deed.timing == "free action" for deed in self.deeds):

@@ -55,6 +55,10 @@ _NOT_A_NAME = re.compile(
     r".*attack( roll)?|.*saving throw|(the|a|an|if|it|on|each|while) .*)",
     re.IGNORECASE,
 )
+_NOT_A_HEADING = re.compile(
+    r"(?i)(hit|miss|(\w+ )?(failure|success)|trigger|response|at will|.*saving throw|(melee|ranged) .*attack.*)[.:]?"
+)
+_BREAKS_OFF = re.compile(r"(,|\b(the|an?|its|his|her|their|of|from|to|on|in|with|and|or|uses?|[A-Z][a-z]+))$")
 _SMALL_WORDS = {"of", "the", "and", "or", "a", "in", "to", "with", "from", "on"}
 
 
@@ -107,7 +111,7 @@ def _named(line: str, before: str = ".") -> Feature | None:
     attacks = re.match(r"(?i)(melee|ranged)\b", found[2]) or found[1] in ("Multiattack", "Sneak Attack", "Tail Attack")
     titled = _titled(name) or (len(name.split()) <= 2 and _is_whole(before))
     prose = _NOT_A_NAME.fullmatch(name) and not (found[0][found.end(1)] != ":" and titled)
-    wrapped = _TERMS.fullmatch(name) and not _is_whole(before)
+    wrapped = not _is_whole(before) and (_TERMS.fullmatch(name) or (_BREAKS_OFF.search(before) and name == found[1]))
     return Feature(found[1].strip(), found[2]) if attacks or (titled and not prose and not wrapped) else None
 
 
@@ -131,7 +135,7 @@ def _with_headings_joined(lines: list[str]) -> Iterator[str]:
     """A name on a line of its own is put before its text."""
     heading, past_figures = "", False
     for before, line, after in zip([".", *lines], lines, [*lines[1:], ""], strict=False):
-        alone = re.fullmatch(rf"({_NAME})[.:]?", line) and _titled(line) and not _NOT_A_NAME.fullmatch(line.rstrip(":"))
+        alone = re.fullmatch(rf"({_NAME})[.:]?", line) and _titled(line) and not _NOT_A_HEADING.fullmatch(line)
         opens = re.match(r"[A-Z]\S* \S", after) and not _LABEL.match(after) and not _section(after)
         follows = _is_whole(before) or not (_TERMS.fullmatch(line.rstrip(".")) or line.endswith("."))
         if past_figures and not heading and alone and opens and follows and not (_section(line) or _LABEL.match(line)):
@@ -140,6 +144,21 @@ def _with_headings_joined(lines: list[str]) -> Iterator[str]:
         past_figures = past_figures or bool(re.match(r"(?i)(challenge|cr)\b", line) or _section(line))
         yield heading + line
         heading = ""
+
+
+def _is_option(feature: Feature, above: list[Feature], section: str) -> bool:
+    """Whether it belongs to the action above, as `Fire Breath` does to `Breath Weapons (Recharge 5-6)`."""
+    if section == "traits" or not above or not offers_choices(above[-1]) or "spellcasting" in above[-1].name.lower():
+        return False
+    stands_alone = re.search(r"(?i)\(|multiattack|spellcasting", feature.name) or re.match(
+        r"(?i)melee|ranged", feature.text
+    )
+    akin = feature.name.split()[-1].lower() in above[-1].name.lower()
+    return not stands_alone and (akin or "(" in above[-1].name)
+
+
+def offers_choices(feature: Feature) -> bool:
+    return bool(re.search(r"following|below", feature.text[:300]))
 
 
 def _abilities(head: str) -> tuple[dict[str, int], dict[str, int]]:
@@ -169,9 +188,11 @@ def read_stat_block(name: str, text: str) -> StatBlock:
         features = sections.setdefault(section, [])
         if not line or uses:
             continue
+        lists_spells = features and "spellcasting" in features[-1].name.lower() and ":" in features[-1].text
+        in_prose = features and not lists_spells  # a list has no full stop
         if section == "traits" and not features and (_LABEL.match(line) or not _named(line)):
             head.append(line)
-        elif feature := _named(line, before if features else "."):
+        elif (feature := _named(line, before if in_prose else ".")) and not _is_option(feature, features, section):
             features.append(feature)
         elif features:
             features[-1] = features[-1]._replace(text=f"{features[-1].text}\n{line}")

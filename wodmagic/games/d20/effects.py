@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import methodcaller
-from typing import Any
 
-from ...core.effects import Amount
+from ...core.effects import Amount, Applied
 from ...core.fields import flag, tag
 from ...fights.fight import BODY, Routine
 from ...fights.moves import Call, Change, Look, Moves, Tell, chain
 from . import events
 from .actions import DAMAGE_TYPES, Damage
-from .state import KIT, Creature, Kit, of_body
+from .state import KIT, Creature, Kit, creature_of, of_body
 
 _DEAD = of_body(lambda body: body.dead)
 _after_long_rest = methodcaller("after_long_rest")
@@ -35,7 +34,7 @@ class Takes(Amount):
         defence = self.sheet.defence(state.bearing(), Damage(total, self.type, self.magical))
         return int(defence.met(total)) if total else 0
 
-    def aftermath(self, end: Any, *states: Creature) -> tuple[Creature, ...]:
+    def aftermath(self, end: Applied, *states: Creature) -> tuple[Creature, ...]:
         return (states[0].with_body(states[0].body.hurt(self.dealt(end.total, states[0]), self.crit)),)
 
 
@@ -49,7 +48,7 @@ class Heals(Amount):
     def obstacle(self, states: Sequence[Creature]) -> str:
         return "The dead cannot be healed. Undo the death, or take `dead` off the cast line." if states[0].dead else ""
 
-    def aftermath(self, end: Any, *states: Creature) -> tuple[Creature, ...]:
+    def aftermath(self, end: Applied, *states: Creature) -> tuple[Creature, ...]:
         return (states[0].with_body(states[0].body.healed(end.total)),)
 
 
@@ -65,8 +64,8 @@ class Rest(Routine):
     def parts(self, state: Creature) -> tuple[object, ...]:
         return state
 
-    def whole(self, parts: Sequence[Any]) -> Creature:
-        return Creature(*parts)
+    def whole(self, parts: Sequence[object]) -> Creature:
+        return creature_of(parts)
 
     @chain
     def start(self) -> Moves:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from ...core.steps import Step
 from ...fights.fight import BODY, STANDING, Fight
@@ -12,7 +12,7 @@ from . import events
 from .actions import Condition, Damage, Harm, Save
 from .blows import Blow, Part
 from .sheet import D20Sheet
-from .state import KIT, STANCE, Bearing, Body, Creature, Kit, Stance, of_stance
+from .state import KIT, STANCE, Bearing, Body, Creature, Kit, Stance, creature_of, of_stance
 
 S = TypeVar("S", bound=D20Sheet)
 PASSED = ("critical_success", "success")
@@ -55,8 +55,8 @@ class Harming(Fight, Generic[S]):
     def parts(self, state: Creature) -> tuple[object, ...]:
         return (*state, *self.scratch)
 
-    def whole(self, parts: Sequence[Any]) -> Creature:
-        return Creature(*parts[:3])
+    def whole(self, parts: Sequence[object]) -> Creature:
+        return creature_of(parts)
 
     # Each game's own
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ...core.steps import Step
@@ -229,6 +229,11 @@ class Creature(NamedTuple):
     def bearing(self) -> Bearing:
         bearing = self.stance.bearing()
         return bearing if self.standing or self.dead else bearing.knocked_out()
+
+
+def creature_of(parts: Sequence[object]) -> Creature:
+    """Without the scratch parts that a fight adds."""
+    return Creature._make(parts[: len(Creature._fields)])
 
 
 STATE_TYPES = (Creature, Kit, Stance, Condition, Boon, Damage, Save)

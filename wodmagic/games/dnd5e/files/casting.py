@@ -42,9 +42,12 @@ def spell_deeds(name: str, caster: Caster, cost: str = "") -> list[Deed]:
 
 
 def waiting_for_foes(deed: Deed, rival: float) -> Deed:
-    """An area waits for enough foes to beat `rival`, which is the worth of the creature's weapons in a turn."""
+    """An area waits for enough foes to beat `rival`, which is the worth of the creature's weapons in a turn.
+
+    A breath does not wait, since it cannot recharge until it is used.
+    """
     targets = re.search(r"targets (\d+)", deed.effect)
-    chosen = deed.timing == "action" and deed.worth > 0 and "repeats" not in deed.effect
+    chosen = deed.timing == "action" and deed.worth > 0 and not re.search("repeats|recharge", deed.effect)
     if not (chosen and targets and deed.effect.startswith("save") and mean(deed.effect)):
         return deed
     foes = math.ceil(rival / (mean(deed.effect) * _landing(deed.effect)))

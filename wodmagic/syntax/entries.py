@@ -203,6 +203,8 @@ def _trait(cursor: Cursor, game: Game) -> tuple[Trait, int]:
         words = cursor.tokens[first].key, key
         other = next((each for each in GAMES.values() if entry_words(each.sheet).keys() & words), None)
         mend = f" It belongs to `game {other.name}`." if other else suggestion(key, entry_words(game.sheet))
+        if key in game.sheet.vocabulary or key in game.sheet.vocabulary.powers:
+            mend = " Any brackets come after that." if cursor.peek().key == "(" else ""
         raise cursor.error(f"`{key}` needs a rating, as in `{key} 2`.{mend}", first)
     return Trait(key), read_number(cursor, key, *game.sheet.trait_range)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..core import limits
 from ..core.game import GAMES
 from ..scenes.cast import unlisted
+from .entries import COMMON_ENTRIES, entry_words
 from .tokens import Cursor, normalised
 
 LONGEST_LINE = 10 * limits.PHRASE
@@ -29,7 +30,7 @@ def logical_lines(lines: list[str]) -> Iterator[SourceLine]:
         indent = len(plain) - len(plain.lstrip())
         if not (text := line[indent : len(plain)]):
             continue
-        if pending and _starts_anew(unlisted(text)):
+        if pending and (_starts_anew(unlisted(text)) or (indent <= pending.indent and _is_headed(unlisted(text)))):
             yield pending
             pending = None
         if pending:
@@ -51,6 +52,13 @@ def _starts_anew(text: str) -> bool:
     if re.match(r"[^:,]*: *[^\s\d+-]", text):
         return bool(grammars)
     return not re.search(r"[\d:]", text) and any(each.claims(text[:200], ()) for each in grammars)
+
+
+def _is_headed(text: str) -> bool:
+    """`Kit: Gangrel` is another character. `attack: strength+brawl` and `wits: 3` are entries."""
+    head = re.match(r"([^:,]*): *[^\W\d]", text[:200])
+    entries = [COMMON_ENTRIES, *(entry_words(game.sheet) for game in GAMES.values())]
+    return head is not None and not any(Cursor(head[1]).look(words)[1] == len(head[1].split()) for words in entries)
 
 
 def side_of(cursor: Cursor) -> str | None:

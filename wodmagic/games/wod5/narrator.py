@@ -7,8 +7,6 @@ from dataclasses import fields, replace
 
 from ...core.blocks import Block, Boxes, Line, Pips, Scale
 from ...core.controls import Control
-
-
 from ...core.game import Member, Narrator
 from ...engines.faces import GivenFaces
 from ...engines.roll import walk
@@ -21,11 +19,9 @@ from .dice_words import check_row, marked, spelled_sum
 from .fight import DarkFight
 from .rolls import ContestRoll
 from .rules import State
-from .rules.state import MOST_HUMANITY, MOST_SPECIAL
-
-
 from .rules.contest import Contest
 from .rules.damage import Blow
+from .rules.state import MOST_HUMANITY, MOST_SPECIAL
 from .rules.willpower import PAID
 from .telling import NOTABLE, ContestTelling, PoolTelling
 
@@ -131,10 +127,11 @@ def _blow(
     parts = [(name, gift.bonus) for name, gift in gifts.items() if gift.bonus]
     said = []
     for name, gift in gifts.items():
-        if sorts := [sort for sort in ("lethal", "aggravated", "unhalved") if getattr(gift, sort)]:
-            said.append(f"{name} makes it {' and '.join(sorts)}.")
-        if gift.pierces and states[struck].armor:
-            said.append(f"{name} pierces {gift.pierces} armor.")
+        sorts = " and ".join(sort for sort in ("lethal", "aggravated", "unhalved") if getattr(gift, sort))
+        does = [f"makes it {sorts}"] * bool(sorts) + [f"pierces {gift.pierces} armor"] * bool(
+            gift.pierces and states[struck].armor
+        )
+        said += [f"{name} {', and '.join(does)}."] if does else []
     resisting = [each for each in theirs.on(states[struck].using) if light and theirs.amount(each.resists)]
     said += [f"{each.name} resists {theirs.amount(each.resists)}." for each in resisting]
     if not (parts or said):

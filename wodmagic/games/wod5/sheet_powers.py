@@ -18,9 +18,7 @@ from .rules.state import State
 
 _CHANGING = ("health", "willpower", "hunger", "rage", "desperation", "humanity", "stains")
 _UNRATED_IS_0 = (*DISCIPLINES, *SKILLS, "blood potency")
-UNKNOWN = (
-    "wodmagic does not know what that does. Say it in a line under the character: `power NAME: dice +1 on attack`."
-)
+_UNKNOWN = "Say what it does in a line under the character, as in `power NAME: dice +1 on attack`."
 FORM_REMINDERS = {
     "glabro": "Glabro's social penalty",
     "crinos": "Crinos's social penalty, its bite, and the Willpower that it costs each turn",
@@ -75,7 +73,7 @@ def unknown(power: Power) -> Unused:
     meant = (
         "" if power.level or power.checks else suggestion(power_key(power.name), [each.name for each in known_powers()])
     )
-    return Unused(power.name, UNKNOWN + meant)
+    return Unused(power.name, _UNKNOWN + meant)
 
 
 def unused_powers(sheet: Sheet, powers: Powers, start: State) -> list[Unused]:
@@ -93,8 +91,8 @@ def unused_powers(sheet: Sheet, powers: Powers, start: State) -> list[Unused]:
         elif power.regenerates and start.kind != "werewolf":
             found.append(Unused(f"that {power.name} regenerates", "Only a werewolf has the Rage for that."))
         if discipline and (power.level or 0) > rating:
-            text = f"that {power.name} is of level {power.level}, above {discipline.title()} {rating}"
-            found.append(Unused(text, "The power is on the sheet all the same. Check the rating."))
+            text = f"the level of {power.name}, {power.level}, which is above {discipline.title()} {rating}"
+            found.append(Unused(text, "The power works all the same. Check the rating."))
     for trait, names in sheet.brackets.items():
         remarks = [name for name in names if trait not in SKILLS and not powers.named(name)]
         fix = "Brackets hold a Skill's specialties or a Discipline's powers."

@@ -120,8 +120,9 @@ def fighter(choose, head, health):
     own = {word.split()[0]: word for word in choose.sample(words, 4)}.values()
     known = choose.choice([power.name for power in known_powers() if power.lasting and not power.form])
     return (
-        f"{head}: {', '.join(entries)}, strength 2, dexterity 2, composure 2, wits 2, brawl 1, melee 1, health {health}, "
-        f"willpower 2, potence 2, fortitude 1, celerity 1\n  power Own: {cost} 1, {', '.join(own)}\n  power {known}"
+        f"{head}: {', '.join(entries)}, strength 2, dexterity 2, composure 2, wits 2, brawl 1, melee 1, "
+        f"health {health}, willpower 2, potence 2, fortitude 1, celerity 1\n"
+        f"  power Own: {cost} 1, {', '.join(own)}\n  power {known}"
     )
 
 
@@ -207,7 +208,8 @@ def test_the_forecast_shows_what_the_blood_buys_only_for_vampires():
 
 
 def test_an_argument_counts_powers_that_are_on_and_takes_no_effort():
-    text = "pc Al: vampire, charisma 2, presence 2 (Awe), willpower 2, argue charisma+persuasion\nnpc Bo: willpower 2, argue 1"
+    text = "pc Al: vampire, charisma 2, presence 2 (Awe), willpower 2, argue charisma+persuasion"
+    text += "\nnpc Bo: willpower 2, argue 1"
     assert "Argue 2 + Awe 2 = 4 dice" in str(encounter(f"{text}\nargue within 1").play(seed=1))
     with pytest.raises(WodmagicError):
         encounter(f"{text}\nargue all out")

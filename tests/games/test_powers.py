@@ -445,3 +445,9 @@ def test_completion(typed, word):
 def test_a_phrase_completes_powers_and_hunts():
     deeds = encounter(MARA).cast["Mara"].member.sheet.deeds()
     assert "hunts" in phrase_words("Mara hu", {"Mara": deeds})
+
+
+def test_the_manual_lists_each_known_power_as_it_is_read():
+    page = (Path(__file__).parents[2] / "docs" / "characters.md").read_text("utf-8")
+    for power in (power for power in known_powers() if power.level or power.checks):
+        assert f"| {power.name} | `{', '.join(WORDS.spelled(power))}` |" in page

@@ -85,6 +85,8 @@ class TestGrammar(PoolGrammar):
         reader.game_name(*_GAMES)
         if cursor.peek().key in (*Resonance.names, *Compulsion.names) and cursor.peek(1).kind in NUMERIC:
             return _shape(reader)
+        if cursor.at == 0 and cursor.plain.casefold() in ("new scene", "new night"):
+            raise cursor.error("That is a step of an `%%encounter`, and a button on the party's screen, `%cast`.", 0, 2)
         if sheet is None or cursor.done:
             return None
         if opening := read_opening(reader, sheet):

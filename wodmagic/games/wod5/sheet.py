@@ -323,12 +323,13 @@ class DarkSheet(Sheet):
         return WodmagicError(f"{super().missing(name, key)}{other_game}{stock}")
 
     def unused(self, used: Collection[str]) -> list[Unused]:
-        fields = [spec.keyword for name, spec in fields_of(DarkSheet).items() if name not in self.yielding]
+        newer = (*self.yielding, "danger_level")  # a trait that is named like these is meant as one
+        fields = [spec.keyword for name, spec in fields_of(DarkSheet).items() if name not in newer]
         known = [*VOCABULARY.names(), *DISCIPLINES, *fields]
         in_pools = {*traits_in((*self.attack, *self.dodge, *self.argue)), *self.powers.ratings}
         found = []
         for key, rating in self.traits.items():
-            if key in known or key in used or key in in_pools:
+            if key in (*known, *newer) or key in used or key in in_pools:
                 continue
             longer = [name for name in known if len(key) >= 4 and name.startswith(key)]
             if meant := near_miss(key, known) or next(iter(longer or get_close_matches(key, known, 1, 0.85)), None):

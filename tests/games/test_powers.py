@@ -1,6 +1,7 @@
 """Sheets as players write them, their powers, and the rest of a night."""
 
 import json
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -449,5 +450,6 @@ def test_a_phrase_completes_powers_and_hunts():
 
 def test_the_manual_lists_each_known_power_as_it_is_read():
     page = (Path(__file__).parents[2] / "docs" / "characters.md").read_text("utf-8")
-    for power in (power for power in known_powers() if power.level or power.checks):
-        assert f"| {power.name} | `{', '.join(WORDS.spelled(power))}` |" in page
+    rows = re.findall(r"(?m)^\| ([A-Z][\w ]+) \| `((?:level|rage) .*)` \|$", page)
+    listed = [PowerLines().read(f"power {name}: {words}", ()) for name, words in rows]
+    assert set(listed) == {power for power in known_powers() if power.level or power.checks}

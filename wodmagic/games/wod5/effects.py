@@ -31,6 +31,8 @@ _TO_HAVE = {
 
 def _check_track(state: State, track: str) -> None:
     unused = track == "desperation" and state.kind == "hunter" and not state.special
+    if track == "danger" and state.npc:
+        raise WodmagicError("Danger is the party's. Name a hunter who is a PC.")
     if state.rating("humanity" if track == "stains" else track) is None and not unused:
         name = f"{track} track" if track in ("health", "willpower") else track.capitalize()
         raise WodmagicError(f"This character has no {name}. Add {_TO_HAVE[track]} to the cast line.")

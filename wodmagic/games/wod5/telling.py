@@ -83,7 +83,7 @@ class PoolTelling(Telling[P]):
         if rule.using and rule.using.checks:
             surged = rule.state.shifted("hunger", 1) if end.hungrier else rule.state
             notes.append(f"For {rule.using.name}, {after_paying(surged, rule.using.paid_with, end.failures)}.")
-        if end.danger and rule.state.kind:
+        if end.danger and rule.state.rating("danger") is not None:
             notes.append(f"The party's Danger rises by {end.danger}, to 5 at most.")
         following = self.follow_ups(path)
         return notes + [f"Next you may want {either(following)}."] * bool(following)

@@ -188,7 +188,9 @@ class State(NamedTuple):
 
     def endangered(self, change: int, others: int = 0) -> State:
         """With the party's Danger moved. `others` is what the rest of the party has added to it."""
-        return self._replace(danger=_danger(_danger(self.danger + others) + change) - others) if change else self
+        if self.npc or not change:
+            return self
+        return self._replace(danger=_danger(_danger(self.danger + others) + change) - others)
 
     def rating(self, trait: str) -> int | None:
         """The value now of a trait that play changes. Health and Willpower count their unmarked boxes."""
@@ -198,7 +200,7 @@ class State(NamedTuple):
         if trait in ("humanity", "stains"):
             return self.humanity if trait == "humanity" else self.stains
         if trait == "danger":
-            return self.danger if self.kind == "hunter" or self.special == "desperation" else None
+            return self.danger if not self.npc and (self.kind == "hunter" or self.special == "desperation") else None
         return self.special_dice if trait == self.special else None
 
 

@@ -19,8 +19,15 @@ DUEL = """ties actor
 pc Ana: vampire, attack 7, health 7, weapon 0
 npc Brute: vampire, attack 5, health 7, weapon 0
 fight"""
-ACTIONS = map(json.loads, (Path(__file__).parent.parent / "cases" / "actions.jsonl").read_text("utf-8").splitlines())
-PARTY = next(case["encounter"] for case in ACTIONS if case["about"] == "a level 5 party")
+
+
+def case(file, about):
+    cases = map(json.loads, (Path(__file__).parent.parent / "cases" / file).read_text("utf-8").splitlines())
+    return next(case["encounter"] for case in cases if case["about"] == about)
+
+
+PARTY = case("actions.jsonl", "a level 5 party")
+COTERIE = case("darkness-fights.jsonl", "a coterie, all out")
 ENDINGS = {"A wins": "victory", "B wins": "defeat", "both out": "draw"}
 
 
@@ -94,6 +101,7 @@ TASKS = {
     "four against four": ("plain_fight.run", same, simulated(ENCOUNTER, 100_000), same),
     "a level 5 party": ("plain_fight.run", unlike, simulated(PARTY, 100_000), unlike),
     "the same at the default trials": ("plain_fight.quarter", unlike, simulated(PARTY, None), unlike),
+    "a coterie, all out": ("plain_fight.run", unlike, simulated(COTERIE, 100_000), unlike),
 }
 
 

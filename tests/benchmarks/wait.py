@@ -6,6 +6,8 @@ import time
 
 from jupyter_client.manager import start_new_kernel
 
+from .tasks import COTERIE
+
 
 def heroes(level):
     return "".join(f"pc {name}: like {name.lower()} {level}\n" for name in ("Fighter", "Rogue", "Cleric", "Wizard"))
@@ -28,6 +30,7 @@ npc Agent x5: hunter, attack 6, dodge 4, health 6, weapon 2, lethal""",
     ),
     "Four level 5 heroes against a young dragon": (0.5, f"game dnd5e\n{heroes(5)}npc Young Green Dragon"),
     "Four level 17 heroes against a lich and four wights": (1, f"game dnd5e\n{heroes(17)}npc Lich\nnpc Wight x4"),
+    "A coterie, all out": (0.5, COTERIE),
 }
 
 

@@ -60,3 +60,11 @@ def test_one_held_roll_does_not_overwrite_another():
 def test_a_held_roll_that_is_not_recalled_fails_loudly():
     with pytest.raises(TypeError, match="Held"):
         simulated(Peeking)
+
+
+def test_an_aside_gives_no_other_way_to_its_place():
+    aside = Aside(3)
+    assert [name for name in dir(aside) if not name.startswith("_")] == ["tell"]
+    for use in int, [0, 1, 2, 3].__getitem__, lambda who: who * 2:
+        with pytest.raises(TypeError):
+            use(aside)

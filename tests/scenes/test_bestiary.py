@@ -117,7 +117,7 @@ def test_the_forecast_says_who_deals_the_damage():
 def test_the_range_over_tactics_is_that_of_the_tactics_themselves():
     text = AMBUSH.replace("x2", "x7") + "\nfight"
     forecast = encounter(text).forecast()
-    assert "`target random`" in repr(forecast)
+    assert "target random" in repr(forecast)
     others = dict(zip(("weakest", "first", "random"), forecast.reasons.variants["Whom everyone attacks"], strict=True))
     for tactic in "first", "random":
         own = encounter(f"{text} target {tactic}").forecast().any_pc_dead

@@ -135,7 +135,6 @@ class Call(NamedTuple):
         return (yield from moves) if isinstance(moves, Generator) else moves
 
 
-Roll, Count = RollDice, HowMany
 MOVES = frozenset({Look, Change, Pick, HowMany, RollDice, Recall, Initiative, NextTurn, MoveUp, Call})
 
 
@@ -180,10 +179,6 @@ class Aside:
     def tell(self, event: Callable[Concatenate[int, P], object], *args: P.args, **keywords: P.kwargs) -> Tell:
         """The move that leaves an event, whose first field is the place."""
         return Tell(event(self._place, *args, **keywords))
-
-    @property
-    def value(self) -> int:
-        return self._place
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Aside)

@@ -124,8 +124,8 @@ class Forecast(Chances, Plottable):
         return [Bars(bars, list(series))]
 
     def _stores(self) -> list[Block]:
-        """The average of each meter that a PC ends with, if it comes through."""
-        rows, narrator = [], self.scene.game.narrator
+        """The average of each meter that a PC ends with, unless it is `dead`."""
+        rows, narrator, lost = [], self.scene.game.narrator, " or ".join(pc_fates([self]).values())
         for member in [member for member in self.scene.members if member.pc and self._fights()][:_MOST_SHOWN]:
             alive = {state: chance for state, chance in self.endings(member).items() if not state.dead}
             lives, sums = sum(alive.values()), defaultdict[str, float](float)
@@ -138,8 +138,8 @@ class Forecast(Chances, Plottable):
                 for at, (label, (first, most)) in enumerate(starts.items())
                 if not at or abs(sums[label] - first) >= 0.05
             ]
-            rows.append((member.name, " · ".join(left) if lives else "never comes through"))
-        note = Line("On average, at the end of the scene, for those who come through.", "quiet")
+            rows.append((member.name, " · ".join(left) if lives else f"always {lost}"))
+        note = Line(f"On average, at the end of the scene, unless that PC {lost}.", "quiet")
         return [Section([Listing((), rows), note], "What the party has left")] if rows else []
 
     def _lengths(self, fights: list[SceneStep]) -> list[Block]:

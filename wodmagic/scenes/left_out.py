@@ -20,8 +20,9 @@ def _listed(words: Sequence[str], most: int) -> str:
 
 
 def _decisive(members: Sequence[Member]) -> list[str]:
-    groups = {member.group: member for member in members}
-    return [f"{each} ({name})" for name, member in groups.items() for each in member.game.adviser.decisive(member)]
+    """An entry for each kind of character that has any."""
+    things = {member.group: member.game.adviser.decisive(member) for member in members}
+    return [f"{_listed(each, _MOST_REASONS)} ({name})" for name, each in things.items() if each]
 
 
 def bias(scene: Scene) -> tuple[str, str]:

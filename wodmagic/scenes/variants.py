@@ -22,7 +22,7 @@ _SHARE = 10  # a variant gets this many times fewer trials
 _MOST_STEPS = 12
 _TACTICS = Comparison(
     "Whom everyone attacks",
-    [Variant(f"`target {name}`", {"target": name}) for name in fields_of(FightRule)["target"].choices],
+    [Variant(f"target {name}", {"target": name}) for name in fields_of(FightRule)["target"].choices],
     note="Only the choice of targets was varied. Players who move, hide or flee may do better than any of these.",
 )
 

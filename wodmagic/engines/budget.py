@@ -56,6 +56,16 @@ def uncollected() -> Iterator[None]:
             gc.enable()
 
 
+@contextmanager
+def loading() -> Iterator[None]:
+    """What imports make is there to stay, so it goes straight to the cycle collector's oldest generation."""
+    with uncollected():
+        yield
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()
+
+
 def multiplying(bits: int, other_bits: int) -> float:
     """The work of one multiplication and addition of whole numbers of these sizes."""
     small, large = sorted((bits // 30 + 1, other_bits // 30 + 1))

@@ -35,15 +35,16 @@ class _Queues:
         self.nodes = tables.nodes
         self.waiting: dict[int, int] = {}  # how many
         self.ends = np.zeros(count, np.intp)  # the nodes of those that have stopped
-        self._queues: dict[int, list[tuple[Ints, Ints]]] = {}
+        self._queues: dict[int, tuple[list[Ints], list[Ints]]] = {}
 
     def longest(self) -> tuple[int, Ints, Ints]:
         """Take it out."""
         kind = max(self.waiting, key=self.waiting.__getitem__)
         del self.waiting[kind]
-        queue = self._queues.pop(kind)
-        trials, nodes = queue[0] if len(queue) == 1 else map(np.concatenate, zip(*queue, strict=True))
-        return kind, trials, nodes
+        trials, nodes = self._queues.pop(kind)
+        if len(trials) == 1:
+            return kind, trials[0], nodes[0]
+        return kind, np.concatenate(trials), np.concatenate(nodes)
 
     def send(self, trials: Ints, nodes: Ints, possible: Collection[int]) -> None:
         """Each trial to the queue of its node's kind, which is one of those `possible`."""
@@ -64,10 +65,11 @@ class _Queues:
         if kind == END:
             self.ends[trials] = nodes
         elif kind in self.waiting:
-            self._queues[kind].append((trials, nodes))
+            self._queues[kind][0].append(trials)
+            self._queues[kind][1].append(nodes)
             self.waiting[kind] += len(trials)
         else:
-            self._queues[kind], self.waiting[kind] = [(trials, nodes)], len(trials)
+            self._queues[kind], self.waiting[kind] = ([trials], [nodes]), len(trials)
 
 
 class Arrays:
@@ -129,7 +131,7 @@ class Arrays:
             else:
                 answers = moves[handler](trials, nodes)
             following = self._linked(nodes, answers)
-            queues.send(trials, following, tables.leads_to[int(tables.nodes.kind[nodes[0]])])
+            queues.send(trials, following, tables.leads_to[tables.nodes.kind.item(nodes.item(0))])
             self.sampler.spend(STEP_WORK + work + self.chart.work)
             self.trial_work += work
             self.chart.work = 0

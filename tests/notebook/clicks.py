@@ -22,7 +22,9 @@ def buttons(panel):
     for attributes, inner in re.findall(r"<button([^>]*)>(.*?)</button>", panel.html):
         keys = {key: html.unescape(value) for key, value in re.findall(r' ([a-z-]+)="([^"]*)"', attributes)}
         if "data-act" in keys and "aria-disabled" not in keys:
-            found[keys["data-act"]] = keys.get("aria-label") or html.unescape(re.sub("<[^>]+>", "", inner)).lstrip("▶✝ ")
+            found[keys["data-act"]] = keys.get("aria-label") or html.unescape(re.sub("<[^>]+>", "", inner)).lstrip(
+                "▶✝ "
+            )
     return found
 
 

@@ -54,6 +54,7 @@ MARKS = {
     "Gain a dot": {"Mara humanity": "8"},
     "Damage": {"Mara superficial damage": "3"},
     "Heal": {"Mara superficial damage": None},
+    "A sip": {"Mara hunger": "1"},
     "An animal": {"Mara hunger": "1"},
     "A bag": {"Mara hunger": "1"},
     "A human": {"Mara hunger": "1"},

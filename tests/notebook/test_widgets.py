@@ -7,7 +7,7 @@ import ipywidgets
 import pytest
 
 from tests.notebook.clicks import click
-from wodmagic import explore, odds
+from wodmagic import WodmagicError, explore, odds
 from wodmagic.engines.budget import CACHES, Meter
 from wodmagic.engines.faces import Stream
 from wodmagic.notebook.live import LIVE
@@ -145,3 +145,17 @@ def test_clicking_whatever_is_offered_never_fails(notebook, cell):
         offered = re.findall(r'data-act="(?!save")([^"]+)"', panel.html)  # saving is slow, and has its own test
         said = click(panel, choose.choice(offered), amount="1d4", newcomers=choose.choice(["Guard", "pc Al", "Bo"]))
         assert not re.search(r"[a-z]Error: |StopIteration", said)
+
+
+def test_a_roll_that_was_rerolled_on_its_card_cannot_be_rerolled_again(notebook):
+    first = notebook("%roll 6 diff 4 seed 3")
+    click(LIVE.cards[-1].panel, "pick 0", "spend")
+    with pytest.raises(WodmagicError, match="only once"):
+        first.reroll([1])
+
+
+def test_the_log_shows_successes_and_totals(notebook):
+    for line in "3 diff 2 dice 6 7 1", "dnd +5 dc 15 dice 12", "2d6 dice 3 4", "3 dice 6 7 1":
+        notebook(f"%roll {line}")
+    results = [line.split("  ")[-1].strip() for line in repr(notebook("%rolls")).splitlines()[2:]]
+    assert results == ["win, 2 successes: 6 7 1", "success, total 17: 12", "7: 3 4", "2 successes: 6 7 1"]

@@ -23,6 +23,7 @@ class Referee(Protocol):
     """Does for a roll what needs an engine, a character sheet or a log."""
 
     rerolled: bool  # by hand
+    superseded: bool  # by its reroll, so that it can have no other
     actors: Sequence[Any]  # its characters, or None for a side without one
     followers: list[Callable[[Roll], None]]  # told of the new roll, when this one is rerolled
 

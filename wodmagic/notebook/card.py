@@ -69,7 +69,9 @@ class Card:
         return self.picking, offers
 
     def _spend(self, click: Click) -> None:
-        self.roll.reroll(self._picking(click)[0].picked)
+        first = self.roll
+        first.reroll(self._picking(click)[0].picked)
+        first.referee.superseded = True  # Python may try rerolls of a plain pool, but a card's is the real one
 
     def _follow_ups(self) -> list[str]:
         phrases = self.roll.telling.follow_ups(self.roll.path) if self.roller else []
@@ -101,4 +103,5 @@ class Card:
         for cast in self.casts:
             cast.listeners.remove(self._redraw)
         self.roll.referee.followers.remove(self._rerolled)
+        self.twin.close()
         close_widget(self.panel)

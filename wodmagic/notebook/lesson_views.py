@@ -31,6 +31,7 @@ class ExplanationView:
         self.twin.show(self.panel)
 
     def close(self) -> None:
+        self.twin.close()
         close_widget(self.panel)
 
 
@@ -82,4 +83,5 @@ class QuizView:
         self.twin.show(self.panel)
 
     def close(self) -> None:
+        self.twin.close()
         close_widget(self.panel)

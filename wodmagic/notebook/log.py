@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..api import storage, versions
-from ..core.blocks import Block, Line, Listing, Showable, Title, plural, worded
+from ..core.blocks import Block, Line, Listing, Showable, Title, plural, successes, worded
 from ..core.errors import WodmagicError, printable
 
 COLUMNS = ("number", "label", "phrase", "outcome", "successes", "margin", "total", "faces", "reroll", "seed")
@@ -64,16 +64,22 @@ class Log(Showable):
     def blocks(self) -> list[Block]:
         if not self._entries:
             return [Line("No rolls yet. Try `%roll 7 diff 3`.")]
-        rows = [
-            [
-                str(row["number"]),
-                row["label"],
-                row["phrase"] + (" (reroll)" if row["reroll"] else ""),
-                row["faces"][:120] + (" …" if len(row["faces"]) > 120 else ""),
-                worded(row["outcome"]),
-                "" if row["seed"] is None else str(row["seed"]),
-            ]
-            for row in Log(self._entries[-_MOST_SHOWN:]).records()
-        ]
+        rows = [[str(row["number"]), _what(row), _result(row)] for row in Log(self._entries[-_MOST_SHOWN:]).records()]
         note = plural(len(self), "roll") + (f", the last {_MOST_SHOWN} shown" if len(self) > _MOST_SHOWN else "")
-        return [Title("Rolls", note), Listing(["", "label", "phrase", "faces", "outcome", "seed"], rows)]
+        return [Title("Rolls", note), Listing(["", "roll", "result"], rows)]
+
+
+def _what(row: Mapping[str, Any]) -> str:
+    notes = ["reroll"] * row["reroll"] + ([] if row["seed"] is None else [f"seed {row['seed']}"])
+    return ": ".join(filter(None, [row["label"], row["phrase"]])) + (f" ({', '.join(notes)})" if notes else "")
+
+
+def _result(row: Mapping[str, Any]) -> str:
+    """The outcome, then its successes or its total, then the faces."""
+    said = [] if row["outcome"] == "done" else [worded(row["outcome"])]
+    if row["successes"] is not None:
+        said = [*said[: row["outcome"] != row["successes"]], successes(row["successes"])]
+    elif row["total"] not in (None, row["outcome"]):
+        said.append(f"total {row['total']}")
+    faces = row["faces"][:120] + (" …" if len(row["faces"]) > 120 else "")
+    return ": ".join(filter(None, [", ".join(said), faces]))

@@ -37,6 +37,12 @@ class WodMagics(_Configured):
     """Dice and their exact odds."""
 
     seed = traitlets.Int(None, allow_none=True, min=0, help="Makes the notebook's rolls repeat.").tag(config=True)
+    outputs = _choice(
+        "Whether a widget and its saved picture are two outputs, as JupyterLab needs, or one, as VS Code and Colab do.",
+        "auto",
+        "pair",
+        "single",
+    )
     seedings = 0
 
     @traitlets.observe("seed")

@@ -21,7 +21,7 @@ class NoticeView:
         self.twin.show(self.panel)
 
     def close(self) -> None:
-        self.twin.cancel()
+        self.twin.close()
         close_widget(self.panel)
 
     def _accept(self, click: Click) -> None:

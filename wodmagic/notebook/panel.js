@@ -45,7 +45,11 @@ function giveWayWithKernel(model, el) {
   const onKernel = (_, change) => change.oldValue && retire();
   session?.statusChanged.connect(onStatus);
   session?.kernelChanged.connect(onKernel);
+  const classic = model.widget_manager?.notebook?.events;
+  const endings = "kernel_restarting.Kernel kernel_autorestarting.Kernel kernel_killed.Kernel kernel_dead.Kernel";
+  classic?.on(endings, retire);
   return () => {
+    classic?.off(endings, retire);
     session?.statusChanged.disconnect(onStatus);
     session?.kernelChanged.disconnect(onKernel);
   };

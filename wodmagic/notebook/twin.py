@@ -1,4 +1,7 @@
-"""Showing a result: a static twin that is saved with the notebook, then the live widget that hides it."""
+"""Showing a result: a static twin that is saved with the notebook, then the live widget that hides it.
+
+Where two outputs would both show, one output holds the two.
+"""
 
 from __future__ import annotations
 
@@ -13,12 +16,17 @@ from IPython.display import display
 from ..core.blocks import Block
 from ..render import html, text
 from ..render.markup import stylesheet
+from .hosts import wants_one_output
 from .live import LIVE, LOCK
 
 _ONE_OF_TWO = stylesheet(
-    ".jp-OutputArea-child:has(.wod-static):has(+ .jp-OutputArea-child .wod-live),"
-    ".jp-OutputArea-child:has(.wod-static) + .jp-OutputArea-child:not(:has(.wod-live)){display:none}"
+    ",".join(
+        f"{output}:has(.wod-static):has(+ {output} .wod-live),{output}:has(.wod-static) + {output}:not(:has(.wod-live))"
+        for output in (".jp-OutputArea-child", ".output_area")  # JupyterLab's, and classic Notebook's
+    )
+    + "{display:none!important}"
 )
+_WIDGET = "application/vnd.jupyter.widget-view+json"
 _SETTLE = 0.3  # seconds after a drag before the twin follows
 
 
@@ -35,24 +43,27 @@ class Twin:
         """`carrier` is a panel of the widget. It takes the twin to a page that has forgotten its display ids."""
         self._blocks, self._carrier, self._model = blocks, carrier, ""
         self._handles: list[Any] = []
+        self._widget: dict[str, object] = {}  # its part of the bundle, where there is one output
         self._timer: threading.Timer | None = None
 
-    def _bundle(self) -> dict[str, str]:
+    def _bundle(self) -> dict[str, Any]:
         blocks = self._blocks()
-        return {"text/html": _ONE_OF_TWO + html(blocks, cls="wod-static"), "text/plain": text(blocks)}
+        page = html(blocks) if self._widget else _ONE_OF_TWO + html(blocks, cls="wod-static")
+        return {**self._widget, "text/html": page, "text/plain": text(blocks)}
 
     def show(self, widget: Any) -> None:
         if not in_kernel():
             show_static(self._blocks())
             return
+        view = {_WIDGET: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}}
+        self._model, self._widget = widget.model_id, dict(view) if wants_one_output() else {}
         self._handles = [*self._handles[-4:], display(self._bundle(), raw=True, display_id=True)]
-        self._model = widget.model_id
-        view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
-        display({"application/vnd.jupyter.widget-view+json": view, "text/html": "", "text/plain": ""}, raw=True)
+        if not self._widget:
+            display({**view, "text/html": "", "text/plain": ""}, raw=True)
 
     def update(self, soon: bool = False) -> None:
         """Follow the widget. nbval fails on a display update during a cell, so then only the carrier is used."""
-        self.cancel()
+        self._stop_waiting()
         if not self._handles:
             return
         in_cell = LIVE.cell is not None and threading.current_thread() is threading.main_thread()
@@ -64,11 +75,21 @@ class Twin:
                 return
         with LOCK:
             bundle = self._bundle()
-            self._carrier.twin = {"model": self._model, "data": bundle}
-            for handle in () if in_cell else self._handles:
+            if not self._widget:
+                self._carrier.twin = {"model": self._model, "data": bundle}
+            for handle in () if in_cell and not self._widget else self._handles:
                 handle.update(bundle, raw=True)
 
-    def cancel(self) -> None:
+    def close(self) -> None:
+        """Its widget is about to go, so a single output must do without it."""
+        self._stop_waiting()
+        if self._widget:
+            bundle, self._widget = self._bundle(), {}
+            for handle in self._handles:
+                handle.update({kind: data for kind, data in bundle.items() if kind != _WIDGET}, raw=True)
+        self._handles = []
+
+    def _stop_waiting(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None

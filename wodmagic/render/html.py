@@ -28,7 +28,8 @@ _DICE_STYLE = (
     + "clip-path:polygon(evenodd,0 0,100% 0,100% 100%,0 100%,0 0,50% 0,84% 64%,50% 82%,16% 64%,50% 0)}"
     + ".wod-d20::before{clip-path:polygon(evenodd,0 0,100% 0,100% 100%,0 100%,0 0,50% 8%,90% 76%,10% 76%,50% 8%)}"
 )
-_THEME = ".wod{color:var(--jp-content-font-color1,inherit);background:var(--jp-layout-color0,transparent)}"
+_THEME = ".wod{color:var(--vscode-editor-foreground,var(--jp-content-font-color1,inherit));"
+_THEME += "background:var(--vscode-editor-background,var(--jp-layout-color0,transparent))}"
 _THEME += ".wod-line{inset:0}"
 STYLE = _THEME + _DICE_STYLE
 _CARD = (

@@ -21,6 +21,7 @@ from .entries import read_entries
 from .files import refuse_if_pasted
 from .lines import LONGEST_LINE, SourceLine, logical_lines, side_of
 from .options import COMMON, ValueReader, put
+from .sides import game_of_sides, with_sides_spelled_out
 from .sources import Sources, groups_of
 from .steps import StepReader
 from .tokens import Cursor, name_key
@@ -66,11 +67,25 @@ def read_encounter(
     body = list(logical_lines(lines))
     if body and body[0].text.startswith("%%encounter"):
         title = body.pop(0).text.removeprefix("%%encounter").strip() or title
-    try:
-        return _Reader(first_line, sources or Sources(), cast_only).written(title, lines, body, options or {})
-    except WodmagicError:
-        refuse_if_pasted(text)
-        raise
+    refusals = []
+    for game in dict.fromkeys((_game_in(title), None)):  # a title may be only a title, as it was in earlier releases
+        try:
+            return _Reader(first_line, sources or Sources(), cast_only, game).written(title, lines, body, options or {})
+        except WodmagicError as error:
+            refusals.append(error)
+    refuse_if_pasted(text)
+    raise refusals[0]
+
+
+def _game_in(title: str) -> Game | None:
+    """`%%encounter pf2e`, or `%%encounter pf2e The old mill`. `Classic heist` is only a title."""
+    found = re.fullmatch(r"(game )?([\w&]+)( *[:,-].*| .*)?", title.casefold())
+    game = next((each for each in GAMES.values() if found and found[2] in (each.name, *each.aliases)), None)
+    return (
+        game
+        if found and (found[1] or not found[2].isalpha() or len(found[2]) < 4 or not found[3] or ":" in found[3][:2])
+        else None
+    )
 
 
 def is_setting(line: str) -> bool:
@@ -91,7 +106,8 @@ def read_cast_line(text: str, game: Game, options: Mapping[str, str], present: S
 
 
 class _Reader:
-    def __init__(self, first_line: int, sources: Sources, cast_only: bool) -> None:
+    def __init__(self, first_line: int, sources: Sources, cast_only: bool, game: Game | None = None) -> None:
+        self.titled_game = game
         self.first_line, self.sources, self.cast_only = first_line, sources, cast_only
         self.errors: list[tuple[int, str]] = []
         self.settings: dict[str, Any] = {}
@@ -118,6 +134,7 @@ class _Reader:
                 if cast or not self.setting(cursor):
                     others.append(line)
         game = self._game(others)
+        others = list(with_sides_spelled_out(others, game))
         options = {**defaults, **{name: value for name, value in self.settings.items() if name in all_settings()}}
         characters, step_lines = self._sorted(_with_sides(others, game) if self.cast_only else others, game)
         for line, own_lines in characters:
@@ -163,14 +180,14 @@ class _Reader:
 
     def _game(self, lines: list[SourceLine]) -> Game:
         """As set, or else that of the party, if any of them is taken as it stands."""
-        game = GAMES.get(self.settings.get("game", ""))
+        game = GAMES.get(self.settings.get("game", ""), self.titled_game)
         for line in lines:
             if self.sources.party and (own := self.sources.party.get(name_key(_bare_name(line.text)))):
                 if game and game is not own.game:
                     message = f"{own.name} is a {own.game.title} character. Write `game {own.game.name}`."
                     raise WodmagicError(f"Line {line.span.start + self.first_line}: {message}")
                 return own.game
-        return game or default_game()
+        return game or game_of_sides(lines, (default_game(), *GAMES.values())) or default_game()
 
     def _unused(self, steps: StepReader, game: Game) -> tuple[Unused, ...]:
         found = []

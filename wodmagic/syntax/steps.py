@@ -19,10 +19,12 @@ from ..scenes.cast import Cast, unlisted
 from ..scenes.scene import SKIPPED, Gate, SceneStep
 from .options import COMMON, ValueReader, options_of, put, with_defaults
 from .phrase import Scope, built_in, read_phrase
+from .sides import SIDES
 from .terms import NUMERIC
 from .tokens import Cursor, name_key
 from .words import fold, suggestion
 
+_WHOLE_SIDES = SIDES | {f"the {word}": side for word, side in SIDES.items()}
 _VERDICTS = {
     **dict.fromkeys(("wins", "succeeds", "passes", "win"), "wins"),
     **dict.fromkeys(("fails", "loses", "fail"), "fails"),
@@ -47,6 +49,12 @@ def _valued_options() -> dict[str, list[Field]]:
 def _is_pool(cursor: Cursor) -> bool:
     """A conflict's word with a rating after it is a trait."""
     return cursor.peek(1).kind in NUMERIC
+
+
+def _at_rounds(cursor: Cursor) -> bool:
+    """`3 rounds` or `for 3 rounds`, which is `within 3`."""
+    ahead = int(cursor.peek().key == "for")
+    return cursor.peek(ahead).kind == "number" and cursor.peek(ahead + 1).key in ("round", "rounds")
 
 
 class StepReader:
@@ -220,7 +228,7 @@ class StepReader:
         rule_type = getattr(conflict, "options", FightRule)
         options = options_of(rule_type)
         sides = [[at for at, member in enumerate(members) if member.pc == pc] for pc in (True, False)]
-        if not cursor.done and not (cursor.look(options)[0] and not self._at_name(cursor)):
+        if not cursor.done and (self._at_name(cursor) or not (cursor.look(options)[0] or _at_rounds(cursor))):
             sides[0] = self._side(cursor, [], options)
             if not cursor.words("vs", "versus", "against"):
                 raise cursor.error("Name both sides, as in `fight Mara, Ivo vs Guard`, or neither.")
@@ -231,7 +239,12 @@ class StepReader:
         values: dict[str, object] = {}
         while cursor.skip(",", "-") or not cursor.done:
             first = cursor.at
-            if not (spec := cursor.match(options)):
+            if _at_rounds(cursor):
+                cursor.words("for")
+                spec: Field | None = options["within"]
+            else:
+                spec = cursor.match(options)
+            if not spec:
                 mend = suggestion(cursor.peek().key, options)
                 words = either((word for word, spec in options.items() if word not in spec.aliases), "and")
                 raise cursor.error(f"A fight takes {words}.{mend} Put commas between names.")
@@ -251,9 +264,20 @@ class StepReader:
     def _side(self, cursor: Cursor, taken: list[int], options: Mapping[str, Field]) -> list[int]:
         """Take names. The bare name of copies is all of them."""
         side: list[int] = []
-        while not side or ((cursor.skip(",", "+", "&") or cursor.words("and")) and not cursor.look(options)[0]):
+        while not side or (
+            (cursor.skip(",", "+", "&") or cursor.words("and")) and not (cursor.look(options)[0] or _at_rounds(cursor))
+        ):
             first = cursor.at
             character = cursor.match(self.scope.characters, self.scope.longest, translate=False)
+            if character is None and (whole_side := cursor.match(_WHOLE_SIDES)):
+                members = enumerate(self.cast.members)
+                places = [
+                    at for at, member in members if member.pc == (whole_side == "pc") and at not in (*taken, *side)
+                ]
+                if not places:
+                    raise cursor.error(f"The cast has no other `{whole_side}`. Add one, or name the fighters.", first)
+                side += places
+                continue
             if character is None:
                 word = cursor.typed(first, first + 1) if not cursor.done else ""
                 mend = suggestion(cursor.peek().key, self.cast) or " Name someone from a `pc` or `npc` line."

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from operator import add
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from ...core import limits
@@ -280,6 +281,11 @@ class ClassicDamage(Rule):
     pool: tuple[Term, ...] = field("terms", (), "the damage dice", required=True, slider=(1, 20), units=("d10",))
     difficulty: int = difficulty_field()
     soak: int = number(0, 0, limits.POOL, "the dice that take damage off", slider=(0, 10))
+    specialty: bool = flag("10s count twice", aliases=("spec", "speciality"))
+
+    def worth(self, face: int) -> int:
+        """Of a die of damage."""
+        return (face >= self.difficulty) + (self.specialty and face == 10)
 
     def played_by(self, *states: State) -> Rule:
         """Wounds take no dice from damage."""
@@ -287,6 +293,8 @@ class ClassicDamage(Rule):
         return replace(self, pool=with_disciplines(self.pool, state.build)) if isinstance(state, Kindred) else self
 
     def start(self) -> Step:
+        if self.specialty:
+            return Throw(Hand((Dice(total(self.pool), 10, "", self.worth),), add, 0), self._soaking, (), "actor")
         return Throw(counted_dice(total(self.pool), self.difficulty), self._soaking, (), "actor")
 
     def _soaking(self, damage: int) -> Step:

@@ -138,8 +138,10 @@ class DamageTelling(Telling[ClassicDamage]):
         return sum(path.dice[at].face >= self.rule.difficulty for at in path.of(who))
 
     def why(self, path: Path) -> str:
+        tens = sum(self.rule.worth(path.dice[at].face) > 1 for at in path.of("actor"))
+        twice = f", {plural(tens, 'ten')} counted twice" if tens else ""
         soaked = f", less {self._hits(path, 'defender')} soaked" if self.rule.soak else ""
-        return f"{plural(self._hits(path, 'actor'), 'die', 'dice')} at {self.rule.difficulty}+{soaked}"
+        return f"{plural(self._hits(path, 'actor'), 'die', 'dice')} at {self.rule.difficulty}+{twice}{soaked}"
 
     def picture(self, path: Path) -> list[Block]:
         faces = [

@@ -147,7 +147,7 @@ class Explorer(widgets.VBox):
     def close(self) -> None:
         """Its controls and its chart too."""
         if getattr(self, "comm", None) is not None:
-            self._twin.cancel()
+            self._twin.close()
             for part in *self.children, self.layout:
                 close_widget(part)
         super().close()

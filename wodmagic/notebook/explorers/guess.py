@@ -63,4 +63,5 @@ class Guess:
         self.twin.show(self.box)
 
     def close(self) -> None:
+        self.twin.close()
         close_widget(self.box)

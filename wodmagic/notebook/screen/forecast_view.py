@@ -50,7 +50,7 @@ class ForecastView:
                 self.twin.show(self.box)
 
     def close(self) -> None:
-        self.twin.cancel()
+        self.twin.close()
         close_widget(self.box)
 
     def _look(self) -> None:

@@ -64,7 +64,7 @@ class PartyView:
     def close(self) -> None:
         self.party.cast.listeners.remove(self._changed)
         self.chronicle.watchers.remove(self._follow)
-        self.twin.cancel()
+        self.twin.close()
         close_widget(self.panel)
 
     def _follow(self) -> None:

@@ -68,7 +68,7 @@ class EncounterView:
 
     def close(self) -> None:
         self.encounter.cast.listeners.remove(self._cast_changed)
-        self.twin.cancel()
+        self.twin.close()
         close_widget(self.panel)
         self.forecast.close()
 

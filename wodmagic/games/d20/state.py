@@ -231,9 +231,9 @@ class Creature(NamedTuple):
         return bearing if self.standing or self.dead else bearing.knocked_out()
 
 
-def creature_of(parts: Sequence[object]) -> Creature:
+def creature_of(parts: Sequence[Any]) -> Creature:
     """Without the scratch parts that a fight adds."""
-    return Creature._make(parts[: len(Creature._fields)])
+    return Creature(*parts[:3])
 
 
 STATE_TYPES = (Creature, Kit, Stance, Condition, Boon, Damage, Save)

@@ -141,3 +141,9 @@ def test_a_guess_keeps_its_answer_back(notebook):
 )
 def test_a_card_shows_its_damage_working(phrase, faces, working):
     assert working in repr(roll(phrase, dice=faces))
+
+
+def test_a_corrected_line_can_be_copied(notebook):
+    notebook.run("%odds 4d6r1kh3")
+    page = LIVE.others[-1][1].panel.html
+    assert not notebook.result.success and page.count("data-copy") == 2 and "%odds 4d6ro1kh3" in page

@@ -98,7 +98,7 @@ def test_labels(phrase, label):
         ("1d6x2", r"`1d6\*2`.*`1d6!>=2`"),
         ("4d6 keep highest", "`kh`"),
         ("3d6 exploding", "!"),
-        ("1d20+2>=15", "`1d20\\+2 dc 15`"),
+        ("1d20+2>=15", r"`1d20\+2 >= 15`"),
         ("5d10<3", "`5d10<=3`"),
         ("2d6 adv", "lone d20"),
         ("1d6/(1d2-1)", "zero"),
@@ -138,7 +138,11 @@ def test_any_number_may_be_a_range(phrase, keys, last):
 
 @pytest.mark.parametrize(
     ("phrase", "hint"),
-    [("recovery tough", "`toughness`"), ("deathsave diehard", "no such option"), ("1d20+5 bless", "no such option")],
+    [
+        ("recovery tough", "`toughness`"),
+        ("deathsave diehard", "no such option"),
+        ("1d20+5 toughness", "no such option"),
+    ],
 )
 def test_a_label_that_looks_like_an_option_gets_a_hint(phrase, hint):
     assert hint in repr(roll(phrase)) and hint in repr(odds(phrase))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import product
 from math import prod
 from typing import Any
 
 from ..core import limits
-from ..core.errors import WodmagicError
-from ..core.odds import Odds
+from ..core.errors import Unused, WodmagicError
+from ..core.odds import Caption, Odds
 from ..core.results import Several, Table
 from ..core.rule import Rule
 from ..core.telling import telling_of
@@ -51,14 +52,25 @@ def odds_of(phrases: list[Phrase], always_table: bool = False) -> Any:
 
 def _odds(phrase: Phrase, meter: Meter) -> Odds:
     rule = phrase.rule()
-    hints = (*phrase.caption.hints, *telling_of(rule).hints())
-    if phrase.times or phrase.dice:
+    return exact_odds(rule, noted(phrase, [rule]), meter)
+
+
+def noted(phrase: Phrase, rules: Sequence[Rule]) -> Caption:
+    """Its caption, with the hints of the first of these rules that has any, and with what only a roll can use."""
+    caption = phrase.caption
+    hints = (*caption.hints, *next(filter(None, (telling_of(rule).hints() for rule in rules)), ()))
+    if phrase.dice:
         hints += ("These are the odds of one roll, before any dice are thrown.",)
-    return exact_odds(rule, phrase.caption._replace(hints=hints), meter)
+    if phrase.times:
+        fix = f"These are the odds of one roll. {telling_of(rules[0]).repeated(phrase.times)}"
+        caption = caption._replace(unused=(*caption.unused, Unused(f"times {phrase.times}", fix)))
+    return caption._replace(hints=hints)
 
 
 def _table(phrase: Phrase, meter: Meter) -> Table:
     points = list(product(*(slot.values for slot in phrase.slots)))
-    cells = exact_table(phrase.rules(points), phrase.caption, meter)
+    rules = phrase.rules(points)
+    caption = noted(phrase, [rules[-1], rules[0]])
+    cells = exact_table(rules, caption, meter)
     axes = [(slot.name, slot.values) for slot in phrase.slots]
-    return Table(dict(zip(points, cells, strict=True)), axes, phrase.caption)
+    return Table(dict(zip(points, cells, strict=True)), axes, caption)

@@ -16,16 +16,16 @@ from ..core.maths import Maths, NoShortWay
 from ..core.odds import Caption
 from ..core.results import Roll
 from ..core.rule import Rule
-from ..core.telling import telling_of
 from ..core.working import Board, Event, Work, WorkedStep
 from ..engines.answers import exact_odds
 from ..engines.budget import BRIEF, FULL, within_budget
 from ..engines.working.derivation import derivation_of, event_of
-from ..render.distributions import numeric, title
+from ..render.distributions import guess_line, numeric, title
 from ..render.maths import Latex, Plain, decimal, is_short, latex_text
 from ..syntax.draft import Phrase
 from ..syntax.phrase import read_phrases
 from ..syntax.spelling import spelled_rule
+from .chances import noted
 from .house import own_errors, phrases_of
 
 _MOST_SMALLER = 24  # cases to try
@@ -44,10 +44,7 @@ def explanation_of(phrases: list[Phrase]) -> Explanation:
     rule = phrase.rule()
     if any(phrase.actors) and (obstacle := rule.obstacle([actor and actor.state for actor in phrase.actors])):
         raise WodmagicError(obstacle)
-    hints = (*phrase.caption.hints, *telling_of(rule).hints())
-    if phrase.times or phrase.dice:
-        hints += ("This is about one roll, before any dice are thrown.",)
-    return Explanation(rule, phrase.caption._replace(hints=hints))
+    return Explanation(rule, noted(phrase, [rule]))
 
 
 def explanation_of_roll(roll: Roll) -> Explanation:
@@ -140,7 +137,12 @@ class Explanation(Showable):
         return f"\\textbf{{{heading}}}\n\n{latex_text(self.asking)}\n{body}\n"
 
     def heading(self) -> list[Block]:
-        return [title(self.caption), Line(self.asking, "lead"), *not_counted(self.caption.unused)]
+        return [
+            title(self.caption),
+            Line(self.asking, "lead"),
+            *guess_line(self.caption),
+            *not_counted(self.caption.unused),
+        ]
 
     def answer(self) -> list[Block]:
         blocks: list[Block] = []

@@ -15,11 +15,32 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: " " if found[0] in "\t\r\n" else ascii(found[0])[1:-1], text)
 
 
-class WodmagicError(Exception):
-    """Something typed, loaded or asked for cannot be used. The message names the cause and the mend."""
+class Fix(NamedTuple):
+    """A whole line to type instead. What it `means` tells it from other fixes."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__("\n".join(printable(line) for line in message.split("\n")))
+    line: str
+    means: str = ""
+
+
+def tries(fixes: Iterable[Fix]) -> str:
+    offers = [f"`{fix.line}` {fix.means}".strip() for fix in fixes]
+    return f"Try {', or '.join(offers)}." if offers else ""
+
+
+class WodmagicError(Exception):
+    """Something typed, loaded or asked for cannot be used. The message names the cause and the fix."""
+
+    def __init__(self, message: str, fixes: Iterable[Fix] = (), place: range | None = None) -> None:
+        """`place` is the part of the line that is at fault."""
+        self.cause, self.fixes, self.place = message, tuple(fixes), place
+        first, *others = message.split("\n")
+        super().__init__("\n".join(map(printable, [f"{first} {tries(self.fixes)}".rstrip(), *others])))
+
+    def with_fixes(self, fixes: Iterable[Fix]) -> WodmagicError:
+        return type(self)(self.cause, fixes, self.place)
+
+    def offering(self, line: str, means: str = "") -> WodmagicError:
+        return self.with_fixes([*self.fixes, Fix(line, means)])
 
     def __str__(self) -> str:
         return str(self.args[0])
@@ -38,7 +59,7 @@ class UnknownName(WodmagicError, KeyError):
 
 
 class Unused(NamedTuple):
-    """Something typed or loaded that changes nothing, and how to mend that."""
+    """Something typed or loaded that changes nothing, and how to fix that."""
 
     text: str
     mend: str = ""
@@ -50,7 +71,8 @@ def pointing(message: str, text: str, start: int, end: int) -> WodmagicError:
     before = ("…" if left else "") + printable(text[left:start])
     word = printable(text[start : min(end, right)])
     after = printable(text[min(end, right) : right]) + ("…" if right < len(text) else "")
-    return WodmagicError(f"{message}\n  {before}{word}{after}\n  {' ' * len(before)}{'^' * max(1, len(word))}")
+    marked = f"  {before}{word}{after}\n  {' ' * len(before)}{'^' * max(1, len(word))}"
+    return WodmagicError(f"{message}\n{marked}", place=range(start, end))
 
 
 def either(words: Iterable[object], joint: str = "or") -> str:

@@ -95,6 +95,12 @@ class Telling(Generic[R]):
         """Said of the phrase, before any dice are thrown."""
         return []
 
+    def repeated(self, times: int) -> str:
+        """How to ask for the odds of so many of it."""
+        if "attacks" in fields_of(type(self.rule)):
+            return f"For so many in a round, write `attacks {times}`."
+        return f"To ask for at least once, write a question and `in {times} tries`."
+
     def reminders(self, name: str, sheet: Any) -> list[str]:
         """What the character who rolls has on the sheet, and might have used."""
         return []

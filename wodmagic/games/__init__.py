@@ -15,8 +15,8 @@ def _each(*names: str) -> Iterator[ModuleType]:
 
 
 def load() -> None:
-    """Importing these files registers each game's rules, telling and grammar, and declares it."""
-    list(_each("telling", "grammar", "game"))
+    """Importing these files registers each game's rules, telling, grammar and respellings, and declares it."""
+    list(_each("telling", "grammar", "respelling", "game"))
 
 
 def load_workings() -> None:

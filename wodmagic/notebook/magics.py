@@ -13,7 +13,7 @@ from IPython.core.magic import Magics, line_cell_magic, line_magic, magics_class
 
 from .. import games
 from ..core import progress
-from ..core.blocks import Showable, mistake
+from ..core.blocks import Showable
 from ..core.errors import WodmagicError
 from .live import LIVE, LOCK
 
@@ -70,14 +70,14 @@ class WodMagics(_Configured):
 
         return Teaching(self.notebook)
 
-    def _run(self, command: Callable[[], Any]) -> Any:
-        """Only UsageError itself prints without a traceback."""
+    def _run(self, command: Callable[[], Any], magic: str = "") -> Any:
+        """Only UsageError itself prints without a traceback. A `magic` that takes a phrase names itself."""
         try:
             with LOCK:
                 return command()
         except WodmagicError as error:
             usage = UsageError(str(error))
-            usage.ours = True  # type: ignore[attr-defined]
+            usage.ours = error, magic  # type: ignore[attr-defined]
             raise usage from None
 
     @no_var_expand
@@ -104,7 +104,7 @@ class WodMagics(_Configured):
         On the card, click up to three dice and spend Willpower. `%roll` alone lists every option, `%odds` gives the
         exact odds of the same phrases, and `%config WodMagics.seed = 7` makes a notebook repeat.
         """
-        return self._run(lambda: self.notebook.roll(line))
+        return self._run(lambda: self.notebook.roll(line), "roll")
 
     @no_var_expand
     @line_magic
@@ -118,7 +118,7 @@ class WodMagics(_Configured):
 
         `o = %odds ...` keeps the result: a mapping of outcome to Fraction.
         """
-        return self._run(lambda: self.notebook.odds(line))
+        return self._run(lambda: self.notebook.odds(line), "odds")
 
     @no_var_expand
     @line_magic
@@ -129,7 +129,7 @@ class WodMagics(_Configured):
         %explore deathsave                      any rule, by its name
         %explore sandbox 5 hunger 2 diff 3      set the faces by clicking, and read the verdict step by step
         """
-        return self._run(lambda: self.notebook.explore(line))
+        return self._run(lambda: self.notebook.explore(line), "explore")
 
     @no_var_expand
     @line_cell_magic
@@ -180,7 +180,7 @@ class WodMagics(_Configured):
         %guess 7 hunger 2 diff 4                the chance of a win
         %guess deathsave show dead              or of one outcome
         """
-        return self._run(lambda: self.teaching.guess(line))
+        return self._run(lambda: self.teaching.guess(line), "guess")
 
     @no_var_expand
     @line_magic
@@ -192,7 +192,7 @@ class WodMagics(_Configured):
         %explain deathsave show dead            one outcome
         `e = %explain ...` keeps it: `e.steps` has each step, and `e.latex` is for a worksheet.
         """
-        return self._run(lambda: self.teaching.explain(line))
+        return self._run(lambda: self.teaching.explain(line), "explain")
 
     @no_var_expand
     @line_cell_magic
@@ -309,10 +309,10 @@ def _show_mistakes_as_cards(shell: Any) -> None:
     theirs = shell.show_usage_error
 
     def show(error: Exception) -> None:
-        if getattr(error, "ours", False) and hasattr(shell, "kernel"):
-            from .twin import show_static
+        if hasattr(error, "ours") and hasattr(shell, "kernel"):
+            from .mistakes import show_mistake
 
-            show_static([mistake(str(error))])
+            show_mistake(*error.ours)
         else:
             theirs(error)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ..core.blocks import Block, Headline, Line, Listing, Section, Title, not_counted, percent, plural, worded
 from ..core.results import Roll, spelled_faces
-from .distributions import beside_the_dice, title
+from .distributions import beside_the_dice, title, with_guess
 
 _MOST_CARDS = 6
 _MOST_LISTED = 50
@@ -22,7 +22,7 @@ def roll_blocks(roll: Roll, picture: Sequence[Block] | None = None, live: bool =
     return [
         heading,
         *(telling.picture(path) if picture is None else picture),
-        Headline(telling.verdict(path), telling.tone(roll.outcome), telling.why(path)),
+        with_guess(Headline(telling.verdict(path), telling.tone(roll.outcome), telling.why(path)), roll.caption),
         *not_counted(roll.caption.unused),
         *_chance(roll),
         *(Line(note, "quiet") for note in (*telling.notes(path), *roll.caption.hints)),
@@ -74,9 +74,10 @@ def several_rolls_blocks(rolls: Sequence[Roll]) -> list[Block]:
     header = ["", *(["phrase"] if len(phrases) > 1 else []), "dice", "outcome"]
     return [
         heading,
-        Headline(plural(len(rolls), "roll"), "plain", summary),
+        with_guess(Headline(plural(len(rolls), "roll"), "plain", summary), rolls[0].caption),
         *not_counted([each for roll in rolls for each in roll.caption.unused]),
         Listing(header, rows),
         *more,
+        *(Line(hint, "quiet") for hint in dict.fromkeys(hint for roll in rolls for hint in roll.caption.hints)),
         *rolls[-1].referee.trackers(),
     ]

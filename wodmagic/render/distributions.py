@@ -41,6 +41,16 @@ def title(caption: Caption) -> Title:
     )
 
 
+def guess_line(caption: Caption) -> list[Block]:
+    return [Line(f"No word here is known, so it was {caption.guess}.")] if caption.guess else []
+
+
+def with_guess(headline: Block, caption: Caption) -> Block:
+    if not isinstance(headline, Headline) or not caption.guess:
+        return headline
+    return headline._replace(note=", ".join(filter(None, (headline.note, caption.guess))))
+
+
 def numeric(odds: Spread) -> bool:
     return all(type(outcome) is int or outcome == "skipped" for outcome in odds.weights) and list(odds.weights) != [
         "skipped"
@@ -75,7 +85,7 @@ def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
             *beside_the_dice(odds),
         ]
     else:
-        blocks += [_headline(odds), *not_counted(caption.unused), *_charts(odds, sample)]
+        blocks += [with_guess(_headline(odds), caption), *not_counted(caption.unused), *_charts(odds, sample)]
     return blocks + [Line(hint, "quiet") for hint in caption.hints]
 
 

@@ -7,9 +7,11 @@ from collections.abc import Mapping
 
 from ..core.errors import Unused, WodmagicError, either
 from ..core.fields import Field, fields_of
+from ..core.game import GAMES
 from ..core.rule import RULES, Rule
 from .grammar import GRAMMARS
 from .options import COMMON, options_of
+from .respelling import LABEL
 from .terms import NUMERIC
 from .tokens import Cursor
 from .words import english, fold, inflections, near_miss, one_edit, spellings, suggestion
@@ -23,7 +25,6 @@ _MECHANICS = {
     r"plus|minus|doubled|halved|[*/(]": "A pool takes `+` and `-`. `*`, `/` and brackets need dice: `(1d8+2)*2`.",
 }
 _SOURCES = "from by because after when while as in during for at on with fall falling от из за de por del al".split()
-_HASH = "If it is a label, put `#` before it."
 
 
 def trailing_label(cursor: Cursor, rule: type[Rule]) -> str:
@@ -38,11 +39,44 @@ def trailing_label(cursor: Cursor, rule: type[Rule]) -> str:
         raise mend
     while not cursor.done:
         if mend := _mechanics(cursor, rule, first):
-            raise mend
+            raise _or_a_label(mend, cursor, rule, first)
         cursor.take()
     if first < cursor.at and not any(token.kind == "word" for token in cursor.tokens[first:]):
-        raise cursor.error(f"`{cursor.typed(first)}` means nothing here. Leave it out. {_HASH}", first)
+        raise cursor.error(f"`{cursor.typed(first)}` means nothing here. Leave it out.", first)
     return cursor.typed(first)
+
+
+def _or_a_label(error: WodmagicError, cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError:
+    """Words that start with nothing like an option are likely a label. Options that follow them are moved before it."""
+    word, options = cursor.tokens[first], {**COMMON, **options_of(rule)}
+    mechanics = any(re.fullmatch(pattern, english(word.key)) for pattern in _MECHANICS)
+    if word.kind != "word" or mechanics or near_miss(word.key, options):
+        return error
+    before, rest = cursor.typed(0, first).rstrip(", "), cursor.peek().start
+    spec, length = cursor.look(options)
+    if spec and cursor.at > first and (cursor.peek(length).kind != "word" or spec.choices):
+        return error.offering(f"{before} {cursor.text[rest:]} # {cursor.typed(first)}", LABEL)
+    return error.offering(f"{before} # {cursor.text[word.start :]}", LABEL)
+
+
+def _is_guessed(cursor: Cursor, rule: type[Rule]) -> bool:
+    """Whether nothing but a number says that the phrase is this game's, so that its options may be of no help."""
+    own = {spec.keyword for spec in options_of(rule).values() if spec.kind != "side"}
+    return (
+        bool(rule.game)
+        and not rule.spoken
+        and cursor.tokens[0].kind != "word"
+        and not own & {token.key for token in cursor.tokens}
+    )
+
+
+def _other_games(rule: type[Rule]) -> str:
+    names = [each.names[0] for each in RULES.values() if each.names[0] in _game_names() and each.game != rule.game]
+    return f"This was being read as a {GAMES[rule.game].title} pool. For another game, start with {either(names)}."
+
+
+def _game_names() -> set[str]:
+    return {name for game in GAMES.values() for name in (game.name, *game.aliases)}
 
 
 def unused_label(label: str, rule: type[Rule]) -> list[Unused]:
@@ -68,7 +102,9 @@ def refuse_unknown_effect(cursor: Cursor, rule: type[Rule]) -> None:
     if word.kind == "word" and english(word.key) not in (*_SOURCES, *_plain_labels()):
         known = dict.fromkeys(spec.keyword for spec in options_of(rule).values() if spec.kind == "flag")
         mend = suggestion(word.key, options_of(rule)) or (f" It knows {either(known, 'and')}." if known else "")
-        raise cursor.error(f"`{rule.names[0]}` does not know `{cursor.typed(cursor.at, cursor.at + 1)}`.{mend} {_HASH}")
+        raise cursor.error(
+            f"`{rule.names[0]}` does not know `{cursor.typed(cursor.at, cursor.at + 1)}`.{mend}"
+        ).offering(f"{cursor.typed(0)} # {cursor.text[word.start :]}", LABEL)
 
 
 def _bare_value(cursor: Cursor, options: Mapping[str, Field]) -> WodmagicError | None:
@@ -76,7 +112,7 @@ def _bare_value(cursor: Cursor, options: Mapping[str, Field]) -> WodmagicError |
     for spec in () if cursor.done else (spec for spec in options.values() if not spec.optional):
         value, length = cursor.look({fold(word): word for word in (*spec.choices, *spec.names)})
         if value and cursor.peek(length).kind == "end":
-            message = f"`{value}` needs its option's name before it. Write `{spec.keyword} {value}`. {_HASH}"
+            message = f"`{value}` needs its option's name before it. Write `{spec.keyword} {value}`."
             return cursor.error(message, None, cursor.at + length)
     return None
 
@@ -84,13 +120,15 @@ def _bare_value(cursor: Cursor, options: Mapping[str, Field]) -> WodmagicError |
 def _stray_number(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError:
     fields = fields_of(rule).values()
     named = [spec for spec in fields if spec.kind in ("number", "formula") and spec.keyword in options_of(rule)]
+    number = cursor.typed(first, cursor.at + 1)
+    if _is_guessed(cursor, rule):
+        return cursor.error(f"What is `{number}` for? {_other_games(rule)}", first, cursor.at + 1)
     if cursor.at > first:  # it has a sign
         mend = either([spec.keyword for spec in named if spec.kind == "formula" or spec.low < 0] or ["times"])
     else:
         sums = any(spec.kind in ("terms", "formula") and spec not in named for spec in fields)
         mend = either([*(["+"] if sums else []), *(spec.keyword for spec in named), "times"])
-    number = cursor.typed(first, cursor.at + 1)
-    return cursor.error(f"What is `{number}` for? Put {mend} before it. {_HASH}", first, cursor.at + 1)
+    return cursor.error(f"What is `{number}` for? Put {mend} before it.", first, cursor.at + 1)
 
 
 def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | None:
@@ -100,20 +138,19 @@ def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | 
         if cursor.at == first or (cursor.at == first + 1 and before.key in ("+", "-")):
             return _stray_number(cursor, rule, first)
         if before.key == "x" and cursor.touches():
-            return cursor.error(f"To repeat a roll, write `times {word}`. {_HASH}", cursor.at - 1, cursor.at + 1)
+            return cursor.error(f"To repeat a roll, write `times {word}`.", cursor.at - 1, cursor.at + 1)
         if before.key == "v":
             return cursor.error(
                 f"For an opponent or a number to beat, write `vs {word}`.", cursor.at - 1, cursor.at + 1
             )
         keywords = dict.fromkeys(spec.keyword for spec in options.values())
         if before.kind != "word":
-            return cursor.error(
-                f"`{cursor.typed(first, cursor.at + 1)}` cannot be read here. {_HASH}", first, cursor.at + 1
-            )
+            return cursor.error(f"`{cursor.typed(first, cursor.at + 1)}` cannot be read here.", first, cursor.at + 1)
         known = spellings([*options, *COMMON])
         close = next((f" Did you mean `{each}`?" for each in known if len(each) > 2 and one_edit(before.key, each)), "")
-        mend = close or suggestion(before.key, known) or f" The options are {either(keywords, 'and')}."
-        return cursor.error(f"`{cursor.typed(cursor.at - 1)}` is not an option here.{mend} {_HASH}", cursor.at - 1)
+        listed = _other_games(rule) if _is_guessed(cursor, rule) else f"The options are {either(keywords, 'and')}."
+        mend = close or suggestion(before.key, known) or f" {listed}"
+        return cursor.error(f"`{cursor.typed(cursor.at - 1)}` is not an option here.{mend}", cursor.at - 1)
     # Words that became options after a release could stand in its labels, and still may.
     options = {key: spec for key, spec in options.items() if not spec.optional}
     known_form = token.kind == "word" and token.key not in inflections()
@@ -122,13 +159,11 @@ def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | 
     if spec and (not everyday or (cursor.at > first and cursor.peek(length).kind in NUMERIC)):
         start = cursor.typed(first, first + 1)
         mend = suggestion(cursor.tokens[first].key, spellings(options))
-        message = (
-            f"`{start}` is not an option here, but `{word}` after it is.{mend} Options go before the label. {_HASH}"
-        )
+        message = f"`{start}` is not an option here, but `{word}` after it is.{mend} Options go before the label."
         return cursor.error(message, first, cursor.at + length)
     if known_form and (meant := near_miss(token.key, options)):
-        return cursor.error(f"`{word}` is not an option here. Did you mean `{meant}`? {_HASH}")
+        return cursor.error(f"`{word}` is not an option here. Did you mean `{meant}`?")
     for pattern, mend in _MECHANICS.items():
         if (known_form or cursor.at == first) and re.fullmatch(pattern, english(token.key)):
-            return cursor.error(f"`{word}` looks like mechanics. {mend} {_HASH}")
+            return cursor.error(f"`{word}` looks like mechanics. {mend}")
     return None

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ..core import limits
-from ..core.errors import WodmagicError, pointing
+from ..core.errors import Fix, WodmagicError, pointing
 from ..core.formula import (
     Chain,
     Formula,
@@ -120,7 +120,7 @@ class _Parser:
         if _CLOSING.match(self.text, self.at):
             raise self.unmatched()
         if found := re.compile(r" *([<>=≥≤]+ *-?\d*)").match(self.text, self.at):
-            raise self.misspelt(found[1].replace(" ", ""), found.start(1), found.end(), spaced=True)
+            raise self.misspelt(found[1].replace(" ", ""), found.start(1), found.end())
         return result
 
     def operations(self, level: int) -> Formula:
@@ -231,10 +231,13 @@ class _Parser:
             return int(found[0])
         return self.read_dice(found[0]) if self.read_dice else 1
 
-    def misspelt(self, junk: str, start: int, end: int, spaced: bool = False) -> WodmagicError:
-        before, operand = self.typed[self.start : self.last], self.typed[self.last : self.at]
-        dice = bool(DICE.fullmatch(self.text, self.last, self.at))
-        return self.error(mend_for(before, operand, junk, dice, spaced, _valid), start, end)
+    def misspelt(self, junk: str, start: int, end: int) -> WodmagicError:
+        """Each fix is the whole line, with only the fault respelt."""
+        operand, dice = self.typed[self.last : self.at], bool(DICE.fullmatch(self.text, self.last, self.at))
+        cause, readings = mend_for(operand, junk, dice)
+        before, after = self.typed[: self.last], self.typed[end:]
+        fixes = [Fix(before + text + after, means) for text, means in readings.items()]
+        return self.error(cause, start, end).with_fixes(fix for fix in fixes if _valid(fix.line[self.start :]))
 
     def unmatched(self) -> WodmagicError:
         return self.error("The brackets do not match. Close each `(` with one `)`.", self.start, self.at + 1)
@@ -244,15 +247,12 @@ class _Parser:
 
 
 def _valid(text: str) -> bool:
-    """A suggestion that is itself misspelt is not asked for suggestions."""
-    text = _without_ranges(normalised(text))
-    if re.search(r"[^\d ()*/+-]", DICE.sub("", text)):
-        return False
+    """Whether its first dice can be thrown. A fault further on is left for the next reading."""
+    found = DICE.search(_without_ranges(normalised(text)))
     try:
-        formula(text)
+        return bool(found and handful(found[0]))
     except WodmagicError:
         return False
-    return True
 
 
 @lru_cache(maxsize=1024)

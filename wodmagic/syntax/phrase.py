@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 from ..core import limits
 from ..core.effects import Effect
-from ..core.errors import Unused, WodmagicError, either
+from ..core.errors import Unused, WodmagicError, either, tries
 from ..core.fields import Field, fields_of
 from ..core.game import GAMES, Game, default_game
 from ..core.odds import STATISTICS, Caption
@@ -18,9 +18,11 @@ from ..core.rule import RULES, Rule
 from ..scenes.cast import Character
 from .draft import Draft, Phrase
 from .grammar import GRAMMARS, grammar_of
+from .guesses import guessed, refuse_stranger, rule_after_game
 from .labels import refuse_unknown_effect, trailing_label, unused_label
 from .notation import starts_with_dice
 from .options import COMMON, ValueReader, options_of, put, with_defaults
+from .respelling import may_be_respelt, respellings
 from .side import SideReader
 from .terms import NUMERIC
 from .tokens import Cursor, name_key, normalised
@@ -29,6 +31,7 @@ from .words import english, fold, near_miss, suggestion
 
 VIEWS = ("bars", "curve", "heat")
 _DICE_WORDS = ("dice", "die")
+_COMMAND = r"(?i:[/!](?:(?:gm|blind|self|public|secret|super)?roll|r|gr|gmr|br|broll|sr|pr|ssr) +)"
 
 
 @dataclass
@@ -85,21 +88,90 @@ def read_phrases(text: str, scope: Scope | None = None) -> list[Phrase]:
     parts = re.split("[;；]", text)
     if len(parts) > 1 and not parts[-1].strip():
         parts.pop()
-    return [read_phrase(part, scope or Scope()) for part in parts]
+    phrases = []
+    for at, part in enumerate(parts):
+        try:
+            phrases.append(read_phrase(part, scope or Scope()))
+        except WodmagicError as error:
+            lines = [[*parts[:at], fix.line, *parts[at + 1 :]] for fix in error.fixes]
+            whole = [
+                fix._replace(line="; ".join(map(str.strip, line))) for fix, line in zip(error.fixes, lines, strict=True)
+            ]
+            raise error.with_fixes(whole) from None
+    return phrases
 
 
 def read_phrase(text: str, scope: Scope) -> Phrase:
+    """What cannot be read whole as it stands is respelt, if that can be done in only one way."""
     cut = normalised(text).find("#")
     body, label = (text, "") if cut < 0 else (text[:cut], text[cut + 1 :].strip())
-    body = re.sub(r"(?i)^[/!](?:roll|r) +", "", body.strip())  # as pasted from a chat
-    body = re.sub(
-        r"\[\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\]", lambda found: found[1] if found[0] == body else f"({found[1]})", body
+    body, label = _from_a_chat(body.strip(), label)
+    phrase, error = None, None
+    try:
+        phrase = _read(body, label, scope)
+        if not (phrase.caption.unused or may_be_respelt(body)):
+            return phrase
+        _check(phrase)
+    except WodmagicError as refusal:
+        error = refusal
+    if phrase and not (error or phrase.caption.unused):
+        return phrase
+
+    def read(line: str) -> Phrase:
+        words, _, name = line.partition("#")
+        return _check(_read(words.strip(), f"{name} {label}".strip(), scope))
+
+    found = respellings(body, error, read, _known_words(scope))
+    if found and found[0].sure:
+        caption = found[0].phrase.caption
+        hints = (*caption.hints, f"This was read as `{found[0].fix.line}`.")
+        return replace(found[0].phrase, caption=caption._replace(phrase=body, hints=hints))
+    labelled = [
+        each.fix._replace(line=each.fix.line + f" {'# ' * ('#' not in each.fix.line)}{label}" * bool(label))
+        for each in found
+    ]
+    if phrase is None:
+        assert error
+        raise error.with_fixes(labelled) from None
+    if labelled and phrase.caption.unused:
+        *others, last = phrase.caption.unused
+        unused = (*others, last._replace(mend=" ".join([last.mend.partition(" Did you")[0], tries(labelled)])))
+        return replace(phrase, caption=phrase.caption._replace(unused=unused))
+    return phrase
+
+
+def _from_a_chat(text: str, label: str) -> tuple[str, str]:
+    """Without a chat's command and brackets. The braces after an inline roll hold its label."""
+    if inline := re.fullmatch(r"(\[\[.*\]\])\{([^{}]*)\}", text):
+        text, label = inline[1], f"{inline[2]} {label}".strip()
+    text = re.sub(f"^{_COMMAND}", "", text)
+    text = re.sub(
+        rf"\[\[ *(?:{_COMMAND})?((?:[^\[\]]|\[[^\[\]]*\])*)\]\]",
+        lambda found: found[1] if found[0] == text else f"({found[1]})",
+        text,
     )
+    return text.strip(), label
+
+
+def _check(phrase: Phrase) -> Phrase:
+    """Its characters' states are left out of this: they may be others when it is rolled."""
+    if not any(phrase.actors):
+        phrase.rules([[slot.values[-1] for slot in phrase.slots]])
+    return phrase
+
+
+def _known_words(scope: Scope) -> list[str]:
+    specs = [spec for rule in all_rules() for spec in fields_of(rule).values()]
+    options = [word for spec in specs for word in (spec.keyword, *spec.aliases, *spec.choices, *spec.names)]
+    return list(dict.fromkeys([*heads(), *options, *COMMON, *scope.characters, *standard().names()]))
+
+
+def _read(body: str, label: str, scope: Scope) -> Phrase:
     for grammar in GRAMMARS.values():
-        phrase: Phrase | None = grammar.around(body.strip(), label, scope)
+        phrase: Phrase | None = grammar.around(body, label, scope)
         if phrase:
             return phrase
-    return PhraseReader(body.strip(), scope).phrase(label)
+    return PhraseReader(body, scope).phrase(label)
 
 
 class PhraseReader:
@@ -130,6 +202,7 @@ class PhraseReader:
         draft = Draft(rule)
         self._side(draft, actor, None)
         end = cursor.at
+        guess = "" if actor else guessed(Cursor(cursor.text), draft, self.named_game)
         self._refuse_other_games_option(rule)
         if issubclass(rule, Effect) and actor:
             refuse_unknown_effect(cursor, rule)
@@ -151,6 +224,7 @@ class PhraseReader:
             tuple(self.hints),
             (*self.unused, *unused_label(words, rule)),
             tuple(each.name if each else "" for each in self.actors),
+            guess,
         )
         return Phrase(draft, caption, self.values.slots, tuple(self.actors), **self.common)
 
@@ -211,6 +285,7 @@ class PhraseReader:
         if actor:
             cursor.skip(":", ",")
         self.actor = actor
+        rule_after_game(cursor, heads())
         for grammar in GRAMMARS.values():
             if rule := grammar.prefix(self):
                 return actor or self.character(), rule
@@ -225,6 +300,8 @@ class PhraseReader:
             rule = cursor.look(heads(actor.member.game if actor else None))[0] or rule
             cursor.at = after
             return actor, rule
+        if not actor:
+            refuse_stranger(cursor, heads())
         word = cursor.peek()
         known = (
             word.key in standard() or english(word.key) != word.key or (actor and word.key in actor.member.ratings())

@@ -44,11 +44,10 @@ class NotationGrammar(Grammar):
         if found["before"] and pointless:
             raise cursor.error(
                 f"Touching the dice, `{sign}{number}` would count those of `{found['dice']}` alone, which go up to "
-                f"{sides}. To test the total, write `{spaced}`"
-                + (f" or `{found['sum']} dc {number}`." if sign == ">=" else "."),
+                f"{sides}.",
                 0,
                 len(cursor.tokens) - 1,
-            )
+            ).offering(spaced, "to test the total")
         if pointless or found["dice"].lower() in _LONE or (sides != 10 and found["dice"][0] == "2"):
             reader.hints.append(f"`{found[0]}` counts single dice. To test the total, add spaces: `{spaced}`.")
 

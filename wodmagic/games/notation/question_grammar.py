@@ -123,7 +123,9 @@ def _with_dice_last(found: re.Match[str], label: str, scope: Scope) -> Phrase:
     """`at least one 6 in 4d6` is `4d6 has at least one 6`. Its ranges stay in the order typed."""
     had, dice, rest = found.groups()
     roll = _as_before(dice, "", scope)
-    if roll is None or _as_before(found[0], "", scope):
+    total = re.fullmatch(r"(?i)(an? )?(\d+)", had)  # as in `a 7 with 2d6`
+    sides = max(map(int, re.findall(r"(?i)d(\d+)", dice)), default=0)
+    if roll is None or (total and (not total[1] or int(total[2]) > sides)) or _as_before(found[0], "", scope):
         raise Unheard("")
     text = f"{dice} has {had}{rest}"
     phrase = _question(roll, text, len(dice) + 1, label, scope, early=len(_RANGE.findall(had)))

@@ -239,6 +239,9 @@ class QuestionTelling(Telling[Question]):
         patterns = [test for test in question.tests if isinstance(test, Pattern)]
         if patterns and any(dice.modifiers for dice in thrown):
             said.append("A question about the faces looks at every die thrown, the dropped ones too.")
+        for test in (test for test in patterns if test.feature == "showing" and not test.faces.kind):
+            if all(low > dice.faces[-1] for low, _ in test.faces.spans for dice in thrown):
+                said.append(f"No die here can show {faces_in_words(test.faces)}. To ask about the total, write `is`.")
         sign = next((sign for sign in (">=", "<=", "=") if str(question.asked).startswith(sign)), "")
         face, dice = str(question.asked).removeprefix(sign).strip(), question.formula
         many = isinstance(dice, Handful) and dice.counted is None and dice.number > 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...api.chances import odds_of
+from ...api.chances import noted, odds_of
 from ...api.explaining import explanation_of
 from ...core.blocks import Block, Button, Buttons, Copy, Section, Title
 from ...core.clicks import Click
@@ -42,6 +42,8 @@ class PhraseExplorer(Explorer):
         self._fields = Controls(self._rule, first.draft)
         self._always = set(options)
         self._label = first.caption.label
+        self._notes = [noted(phrase, [middle_rule(phrase)]) for phrase in phrases]
+        self._typed = first.caption
         self._shown = [word for word in first.caption.show if word not in VIEWS]
         self._view = next((word for word in first.caption.show if word in VIEWS), "bars")
         self._pins = [spelled_rule(middle_rule(phrase), self._always) for phrase in phrases[1 : 1 + _MOST_PINS]]
@@ -110,7 +112,7 @@ class PhraseExplorer(Explorer):
         self.phrase = "; ".join(
             [*(pin for pin in self._pins if pin != present and not heat), present + self._showing()]
         )
-        result = odds_of(read_phrases(self.phrase))
+        result = self._odds(self.phrase)
         if heat:
             blocks = table_blocks(result, [self.controls[name].value for name in axes])
         else:
@@ -145,7 +147,15 @@ class PhraseExplorer(Explorer):
         return [self._alone(pin) for pin in self._pins]
 
     def _alone(self, phrase: str) -> list[Block]:
-        return odds_blocks(odds_of(read_phrases(phrase + self._showing())))
+        return odds_blocks(self._odds(phrase + self._showing()))
+
+    def _odds(self, text: str) -> Any:
+        """What was typed and not counted stays so, wherever the sliders go."""
+        phrases = read_phrases(text)
+        unused = tuple(each for caption in self._notes for each in caption.unused)
+        for phrase in phrases:
+            phrase.caption = phrase.caption._replace(unused=unused, hints=self._typed.hints, guess=self._typed.guess)
+        return odds_of(phrases)
 
     def _buttons(self) -> list[Block]:
         views = [view for view in VIEWS if (view != "heat" or self._axes) and (view != "curve" or self._counts())]

@@ -1,0 +1,7 @@
+"""The book's own names for its options."""
+
+from __future__ import annotations
+
+from ...syntax.respelling import RESPELLINGS, sure
+
+RESPELLINGS.append(sure(r"\b(8|9|10)-?again\b", r"again \1"))

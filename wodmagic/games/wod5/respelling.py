@@ -1,0 +1,20 @@
+"""Pools as people and dice bots write them."""
+
+from __future__ import annotations
+
+from ...syntax.respelling import RESPELLINGS, Respelling, sure
+
+RESPELLINGS += [
+    sure(r"^h5 (?=.*\bdesperation\b)", "htr5 "),
+    sure(r"^[/!](?:vr|v5|v|vroll) (?=\d)", "v5 "),
+    sure(r"\b(hunger|rage|desperation) dice\b(?! \d+ \d)", r"\1"),
+    sure(r"(?<=\d) dice\b(?= [^\W\d]|,)", ""),
+    Respelling(r"^(?:vampire|werewolf|hunter) (?=\d)", "v5 ", "for World of Darkness 5"),
+    Respelling(r"\b(?:need|needs|needing) (\d+)(?: success(?:es)?)?", r"diff \1"),
+    Respelling(r"^(\d+) (\d+)\b(?! \d)", r"\1 hunger \2", "if that is Hunger"),
+    Respelling(r"^(\d+) (\d+)\b(?! \d)", r"\1 diff \2", "if that is the difficulty"),
+    Respelling(r"^(remorse(?: check)?) (\d+) (\d+)", r"\1 humanity \2 stains \3"),
+    Respelling(r"(?<!willpower) (failures|clean)\b", r" willpower \1"),
+    Respelling(r"\b(diff|difficulty) hard\b", r"\1 difficult"),
+    Respelling(r"\b(diff|difficulty) easy\b", r"\1 simple"),
+]

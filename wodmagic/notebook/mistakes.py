@@ -1,0 +1,31 @@
+"""The card of a mistake, with each corrected line ready to copy."""
+
+from __future__ import annotations
+
+from ..core.blocks import Block, Copy, Line, mistake
+from ..core.errors import WodmagicError
+from .live import LIVE, close_widget
+from .twin import Twin, show_static
+
+
+def show_mistake(error: WodmagicError, magic: str) -> None:
+    """`magic` is the line magic whose phrase was refused, if it was one."""
+    if not (magic and error.fixes):
+        show_static([mistake(str(error))])
+        return
+    blocks: list[Block] = [mistake(error.cause)]
+    for at, fix in enumerate(error.fixes):
+        blocks += [Line(f"{'Or' if at else 'Try'} this {fix.means}".strip() + ":"), Copy(f"%{magic} {fix.line}")]
+    LIVE.keep(_Card(blocks))
+
+
+class _Card:
+    def __init__(self, blocks: list[Block]) -> None:
+        from .panel import Panel
+
+        self.panel = Panel()
+        self.panel.show(blocks)
+        Twin(lambda: blocks, self.panel).show(self.panel)
+
+    def close(self) -> None:
+        close_widget(self.panel)

@@ -1,0 +1,89 @@
+"""Any word before a number can name a trait. These keep a line that meant something else from passing for a pool."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from ..core.effects import Effect
+from ..core.errors import WodmagicError, pointing
+from ..core.fields import Term, fields_of
+from ..core.game import GAMES
+from ..core.rule import RULES, Rule
+from .draft import Draft
+from .options import options_of
+from .tokens import Cursor
+from .traits import own_name, standard
+from .words import english, fold
+
+_LONGEST_NAME = 3  # words
+
+
+def rule_after_game(cursor: Cursor, heads: Mapping[str, type[Rule]]) -> None:
+    """Take a game's name if one of its own rules follows it, and refuse a rule of another game there."""
+    first = cursor.at
+    names = {fold(name): game for game in GAMES.values() for name in (game.name, *game.aliases)}
+    game = cursor.match(names, translate=False)
+    cursor.skip(":", ",")
+    rule, length = cursor.look(heads)
+    if game and rule in RULES.values() and rule and rule.game and cursor.run(length) not in names:
+        if rule.game == game.name:
+            return
+        message = f"`{cursor.run(length)}` is a roll of {GAMES[rule.game].title}, not of {game.title}."
+        raise cursor.error(message, None, cursor.at + length).offering(cursor.text[cursor.peek().start :])
+    cursor.at = first
+
+
+def refuse_stranger(cursor: Cursor, heads: Mapping[str, type[Rule]]) -> None:
+    """`Mara takes 3` is no pool of three."""
+    first = cursor.at
+    for words in range(1, _LONGEST_NAME + 1):
+        if cursor.peek(words - 1).kind != "word" or _is_trait(cursor.peek(words - 1).key, ""):
+            break
+        cursor.at = first + words
+        rule, cursor.at = cursor.look(heads)[0], first
+        if rule and rule.game:
+            name, rest = cursor.typed(first, first + words), cursor.text[cursor.peek(words).start :]
+            error = cursor.error(
+                f"`{name}` is not in the party or in an encounter's cast. Add the character in a `%%cast` or "
+                "`%%encounter` cell, and run that cell first.",
+                first,
+                first + words,
+            )
+            raise error if issubclass(rule, Effect) else error.offering(rest, "to roll it for nobody")
+
+
+def _is_trait(key: str, game: str) -> bool:
+    vocabularies = [standard(), *([GAMES[game].sheet.vocabulary] if game else [])]
+    return any(own_name(key, each) in each or key in each.powers for each in vocabularies)
+
+
+def guessed(cursor: Cursor, draft: Draft, game_named: bool) -> str:
+    """How a line with no known word was read. One whose terms are only a string of unknown words is refused."""
+    rule = draft.rule
+    spec = next((spec for spec in fields_of(rule).values() if spec.kind == "terms"), None)
+    if not (spec and rule.game) or (spec.required and (game_named or rule.spoken)):
+        return ""
+    terms: tuple[Term, ...] = draft.values.get(spec.name, ())
+    names = [fold(term.key or term.name) for term in terms if term.name]
+    words = [english(token.key) for token in cursor.tokens if token.kind == "word"]
+    keywords = {word for word, option in options_of(rule).items() if option.kind != "side"}
+    known = [key for name in names for key in (name, *name.split()) if _is_trait(key, rule.game) or key == "pool"]
+    just_dice = spec.required and words in (["dice"], ["die"]) and cursor.peek(2).kind == "end"
+    if not (names or just_dice) or known or keywords.intersection(words) - ({"dc"} if spec.required else set()):
+        return ""
+    if several := next((term.name for term in terms if " " in term.name), ""):
+        raise _unknown_words(cursor.text, several, GAMES[rule.game].title)
+    return f"read as a {GAMES[rule.game].title} {'pool of ten-sided dice' if spec.required else 'check'}"
+
+
+def _unknown_words(text: str, words: str, game: str) -> WodmagicError:
+    found = re.search(r"\s+".join(map(re.escape, words.split())), text, re.IGNORECASE)
+    start, end = found.span() if found else (0, len(text))
+    message = (
+        f"`{text[start:end]}` is not a rule, a trait, or a character in the party or the cast. "
+        "For another game, describe the roll by its dice, such as `2d6+1`. "
+        "`%roll` alone lists the games that are known."
+    )
+    line = f"{text[:start]}{text[end:].lstrip()} # {text[start:end]}"
+    return pointing(message, text, start, end).offering(line, f"if it is a {game} roll of that name")

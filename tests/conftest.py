@@ -1,7 +1,12 @@
+import compileall
+import gc
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import wodmagic
 
 common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=200, derandomize=True, **common)
@@ -16,3 +21,15 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("WODMAGIC_NO_SKIPS"):
         report.outcome = "failed"
     return report
+
+
+def pytest_configure(config):
+    """Every kernel and child process would otherwise compile the package again, where bytecode is not written."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(Path(wodmagic.__file__).parent, quiet=2)
+
+
+def pytest_collection_finish():
+    """The cycle collector need not go through thousands of collected tests again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)

@@ -1,5 +1,6 @@
 """Playing, solving and simulating follow the same chains, each in its own way. They must agree."""
 
+from functools import cache
 from statistics import fmean
 
 import pytest
@@ -12,20 +13,28 @@ from wodmagic.fights import arrays, played, tables
 PLAYS, TRIALS = 150, 6000
 
 
-def disagreements(text):
-    """Each figure of the simulation that the plays miss by more than sampling error."""
+@cache
+def plays_of(text):
+    """How each ended: its steps, and each character's hit points and death."""
     scene = encounter(text, seed=1)
-    forecast, plays = scene.forecast(trials=TRIALS), [scene.play(seed=seed) for seed in range(PLAYS)]
+    plays = (scene.play(seed=seed) for seed in range(PLAYS))
+    return [(dict(play.steps), {name: (each.health, each.dead) for name, each in play.cast.items()}) for play in plays]
+
+
+def disagreements(text, plays_of=plays_of):
+    """Each figure of the simulation that the plays miss by more than sampling error."""
+    forecast, (steps, casts) = encounter(text, seed=1).forecast(trials=TRIALS), zip(*plays_of(text), strict=True)
     found = []
     for key, outcomes in forecast.steps.items():
-        for outcome in {*outcomes, *(play.steps[key] for play in plays)}:
-            if not oracle.close(fmean(play.steps[key] == outcome for play in plays), outcomes[outcome], PLAYS):
+        for outcome in {*outcomes, *(each[key] for each in steps)}:
+            if not oracle.close(fmean(each[key] == outcome for each in steps), outcomes[outcome], PLAYS):
                 found.append((key, outcome))
     for name, left in forecast.health.items():
-        spread = sum(chance * (hp - left.mean) ** 2 for hp, chance in left.items()) ** 0.5
-        if abs(fmean(play.cast[name].health for play in plays) - left.mean) > 4.5 * spread / PLAYS**0.5 + 0.15:
+        mean, (healths, deaths) = left.mean, zip(*(each[name] for each in casts), strict=True)
+        spread = sum(chance * (hp - mean) ** 2 for hp, chance in left.items()) ** 0.5
+        if abs(fmean(healths) - mean) > 4.5 * spread / PLAYS**0.5 + 0.15:
             found.append((name, "hit points"))
-        if not oracle.close(fmean(play.cast[name].dead for play in plays), forecast.dead[name], PLAYS):
+        if not oracle.close(fmean(deaths), forecast.dead[name], PLAYS):
             found.append((name, "dead"))
     return found
 
@@ -69,7 +78,7 @@ def test_the_comparison_fails_when_play_picks_other_targets(monkeypatch):
     monkeypatch.setattr(
         played.Played, "_picked", lambda self, pick: original(self, pick._replace(among=pick.among[::-1]))
     )
-    assert any(disagreements(cast(seed)) for seed in range(6))
+    assert any(disagreements(cast(seed), plays_of.__wrapped__) for seed in range(6))
 
 
 def test_a_slow_fight_runs_fewer_trials_and_says_so():

@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import wraps
+from types import GeneratorType
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from ..core.steps import Step
@@ -132,7 +133,12 @@ class Call(NamedTuple):
 
     def moves(self) -> Moves:
         moves = self.function(*self.args)
-        return (yield from moves) if isinstance(moves, Generator) else moves
+        return moves if type(moves) is GeneratorType else _returning(moves)
+
+
+def _returning(result: object) -> Moves:
+    yield from ()
+    return result
 
 
 MOVES = frozenset({Look, Change, Pick, HowMany, RollDice, Recall, Initiative, NextTurn, MoveUp, Call})

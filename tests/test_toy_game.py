@@ -118,7 +118,12 @@ def test_it_has_a_sheet():
 
 def test_it_fights_played_exact_and_simulated():
     play = wodmagic.encounter(DUEL).play(dice=[1, 1, 2, 1, 1, 2])
-    assert [record["phrase"] for record in play.records()] == ["Initiative: Al, Bo", "tails up", "tails up", "heads up"]
+    assert [record["phrase"] for record in play.records()] == [
+        "Initiative: Al 0, Bo 0",
+        "tails up",
+        "tails up",
+        "heads up",
+    ]
     assert play.steps["fight"] == "victory"
     # Al wins a toss 3 times in 4 and Bo once, so a round is Al's with 3/4 and Bo's with 1/16.
     assert wodmagic.encounter(DUEL).forecast().steps["fight"]["victory"] == Fraction(12, 13)

@@ -15,6 +15,7 @@ from .. import games
 from ..core import progress
 from ..core.blocks import Showable
 from ..core.errors import WodmagicError
+from ..engines.budget import loading
 from .live import LIVE, LOCK
 
 if TYPE_CHECKING:
@@ -60,7 +61,8 @@ class WodMagics(_Configured):
 
     @cached_property
     def notebook(self) -> Notebook:
-        from .notebook import Notebook
+        with loading():
+            from .notebook import Notebook
 
         return Notebook(self)
 

@@ -221,6 +221,13 @@ def test_fights_play_as_they_are_simulated(seed):
     assert disagreements(generated(seed)[1].replace("game v20", "game v20" + "\ndiceless" * (seed == 0))) == []
 
 
+def test_a_forecast_counts_marked_levels_and_play_shows_every_roll():
+    scene = encounter(LUCIAN.replace("Look: Gunman wits", "Lucian takes 2\nfight within 1"), seed=1)
+    forecast = scene.forecast()
+    assert f"Lucian  Health: {float(forecast.health['Lucian'].mean):.1f} of 7" in repr(forecast)
+    assert all(f"{row}:  [" in repr(scene.play()) for row in ("Attack", "Damage", "Soak"))
+
+
 def test_a_duel_is_exact():
     scene = encounter(LUCIAN.replace("Look: Gunman wits", "fight"), seed=1)
     exact, sampled = scene.forecast(), scene.forecast(trials=20_000)

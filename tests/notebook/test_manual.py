@@ -60,3 +60,6 @@ def test_links_lead_somewhere():
     for name, text in PAGES.items():
         folder = ROOT if name == "README.md" else ROOT / "docs"
         assert [link for link in re.findall(r"\]\(([^)#]+)", text) if not (folder / link).exists()] == []
+        for page, anchor in re.findall(r"\]\(([^)#]*)#([^)]+)\)", text):
+            headings = re.findall(r"(?m)^#+ (.*)", (folder / (page or name)).read_text("utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], name

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..core.blocks import Block, Boxes
+from ..core.blocks import Block, Boxes, Levels
 from ..core.game import Game, Member, is_fate, is_track
 from ..core.odds import Caption, Distribution, Estimate, Odds, Share, Weights, chance_record
 from ..core.sheet import State
@@ -133,6 +133,8 @@ def reading(meter: Block) -> tuple[int, int]:
     """What a meter shows, and its most."""
     if isinstance(meter, Boxes):
         return meter.boxes - meter.superficial - meter.aggravated, meter.boxes
+    if isinstance(meter, Levels):
+        return meter.of - sum(each.number for each in meter.wounds), meter.of
     return meter[1], meter.of
 
 

@@ -75,7 +75,7 @@ def story(moments: Sequence[Moment], dressed: Callable[[int, Report], Sequence[B
         blocks: list[Block] = []
         for index, report in enumerate(moment.reports):
             rows = dressed(index, report) if dressed and moment is moments[-1] else report.blocks
-            if report.rule is None and rows and isinstance(rows[0], DiceRow):
+            if report.rule is None and len(rows) == 1 and isinstance(rows[0], DiceRow) and not rows[0].label:
                 blocks.append(rows[0]._replace(note=report.text))
                 continue
             if report.text != moment.heading:

@@ -15,7 +15,7 @@ from ..engines.budget import FULL
 from ..fights.fight import FightRule
 from .chances import Chances, pc_fates
 from .forecasting import Effort, forecast_of, quick
-from .scene import Scene, SceneStep, usual_trials
+from .scene import SKIPPED, Scene, SceneStep, usual_trials
 
 Reread = Callable[[Mapping[str, str]], Scene]  # the scene with other rule options
 _SHARE = 10  # a variant gets this many times fewer trials
@@ -58,6 +58,8 @@ def _step_rows(place: int, step: SceneStep, forecasts: Sequence[Chances]) -> dic
     if isinstance(step.rule, Effect) or len(chances) < len(odds):
         return {}
     rows = {f"{step.key}: {telling_of(step.rule).success_name()}": list(map(percent, chances))}
+    if any(each[SKIPPED] for each in odds if step.gate):
+        rows[f"{step.key}: skipped"] = [percent(each[SKIPPED]) for each in odds]
     if step.fight and step.fight.deadly and any(each["undecided"] for each in odds):
         rows[f"{step.key}: undecided"] = [percent(each["undecided"]) for each in odds]
         for side in step.fight.sides:

@@ -43,7 +43,7 @@ def shouted(_self, member):
 def test_no_advice_past_something_decisive(advised, fight, ann, imp, words):
     advised(decisive=shouted)
     text = printed("game dnd5e", f'{ANN}, ignoring "{ann}"', f'{IMP}, ignoring "{imp}"', fight)
-    assert words in text and ("add a foe" in text) != (", which is too" in text)
+    assert words in text and ("add a foe" in text) != bool(re.search(", which (is|may be) too", text))
 
 
 def test_one_who_is_not_in_the_fight_does_not_bias_it(advised):
@@ -133,3 +133,18 @@ def test_a_foe_set_to_none_leaves_its_side(sides):
     assert {member.name for member in scene.scene.steps[0].fight.members} == set(scene.cast) == {"Ann", "Orc"}
     with pytest.raises(WodmagicError, match="no foe left"):
         scene.what_if(foes=0)
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet"),
+    [
+        ("wod5", "attack 4, health 7"),
+        ("v20", "dexterity 2, wits 2, stamina 2, attack 5, damage 4"),
+        ("dnd5e", "hp 7, ac 12, attack +2 1d4"),
+        ("pf2e", "hp 7, ac 12, attack +2 1d4"),
+    ],
+)
+def test_the_share_of_health_left_is_that_of_the_track_in_every_game(game, sheet):
+    forecast = encounter(f"game {game}\npc Al: {sheet}\nnpc Bo: {sheet}\nfight within 1").forecast()
+    al, bo = (float(forecast.health[name].mean) / 7 for name in ("Al", "Bo"))
+    assert al < 0.99 and f"Al's side has {al:.0%} of its health left, and Bo's side has {bo:.0%}" in repr(forecast)

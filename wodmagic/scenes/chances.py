@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..core.blocks import Block, Boxes, Levels
+from ..core.blocks import Block, Boxes, Gauge, Levels, Pips, Scale
 from ..core.game import Game, Member, is_fate, is_track
 from ..core.odds import Caption, Distribution, Estimate, Odds, Share, Weights, chance_record
 from ..core.sheet import State
@@ -131,11 +131,14 @@ class Chances:
 
 def reading(meter: Block) -> tuple[int, int]:
     """What a meter shows, and its most."""
-    if isinstance(meter, Boxes):
-        return meter.boxes - meter.superficial - meter.aggravated, meter.boxes
-    if isinstance(meter, Levels):
-        return meter.of - sum(each.number for each in meter.wounds), meter.of
-    return meter[1], meter.of
+    match meter:
+        case Boxes(_, boxes, superficial, aggravated):
+            return boxes - superficial - aggravated, boxes
+        case Levels(_, _, wounds):
+            return meter.of - sum(each.number for each in wounds), meter.of
+        case Gauge(_, shown, most) | Pips(_, shown, most) | Scale(_, shown, most):
+            return shown, most
+    raise TypeError(f"A forecast cannot read a {type(meter).__name__}.")
 
 
 def pc_fates(forecasts: Sequence[Chances]) -> dict[str, str]:

@@ -32,10 +32,10 @@ def bias(scene: Scene) -> tuple[str, str]:
     helping = _decisive([member for battle in battles for member in battle.party])
     if against and helping:
         both = f"the foes' {_listed(against, _MOST_REASONS)}, and the party's {_listed(helping, _MOST_REASONS)}"
-        return "too low or too high", f"This risk may be too low or too high, because it leaves out {both}."
+        return "may be too low or too high", f"This risk may be too low or too high, because it leaves out {both}."
     if against or helping:
-        way = "too low" if against else "too high"
-        return way, f"This risk is {way}, because it leaves out {_listed(against or helping, _MOST_REASONS)}."
+        way = "is too low" if against else "is too high"
+        return way, f"This risk {way}, because it leaves out {_listed(against or helping, _MOST_REASONS)}."
     return "", ""
 
 

@@ -44,7 +44,7 @@ def _headlines(chances: Chances, way: str) -> list[Block]:
     headlines: list[Block] = []
     for fate, words in pc_fates([chances]).items():
         text = f"{'Another' if mourning else 'A'} PC {words}: "
-        text += with_margin(amount(chances.any_pc(fate))) + (f", which is {way}" if way else "")
+        text += with_margin(amount(chances.any_pc(fate))) + (f", which {way}" if way else "")
         headlines.append(Headline(text, "mixed" if way else "awful" if grim else "good", "" if headlines else note))
     return headlines
 

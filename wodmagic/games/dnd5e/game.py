@@ -9,12 +9,19 @@ from ..d20.state import STATE_TYPES
 from .bestiary import Bestiary
 from .difficulty import DndAdviser
 from .fight import DndFight, DndShortRest
-from .files import read_file
 from .rules import Body
 from .sheet import ABILITIES, CONDITIONS, DndSheet
 from .spells import DndLines
 from .telling import DndNarrator
 from .weapons import RESISTS
+
+
+def read_file(name: str, data: object) -> object:
+    """The readers are slow to import, and most notebooks load no file."""
+    from . import files
+
+    return files.read_file(name, data)
+
 
 DND5E = declare(
     Game(

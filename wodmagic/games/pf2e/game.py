@@ -9,10 +9,17 @@ from ..d20.entries import RESISTS
 from ..d20.left_out import D20Adviser
 from ..d20.state import STATE_TYPES
 from .fight import PathfinderFight, PathfinderLongRest, PathfinderShortRest
-from .files import read_file
 from .rules import Body
 from .sheet import CONDITIONS, SAVES, PathfinderSheet
 from .telling import PathfinderNarrator
+
+
+def read_file(name: str, data: object) -> object:
+    """The readers are slow to import, and most notebooks load no file."""
+    from . import files
+
+    return files.read_file(name, data)
+
 
 PF2E = declare(
     Game(

@@ -1,0 +1,34 @@
+"""The forecast in real JupyterLab, where a fold asks the kernel for its contents."""
+
+from playwright.sync_api import expect
+
+from tests.browser.lab import slider
+
+RAID = """%%encounter The raid
+seed 1
+pc Mara: vampire, attack 7, dodge 5, health 7
+npc Tough x3: attack 4, dodge 3, health 5
+npc Dog: attack 3, health 3
+fight within 3"""
+
+
+def test_folds_open_and_follow_the_sliders_and_the_tuned_fight_is_played(lab, shoot):
+    lab.run("raid.ipynb", RAID)
+    screen, forecast = lab.live(1), lab.output(1).locator(".wod-live").last
+    expect(forecast).to_contain_text("1,600 trials")
+    expect(forecast).not_to_contain_text("holding back")
+    forecast.get_by_text("What the Blood buys").click()
+    expect(forecast.get_by_text("mean Hunger afterwards")).to_be_visible()
+
+    forecast.get_by_role("button", name="Sharpen the estimate").click()
+    expect(forecast).not_to_contain_text("Sharpen")
+    expect(forecast.get_by_text("mean Hunger afterwards")).to_be_visible()
+
+    slider(lab.output(1), "how many").press("Home")
+    expect(forecast).to_contain_text("Tough: how many 0.")
+    expect(forecast.get_by_text("mean Hunger afterwards")).to_be_visible()
+    shoot(lab.output(1), "forecast")
+    expect(screen).to_contain_text("Tough 3")
+    forecast.get_by_role("button", name="Play this fight").click()
+    expect(screen).not_to_contain_text("Tough 3")
+    expect(screen).to_contain_text("Dog")

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from tests.fights.test_actions import PASSIVE, duel, inflicting, story
-from wodmagic import encounter
+from wodmagic import encounter, odds
 
 WIZARD = "|action Burn: deals 5 fire|action Chill: deals 3 cold"
 
@@ -179,3 +179,32 @@ npc Bo: hp 9, ac 9, attack +1 1, ignoring "exceptions to its physical resistance
     said = " ".join(repr(encounter(text).odds("Al Jaws vs Bo")).split())
     assert "fatal d10" in said and "exceptions to its physical resistance" in said
     assert not any(word in said for word in ("grab", "flight", "sleep"))
+
+
+@pytest.mark.parametrize(
+    ("game", "phrase", "note"),
+    [
+        ("pf2e", "Al pf2e +8 dc 20", "its resilient rune"),
+        ("pf2e", "Al recovery", "Orc Ferocity"),
+        ("pf2e", "Al takes 3 fire", "immunity to sleep"),
+        ("dnd5e", "Al deathsave", "Orc Ferocity"),
+        ("dnd5e", "Al dnd attack +5 ac 15", "Reckless Attack"),
+    ],
+)
+def test_a_single_roll_repeats_them_too(game, phrase, note):
+    notes = "its resilient rune; Orc Ferocity; immunity to sleep; Reckless Attack; flight"
+    scene = encounter(f'game {game}\npc Al: hp 9, ac 9, ignoring "{notes}"')
+    for result in scene.odds(phrase), scene.roll(phrase, seed=1):
+        assert note in " ".join(repr(result).split()) and "flight" not in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("+7 1d8 slashing + 4 fire ac 15", "+7 1d8+4 ac 15"),
+        ("ac 15 1d8+4 +7", "+7 1d8+4 ac 15"),
+        ("+7 1d8+4 +2 ac 15", "+7 1d8+6 ac 15"),
+    ],
+)
+def test_a_number_beside_the_damage_goes_to_the_sum_that_was_meant(typed, meant):
+    assert odds(f"dnd attack {typed}").mean == odds(f"dnd attack {meant}").mean

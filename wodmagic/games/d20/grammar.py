@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import ClassVar
 
 from ...core.errors import either
@@ -11,10 +12,21 @@ from ...syntax.grammar import Grammar, reads
 from ...syntax.notation import read_formula, starts_with_dice
 from ...syntax.phrase import PhraseReader
 from ...syntax.terms import NUMERIC
-from ...syntax.tokens import name_key
-from .actions import Action, Attack, Harm
+from ...syntax.tokens import Cursor, name_key
+from .actions import DAMAGE_TYPES, Action, Attack, Harm
 from .rounds import Foe, OwnAction
 from .sheet import D20Sheet
+
+
+def _has_stray_number(cursor: Cursor, first: int) -> bool:
+    """Whether the damage just read has a number that would go to the wrong sum, as `1d6+4 ×2` and `1d8 fire + 4` do."""
+    start, end = cursor.tokens[first].start, cursor.peek(-1).end
+    before, damage, after = cursor.plain[:start], cursor.plain[start:end], cursor.plain[end:]
+    late_bonus = re.search(r"[-+]\d+ [-+]\d+$", damage) and not re.search(
+        r"\d", re.sub(r"(?i)5e|pf2|[ad]c \d+", "", before)
+    )
+    typed_apart = cursor.peek().key in DAMAGE_TYPES and re.match(r" *\w+( damage)? [-+] \d", after)
+    return bool(late_bonus or typed_apart or re.search(r"[-+]\d+ \*\d+$", damage))
 
 
 class RoundGrammar(Grammar):
@@ -45,7 +57,10 @@ class RoundGrammar(Grammar):
             return bool(cursor.words("damage"))
         if not (starts_with_dice(cursor) or cursor.peek().kind in NUMERIC):
             return False
+        first = cursor.at
         draft.values["damage"] = read_formula(cursor, reader.values.slot)
+        if _has_stray_number(cursor, first):
+            raise cursor.error("Put the bonus first, and all the damage in one sum: `+7 1d8+4 attacks 2`.", first)
         return True
 
 

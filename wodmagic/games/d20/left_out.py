@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ...core.game import Adviser, Member
+from ...core.sheet import Sheet
 from .actions import Action
 from .sheet import D20Sheet
 
@@ -31,6 +32,11 @@ _DEFENCE = re.compile(
     r"stoneskin|barkskin|damage transfer|adjustment|active effect|class features",
     re.IGNORECASE,
 )
+SAVING = re.compile(
+    r"(?i)(?<!death )saving|saves|resilient|indomitable|slippery mind|danger sense|\bluck|brave|ancestry"
+)
+ATTACKING = re.compile(r"(?i)reckless|attack bonus|in its attacks|sunlight|\bluck")
+DYING = re.compile(r"(?i)death sav|dying|recovery check|ferocity|relentless|undead fortitude|from 0 hit|\bluck")
 
 
 class D20Adviser(Adviser):
@@ -52,6 +58,11 @@ def on_action(sheet: D20Sheet, action: Action) -> list[str]:
         if name in own if name else _OFFENCE.search(note) and not re.search("resist|immun|weakness|vulnerab", note):
             found.append(note)
     return found
+
+
+def on_roll(sheet: Sheet | None, kind: re.Pattern[str]) -> list[str]:
+    """The hint for a single d20 of one of the kinds above."""
+    return not_counted("its", [note for note in sheet.ignoring if kind.search(note)]) if sheet else []
 
 
 def not_counted(whose: str, notes: list[str]) -> list[str]:

@@ -11,6 +11,7 @@ from ...core.dice import Dice, Hand
 from ...core.fields import Term, field, number
 from ...core.formula import Formula, Handful, added
 from ...core.rule import Rule
+from ...core.sheet import Sheet
 from ...core.steps import Step, Throw
 from .state import Body, Creature
 
@@ -84,6 +85,7 @@ class D20Check(Rule):
 
     modifier: tuple[Term, ...] = field("terms", (), "added to the d20", slider=(-5, 30), low=-1000, units=("d20",))
     dc: int | None = dc_field(aliases=("ac", "vs", "diff", "difficulty", "against"))
+    sheet: Sheet | None = None  # of the character who rolls, for its notes
 
     @property
     def judged(self) -> bool:
@@ -95,6 +97,8 @@ class DyingRolls(Rule):
     """Rolls at 0 hit points, to their end."""
 
     endangers = True
+
+    sheet: Sheet | None = None  # of the character who rolls, for its notes
 
     def runs(self, states: Sequence[Creature], endangered: bool) -> bool:
         """For someone whom the scene might have felled, and did not, there is nothing to decide."""

@@ -10,7 +10,7 @@ from ...core.dice import Die
 from ...core.path import Path
 from ...core.telling import AmountTelling, Telling, tells
 from .effects import Heals, Takes
-from .left_out import not_counted, on_defence
+from .left_out import SAVING, not_counted, on_defence, on_roll
 from .rules import D20Check
 
 C = TypeVar("C", bound=D20Check)
@@ -33,6 +33,11 @@ def sum_of(dice: Sequence[Die], total: int) -> str:
 
 
 class CheckTelling(Telling[C]):
+    notes_on = SAVING  # a check may be a save
+
+    def hints(self) -> list[str]:
+        return on_roll(self.rule.sheet, self.notes_on)
+
     def mark(self, die: Die, passed: bool) -> Mark:
         return natural_mark(die, passed)
 

@@ -9,6 +9,7 @@ from ...core.dice import Die
 from ...core.path import Path
 from ...core.steps import ROUNDS
 from ...core.telling import GUIDES, Telling, tells
+from ..d20.left_out import ATTACKING, DYING, on_roll
 from ..d20.narrator import D20Narrator
 from ..d20.rules import Rolled
 from ..d20.telling import CheckTelling, dimmed, natural_mark, sum_of
@@ -42,6 +43,7 @@ class AttackTelling(AbilityCheckTelling):
     tones = {"critical": "great"}
     sums = ("any hit", "miss")
     hoped, plain = "a hit of any kind", ("hit",)
+    notes_on = ATTACKING
 
     def mark(self, die: Die, passed: bool) -> Mark:
         return natural_mark(die, passed)
@@ -53,6 +55,9 @@ class DeathSaveTelling(Telling[DeathSave]):
     sums = ("alive", "dead")
     hoped = "staying alive"
     watch = ("dead", "dying")
+
+    def hints(self) -> list[str]:
+        return on_roll(self.rule.sheet, DYING)
 
     def why(self, path: Path) -> str:
         turns = path.counts.get(ROUNDS, 0)

@@ -209,9 +209,14 @@ class Recovery(Fortunes, DyingRolls):
     def without_sheet(self) -> Rule:
         first, dying = self.first(), self.dying or self.body.dying or None
         wounded = self.body.wounded if self.wounded is None else self.wounded
-        feats = {"diehard": first.diehard, "toughness": first.toughness}
         return replace(
-            self, dying=dying, wounded=wounded or None, doomed=first.doomed or None, body=Body(1, 1), **feats
+            self,
+            dying=dying,
+            wounded=wounded or None,
+            doomed=first.doomed or None,
+            body=Body(1, 1),
+            diehard=first.diehard,
+            toughness=first.toughness,
         )
 
 

@@ -6,6 +6,7 @@ from ...core.blocks import Block, DiceRow, Face, Pips, plural, worded
 from ...core.path import Path
 from ...core.steps import ROUNDS
 from ...core.telling import GUIDES, Telling, tells
+from ..d20.left_out import DYING, on_roll
 from ..d20.narrator import D20Narrator
 from ..d20.telling import CheckTelling, natural_mark
 from .rules import DYING_CHANGES, Body, Check, Recovered, Recovery
@@ -43,6 +44,9 @@ class RecoveryTelling(Telling[Recovery]):
     sums = ("alive", "dead")
     hoped = "staying alive"
     watch = ("dead", "dying")
+
+    def hints(self) -> list[str]:
+        return on_roll(self.rule.sheet, DYING)
 
     def why(self, path: Path) -> str:
         turns, threshold = path.counts.get(ROUNDS, 0), self.rule.first().threshold

@@ -24,7 +24,7 @@ def after(*phrases, text=LUCIAN):
     return scene
 
 
-@pytest.mark.parametrize(("marked", "lost"), enumerate([0, 0, 1, 1, 2, 2, 5]))
+@pytest.mark.parametrize(("marked", "lost"), list(enumerate([0, 0, 1, 1, 2, 2, 5])))
 def test_wounds_take_dice_from_tests_and_none_from_damage(marked, lost):
     scene = after(f"Lucian takes {marked}")
     assert scene.odds("Lucian dexterity+melee") == odds(f"classic {8 - lost}")
@@ -89,6 +89,13 @@ def test_points_are_spent_and_regained():
         scene.roll("Lucian spends 4 blood")
     scene.roll("Lucian feeds 30")
     assert lucian.blood == 10
+
+
+def test_a_clan_makes_a_vampire_who_mends():
+    scene = after("Lucian takes 2", "Lucian takes 1 lethal", "Lucian mends", text=LUCIAN.replace("vampire", "Brujah"))
+    assert (scene.cast["Lucian"].state[1:4], scene.cast["Lucian"].blood) == ((2, 0, 0), 3)
+    with pytest.raises(WodmagicError, match="needs a vampire"):
+        scene.roll("Gunman mends")
 
 
 def test_wounds_that_leave_no_dice_fail_and_seven_levels_refuse():

@@ -87,6 +87,25 @@ def test_end_turn_plays_nothing_but_the_upkeep(notebook):
     assert view.play.cast["Bo"].state.body.failures == 1
 
 
+def test_a_natural_20_on_a_death_save_leaves_the_turn_to_play(notebook):
+    view = begun(notebook)
+    click(view.panel, "takes 0", amount="30")
+    assert "Ann is up, and has this turn" in press(view, "End turn", faces="20") and up_next(view) == "Ann"
+    assert "Ann's turn ends" in press(view, "End turn") and up_next(view) == "Bo"
+
+
+def test_every_turn_of_one_press_is_shown(notebook):
+    said = press(begun(notebook), "Next round").partition("Amount")[0]
+    assert "Ann uses Jab" in said and "Orc 2" in said.partition("Fight: round")[2].partition("HP")[0]
+
+
+@pytest.mark.parametrize("amount", ["8 slashing + 3 fire", "17 half", "-5"])
+def test_an_amount_that_is_not_understood_is_refused_in_the_words_of_the_screen(notebook, amount):
+    view = begun(notebook)
+    said = click(view.panel, "takes 0", amount=amount)
+    assert health(view)[0] == 30 and ("one kind of damage" in said or "Leave the minus out" in said)
+
+
 def test_one_switch_makes_end_turn_the_main_button_for_pcs(notebook):
     view = begun(notebook)
     press(view, "Players play their own turns")
@@ -157,7 +176,7 @@ def test_a_fight_ends_when_the_last_foe_flees(notebook, cell):
 
 def test_ac_and_saves_are_shown(notebook):
     said = press(begun(notebook))
-    assert "NPC, AC 13" in said and "AC 14 · Dex +2" in said
+    assert "NPC, AC 13" in said and "AC 14 · saves: Dex +2" in said
 
 
 def test_the_log_says_only_what_happened(notebook):

@@ -56,6 +56,27 @@ def test_run_all_with_overwrite_keeps_the_night_and_offers_it(notebook):
     assert "has no version 9" in refusal(notebook, "%cast restore 9")
 
 
+def test_run_all_from_the_file_that_is_autosaved_says_that_its_rolls_count_again(notebook):
+    run_all(notebook, CAST, "%cast save night.txt")
+    said = []
+    for _ in range(2):
+        run_all(notebook, "%cast load night.txt", "%cast autosave night.txt")
+        for _ in range(2):
+            notebook("%roll Mara takes 1 hunger")
+            said.append("now counts twice" in notebook.text)
+    assert said == [False, False, True, False]
+
+
+def test_keeping_an_older_save_of_a_kept_fight_says_what_it_replaces(notebook):
+    run_all(notebook, CAST, SCENE, "%encounter save fight.txt")
+    press(latest("EncounterView"), "To the end", "Keep")
+    with pytest.warns(UserWarning, match="takes its place"):
+        notebook("%encounter load fight.txt").keep()
+    party = notebook("%cast")
+    party.undo()
+    assert party["Mara"].health == 0
+
+
 def test_versions_are_bounded_and_a_busy_evening_pushes_out_no_other(notebook):
     run_all(notebook, CAST.replace("stamina 2", "stamina 60"), "%cast save night.txt")
     first = Path("night.txt").read_text()

@@ -142,7 +142,7 @@ def _damaged(name: str) -> WodmagicError:
 
 def read_fight(path: storage.FileName) -> SavedFight:
     name = storage.name_of(path)
-    content = file_text(name)
+    content = re.sub("\r\n?", "\n", file_text(name))
     if kind_of(name, content) != "fight":
         raise WodmagicError(f'"{name}" is no saved fight. A party opens with `%cast load`.')
     found = _STANDS.search(content)

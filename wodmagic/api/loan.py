@@ -49,6 +49,7 @@ class Loan:
         self.repeats = any(each.name == name and each.key != key for each in party.kept_scenes())
         self._places = {party[each].place: cast[each].place for each in self.names}
         self._copies = {party[each].place: cast[each].place for each in self.copies}
+        self._own: set[int] = set()  # when it was kept
         self.catch_up()
         cast.sources.append(self._borrowed)
         party.cast.listeners.append(cast.refresh)
@@ -113,7 +114,7 @@ class Loan:
         if self.party.cast.retired:
             return (
                 "The party has moved on: it was set or loaded again after this scene took it. Run this cell again. "
-                "To keep what was played here, first run `%encounter save FILE`, and then `%encounter load FILE`."
+                "If this scene was never kept, `%encounter save FILE` and `%encounter load FILE` carry it over instead."
             )
         if self.refusal:
             return self.refusal
@@ -138,7 +139,20 @@ class Loan:
     def about_repeating(self) -> str:
         if not self.repeats or self.key in self.party.kept():
             return ""
-        return f"The party already holds an earlier run of “{self.name}”, so keeping this one counts the scene again."
+        said = f"The party already holds an earlier run of “{self.name}”, so keeping this one counts the scene again."
+        if any(each.scene.name == self.name for each in self.party.kept().values()):
+            said += " To play it in place of that run, press Undo on the party's screen until that run is taken back."
+        return said
+
+    def about_replacing(self) -> str:
+        """Where a saved fight was played on and kept, and is now resumed from the save."""
+        kept = self.party.kept().get(self.key)
+        if kept is None or kept.when in self._own:
+            return ""
+        return (
+            f"The party holds “{self.name}” as it was played and kept another time. Keeping this one takes its place, "
+            "and Undo on the party's screen brings that back."
+        )
 
     def _moves(self, play: Playthrough) -> tuple[Edit, ...]:
         ours = set(self._places.values())
@@ -159,7 +173,7 @@ class Loan:
             raise WodmagicError(obstacle)
         if self.is_kept(play):
             return
-        warnings = self.about_repeating(), self.about_copies()
+        warnings = self.about_repeating(), self.about_replacing(), self.about_copies()
         party, moves = self.party, self._moves(play)
         back = {here: at for at, here in self._places.items()}
         who = in_words(self.names) if len(self.names) < 5 else plural(len(self.names), "character")
@@ -169,6 +183,7 @@ class Loan:
         )
         edits = (*(edit.moved(back) for edit in moves), ending)
         stamp = checksum(self._party_after([*self._party_edits(), *edits]))
+        self._own.add(ending.when)
         party.keep(Keeping(KeptScene(self.key, stamp, self.name), moves, edits))
         for warning in filter(None, warnings):
             party.warn(warning)

@@ -18,13 +18,17 @@ from ..scenes.story import report_of
 from ..syntax.cast import Group
 from ..syntax.encounter import cast_text, read_encounter
 from ..syntax.files import file_text
-from ..syntax.saved import KeptScene, group_of, kind_of, notes_of
+from ..syntax.saved import KeptScene, Notes, group_of, kind_of, notes_of
 from ..syntax.sources import Sources
 from ..syntax.tokens import name_key
 from . import storage
 from .party_file import PartyFile
 
-_MOST_REMEMBERED = 12  # kept scenes that a file names
+_MOST_SCENES, _MOST_CELLS = 12, 100  # that a file remembers
+_AGAIN = (
+    "The party's file already held what this cell did when it last ran, so that now counts twice. "
+    "If it should not, press Undo on the party's screen."
+)
 
 
 class Keeping(NamedTuple):
@@ -68,8 +72,11 @@ class Party(Showable, Mapping[str, Character]):
         self.warn: Callable[[str], None] = warn
         self.witness: Callable[[str], None] = lambda text: None  # told of each change that is no roll
         self.cast.sources.append(self.kept_edits)
+        self.cell: Callable[[], str] = str  # gives a checksum of the notebook's running cell, if there is one
+        self.held_cells: list[str] = []  # those whose changes its starting sheets hold already
+        self._cells: dict[int, str] = {}  # by when each made an edit
         self.file = PartyFile(self, load_party)
-        self.cast.listeners.append(self.file.autosave)
+        self.cast.listeners += [self._note_the_cell, self.file.autosave]
 
     def __getitem__(self, name: str) -> Character:
         return self.cast[name]
@@ -112,7 +119,20 @@ class Party(Showable, Mapping[str, Character]):
 
     def kept_scenes(self) -> list[KeptScene]:
         scenes = self.held | {key: each.scene for key, each in self.kept().items()}
-        return list(scenes.values())[-_MOST_REMEMBERED:]
+        return list(scenes.values())[-_MOST_SCENES:]
+
+    def _note_the_cell(self) -> None:
+        """Run All, in a notebook that loads the file that it saves, makes its rolls a second time."""
+        for edit in self.cast.edits[-1:]:
+            if edit.when not in self._cells:
+                cell = self.cell()
+                if cell in self.held_cells and cell not in self._cells.values():
+                    self.warn(_AGAIN)
+                self._cells[edit.when] = cell
+
+    def notes(self) -> Notes:
+        cells = dict.fromkeys([*self.held_cells, *(self._cells.get(edit.when, "") for edit in self.cast.edits)])
+        return Notes(self.scene.title, self.kept_scenes(), list(filter(None, cells))[-_MOST_CELLS:])
 
     def changes(self) -> list[Edit | Keeping]:
         """What Undo can take back, the latest last."""
@@ -153,14 +173,15 @@ def load_party(name: storage.FileName, options: Mapping[str, str]) -> Party:
     text = file_text(name).lstrip("\ufeff")
     if kind_of(name, text) == "fight":
         raise WodmagicError(f'"{name}" is a saved fight. Open it with `%encounter load {name}`.')
-    title, scenes = notes_of(text)
+    notes = notes_of(text)
     try:
-        party = Party(text, options, title=title)
+        party = Party(text, options, title=notes.title)
     except WodmagicError as error:
         raise WodmagicError(
             f'"{name}" cannot be read as a party, and is left alone. '
             f'For another kind of file, write `pc load "{name}"` in a `%%cast` cell.\n{error}'
         ) from None
-    party.held = {each.key: each for each in scenes}
+    party.held = {each.key: each for each in notes.scenes}
+    party.held_cells = list(notes.cells)
     party.file.was_read(storage.located(name))
     return party

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from ..core.errors import WodmagicError, either
 from ..scenes.scene import Scene
 from ..syntax.files import file_text
-from ..syntax.saved import KeptScene, framed, with_notes
+from ..syntax.saved import Notes, framed, with_notes
 from ..syntax.tokens import name_key
 from . import storage, versions
 
@@ -21,7 +21,7 @@ class Saveable(Protocol):
     @property
     def text(self) -> str: ...
 
-    def kept_scenes(self) -> list[KeptScene]: ...
+    def notes(self) -> Notes: ...
 
 
 class Seen(NamedTuple):
@@ -48,7 +48,7 @@ class PartyFile:
         self._aside: versions.Version | None = None  # where the party goes while autosave is paused
 
     def content(self) -> str:
-        return framed("party", with_notes(self.party.text, self.party.scene.title, self.party.kept_scenes()))
+        return framed("party", with_notes(self.party.text, self.party.notes()))
 
     def was_read(self, file: Path) -> None:
         self.seen[file], self.latest, self._saved_text = Seen(file_text(str(file)), False), file, self.party.text
@@ -76,12 +76,13 @@ class PartyFile:
     def save(self, path: storage.FileName, overwrite: bool) -> Saved:
         name, file = storage.check_free(path, overwrite), storage.located(path)
         unseen, content = self._is_unseen(file), self.content()
+        differs = unseen and not self._holds_the_same(file)
         step = not unseen and file in self.seen and self.seen[file].written
         version = versions.replace(name, content, lambda draft: self._check(name, draft), step)
         self.seen[file], self.latest, self._saved_text = Seen(content, True), file, self.party.text
         if file == self.autosaved:
             self.paused, self.trouble, self._aside = False, "", None
-        if not (unseen and version):
+        if not (differs and version):
             return Saved()
         return Saved(
             version,

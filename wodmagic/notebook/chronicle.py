@@ -82,6 +82,10 @@ class Chronicle:
             old.file.stop_autosave()
             if autosaved and autosaved == file:
                 party.file.start_autosave(str(autosaved))
+            elif autosaved and not set(old) <= set(party):
+                lines.append(
+                    "Autosave is off. `%cast autosave FILE` turns it on for this party, with a file of its own."
+                )
             elif autosaved:
                 lines.append(
                     f"Autosave is off for this party. `%cast autosave {storage.shown(autosaved)}` turns it on again."
@@ -215,7 +219,7 @@ class Chronicle:
         self._fight_file, title = storage.located(name), staged.encounter.scene.title or "the encounter"
         return _said(
             f"Saved {title} to {name}. `%encounter load {name}` goes on from here.",
-            "" if staged.play.edits() or staged.play.moments() else "Nothing in it has been played yet.",
+            "" if staged.play.edits() or staged.play.moments() else "Nothing has been played on its screen yet.",
             f"What the file held is kept as version {version}: `%encounter restore {version} {name}`."
             if version
             else "",

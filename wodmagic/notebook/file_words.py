@@ -27,7 +27,7 @@ def file_and_overwrite(text: str) -> tuple[str, bool]:
             )
     word = rest.partition("#")[0].strip()
     if not name:
-        raise WodmagicError("Name the file, as in `save tonight.csv` or `load party.txt`.")
+        raise WodmagicError("Name the file, as in `%cast save party.txt` or `%rolls save tonight.csv`.")
     if word.lower().lstrip("-") not in ("", "overwrite"):
         raise WodmagicError(
             f'What is `{word}` for? Only `overwrite` may follow the name. Quote a name that holds it: "…".'

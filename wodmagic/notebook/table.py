@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from ..api.encounters import Encounter
+from ..api.loan import checksum
 from ..api.party import Party, warn
 from ..core.blocks import Line, mistake
 from ..core.errors import WodmagicError
@@ -52,7 +53,7 @@ class GamingTable:
     # Who is at the table
 
     def _seat(self, party: Party) -> None:
-        party.warn, party.witness = _warn, self.notebook.note
+        party.warn, party.witness, party.cell = _warn, self.notebook.note, _running_cell
         self.known.characters = {
             key: each for key, each in self.known.characters.items() if not each.owner.cast.retired
         }
@@ -196,6 +197,10 @@ def _tell(notice: Notice) -> None:
         view.show()
     elif notice.blocks:
         show_static(notice.blocks)
+
+
+def _running_cell() -> str:
+    return checksum(LIVE.cell_id, LIVE.source) if LIVE.cell and not LIVE.clicking else ""
 
 
 def _warn(message: str) -> None:

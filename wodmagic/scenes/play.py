@@ -140,6 +140,13 @@ class Playthrough(Showable):
 
     # Moves
 
+    def last_press(self) -> list[Moment]:
+        """The moves that one undo would take back, or at least the last."""
+        moments, earlier, depth = self.moments(), self.earlier[-1].moment if self.earlier else None, 0
+        while earlier and (earlier := earlier.before):
+            depth += 1
+        return moments[min(depth, len(moments) - 1) :] if moments else []
+
     def up_next(self) -> int | None:
         """Whose turn comes next, by its place in the fight under way. Where all act at once it is 0."""
         step, now = self.step, self.now()
@@ -170,7 +177,8 @@ class Playthrough(Showable):
             after = Situation(now.states, (*now.outcomes, SKIPPED))
             self._commit(Moment(after, self.moment, heading=step.key, reports=[Report(f"Skipped: {cause}", SKIPPED)]))
         elif step.routine:
-            self._commit(self._gone_on(step, self.moment, now, self._throw))
+            moment = self._gone_on(step, self.moment, now, self._throw)
+            self._commit(self._with_turn_left(step, now, moment) if idle else moment)
         else:
             rule = step.bound(step.own(now.states))
             if self._table or (step.dice is None and step.seed is None):
@@ -180,6 +188,14 @@ class Playthrough(Showable):
                 path = walk(rule.start(), faces)
                 faces.finish()
             self._commit(self._rolled(step, self.moment, now, rule, path))
+
+    def _with_turn_left(self, step: SceneStep, now: Situation, moment: Moment) -> Moment:
+        """One whom a dying roll has put back on their feet has that turn still to play."""
+        who = step.who[now.orders[-1][0]] if now.pause and len(now.pause.turns.order) > 1 else None
+        if who is None or now.states[who].standing or not moment.situation.states[who].standing:
+            return moment
+        reports = [*moment.reports[:-1], Report(f"{self.scene.members[who].name} is up, and has this turn", "done")]
+        return replace(moment, situation=moment.situation._replace(pause=now.pause), reports=reports)
 
     def next_with(self, faces: Iterable[int], idle: bool = False) -> None:
         """The next move, with faces that were rolled at a table."""

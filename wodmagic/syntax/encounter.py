@@ -78,7 +78,7 @@ def read_encounter(
 
 
 def _game_in(title: str) -> Game | None:
-    """`%%encounter pf2e`, or `%%encounter pf2e The old mill`. `Classic heist` is only a title."""
+    """A game that the title starts with. Where its name is also a word, it must stand alone or before a colon."""
     found = re.fullmatch(r"(game )?([\w&]+)( *[:,-].*| .*)?", title.casefold())
     game = next((each for each in GAMES.values() if found and found[2] in (each.name, *each.aliases)), None)
     return (
@@ -176,7 +176,11 @@ class _Reader:
                 for group in self.sources.party.values():
                     yield line._replace(text=f"{'pc' if group.pc else 'npc'} {spelled_name(group.name)}:")
             else:
-                yield line._replace(text=f"pc {line.text}") if re.match(r'(?i)load +"', line.text) else line
+                yield (
+                    line._replace(text=f"pc {line.text}")
+                    if re.match(r'(?i)load +("|\S+\.[a-z]{2,4}$)', line.text)
+                    else line
+                )
 
     def _game(self, lines: list[SourceLine]) -> Game:
         """As set, or else that of the party, if any of them is taken as it stands."""

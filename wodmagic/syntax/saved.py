@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..core.errors import WodmagicError
@@ -17,6 +17,7 @@ FORMAT = 1
 _FIRST = re.compile(r"\s*# ?wodmagic (party|fight), format ([0-9]{1,9})\b")
 _LAST = "# end"
 _TITLE = re.compile(r"(?m)^# Title: ([^\r\n]*)")
+_CELLS = re.compile(r"(?m)^# Changed by cells ([0-9a-f ]*)")
 _KEPT = re.compile(r"(?m)^# Kept scene ([0-9a-f]{8})-([0-9a-f]{8}): ([^\r\n]*)")
 
 
@@ -28,15 +29,22 @@ class KeptScene(NamedTuple):
     name: str
 
 
-def with_notes(text: str, title: str, scenes: Iterable[KeptScene]) -> str:
+class Notes(NamedTuple):
+    title: str
+    scenes: Sequence[KeptScene]
+    cells: Sequence[str]  # checksums of the cells whose changes the party holds
+
+
+def with_notes(text: str, notes: Notes) -> str:
     """They are comments, so that the lines still read as a cast."""
-    kept = [f"# Kept scene {each.key}-{each.stamp}: {each.name}" for each in scenes]
-    return "\n".join([*([f"# Title: {title}"] if title else []), text, *kept])
+    kept = [f"# Kept scene {each.key}-{each.stamp}: {each.name}" for each in notes.scenes]
+    cells = [f"# Changed by cells {' '.join(notes.cells)}"] if notes.cells else []
+    return "\n".join([*([f"# Title: {notes.title}"] if notes.title else []), text, *kept, *cells])
 
 
-def notes_of(text: str) -> tuple[str, list[KeptScene]]:
-    title = _TITLE.search(text)
-    return title[1] if title else "", [KeptScene(*found) for found in _KEPT.findall(text)]
+def notes_of(text: str) -> Notes:
+    title, scenes = _TITLE.search(text), [KeptScene(*found) for found in _KEPT.findall(text)]
+    return Notes(title[1] if title else "", scenes, " ".join(_CELLS.findall(text)).split())
 
 
 def framed(kind: str, text: str) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ...core.blocks import Block, DiceRow, Face, plural
 from ...core.path import Path
-from ...core.telling import AmountTelling, tells
-from .effects import Heals, OnPoints, Soaks, Takes
+from ...core.telling import AmountTelling, EffectTelling, tells
+from .effects import Heals, Mends, OnPoints, Soaks, Takes
 from .narrator import condition
 from .rules import SOAK_DIFFICULTY
 from .state import Kindred
@@ -53,6 +53,12 @@ class HealsTelling(AmountTelling[Heals]):
     def notes(self, path: Path) -> list[str]:
         spared = self.rule.state.aggravated and not self.rule.kind
         return ["Aggravated levels clear only with `aggravated`."] if spared else []
+
+
+@tells(Mends)
+class MendsTelling(EffectTelling[Mends]):
+    def headline(self, outcome: object) -> str:
+        return f"{self.name()} spends 1 blood and clears a level".strip()
 
 
 @tells(OnPoints)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ...core.effects import Amount, Applied
+from ...core.effects import Amount, Applied, Effect
 from ...core.errors import WodmagicError
 from ...core.fields import tag
 from ...core.steps import Step, Throw
@@ -83,6 +83,28 @@ class Heals(OnSheet):
 
     def aftermath(self, end: Applied, *states: Kindred) -> tuple[Kindred, ...]:
         return (states[0].healed(end.total, self.kind),)
+
+
+@dataclass(frozen=True)
+class Mends(Effect):
+    """A vampire spends one blood to clear one level, lethal first."""
+
+    game = "classic"
+    names = ("mend", "mends")
+    example = "Lucian mends"
+
+    def start(self) -> Step:
+        return "done"
+
+    def runs(self, states: Sequence[Kindred], endangered: bool) -> bool:
+        return not states[0].dead
+
+    def obstacle(self, states: Sequence[Kindred]) -> str:
+        able = states[0].can_mend() and not states[0].dead
+        return "" if able else "Mending needs a vampire out of torpor, with blood and a lethal or bashing level."
+
+    def aftermath(self, end: str, *states: Kindred) -> tuple[Kindred, ...]:
+        return (states[0].mended(),)
 
 
 @dataclass(frozen=True)

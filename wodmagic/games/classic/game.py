@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...core.game import Game, declare
 from . import effect_words  # noqa: F401 (registers their telling)
-from .effects import Feeds, Heals, Regains, Soaks, Spends, Takes
+from .effects import Feeds, Heals, Mends, Regains, Soaks, Spends, Takes
 from .fight import ClassicFight
 from .narrator import ClassicAdviser, ClassicNarrator
 from .settings import SETTINGS
@@ -20,7 +20,7 @@ CLASSIC = declare(
         ClassicNarrator(),
         ClassicAdviser(),
         aliases=("v20", "owod", "cwod"),
-        effects=(Takes, Soaks, Heals, Spends, Regains, Feeds),
+        effects=(Takes, Soaks, Heals, Mends, Spends, Regains, Feeds),
         settings=SETTINGS,
         tracks={"health": "health levels", "willpower": "Willpower", "blood": "blood"},
         state_types=(Kindred, Build, Points),

@@ -77,7 +77,7 @@ class ClassicNarrator(Narrator):
     difficulties = tuple(f"diff {number}" for number in range(4, 11))
 
     def status(self, member: Member, state: Kindred) -> list[str]:
-        return [member.sheet.kind, *filter(None, [condition(state)])]
+        return [member.sheet.clan.title() or member.sheet.kind, *filter(None, [condition(state)])]
 
     def meters(self, member: Member, state: Kindred) -> list[Block]:
         wounds = [
@@ -120,7 +120,9 @@ class ClassicNarrator(Narrator):
         ]
         pairs.sort(key=lambda pair: -sum(map(sheet.traits.__getitem__, pair)))
         pools = {f"{a[:3].title()} + {b.title()}": f"{a}+{b}" for a, b in pairs[:_MOST_POOLS]}
-        pools |= {name.title(): name for name in ("attack", "damage", "willpower") if name in member.ratings()}
+        pools |= {
+            f"{name.title()} roll": name for name in ("attack", "damage", "willpower") if name in member.ratings()
+        }
         for label, phrase in pools.items():
             yield Control(f"roll {phrase}", label, phrase, row="Pools", enabled=state.standing, pool=True)
 

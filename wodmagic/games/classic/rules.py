@@ -39,7 +39,7 @@ def difficulty_field() -> Any:
     return number(6, 2, 10, "the number to reach on a die", keyword="diff", aliases=("difficulty", "dc"))
 
 
-class Count(NamedTuple):
+class Score(NamedTuple):
     net: int = 0  # successes less 1s
     hit: bool = False
     further: int = 0  # dice that 10s have earned and that are still to throw
@@ -50,19 +50,19 @@ class Net(NamedTuple):
     botch: bool
 
 
-def _together(a: Count, b: Count) -> Count:
-    return Count(a.net + b.net, a.hit or b.hit, a.further + b.further)
+def _together(a: Score, b: Score) -> Score:
+    return Score(a.net + b.net, a.hit or b.hit, a.further + b.further)
 
 
 @lru_cache(maxsize=1024)
-def _hand(dice: int, difficulty: int, ten: Count, kind: str = "") -> Hand:
-    return Hand((Dice(dice, 10, kind, reader(difficulty, ten, kind)),), _together, Count())
+def _hand(dice: int, difficulty: int, ten: Score, kind: str = "") -> Hand:
+    return Hand((Dice(dice, 10, kind, reader(difficulty, ten, kind)),), _together, Score())
 
 
 @lru_cache(maxsize=128)
-def reader(difficulty: int, ten: Count, kind: str) -> Any:
-    faces = {face: Count(1, True) if face >= difficulty else Count() for face in range(1, 10)}
-    return (faces | {10: ten} | ({} if kind == "further" else {1: Count(-1)})).__getitem__
+def reader(difficulty: int, ten: Score, kind: str) -> Any:
+    faces = {face: Score(1, True) if face >= difficulty else Score() for face in range(1, 10)}
+    return (faces | {10: ten} | ({} if kind == "further" else {1: Score(-1)})).__getitem__
 
 
 @register
@@ -120,47 +120,47 @@ class Classic(Rule):
         """Whether Willpower adds its success."""
         return self.willpower and self.points != 0
 
-    def ten(self) -> Count:
+    def ten(self) -> Score:
         if not self.specialty:
-            return Count(1, True)
-        return Count(2, True) if self.edition == "v20" else Count(1, True, further=1)
+            return Score(1, True)
+        return Score(2, True) if self.edition == "v20" else Score(1, True, further=1)
 
     def start(self) -> Step:
         if self.table is not None or not self.has_dice():
-            return self._counted(Count(), False, Count(self.table or 0))
-        return Throw(_hand(total(self.pool), self.difficulty, self.ten()), self._counted, (Count(), False))
+            return self._counted(Score(), False, Score(self.table or 0))
+        return Throw(_hand(total(self.pool), self.difficulty, self.ten()), self._counted, (Score(), False))
 
-    def _counted(self, before: Count, won: bool, thrown: Count) -> Step:
+    def _counted(self, before: Score, won: bool, thrown: Score) -> Step:
         """Further dice cancel nothing, so net successes are safe and can be counted at once."""
         count = _together(before, thrown)
         if count.net > 0:
-            return Tick("successes", count.net, self._going_on, (Count(0, True, count.further), True))
+            return Tick("successes", count.net, self._going_on, (Score(0, True, count.further), True))
         return self._going_on(count, won)
 
-    def _going_on(self, count: Count, won: bool) -> Step:
+    def _going_on(self, count: Score, won: bool) -> Step:
         if count.further:
-            waiting = Count(count.net, True, count.further - 1)
+            waiting = Score(count.net, True, count.further - 1)
             return Throw(_hand(1, self.difficulty, self.ten(), "further"), self._counted, (waiting, won))
         if self.bought:
             return Tick("successes", 1, str, ("win",))
         return "win" if won else "botch" if self._botches(count) else "failure"
 
-    def _botches(self, count: Count) -> bool:
+    def _botches(self, count: Score) -> bool:
         return count.net < 0 and (self.edition == "second" or not count.hit)
 
     def netted(self, who: str = "") -> Step:
         """The same roll, ending in its Net."""
         if self.table is not None or not self.has_dice():
-            return self._net(Count(self.table or 0), 0)
+            return self._net(Score(self.table or 0), 0)
         return Throw(_hand(total(self.pool), self.difficulty, self.ten()), self._with_further, (who,), who)
 
-    def _with_further(self, who: str, count: Count) -> Step:
+    def _with_further(self, who: str, count: Score) -> Step:
         if not count.further:
             return self._net(count, 0)
         dice = Handful(count.further, D10, (Explode(D10[-1:]),), range(self.difficulty, D10.stop))
         return Throw(dice, self._net, (count._replace(further=0),), who)
 
-    def _net(self, count: Count, more: int) -> Net:
+    def _net(self, count: Score, more: int) -> Net:
         count = count._replace(net=count.net + more)
         return Net(max(0, count.net) + self.bought, not self.bought and self._botches(count))
 

@@ -31,6 +31,10 @@ _DISCIPLINES = (
     "presence protean quietus serpentis thanatosis thaumaturgy valeren vicissitude visceratika"
 ).split()
 VOCABULARY = Vocabulary(_ATTRIBUTES, _ABILITIES, ("willpower", "blood", "health"), (*_COUNTED, *_DISCIPLINES))
+_CLANS = (
+    "assamite, brujah, caitiff, follower of set, gangrel, giovanni, lasombra, malkavian, nosferatu, ravnos, salubri, "
+    "setite, toreador, tremere, tzimisce, ventrue"
+).split(", ")
 _AFTER_A_POOL = ("vampire", "mortal", *KINDS, BULLETS, "mends", "damage", "attack", "armor")
 _NEWER = ("hunger", "composure", "resolve", "weapon", "blood potency")
 _read_pool = partial(
@@ -53,6 +57,7 @@ class ClassicSheet(Sheet):
     live = ("health", "willpower", "blood")
 
     kind: str = tag("mortal", ("mortal", "vampire"), "what it is")
+    clan: str = tag("", _CLANS, "its clan, which makes it a vampire")
     willpower: Points | None = own(None, partial(_read_points, "willpower"), str, "points, or `4/6`", aliases=("wp",))
     blood: Points | None = own(None, partial(_read_points, "blood"), str, "points, or `4/10`", aliases=("blood pool",))
     attack: Sum = own(((1, "dexterity"), (1, "brawl")), _read_pool, spelled_sum, "a pool, if not Dexterity + Brawl")
@@ -67,13 +72,17 @@ class ClassicSheet(Sheet):
     aggravated_wounds: int = number(0, 0, LEVELS, "marked levels")
     fate: str = tag("", ("torpor", "destroyed", "dead"), "what has become of it")
 
+    @property
+    def is_vampire(self) -> bool:
+        return self.kind == "vampire" or bool(self.clan and "kind" not in self.given)
+
     def start(self, pc: bool, options: Mapping[str, str]) -> Kindred:
-        wounds, vampire = (self.bashing_wounds, self.lethal_wounds, self.aggravated_wounds), self.kind == "vampire"
+        wounds, vampire = (self.bashing_wounds, self.lethal_wounds, self.aggravated_wounds), self.is_vampire
         if sum(wounds) > LEVELS:
             raise WodmagicError(f"{sum(wounds)} health levels are marked, and everyone has {LEVELS}. Mark fewer.")
         if self.fate and (sum(wounds) < LEVELS or vampire == (self.fate == "dead")):
             fates = "`torpor` or `destroyed`" if vampire else "`dead`"
-            raise WodmagicError(f"A {self.kind} who has fallen is {fates}, with all levels marked: `lethal wounds 7`.")
+            raise WodmagicError(f"This character can be {fates}, with all levels marked: `lethal wounds 7`.")
         for name in self.given & {"attack", "damage"}:
             self.pool(name)
         state = Kindred(self.build(options.get("diceless") == "on"), *wounds, self.willpower, self.blood, self.fate)
@@ -82,7 +91,7 @@ class ClassicSheet(Sheet):
     def build(self, diceless: bool = False) -> Build:
         celerity, fortitude, potence = (self.traits.get(name, 0) for name in _COUNTED)
         stamina = self.traits.get("stamina")
-        return Build(self.kind == "vampire", stamina, celerity, potence, fortitude, self.armor, diceless)
+        return Build(self.is_vampire, stamina, celerity, potence, fortitude, self.armor, diceless)
 
     def pool(self, name: str) -> Terms:
         """`attack` or `damage`, as it is written."""
@@ -140,9 +149,9 @@ class ClassicSheet(Sheet):
                 found.append(Unused(f"{key} {rating}", "That belongs to `game wod5`."))
             elif meant := get_close_matches(key, known, 1, 0.8):
                 found.append(Unused(f"{key} {rating}", f"It is a trait of its own. Did you mean `{meant[0]}`?"))
-        if self.mends and not (self.kind == "vampire" and self.blood):
+        if self.mends and not (self.is_vampire and self.blood):
             found.append(Unused("mends", f"It needs {either(['vampire', 'blood 10'], 'and')}."))
-        if self.kind != "vampire" and self.traits.get("fortitude"):
+        if not self.is_vampire and self.traits.get("fortitude"):
             found.append(
                 Unused(f"fortitude {self.traits['fortitude']}", "Only a vampire soaks with it. Add `armor` instead.")
             )

@@ -40,6 +40,8 @@ def highest_rating(traits: Sequence[Term]) -> int:
 def objection(traits: Sequence[Term]) -> str:
     """Why the table does not cover these traits, if it does not."""
     value, most = traits[0].value, highest_rating(traits)
+    if len(traits) > 2 and traits[-1].key == "willpower":
+        return "The table has no Willpower in it. Add its one success yourself, and write `spends 1 willpower`."
     if len(traits) > 2 or any(term.sign < 0 for term in traits):
         return "The table takes one Attribute and one Ability, as in `3+2`. Put modifiers in `diff`."
     if len(traits) == 1 and traits[0].key not in FIVE_DOT + TEN_DOT:

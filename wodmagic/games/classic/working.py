@@ -13,7 +13,7 @@ from ...engines.answers import exact_odds
 from ...engines.working.counting import Heap, Side, both_sides, spanned, split_chance, splits, summed
 from ...engines.working.derivation import Derivation, derives
 from .diceless import Diceless
-from .rules import D10, Classic, ClassicContest, ClassicExtended, Count, Net, reader
+from .rules import D10, Classic, ClassicContest, ClassicExtended, Score, Net, reader
 
 _MOST_IN_GRID = 12
 
@@ -34,7 +34,7 @@ class _Pool:
     def _net(self, counts: Sequence[int]) -> Net:
         worths = [worth for worth, count in zip(self.worths, counts, strict=True) for _ in range(count)]
         throw = self.rule.netted()
-        net: Net = throw.then(*throw.args, Count(sum(worths), max(worths) > 0))
+        net: Net = throw.then(*throw.args, Score(sum(worths), max(worths) > 0))
         return net
 
     def chance(self, listed: Sequence[Sequence[int]]) -> Maths:

@@ -92,7 +92,8 @@ class D20Narrator(Narrator, Generic[B]):
         """As the sheet and any boons have them. Conditions are named beside them."""
         sheet: D20Sheet = member.sheet
         ac = [f"AC {sheet.ac + sum(boon.ac for boon in state.stance.boons)}"] if "ac" in sheet.given else []
-        return [*ac, *(f"{name.title()} {bonus:+}" for name, bonus in sheet.saves)]
+        saves = ", ".join(f"{name.title()} {bonus:+}" for name, bonus in sheet.saves)
+        return [*ac, *([f"saves: {saves}"] if ac and saves else [])]
 
     def dealt(self, told: Sequence[Told]) -> Iterator[tuple[int, str, int]]:
         """What a save lets through is dealt by the action told before it."""

@@ -48,12 +48,11 @@ class Keeper:
             can_catch_up = loan.overtaken_by() and not (loan.party.cast.retired or loan.refusal)
             return [mistake(obstacle), *([Buttons([Button("Catch up", Click("catch-up"))])] if can_catch_up else [])]
         if warning := loan.about_repeating():
-            advice = "To play it in place of that run, press Undo on the party's screen until that run is taken back."
-            return [mistake(f"{warning} {advice}"), Buttons([Button("Keep again", Click("keep-again"))])]
+            return [mistake(warning), Buttons([Button("Keep again", Click("keep-again"))])]
+        if warning := loan.about_replacing():
+            return [mistake(warning)]
         if loan.key in loan.party.kept():
             return [
-                Line(
-                    "The party holds this scene as it was when it was last kept. Keep puts this in its place.", "quiet"
-                )
+                Line("The party has this scene as it stood when you last kept it. Keep brings it up to date.", "quiet")
             ]
         return [Line("The party is unchanged by this scene until you press Keep.", "quiet")]

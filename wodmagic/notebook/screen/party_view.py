@@ -188,7 +188,12 @@ class PartyView:
         pairs = zip(party.values(), roster.trackers, strict=True)
         roster = Roster([self.sheets.dressed(each, tracker, each is who) for each, tracker in pairs])
         rests = [Button(name.capitalize(), Click("rest", None, name)) for name in party.scene.game.interludes]
-        last = Line(f"Last: {changes[-1].text}" if changes else "Click a box to mark it, or a name to roll.", "quiet")
+        last = Line(
+            f"Last: {changes[-1].text}"
+            if changes
+            else "Click a box or a dot to change it, or a name for that character's buttons.",
+            "quiet",
+        )
         blocks = [title, Buttons([Button("Undo", Click("undo"), bool(changes)), *rests]), roster]
         blocks += [*party.cast.shared_meters(), last]
         blocks += [

@@ -72,7 +72,19 @@ class Sheets:
 
     def _give(self, click: Click) -> None:
         who = self.choose(click)
-        self.roll(who, f"{click.verb} {typed_in(self.panel, 'amount', _example(who))}", False)
+        typed = typed_in(self.panel, "amount", _example(who))
+        if typed[0] in "-−":
+            raise WodmagicError("Leave the minus out. Damage takes away, and Heal gives back.")
+        try:
+            self.roll(who, f"{click.verb} {typed}", False)
+        except WodmagicError as error:
+            if "^" not in str(error):  # it was read, and the rules refuse it
+                raise
+            meant = "".join(re.findall(r" Did you mean [^?]*\?", str(error)))
+            raise WodmagicError(
+                f"`{typed}` is not understood.{meant} Type one number or dice, and at most one kind of damage, "
+                f"such as `{_example(who)}`. Give each kind by itself."
+            ) from None
         self.panel.clear("amount")
 
     # Display

@@ -99,7 +99,7 @@ class Tools:
         play, step = self.play, self.play.coming_fight()
         if not play.cast:
             return []
-        rows: list[Block] = [Line("Click a name to give damage or healing, or a box to mark it.", "quiet")]
+        rows: list[Block] = [Line("Click a name to give damage or healing, or to direct that character.", "quiet")]
         if place is not None:
             who = list(play.cast.values())[place]
             rows = list(self.sheets.rows(who).values())

@@ -12,9 +12,9 @@ from ...core.clicks import Click, unexpected
 from ...core.errors import WodmagicError
 from ...core.rule import Offer
 from ...engines.faces import new_seed
-from ...fights.played import Report
+from ...fights.played import Report, upcoming
 from ...scenes.play import Playthrough
-from ...scenes.story import story, turn_order
+from ...scenes.story import Moment, story, turn_order
 from ..live import close_widget
 from ..panel import Handlers, Panel
 from ..picking import Picking, picking_handlers
@@ -22,6 +22,8 @@ from ..twin import Twin
 from .forecast_view import ForecastView
 from .keeping import Keeper
 from .tools import Tools
+
+_MOST_TURNS = 20
 
 
 class Host(Protocol):
@@ -209,9 +211,8 @@ class EncounterView:
         if step is None:
             return "The scene is over" if self.play.scene.steps else ""
         if pause:
-            return f"{step.key[:1].upper()}{step.key[1:]}: " + (
-                f"round {pause.round}" if pause.round else "about to begin"
-            )
+            coming = step.fight and self._has_turns() and upcoming(step.fight, step.own(self.play.cast.states), pause)
+            return f"{step.key[:1].upper()}{step.key[1:]}: round {(coming or pause).round}"
         return f"Next: {step.key}"
 
     def _tracker(self, place: int, current: bool) -> Tracker:
@@ -220,7 +221,8 @@ class EncounterView:
         side, *notes = tracker.note.split(" · ")
         side = ", ".join([side, *member.game.narrator.defences(member, now.states[place])[:1]])
         fighter = step.who.index(place) if step and step.fight and place in step.who else None
-        if step and step.fight and fighter in step.fight.gone:
+        fights = [each for each in self.play.scene.steps[: len(now.outcomes) + 1] if each.fight]
+        if any(place == each.who[who] for each in fights[-1:] if each.fight for who in each.fight.gone):
             notes.append("has left")
         elif now.pause and fighter is None:
             notes.append("elsewhere")
@@ -228,9 +230,13 @@ class EncounterView:
         badge = str(totals.get(fighter, "–")) if totals else ""
         return tracker._replace(note=" · ".join([side, *notes]), badge=badge)
 
+    def _shown(self, live: bool) -> list[Moment]:
+        """Where they have a window of their own, all the turns of one press."""
+        return self.play.last_press()[-_MOST_TURNS:] if live and self._has_turns() else self.play.moments()[-1:]
+
     def _latest(self, live: bool, errors: Sequence[Block]) -> list[Block]:
         play = self.play
-        blocks = [*errors, *story(play.moments()[-1:], self._dressed if live else None)]
+        blocks = [*errors, *story(self._shown(live), self._dressed if live else None)]
         if live and len(play.moment.reports) > 1 and any(map(play.offers, play.moment.reports)):
             blocks.append(Line("Click a PC's dice to reroll them.", "quiet"))
         return blocks
@@ -254,7 +260,14 @@ class EncounterView:
         else:
             blocks += [Roster(trackers), *play.cast.shared_meters(), *latest]
         blocks += self.tools.blocks(chosen) if live else []
-        blocks += [*self.keeper.blocks(), *([mistake(self.trouble)] if self.trouble else [])]
+        if self.replaced:
+            blocks.append(
+                Line("This is the fight as the sliders changed it. Undo, from its start, goes back.", "quiet")
+            )
+        blocks += [
+            *(each for each in self.keeper.blocks() if each not in errors),
+            *([mistake(self.trouble)] if self.trouble else []),
+        ]
         if earlier := play.moments()[:-1]:
             blocks.append(Section(story(earlier), "The log", folded=True))
         if live and scene.members:

@@ -86,8 +86,11 @@ def test_mean(case):
 
 
 def printed(case):
-    result = result_of(case)
-    return repr(result if "phrase" in case else result.forecast(trials=500))
+    """Several tests look for several things in it, so the case keeps it."""
+    if "printed" not in case:
+        result = result_of(case)
+        case["printed"] = repr(result if "phrase" in case else result.forecast(trials=500))
+    return case["printed"]
 
 
 @having("text", without=["cells"])

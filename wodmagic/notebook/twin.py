@@ -22,7 +22,7 @@ from .live import LIVE, LOCK
 _ONE_OF_TWO = stylesheet(
     ",".join(
         f"{output}:has(.wod-static):has(+ {output} .wod-live),{output}:has(.wod-static) + {output}:not(:has(.wod-live))"
-        for output in (".jp-OutputArea-child", ".output_area")  # JupyterLab's, and nbclassic's
+        for output in (".jp-OutputArea-child", ".output_area")  # JupyterLab's, and the older Notebook's
     )
     + "{display:none!important}"
 )

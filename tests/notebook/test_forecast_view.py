@@ -92,7 +92,7 @@ def test_each_foe_keeps_its_tuning(notebook):
     sliders.level.value = 3
     sliders.who.value = "Goblin"
     assert sliders.dials["foes"].value == 2
-    assert "Goblin: how many 2; Wolf: hit points 5; the party at level 3." in view.panel.html
+    assert "Goblin: how many 2; Wolf: hit points 5; every PC of a class at level 3." in view.panel.html
 
 
 def test_a_foe_is_left_out_and_the_tuned_fight_is_played(notebook):

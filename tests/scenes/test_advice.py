@@ -34,16 +34,16 @@ def shouted(_self, member):
 @pytest.mark.parametrize(
     ("ann", "imp", "words"),
     [
-        ("Song", "GAZE", "This risk is too low, because it leaves out GAZE (Imp)."),
-        ("SMITE", "Smell", "This risk is too high, because it leaves out SMITE (Ann)."),
-        ("SMITE", "GAZE", "too low or too high, because it leaves out the foes' GAZE (Imp), and the party's SMITE"),
+        ("Song", "GAZE", "The real risk is higher: the forecast leaves out GAZE (Imp)."),
+        ("SMITE", "Smell", "The party is safer than shown: the forecast leaves out SMITE (Ann)."),
+        ("SMITE", "GAZE", "higher or lower: the forecast leaves out the foes' GAZE (Imp), and the party's SMITE"),
         ("Song", "Smell", "add a foe"),
     ],
 )
 def test_no_advice_past_something_decisive(advised, fight, ann, imp, words):
     advised(decisive=shouted)
     text = printed("game dnd5e", f'{ANN}, ignoring "{ann}"', f'{IMP}, ignoring "{imp}"', fight)
-    assert words in text and ("add a foe" in text) != bool(re.search(", which (is|may be) too", text))
+    assert words in text and ("add a foe" in text) != bool(re.search(", a figure that (is|may be) too", text))
 
 
 def test_one_who_is_not_in_the_fight_does_not_bias_it(advised):
@@ -117,7 +117,8 @@ def test_an_undecided_fight_gives_the_health_left():
 def test_balance_keeps_within_half_and_double(hp, chance, words, ends):
     damage = "3d10" if hp > 1 else "1d2"
     scene = encounter(
-        f"game dnd5e\npc Ann: hp 20, ac 12, attack +4 1d8\nnpc Cap x1: hp {hp}, ac 15, attack +6 {damage}\nfight Ann vs Cap 1", seed=1
+        f"game dnd5e\npc Ann: hp 20, ac 12, attack +4 1d8\nnpc Cap x1: hp {hp}, ac 15, attack +6 {damage}\nfight Ann vs Cap 1",
+        seed=1,
     )
     balanced = scene.balance(chance)
     assert (
@@ -148,3 +149,14 @@ def test_the_share_of_health_left_is_that_of_the_track_in_every_game(game, sheet
     forecast = encounter(f"game {game}\npc Al: {sheet}\nnpc Bo: {sheet}\nfight within 1").forecast()
     al, bo = (float(forecast.health[name].mean) / 7 for name in ("Al", "Bo"))
     assert al < 0.99 and f"Al's side has {al:.0%} of its health left, and Bo's side has {bo:.0%}" in repr(forecast)
+
+
+def test_no_risk_at_all_is_not_called_too_high(advised):
+    advised(decisive=shouted)
+    text = printed("game dnd5e", f'{ANN}, ignoring "SMITE"', IMP, "fight within 1")
+    assert "safer than shown" in text and "A PC dies: 0% —" in text and "add a foe" not in text
+
+
+def test_a_track_that_grows_is_shown_out_of_what_it_grew_to():
+    ash = "pc Ash: Ahroun, strength 4, dexterity 2, stamina 3, brawl 3, rage 3, fights in crinos"
+    assert re.search(r"Ash Health: [\d.]+ of 10", printed(ash, "npc Al: attack 2, health 3", "fight", trials=200))

@@ -19,6 +19,7 @@ from .scene import SKIPPED, SceneStep
 from .verdict import verdict
 
 _MOST_SHOWN = 12
+_FOES_FALL = "Which NPCs fall"
 
 
 class Detail(NamedTuple):
@@ -67,12 +68,14 @@ class Forecast(Chances, Plottable):
         others = [member for member in self.scene.members if member not in foes]
         if falls := self._falls(others):
             blocks.append(Section(falls, "Who falls", len(others) > _MOST_SHOWN))
+        if self.start.midway and (falls := self._falls(foes)):  # a forecast from there shows no details
+            blocks.append(Section(falls, _FOES_FALL, folded=True))
         return blocks + self._stores()
 
     def details(self) -> list[Detail]:
         details = self.reasons.details(self) if self.reasons and not self.interrupted else []
         if falls := self._falls(self._foes()):
-            details.append(Detail("Which NPCs fall", falls.copy, len(self._foes()) > _MOST_SHOWN))
+            details.append(Detail(_FOES_FALL, falls.copy, len(self._foes()) > _MOST_SHOWN))
         fights = [step for step in self._fights() if list(self.steps[step.key]) != [SKIPPED]]
         if fights:
             details.append(Detail("How long it takes", partial(self._lengths, fights[: 2 * _MOST_SHOWN]), folded=True))
@@ -99,7 +102,7 @@ class Forecast(Chances, Plottable):
 
     def _foes(self) -> list[Member]:
         """Those whose falls are a detail."""
-        if self.start.midway or not any(member.pc for member in self.scene.members):
+        if not any(member.pc for member in self.scene.members):
             return []
         return [member for member in self.scene.members if not member.pc]
 
@@ -128,13 +131,16 @@ class Forecast(Chances, Plottable):
         rows, narrator, lost = [], self.scene.game.narrator, " or ".join(pc_fates([self]).values())
         for member in [member for member in self.scene.members if member.pc and self._fights()][:_MOST_SHOWN]:
             alive = {state: chance for state, chance in self.endings(member).items() if not state.dead}
-            lives, sums = sum(alive.values()), defaultdict[str, float](float)
+            lives = sum(alive.values())
+            sums, mosts = defaultdict[str, float](float), defaultdict[str, int](int)  # a track can grow in a scene
             for state, chance in alive.items() if lives else ():
                 for meter in narrator.meters(member, state):
-                    sums[meter.label] += chance / lives * reading(meter)[0]
+                    shown, most = reading(meter)
+                    sums[meter.label] += chance / lives * shown
+                    mosts[meter.label] = max(mosts[meter.label], most)
             starts = {meter.label: reading(meter) for meter in narrator.meters(member, member.start)}
             left = [
-                f"{label}: {sums[label]:.{int(most < 20)}f} of {most}"
+                f"{label}: {sums[label]:.{int(most < 20)}f} of {mosts[label] or most}"
                 for at, (label, (first, most)) in enumerate(starts.items())
                 if not at or abs(sums[label] - first) >= 0.05
             ]

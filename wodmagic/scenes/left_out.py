@@ -11,6 +11,7 @@ from ..core.errors import Unused
 from ..core.game import Member
 from .scene import Scene
 
+TOO_LOW, TOO_HIGH = "is too low", "is too high"
 _MOST_SHOWN, _MOST_REASONS, _MOST_NAMES = 5, 3, 3
 
 
@@ -26,16 +27,17 @@ def _decisive(members: Sequence[Member]) -> list[str]:
 
 
 def bias(scene: Scene) -> tuple[str, str]:
-    """How the party's risk errs, and a sentence that says why. Both are empty if nothing decisive is left out."""
+    """How a figure for the party's risk errs, and a sentence that says why. Both are empty if it need not."""
     battles = scene.battles().values()
     against = _decisive([member for battle in battles for member in battle.foes])
     helping = _decisive([member for battle in battles for member in battle.party])
     if against and helping:
         both = f"the foes' {_listed(against, _MOST_REASONS)}, and the party's {_listed(helping, _MOST_REASONS)}"
-        return "may be too low or too high", f"This risk may be too low or too high, because it leaves out {both}."
-    if against or helping:
-        way = "is too low" if against else "is too high"
-        return way, f"This risk {way}, because it leaves out {_listed(against or helping, _MOST_REASONS)}."
+        return "may be too low or too high", f"The real risk may be higher or lower: the forecast leaves out {both}."
+    if against:
+        return TOO_LOW, f"The real risk is higher: the forecast leaves out {_listed(against, _MOST_REASONS)}."
+    if helping:
+        return TOO_HIGH, f"The party is safer than shown: the forecast leaves out {_listed(helping, _MOST_REASONS)}."
     return "", ""
 
 

@@ -47,7 +47,8 @@ def forecasts_of(comparison: Comparison, own: Chances, seed: int, reread: Reread
     forecasts: list[Chances] = []
     for variant in comparison.variants:
         scene = _varied(own.scene, variant, reread)
-        effort = Effort(quick(scene).exact / len(comparison.variants) if own.exact else 0, usual_trials(scene) // _SHARE, FULL / 2)
+        exact = quick(scene).exact / len(comparison.variants) if own.exact else 0
+        effort = Effort(exact, usual_trials(scene) // _SHARE, FULL / 2)
         forecasts.append(own if scene is own.scene else forecast_of(scene, scene.beginning(), seed, effort))
     return forecasts
 

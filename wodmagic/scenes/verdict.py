@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..core.blocks import Block, Headline, Line, with_margin
 from ..core.odds import amount
 from .chances import Chance, Chances, pc_fates
-from .left_out import bias
+from .left_out import TOO_HIGH, bias
 
 _GRADES = ("easy", "hard", "deadly")
 
@@ -44,7 +44,9 @@ def _headlines(chances: Chances, way: str) -> list[Block]:
     headlines: list[Block] = []
     for fate, words in pc_fates([chances]).items():
         text = f"{'Another' if mourning else 'A'} PC {words}: "
-        text += with_margin(amount(chances.any_pc(fate))) + (f", which {way}" if way else "")
+        text += with_margin(amount(chances.any_pc(fate)))
+        if way and (way != TOO_HIGH or chances.any_pc(fate)):
+            text += f", a figure that {way}"
         headlines.append(Headline(text, "mixed" if way else "awful" if grim else "good", "" if headlines else note))
     return headlines
 

@@ -10,7 +10,7 @@ import ipywidgets as widgets
 from ...api.encounters import Encounter
 from ...core import limits
 from ...core.sheet import Dial
-from ..controls import flow, slider_row
+from ..controls import flow, row_layout
 from ..live import LOCK
 
 
@@ -27,16 +27,16 @@ class Sliders:
         self.encounter, self._on_change = encounter, on_change
         self.tunings: dict[str, dict[str, int]] = {}  # the sliders that were moved, by foe
         self._busy = False
-        self.who = widgets.Dropdown(options=foes_of(encounter), description="foe", layout=widgets.Layout(width="280px"))
-        self.dials = {name: widgets.IntSlider() for name in ("foes", "attack", "health")}
+        self.who = widgets.Dropdown(options=foes_of(encounter), description="foe", layout=row_layout())
+        self.dials = {name: widgets.IntSlider(layout=row_layout()) for name in ("foes", "attack", "health")}
         self._reset()
         self._own_level = level = encounter.party_level()
-        self.level: Any = level and widgets.IntSlider(level.value, *level.legal, description=level.label)
-        controls: list[Any] = [*self.dials.values(), *([self.level] if level else [])]
-        heading = widgets.HTML(
-            "<b>What if…</b> <span class='wod-guide'>These change the forecast, not the play.</span>"
+        self.level: Any = level and widgets.IntSlider(
+            level.value, *level.legal, description=level.label, layout=row_layout()
         )
-        self.box = widgets.VBox([heading, flow([self.who, *map(slider_row, controls)])]).add_class("wod-tray")
+        controls: list[Any] = [*self.dials.values(), *([self.level] if level else [])]
+        heading = widgets.HTML("<b>What if…</b> <span class='wod-guide'>The forecast below follows these.</span>")
+        self.box = widgets.VBox([heading, flow([self.who, *controls])]).add_class("wod-tray")
         self.who.observe(self._other_foe, "value")
         for slider in controls:
             slider.observe(self._moved, "value")
@@ -83,7 +83,7 @@ class Sliders:
             for foe, tuning in self.tunings.items()
             if tuning
         ]
-        return "; ".join(changes + ([f"the party at level {self._new_level()}"] if self._new_level() else []))
+        return "; ".join(changes + ([f"every PC of a class at level {self._new_level()}"] if self._new_level() else []))
 
     def tuned(self, uncounted: str = "") -> Encounter:
         """The encounter as they stand. The `uncounted` foe keeps the number that it has in the text."""

@@ -71,6 +71,7 @@ def test_a_notebook_run_again_stacks_nothing(notebook, tmp_path):
     ],
     ids=["wod5", "dnd5e", "pf2e"],
 )
+@pytest.mark.filterwarnings("ignore:.*held something other")
 def test_saved_state_is_whole(notebook, tmp_path, cast, foes):
     for seed in range(12):
         party = notebook(f"%%cast\n{cast}")

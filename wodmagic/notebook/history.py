@@ -40,7 +40,7 @@ def _differences(then: Glance, now: Glance) -> str:
     for name, (lines, *meters) in then.items():
         others = [each for each in meters if each not in now.get(name, ())]
         if others or lines not in now.get(name, ()):
-            said.append(f"{name}: {', '.join(others) or 'another sheet'}")
+            said.append(f"{name}: {', '.join(others) or 'other entries'}")
     said += [f"no {name}" for name in now if name not in then]
     more = [f"and {len(said) - _MOST_NAMED} more"] if len(said) > _MOST_NAMED else []
     return "; ".join(said[:_MOST_NAMED] + more) or "the same characters"

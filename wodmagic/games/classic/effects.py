@@ -54,7 +54,6 @@ class Soaks(Takes):
 
     names = ("soaks",)
     example = "Lucian soaks 5 lethal"
-    certain = False
 
     def start(self) -> Step:
         return Throw(self.amount, self._soaking, (), "damage")

@@ -75,5 +75,6 @@ def controls(sheet: D20Sheet, state: Creature, check: str, dying_roll: str) -> I
     if body.dying:
         yield Control("dying", "Dying roll", f"{dying_roll} within 1", row="Dying")
         return
-    for name, bonus in sheet.saves:
+    for name, _ in sheet.saves:
+        bonus = sheet.save_now(name, state.bearing())
         yield Control(f"save {name}", f"{name.title()} {bonus:+}", f"{check} {bonus:+}", row="Saves", pool=True)

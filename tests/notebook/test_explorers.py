@@ -1,3 +1,4 @@
+import base64
 import re
 from dataclasses import replace
 from fractions import Fraction
@@ -71,7 +72,7 @@ def test_every_view_and_every_copy_equals_the_sliders(notebook, name):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_rule_has_an_explorer_whose_phrase_gives_its_view(name):
     explorer = explore(name)
-    assert explorer.controls and explorer.result
+    assert explorer.result and bool(explorer.controls) == bool(fields_of(RULES[name]))
     for control in explorer.controls.values():
         before, phrase = control.value, explorer.phrase
         control.value = another(control)
@@ -177,10 +178,81 @@ def test_the_button_saves_a_page_and_replaces_none(notebook, tmp_path):
 
 
 def test_a_page_that_cannot_be_saved_says_so_beside_its_button():
-    panel = explore("7 vs 5")._panel
-    assert re.search(r'data-act="save"[^>]*aria-disabled', panel.html) and "Bound pool with" in click(panel)
-    for phrase in "3..8 vs 5", "7 diff 3", "diceless", "classic", "deathsave", "recovery", "dnd", "pf2e":
-        assert "aria-disabled" not in explore(phrase)._panel.html, phrase
+    panel = explore(lambda wide=1, other=1: "2d6", wide=(1, 3000), other=(1, 10))._panel
+    assert re.search(r'data-act="save"[^>]*aria-disabled', panel.html) and "Bound wide with" in click(panel)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_rule_can_be_saved_as_it_opens_and_keeps_its_setting(name):
+    explorer = explore(name)
+    assert "aria-disabled" not in explorer._panel.html
+    assert all(explorer.controls[key].value in values for key, (_, values) in explorer.page_settings().items())
+
+
+def test_a_page_says_which_bounds_it_chose_and_can_be_downloaded(notebook, tmp_path, monkeypatch):
+    monkeypatch.setattr("wodmagic.notebook.explorers.page._NARROWED", 16)
+    explorer = notebook("%explore 2d6 vs 1d12")
+    assert "sides from 5 to 6" in click(explorer._panel, "save")
+    linked = base64.b64decode(re.search('base64,(.*?)"', explorer._link.value)[1])
+    assert linked == (tmp_path / "explorer-1.html").read_bytes()
+
+
+@pytest.mark.parametrize("name", [*NAMES, "7 hunger 2", "4d6 has a 6", "recovery dying 2", "3 rage 2 diff 2 willpower"])
+def test_a_greyed_control_changes_nothing_and_says_why(name):
+    explorer = explore(name)
+    before = explorer.result
+    for key, control in explorer.controls.items():
+        if control.disabled:
+            assert control.tooltip and (key in explorer._fields.folded or f"`{key}`" in repr(explorer))
+            value, control.value = control.value, another(control)
+            assert explorer.result in (before, None), key
+            control.value = value
+
+
+def test_a_control_wakes_when_it_matters():
+    explorer = explore("pf2e attack +9 1d8+4 ac 18")
+    assert explorer.controls["agile"].disabled
+    explorer.controls["attacks"].value = 2
+    assert not explorer.controls["agile"].disabled and "greyed" not in repr(explorer)
+
+
+def test_a_penalty_stays_one_in_the_heat_map():
+    explorer = explore("dnd +5 dc 15 bonus -1d4")
+    click(explorer._panel, "view heat", "axis dice")
+    assert explorer.result[5, 2] == odds(explorer.phrase)[5, 2] == odds("dnd +5 dc 15 bonus -2d4")
+
+
+def test_a_function_explorers_copy_line_overrides_the_notebooks_setting(notebook):
+    notebook('%config WodMagics.ties = "actor"')
+    explorer = explore("3 vs 3")
+    assert notebook(f"%odds {explorer.phrase}") == explorer.result == odds("3 vs 3")
+
+
+def test_a_rule_that_needs_its_character_keeps_it(notebook):
+    notebook("%%cast\npc Mara: vampire, hunger 2")
+    explorer = notebook("%explore Mara wakes")
+    assert explorer.result == notebook(f"%odds {explorer.phrase}") == notebook("%odds Mara wakes")
+
+
+SANDBOXES = [rule.example for rule in RULES.values() if rule.example and "Mara" not in rule.example]
+SANDBOXES += ["d100", "3 surge 1 vs 2 surge 1", "dnd attack +19 2d8+4 ac 5 attacks 2 advantage", "2d6 is 7 in 3 tries"]
+
+
+@pytest.mark.parametrize("phrase", SANDBOXES)
+def test_every_die_in_the_sandbox_can_be_chosen_and_set(phrase):
+    sandbox = explore(f"sandbox {phrase}")
+    dice = sandbox._path.dice
+    assert sorted(map(int, re.findall(r'data-act="die (\d+)"', sandbox._panel.html))) == list(range(len(dice)))
+    for place, die in list(enumerate(dice))[::-1]:  # from the last, as a die may decide which follow it
+        click(sandbox._panel, f"die {place}")
+        draw = sandbox._path.draws[place]
+        click(sandbox._panel, *(["face"] if die.sides > 20 else [f"face {die.sides - 2}"]), face=str(die.sides - 1))
+        assert sandbox._path.drawn[draw] == die.sides - 1
+
+
+def test_the_sandbox_sets_a_face_from_before_a_reroll():
+    sandbox = explore("sandbox 2d6ro1 dice 1 4 5")
+    assert sandbox.result == 9 and click(sandbox._panel, "first 2") and sandbox.result == 7
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,22 @@ The wait: d6 until 6"""
 
 @pytest.mark.parametrize(
     "answer",
-    ["1/6", "6 / 36", "1 in 6", "0.17", ".1667", "0,167", "0.166", "16.7%", "17 %", "16.67", "⅙", Fraction(1, 6)],
+    [
+        "1/6",
+        "6 / 36",
+        "1 in 6",
+        "0.17",
+        ".1667",
+        "0,167",
+        "0.166",
+        "16.7%",
+        "17 %",
+        "16.67",
+        "⅙",
+        "1 - 5/6",
+        "6 × (1/6)^2",
+        Fraction(1, 6),
+    ],
 )
 def test_right_answers(answer):
     assert quiz(QUIZ).check(1, answer).right
@@ -34,7 +49,10 @@ def test_right_answers(answer):
         (1, "1/11", "totals"),
         (1, "5/6", "opposite"),
         (1, "0.2", "two figures"),
-        (1, "16%", "too low"),
+        (1, "16%", "rounding"),
+        (1, "15%", "too low"),
+        (3, "1/6", "which die"),
+        (2, "(5/6)^4", "opposite"),
         (1, "167/1000", "very close"),
         (2, "4/6", "added"),
         (2, "66.7%", "added"),
@@ -80,6 +98,8 @@ def test_the_working_comes_only_after_an_answer(notebook):
     assert "unordered" in click(panel, "check 0", answer0="1/7") and "16.7" not in click(panel)
     assert "16.7%" in click(panel, "why 0", "all-steps 0")
     assert "1 of 7 right" in click(panel, "check 0", answer0="1/6")
+    for unread in "1/0", "1:5", "9^9^9^9", "(" * 300, "__import__('os')":
+        assert "Right" not in click(panel, "check 0", answer0=unread) and "Type a fraction" in click(panel)
 
 
 def test_the_handout(notebook, tmp_path):

@@ -6,7 +6,7 @@ from math import perm
 import pytest
 
 from tests.questions.asking import ROLLS, a_condition, a_question
-from wodmagic import WodmagicError, encounter, explore, odds, roll, table
+from wodmagic import WodmagicError, encounter, explain, explore, odds, roll, table
 from wodmagic.games.notation.conditions import is_prime
 
 
@@ -37,6 +37,27 @@ def test_large_patterns():
     assert odds("23d365 has a pair").chance == 1 - Fraction(perm(365, 23), 365**23)
     assert odds("20d6 has 4 alike").chance == 1 and odds("18d6 has 4 alike").chance < 1
     assert odds("1000d6 has no 6").chance == Fraction(5, 6) ** 1000
+
+
+@pytest.mark.parametrize(
+    ("phrase", "chance"),
+    [
+        ("d6 is 6 never in 4 tries", "625/1296"),
+        ("d6 is 6 exactly 2 times in 4 tries", "25/216"),
+        ("2d6 is 7 twice in 3 tries", "2/27"),
+        ("d2 is 1 at most once in 3 tries", "1/2"),
+        ("d2 is 1 every time in 5 tries", "1/32"),
+        ("3d6 has exactly one pair", "90/216"),
+        ("5d6 has exactly one pair", "3600/7776"),
+        ("2d6 both even", "1/4"),
+        ("2d6 snake eyes", "1/36"),
+        ("2d6 double 6", "1/36"),
+        ("2d6 is a multiple of 3", "1/3"),
+        ("2d6 = 7?", "1/6"),
+    ],
+)
+def test_a_first_courses_questions(phrase, chance):
+    assert odds(phrase).chance == explain(phrase).steps[-1].value == Fraction(chance)
 
 
 def test_primes():
@@ -116,6 +137,11 @@ def test_a_question_is_a_step_and_changes_no_sheet():
         ("3d6: full if has a 6", "`else`"),
         ("2d6 is 8 given is 1 in 3 tries", "never"),
         ("d6 until 7", "never"),
+        ("2d6=7", "`2d6 = 7`"),
+        ("2 dice = 7", "`2d6 = 7`"),
+        ("4 dice has a 6", "`4d6 has a 6`"),
+        ("d6 has exactly two 6s in 4 tries", "`d6 is 6 exactly 2 times in 4 tries`"),
+        ("2d6 is 7 if first is 3", "`2d6 is 7 given first is 3`"),
         ("2d6 is 13 before 1", "Neither"),
         ("2d6 is evn", "`even`"),
         ("deathsave is revivd", "`revived`"),
@@ -140,7 +166,9 @@ def test_refusals(make, phrase, words):
     [
         ("3d6>=5", "counts the dice that show 5 or more"),
         ("4d6=3", "counts the dice that show 3."),
-        ("2d6=7", "`2d6 = 7`"),
+        ("2d6>=7", "`2d6 >= 7`"),
+        ("2d6>=7", "not their total"),
+        ("d6 has no 6 in 4 tries", "`never in 4 tries`"),
         ("2d6 = 7", "that the total is 7"),
         ("5d10 >= 8", "`5d10>=8`"),
     ],

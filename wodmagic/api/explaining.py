@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from itertools import islice
 
 from .. import games
-from ..core.blocks import Block, Copy, Headline, Line, Showable, not_counted, percent
+from ..core.blocks import Block, Copy, Headline, Line, Showable, not_counted
 from ..core.errors import WodmagicError
 from ..core.maths import Maths, NoShortWay
 from ..core.odds import Caption
@@ -21,7 +21,7 @@ from ..engines.answers import exact_odds
 from ..engines.budget import BRIEF, FULL, within_budget
 from ..engines.working.derivation import derivation_of, event_of
 from ..render.distributions import guess_line, numeric, title
-from ..render.maths import Latex, Plain, decimal, is_short, latex_text
+from ..render.maths import Latex, Plain, as_percent, decimal, is_short, latex_text
 from ..syntax.draft import Phrase
 from ..syntax.phrase import read_phrases
 from ..syntax.spelling import spelled_rule
@@ -151,7 +151,7 @@ class Explanation(Showable):
             notes = [event.name] if len(self.events) > 1 else []
             if value.denominator > 1 and is_short(value):
                 notes.append(f"exactly {Plain()(Maths(number=value))}")
-            blocks.append(Headline(percent(value) if event.is_chance else decimal(value), "good", ", ".join(notes)))
+            blocks.append(Headline(as_percent(value) if event.is_chance else decimal(value), "good", ", ".join(notes)))
         return blocks
 
     def working(self, shown: int | None = None) -> list[Block]:

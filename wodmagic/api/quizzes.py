@@ -17,6 +17,7 @@ from ..core.working import Slip
 from ..engines.working.derivation import derivation_of
 from ..render.handout import handout
 from ..render.maths import decimal, is_short
+from ..syntax.arithmetic import arithmetic
 from ..syntax.draft import Phrase
 from ..syntax.notation import starts_with_dice
 from ..syntax.phrase import read_phrases
@@ -38,10 +39,12 @@ class Typed(NamedTuple):
     unit: Fraction
     figures: int
 
+    def cuts(self, exact: Fraction) -> bool:
+        return 0 <= abs(exact) - abs(self.value) < self.unit and exact * self.value > 0
+
     def rounds(self, exact: Fraction) -> bool:
         """From three figures on, the rest may be cut off instead."""
-        cut = self.figures > 2 and 0 <= abs(exact) - abs(self.value) < self.unit and exact * self.value > 0
-        return cut or 2 * abs(exact - self.value) <= self.unit
+        return (self.figures > 2 and self.cuts(exact)) or 2 * abs(exact - self.value) <= self.unit
 
     def means(self, exact: Fraction) -> bool:
         return self.value == exact or (self.figures > 1 and self.rounds(exact))
@@ -53,6 +56,8 @@ def _typed(answer: str, is_chance: bool) -> Typed:
     if (found := _FRACTION.fullmatch(text)) and int(found[2]):
         return Typed(Fraction(int(found[1]), int(found[2])), Fraction(0), 99)
     found = _DECIMAL.fullmatch(text)
+    if not found and (worked := arithmetic(text)) is not None:
+        return Typed(worked, Fraction(0), 99)
     if not found or not re.search(r"\d", text):
         raise WodmagicError("Type a fraction, a decimal or a percentage, such as `3/8`, `0.375` or `37.5%`.")
     places = found[2] or ""
@@ -78,7 +83,7 @@ def quiz(text: str, title: str = "") -> Quiz:
 class Quiz(Showable):
     """Its questions are numbered from 1."""
 
-    how = "Answer with a fraction, a decimal or a percentage. Round to two figures or more."
+    how = "Give a chance as a fraction, a decimal or a percentage. Round to two figures or more."
 
     def __init__(
         self, text: str, title: str = "", read: Callable[[str], list[Phrase]] = read_phrases, first_line: int = 1
@@ -109,8 +114,8 @@ class Quiz(Showable):
             if slip.value != exact and typed.means(slip.value):
                 return Checked(False, "Not yet", slip.says)
         if typed.rounds(exact) and typed.figures:
-            return Checked(False, "Nearly", "Give at least two figures, or a fraction.")
-        if abs(typed.value - exact) <= abs(exact) / 100:
+            return Checked(False, "Too rough to tell", "Give at least two figures, or a fraction.")
+        if abs(typed.value - exact) <= abs(exact) / 100 or (typed.figures > 1 and typed.cuts(exact)):
             return Checked(False, "Nearly", "That is very close, but not the exact figure. Check the rounding.")
         if (
             event.is_chance
@@ -173,6 +178,8 @@ def _explained(phrases: list[Phrase]) -> Explanation:
     caption = phrases[0].caption
     for text, mend in caption.unused:
         raise WodmagicError(f"`{text}` would not be counted. {mend}")
+    if caption.guess and not caption.hints:
+        raise WodmagicError(f"This would be {caption.guess}. Name the dice, as in `2d6`, or give a difficulty.")
     if caption.hints:
         raise WodmagicError(caption.hints[0])
     explanation = explanation_of(phrases)

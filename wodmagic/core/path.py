@@ -25,6 +25,7 @@ class Path(NamedTuple):
     counts: Mapping[str, int]
     draws: Mapping[int, int]  # for the place of each die thrown, which draw gave the face it shows
     drawn: tuple[int, ...] = ()  # every face, in the order thrown
+    first_draws: Mapping[int, int] = {}  # as `draws`, before any reroll
 
     @property
     def outcome(self) -> Any:

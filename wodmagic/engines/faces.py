@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
@@ -94,25 +93,6 @@ class GivenFaces:
                 f"Too many faces: {given} given, but this roll throws {self.drawn:,}. "
                 f"Leave out the last {len(self.faces) - self.drawn:,}."
             )
-
-
-class LooseFaces(GivenFaces):
-    """Faces for the sandbox: missing ones are made up and kept, wrong ones are brought into range."""
-
-    def __init__(self, faces: Iterable[int]) -> None:
-        super().__init__(faces)
-        self.ranges: list[Sequence[int]] = []  # what each face drawn could have been
-
-    def draw(self, faces: Sequence[int]) -> int:
-        self.drawn += 1
-        self.ranges.append(faces)
-        if self.drawn > len(self.faces):
-            self.faces.append(self._filler(faces))
-        self.faces[self.drawn - 1] = faces[min(len(faces) - 1, bisect_left(faces, self.faces[self.drawn - 1]))]
-        return self.faces[self.drawn - 1]
-
-    def finish(self) -> None:
-        pass
 
 
 class TableFaces:

@@ -24,7 +24,15 @@ def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = ()) -> Path:
     """Follow a step to its end. Dice already `lying` on the table are used before any are thrown."""
     walker = _Walker(faces, lying)
     end = walker.follow(step, top=True)
-    return Path(end, tuple(walker.dice), tuple(walker.beats), dict(walker.counts), walker.draws, tuple(walker.drawn))
+    return Path(
+        end,
+        tuple(walker.dice),
+        tuple(walker.beats),
+        dict(walker.counts),
+        walker.draws,
+        tuple(walker.drawn),
+        walker.firsts,
+    )
 
 
 class _Walker:
@@ -36,6 +44,7 @@ class _Walker:
         self.counts: Counter[str] = Counter()
         self.last: dict[str, dict[int, Dice]] = {}  # each thrower's latest dice, by place
         self.draws: dict[int, int] = {}
+        self.firsts: dict[int, int] = {}
         self.drawn: list[int] = []
 
     def follow(self, step: Step, top: bool = False) -> Any:
@@ -57,6 +66,7 @@ class _Walker:
 
     def draw(self, faces: Sequence[int], place: int) -> int:
         self.draws[place] = len(self.drawn)
+        self.firsts.setdefault(place, len(self.drawn))
         if len(self.drawn) >= limits.THROWN:
             raise _endless()
         self.drawn.append(self.faces.draw(faces))

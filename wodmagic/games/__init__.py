@@ -16,7 +16,7 @@ def _each(*names: str) -> Iterator[ModuleType]:
 
 def load() -> None:
     """Importing these files registers each game's rules, telling, grammar and respellings, and declares it."""
-    list(_each("telling", "grammar", "respelling", "game"))
+    list(_each("telling", "grammar", "respelling", "idle", "game"))
 
 
 def load_workings() -> None:

@@ -10,15 +10,17 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from ..core.errors import either
 from ..core.fields import Field, Term
 from ..core.formula import spelled
+from ..core.idle import idle_in
 from ..core.rule import Rule
 from ..core.telling import telling_of
 from ..syntax.draft import Draft, Slot, Template
-from ..syntax.notation import NUMBERS, role
+from ..syntax.notation import NUMBERS, formula, role
 from ..syntax.spelling import in_spelled_order
 
-Ranges = Mapping[str, range]  # the sliders to spell as ranges, by name
+Ranges = Mapping[str, Slot]  # the sliders that stand for ranges, by name
 Reader = Callable[[Ranges], Any]
 _FORMULA_RANGES = {
     "dice": (1, 20),
@@ -59,7 +61,7 @@ def slider_row(slider: Any, caption: Callable[[int], str] = str) -> Any:
 
 
 class Controls:
-    """`read` gives the fields' present values, ready to be spelled as a phrase."""
+    """`read` gives the rule as the controls have it, as a draft."""
 
     def __init__(self, rule: Rule, draft: Draft) -> None:
         self.widgets: dict[str, Any] = {}
@@ -69,6 +71,7 @@ class Controls:
         self.guides: dict[str, None] = {}
         self.rivals: dict[str, list[Any]] = {}
         self.captions: dict[str, Callable[[int], str]] = {}
+        self.helps: dict[str, str] = {}
         self.folded: set[str] = set()
         self.extra: set[str] = set()  # modifiers that the phrase did not have
         self._asking = False
@@ -92,7 +95,7 @@ class Controls:
             spec.name: self._field(rule, spec, getattr(rule, spec.name), draft.values.get(spec.name), prefix)
             for spec in in_spelled_order(type(rule))
         }
-        return lambda ranges: {name: read(ranges) for name, read in readers.items()}
+        return lambda ranges: Draft(type(rule), {name: read(ranges) for name, read in readers.items()}, rule)
 
     def _field(self, rule: Rule, spec: Field, value: Any, typed: Any, prefix: str) -> Reader:
         name = prefix + spec.name
@@ -104,8 +107,7 @@ class Controls:
             return self._side(value, typed, f"{spec.keyword} ")
         if spec.kind == "rule":
             self._asking = True
-            read = self._side(value, typed, prefix)
-            return lambda ranges: Draft(type(value), read(ranges))
+            return self._side(value, typed, prefix)
         if spec.kind == "clause":
             return self._clause(rule, typed)
         if spec.kind == "terms":
@@ -122,7 +124,7 @@ class Controls:
             options = (["none"] if spec.default is None else []) + list(spec.choices)
             widget = widgets.Dropdown(options=options, value=value or "none", description=name, **tooltip(spec.help))
             widget.layout.width = "220px"
-        self.widgets[name] = widget
+        self.widgets[name], self.helps[name] = widget, spec.help
         (self.rare_rows if rare else self.rows).append(widget)
         self.folded |= {name} if rare else set()
         return lambda _: None if spec.default is None and self._value(name) == "none" else self._value(name)
@@ -152,15 +154,10 @@ class Controls:
             return f"{text} {names[min(number, max(names))]}" if names else text
 
         self.widgets[name], self.spans[name], self.captions[name] = slider, range(low, high + 1), caption
+        self.helps[name] = spec.help
         self.folded |= {name} if rare else set()
         (self.rare_rows if rare else self.rows).append(slider_row(slider, caption))
-        return lambda ranges: (
-            f"{ranges[name][0]}..{ranges[name][-1]}"
-            if name in ranges
-            else None
-            if self._value(name) < low
-            else self._value(name)
-        )
+        return lambda ranges: ranges.get(name, None if self._value(name) < low else self._value(name))
 
     def _number(self, name: str, spec: Field, value: int | None, typed: Any, rare: bool, prefix: str) -> Reader:
         span = spec.slider or (spec.low, spec.high)
@@ -203,10 +200,7 @@ class Controls:
 
     def _formula(self, value: Any, typed: Any) -> Reader:
         """A slider for each number in the notation."""
-        pieces = typed.pieces if isinstance(typed, Template) else (spelled(value),)
-        text = "".join(
-            f"{piece.values[0]}..{piece.values[-1]}" if isinstance(piece, Slot) else piece for piece in pieces
-        )
+        text = str(typed) if isinstance(typed, Template) else spelled(value)
         parts: list[str | Reader] = []
         done = 0
         for count, found in enumerate(NUMBERS.finditer(text)):
@@ -217,18 +211,29 @@ class Controls:
                 start = (span[0] + span[1]) // 2 if high else int(low)
                 parts += [text[done : found.start()], self._slider(name, span, start, None, Field("number"))]
                 done = found.end()
-        return _joined([*parts, text[done:]])
+        return _joined([*parts, text[done:]], formula)
 
-    def _clause(self, rule: Rule, typed: Any) -> Reader:
-        pieces = typed.pieces if isinstance(typed, Template) else ()
-        slots = {piece.name: piece for piece in pieces if isinstance(piece, Slot)}
+    def _clause(self, rule: Rule, typed: Template) -> Reader:
+        slots = {piece.name: piece for piece in typed.pieces if isinstance(piece, Slot)}
         parts: list[str | Reader] = []
         for part in telling_of(rule).dials():
             if isinstance(part, str):
                 parts.append(part)
             else:
                 parts.append(self._slider(part.name, part.span, part.value, slots.get(part.name), Field("number")))
-        return _joined(parts)
+        return _joined(parts, typed.read)
+
+    def grey_out(self, rule: Rule) -> list[str]:
+        """Disable the controls that change nothing in this rule, and give the reasons for those that are in sight."""
+        idle, reasons = idle_in(rule), dict[str, list[str]]()
+        for name, widget in self.widgets.items():
+            widget.disabled = name in idle
+            widget.set_trait(*next(iter(tooltip(idle.get(name, self.helps[name])).items())))
+            if name in idle and name not in self.folded:
+                reasons.setdefault(idle[name], []).append(name)
+        return [
+            f"{either(names, 'and')} {'are' if names[1:] else 'is'} greyed out. {why}" for why, names in reasons.items()
+        ]
 
     def yield_to(self, moved: Any) -> None:
         """Zero the sliders that cannot be in use together with this one."""
@@ -248,8 +253,12 @@ class Controls:
         return boxes + ([folded(arranged(self.rare_rows), "More options")] if self.rare_rows else [])
 
 
-def _joined(parts: list[str | Reader]) -> Reader:
-    return lambda ranges: "".join(part if isinstance(part, str) else str(part(ranges)) for part in parts)
+def _joined(parts: list[str | Reader], read: Callable[[str], Any]) -> Reader:
+    def template(ranges: Ranges) -> Template:
+        pieces = (part if isinstance(part, str) else part(ranges) for part in parts)
+        return Template(tuple(piece if isinstance(piece, Slot) else str(piece) for piece in pieces), read)
+
+    return template
 
 
 def folded(widget: Any, title: str) -> Any:

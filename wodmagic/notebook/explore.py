@@ -44,12 +44,12 @@ def explore_in(subject: str | Rule, scope: Scope) -> Explorer:
     if isinstance(subject, str):
         first, _, rest = subject.strip().partition(" ")
         if fold(first) == "sandbox":
-            return Sandbox(phrases_of(_whole(rest), scope)[0], scope.options)
+            return Sandbox(phrases_of(_whole(rest), scope)[0])
         subject = _whole(subject)
     phrases = phrases_of(subject, scope)
     if any(issubclass(phrase.draft.rule, Effect) for phrase in phrases):
         raise WodmagicError("Damage and healing have no odds to explore. Explore their dice alone, as in `2d6+1`.")
-    return Sandbox(phrases[0], scope.options) if phrases[0].dice else PhraseExplorer(phrases, scope.options)
+    return Sandbox(phrases[0]) if phrases[0].dice else PhraseExplorer(phrases)
 
 
 def _whole(text: str) -> str:

@@ -49,6 +49,8 @@ class QuizView:
 
     def _check(self, click: Click) -> None:
         self.latest = click.place(len(self.quiz))
+        if earlier := self.marks.get(self.latest):  # it must not pass for the verdict on what cannot be read
+            self.marks[self.latest] = earlier._replace(right=False, verdict="", says="")
         self.marks[self.latest] = self.quiz.check(self.latest + 1, self.panel.typed.get(f"answer{self.latest}", ""))
 
     def _explain(self, click: Click) -> None:
@@ -65,8 +67,9 @@ class QuizView:
         for at, question in enumerate(self.quiz.questions):
             mark, why = self.marks.get(at), self.whys[at]
             buttons = [Button("Check", Click("check", at), main=not mark), *([why.button()] if mark else [])]
-            inner = [Line(f"{at + 1}. {question}", "lead"), Buttons(buttons, "Answer", [Entry(f"answer{at}", "")])]
-            if mark:
+            hint = "a chance" if self.quiz.explanation(at + 1).events[0].is_chance else "a number"
+            inner = [Line(f"{at + 1}. {question}", "lead"), Buttons(buttons, "Answer", [Entry(f"answer{at}", hint)])]
+            if mark and mark.verdict:
                 inner.append(Headline(mark.verdict, "good" if mark.right else "bad", mark.says))
             if errors is not None:
                 inner += [*(errors if at == self.latest else ()), *why.blocks()]

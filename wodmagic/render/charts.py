@@ -9,7 +9,22 @@ from typing import Any
 
 from ..core import blocks as b
 from .amounts import figure, in_full
-from .markup import FAINT, QUIET, ROW, RULED, SERIES, SHAPES, TONES, bare, div, heading_cell, safe, span, tag
+from .markup import (
+    FAINT,
+    QUIET,
+    ROW,
+    RULED,
+    SERIES,
+    SHAPES,
+    TONES,
+    bare,
+    div,
+    heading_cell,
+    only_with_styles,
+    safe,
+    span,
+    tag,
+)
 
 _AXIS_LETTERS = 40  # that fit across a phone
 _FIGURES = "font-size:12px;white-space:nowrap"
@@ -142,6 +157,20 @@ def _line(points: Sequence[tuple[float, float]], colour: str) -> str:
     return span("", f"position:absolute;background:{colour};clip-path:polygon({','.join(edge)})", cls="wod-line")
 
 
+def _whole_percent(amount: b.Amount) -> str:
+    if 0 < amount.value < 0.01 or 0.99 < amount.value < 1:
+        return "<1%" if amount.value < 0.5 else ">99%"
+    return f"{100 * float(amount.value):.0f}%"
+
+
+def _bare_table(block: b.Curve) -> str:
+    """It shows only where the styles are stripped."""
+    rows = [[block.x_name, *(name for name, _ in block.series)]]
+    rows += [[x, *(figure(line[at], block.chances) for _, line in block.series)] for at, x in enumerate(block.xs)]
+    cells = "".join(tag("tr", " ".join(tag("td", safe(cell)) for cell in row)) for row in rows)
+    return div(tag("table", cells), "display:none")
+
+
 def curve(block: b.Curve) -> str:
     """The dots and their labels stand alone; the lines between them are an extra."""
     ticks = _scale([float(each.value) for _, line in block.series for each in line if each] or [0], block.chances)
@@ -164,15 +193,18 @@ def curve(block: b.Curve) -> str:
             said = f"{name}, {block.x_name} {block.xs[at]}: {in_full(amount, block.chances)}"
             place = f"position:absolute;left:{across(at):.1f}%;bottom:{up(amount.value):.1f}%;text-align:center"
             dots += span(
-                bare(f" {block.xs[at]}: {figure(amount, block.chances)} ") + SHAPES[index],
+                SHAPES[index],
                 f"{place};width:14px;line-height:14px;margin:0 0 -7px -7px;font-size:12px;color:{SERIES[index]}",
                 title=said,
             )
             if len(block.series) == 1 and len(block.xs) <= 14:
-                text = safe(b.percent(amount.value) if block.chances else figure(amount, False))
-                dots += span(text, f"{place};width:50px;margin:0 0 6px -25px;font-size:10px")
+                crowded = len(block.xs) > 6  # on a phone its labels then take two rows
+                text = _whole_percent(amount) if crowded and block.chances else figure(amount, block.chances)
+                above = 17 if crowded and at % 2 and (len(block.xs) > 9 or not block.chances) else 6
+                dots += span(safe(text), f"{place};width:50px;margin:0 0 {above}px -25px;font-size:10px")
     plot += lines + dots
-    chart = div(div(plot, "position:relative;height:160px") + _axis(block.xs, block.x_name), "margin:20px 4px 0 42px")
+    chart = div(div(plot, "position:relative;height:160px") + _axis(block.xs, block.x_name), "margin:30px 4px 0 42px")
+    chart = only_with_styles(chart) + _bare_table(block)
     said_all = [
         f"{name}: " + ", ".join(f"{x} {figure(each, block.chances)}" for x, each in zip(block.xs, line, strict=True))
         for name, line in block.series
@@ -186,41 +218,27 @@ def curve(block: b.Curve) -> str:
 
 
 def stack(block: b.Stack) -> str:
-    columns, said = "", []
+    """A row for each x, so that its labels have room on a phone."""
+    rows, said = "", []
     for at, x in enumerate(block.xs):
         parts = ""
         for (name, tone, layer), shape in zip(block.layers, cycle(SHAPES)):
-            share = float(layer[at].value)
-            label = f"{shape} {100 * share:.0f}%" if len(block.xs) <= 16 else shape
-            if share < 0.095:
-                label = ""
-            style = f"height:{140 * share:.1f}px;background:{TONES[tone]};color:#fff;font-size:10px;overflow:hidden"
-            centred = (
-                "display:flex;align-items:center;justify-content:center;text-align:center;line-height:1;margin-top:1px"
-            )
-            parts += (
-                span(
-                    bare(f" {name} ") + label,
-                    f"{style};{centred}",
+            if share := float(layer[at].value):
+                label = f"{shape} " * (share >= 0.17) + _whole_percent(layer[at]) * (share >= 0.12)
+                style = f"width:{_width(share)};background:{TONES[tone]};color:#fff;font-size:10px;line-height:18px"
+                parts += span(
+                    bare(f" {name} ") + (label or bare(figure(layer[at]))),
+                    f"{style};height:18px;text-align:center;white-space:nowrap;overflow:hidden",
                     title=f"{name} after {block.x_name} {x}: {in_full(layer[at])}",
                 )
-                if share
-                else ""
-            )
-        columns += div(bare(f"{block.x_name} {x}:") + parts, "flex:1 1 0%;min-width:0;padding:0 2px")
+        turn = span(safe(f"{block.x_name} {x}") + bare(":"), f"{_FIGURES};min-width:52px;text-align:right")
+        bar = span(parts, "flex:1 1 0%;display:flex;gap:1px;border-radius:3px;overflow:hidden")
+        rows += div(turn + bar, "display:flex;align-items:center;gap:8px;margin:2px 0")
         said.append(
             f"{block.x_name} {x}: " + ", ".join(f"{name} {figure(layer[at])}" for name, _, layer in block.layers)
         )
-    chart = div(
-        div(columns, "display:flex;align-items:flex-end") + _axis(block.xs, block.x_name),
-        f"max-width:{72 * len(block.xs)}px",
-    )
-    return _figure(
-        block.title + ", from top to bottom:",
-        chart,
-        said,
-        _legend((name, shape, TONES[tone]) for (name, tone, _), shape in zip(block.layers, cycle(SHAPES))),
-    )
+    legend = _legend((name, shape, TONES[tone]) for (name, tone, _), shape in zip(block.layers, cycle(SHAPES)))
+    return _figure(block.title + ", from left to right:", rows, said, legend)
 
 
 def heat(share: float) -> str:
@@ -249,16 +267,7 @@ def grid(block: b.Grid) -> str:
             look = f"background:{heat((value - low) / (high - low or 1))}"
             if (down, along) == block.lit:
                 look = f"background:{TONES['great']};color:#fff;font-weight:700;font-size:14px;padding:3px 2px"
-            whole = block.chances and cell and 0.01 <= value <= 0.99
-            text = (
-                f"{100 * value:.0f}%"
-                if whole
-                else "<1%"
-                if block.chances and 0 < value < 0.01
-                else ">99%"
-                if block.chances and cell and 0.99 < cell.value < 1
-                else figure(cell, block.chances)
-            )
+            text = _whole_percent(cell) if cell and block.chances else figure(cell, block.chances)
             row += tag("td", safe(text), f"{plain};{look}", title=in_full(cell, block.chances))
         rows += tag("tr", row, "background:none")
     table = tag(

@@ -42,7 +42,7 @@ def title(caption: Caption) -> Title:
 
 
 def guess_line(caption: Caption) -> list[Block]:
-    return [Line(f"No word here is known, so it was {caption.guess}.")] if caption.guess else []
+    return [Line(f"This was {caption.guess}.")] if caption.guess else []
 
 
 def with_guess(headline: Block, caption: Caption) -> Block:

@@ -57,6 +57,11 @@ def bare(text: str) -> str:
     return span(safe(text), "display:none")
 
 
+def only_with_styles(drawing: str) -> str:
+    """A sanitized export keeps classes. Its page hides this one, unless the inline style is there to say otherwise."""
+    return div(drawing, "display:block", cls="jp-LastModified-hidden")
+
+
 def stylesheet(css: str) -> str:
     """A sanitized export keeps classes, and its own page hides these two."""
     return div(tag("style", css), "display:none", cls="lm-Widget lm-mod-hidden")

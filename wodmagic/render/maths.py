@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
+from ..core.blocks import percent
 from ..core.maths import Maths, Spelling
 from ..core.working import WorkedStep
 from .markup import bare, safe, span
@@ -26,7 +27,17 @@ def decimal(value: Fraction) -> str:
     """To four figures, or to enough to tell it from 1."""
     if abs(value) >= 10**16:
         return f"{str(int(value))[0]}.{str(int(value))[1:4]}e{len(str(int(value))) - 1}"
-    return next((text for figures in range(4, 13) if (text := f"{float(value):.{figures}g}") != "1"), "1.000")
+    texts = (f"{float(value):.{figures}g}" for figures in range(4, 13))
+    return next((text for text in texts if text != "1" or value == 1), "1.000")
+
+
+def _per_hundred(share: Fraction) -> str:
+    return f"{float(share):.1f}" if 1 <= share <= 99 and 100 % share.denominator else decimal(share)
+
+
+def as_percent(chance: Fraction) -> str:
+    """With two places where those are all that it has, so that no half has to be rounded."""
+    return f"{_per_hundred(100 * chance)}%" if (100 * chance).denominator in (4, 20) else percent(chance)
 
 
 class Plain(Spelling):
@@ -65,8 +76,7 @@ class Plain(Spelling):
 
     def _rounded(self, value: Fraction, in_percent: bool) -> str:
         shown = value * 100 if in_percent else value
-        exact = 100 % shown.denominator == 0
-        text = f"{float(shown):.1f}" if in_percent and 1 <= shown <= 99 and not exact else decimal(shown)
+        text = _per_hundred(shown) if in_percent else decimal(shown)
         return f"{'=' if Fraction(text) == shown else self.about} {self.percent(text + '%') if in_percent else text}"
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -23,6 +25,9 @@ class Slot(NamedTuple):
     values: range
     name: str
 
+    def __str__(self) -> str:
+        return f"{self.values[0]}..{self.values[-1]}"
+
 
 class Template(NamedTuple):
     """Dice notation, or a clause, with ranges in it."""
@@ -30,16 +35,23 @@ class Template(NamedTuple):
     pieces: tuple[str | Slot, ...]
     read: Callable[[str], Any]
 
+    def __str__(self) -> str:
+        """A minus that touches a range would be read as a part of it."""
+        marked = "".join(f"\0{piece}" if isinstance(piece, Slot) else piece for piece in self.pieces)
+        return re.sub(r"(?<![\w)])-\0", "- ", marked).replace("\0", "")
+
 
 @dataclass
 class Draft:
     rule: type[Rule]
     values: dict[str, Any] = field(default_factory=dict)
+    base: Rule | None = None  # it has what the values do not say
 
     def builder(self) -> Callable[[Point], Rule]:
         fillers = {name: filler for name, value in self.values.items() if (filler := _filler(value))}
         fixed = {name: value for name, value in self.values.items() if name not in fillers}
-        rule, varying = self.rule, list(fillers.items())
+        rule: Callable[..., Rule] = partial(replace, self.base) if self.base else self.rule
+        varying = list(fillers.items())
 
         def build(point: Point) -> Rule:
             values = fixed.copy()

@@ -184,6 +184,7 @@ class PhraseReader:
         self.hints: list[str] = []
         self.unused: list[Unused] = []
         self.named_game = False
+        self.guess = ""  # how it is read, where something else was probably meant
         self.outcomes: tuple[str, ...] = ()  # that `show` may name besides the rule's own
         self.actor: Character | None = None  # if the phrase starts with one
         self.opening: object = None  # what a grammar's `prefix` took, for its later hooks
@@ -202,7 +203,7 @@ class PhraseReader:
         draft = Draft(rule)
         self._side(draft, actor, None)
         end = cursor.at
-        guess = "" if actor else guessed(Cursor(cursor.text), draft, self.named_game)
+        guess = self.guess if actor or self.guess else guessed(Cursor(cursor.text), draft, self.named_game)
         self._refuse_other_games_option(rule)
         if issubclass(rule, Effect) and actor:
             refuse_unknown_effect(cursor, rule)

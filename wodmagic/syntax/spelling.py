@@ -8,6 +8,7 @@ from typing import Any
 from ..core.fields import Field, Term, fields_of
 from ..core.formula import spelled
 from ..core.rule import RULES, Rule
+from .draft import Draft, Slot, Template
 
 
 def spelled_rule(rule: Rule, always: Collection[str] = ()) -> str:
@@ -16,8 +17,8 @@ def spelled_rule(rule: Rule, always: Collection[str] = ()) -> str:
 
 
 def spelled_values(rule: type[Rule], values: Mapping[str, Any], always: Collection[str] = (), head: bool = True) -> str:
-    """A value may be text already, such as a range, or the values of a side. Defaults are left out, unless `always`."""
-    parts = [rule.names[0]] if head and rule.spoken and rule.names and rule.names[0] in RULES else []
+    """A value may be a range, or the values of a side. Defaults are left out, unless `always`."""
+    parts = [rule.names[0]] if head and rule.spoken and rule.names and (rule.names[0] in RULES or rule.game) else []
     for spec in in_spelled_order(rule):
         value = values.get(spec.name, spec.default)
         if value is not None and (value != spec.default or spec.required or spec.positional or spec.name in always):
@@ -41,10 +42,10 @@ def _spelled(spec: Field, value: Any, always: Collection[str]) -> str:
     if spec.kind == "clause":
         return str(value)
     if spec.kind == "side":
-        values = vars(value) if isinstance(value, Rule) else value
+        values = vars(value) if isinstance(value, Rule) else value.values if isinstance(value, Draft) else value
         value = spelled_values(spec.side, values, always, head=False)
     if spec.kind == "formula":
-        value = value if isinstance(value, str) else spelled(value)
+        value = value if isinstance(value, Slot | Template) else spelled(value)
     return str(value) if spec.positional and spec.kind == "formula" else f"{spec.keyword} {value}"
 
 

@@ -153,6 +153,7 @@ class Side(NamedTuple):
     name: str
     values: Sequence[int]
     chance: Callable[[Sequence[int]], Maths]
+    unit: str = ""
 
 
 def both_sides(work: Work, mine: Side, theirs: Side, lit: Callable[[int, int], bool], name: str, words: str) -> Maths:
@@ -163,6 +164,7 @@ def both_sides(work: Work, mine: Side, theirs: Side, lit: Callable[[int, int], b
     outer, inner, test = mine, theirs, lit
     if len(theirs.values) < len(mine.values):
         outer, inner, test = theirs, mine, lambda at, other: lit(other, at)
+    line, unit = "row" if outer is mine else "column", mine.unit and f" {mine.unit}"
     says = "The two sides are independent, so the chance of one cell is that of its row times that of its column."
     first = mine.chance(mine.values[:1]) * theirs.chance(theirs.values[:1])
     work.step(
@@ -177,13 +179,17 @@ def both_sides(work: Work, mine: Side, theirs: Side, lit: Callable[[int, int], b
         if not others:
             continue
         own = work.noted(
-            f"The chance that {outer.name} has exactly {value}.", _named(outer, [value]), outer.chance([value])
+            f"The next {line}: {outer.name} has exactly {value}{unit}.", _named(outer, [value]), outer.chance([value])
         )
         chance = whole(1) if len(others) == len(inner.values) else inner.chance(others)
         if not chance.simple:
-            if before and set(before) <= set(others):
+            if reused := bool(before) and set(before) <= set(others):
                 chance = so_far + inner.chance([other for other in others if other not in before])
-            says = f"The chance that {inner.name} has {spanned(others)}."
+            says = (
+                f"In that {line}, the {'lit' if wanted else 'unlit'} cells are those where {inner.name} has "
+                f"{spanned(others)}{unit}."
+            )
+            says += " That is the last such chance, and the new cells." * reused
             before, so_far = others, work.noted(says, _named(inner, others), chance)
             chance = so_far
         terms.append(own * chance)
@@ -217,5 +223,7 @@ def _grid(mine: Side, theirs: Side, lit: Callable[[int, int], bool]) -> Board:
         line = [Cell(brief(chance * other), "lit" if lit(row, column) else "") for column, other in columns.items()]
         cells.append([Cell(str(row), "head"), *line])
     return Board(
-        cells, f"{mine.name[0].upper()}{mine.name[1:]} down, {theirs.name} across. Each cell shows its chance in %."
+        cells,
+        f"{mine.name[0].upper()}{mine.name[1:]} down, {theirs.name} across. Each cell shows its chance in %. "
+        "A number that cannot come up is left out.",
     )

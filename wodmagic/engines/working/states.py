@@ -92,7 +92,12 @@ class Backward:
         if back is not None:
             if back.value == 1:
                 raise NoShortWay
-            back = work.step(f"{says} It then comes back to itself, with this chance.", f"r{mark}", back)
+            back = work.step(
+                f"{says} Now {name} stands on both sides. Call its factor on the right r{mark}: "
+                "the chance of coming back.",
+                f"r{mark}",
+                back,
+            )
             says = f"Take that term to the left side, and divide by 1 − r{mark}."
             sums = {target: part / (1 - back) for target, part in sums.items()}
         if len(sums) == 1:
@@ -101,7 +106,9 @@ class Backward:
         for letter, (target, part) in zip(cycle("abcdefgh"), sums.items()):
             what = "the part with no unknown in it" if target is _KNOWN else f"the factor of {self.name(target)}"
             if not part.simple:
-                sums[target] = work.step(f"{says} This is {what}.".strip(), letter + mark, part, is_chance=False)
+                sums[target] = work.step(
+                    f"{says} Call {what} {letter}{mark}.".strip(), letter + mark, part, is_chance=False
+                )
                 says = ""
         if len(work.steps) > steps:
             right = added(part if to is _KNOWN else part * symbol(self.name(to)) for to, part in sums.items())

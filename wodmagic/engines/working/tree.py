@@ -133,7 +133,7 @@ class _Throws:
                     f"Throw {self._number(throw)} leads to {leads} on {faces}. Count each combination as often as it "
                     "can be thrown, and divide by all the throws."
                 )
-                name = f"P({self._number(throw)} → {outcome or self._number(target)})"
+                name = f"P({outcome or leads} after throw {self._number(throw)})"
                 ways.append((chance if len(chance.leaves()) <= 2 else self.work.step(says, name, chance), target))
         return ways
 
@@ -141,7 +141,7 @@ class _Throws:
         work, event, states = self.work, self.event, reachable(first, self._ways)
         says = (
             "The tree shows every way that the rule can go. "
-            f"Its first throw, {_named(first.dice)}, can fall in so many equally likely ways."
+            f"First count the equally likely throws of {_named(first.dice)}."
         )
         work.step(says, "throws", all_throws(_heaps(first.dice)), None, [self._tree(first, set())], is_chance=False)
 

@@ -55,7 +55,7 @@ class _Pool:
         def chance(values: Sequence[int]) -> Maths:
             return self.chance([counts for counts, net in self.nets.items() if net.successes in values])
 
-        return Side(name, sorted({net.successes for net in self.nets.values()}), chance)
+        return Side(name, sorted({net.successes for net in self.nets.values()}), chance, "net successes")
 
 
 def _outcome(net: Net) -> str:

@@ -75,7 +75,7 @@ RESPELLINGS += [
         r"([+-]\d+)/[+-]\d+(/[+-]\d+)?(.*)", lambda found: f"{found[1]}{found[3]} attacks {3 if found[2] else 2}"
     ),
     Respelling(r"^(death ?saves?) (?=[+-]\d)", r"\1 bonus "),
-    Respelling(r"^(death ?saves?) (?:with|at|and) (?=\d)", r"\1 "),
+    sure(r"^(death ?saves?) (?:with|at|and) (?=\d)", r"\1 "),
     Respelling(
         r"^(\d*)(d\d+)(\S*) crit(?:ical)?\b",
         lambda found: f"{2 * int(found[1] or 1)}{found[2]}{found[3]}",

@@ -186,6 +186,6 @@ class DyingDerivation(Derivation[R]):
 
         def end(outcome: str) -> Cell:
             tone: Tone = telling.tone(outcome)
-            return Cell(outcome, "great" if tone == "good" else tone, str(int(event.worth(Fate(outcome, first)))))
+            return Cell(outcome, "great" if tone == "good" else tone, percent(int(event.worth(Fate(outcome, first)))))
 
         return self.diagram(node, end)

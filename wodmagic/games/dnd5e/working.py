@@ -57,6 +57,7 @@ class DeathSaveDerivation(DyingDerivation[DeathSave]):
             states = [node(first._replace(successes=successes, failures=failures)) for successes in columns]
             rows.append([*(cell for state in states for cell in (state, Cell("→", "bare"))), end("stable")])
             rows.append([*[Cell("↓", "bare"), gap] * len(columns), gap])
-        rows.append([*[end("dead"), gap] * len(columns), end("revived")])
+        rows.append([*[end("dead"), gap] * len(columns), gap])
+        rows.append([Cell("any 20", "bare"), Cell("→", "bare"), end("revived"), *[gap] * (2 * len(columns) - 2)])
         title = "A success (✓) moves right and a failure (✗) down. A natural 1 moves down twice, and a 20 revives."
         return Board(rows, title)

@@ -13,7 +13,7 @@ from ...core.fields import Dial
 from ...syntax.tokens import Cursor
 from ...syntax.words import near_miss
 from .conditions import ALWAYS, KINDS, Condition, Joined, Measure, Not, Numbers, Outcome, Pattern, between, both
-from .question import NEITHER, NO, YES, Asked
+from .question import AT_LEAST_ONCE, NEITHER, NO, YES, Asked
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _SPELT = {word: at for at, word in enumerate(_NUMBERS)} | {"twenty": 20}
@@ -49,6 +49,7 @@ SHAPES: dict[str, Condition] = {
     **dict.fromkeys(("all alike", "all the same", "all same", "all equal"), _ALIKE),
     "full house": both(_THREE_ALIKE, _TWO_PAIRS),
 }
+EVERY_TIME = between(inf, inf)  # until the number of tries is known
 _TRIES = ("tries", "try", "throws", "throw", "rolls", "roll", "attempts", "attempt")
 _KEYWORDS = (*KINDS, *PLACES, *EXTREMES, "between", "exactly", "least", "given", "alike", "different", "doubles")
 
@@ -78,7 +79,7 @@ class ClauseReader:
     def asked(self) -> Asked:
         cursor = self.cursor
         bands: tuple[tuple[str, Condition], ...] = ()
-        kind, given, tries = "", self._given(), 1
+        kind, given, tries, times = "", self._given(), 1, AT_LEAST_ONCE
         if cursor.skip(":"):
             kind, bands = "bands", self._bands()
         elif given == ALWAYS or cursor.peek().key == "until":
@@ -88,9 +89,9 @@ class ClauseReader:
         if kind == "event" and self._take("before"):
             self.having = False
             kind, bands = "before", ((NO, self.condition()), bands[0], (NEITHER, ALWAYS))
-        elif kind == "event" and (tries := self._tries()):
-            kind = "tries"
-        return Asked(bands, both(given, self._given()), kind, tries or 1, self._words())
+        elif kind == "event" and (repeated := self._tries()):
+            kind, (tries, times) = "tries", repeated
+        return Asked(bands, both(given, self._given()), kind, tries, self._words(), times)
 
     def _words(self) -> tuple[str | Dial, ...]:
         cursor, words = self.cursor, list[str | Dial]()
@@ -111,18 +112,34 @@ class ClauseReader:
         self.subject, self.subject_name, self.having = self._total, "total", False
         return self.condition()
 
-    def _tries(self) -> int:
-        cursor, first = self.cursor, self.cursor.at
-        self._take("at least once")
-        if not self._take("in", "within") or not self._at_number():
+    def _times(self) -> Numbers | None:
+        """Such as `never`, `twice` or `exactly 3 times`."""
+        cursor = self.cursor
+        if word := self._take("never", "every time"):
+            return between(0, 0) if word == "never" else EVERY_TIME
+        bounds = cursor.match(COMPARISONS, translate=False) or _AT_LEAST
+        if word := self._take("once", "twice"):
+            return between(*bounds(1 if word == "once" else 2))
+        if self._at_number() and cursor.peek(1).key in ("times", "time"):
+            number = self._number("how often")
+            cursor.take()
+            return between(*bounds(number))
+        return None
+
+    def _tries(self) -> tuple[int, Numbers] | None:
+        cursor, first, dials = self.cursor, self.cursor.at, len(self.dials)
+        times = self._times()
+        if times is None:
             cursor.at = first
-            return 0
+        if not self._take("in", "within") or not self._at_number():
+            cursor.at, self.dials = first, self.dials[:dials]
+            return None
         tries = self._number("tries")
         if not self._take(*_TRIES):
             raise cursor.error(f"Write `in {tries} tries`.", first)
         if not 1 <= tries <= limits.TIMES:
             raise cursor.error(f"The tries go from 1 to {limits.TIMES:,}, not {tries:,}.", first)
-        return tries
+        return tries, between(tries, tries) if times is EVERY_TIME else times or AT_LEAST_ONCE
 
     # Conditions
 
@@ -223,7 +240,7 @@ class ClauseReader:
             return Pattern("showing", between(least, inf), self._faces())
         if shape := cursor.match(SHAPES, translate=False):
             return shape
-        if self._take("all", "only"):
+        if self._take("all", "both", "only"):
             self._take("are")
             return Pattern("others", between(0, 0), self._faces())
         cursor.at = first
@@ -241,7 +258,8 @@ class ClauseReader:
             if self._take("in a row"):
                 return Pattern("run", counts)
             if self._take("pairs", "pair"):
-                return Pattern("pairs", counts)
+                capped = counts.spans[0][0] == counts.spans[0][1] > 0  # as in poker, `exactly one pair` is no triple
+                return both(Pattern("pairs", counts), Not(_THREE_ALIKE) if capped else ALWAYS)
             if self._take("different"):
                 self._take("faces")
                 return Pattern("kinds", counts)
@@ -286,6 +304,10 @@ class ClauseReader:
             cursor.take()
         if kind := self._take(*KINDS, "evens", "odds"):
             return Numbers(kind=kind.removesuffix("s"))
+        if self._take("multiple of", "divisible by"):
+            if (step := self._number("divisor")) < 1:
+                raise cursor.error("Use a number of 1 or more.", cursor.at - 1)
+            return Numbers(kind="multiple", step=step)
         if self._take("between", "from"):
             return self._between(name)
         bounds = cursor.match(COMPARISONS, translate=False) or _EXACTLY

@@ -27,8 +27,11 @@ class Numbers:
 
     spans: tuple[tuple[float, float], ...] = ()
     kind: str = ""
+    step: int = 1  # of the kind `multiple`
 
     def __contains__(self, number: int) -> bool:
+        if self.kind == "multiple":
+            return number % self.step == 0
         if self.kind:
             return is_prime(number) if self.kind == "prime" else number % 2 == (self.kind == "odd")
         return any(low <= number <= high for low, high in self.spans)

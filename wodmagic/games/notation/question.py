@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
-from math import ceil, log, log1p
+from math import ceil, inf, log, log1p
 from typing import Any, NamedTuple
 
 from ...core import limits
@@ -19,12 +19,13 @@ from ...core.rule import Rule
 from ...core.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Then, Throw, Tick, itself, outcome_of
 from ...engines.budget import Meter, within_budget
 from ...engines.odds import by_outcome, shared
-from .conditions import ALWAYS, Condition, Measure, Outcome, Pattern, Test, holds, tests_in
+from .conditions import ALWAYS, Condition, Measure, Numbers, Outcome, Pattern, Test, between, holds, tests_in
 from .patterns import Watch
 from .rules import Notation
 
 YES, NO = "success", "failure"
 NEITHER, SET_ASIDE = " neither", " set aside"  # verdicts on a throw that is made again; no band has such a name
+AT_LEAST_ONCE = between(1, inf)
 _MOST_TRIES = 100_000
 
 
@@ -37,6 +38,7 @@ class Asked:
     kind: str = ""  # event, tries, until, before or bands
     tries: int = 1
     words: tuple[str | Dial, ...] = ()  # as typed
+    times: Numbers = AT_LEAST_ONCE  # of the tries, that must be a yes
 
     @property
     def event(self) -> Condition:
@@ -211,8 +213,8 @@ class Question(Rule):
         else:
             once = Play(_Again(throw).step(), self._settled)
         if self.asked.kind == "until":
-            return _Tries(once, self._enough_tries(), True).step(1)
-        return _Tries(once, self.asked.tries, False).step(1) if self.asked.kind == "tries" else once
+            return _Wait(once, self._enough_tries()).step(1)
+        return _Tries(once, self.asked.times).step(self.asked.tries, 0) if self.asked.kind == "tries" else once
 
     def _settled(self, end: Any) -> Any:
         if isinstance(end, Stuck):
@@ -304,21 +306,32 @@ class _Again:
         return self.step() if answer.outcome in (SET_ASIDE, NEITHER) else answer
 
 
-class _Tries:
-    """Throws until the first yes, so many times at most. If `counting`, it ends in the number of tries."""
+class _Wait:
+    """Throws until the first yes, and ends in the number of tries. The odds are cut off after the `most`."""
 
-    def __init__(self, throw: Step, most: int, counting: bool) -> None:
-        self.throw, self.most, self.counting = throw, most, counting
+    def __init__(self, throw: Step, most: int) -> None:
+        self.throw, self.most = throw, most
 
     def step(self, number: int) -> Step:
         return Play(self.throw, self._thrown, (number,))
 
     def _thrown(self, number: int, answer: Answer) -> Step:
-        if answer.outcome == YES:
-            return number if self.counting else YES
-        if number < self.most:
-            return self.step(number + 1)
-        return TAIL if self.counting else NO
+        return number if answer.outcome == YES else self.step(number + 1) if number < self.most else TAIL
+
+
+class _Tries:
+    """Throws until the tries are over, or until one more yes could change nothing."""
+
+    def __init__(self, throw: Step, times: Numbers) -> None:
+        self.throw, self.times = throw, times
+
+    def step(self, left: int, hits: int) -> Step:
+        if not left or 0 < hits >= self.times.enough:
+            return YES if hits in self.times else NO
+        return Play(self.throw, self._thrown, (left - 1, hits))
+
+    def _thrown(self, left: int, hits: int, answer: Answer) -> Step:
+        return self.step(left, hits + (answer.outcome == YES))
 
 
 def _counting(

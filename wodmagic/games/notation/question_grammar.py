@@ -11,6 +11,7 @@ from functools import partial
 from ...core.effects import Effect
 from ...core.errors import Unused, WodmagicError
 from ...core.fields import Dial
+from ...core.formula import Handful
 from ...core.rule import RULES, Rule
 from ...core.telling import telling_of
 from ...syntax.draft import Draft, Phrase, Slot, Template
@@ -21,8 +22,9 @@ from ...syntax.phrase import PhraseReader, Scope
 from ...syntax.tokens import Cursor
 from ...syntax.words import fold
 from .clauses import COMPARISONS, EXTREMES, PLACES, TOTALS, ClauseReader, Unheard, Vocabulary
-from .conditions import KINDS, Outcome, tests_in
+from .conditions import KINDS, Outcome, Pattern, tests_in
 from .question import Asked, Question
+from .question_words import numbers_in_words
 from .rules import Notation
 
 _VERBS = ("is", "isn't", "are", "has", "have", "shows", "contains", "given", "until", "does not", "doesn't", "≠", "!=")
@@ -31,7 +33,11 @@ _BARE = (
     "doubles",
     "triples",
     "no doubles",
+    "double 6",
+    "double six",
+    "double sixes",
     "all",
+    "both",
     "not",
     "between",
     "(",
@@ -53,6 +59,8 @@ class QuestionGrammar(Grammar):
         if not starts:
             return None
         plain = _as_before(text, label, scope)
+        if re.fullmatch(r"(?i)\d+ (dice|die) ", cursor.plain[: starts[0]]) and len(plain and plain.dice or ()) < 2:
+            raise cursor.error("Say what kind of dice these are. `2d6` is two dice with six sides.", 0, 2)
         if plain and all(cursor.plain[at] in ":=(" for at in starts) and not plain.caption.unused:
             return plain  # as in `7 diff = 3`
         unheard = None
@@ -119,6 +127,18 @@ def _asked(vocabulary: Vocabulary, text: str) -> Asked:
     return ClauseReader(Cursor(text), vocabulary).asked()
 
 
+def _refuse_count_on_one_die(roll: Phrase, asked: Asked, cursor: Cursor) -> None:
+    """`d6 has two 6s in 4 tries` asks for two on one die, four times over."""
+    dice = roll.draft.values.get("formula")
+    test = asked.event if asked.kind == "tries" else None
+    if isinstance(dice, Handful) and dice.number == 1 and isinstance(test, Pattern) and test.feature == "showing":
+        low, high = test.numbers.spans[0]
+        if low > 1:
+            times = f"{'exactly' if low == high else 'at least'} {low} times in {asked.tries} tries"
+            line = f"{roll.caption.phrase} is {numbers_in_words(test.faces)} {times}"
+            raise cursor.error("One die shows one face at a time.", 0).offering(line, "to count over all the tries")
+
+
 def _with_dice_last(found: re.Match[str], label: str, scope: Scope) -> Phrase:
     """`at least one 6 in 4d6` is `4d6 has at least one 6`. Its ranges stay in the order typed."""
     had, dice, rest = found.groups()
@@ -148,6 +168,7 @@ def _question(roll: Phrase, text: str, start: int, label: str, scope: Scope, ear
     bare = cursor.look(dict.fromkeys(_BARE, True), translate=False)[0] and cursor.peek().key != "between"
     clause = ClauseReader(cursor, vocabulary)
     asked, end = clause.asked(), cursor.tokens[cursor.at - 1].end
+    _refuse_count_on_one_die(roll, asked, cursor)
     cursor.skip(",")
     if not cursor.done and cursor.peek().kind != "word":
         raise cursor.error("This cannot be read as part of the question. Join its parts with `and` or `or`.")
@@ -155,7 +176,8 @@ def _question(roll: Phrase, text: str, start: int, label: str, scope: Scope, ear
         raise Unheard(str(cursor.error("This cannot be read as part of the question.")))
 
     rest = text[cursor.peek().start :]
-    reader = PhraseReader(f"{text[:start].rstrip()} {rest}".rstrip(), scope)
+    reader = PhraseReader(f"{text[:start].ljust(len(text) - len(rest))}{rest}", scope)
+    reader.cursor.text = text  # so that a mistake is shown in the line as typed
     reader.outcomes = tuple(dict(asked.bands)) if asked.kind == "bands" else ()
     dials = [(ranges[at], dial) for at, _, dial in clause.dials if at in ranges]
     if len(dials) < len(ranges) and any(at < end for at in ranges.keys() - {found.start() for found, _ in dials}):
@@ -170,11 +192,10 @@ def _question(roll: Phrase, text: str, start: int, label: str, scope: Scope, ear
         pieces += [plain[done : found.start()], slot]
         done = found.end()
     template = Template((*pieces, plain[done:end]), partial(_asked, vocabulary))
-    options = phrase.caption.phrase[len(text[:start].rstrip()) :]
     caption = phrase.caption._replace(
-        phrase=text[:end] + options, unused=(*phrase.caption.unused, *_idle(phrase, asked))
+        phrase=max(text[:end], phrase.caption.phrase, key=len), unused=(*phrase.caption.unused, *_idle(phrase, asked))
     )
-    draft = Draft(Question, {"rule": phrase.draft, "asked": template if slots else asked})
+    draft = Draft(Question, {"rule": phrase.draft, "asked": template})
     return replace(phrase, draft=draft, caption=caption)
 
 

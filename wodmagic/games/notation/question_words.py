@@ -17,9 +17,9 @@ from ...core.path import Path
 from ...core.telling import Telling, telling_of, tells
 from ...engines.faces import GivenFaces
 from ...engines.roll import walk
-from .clauses import PLACES
-from .conditions import ALWAYS, Condition, Joined, Measure, Not, Numbers, Outcome, Pattern
-from .question import NEITHER, NO, SET_ASIDE, YES, Question
+from .clauses import PLACES, SHAPES
+from .conditions import ALWAYS, KINDS, Condition, Joined, Measure, Not, Numbers, Outcome, Pattern, between
+from .question import AT_LEAST_ONCE, NEITHER, NO, SET_ASIDE, YES, Question
 from .rules import Notation
 
 _MOST_ROWS = 12
@@ -36,11 +36,13 @@ def numbers_in_words(numbers: Numbers) -> str:
             return f"at most {high}" if low == -inf else f"at least {low}"
         return str(low) if low == high else f"{low} to {high}"
 
+    if numbers.kind == "multiple":
+        return f"a multiple of {numbers.step}"
     return numbers.kind or listed([span(*each) for each in numbers.spans])
 
 
 def faces_in_words(faces: Numbers) -> str:
-    if faces.kind:
+    if faces.kind in KINDS:
         return f"{'a' if faces.kind == 'prime' else 'an'} {faces.kind} number"
     return numbers_in_words(faces)
 
@@ -52,6 +54,14 @@ def _so_many(numbers: Numbers, one: str, many: str) -> str:
         return f"no {one}"
     single = (low if high == inf else high) == 1
     return f"{'exactly ' * (low == high)}{numbers_in_words(numbers)} {one if single else many}"
+
+
+def times_in_words(times: Numbers) -> str:
+    low, high = times.spans[0]
+    if high == 0:
+        return "never"
+    words = f"{'exactly ' * (low == high)}{numbers_in_words(times)} times"
+    return words.replace(" 1 times", " once").replace(" 2 times", " twice")
 
 
 def _pattern(test: Pattern) -> str:
@@ -74,12 +84,18 @@ def _pattern(test: Pattern) -> str:
 
 def in_words(question: Question, condition: Condition, within: str = "") -> str:
     """A clause that can follow "the chance that"."""
+    if condition == SHAPES["full house"]:
+        return "they are a full house (three or more alike, and a pair of another face)"
+    if condition == Not(SHAPES["triple"]):
+        return "no three dice are alike"
     if isinstance(condition, Pattern):
         return _pattern(condition)
     if isinstance(condition, Outcome):
         return f"it is “{condition.called}”"
     if isinstance(condition, Measure):
         name = question.measure_name(condition) or "result"
+        if isinstance(dice := question.formula, Handful) and name == "total":
+            name = "count" if dice.counted is not None else "face" if dice == Handful(1, dice.faces) else name
         return f"the {name} {'are' if name.endswith('s') else 'is'} {numbers_in_words(condition.numbers)}"
     if isinstance(condition, Not):
         words = in_words(question, condition.part, "not")
@@ -89,6 +105,10 @@ def in_words(question: Question, condition: Condition, within: str = "") -> str:
         return f"it is not so that {words}"
     words = f" {condition.word} ".join(in_words(question, part, condition.word) for part in condition.parts)
     return f"({words})" if within not in ("", condition.word) else words
+
+
+def _is_negative(condition: Condition) -> bool:
+    return isinstance(condition, Not) or (isinstance(condition, Pattern) and condition.numbers == between(0, 0))
 
 
 @lru_cache(maxsize=8)
@@ -132,7 +152,7 @@ class QuestionTelling(Telling[Question]):
         if self.kind in ("", "bands"):
             return self.inner.event() + self._given()
         more = {
-            "tries": f", at least once in {plural(asked.tries, 'try', 'tries')}",
+            "tries": f", {times_in_words(asked.times)} in {plural(asked.tries, 'try', 'tries')}",
             "before": f" before {self.said(asked.bands[0][1])}",
         }
         return f"that {self.said(asked.event)}{self._given()}{more.get(self.kind, '')}"
@@ -180,7 +200,10 @@ class QuestionTelling(Telling[Question]):
             return f"until {self.said(self.rule.asked.event)}"
         if self.kind == "tries":
             counted = sum(verdict != SET_ASIDE for _, verdict in tries)
-            return f"on try {counted}" if path.outcome == YES else f"not once in {plural(counted, 'try', 'tries')}"
+            hits = sum(verdict == YES for _, verdict in tries)
+            return (
+                f"{times_in_words(between(hits, hits)).removeprefix('exactly ')} in {plural(counted, 'try', 'tries')}"
+            )
         return self._summed_up(tries[-1][0])
 
     def picture(self, path: Path) -> list[Block]:
@@ -226,6 +249,11 @@ class QuestionTelling(Telling[Question]):
                 )
         if question.formula is not None:
             said += self._of_the_dice(handfuls(question.formula))
+        if question.asked.times == AT_LEAST_ONCE and self.kind == "tries" and _is_negative(question.asked.event):
+            said.append(
+                "This asks whether that holds on at least one try. To ask that something never happens, "
+                f"leave out the `no` or `not`, and write `never in {question.asked.tries} tries`."
+            )
         if self.kind == "before":
             said.append("A throw that fits both sides does not count as coming before.")
         if self.kind == "bands":
@@ -258,7 +286,14 @@ class QuestionTelling(Telling[Question]):
         number = sum(dice.number for dice in thrown)
         faces = min((dice.faces[0] for dice in thrown), default=1), max((dice.faces[-1] for dice in thrown), default=10)
         low, high = bounds(rule.thrown()) if isinstance(rule, Notation) else (0, 30 if "total" in rule.measures else 10)
-        spans = {"tries": (1, 50), "how many": (0, max(number, 6)), "run": (2, max(number, 6)), "margin": (-10, 10)}
+        spans = {
+            "tries": (1, 50),
+            "how often": (0, 10),
+            "divisor": (2, 10),
+            "how many": (0, max(number, 6)),
+            "run": (2, max(number, 6)),
+            "margin": (-10, 10),
+        }
         spans |= dict.fromkeys(("showing", "highest", "lowest", "largest", "smallest", *PLACES), faces)
         return [
             each._replace(span=spans.get(each.name.rstrip("0123456789 "), (low, high)))

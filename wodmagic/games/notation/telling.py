@@ -91,7 +91,7 @@ class NotationTelling(DiceTelling[Notation]):
         dice = self.rule.formula
         if isinstance(dice, Handful) and dice == Handful(dice.number, range(1, 11)) and 1 < dice.number <= limits.POOL:
             return [f"This is a sum. For a World of Darkness pool write `{dice.number}` or `{dice.number}d10 diff 3`."]
-        if isinstance(dice, Handful) and dice.counted is not None and dice.failed is None and not self.rule.judged:
+        if isinstance(dice, Handful) and dice.counted and dice.failed is None and not self.rule.judged:
             faces = re.sub(
                 r"^.*?(?:cs)?([<>]?=)(-?\d+)[sad]*$", lambda found: _COUNTED[found[1]].format(found[2]), spelled(dice)
             )

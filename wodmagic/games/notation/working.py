@@ -15,11 +15,11 @@ from ...core.odds import amount
 from ...core.working import Cell, Chips, Event, Slip, Tree, Work
 from ...engines.budget import Meter
 from ...engines.totals import totals
-from ...engines.working.counting import N, P, both_sides, lit_bars
+from ...engines.working.counting import BINOMIAL, N, P, binomial, binomial_bars, both_sides, lit_bars, spanned
 from ...engines.working.derivation import Derivation, derivation_of, derives
 from .conditions import ALWAYS, Condition, Joined, Measure, Not, Outcome, Pattern, between, both, holds, tests_in
-from .question import NO, SET_ASIDE, YES, Asked, Question, Seen
-from .question_words import in_words
+from .question import AT_LEAST_ONCE, NO, SET_ASIDE, YES, Asked, Question, Seen
+from .question_words import in_words, times_in_words
 from .rules import Notation, Opposed
 from .working_dice import DiceWays, side_of
 
@@ -138,10 +138,7 @@ class QuestionDerivation(Derivation[Question]):
 
         def by_definition(work: Work) -> Maths:
             below, above = self._chance(work, given, "B"), self._chance(work, both(condition, given), "A and B")
-            says = (
-                f"We know that {self._said(given)}, so only the share of those throws counts in which the rest holds "
-                "too."
-            )
+            says = f"We know that {self._said(given)}. Of those throws, we want the share in which both hold."
             share = above.value / below.value
             branches = [
                 Tree(Cell("A", "lit"), "", Maths(number=share)),
@@ -162,6 +159,22 @@ class QuestionDerivation(Derivation[Question]):
 
     def _tries(self, work: Work) -> Maths:
         chance, tries = self._given(work, self.rule.asked.event, "one try"), self.rule.asked.tries
+        if (times := self.rule.asked.times) != AT_LEAST_ONCE:
+            hits = [count for count in range(tries + 1) if count in times]
+            says = (
+                f"Call that p. Exactly k of the n = {tries} tries are a yes in C(n, k) orders, each with the same "
+                "chance. "
+                + (
+                    f"Add up for k = {spanned(hits)}, or take the others from 1."
+                    if hits[1:]
+                    else f"Take k = {spanned(hits) or 'none'}."
+                )
+            )
+            bars = binomial_bars(tries, chance, times.__contains__, "tries that are a yes")
+            formula = BINOMIAL if len(hits) == 1 else None
+            return work.step(
+                says, f"P({times_in_words(times)})", binomial(tries, hits, chance, 1 - chance), formula, bars
+            )
         says = f"Tries are independent, so the chance of missing in every one of n = {tries} is a product."
         never = work.step(says, "P(never)", (1 - chance) ** tries, (1 - symbol(chance.name)) ** N)
         xs = range(1, tries + 1)[:: -1 - tries // 41][::-1]
@@ -172,7 +185,10 @@ class QuestionDerivation(Derivation[Question]):
     def _until(self, work: Work) -> Maths:
         chance = self._given(work, self.rule.asked.event, "one try")
         waits = [(tries, (1 - chance) ** (tries - 1) * chance) for tries in range(1, 13)]
-        says = "It takes exactly k tries if the first k − 1 miss and the next one hits. This is for k = 2."
+        says = (
+            "Call that p. The bars show each wait: it is k tries if k − 1 miss and the next one hits. "
+            "For example, k = 2."
+        )
         formula = (1 - P) ** (symbol("k") - 1) * P
         work.step(says, "P(2 tries)", waits[1][1], formula, lit_bars(waits, lambda tries: tries == 2, "tries"))
         says = (
@@ -201,6 +217,8 @@ class QuestionDerivation(Derivation[Question]):
             return []
         condition = self._condition(event)
         once = _exactly(rule, condition, asked.given)
+        if asked.kind == "tries" and asked.times != AT_LEAST_ONCE:
+            return []
         if asked.kind == "tries":
             says = (
                 f"You may have added the chances of the {asked.tries} tries. "
@@ -212,6 +230,12 @@ class QuestionDerivation(Derivation[Question]):
             ]
         if asked.kind == "before":
             return [Slip(once, "That is the chance on one throw. A throw that is neither result is made again.")]
+        if isinstance(known := asked.given, Pattern) and known.feature == "showing" and known.numbers == AT_LEAST_ONCE:
+            says = (
+                "That is the answer when you know which die it is. "
+                "Here it may be any of them, so count the throws that are left."
+            )
+            slips.append(Slip(_exactly(rule, condition, Pattern("die", known.faces)), says))
         if asked.given != ALWAYS:
             says = f"You may have ignored the condition. Only the throws count in which {self._said(asked.given)}."
             slips += [

@@ -10,7 +10,7 @@ from itertools import combinations as subsets
 from itertools import groupby
 
 from ...core.blocks import Block, Curve, plural
-from ...core.formula import Chain, Formula, Handful, handfuls, kept_places, spelled
+from ...core.formula import Chain, Formula, Handful, Keep, handfuls, kept_places, spelled
 from ...core.maths import LARGEST, Maths, NoShortWay, added, comb, multiplied, ratio, signed_sum, symbol, whole
 from ...core.odds import amount
 from ...core.working import Board, Cell, Chips, Look, Work
@@ -43,6 +43,7 @@ from .question_words import in_words
 
 _MOST_SIDES = 20  # of a die in the grid
 _MOST_LISTED = 130
+_KEPT = {True: ": only the higher die is kept", False: ": only the lower die is kept"}
 _MOST_SHAPES = 30  # dice, for their patterns to be gone through
 
 
@@ -135,9 +136,19 @@ class DiceWays:
             title = "The first die down, the second across" + (
                 ", and the total in each cell" if self.watch.adding else ""
             )
+            if self.watch.adding and self.formula != Handful(2, across):
+                title += f", as {spelled(self.formula)} gives it" + "".join(
+                    _KEPT[each.highest != each.drop] for each in self.dice[0].modifiers[:1] if isinstance(each, Keep)
+                )
             picture = [Board([[Cell("", "head"), *(Cell(str(face), "head") for face in across)], *rows], title)]
             says = "Any face of one die can come with any face of the other, and all these throws are equally likely."
             noun = "throws"
+        if self.number == 1 and self.watch.adding and self.formula != self.dice[0]:
+            fitting = [face for face in across if self.fits([face])]
+            says += (
+                f" With the rest of {spelled(self.formula)}, the die itself must show "
+                f"{spanned(fitting) or 'more than it can'}."
+            )
         whole_name, out_of = noun, whole(len(down)) * len(across)
         if self.given != ALWAYS:
             says += f" Only those count in which {in_words(self.question, self.given)}. The others are greyed out."
@@ -165,11 +176,13 @@ class DiceWays:
             raise NoShortWay
         if in_order:
             return [list(run) for _, run in groupby(faces, self.watch.reading)]
-        parity = all(isinstance(test, Measure) and test.numbers.kind in ("even", "odd") for test in self.tests)
-        plain = self.formula == Handful(self.number, faces)
         return list(
-            map(list, Heap.of(0, faces, (lambda face: face % 2) if parity and plain else self.watch.reading).kinds)
+            map(list, Heap.of(0, faces, (lambda face: face % 2) if self._by_parity() else self.watch.reading).kinds)
         )
+
+    def _by_parity(self) -> bool:
+        parity = all(isinstance(test, Measure) and test.numbers.kind in ("even", "odd") for test in self.tests)
+        return parity and self.formula == Handful(self.number, self.sides[0])
 
     def by_kinds(self, work: Work) -> Maths:
         kinds, number = sorted(self._kinds(), key=len), self.number
@@ -192,6 +205,8 @@ class DiceWays:
                 chances.append(work.step(says, letter, chance, None, picture if len(self.sides[0]) <= 20 else ()))
         chance = summed([split_chance(counts, chances) for counts in listed])
         says = "It is shorter to work out the opposite. " * opposite
+        if self._by_parity():
+            says = f"The total is odd exactly when an odd number of the dice are odd. {says}"
         if len(kinds) != 2:
             says += (
                 "Each term is one way to share the dice among these kinds of face, times the orders that it can "
@@ -210,9 +225,13 @@ class DiceWays:
             formula = (P if hits[0] else symbol("q")) ** N
         elif hits:
             says += (
-                f"Exactly k of the n = {number} dice show {face} in C(n, k) orders, each with the same chance. "
-                f"Take k = {spanned(hits)}."
+                f"For exactly k of the n = {number} dice to show {face}, choose which k they are: "
+                "C(n, k) counts those choices. "
             )
+            if hits[1:]:
+                says, formula = f"{says}Add up a term for each of k = {spanned(hits)}.", None
+            else:
+                says += f"Here k = {hits[0]}, which gives {math.comb(number, hits[0]):,} choices."
         else:
             says, formula = f"No number of dice that show {face} {'fails' if opposite else 'will do'}.", None
         return self._concluded(work, chance, says, opposite, formula, picture)
@@ -263,7 +282,7 @@ class DiceWays:
         different, *others = (self.fits([faces[0]] * alike + faces[alike:]) for alike in range(1, number + 1))
         if different in others:
             raise NoShortWay
-        says = "For all to differ, the second die must miss one face, the third two, and so on."
+        says = "For all to differ, the second die must differ from the first, the third from both of those, and so on."
         shares = [Fraction(math.perm(sides, dice), sides**dice) for dice in range(1, number + 1)]
         curve = Curve(range(1, number + 1), [("", list(map(amount, shares)))], "dice", "Chance that all differ")
         chance = multiplied(ratio(sides - taken, sides) for taken in range(1, number))
@@ -433,7 +452,11 @@ class DiceWays:
             picture = [Chips([Cell(str(each), "" if opposite else "lit") for each in group])]
             formula = symbol("combinations") * symbol("ways each")
             product = Maths("*", (whole(len(group)), ways))
-            counts.append(work.step(says, f"ways like {group[0]}", product, formula, picture, is_chance=False))
+            counts.append(
+                work.step(
+                    says, f"ways({group[0]}{', …' * bool(group[1:])})", product, formula, picture, is_chance=False
+                )
+            )
         return self._counted(work, counts, opposite)
 
     def unordered(self) -> Fraction:

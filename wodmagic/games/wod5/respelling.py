@@ -8,7 +8,7 @@ RESPELLINGS += [
     sure(r"^h5 (?=.*\bdesperation\b)", "htr5 "),
     sure(r"^[/!](?:vr|v5|v|vroll) (?=\d)", "v5 "),
     sure(r"\b(hunger|rage|desperation) dice\b(?! \d+ \d)", r"\1"),
-    sure(r"(?<=\d) dice\b(?= [^\W\d]|,)", ""),
+    sure(r"^(\d+) dice (?:with|and) (?=\d)", r"\1 "),
     Respelling(r"^(?:vampire|werewolf|hunter) (?=\d)", "v5 ", "for World of Darkness 5"),
     Respelling(r"\b(?:need|needs|needing) (\d+)(?: success(?:es)?)?", r"diff \1"),
     Respelling(r"^(\d+) (\d+)\b(?! \d)", r"\1 hunger \2", "if that is Hunger"),

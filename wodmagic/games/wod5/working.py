@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 from ...core.blocks import Line, plural, successes, worded
 from ...core.maths import Maths, NoShortWay, added, comb, ratio, signed_sum, symbol, whole
@@ -19,7 +19,13 @@ from .rules.test import Test
 from .working_pool import HALF, HITS, by_pairs, enough_dice, reaching, scoring, side, with_hits, with_tens, worth
 from .working_willpower import rescues
 
-_MOST_DICE = 40
+_MOST_DICE = 30
+_USUAL = ("critical", "win", "failure", "total_failure")
+_OF_SPECIAL_DICE = {
+    "hunger": ("messy_critical", "bestial_failure"),
+    "rage": ("brutal_failure",),
+    "desperation": ("overreach", "despair"),
+}
 
 
 def _one_die(work: Work) -> Maths:
@@ -34,7 +40,7 @@ def _at_least(work: Work, dice: int, needed: int) -> Maths:
         return whole(1)
     hit = _one_die(work)
     says = (
-        f"Just k of the n = {dice} dice succeed with the binomial chance C(n, k) × (1/2)ⁿ. "
+        f"Exactly k of the n = {dice} dice succeed with the binomial chance C(n, k) × (1/2)ⁿ. "
         f"First take the throws in which {needed} or more do."
     )
     if needed <= dice + 1 - needed - 1:
@@ -82,21 +88,30 @@ class _PoolWays:
         return self.work.step("Count the brutal rolls by their own rule.", "P(win)", enough - lost + won)
 
     def _reach(self, dice: int, needed: int) -> Maths:
-        says = f"In the same way, {plural(dice, 'die', 'dice')} reach {successes(needed)} with this chance."
+        says = (
+            f"With {self.dice - dice} of the special dice on a low face, {plural(dice, 'die', 'dice')} would be left. "
+            f"They reach {successes(needed)} if enough of them succeed, or if pairs of 10s make up for it."
+        )
         return self.work.noted(says, f"P({needed}+ on {dice})", reaching(dice, needed))
 
     def _with_low_dice(self, says: str, name: str, least: int, faces: int, rest: Callable[[int], Maths]) -> Maths:
         """That at least so many special dice show one of their lowest faces, and the `rest` do what is asked."""
-        terms = [
-            (
-                (-1) ** (low - least),
-                comb(low - 1, least - 1) * comb(self.special, low) * ratio(faces, 10) ** low * rest(self.dice - low),
+        terms = []
+        for low in range(least, self.special + 1):
+            others, chosen = rest(self.dice - low), comb(self.special, low) * ratio(faces, 10) ** low
+            about = (
+                f"Choose {low} of the {self.special} special dice to show {spanned(range(1, faces + 1))}, and "
+                f"multiply by what the other {self.dice - low} must do."
             )
-            for low in range(least, self.special + 1)
-        ]
-        says += " Set such dice aside, since they never succeed, and ask the rest."
-        says += " Rolls with more of them are counted too often, so correct for those in turn." * (len(terms) > 1)
-        return self.work.step(says, name, signed_sum(terms))
+            term = self.work.step(f"{says} {about}" if low == least else about, f"term {low}", chosen * others)
+            terms.append(((-1) ** (low - least), comb(low - 1, least - 1) * term))
+        if len(terms) == 1:
+            return terms[0][1]
+        says = (
+            f"A roll with {least + 1} such dice is in term {least} several times, so take the extra away. "
+            "That takes too much of rolls with still more, so go on adding and taking away in turn."
+        )
+        return self.work.step(says if terms[2:] else says.partition(" That")[0], name, signed_sum(terms))
 
     def _lost_with_a_one(self, name: str) -> Maths:
         says = f"It is “{name}” when the roll fails and a {self.kind.title()} die shows 1."
@@ -154,64 +169,43 @@ class _PoolWays:
             return work.step("A plain failure is any other loss.", "P(plain failure)", rest)
         return whole(0)
 
-    def chance(self, event: Event, rescued: Callable[[], Maths] | None = None) -> Maths:
+    def chance(self, event: Event, rescues: Callable[[Work], Maths] | None) -> Maths:
+        """`rescues` works out the lost rolls that a reroll saves, if there is one."""
         work, wanted = self.work, event.outcomes or frozenset()
-        won, lost = wanted & set(WINS), wanted & set(LOSSES)
-        every_win = won >= {
-            "critical",
-            "win",
-            *(["messy_critical"] if self.kind == "hunger" else []),
-            *(["overreach"] if self.kind == "desperation" else []),
-        }
-        every_loss = lost >= {
-            "failure",
-            "total_failure",
-            *(
-                {"hunger": ["bestial_failure"], "rage": ["brutal_failure"], "desperation": ["despair"]}.get(
-                    self.kind, []
-                )
-            ),
-        }
-        if rescued and not ((every_win and not lost) or (every_loss and not won)):
+        possible = {*_USUAL, *_OF_SPECIAL_DICE.get(self.kind, ())}
+        won, lost = ([name for name in column if name in wanted & possible] for column in (WINS, LOSSES))
+        every_win, every_loss = (possible.intersection(column) <= wanted for column in (WINS, LOSSES))
+        if rescues and not ((every_win and not lost) or (every_loss and not won)):
             raise NoShortWay
         _one_die(work)
         wins = self.wins() if every_win or every_loss else whole(0)
-        says = "No roll is two of these at once, so their chances add up."
-        if rescued:
-            saved = rescued()
-            wins = work.step(
-                "Add the lost rolls that the reroll saves to those that won at once.",
-                "P(win with Willpower)",
-                wins + saved,
-                symbol(wins.name) + symbol("all that are saved"),
-            )
+        if rescues:
+            says = "Add the lost rolls that the reroll saves to those that won at once."
+            formula = symbol(wins.name) + symbol("all that are saved")
+            wins = work.step(says, "P(win with Willpower)", wins + rescues(work), formula)
         elif every_win and not lost and self.kind == "hunger":
-            with suppress(NoShortWay):
-                work.first_of(
-                    lambda trial: _PoolWays(trial, (self.regular, self.kind, self.special), self.needed).hunger()
-                )
-                return work.step(
-                    "So Hunger changes how a roll is won or lost, but not whether. "
-                    f"The chance {event.words} stays as it was.",
-                    event.symbol,
-                    wins,
-                )
-        parts = [wins] if every_win else [self.outcome(name) for name in WINS if name in won]
-        parts += [1 - wins] if every_loss else [self.outcome(name) for name in LOSSES if name in lost]
-        chance = added(parts)
+            return self._with_hunger(event, wins)
+        parts = [wins] if every_win else list(map(self.outcome, won))
+        chance = added([*parts, *([1 - wins] if every_loss else map(self.outcome, lost))])
         if chance.step == len(work.steps):
             return chance
-        return work.step(
-            f"{says * (chance.sign == '+')} That is the chance {event.words}.".strip(), event.symbol, chance
-        )
+        says = "No roll is two of these at once, so their chances add up. " * (chance.sign == "+")
+        return work.step(f"{says}That is the chance {event.words}.", event.symbol, chance)
 
-    def hunger(self) -> Maths:
+    def _with_hunger(self, event: Event, wins: Maths) -> Maths:
+        work = self.work
+        work.conclude(Line("That is the answer. The next two steps are an aside, on what Hunger changes."))
         self.outcome("messy_critical")
         says = (
             "A lost roll is bestial if a Hunger die shows 1. "
-            f"On any roll, one of the {self.special} does with this chance."
+            f"On any roll, at least one of the {self.special} does with this chance."
         )
-        return self.work.step(says, "P(a Hunger 1)", 1 - ratio(9, 10) ** self.special)
+        work.step(says, "P(a Hunger 1)", 1 - ratio(9, 10) ** self.special)
+        says = (
+            "A messy win is still a win, and a bestial failure was lost already. "
+            f"So the chance {event.words} is as it was."
+        )
+        return work.step(says, event.symbol, wins)
 
 
 def _of_successes(work: Work, dice: int, event: Event, offset: int = 0) -> Maths:
@@ -262,7 +256,7 @@ class TestDerivation(Derivation[Test]):
         if not _plain(rule):
             raise NoShortWay
         if event.outcomes is not None and needed:
-            rescued = (lambda: rescues(work, rule, needed)) if rule.policy() else None
+            rescued = partial(rescues, rule, needed) if rule.policy() else None
             return _PoolWays(work, rule.dice(), needed, rule.damage).chance(event, rescued)
         if rule.policy() or (rule.damage and rule.dice()[1] == "rage") or (event.is_chance and not event.numbers):
             raise NoShortWay

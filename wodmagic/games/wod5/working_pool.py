@@ -58,4 +58,4 @@ def reaching(dice: int, needed: int) -> Maths:
 
 def side(name: str, dice: int) -> Side:
     values = sorted({worth(hits, tens) for hits in range(dice + 1) for tens in range(hits + 1)})
-    return Side(name, values, lambda successes: scoring(dice, successes))
+    return Side(name, values, lambda successes: scoring(dice, successes), "successes")

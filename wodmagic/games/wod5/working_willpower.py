@@ -28,7 +28,7 @@ class Task(NamedTuple):
     lone: int  # 1 if a 10 with no partner stays on the table, and that matters
 
 
-def rescues(work: Work, rule: Test, needed: int) -> Maths:
+def rescues(rule: Test, needed: int, work: Work) -> Maths:
     if rule.policy() not in ("best", "failures") or rule.dice()[1] == "rage":
         raise NoShortWay
     rolls: dict[Task, list[Maths]] = defaultdict(list)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import base64
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -21,7 +22,9 @@ from ..panel import Handlers, Panel, attempted
 from ..progress_bar import progress_block
 from ..twin import Twin
 from ..why import Why
-from .page import page, settings
+from .page import Settings, bounds_said, choices_of, held, page
+
+_LINK = "padding:4px 12px;border-radius:6px;background:#1f73b7;color:#fff;font-weight:600;text-decoration:none"
 
 
 class Explorer(widgets.VBox):
@@ -38,7 +41,8 @@ class Explorer(widgets.VBox):
         self._twin = Twin(lambda: self._blocks, self._panel)
         self._blocks: list[Block] = []
         self._busy = False
-        super().__init__([*boxes, self._panel])
+        self._link = widgets.HTML(layout=widgets.Layout(display="none"))
+        super().__init__([*boxes, self._panel, self._link])
         self.add_class("wod-box")
         for control in self.controls.values():
             control.observe(self.control_changed, "value")
@@ -69,17 +73,22 @@ class Explorer(widgets.VBox):
                 self._refresh([])
 
     def _save_page(self, _click: Click) -> None:
-        def save() -> None:
-            name = next(name for number in count(1) if not storage.exists(name := f"explorer-{number}.html"))
-            self._write(name, False, lambda done, total: self._panel.show([progress_block(done, total)]))
-            self._said = [Line(f"Saved as {name}, beside the notebook. It opens in any browser, with no Python.")]
-
-        self._said = attempted(save) or self._said
+        """Beside the notebook, and as a link too: on a served page the reader cannot reach that folder."""
+        name = next(name for number in count(1) if not storage.exists(name := f"explorer-{number}.html"))
+        made = page(self, lambda done, total: self._panel.show([progress_block(done, total)]))
+        address = "data:text/html;base64," + base64.b64encode(made.encode()).decode()
+        self._link.value = f'<a style="{_LINK}" download="{name}" href="{address}">Download {name}</a>'
+        self._link.layout.display = None
+        saved = Line(f"Saved as {name}, beside the notebook. It opens in any browser, with no Python.")
+        self._said = [*(attempted(lambda: storage.write(name, made, False)) or [saved]), Line(bounds_said(self))]
 
     # As a page
 
     def page_controls(self) -> dict[str, Any]:
         return self.controls
+
+    def page_settings(self) -> Settings:
+        return held(choices_of(self.page_controls()))
 
     def page_caption(self, name: str, value: Any) -> str:
         return f"{value:g}" if isinstance(value, float) else str(value)
@@ -97,7 +106,7 @@ class Explorer(widgets.VBox):
     def _unsavable(self) -> str:
         """Why it cannot be saved, if it cannot."""
         try:
-            settings(self.page_controls())
+            self.page_settings()
         except WodmagicError as error:
             return str(error)
         return ""
@@ -113,15 +122,14 @@ class Explorer(widgets.VBox):
 
     def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
         """Write one HTML file whose controls work with no Python and no network."""
+        storage.check_free(path, overwrite)
         try:
-            self._write(path, overwrite, lambda done, total: progress.report(done, total, "settings"))
+            with LOCK:
+                storage.write(path, page(self, lambda done, total: progress.report(done, total, "settings")), overwrite)
         finally:
             progress.report(1, 1)
-
-    def _write(self, path: storage.FileName, overwrite: bool, report: Callable[[int, int], None]) -> None:
-        storage.check_free(path, overwrite)
-        with LOCK:
-            storage.write(path, page(self, report), overwrite)
+        if said := bounds_said(self):
+            print(said)
 
     def _refresh(self, errors: list[Block]) -> None:
         said, self._said = self._said, []

@@ -26,7 +26,7 @@ def answer(explanation: Explanation, guess: int | None) -> list[Block]:
     off = guess - 100 * float(chance)
     said = f"Your {guess}% was {abs(off):.1f} points too {'high' if off > 0 else 'low'}."
     return [
-        Headline(percent(chance), "good" if abs(off) <= _CLOSE else "mixed", "You had it." if abs(off) < 0.5 else said),
+        Headline(percent(chance), "good" if abs(off) <= _CLOSE else "plain", "You had it." if abs(off) < 0.5 else said),
         Bars([Bar("your guess", [Amount(guess / 100)]), Bar("exact", [Amount(chance)], "good")]),
         *more,
     ]

@@ -1,26 +1,31 @@
-"""The explorer of a phrase. Its controls spell a phrase, and it shows what `%odds` shows for that."""
+"""The explorer of a phrase. Its controls change the rule itself, and it shows what `%odds` shows for that."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from ...api.chances import noted, odds_of
 from ...api.explaining import explanation_of
-from ...core.blocks import Block, Button, Buttons, Copy, Section, Title
+from ...core.blocks import Block, Button, Buttons, Copy, Line, Section, Title
 from ...core.clicks import Click
 from ...core.errors import WodmagicError
+from ...core.fields import fields_of
 from ...core.results import Several
+from ...core.rule import Rule
 from ...render.comparisons import comparison_blocks
 from ...render.distributions import odds_blocks
 from ...render.tables import table_blocks
-from ...syntax.draft import Phrase
-from ...syntax.phrase import VIEWS, read_phrases
-from ...syntax.spelling import spelled_rule, spelled_values
-from ..controls import Controls, Ranges
+from ...syntax.draft import Draft, Phrase, Slot
+from ...syntax.phrase import VIEWS
+from ...syntax.spelling import spelled_values
+from ..controls import Controls
 from ..panel import Handlers
 from ..why import Why
+from .copying import name_needed, settings_in_force
 from .explorer import Explorer
+from .page import Settings, choices_of, narrowed
 
 _VIEW_NAMES = dict(zip(VIEWS, ("Bars", "At least", "Heat map"), strict=True))
 _SAMPLES = ("10", "100", "10,000")
@@ -29,27 +34,31 @@ _HEAT = 12, 10  # rows and columns
 _USUAL_COLUMNS = ("difficulty", "dc", "vs pool", "within")
 
 
-def middle_rule(phrase: Phrase) -> Any:
+def middle_rule(phrase: Phrase) -> Rule:
     return phrase.rules([[slot.values[(len(slot.values) - 1) // 2] for slot in phrase.slots]])[0].without_sheet()
 
 
 class PhraseExplorer(Explorer):
     _why: Why
 
-    def __init__(self, phrases: Sequence[Phrase], options: Mapping[str, str]) -> None:
-        first = phrases[0]
-        self._rule = middle_rule(first)
+    def __init__(self, phrases: Sequence[Phrase]) -> None:
+        first, rules = phrases[0], list(map(middle_rule, phrases))
+        self._rule, self._typed = rules[0], first.caption
         self._fields = Controls(self._rule, first.draft)
-        self._always = set(options)
-        self._label = first.caption.label
-        self._notes = [noted(phrase, [middle_rule(phrase)]) for phrase in phrases]
-        self._typed = first.caption
+        self._name = name_needed(self._rule, first)
+        self._unused = tuple(
+            each for pair in zip(phrases, rules, strict=True) for each in noted(pair[0], pair[1:]).unused
+        )
         self._shown = [word for word in first.caption.show if word not in VIEWS]
         self._view = next((word for word in first.caption.show if word in VIEWS), "bars")
-        self._pins = [spelled_rule(middle_rule(phrase), self._always) for phrase in phrases[1 : 1 + _MOST_PINS]]
+        if len(phrases) > 1 + _MOST_PINS:
+            raise WodmagicError(f"An explorer compares {_MOST_PINS + 1} phrases at most. `%odds` takes more.")
+        self._pins = [
+            Draft(type(rule), {name: getattr(rule, name) for name in fields_of(type(rule))}, rule) for rule in rules[1:]
+        ]
         self._sample: Any = None
         self._trials = ""
-        self._why = Why(lambda: explanation_of(read_phrases(self._spelled({}) + self._showing())))
+        self._why = Why(lambda: explanation_of([self._present()]))
         # A slider that stands at none is no axis: giving it values would show another rule than the controls do.
         sliders = [name for name, span in self._fields.spans.items() if self._fields.widgets[name].value in span]
         ranged = [slot.name for slot in first.slots if slot.name in sliders]
@@ -58,11 +67,22 @@ class PhraseExplorer(Explorer):
         )[:2]
         super().__init__(self._fields.widgets, self._fields.boxes())
 
-    def _spelled(self, ranges: Ranges) -> str:
-        return spelled_values(type(self._rule), self._fields.read(ranges), self._always)
+    def _spelled(self, draft: Draft) -> str:
+        name = self._name if draft.rule is type(self._rule) else []
+        return " ".join([*name, spelled_values(draft.rule, draft.values, settings_in_force())])
 
-    def _showing(self) -> str:
-        return "".join(f" show {word}" for word in (*self._shown, *(["curve"] if self._view == "curve" else [])))
+    def _showing(self) -> tuple[str, ...]:
+        return *self._shown, *(["curve"] if self._view == "curve" else [])
+
+    def _as_phrase(self, draft: Draft, slots: Sequence[Slot] = ()) -> Phrase:
+        """What was typed and not counted stays so, wherever the sliders go."""
+        caption = self._typed._replace(phrase=self._spelled(draft), label="", show=self._showing(), unused=self._unused)
+        return Phrase(draft, caption, list(slots), ())
+
+    def _present(self, axes: Sequence[str] = ()) -> Phrase:
+        """The controls as they stand, with a range in place of each of these sliders."""
+        slots = [Slot(at, self._window(name, _HEAT[at]), name) for at, name in enumerate(axes)]
+        return self._as_phrase(self._fields.read({slot.name: slot for slot in slots}), slots)
 
     def _moved(self, control: Any) -> None:
         self._sample = None
@@ -77,14 +97,19 @@ class PhraseExplorer(Explorer):
         self._view, self._sample = click.one_of(VIEWS), None
 
     def _pin(self, _click: Click) -> None:
-        self._pins, self._sample = list(dict.fromkeys([*self._pins, self._spelled({})]))[-_MOST_PINS:], None
+        present = self._present()
+        present.rule()  # a setting that is refused is no use as a pin
+        self._pins, self._sample = [*self._other_pins(present), present.draft][-_MOST_PINS:], None
+
+    def _other_pins(self, present: Phrase) -> list[Draft]:
+        return [pin for pin in self._pins if self._spelled(pin) != present.caption.phrase]
 
     def _unpin(self, _click: Click) -> None:
         self._pins, self._sample = [], None
 
     def _roll(self, click: Click) -> None:
         self._trials = click.one_of(_SAMPLES)
-        self._sample = odds_of(read_phrases(self._spelled({}))).sample(int(self._trials.replace(",", "")))
+        self._sample = odds_of([self._present()]).sample(int(self._trials.replace(",", "")))
 
     def _axis(self, click: Click) -> None:
         if click.one_of(self._fields.spans) not in self._axes:
@@ -97,31 +122,31 @@ class PhraseExplorer(Explorer):
 
     def _can_vary(self, name: str) -> bool:
         """Whether the other controls allow this slider's values."""
-        window = self._window(name, _HEAT[0])
-        try:
-            read_phrases(self._spelled({name: window}))[0].rules([[window[0]], [window[-1]]])
-        except WodmagicError:
-            return False
-        return True
+        phrase = self._present([name])
+        with suppress(WodmagicError):
+            return bool(phrase.rules([[phrase.slots[0].values[0]], [phrase.slots[0].values[-1]]]))
+        return False
 
     def _chart(self) -> list[Block]:
         wanted = self._axes if self._view == "heat" else []
         axes = [name for name in self._fields.spans if name in wanted and self._can_vary(name)]
-        heat = bool(axes)
-        present = self._spelled({name: self._window(name, size) for name, size in zip(axes, _HEAT, strict=False)})
-        self.phrase = "; ".join(
-            [*(pin for pin in self._pins if pin != present and not heat), present + self._showing()]
+        present = self._present(axes)
+        phrases = [*map(self._as_phrase, [] if axes else self._other_pins(present)), present]
+        self.phrase = "; ".join(each.caption.phrase for each in phrases) + "".join(
+            f" show {word}" for word in self._showing()
         )
-        result = self._odds(self.phrase)
-        if heat:
+        idle = self._fields.grey_out(self._present().draft.builder()(()))
+        result = odds_of(phrases)
+        if axes:
             blocks = table_blocks(result, [self.controls[name].value for name in axes])
         else:
             blocks = comparison_blocks(result) if isinstance(result, Several) else odds_blocks(result, self._sample)
             if isinstance(result, Several) and self._sample:
-                blocks.append(Section(odds_blocks(result[-1], self._sample)[1:], present))
+                blocks.append(Section(odds_blocks(result[-1], self._sample)[1:], present.caption.phrase))
         self.result = result
         chart = [block for block in blocks if not isinstance(block, Title)]
-        return [*([Title(self._label)] if self._label else []), *chart, Copy(f"%odds {self.phrase}")]
+        title = [Title(self._typed.label)] if self._typed.label else []
+        return [*title, *chart, *(Line(reason, "quiet") for reason in idle), Copy(f"%odds {self.phrase}")]
 
     def _counts(self) -> bool:
         """Whether there is a number for "at least" to be about."""
@@ -133,29 +158,21 @@ class PhraseExplorer(Explorer):
         fixed = (*self._fields.folded, *self._fields.extra)
         return {name: control for name, control in self.controls.items() if name not in fixed}
 
+    def page_settings(self) -> Settings:
+        return narrowed(choices_of(self.page_controls()), {name: each.value for name, each in self.controls.items()})
+
     def page_caption(self, name: str, value: Any) -> str:
         return self._fields.captions[name](value) if name in self._fields.captions else str(value)
 
     def page_title(self) -> str:
-        return self._label or super().page_title()
+        return self._typed.label or super().page_title()
 
     def page_chart(self, values: Mapping[str, Any]) -> list[Block]:
         with self._fields.set_to(values):
-            return self._alone(self._spelled({}))
+            return odds_blocks(odds_of([self._present()]))
 
     def page_pins(self) -> list[list[Block]]:
-        return [self._alone(pin) for pin in self._pins]
-
-    def _alone(self, phrase: str) -> list[Block]:
-        return odds_blocks(self._odds(phrase + self._showing()))
-
-    def _odds(self, text: str) -> Any:
-        """What was typed and not counted stays so, wherever the sliders go."""
-        phrases = read_phrases(text)
-        unused = tuple(each for caption in self._notes for each in caption.unused)
-        for phrase in phrases:
-            phrase.caption = phrase.caption._replace(unused=unused, hints=self._typed.hints, guess=self._typed.guess)
-        return odds_of(phrases)
+        return [odds_blocks(odds_of([self._as_phrase(pin)])) for pin in self._pins]
 
     def _buttons(self) -> list[Block]:
         views = [view for view in VIEWS if (view != "heat" or self._axes) and (view != "curve" or self._counts())]

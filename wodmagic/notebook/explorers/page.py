@@ -14,12 +14,15 @@ from pathlib import Path
 from typing import Any
 
 from ...core import limits
-from ...core.blocks import Block, mistake
+from ...core.blocks import Bars, Block, Histogram, Title, mistake, percent
 from ...core.errors import TooLarge, WodmagicError
 from ...render import html
 from ...render.html import STYLE
+from ...render.markup import SERIES, SHAPES
 
 _HERE = Path(__file__).parent
+_NARROWED = 2000  # settings, which take some seconds to work out
+Settings = dict[str, tuple[str, list[Any]]]  # the kind and the values of each control
 
 
 def _choices(name: str, control: Any) -> tuple[str, list[Any]]:
@@ -42,11 +45,17 @@ def _choices(name: str, control: Any) -> tuple[str, list[Any]]:
     raise WodmagicError(f"`{name}` has no list of values, so a page cannot hold it. Give it a range or some choices.")
 
 
-def settings(controls: Mapping[str, Any]) -> dict[str, tuple[str, list[Any]]]:
-    """The kind and the values of each control, unless a page could not hold them."""
-    choices = {name: each for name, control in controls.items() if (each := _choices(name, control))[0]}
-    total = prod(len(values) for _, values in choices.values())
-    if total > limits.CELLS:
+def choices_of(controls: Mapping[str, Any]) -> Settings:
+    return {name: each for name, control in controls.items() if (each := _choices(name, control))[0]}
+
+
+def _count(choices: Settings) -> int:
+    return prod(len(values) for _, values in choices.values())
+
+
+def held(choices: Settings) -> Settings:
+    """The same, unless a page could not hold them."""
+    if (total := _count(choices)) > limits.CELLS:
         widest = max(choices, key=lambda name: len(choices[name][1]))
         fit = limits.CELLS * len(choices[widest][1]) // total
         raise TooLarge(
@@ -56,10 +65,39 @@ def settings(controls: Mapping[str, Any]) -> dict[str, tuple[str, list[Any]]]:
     return choices
 
 
+def narrowed(choices: Settings, present: Mapping[str, Any]) -> Settings:
+    """Where a page could not hold them, the widest sliders are cut down to the values nearest their present ones."""
+    if _count(choices) <= limits.CELLS:
+        return choices
+    sliders = {name: values for name, (kind, values) in choices.items() if kind == "slider"}
+    while _count(choices) > _NARROWED and any(values[1:] for values in sliders.values()):
+        name = max(sliders, key=lambda name: len(sliders[name]))
+        values = sliders[name]
+        values.pop(0 if present[name] - values[0] > values[-1] - present[name] else -1)
+    return held(choices)
+
+
+def bounds_said(explorer: Any) -> str:
+    """Which sliders a page has less of than the explorer."""
+    whole = choices_of(explorer.page_controls())
+    cut = [
+        f"`{name}` from {explorer.page_caption(name, values[0])} to {explorer.page_caption(name, values[-1])}"
+        for name, (_, values) in explorer.page_settings().items()
+        if values != whole[name][1]
+    ]
+    return f"To fit, the page has {', '.join(cut)}. Ranges in the phrase choose other bounds." if cut else ""
+
+
+def _figures(blocks: list[Block]) -> list[list[Any]]:
+    """Its bars, for the chart that pins share."""
+    chart = next((block for block in blocks if isinstance(block, Bars | Histogram) and not block.series), None)
+    bars = [(bar.label, bar.amounts[0]) for bar in chart.bars] if chart else []
+    return [[label, round(float(amount.value), 3), percent(amount.value)] for label, amount in bars if amount]
+
+
 def page(explorer: Any, report: Callable[[int, int], None]) -> str:
-    controls = explorer.page_controls()
-    choices = settings(controls)
-    total = prod(len(values) for _, values in choices.values())
+    controls, choices = explorer.page_controls(), explorer.page_settings()
+    total = _count(choices)
     explorer.page_chart({})
     # Charts are told apart by their figures, so each is kept as those, with the number of the markup around them.
     frames: dict[str, int] = {}
@@ -67,7 +105,9 @@ def page(explorer: Any, report: Callable[[int, int], None]) -> str:
 
     def keep(blocks: list[Block]) -> None:
         pieces = re.split(r"(\d+(?:[./]\d+)?)", html(blocks, live=True))
-        charts.append([frames.setdefault("\0".join(pieces[::2]), len(frames)), " ".join(pieces[1::2])])
+        frame = frames.setdefault("\0".join(pieces[::2]), len(frames))
+        title = next((block.text for block in blocks if isinstance(block, Title)), "")
+        charts.append([frame, " ".join(pieces[1::2]), title, _figures(blocks)])
 
     for done, values in enumerate(product(*(values for _, values in choices.values()))):
         try:
@@ -87,8 +127,8 @@ def page(explorer: Any, report: Callable[[int, int], None]) -> str:
         }
         for name, (kind, values) in choices.items()
     ]
-    held = {"controls": described, "frames": list(frames), "charts": charts, "pinned": list(range(total, len(charts)))}
-    data = gzip.compress(json.dumps(held).encode(), mtime=0)
+    kept = {"controls": described, "frames": list(frames), "charts": charts, "pinned": list(range(total, len(charts)))}
+    data = gzip.compress(json.dumps({**kept, "colours": SERIES, "shapes": SHAPES}).encode(), mtime=0)
     parts = {"TITLE": escape(explorer.page_title()), "STYLE": (_HERE.parent / "panel.css").read_text("utf-8") + STYLE}
     parts["DATA"] = base64.b64encode(data).decode()
     return re.sub(r"@(TITLE|STYLE|DATA)@", lambda found: parts[found[1]], (_HERE / "page.html").read_text("utf-8"))

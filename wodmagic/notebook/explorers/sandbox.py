@@ -2,81 +2,159 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
-from ...core.blocks import Block, Button, Buttons, Copy, Face, Headline, Line, Title, with_faces
+from ...core.blocks import (
+    Block,
+    Button,
+    Buttons,
+    Copy,
+    DiceRow,
+    Entry,
+    Face,
+    Headline,
+    Line,
+    Title,
+    not_counted,
+    with_faces,
+)
 from ...core.clicks import Click
-from ...core.errors import WodmagicError
+from ...core.dice import Die
+from ...core.errors import WodmagicError, either
+from ...core.path import Path
 from ...core.rule import Rule
 from ...core.telling import telling_of
-from ...engines.faces import GivenFaces, LooseFaces, Stream, new_seed
+from ...engines.faces import GivenFaces, Stream, new_seed
 from ...engines.roll import walk
 from ...syntax.draft import Phrase
 from ...syntax.spelling import spelled_rule
+from ...syntax.tokens import normalised
 from ..panel import Handlers
+from .copying import name_needed, settings_in_force
 from .explorer import Explorer
 
 _MOST_DICE = 100
-_MOST_FACES = 20
+_MOST_BUTTONS = 20
+Sides = Sequence[int]
+
+
+class _Tray:
+    """The faces that are set, kept by the kind of die: when a hit becomes a miss, no d20 takes a damage die's face."""
+
+    def __init__(self, typed: Iterable[int]) -> None:
+        self.faces: dict[Sides, list[int]] = defaultdict(list)
+        self.drawn: list[tuple[Sides, int]] = []
+        self._typed, self._taken = GivenFaces(typed), Counter[Sides]()
+
+    def draw(self, faces: Sides) -> int:
+        place = self._taken[faces]
+        if place == len(self.faces[faces]):
+            self.faces[faces].append(self._typed.draw(faces))  # it makes faces up once the typed ones are used
+        self._taken[faces] += 1
+        self.drawn.append((faces, place))
+        return self.faces[faces][place]
+
+    def finish(self) -> None:
+        if self._typed.drawn < len(self._typed.faces):
+            self._typed.finish()
+
+    def walk(self, rule: Rule) -> Path:
+        self.drawn, self._taken = [], Counter()
+        return walk(rule.start(), self)
+
+    def put(self, draw: int, face: int) -> None:
+        sides, place = self.drawn[draw]
+        self.faces[sides][place] = face
 
 
 class Sandbox(Explorer):
     """`result` is the outcome."""
 
-    def __init__(self, phrase: Phrase, options: Mapping[str, str]) -> None:
+    def __init__(self, phrase: Phrase) -> None:
         self._rule: Rule = phrase.rule().without_sheet()
         if self._rule.throws() > _MOST_DICE:
             raise WodmagicError(f"The sandbox holds at most {_MOST_DICE} dice. Use fewer.")
-        self._always = set(options)
-        walk(self._rule.start(), GivenFaces(phrase.dice or ()))  # refuses a face that its die lacks
-        self._label = phrase.caption.label
-        self._faces = list(phrase.dice or ())
-        self._draws: list[Sequence[int]] = []  # what each face may be, in the order thrown
-        self._places: list[int] = []  # for each die, the draw that it now shows
+        self._caption, self._name = phrase.caption, name_needed(self._rule, phrase)
+        self._tray = _Tray(phrase.dice or ())
+        self._path = self._tray.walk(self._rule)
+        self._tray.finish()
         self._chosen = 0
         super().__init__({}, [])
 
     def _handlers(self) -> Handlers:
-        return {"shake": self._shake, "die": self._choose, "face": self._set_face}
+        return {"shake": self._shake, "die": self._choose, "face": self._set_face, "first": self._set_face}
 
     def _shake(self, _click: Click) -> None:
         stream = Stream(new_seed())
-        self._faces = [stream.draw(faces) for faces in self._draws]
+        for sides, faces in self._tray.faces.items():
+            faces[:] = [stream.draw(sides) for _ in faces]
 
     def _choose(self, click: Click) -> None:
-        self._chosen = click.place(len(self._places))
+        self._chosen = click.place(len(self._path.dice))
+
+    def _draw_of(self, verb: str) -> int:
+        return (self._path.draws if verb == "face" else self._path.first_draws)[self._chosen]
 
     def _set_face(self, click: Click) -> None:
-        draw = self._places[self._chosen]
-        self._faces[draw] = self._draws[draw][click.place(len(self._draws[draw]))]
+        draw = self._draw_of(click.verb)
+        sides = self._tray.drawn[draw][0]
+        if click.who is not None:
+            self._tray.put(draw, sides[click.place(len(sides))])
+            return
+        typed = normalised(self._panel.typed.get(click.verb, "")).strip()
+        if not (typed.removeprefix("-").isdecimal() and len(typed) < 9 and int(typed) in sides):
+            shows = f"{sides[0]} to {sides[-1]:,}" if isinstance(sides, range) else either(dict.fromkeys(sides))
+            raise WodmagicError(f"This die shows {shows}. Type one of those numbers.")
+        self._tray.put(draw, int(typed))
+        self._panel.clear(click.verb)
 
-    def _chart(self) -> list[Block]:
-        rule, source = self._rule, LooseFaces(self._faces)
-        path = walk(rule.start(), source)
-        self._faces, self._draws = source.faces, source.ranges
-        self._places = [path.draws[place] for place in range(len(path.dice))]
-        self._chosen = min(self._chosen, max(0, len(path.dice) - 1))
-        self.result = path.outcome
-        self.phrase = (
-            spelled_rule(rule, self._always)
-            + (" dice " if path.dice else "")
-            + " ".join(map(str, self._faces[: source.drawn]))
-        )
+    def _setter(self, verb: str, label: str) -> Buttons:
+        draw = self._draw_of(verb)
+        sides, face = self._tray.drawn[draw][0], self._path.drawn[draw]
+        if len(sides) > _MOST_BUTTONS:
+            return Buttons([Button("Set", Click(verb))], label, [Entry(verb, f"{sides[0]} to {sides[-1]}")])
+        places = {each: at for at, each in enumerate(sides)}
+        return Buttons([Button(str(each), Click(verb, at), pressed=each == face) for each, at in places.items()], label)
+
+    def _picture(self) -> list[Block]:
+        """The card's own picture, in which every die thrown is a button."""
+        left = dict(enumerate(self._path.dice))
 
         def button(face: Face) -> Face:
-            picked = face.place == self._chosen
-            return face._replace(action=Click("die", face.place), picked=picked) if face.place >= 0 else face
+            place = _place_of(face, left)
+            if place is None:
+                return face
+            del left[place]
+            return face._replace(place=place, action=Click("die", place), picked=place == self._chosen)
 
-        faces = self._draws[self._places[self._chosen]] if path.dice else range(0)
-        shown = range(0, len(faces), len(faces) // _MOST_FACES or 1)[:_MOST_FACES]
-        buttons = [
-            Button(str(faces[at]), Click("face", at), pressed=faces[at] == path.dice[self._chosen].face) for at in shown
-        ]
+        picture = with_faces(telling_of(self._rule).picture(self._path), button)
+        others = [button(Face(die)) for die in list(left.values())]
+        return [*picture, *([DiceRow(others, "Other dice")] if others else [])]
+
+    def _chart(self) -> list[Block]:
+        path = self._path = self._tray.walk(self._rule)
+        self._chosen = min(self._chosen, max(0, len(path.dice) - 1))
+        self.result, telling = path.outcome, telling_of(self._rule)
+        faces = ["dice", *map(str, path.drawn)] if path.dice else []
+        self.phrase = " ".join([*self._name, spelled_rule(self._rule, settings_in_force()), *faces])
+        setters = [self._setter("face", "Set it to")] if path.dice else []
+        if path.dice and path.dice[self._chosen].was:
+            setters.append(self._setter("first", "Before its reroll"))
         return [
-            Title(self._label or "Dice sandbox", "click a die, then a face"),
-            *with_faces(telling_of(rule).picture(path), button),
-            *([Buttons([*buttons, Button("Shake", Click("shake"))], "Set it to")] if buttons else []),
-            *(Line(f"{number}. {line}") for number, line in enumerate(filter(None, telling_of(rule).lesson(path)), 1)),
-            Headline(telling_of(rule).headline(path.outcome), telling_of(rule).tone(path.outcome)),
+            Title(self._caption.label or "Dice sandbox", "click a die, then a face"),
+            *not_counted(self._caption.unused),
+            *self._picture(),
+            *setters,
+            *([Buttons([Button("Shake", Click("shake"))])] if setters else []),
+            *(Line(f"{number}. {line}") for number, line in enumerate(filter(None, telling.lesson(path)), 1)),
+            Headline(telling.headline(path.outcome), telling.tone(path.outcome), self._caption.guess),
             Copy(f"%roll {self.phrase}"),
         ]
+
+
+def _place_of(face: Face, dice: dict[int, Die]) -> int | None:
+    """A picture may number its dice within a row, or not at all, and may mark one as dropped."""
+    alike = [place for place, die in dice.items() if die._replace(kept=face.die.kept) == face.die]
+    itself = [place for place in alike if dice[place] is face.die]
+    return next(iter(itself or [place for place in alike if place == face.place] or alike), None)

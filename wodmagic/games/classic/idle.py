@@ -1,0 +1,12 @@
+"""The options of classic dice that may change nothing."""
+
+from __future__ import annotations
+
+from ...core.idle import Reasons, idles
+from .rules import ClassicContest
+
+
+@idles(ClassicContest)
+def _of_contest(rule: ClassicContest) -> Reasons:
+    if not rule.vs.specialty:
+        yield "vs edition", "For the defender it matters only with a specialty."

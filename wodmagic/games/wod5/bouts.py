@@ -14,7 +14,7 @@ from .rules.tally import REROLLS, Tally, score
 from .rules.willpower import Stakes, Verdict, rerolling_failures
 
 Harms = tuple[Harm, Harm | None]  # to the target, and to the attacker. A dodger deals none
-Count = tuple[int, bool]  # successes, and whether Willpower was spent
+Thrown = tuple[int, bool]  # successes, and whether Willpower was spent
 
 
 class Side(NamedTuple):
@@ -66,15 +66,15 @@ def _looked_at(attacks: bool, who: str, tally: Tally) -> Step:
     return score(tally, attacks).successes, False
 
 
-def _rerolled(verdict: Verdict) -> Count:
+def _rerolled(verdict: Verdict) -> Thrown:
     return verdict.successes, True
 
 
-def _answered(defence: Step, harms: Harms, ties: str, attack: Count) -> Step:
+def _answered(defence: Step, harms: Harms, ties: str, attack: Thrown) -> Step:
     return Play(defence, _met, (harms, ties, attack))
 
 
-def _met(harms: Harms, ties: str, attack: Count, defence: Count) -> Exchange:
+def _met(harms: Harms, ties: str, attack: Thrown, defence: Thrown) -> Exchange:
     return _by_margin(harms, ties, attack[0] - defence[0], (attack[1], defence[1]))
 
 

@@ -71,7 +71,7 @@ def _power(power: Power, state: State) -> Control:
         return control._replace(does=f"shifts to {'homid' if on else name.casefold()}", row="Form", on=on)
     if state.uses(name):
         return control._replace(does=f"ends {name}", on=True)
-    return control._replace(pool=True) if power.roll else control._replace(on=False)
+    return control._replace(row="Pools", pool=True) if power.roll else control._replace(on=False)
 
 
 def _marked(track: str, wound: Wound, state: State) -> State:

@@ -197,7 +197,9 @@ def test_the_story_names_what_bore_on_a_blow():
 def test_fire_that_hits_again_in_the_round_of_the_fall_destroys():
     text = "pc Al: vampire, attack 1, dodge 1, health 1\nnpc Bo x2: health 9, attack 1, fire\nfight within 1"
     for last, fate in (2, "torpor"), (9, "destroyed"):
-        al = encounter(text).play(dice=[2, 9, last, 2]).cast["Al"]
+        play = encounter(text).play(dice=[2, 9, last, 2])
+        al, story = play.cast["Al"], " ".join(str(play).split())
+        assert "Al falls into torpor" in story and ("Al meets Final Death" in story) == (fate == "destroyed")
         assert al.dead and [each for each in ("torpor", "destroyed") if getattr(al, each)] == [fate]
 
 

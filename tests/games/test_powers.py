@@ -107,6 +107,7 @@ def test_a_party_needs_no_pc():
     party = Party("Mara: Brujah, wits 2, potence 2,\npower Prowess\nKit: Gangrel, wits 3,\nnpc Thug\nBo: wits: 3", {})
     assert [(name, each.member.pc) for name, each in party.items()] == [("Mara", 1), ("Kit", 1), ("Thug", 0), ("Bo", 1)]
     assert party["Mara"].member.sheet.powers.named("prowess")
+    assert Party("npc Werewolf\nAsh: werewolf, rage 2", {})["Ash"].rage == 2
     for line in "Hunt: Mara wits", "Sneak: 5 diff 3":
         with pytest.raises(WodmagicError, match="Steps belong"):
             Party(f"Mara: wits 2\n{line}", {})

@@ -137,7 +137,8 @@ class Member:
     def tracker(self, state: Any, current: bool = False) -> Tracker:
         narrator = self.game.narrator
         note = " · ".join(["PC" if self.pc else "NPC", *narrator.status(self, state)])
-        return Tracker(self.name, narrator.meters(self, state), note, current, not state.standing, state.dead)
+        gone = state.dead and not getattr(state, "torpor", False)  # one in torpor may rise again
+        return Tracker(self.name, narrator.meters(self, state), note, current, not state.standing, gone)
 
 
 GAMES: dict[str, Game] = {}

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ..core import limits
@@ -19,6 +18,7 @@ from ..scenes.scene import Scene
 from .cast import Group, name_of, spelled_name
 from .entries import read_entries
 from .files import refuse_if_pasted
+from .line_kinds import is_step_of, sorted_lines, with_sides
 from .lines import LONGEST_LINE, SourceLine, logical_lines, side_of
 from .options import COMMON, ValueReader, put
 from .sides import game_of_sides, with_sides_spelled_out
@@ -39,9 +39,6 @@ def settings() -> dict[str, Field]:
         "trials": Field("number", "simulate so many times", 1, limits.TRIALS, name="trials", keyword="trials"),
         **all_settings(),
     }
-
-
-_CastLines = tuple[SourceLine, list[SourceLine]]
 
 
 class Written(NamedTuple):
@@ -136,7 +133,7 @@ class _Reader:
         game = self._game(others)
         others = list(with_sides_spelled_out(others, game))
         options = {**defaults, **{name: value for name, value in self.settings.items() if name in all_settings()}}
-        characters, step_lines = self._sorted(_with_sides(others, game) if self.cast_only else others, game)
+        characters, step_lines = sorted_lines(with_sides(others, game) if self.cast_only else others, game)
         for line, own_lines in characters:
             with self._at(line):
                 self._cast(line, own_lines, game, options)
@@ -206,38 +203,14 @@ class _Reader:
                 found.append(Unused(f"{name} {value}", f"{game.title} has no such option."))
         return tuple(dict.fromkeys((*found, *steps.unused)))
 
-    def _sorted(self, lines: list[SourceLine], game: Game) -> tuple[list[_CastLines], list[SourceLine]]:
-        """Cast lines, each with the lines of its own that follow it, and steps."""
-        characters: list[_CastLines] = []
-        steps, at, cast = [], 0, _names_in(lines)
-        while at < len(lines):
-            line, at = lines[at], at + 1
-            if side_of(Cursor(line.text)) is None:
-                steps.append(line)
-                continue
-            following = list(
-                takewhile(lambda each: game.lines and game.lines.name_of(each.text) is not None, lines[at:])
-            )
-            names = [game.lines.name_of(each.text) for each in following]
-            own = []
-            for each in following:
-                # `Reaction time: 1d20 dc 10` is a step with a label.
-                claimed = game.lines.claims(each.text, names)
-                if (each.indent <= line.indent and not claimed) or _is_step_of(each.text, cast, claimed):
-                    break
-                own.append(each)
-            characters.append((line, own))
-            at += len(own)
-        return characters, steps
-
     def _step(self, steps: StepReader, line: SourceLine, game: Game) -> None:
-        own = game.lines and game.lines.name_of(line.text) and not _is_step_of(line.text, self.names, True)
+        own = game.lines and game.lines.name_of(line.text) and not is_step_of(line.text, self.names, True)
         if own and game.lines.claims(line.text, ()):
             raise WodmagicError(f"{_a_line(game)} follows its character's cast line. Move it there.")
         try:
             steps.read(line.text)
         except WodmagicError:
-            if own and not _is_step_of(line.text, self.names, False):
+            if own and not is_step_of(line.text, self.names, False):
                 game.lines.read(line.text, ())  # it is more likely a bad action line than a bad step
             raise
 
@@ -369,41 +342,6 @@ def _noun(game: Game) -> str:
 
 def _a_line(game: Game) -> str:
     return f"{'An' if _noun(game)[0] in 'aeiou' else 'A'} {_noun(game)} line"
-
-
-def _names_in(lines: list[SourceLine]) -> set[str]:
-    names = set()
-    for cursor in (Cursor(line.text) for line in lines):
-        with suppress(WodmagicError):
-            names |= {name_key(name_of(cursor)[0])} if side_of(cursor) else set()
-    return names
-
-
-def _is_step_of(text: str, names: Collection[str], only_unlabelled: bool) -> bool:
-    """Whether one of these characters starts the line, or what follows its label."""
-    label, colon, rest = text.partition(":")
-    if colon and only_unlabelled:
-        return False
-    cursor = Cursor(rest if colon else label)
-    return bool(cursor.look(dict.fromkeys(names, True), 20, translate=False)[0]) and not cursor.done
-
-
-def _with_sides(lines: list[SourceLine], game: Game) -> list[SourceLine]:
-    """In a party, `Mara: ...` is a PC. `Hunt: Mara wits diff 3` is still a step, to be refused as one."""
-    sided, names = [], _names_in(lines)
-    for line in lines:
-        cursor, (name, colon, rest) = Cursor(line.text), line.text.partition(":")
-        own_line = game.lines and (
-            game.lines.name_of(line.text) is not None or cursor.peek().key in game.lines.timings()
-        )
-        step = (
-            cursor.peek().key == "if" or _is_step_of(line.text, names, False) or re.search(r"(?i)\b(diff|dc|vs) ", rest)
-        )
-        if colon and not (own_line or step or side_of(cursor)):
-            names.add(name_key(name))
-            line = line._replace(text=f"pc {line.text}")
-        sided.append(line)
-    return sided
 
 
 def cast_text(game: Game, groups: list[Group]) -> str:

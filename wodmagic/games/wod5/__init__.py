@@ -1,1 +1,1 @@
-"""World of Darkness, 5th edition."""
+"""World of Darkness 5: Vampire, Werewolf and Hunter."""

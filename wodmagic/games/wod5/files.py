@@ -11,7 +11,7 @@ from ...syntax.files.rows import Row, at, listed, number_at, text_at
 from ..darkness.traits import ATTRIBUTES
 from .file_powers import RENOWN, as_written, foundry_powers, plain_name, progeny_powers, trait_name
 from .names import FORMS
-from .sheet import spelled_specialties
+from .sheet_entries import spelled_specialties
 
 _KINDS = {"character": "vampire", "vampire": "vampire", "werewolf": "werewolf", "hunter": "hunter"}
 _LINEAGE = {"clan": "clan", "predatorType": "predator", "auspice": "auspice", "tribe": "tribe", "creed": "creed"}

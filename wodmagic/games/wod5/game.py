@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...core.dice import SPECIAL_DICE, Special
 from ...core.game import Game, declare
-from . import night_words, power_words  # noqa: F401 (they register their tellings)
+from . import night_words, power_words, track_words  # noqa: F401 (they register their tellings)
 from .adviser import DarkAdviser
 from .argument import Argument
 from .effects import Gains, Heals, Loses, NewNight, NewScene, Spends, Takes
@@ -29,7 +29,7 @@ SPECIAL_DICE.update(
 WOD5 = declare(
     Game(
         "wod5",
-        "5th edition World of Darkness",
+        "World of Darkness 5",
         DarkSheet,
         DarkFight,
         DarkNarrator(),

@@ -112,6 +112,9 @@ def _bout(fight: DarkFight, bout: Bout, told: Told) -> Report:
     pairs = (bout.attacker, bout.target), (bout.target, bout.attacker)
     for (striker, struck), wound in zip(pairs, bout.result.wounds, strict=True):
         if fight.deadly and marked(wound):
+            before, after = told.states[struck], told.states[struck].wounded(wound)
+            if (after.torpor, after.destroyed) != (before.torpor, before.destroyed):
+                text += f". {fight.members[struck].name} {'falls into torpor' if after.torpor else 'meets Final Death'}"
             rows += _blow(fight, told.states, striker, struck, max(1, abs(path.end.margin)), bool(wound.superficial))
     return Report(text, path.outcome, path.dice, rows, contest, path, (bout.attacker, bout.target))
 

@@ -63,6 +63,10 @@ def fill_pool(reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
     typed_pool = bool(terms.terms) and start.key not in ("+", "-")
     if len(reader.actors) > 1:
         if isinstance(opening, Power) and opening.roll and member:
+            if not (typed_pool or opening.roll.opposed):
+                raise reader.cursor.error(
+                    f"{opening.name} names no pool to resist it. Add one: `vs {member.name} wits+resolve`."
+                )
             draft.values["targeted"] = True
             terms.terms[:0] = [] if typed_pool else terms_of(member, opening.roll.opposed)
         return

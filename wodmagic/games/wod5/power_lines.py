@@ -99,7 +99,7 @@ class PowerLines:
 
     def spell(self, power: Power) -> str:
         if power == power_named(power.name):
-            return f"power {power.name}"
+            return f"power {power.name}{'' if is_known(power.name) else ':'}"
         return f"power {power.name}: {', '.join(WORDS.spelled(power)) or 'rouse 0'}"
 
     def written_out(self, text: str, entries: Entries) -> list[str]:

@@ -2,94 +2,42 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property, partial
-from typing import Any
+from functools import cached_property
 
 from ...core import limits
 from ...core.errors import Unused, WodmagicError, either
 from ...core.fields import fields_of, flag, number, own, tag
 from ...core.sheet import Dial, Entries, Sheet
 from ...syntax.entries import quoted_names, read_names
-from ...syntax.notation import starts_with_dice
-from ...syntax.tokens import Cursor
-from ...syntax.traits import find_trait, own_name
+from ...syntax.traits import find_trait
 from ...syntax.words import fold, near_miss, suggestion
-from ..darkness.sums import Sum, read_sum, spelled_sum, traits_in
+from ..darkness.sums import Sum, spelled_sum, traits_in
 from ..darkness.traits import SKILLS
 from .names import AUSPICES, CLANS, CREEDS, DISCIPLINES, FISTS, FORMS, HUNTING_POOLS, TRIBES, VOCABULARY, WEAPONS
 from .power import Power
 from .rules.damage import Blow
 from .rules.powers import Powers
 from .rules.state import KINDS, MOST_SPECIAL, SPECIAL, State, Track, Using
+from .sheet_entries import (
+    marked_boxes,
+    named,
+    read_form,
+    read_pool,
+    read_specialties,
+    special_dice,
+    spelled_specialties,
+)
 from .sheet_powers import check_power, powers_of, unused_in_a_fight, unused_powers
 
 _OWN_DICE = {"vampire": "hunger", "werewolf": "rage"}
 _MAKES = {"clan": "vampire", "predator": "vampire", "auspice": "werewolf", "tribe": "werewolf", "creed": "hunter"}
-_AFTER_A_POOL = (*KINDS, "lethal", "aggravated", "weapon", "ranged")
 _MARKS = ("superficial damage", "aggravated damage", "superficial willpower", "aggravated willpower")
 _UNRATED = (*_MARKS, "hunger limit", "danger level")
 _STANDING_ALONE = [fold(word) for word in (*CLANS, *HUNTING_POOLS, *AUSPICES, *TRIBES, *WEAPONS, "surges", "mends")]
 _STYLES = ("surges", "mends", "spends_willpower", "all_out")
-
-
-def _read_pool(cursor: Cursor) -> Sum:
-    parts = read_sum(
-        cursor, _AFTER_A_POOL, "A pool is a number or traits, as in `attack 5` or `attack strength+brawl`."
-    )
-    if cursor.peek().kind == "number" or starts_with_dice(cursor):
-        raise cursor.error("This looks like a d20 attack. Add the line `game dnd5e` or `game pf2e`, or give one pool.")
-    return parts
-
-
-def _read_name(published: Sequence[str], cursor: Cursor) -> str:
-    """Any name, up to the next comma."""
-    first = cursor.at
-    while cursor.peek().kind == "word" or cursor.peek().key in ("-", "'"):
-        cursor.take()
-    name = " ".join(cursor.typed(first).split())
-    if not name or cursor.peek().key not in (",", ""):
-        raise cursor.error(f"A name such as `{published[0]}` should stand here, and then a comma.", first)
-    return next((each for each in published if fold(each).replace(" ", "") == fold(name).replace(" ", "")), name)
-
-
-def _named(help: str, published: Sequence[str], **details: object) -> Any:
-    """A published name stands alone. Any other follows the keyword."""
-    return own("", partial(_read_name, published), str, help, choices=tuple(published), **details)
-
-
-def _read_form(cursor: Cursor) -> str:
-    if not (form := cursor.words(*FORMS)):
-        raise cursor.error(f"`fights in` is followed by {either(FORMS)}.")
-    cursor.words("form")
-    return form
-
-
-def _read_specialties(cursor: Cursor) -> tuple[tuple[str, str], ...]:
-    """`larceny "Lockpicking" brawl "Knives"`."""
-    specialties = []
-    while found := re.compile(r'([^\d",]+)"([^"]+)"').match(cursor.plain, cursor.peek().start):
-        skill = own_name(" ".join(found[1].casefold().split()), VOCABULARY)
-        specialties.append((skill, cursor.text[slice(*found.span(2))]))
-        cursor.seek(found.end())
-    if not specialties:
-        raise cursor.error('Give the Skill, then the specialty in quotes: `specialty larceny "Lockpicking"`.')
-    return tuple(specialties)
-
-
-def spelled_specialties(specialties: tuple[tuple[str, str], ...]) -> str:
-    return " ".join(f'{skill} "{name}"' for skill, name in specialties)
-
-
-def _special(help: str) -> Any:
-    return number(None, 0, MOST_SPECIAL, help, group="special")
-
-
-def _marked(track: str) -> Any:
-    return number(0, 0, limits.POOL, f"marked boxes of {track}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,30 +49,30 @@ class DarkSheet(Sheet):
     yielding = (*_MAKES, *_STYLES, "arm", "fire", "silver", "fights_in", "using", "final_death")
 
     kind: str = tag("mortal", KINDS, "what it is", aliases=("ghoul", "human"))
-    clan: str = _named("a vampire's clan", CLANS)
-    predator: str = _named("how a vampire hunts", list(HUNTING_POOLS), aliases=("predator type",))
-    auspice: str = _named("a werewolf's auspice", AUSPICES)
-    tribe: str = _named("a werewolf's tribe", TRIBES)
-    creed: str = _named("a hunter's creed", CREEDS)
+    clan: str = named("a vampire's clan", CLANS)
+    predator: str = named("how a vampire hunts", list(HUNTING_POOLS), aliases=("predator type",))
+    auspice: str = named("a werewolf's auspice", AUSPICES)
+    tribe: str = named("a werewolf's tribe", TRIBES)
+    creed: str = named("a hunter's creed", CREEDS)
     health: int | None = number(None, 1, limits.POOL, "boxes, if not Stamina + 3")
     willpower: int | None = number(None, 1, limits.POOL, "boxes, if not Composure + Resolve", aliases=("wp",))
-    hunger: int | None = _special("Hunger dice")
-    rage: int | None = _special("Rage dice")
-    desperation: int | None = _special("Desperation dice")
+    hunger: int | None = special_dice("Hunger dice")
+    rage: int | None = special_dice("Rage dice")
+    desperation: int | None = special_dice("Desperation dice")
     humanity: int | None = number(None, 0, 10, "Humanity")
     stains: int = number(0, 0, 10, "Stains")
     blood_potency: int = number(0, 0, 10, "Blood Potency", aliases=("potency", "bp"))
-    superficial_damage: int = _marked("Health")
-    aggravated_damage: int = _marked("Health")
-    superficial_willpower: int = _marked("Willpower")
-    aggravated_willpower: int = _marked("Willpower")
+    superficial_damage: int = marked_boxes("Health")
+    aggravated_damage: int = marked_boxes("Health")
+    superficial_willpower: int = marked_boxes("Willpower")
+    aggravated_willpower: int = marked_boxes("Willpower")
     final_death: bool = flag("a vampire who is destroyed")
     danger_level: int = number(0, -limits.POOL, limits.POOL, "what a hunter has added to the party's Danger")
     using: tuple[str, ...] = own((), read_names, quoted_names, "the powers that are on", repeats=True)
     arm: str = tag("", list(WEAPONS), "a weapon by its name", keyword="weapon")
-    attack: Sum = own((), _read_pool, spelled_sum, "a pool: a number, or traits")
-    dodge: Sum = own((), _read_pool, spelled_sum, "a pool, if not Dexterity + Athletics")
-    argue: Sum = own((), _read_pool, spelled_sum, "the pool for an `argue` step", optional=True)
+    attack: Sum = own((), read_pool, spelled_sum, "a pool: a number, or traits")
+    dodge: Sum = own((), read_pool, spelled_sum, "a pool, if not Dexterity + Athletics")
+    argue: Sum = own((), read_pool, spelled_sum, "the pool for an `argue` step", optional=True)
     armor: int = number(
         0, 0, limits.POOL, "points of a lethal blow that are superficial", aliases=("armour",), optional=True
     )
@@ -139,10 +87,10 @@ class DarkSheet(Sheet):
     mends: bool = flag("it mends or regenerates each round")
     spends_willpower: bool = flag("it rerolls attacks")
     all_out: bool = flag("it surges, mends and spends Willpower")
-    fights_in: str = own("", _read_form, str, "the form that a werewolf takes as a fight starts")
+    fights_in: str = own("", read_form, str, "the form that a werewolf takes as a fight starts")
     specialties: tuple[tuple[str, str], ...] = own(
         (),
-        _read_specialties,
+        read_specialties,
         spelled_specialties,
         "a Skill and a name",
         keyword="specialty",

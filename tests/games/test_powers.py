@@ -72,7 +72,15 @@ def test_a_released_trait_stays_a_trait(trait):
 
 
 @pytest.mark.parametrize(
-    "step", ["Power play: Al wits diff 2", "  Power play: Al wits diff 2", "Power up: rouse", "power 3 + 2"]
+    "step",
+    [
+        "Power play: Al wits diff 2",
+        "  Power play: Al wits diff 2",
+        "Power up: rouse",
+        "  Ritual of blood: extended 6 need 9",
+        "  Edge along: wits 3 diff 2",
+        "power 3 + 2",
+    ],
 )
 def test_a_released_step_that_starts_with_power_stays_a_step(step):
     assert len(encounter(f"pc Al: wits 3\n{step}").scene.steps) == 1
@@ -108,7 +116,7 @@ def test_a_party_needs_no_pc():
     assert [(name, each.member.pc) for name, each in party.items()] == [("Mara", 1), ("Kit", 1), ("Thug", 0), ("Bo", 1)]
     assert party["Mara"].member.sheet.powers.named("prowess")
     assert Party("npc Werewolf\nAsh: werewolf, rage 2", {})["Ash"].rage == 2
-    for line in "Hunt: Mara wits", "Sneak: 5 diff 3":
+    for line in "Hunt: Mara wits", "Sneak: 5 diff 3", "Clan: Brujah":
         with pytest.raises(WodmagicError, match="Steps belong"):
             Party(f"Mara: wits 2\n{line}", {})
 
@@ -121,6 +129,9 @@ def test_a_party_needs_no_pc():
         ("power Hide: dice +1 on intimdation", "Line 2: Hide uses `intimdation`.*`intimidation`"),
         ("power Hide: resists strength", "not on the sheet. Add it"),
         ("power Hide: damage +hunger", "changes in play"),
+        ("power Hide: resist 2", "Did you mean `resists`"),
+        ("power Hide: rouse 1, willpower 1", "cannot cost Willpower"),
+        ("power Hide: dice +1 on dexterity+stealth", "with spaces"),
         ("power Hide rouse 1", "colon"),
         ("power Hide: rouse 1, rage 1", "not both"),
         ("power Hide: resists 1, resists 2", "twice"),
@@ -133,21 +144,26 @@ def test_a_party_needs_no_pc():
         ("pc Bo: vampire, fights in crinos", "Only a werewolf"),
     ],
 )
-def test_a_bad_line_is_refused(line, words):
+@pytest.mark.parametrize("indent", ["", "  "])
+def test_a_bad_line_is_refused(line, words, indent):
     with pytest.raises(WodmagicError, match=words):
-        encounter(f"pc Al: vampire, wits 2\n  {line}")
+        encounter(f"pc Al: vampire, wits 2\n{indent}{line}")
 
 
 @pytest.mark.parametrize(
     ("entries", "noted"),
     [
-        ("vampire, potence 1 (Prowess)", "level of Prowess"),
+        ("vampire, potence 1 (Prowess)", "Prowess needs Potence 2"),
         ("vampire, potence 2 (Prowes)", "Prowes"),
         ("potence 2 (Prowess)", "Prowess"),
         ("vampire, resources 2 (Trust fund)", "Trust fund"),
         ("vampire, dominate 2", "Dominate 2"),
         ("Ahroun, fights in crinos", "bite"),
         ("sword 3", "sword 3"),
+        ("kevlar 2", "kevlar 2"),
+        ("Ahroun", "its forms"),
+        ("potence 1 (Lethal Body)", "being a vampire"),
+        ("vampire\n  power Veil: dice +obfuscate on stealth", "Obfuscate in Veil"),
         ("surges", "surges"),
         ("Brujah strength 3", "brujah strength"),
     ],
@@ -155,6 +171,27 @@ def test_a_bad_line_is_refused(line, words):
 def test_what_is_not_counted_is_named(entries, noted):
     (only,) = encounter(f"pc Al: health 5, attack 5, {entries}\nnpc Bo: health 5, attack 5").ignored
     assert noted in only
+
+
+def test_a_fight_names_the_skill_and_the_bonus_that_it_leaves_out():
+    text = "pc Al: vampire, strength 2, stamina 1, melee 3\n  power Claws: dice +2 on brawl\nnpc Thug"
+    assert encounter(text).ignored == ("Al: Melee 3", "Al: the dice of Claws on Brawl")
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        (
+            "Brujah, Potence ●●○○○ [Prowess], wits•••, 12th generation",
+            "Brujah, potence 2 (Prowess), wits 3, generation 12",
+        ),
+        ("ghoul, Generation 9th, all-out", "mortal, generation 9, all out"),
+        ("Ahroun\n  Gift Claws: 1 rage check, +2 damage unarmed", "Ahroun\n  power Claws: rage 1, damage +2 unarmed"),
+        ("Faithful\n  Edge Sense: free, +2 dice on awareness", "Faithful\n  power Sense: dice +2 on awareness"),
+    ],
+)
+def test_a_sheet_as_players_write_it(typed, plain):
+    assert Party(f"Al: {typed}", {}).text == Party(f"pc Al: {plain}", {}).text
 
 
 def test_every_word_and_every_known_power_reads_back():
@@ -225,6 +262,9 @@ def test_blood_potency_rerolls_the_checks_of_low_powers(potency, chance):
         (MARA, "Mara shifts to crinos", "werewolf"),
         (MARA, "Mara uses Prowes", "Did you mean `Prowess`"),
         (MARA, "Mara ends Awe", "always on"),
+        (MARA, "Mara strength+brawl (Grappling) diff 2", "write `specialty`"),
+        (MARA, "Mara strength+brawl grappling diff 2", "write `specialty`"),
+        (VIKTOR, "Viktor Compel vs Bystander", "`npc Bystander`"),
         (MARA, "Mara hunts 3", "diff 3"),
         (MARA, "Mara spends 5 willpower", "only 4"),
         (MARA, "Mara gains 1 rage", "werewolf"),
@@ -233,7 +273,7 @@ def test_blood_potency_rerolls_the_checks_of_low_powers(potency, chance):
         (f"{MARA}, final death", "Mara heals 1 aggravated", "Final Death"),
         (VIKTOR, "Viktor hunts diff 2", "no predator type"),
         (f"{VIKTOR}, Blood Leech", "Viktor hunts diff 2", "no hunting pool"),
-        (f"{VIKTOR}\n{ASH}", "Viktor Compel on Ash", "Compel vs Ash"),
+        (f"{VIKTOR}\n{ASH}", "Viktor Compel Ash", "Compel vs Ash"),
         (f"{VIKTOR}\n{ASH}", "Viktor Compel vs Ash", "Ash has no intelligence"),
         (f"{ASH}, superficial damage 2", "Ash mend", "form that regenerates"),
     ],
@@ -250,6 +290,7 @@ def test_refusals(text, phrase, words):
         ("uses Compel +1 vs Mara -1", "7 hunger 1 vs 4 hunger 2"),
         ("Compel vs Mara charisma", "6 hunger 1 vs 5 hunger 2"),
         ("Mesmerize vs Thug", "5 hunger 1 vs 2"),
+        ("uses Mesmerize on Thug", "5 hunger 1 vs 2"),
         ("Mesmerize vs 4", "5 hunger 1 vs 4"),
     ],
 )
@@ -275,7 +316,7 @@ def test_a_werewolf_is_in_one_form_at_a_time():
     night = after(ASH, "Ash shifts to crinos dice 1 9", "Ash shifts to glabro dice 9")
     assert (night.cast["Ash"].rage, night.cast["Ash"].health) == (2, 6)
     assert night.odds("Ash strength+brawl diff 3") == odds("9 rage 2 diff 3")
-    night.roll("Ash shifts to homid")
+    night.roll("Ash shifts back")
     assert night.cast["Ash"].state.using == ()
 
 
@@ -327,7 +368,13 @@ def test_fire_finds_a_vampire_in_torpor():
     ("potency", "phrase", "hunger"),
     [
         *((0, "on human", 3), (3, "on a human", 3), (0, "3 on human", 2), (0, "on human 3", 2), (1, "on bag", 4)),
-        *((2, "on animal", 5), (2, "on animals 3", 4), (3, "4 on a blood bag", 5), (0, "5 kill", 0)),
+        *(
+            (2, "on animal", 5),
+            (2, "on animals 3", 4),
+            (3, "4 on a blood bag", 5),
+            (0, "5 kill", 0),
+            (0, "on 2 bags", 3),
+        ),
     ],
 )
 def test_feeding(potency, phrase, hunger):

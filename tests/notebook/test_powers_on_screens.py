@@ -1,6 +1,6 @@
 """Powers on the screens, in saved fights and in the log."""
 
-from tests.notebook.clicks import press
+from tests.notebook.clicks import latest, press
 
 CAST = """%%cast
 Mara: Brujah, strength 3, stamina 3, willpower 4, brawl 3, hunger 1, potence 2 (Prowess), fortitude 2 (Toughness)
@@ -11,14 +11,14 @@ RAID = "%%encounter\nseed 2\nparty\nnpc Sheriff\nfight all out within 4"
 def test_a_saved_fight_keeps_powers_and_forms_and_ends_the_same(notebook):
     notebook(CAST)
     scene = notebook(RAID)
-    press("next")
+    press(latest("EncounterView"), "Next round")
     notebook("%encounter save fight.txt")
     midway = scene.cast.states
     assert midway[0].uses("Prowess") and midway[1].uses("Crinos")
-    press("end")
+    press(latest("EncounterView"), "To the end")
     resumed = notebook("%encounter load fight.txt")
     assert resumed.cast.states == midway
-    press("end")
+    press(latest("EncounterView"), "To the end")
     assert resumed.cast.states == scene.cast.states != midway
 
 

@@ -12,10 +12,13 @@ from wodmagic import WodmagicError, encounter, odds, roll
 from wodmagic.core.game import GAMES
 from wodmagic.core.results import Roll
 from wodmagic.core.rule import RULES
+from wodmagic.core.sheet import LINES as OWN_LINES
 from wodmagic.notebook.completion import encounter_words, phrase_words
 from wodmagic.syntax.columns import heading_key, row_entries
+from wodmagic.syntax.encounter import read_encounter
 from wodmagic.syntax.files import decoded, parse_characters
 from wodmagic.syntax.options import options_of
+from wodmagic.syntax.sources import Sources
 
 KEYWORDS = sorted({word for rule in RULES.values() for word in (*rule.names, *options_of(rule))})
 PIECES = [
@@ -126,5 +129,8 @@ def test_any_file_is_read_or_refused(data, game):
     with suppress(WodmagicError):
         for row in parse_characters("file", decoded("file", data), game, partial(heading_key, game)):
             entries = row_entries(row, game, set(row.cells))
-            sheet = game.sheet.of({key: value for key, value in entries.items() if key not in ("pc", "count")})
+            sheet = game.sheet.of(
+                {key: value for key, value in entries.items() if key not in ("pc", "count", OWN_LINES)}
+            )
             assert sheet.start(True, {}).standing in (True, False)
+        read_encounter(f'game {game.name}\nnpc load "file"', sources=Sources({"file": decoded("file", data)}))

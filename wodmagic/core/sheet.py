@@ -76,6 +76,7 @@ class Sheet:
     trait_range: ClassVar[tuple[int, int]] = (-1000, 1000)
     repeats: ClassVar[tuple[str, str] | None] = None  # an entry that `x2` may follow, and the one that this sets
     live: ClassVar[tuple[str, ...]] = ("health",)  # traits that a pool reads from the state
+    unrated: ClassVar[str] = ""  # what else may have been meant by a word that has no rating
     takes_brackets: ClassVar[bool] = False  # a trait may be followed by names, as in `brawl 3 (Knives)`
     yielding: ClassVar[tuple[str, ...]] = ()  # entries whose words, with a rating after them, name a free trait
 
@@ -89,6 +90,11 @@ class Sheet:
         declared = {key: value for key, value in entries.items() if isinstance(key, str)}
         traits = {key.name: value for key, value in entries.items() if isinstance(key, Trait)}
         return cls(traits, frozenset(declared), **declared)
+
+    @classmethod
+    def tidied(cls, text: str) -> str:
+        """Entries as its players write them, such as dots for a rating, in the form that is read."""
+        return text
 
     @classmethod
     def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:

@@ -28,7 +28,10 @@ from .tokens import Cursor, name_key
 from .words import fold
 
 _MOST_ERRORS = 50
-_NO_STEPS = "A party has only characters, as in `Mara: dexterity 3`. Steps belong in an `%%encounter` cell."
+_NO_STEPS = (
+    "A party has only characters, each on one line with commas: `Mara: dexterity 3, stealth 2`. "
+    "Steps belong in an `%%encounter` cell."
+)
 _UNREAD = "Allow for it, or write it as an entry or a line."
 
 
@@ -60,7 +63,8 @@ def read_encounter(
         raise WodmagicError(f"An encounter is text, not {type(text).__name__}.")
     lines = re.split(r"\r\n|\r|\n", text.rstrip())
     if len(lines) > limits.LINES:
-        raise WodmagicError(f"An encounter has at most {limits.LINES:,} lines, and this has {len(lines):,}. Split it.")
+        what = "A party" if cast_only else "An encounter"
+        raise WodmagicError(f"{what} has at most {limits.LINES:,} lines, and this has {len(lines):,}. Split it.")
     body = list(logical_lines(lines))
     if body and body[0].text.startswith("%%encounter"):
         title = body.pop(0).text.removeprefix("%%encounter").strip() or title
@@ -321,7 +325,11 @@ class _Reader:
             messages[_MOST_ERRORS:] = [f"There are {len(messages) - _MOST_ERRORS} more."]
         if messages:
             raise WodmagicError(
-                (f"This encounter has {len(self.errors)} mistakes.\n" if len(messages) > 1 else "")
+                (
+                    f"This {'party' if self.cast_only else 'encounter'} has {len(self.errors)} mistakes.\n"
+                    if len(messages) > 1
+                    else ""
+                )
                 + "\n".join(messages)
             )
 

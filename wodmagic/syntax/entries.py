@@ -101,7 +101,10 @@ def key_of(game: Game, words: str) -> str:
 def read_entries(cursor: Cursor, game: Game) -> Entries:
     """Take the rest of a cast line. A file to read is under `load`."""
     entries: Entries = {}
-    fields = fields_of(game.sheet)
+    fields, start = fields_of(game.sheet), cursor.peek().start
+    if (tidied := game.sheet.tidied(cursor.text[start:])) != cursor.text[start:]:
+        cursor = Cursor(cursor.text[:start] + tidied)
+        cursor.seek(start)
     while cursor.skip(",") or not cursor.done:
         first = cursor.at
         if cursor.done:
@@ -203,6 +206,7 @@ def _trait(cursor: Cursor, game: Game) -> tuple[Trait, int]:
         words = cursor.tokens[first].key, key
         other = next((each for each in GAMES.values() if entry_words(each.sheet).keys() & words), None)
         mend = f" It belongs to `game {other.name}`." if other else suggestion(key, entry_words(game.sheet))
+        mend += game.sheet.unrated * (not other)
         if key in game.sheet.vocabulary or key in game.sheet.vocabulary.powers:
             mend = " Any brackets come after that." if cursor.peek().key == "(" else ""
         raise cursor.error(f"`{key}` needs a rating, as in `{key} 2`.{mend}", first)

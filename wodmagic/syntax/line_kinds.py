@@ -10,8 +10,10 @@ from itertools import takewhile
 from ..core.errors import WodmagicError
 from ..core.game import Game
 from .cast import name_of
+from .entries import entry_words
 from .lines import SourceLine, side_of
 from .tokens import Cursor, name_key
+from .words import fold
 
 CastLines = tuple[SourceLine, list[SourceLine]]
 _LONGEST_NAME = 20  # in tokens
@@ -58,11 +60,20 @@ def with_sides(lines: list[SourceLine], game: Game) -> list[SourceLine]:
         first = cursor.peek().key
         own_line = game.lines and (first in game.lines.timings() or game.lines.name_of(line.text) is not None)
         step = first == "if" or is_step_of(line.text, names, False) or re.match(r"(?i) *\d|[^,]* (diff|vs) ", rest)
-        if colon and not (own_line or step or side_of(cursor)):
+        entry = fold(name) in game.sheet.vocabulary or fold(name) in _keywords(game)  # as in `Wits: 2`
+        if colon and not (own_line or step or entry or side_of(cursor)):
             names.add(name_key(name))
             line = line._replace(text=f"pc {line.text}")
         sided.append(line)
     return sided
+
+
+def _keywords(game: Game) -> set[str]:
+    return {
+        word
+        for word, spec in entry_words(game.sheet).items()
+        if not (spec.kind == "flag" or word in map(fold, spec.choices))
+    }
 
 
 def _names_in(lines: list[SourceLine]) -> set[str]:

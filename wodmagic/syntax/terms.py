@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.errors import Unused, WodmagicError
 from ..core.fields import Field, Term
-from ..core.game import Member
+from ..core.game import Member, default_game
 from .tokens import Cursor
 from .traits import find_trait, own_name, standard
 from .words import english, near_miss, suggestion
@@ -231,4 +231,7 @@ class TermReader:
             return f"{self.member.name} has no trait `{word}`.{suggestion(key, known) or ' Add it to the cast line.'}"
         if self.terms or own_name(key, self.standard) in self.standard or key in self.spec.choices:
             return f"`{word}` needs its rating, as in `{word} 3`, or a character's name before the pool."
+        library = default_game().library
+        if library and (stock := library().find(word)):
+            return f"`{word}` is not in the cast. Add the line `npc {stock.name}` to `%%cast` or `%%encounter`."
         return f"`{word}` is not a rule or a character of the cast. A trait needs its rating, as in `{word} 3`."

@@ -9,7 +9,8 @@ from ...core.game import Adviser, Member
 from ...core.rule import Rule
 from .blood import ALL_OUT, HOLDING_BACK
 from .fight import DarkFightRule
-from .sheet_powers import bare_disciplines, discipline_of
+from .sheet_notes import bare_disciplines
+from .sheet_powers import discipline_of
 
 _OF_WAR = ("celerity", "fortitude", "potence", "protean")
 _NOTE = (
@@ -25,17 +26,20 @@ class DarkAdviser(Adviser):
         self, members: Sequence[Member], rules: Sequence[Rule], options: Mapping[str, str]
     ) -> list[Comparison]:
         efforts = {rule.effort for rule in rules if isinstance(rule, DarkFightRule)}
-        if not (efforts and any(member.pc and member.start.kind == "vampire" for member in members)):
+        pcs = [member for member in members if member.pc]
+        vampires = any(member.start.kind == "vampire" for member in pcs)
+        if not (efforts and (vampires or any(member.sheet.fights_in for member in pcs))):
             return []
         labels = {HOLDING_BACK: HOLDING_BACK, "": "as written", ALL_OUT: ALL_OUT}
         variants = [
             Variant(label, {} if efforts == {effort} else {"effort": effort}) for effort, label in labels.items()
         ]
-        return [Comparison("What the Blood buys", variants, ("hunger",), _NOTE, folded=False)]
+        title, track = ("What the Blood buys", "hunger") if vampires else ("What Rage buys", "rage")
+        return [Comparison(title, variants, (track,), _NOTE, folded=False)]
 
     def decisive(self, member: Member) -> list[str]:
-        """Powers above the first level, of the Disciplines that are for fighting, that nothing describes."""
+        """Of the Disciplines that are for fighting, what is known to be above the first level and is not described."""
         sheet, powers = member.sheet, member.sheet.powers
         bare = [name.title() for name in bare_disciplines(sheet, powers) if name in _OF_WAR and sheet.number(name) > 1]
-        unknown = [power for power in powers.listed if not power.counted and power.level != 1]
+        unknown = [power for power in powers.listed if not power.counted and (power.level or 0) > 1]
         return bare + [power.name for power in unknown if discipline_of(sheet, power) in _OF_WAR]

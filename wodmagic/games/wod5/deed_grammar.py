@@ -18,7 +18,7 @@ from .rules.checks import Frenzy
 from .rules.night import SLAKED, Feeds
 from .rules.using import Ends, Shifts, Switch
 from .sheet import DarkSheet
-from .sheet_powers import FORM_REMINDERS, form_reminder, unknown
+from .sheet_notes import FORM_REMINDERS, form_reminder, unknown
 
 _PREY = re.compile(r"(?i)(?:(?:on|from) +)?(?:(?:an?|the) +)?(?:blood +)?(human|mortal|animal|bag)(?:s|ged blood)?\b")
 _MOST_WORDS = 12  # of a power's name
@@ -53,7 +53,9 @@ class SwitchGrammar(Grammar):
         cursor, sheet = reader.cursor, actors_sheet(reader)
         if sheet is None or "power" in draft.values:
             return False
-        power = read_power(cursor, sheet)
+        power = (
+            sheet.powers.named("homid") if draft.rule is Shifts and cursor.words("back") else read_power(cursor, sheet)
+        )
         if power is None or (draft.rule is Shifts and not power.form):
             fitting = [each.name for each in sheet.powers.listed if each.form or draft.rule is not Shifts]
             lacks = (
@@ -80,7 +82,9 @@ class FeedingGrammar(Grammar):
 
     def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
         cursor, first = reader.cursor, reader.cursor.at
-        if "prey" not in draft.values and (found := _PREY.match(cursor.plain, cursor.peek().start)):
+        if cursor.peek().key == "on" and cursor.peek(1).kind == "number":
+            cursor.take()  # `feeds on 2 bags`
+        elif "prey" not in draft.values and (found := _PREY.match(cursor.plain, cursor.peek().start)):
             cursor.seek(found.end())
             draft.values["prey"] = prey = found[1].lower().replace("mortal", "human")
             if not _at_amount(reader):

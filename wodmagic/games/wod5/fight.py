@@ -12,6 +12,7 @@ from ...core.fields import Term, tag
 from ...core.game import Member
 from ...fights.fight import BODY, STANDING, Fight, FightRule
 from ...fights.moves import Aside, Call, Change, Look, Moves, Pick, Reading, RollDice, chain, shared_chain
+from ..darkness.sums import traits_in
 from . import blood
 from .blood import EFFORTS, Style
 from .bouts import Bout, Exchange, Harms, Side, exchange
@@ -136,8 +137,10 @@ class DarkFight(Fight):
         sheet = self.sheets[who]
         bonuses = sheet.powers.dice(footing.using, [*self._occasion(who, role), *occasion])
         terms = [term for term in (*bonuses, more, Term(-footing.penalty, "Impaired", sign=-1)) if term.value]
-        own = Term(sheet.number(role) or 0, role.title(), role)
-        return Side((own, *terms), footing.special, footing.special_dice, role == "attack", rerolls)
+        # An attack that was not typed shows what it is made of.
+        made_of = traits_in(sheet.pool(role)) if role == "attack" and not sheet.attack else [role]
+        own = [Term(sheet.number(name) or 0, name.title(), name) for name in made_of]
+        return Side((*own, *terms), footing.special, footing.special_dice, role == "attack", rerolls)
 
     def _attack_side(self, who: int, aim: Aim) -> Side:
         assert aim.footing

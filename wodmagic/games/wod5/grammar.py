@@ -14,14 +14,15 @@ from ...syntax.phrase import PhraseReader
 from ...syntax.terms import NUMERIC, TermReader
 from .deed_grammar import actors_sheet, read_power
 from .names import DISCIPLINES
-from .pool_sources import HELP, fill_pool, read_helpers, read_opening
+from .pool_sources import HELP, fill_pool, read_helpers, read_opening, refuse_specialty_by_name
 from .rolls import ContestRoll, TestRoll
 from .rules.contest import Contest
 from .rules.pool import Pool
 from .rules.tables import Compulsion, Resonance
 from .rules.test import Test
 from .rules.using import Uses
-from .sheet_powers import discipline_of, unknown
+from .sheet_notes import unknown
+from .sheet_powers import discipline_of
 
 _POOL_OPTIONS = {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}
 _GAMES = ("v5", "w5", "wod5", "vtm5", "vtm", "wta5", "htr5")
@@ -69,6 +70,8 @@ class PoolGrammar(Grammar):
             reader.unused += [unknown(power) for power in uncounted if discipline_of(sheet, power) in named]
 
     def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        if sheet := actors_sheet(reader):
+            refuse_specialty_by_name(reader, draft, sheet)
         return read_helpers(reader, draft)
 
 

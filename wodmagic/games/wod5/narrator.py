@@ -108,7 +108,7 @@ def _bout(fight: DarkFight, bout: Bout, told: Told) -> Report:
     text += "".join(
         f". {name} spends Willpower" for name, spent in zip((a, b), bout.result.spent, strict=True) if spent
     )
-    rows = PoolTelling(contest).rows(path, "actor", a) + PoolTelling(contest.vs).rows(path, "defender", b)
+    rows: list[Block] = []
     pairs = (bout.attacker, bout.target), (bout.target, bout.attacker)
     for (striker, struck), wound in zip(pairs, bout.result.wounds, strict=True):
         if fight.deadly and marked(wound):
@@ -116,6 +116,7 @@ def _bout(fight: DarkFight, bout: Bout, told: Told) -> Report:
             if (after.torpor, after.destroyed) != (before.torpor, before.destroyed):
                 text += f". {fight.members[struck].name} {'falls into torpor' if after.torpor else 'meets Final Death'}"
             rows += _blow(fight, told.states, striker, struck, max(1, abs(path.end.margin)), bool(wound.superficial))
+    rows += PoolTelling(contest).rows(path, "actor", a) + PoolTelling(contest.vs).rows(path, "defender", b)
     return Report(text, path.outcome, path.dice, rows, contest, path, (bout.attacker, bout.target))
 
 

@@ -9,6 +9,7 @@ from .dice_words import check_row
 from .power_words import after_paying
 from .rules import State
 from .rules.night import Feeds, Rousing
+from .rules.state import MOST_SPECIAL
 
 
 @tells(Feeds)
@@ -27,6 +28,8 @@ class FeedingTelling(AmountTelling[Feeds]):
         if slaked < path.end.total:
             share = "half as much" if rule.state.potency == 2 else "nothing"
             return [f"At Blood Potency {rule.state.potency}, animals and bags slake {share}."]
+        if rule.kill and slaked < rule.state.special_dice:
+            return [f"For a victim who is drained to the last, write `{self.name()} feeds {MOST_SPECIAL} kill`."]
         held = not rule.kill and slaked >= rule.state.special_dice > 0
         return ["Only a kill takes Hunger below 1. Add `kill` if it was one."] if held else []
 

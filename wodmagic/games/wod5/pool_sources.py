@@ -11,6 +11,7 @@ from ...syntax.draft import Draft
 from ...syntax.options import COMMON, options_of
 from ...syntax.phrase import PhraseReader
 from ...syntax.terms import NUMERIC, TermReader
+from ...syntax.tokens import name_key
 from ...syntax.traits import find_trait
 from ..darkness.sums import Sum, traits_in
 from ..darkness.traits import ATTRIBUTES, SKILLS, kind_of
@@ -40,11 +41,10 @@ def read_opening(reader: PhraseReader, sheet: DarkSheet) -> Hunt | Power | None:
     if power is None or power.roll is None or cursor.typed(first).casefold() in sheet.traits:
         cursor.at = first
         return None
-    named = cursor.at
-    cursor.words("on")
-    if (target := reader.character()) and reader.actor:
-        raise cursor.error(f"Write `{reader.actor.name} {power.name} vs {target.name}`.", named)
-    cursor.at = named
+    if cursor.peek().key == "on":
+        cursor.tokens[cursor.at] = cursor.peek()._replace(key="vs")
+    elif (target := reader.character()) and reader.actor:
+        raise cursor.error(f"Write `{reader.actor.name} {power.name} vs {target.name}`.", cursor.at - 1)
     return power
 
 
@@ -116,6 +116,17 @@ def terms_of(member: Member, pool: Sum) -> list[Term]:
             raise WodmagicError(f"{member.missing(key)}{quick}")
         terms.append(Term(value or 0, key.title(), key, sign, live=now is not None))
     return terms
+
+
+def refuse_specialty_by_name(reader: PhraseReader, draft: Draft, sheet: DarkSheet) -> None:
+    """At the end of a phrase it is only a label, and the card says how to count it."""
+    cursor, first = reader.cursor, reader.cursor.at
+    names = sheet.specialties_in([term.key for term in draft.values.get("pool", ())])
+    bracketed = cursor.skip("(")
+    name = cursor.match({name_key(name): name for name in names}, translate=False)
+    if name and (bracketed or cursor.look(options_of(draft.rule))[0]):
+        raise cursor.error(f"For the die of {name}, write `specialty` in its place.", first)
+    cursor.at = first
 
 
 def read_helpers(reader: PhraseReader, draft: Draft) -> bool:

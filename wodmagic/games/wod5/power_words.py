@@ -53,6 +53,12 @@ class UsesTelling(Telling[Uses]):
     def in_a_sentence(self, outcome: str) -> str:
         return "failing one"
 
+    def called(self, outcome: str) -> str:
+        return {"win": "on, and every check passes", "failure": "on, but a check fails"}.get(outcome, outcome)
+
+    def success_name(self) -> str:
+        return self.called("win")
+
     def chances(self, outcome: str, favourable: str, this: str) -> str:
         return "" if favourable == "100%" else super().chances(outcome, favourable, this)
 
@@ -89,7 +95,7 @@ class EndsTelling(Telling[Ends]):
         return f"{self.name()} ends {self.rule.power.name}".strip()
 
     def why(self, path: Path) -> str:
-        return "" if self.rule.state.uses(self.rule.power.name) else "it was not on"
+        return "it is off" if self.rule.state.uses(self.rule.power.name) else "it was not on"
 
 
 @tells(Resonance, Compulsion)

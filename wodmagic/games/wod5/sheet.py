@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 
 from ...core import limits
 from ...core.errors import Unused, WodmagicError, either
-from ...core.fields import fields_of, flag, number, own, tag
+from ...core.fields import flag, number, own, tag
 from ...core.sheet import Dial, Entries, Sheet
 from ...syntax.entries import quoted_names, read_names
 from ...syntax.traits import find_trait
-from ...syntax.words import fold, near_miss, suggestion
+from ...syntax.words import fold, suggestion
 from ..darkness.sums import Sum, spelled_sum, traits_in
 from ..darkness.traits import SKILLS
-from .names import AUSPICES, CLANS, CREEDS, DISCIPLINES, FISTS, FORMS, HUNTING_POOLS, TRIBES, VOCABULARY, WEAPONS
+from .names import AUSPICES, CLANS, CREEDS, FISTS, FORMS, HUNTING_POOLS, TRIBES, VOCABULARY, WEAPONS
 from .power import Power
 from .rules.damage import Blow
 from .rules.powers import Powers
@@ -29,14 +28,15 @@ from .sheet_entries import (
     read_specialties,
     special_dice,
     spelled_specialties,
+    tidied,
 )
-from .sheet_powers import check_power, powers_of, unused_in_a_fight, unused_powers
+from .sheet_notes import powers_left_out, unused_gear, unused_powers, unused_traits
+from .sheet_powers import check_power, powers_of
 
 _OWN_DICE = {"vampire": "hunger", "werewolf": "rage"}
 _MAKES = {"clan": "vampire", "predator": "vampire", "auspice": "werewolf", "tribe": "werewolf", "creed": "hunter"}
 _MARKS = ("superficial damage", "aggravated damage", "superficial willpower", "aggravated willpower")
 _UNRATED = (*_MARKS, "hunger limit", "danger level")
-_STANDING_ALONE = [fold(word) for word in (*CLANS, *HUNTING_POOLS, *AUSPICES, *TRIBES, *WEAPONS, "surges", "mends")]
 _STYLES = ("surges", "mends", "spends_willpower", "all_out")
 
 
@@ -46,6 +46,10 @@ class DarkSheet(Sheet):
     trait_range = (0, limits.POOL)
     live = ("health", "willpower", *SPECIAL)
     takes_brackets = True
+    unrated = (
+        f" A weapon is {either(WEAPONS)}, or `weapon 2`, and protection is `armor 2`. A Gift or an Edge goes on a "
+        "`power` line of its own. Put `#` before a remark."
+    )
     yielding = (*_MAKES, *_STYLES, "arm", "fire", "silver", "fights_in", "using", "final_death")
 
     kind: str = tag("mortal", KINDS, "what it is", aliases=("ghoul", "human"))
@@ -122,6 +126,10 @@ class DarkSheet(Sheet):
     def specialties_in(self, skills: Collection[str]) -> list[str]:
         bracketed = [(skill, name) for skill, names in self.brackets.items() if skill in SKILLS for name in names]
         return [name for skill, name in (*self.specialties, *bracketed) if skill in skills]
+
+    @classmethod
+    def tidied(cls, text: str) -> str:
+        return tidied(text)
 
     @classmethod
     def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
@@ -243,17 +251,23 @@ class DarkSheet(Sheet):
         }
         return numbers | pools
 
-    def number(self, key: str) -> int | None:
-        if key == "dodge" and not self.dodge:
-            nimble = self.traits.keys() >= {"dexterity", "athletics"}
-            return self.traits["dexterity"] + self.traits["athletics"] if nimble else self.number("attack")
+    def pool(self, role: str) -> Sum:
+        """Its `attack`, `dodge` or `argue`: as typed, or else from its weapon and its traits."""
         weapon = WEAPONS.get(self.arm, FISTS)
-        if key == "attack" and not self.attack:
-            if weapon.attribute in self.traits:
-                return self.traits[weapon.attribute] + self.traits.get(weapon.skill, 0)
-            return self.traits.get("physical")
+        if typed := getattr(self, role):
+            return tuple(typed)
+        if role == "dodge":
+            nimble = self.traits.keys() >= {"dexterity", "athletics"}
+            return ((1, "dexterity"), (1, "athletics")) if nimble else self.pool("attack")
+        if role == "attack" and weapon.attribute in self.traits:
+            return (1, weapon.attribute), (1, weapon.skill)
+        return ((1, "physical"),) if role == "attack" and "physical" in self.traits else ()
+
+    def number(self, key: str) -> int | None:
+        if key in ("attack", "dodge") and not getattr(self, key):
+            return _pool(key, pool, self.numbers()) if (pool := self.pool(key)) else None
         if key == "weapon":
-            return self.weapon if "weapon" in self.given else weapon.damage
+            return self.weapon if "weapon" in self.given else WEAPONS.get(self.arm, FISTS).damage
         return super().number(key)
 
     def how_to_give(self, key: str) -> str:
@@ -271,35 +285,26 @@ class DarkSheet(Sheet):
         return WodmagicError(f"{super().missing(name, key)}{other_game}{stock}")
 
     def unused(self, used: Collection[str]) -> list[Unused]:
-        newer = (*self.yielding, "danger_level")  # a trait that is named like these is meant as one
-        fields = [spec.keyword for name, spec in fields_of(DarkSheet).items() if name not in newer]
-        known = [*VOCABULARY.names(), *DISCIPLINES, *fields]
-        in_pools = {*traits_in((*self.attack, *self.dodge, *self.argue)), *self.powers.ratings}
-        found = []
-        for key, rating in self.traits.items():
-            if key in (*known, *newer) or key in used or key in in_pools:
-                continue
-            longer = [name for name in known if len(key) >= 4 and name.startswith(key)]
-            if meant := near_miss(key, known) or next(iter(longer or get_close_matches(key, known, 1, 0.85)), None):
-                found.append(Unused(f"{key} {rating}", f"It is a trait of its own. Did you mean `{meant}`?"))
-            elif word := next((word for word in _STANDING_ALONE if key.removeprefix(f"{word} ") in known), None):
-                found.append(Unused(f"{key} {rating}", f"It is a trait of its own. Put a comma after `{word}`."))
+        in_pools = traits_in((*self.attack, *self.dodge, *self.argue))
+        found = unused_traits(self, {*used, *in_pools, *self.powers.ratings})
         return found + unused_powers(self, self.powers, self.start(True, {}))
 
     def unused_in_a_fight(self) -> list[Unused]:
-        found = unused_in_a_fight(self, self.powers, [self.fights_in, *self.using], traits_in(self.attack + self.dodge))
-        for name in WEAPONS.keys() & self.traits.keys() - set(traits_in(self.attack)):
-            found.append(Unused(f"{name} {self.traits[name]}", f"For the weapon, write `{name}` with no number."))
+        start = self.start(True, {})
+        in_pools = [trait for role in ("attack", "dodge") for trait in traits_in(self.pool(role))]
         idle = {
-            "surges": self.surges and self.nature != "vampire",
-            "mends": self.mends and self.nature not in _OWN_DICE,
-            "spends willpower": self.spends_willpower and self.start(True, {}).willpower is None,
+            "surges": self.surges and start.kind != "vampire",
+            "mends": self.mends and start.kind not in _OWN_DICE,
+            "spends willpower": self.spends_willpower and start.willpower is None,
         }
         fix = "Surging takes a vampire, mending a vampire or a werewolf, and a reroll takes `willpower` boxes."
-        found += [Unused(word, fix) for word, is_idle in idle.items() if is_idle]
+        found = [Unused(word, fix) for word, is_idle in idle.items() if is_idle]
         if self.desperation:
             found.append(Unused("Danger from Overreach in a fight", "Raise it by hand, as in `gains 1 danger`."))
-        return found
+        if (self.auspice or self.tribe) and not (self.fights_in or self.using):
+            found.append(Unused("its forms", "It fights in Homid unless a step shifts it. Add `fights in crinos`."))
+        forms = [self.fights_in, *self.using]
+        return found + unused_gear(self, in_pools) + powers_left_out(self, self.powers, forms, in_pools)
 
     def dials(self) -> dict[str, Dial]:
         attack, health = self.number("attack") or 0, self._boxes or 3

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,7 +18,23 @@ from ..darkness.sums import Sum, read_sum
 from .names import FORMS, VOCABULARY
 from .rules.state import KINDS, MOST_SPECIAL
 
+_TIDYING: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"(?=[●•○◦])([●•]*)[○◦]*": lambda dots: f" {len(dots[1])}",
+    r"(?i)\b(\d+)(?:st|nd|rd|th) gen(?:eration)?\b": r"generation \1",
+    r"(?i)\b(generation:? \d+)(?:st|nd|rd|th)\b": r"\1",
+    r"\[([^\[\]]*)\]": r"(\1)",
+    r"(?i)\ball-out\b": "all out",
+    r"(?i)(^|,) *(?:ghoul|human) *(?=,|$)": r"\1 mortal",
+}
 _AFTER_A_POOL = (*KINDS, "lethal", "aggravated", "weapon", "ranged")
+
+
+def tidied(text: str) -> str:
+    """What stands in quotes is left alone."""
+    pieces = re.split(r'("[^"]*")', text)
+    for pattern, plain in _TIDYING.items():
+        pieces[::2] = [re.sub(pattern, plain, piece) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def read_pool(cursor: Cursor) -> Sum:

@@ -1,30 +1,22 @@
-"""A sheet's powers: which they are, whether it has what they need, and what of them is not counted."""
+"""A sheet's powers: which they are, and whether it has what they need."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from ...core import limits
-from ...core.errors import Unused, WodmagicError, either
+from ...core.errors import WodmagicError
 from ...core.sheet import Sheet
 from ...syntax.traits import find_trait
 from ...syntax.words import suggestion
 from ..darkness.traits import SKILLS
 from .names import DISCIPLINES, FORMS, VOCABULARY
 from .power import OCCASIONS, Power, power_key
-from .power_lines import is_known, known_discipline, known_powers, power_named
+from .power_lines import is_known, known_discipline, power_named
 from .rules.powers import Powers
-from .rules.state import State
 
 _CHANGING = ("health", "willpower", "hunger", "rage", "desperation", "humanity", "stains")
 _UNRATED_IS_0 = (*DISCIPLINES, *SKILLS, "blood potency")
-_UNKNOWN = "Say what it does in a line under the character, as in `power NAME: dice +1 on attack`."
-FORM_REMINDERS = {
-    "glabro": "Glabro's social penalty",
-    "crinos": "Crinos's social penalty, its bite, and the Willpower that it costs each turn",
-    "hispo": "Hispo's social penalty",
-    "lupus": "Lupus's social penalty",
-}
 
 
 def powers_of(sheet: Sheet, lines: Sequence[Power], kind: str) -> Powers:
@@ -67,61 +59,3 @@ def discipline_of(sheet: Sheet, power: Power) -> str:
     bracketed = [trait for trait, names in sheet.brackets.items() if power_key(power.name) in map(power_key, names)]
     candidates = known_discipline(power.name), *bracketed, *power.traits()
     return next((trait for trait in candidates if trait in DISCIPLINES), "")
-
-
-def unknown(power: Power) -> Unused:
-    meant = (
-        "" if power.level or power.checks else suggestion(power_key(power.name), [each.name for each in known_powers()])
-    )
-    return Unused(power.name, _UNKNOWN + meant)
-
-
-def unused_powers(sheet: Sheet, powers: Powers, start: State) -> list[Unused]:
-    found = []
-    for power in powers.listed:
-        discipline = discipline_of(sheet, power)
-        rating = sheet.number(discipline) or 0
-        if not power.counted:
-            found.append(unknown(power))
-        elif power.checks and start.special != power.paid_with:
-            kind = "werewolf" if power.rage else "vampire"
-            found.append(
-                Unused(power.name, f"It is paid for with {power.paid_with.title()}. Add `{kind}` to the sheet.")
-            )
-        elif power.regenerates and start.kind != "werewolf":
-            found.append(Unused(f"that {power.name} regenerates", "Only a werewolf has the Rage for that."))
-        if discipline and (power.level or 0) > rating:
-            text = f"the level of {power.name}, {power.level}, which is above {discipline.title()} {rating}"
-            found.append(Unused(text, "The power works all the same. Check the rating."))
-    for trait, names in sheet.brackets.items():
-        remarks = [name for name in names if trait not in SKILLS and not powers.named(name)]
-        fix = "Brackets hold a Skill's specialties or a Discipline's powers."
-        found += [Unused(f"{trait} ({', '.join(remarks)})", fix)] if remarks else []
-    return found
-
-
-def bare_disciplines(sheet: Sheet, powers: Powers) -> list[str]:
-    """Those that have a rating, and no power."""
-    having = {trait for power in powers.listed for trait in (discipline_of(sheet, power), *power.traits())}
-    return [name for name in DISCIPLINES if sheet.number(name) and name not in having]
-
-
-def unused_in_a_fight(sheet: Sheet, powers: Powers, forms: Sequence[str], in_pools: Collection[str]) -> list[Unused]:
-    found = []
-    for name in (name for name in bare_disciplines(sheet, powers) if name not in in_pools):
-        rating = sheet.number(name) or 0
-        could = [power.name for power in known_powers(name) if (power.level or 0) <= rating]
-        fix = f", such as {either(could)}." if could else ", and say what they do in `power` lines."
-        found.append(
-            Unused(
-                f"{name.title()} {rating}",
-                f"A rating alone does nothing in a fight. Put its powers in brackets after it{fix}",
-            )
-        )
-    rolled = [power.name for power in powers.listed if power.roll and not (power.lasting or is_known(power.name))]
-    found += [Unused(name, "Nobody makes a power's roll in a fight.") for name in rolled]
-    return found + [form_reminder(form) for form in dict.fromkeys(map(str.casefold, forms)) if form in FORM_REMINDERS]
-
-
-def form_reminder(form: str) -> Unused:
-    return Unused(FORM_REMINDERS[form], "Allow for that at the table.")

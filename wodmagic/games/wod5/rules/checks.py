@@ -52,7 +52,7 @@ def _passed(passed: bool) -> str:
 class Rouse(OneDie):
     """A Rouse check: on 1 to 5, Hunger rises."""
 
-    names = ("rouse", "rouse check", "rousecheck")
+    names = ("rouse", "rouse check", "rousecheck", "rouses")
     example = "rouse reroll"
     special, change = "hunger", 1
 

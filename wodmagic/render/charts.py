@@ -27,6 +27,7 @@ from .markup import (
 )
 
 _AXIS_LETTERS = 40  # that fit across a phone
+_MOST_LABELS = 7  # on a curve, for the same reason
 _FIGURES = "font-size:12px;white-space:nowrap"
 _ROLLED = SERIES[1]
 
@@ -197,13 +198,11 @@ def curve(block: b.Curve) -> str:
                 f"{place};width:14px;line-height:14px;margin:0 0 -7px -7px;font-size:12px;color:{SERIES[index]}",
                 title=said,
             )
-            if len(block.series) == 1 and len(block.xs) <= 14:
-                crowded = len(block.xs) > 6  # on a phone its labels then take two rows
-                text = _whole_percent(amount) if crowded and block.chances else figure(amount, block.chances)
-                above = 17 if crowded and at % 2 and (len(block.xs) > 9 or not block.chances) else 6
-                dots += span(safe(text), f"{place};width:50px;margin:0 0 {above}px -25px;font-size:10px")
+            if len(block.series) == 1 and (len(block.xs) - 1 - at) % math.ceil(len(block.xs) / _MOST_LABELS) == 0:
+                text = _whole_percent(amount) if block.chances and len(block.xs) > 5 else figure(amount, block.chances)
+                dots += span(safe(text), f"{place};width:50px;margin:0 0 6px -25px;font-size:10px")
     plot += lines + dots
-    chart = div(div(plot, "position:relative;height:160px") + _axis(block.xs, block.x_name), "margin:30px 4px 0 42px")
+    chart = div(div(plot, "position:relative;height:160px") + _axis(block.xs, block.x_name), "margin:20px 4px 0 42px")
     chart = only_with_styles(chart) + _bare_table(block)
     said_all = [
         f"{name}: " + ", ".join(f"{x} {figure(each, block.chances)}" for x, each in zip(block.xs, line, strict=True))

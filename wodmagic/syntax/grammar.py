@@ -15,6 +15,7 @@ class Grammar:
 
     stops: ClassVar[tuple[str, ...]] = ()  # words that end its terms, besides its options
     words: ClassVar[tuple[str, ...]] = ()  # for the cheat sheet, besides its options
+    anywhere: ClassVar[tuple[str, ...]] = ()  # for completion: words that may follow any phrase
     opening: ClassVar[str] = ""  # the phrase on which its explorer opens
     plain_labels: ClassVar[tuple[str, ...]] = ()  # words that no one takes for mechanics, in any phrase
     summable: ClassVar[tuple[str, ...]] = ()  # options whose words, after a `+`, are terms

@@ -66,6 +66,8 @@ def guessed(cursor: Cursor, draft: Draft, game_named: bool) -> str:
         return ""
     terms: tuple[Term, ...] = draft.values.get(spec.name, ())
     names = [fold(term.key or term.name) for term in terms if term.name]
+    if "x" in names and not spec.required:
+        raise WodmagicError("`x` and a number say how many, and must follow what they repeat.")
     words = [english(token.key) for token in cursor.tokens if token.kind == "word"]
     keywords = {word for word, option in options_of(rule).items() if option.kind != "side"}
     known = [key for name in names for key in (name, *name.split()) if _is_trait(key, rule.game) or key == "pool"]

@@ -65,7 +65,8 @@ def _of_game(game: str, means: str, attack: str) -> list[Respelling]:
 RESPELLINGS += [*_of_game("dnd", "for D&D", "dnd attack"), *_of_game("pf2e", "for Pathfinder", "pf2e")]
 RESPELLINGS += [
     sure(r"^(pathfinder|pf) ?2e?\b", "pf2e"),
-    sure(r"^(d&d|dnd) ?5e\b", "dnd"),
+    sure(r"^(?:(?:d&d|dnd) ?5e|d&d)\b", "dnd"),
+    sure(r"^(?:pathfinder|pf2) check\b", "pf2e"),
     sure(r"^(1?d20(?: ?[+-] ?\d+)*)( [^#]*?)?,? (?:with |and |\+ ?)?(?:bless|guidance)\b", r"\1+1d4\2"),
     sure(r"^(pf2e flat)(?: check)?(?: dc)? (?=\d)", r"\1 dc "),
     sure(r"^(pf2e flat) check\b", r"\1"),

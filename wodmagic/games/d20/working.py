@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 from ...core.blocks import Block, Line, Tone, percent, plural
@@ -79,13 +80,10 @@ class Twenty:
         return _EDGES[self.luck.edge]
 
     def picture(self, look: Callable[[Any], Look], key: Mapping[str, Look]) -> list[Block]:
-        rows = [
-            [Cell(f"{bonus:+}", "head")] * (len(self.bonuses) > 1)
-            + [Cell(str(face), look(self.read(Rolled(face, bonus)))) for face in FACES]
-            for bonus in sorted(self.bonuses)
-        ]
-        if len(rows) == 1:
-            rows = [rows[0][:10], rows[0][10:]]
+        rows = []
+        for bonus, faces in product(sorted(self.bonuses), (FACES[:10], FACES[10:])):
+            head = [Cell(f"{bonus:+}" * (faces[0] == 1), "head")] if len(self.bonuses) > 1 else []
+            rows.append([*head, *(Cell(str(face), look(self.read(Rolled(face, bonus)))) for face in faces)])
         return [Board(rows), *([Chips([Cell(*each) for each in key.items()])] if key else [])]
 
 

@@ -49,6 +49,8 @@ _DICE_AFTER = re.compile(r"(?i)(.+?) (?:in|on|among|with) (\S*\d?[dкдw][\d%f{]
 
 @reads(Question)
 class QuestionGrammar(Grammar):
+    anywhere = (*KINDS, *"given until before between exactly highest lowest different alike doubles tries".split())
+
     def around(self, text: str, label: str, scope: Scope) -> Phrase | None:
         cursor = Cursor(text)
         turned = _DICE_AFTER.fullmatch(cursor.plain)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from math import inf
 from typing import Any
@@ -18,7 +19,7 @@ from ...core.telling import Telling, telling_of, tells
 from ...engines.faces import GivenFaces
 from ...engines.roll import walk
 from .clauses import PLACES, SHAPES
-from .conditions import ALWAYS, KINDS, Condition, Joined, Measure, Not, Numbers, Outcome, Pattern, between
+from .conditions import ALWAYS, KINDS, Condition, Joined, Measure, Not, Numbers, Outcome, Pattern, between, both
 from .question import AT_LEAST_ONCE, NEITHER, NO, SET_ASIDE, YES, Question
 from .rules import Notation
 
@@ -105,6 +106,14 @@ def in_words(question: Question, condition: Condition, within: str = "") -> str:
         return f"it is not so that {words}"
     words = f" {condition.word} ".join(in_words(question, part, condition.word) for part in condition.parts)
     return f"({words})" if within not in ("", condition.word) else words
+
+
+def _can_be_both(question: Question) -> bool:
+    (_, first), (_, second), _ = question.asked.bands
+    asked = replace(question.asked, bands=((YES, both(first, second)), (NO, ALWAYS)), kind="event")
+    with suppress(TooLarge):
+        return YES in replace(question, asked=asked).verdicts()
+    return True
 
 
 def _is_negative(condition: Condition) -> bool:
@@ -254,7 +263,7 @@ class QuestionTelling(Telling[Question]):
                 "This asks whether that holds on at least one try. To ask that something never happens, "
                 f"leave out the `no` or `not`, and write `never in {question.asked.tries} tries`."
             )
-        if self.kind == "before":
+        if self.kind == "before" and _can_be_both(question):
             said.append("A throw that fits both sides does not count as coming before.")
         if self.kind == "bands":
             with suppress(TooLarge):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -33,13 +34,13 @@ class FilePower(NamedTuple):
 
 
 def trait_name(text: str) -> str:
-    key = text.strip(" .").lower().replace("thin blood", "thin-blood")
+    key = unicodedata.normalize("NFKC", text).strip(" .").lower().replace("thin blood", "thin-blood")
     return _SHORT.get(key, key)
 
 
 def plain_name(text: str) -> str:
     """Without what a cast line would take for its own punctuation."""
-    words = " ".join(re.sub(r"[^\w' -]|_", " ", text.replace("’", "'")).split())
+    words = " ".join(re.sub(r"[^\w' -]|_", " ", unicodedata.normalize("NFKC", text).replace("’", "'")).split())
     return re.sub(r"^[\d' -]+", "", words)[:60].strip()
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from typing import Any
 
 from ...core.errors import WodmagicError
@@ -26,7 +25,7 @@ _EPHEMERAL = {
 
 
 def _word(key: Any) -> str:
-    return trait_name(unicodedata.normalize("NFKC", str(key)))
+    return trait_name(str(key))
 
 
 def _pairs(data: Any) -> list[tuple[str, Any]]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from functools import reduce
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +17,13 @@ from .chart import SLOTS, UNFIT, Chart, Values
 from .fight import BODY, LEFT, Fight, Routine
 from .moves import Call, Change, Initiative, Look, MoveUp, NextTurn, Recall, RollDice, Turns
 from .plans import ChoicePlan, Choosers
-from .tables import END, HOLD, RETURN, Tables
+from .queues import Queues
+from .tables import HOLD, RETURN, Tables
 
 STEP_WORK, TRIAL_WORK = 28, 0.012  # of moving a queue on, and of each trial in it
 _CROWD = 14
+_MANY = 500  # trials, for which it pays to go through the candidates one by one
+_SAMPLE = 100  # trials, from which the pace is judged
 _PACE_EVERY, _PACE_UNTIL = 250_000, 1_100_000  # the work after which the rest is foreseen, and no longer
 
 
@@ -26,50 +31,6 @@ class Fought(NamedTuple):
     outcomes: Ints  # places in the rule's outcomes
     rounds: Ints
     states: Ints  # by creature and trial
-
-
-class _Queues:
-    """Trials with their nodes, by the nodes' kind."""
-
-    def __init__(self, tables: Tables, count: int) -> None:
-        self.nodes = tables.nodes
-        self.waiting: dict[int, int] = {}  # how many
-        self.ends = np.zeros(count, np.intp)  # the nodes of those that have stopped
-        self._queues: dict[int, tuple[list[Ints], list[Ints]]] = {}
-
-    def longest(self) -> tuple[int, Ints, Ints]:
-        """Take it out."""
-        kind = max(self.waiting, key=self.waiting.__getitem__)
-        del self.waiting[kind]
-        trials, nodes = self._queues.pop(kind)
-        if len(trials) == 1:
-            return kind, trials[0], nodes[0]
-        return kind, np.concatenate(trials), np.concatenate(nodes)
-
-    def send(self, trials: Ints, nodes: Ints, possible: Collection[int]) -> None:
-        """Each trial to the queue of its node's kind, which is one of those `possible`."""
-        if len(possible) == 1:
-            self._join(next(iter(possible)), trials, nodes)
-            return
-        kinds = self.nodes.kind.take(nodes, mode="clip")
-        present = kinds.tobytes()  # which is searched much faster than an array
-        possible = [kind for kind in possible if kind in present]
-        if len(possible) == 1:
-            self._join(possible[0], trials, nodes)
-            return
-        for kind in possible:
-            here = (kinds == kind).nonzero()[0]
-            self._join(kind, trials[here], nodes[here])
-
-    def _join(self, kind: int, trials: Ints, nodes: Ints) -> None:
-        if kind == END:
-            self.ends[trials] = nodes
-        elif kind in self.waiting:
-            self._queues[kind][0].append(trials)
-            self._queues[kind][1].append(nodes)
-            self.waiting[kind] += len(trials)
-        else:
-            self._queues[kind], self.waiting[kind] = ([trials], [nodes]), len(trials)
 
 
 class Arrays:
@@ -107,7 +68,7 @@ class Arrays:
 
     def _moved_on(self, first: int, count: int) -> Ints:
         """Each trial's last node."""
-        tables, queues = self.tables, _Queues(self.tables, count)
+        tables, queues = self.tables, Queues(self.tables, count)
         moves: dict[object, Callable[[Ints, Ints], Ints]] = {
             Look: self._look,
             Change: self._change,
@@ -147,9 +108,9 @@ class Arrays:
         """What each side has left, on average."""
         if not isinstance(self.routine, Fight):
             return []
-        cells, left = self.cells.reshape(-1, self.stride)[BODY :: self.chart.parts, :count], []
-        for values, numbers in zip(self.chart.cells[BODY :: self.chart.parts], cells, strict=True):
-            left.append(np.array(list(map(LEFT.of, values.values))).take(numbers[:100]).mean())
+        bodies = self.chart.cells[BODY :: self.chart.parts]
+        numbers = self.cells.reshape(-1, self.stride)[BODY :: self.chart.parts, : min(count, _SAMPLE)].tolist()
+        left = [fmean(LEFT.of(body.values[at]) for at in own) for body, own in zip(bodies, numbers, strict=True)]
         return [sum(left[who] for who in side) for side in self.routine.sides]
 
     def _times_as_long(self, start: list[float], count: int) -> float:
@@ -270,20 +231,19 @@ class Arrays:
 
     def _lowest(self, plan: ChoicePlan, trials: Ints) -> Ints:
         """What `_choose` gives, for many trials that all make the same pick."""
-        entries, width = self.tables.entries, self.tables.width
+        table = self.tables.entries.reshape(-1, self.tables.width)
         lowest: Ints = np.full(len(trials), UNFIT, np.int32)
-        for slot in range(len(plan.cells[0])):
-            keys: Ints | int = slot + 1
+        for at in range(len(plan.cells[0])):
+            keys = []
             for cells, rows in zip(plan.cells, plan.rows, strict=True):
-                values = self.cells[cells[slot] * self.stride :].take(trials, mode="clip")
-                row = entries[rows[slot].number * width :][:width] | slot + 1
-                keys = row.take(values, mode="clip") if type(keys) is int else keys | row.take(values, mode="clip")
-            np.minimum(lowest, keys, out=lowest)
+                values = self.cells[cells[at] * self.stride :].take(trials, mode="clip")
+                keys.append((table[rows[at].number] | at + 1).take(values, mode="clip"))
+            np.minimum(lowest, reduce(np.bitwise_or, keys), out=lowest)
         lowest &= SLOTS - 1
         return lowest
 
     def _choose(self, choosers: Choosers, trials: Ints, nodes: Ints) -> Ints:
-        if len(choosers.plans) == 1 and choosers.mode == "lowest" and len(trials) > 500:
+        if len(choosers.plans) == 1 and choosers.mode == "lowest" and len(trials) > _MANY:
             return self._lowest(choosers.plans[0], trials)
         keys = self._keys(choosers, trials, nodes)
         if choosers.mode == "count":

@@ -22,7 +22,7 @@ from .scene import QUICK_TRIALS, SKIPPED, Scene, Situation, usual_trials
 _LONG = 150_000  # trials, from which progress is reported
 _LONGEST = 600_000_000  # about ten minutes
 _OVERRUN = 2  # what was foreseen to fit may go so far past its limit, since a late refusal would waste the wait
-_BATCH, _SMALL_CAST = 25_000, 10  # every batch ends in slow moves of a few trials, but a larger one leaves the cache
+_BATCH, _SMALL_CAST = 50_000, 10  # every batch ends in slow moves of a few trials, but a larger one takes more memory
 _PILOT_SHARE, _LEAST_PILOT = 40, 100  # of the trials, which tell how many more there is time for
 
 
@@ -36,6 +36,7 @@ def sampled_forecast(
     # Two rounds of each fight are the least that a trial costs. The first batch tells the rest.
     _check_size(trials, sum(0.1 + 0.4 * len(step.who) if step.fight else 0.1 for step in scene.steps))
     size = min(trials, _BATCH if len(scene.members) <= _SMALL_CAST else usual_trials(scene))
+    limit *= max(1, 2 * size / _BATCH)  # a larger batch is no reason to refuse
     simulation = _Simulation(scene, start, seed, size, limit, 0 if budget else trials)
     counts: Counter[object] = Counter()
     wanted, pilot = trials, max(_LEAST_PILOT, trials // _PILOT_SHARE)

@@ -17,7 +17,7 @@ from .faces import Stream
 from .odds import chosen, results, shared
 from .roll import walk
 
-Ints = NDArray[np.intp]
+Ints = NDArray[np.signedinteger[Any]]
 _BITS = 32  # of chance in a draw
 
 

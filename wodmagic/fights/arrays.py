@@ -202,7 +202,8 @@ class Arrays:
     def _next_turn(self, trials: Ints, _nodes: Ints) -> Ints:
         taken = self.taken[trials]
         self.taken[trials] = taken + 1
-        return self.order.take(self.turn_rows[taken] + trials, mode="clip").astype(np.intp)
+        actors: Ints = self.order.take(self.turn_rows[taken] + trials, mode="clip").astype(np.intp)
+        return actors
 
     def _call(self, trials: Ints, nodes: Ints) -> Ints:
         self.callers[trials] = nodes
@@ -216,7 +217,8 @@ class Arrays:
 
     def _keys(self, choosers: Choosers, trials: Ints, nodes: Ints) -> Ints:
         """By candidate and trial."""
-        tables, keys = self.tables, None
+        tables = self.tables
+        keys: Ints | None = None
         moves = tables.nodes.choice[nodes]
         for cells, rows in zip(*tables.chooser_arrays(choosers), strict=True):
             spots = cells.take(moves, 1, mode="clip")

@@ -143,6 +143,15 @@ def test_a_loser_who_burns_is_not_safe_by_being_stable():
     assert story(text, [1, 20, 1, 1, 11, 1, 1, 12, 1, 1, 2])[-1].endswith("dead")
 
 
+def test_the_log_tells_of_hero_points_and_of_the_winners_dying():
+    said = story(BLEEDING.format(5, 2).replace("hp 5,", "hero 1, wounded 2, hp 5,"), [10, 1, 20, 5])
+    assert [line for line in said if "hero" in line] == [
+        "Al makes a recovery check: stable. Al would have died, and spends all hero points to live"
+    ]
+    text = BLEEDING.format(5, 2).replace("pc Cy: hp 50, ac 15", "pc Cy: hp 50, ac 15\n  action Slay: deals 50")
+    assert story(text, [10, 1, 20])[-1] == "The fight is won, and Al is stabilised"
+
+
 def test_the_unconscious_are_easier_to_hit_and_to_burn():
     burn, stab = "save reflex dc 20 10 fire", "attack +0 1"
     assert [mean_of("pf2e", burn, f"hp {hp}/20, saves reflex +9") for hp in (1, 0)] == [5, 7]

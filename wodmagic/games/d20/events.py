@@ -56,6 +56,12 @@ class DyingRoll(NamedTuple):
     who: int
 
 
+class Stabilised(NamedTuple):
+    """By its side, which has won."""
+
+    who: int
+
+
 class Regenerated(NamedTuple):
     """0 points if damage has stopped it."""
 

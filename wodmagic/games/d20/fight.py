@@ -242,13 +242,19 @@ class D20Fight(Ordering[S]):
         winners = {"victory": self.sides[0], "defeat": self.sides[1]}.get(outcome, ())
         for who in self.everyone:
             if who in winners:
-                yield Change(who, BODY, _stabilised)
+                yield self._tend(who)
             elif outcome != "undecided":
                 yield self._roll_on(who)
             yield Change(who, STANCE, Stance.cleared)
             recharging = tuple(action.number for action in self.sheet(who).all_actions if action.recharge)
             yield Change(who, KIT, Kit.regained, recharging)
         return outcome
+
+    @chain
+    def _tend(self, who: int) -> Moves:
+        if (yield Look(who, _LIFE)) == "dying":
+            yield Change(who, BODY, _stabilised)
+            yield Tell(events.Stabilised(who))
 
     @chain
     def _roll_on(self, who: int) -> Moves:

@@ -50,6 +50,10 @@ class D20Narrator(Narrator, Generic[B]):
     def dying_count(self, body: B) -> str:
         raise NotImplementedError
 
+    def rescue(self, before: B, after: B) -> str:
+        """What a creature did by itself to escape death, if anything."""
+        return ""
+
     def body_meters(self, body: B) -> list[Block]:
         raise NotImplementedError
 
@@ -107,6 +111,9 @@ class D20Narrator(Narrator, Generic[B]):
 
     def report(self, routine: Routine, told: Told) -> Report:
         text, outcome = _Sentences(self, routine, told).of(told.event)
+        for member, before, after in zip(routine.members, told.before, told.states, strict=True):
+            if before is not after and (rescue := self.rescue(before.body, after.body)):
+                text += f". {member.name} {rescue}"
         faces = []
         for path in told.paths:
             faces += faces_of(path.dice, next(iter(tries(path).values()), None))
@@ -163,6 +170,8 @@ class _Sentences(Generic[B]):
                 status = body.status or "revived"
                 result = self.narrator.dying_count(body) if body.dying else status
                 return f"{name(who)} makes a {self.narrator.dying_roll}: {result}", status
+            case events.Stabilised(who):
+                return f"The fight is won, and {name(who)} is stabilised", "stable"
             case events.Regenerated(who, 0):
                 return f"{name(who)} cannot regenerate this turn", 0
             case events.Regenerated(who, points):

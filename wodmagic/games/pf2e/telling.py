@@ -92,6 +92,9 @@ class PathfinderNarrator(D20Narrator[Body]):
     def dying_count(self, body: Body) -> str:
         return f"dying {body.dying}"
 
+    def rescue(self, before: Body, after: Body) -> str:
+        return "would have died, and spends all hero points to live" if after.hero < before.hero else ""
+
     def body_meters(self, body: Body) -> list[Block]:
         meters = [
             Pips("Dying", body.dying, body.threshold, "awful"),

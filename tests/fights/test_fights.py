@@ -173,7 +173,7 @@ def test_attacks_aim_at_damage_and_wounds_carry_into_the_fight():
     assert told(text, [1, 2, 1])[1] == "Al and Bo clash, 4 to 0: Bo marks 2 superficial"
 
 
-@pytest.mark.parametrize(("game", "order"), [("dnd5e", "Cy, Al, Bo"), ("pf2e", "Cy, Bo, Al")])
+@pytest.mark.parametrize(("game", "order"), [("dnd5e", "Cy 10, Al 9, Bo 9"), ("pf2e", "Cy 10, Bo 9, Al 9")])
 def test_initiative_ties(game, order):
     text = (
         f"game {game}\nnpc Bo: hp 1, ac 30, attack +0 1\npc Al: hp 1, ac 30, attack +0 1\nnpc Cy: "
@@ -211,6 +211,7 @@ def test_a_healer_spends_the_turn_and_the_winners_dying_are_stabilised():
         "Al misses Cy",
         "Cy hits Al for 4: dying",
         "Bo hits Cy for 9: dead",
+        "The fight is won, and Al is stabilised",
     ]
     assert "Al (PC · stable)" in repr(play.cast)
 

@@ -49,7 +49,7 @@ def _packed_attacks(cell: str) -> dict[str, str]:
             for name, bonus, extra, *dice in json.loads(cell)
         ]
     except (ValueError, TypeError, OverflowError, RecursionError):
-        raise WodmagicError('`attack_parameters` should be JSON, such as [["bite", 4, 2, 6]]. Mend the cell.') from None
+        raise WodmagicError('`attack_parameters` should be JSON, such as [["bite", 4, 2, 6]]. Fix the cell.') from None
     names, lines = [], {}
     for name, bonus, extra, dice in attacks:
         damage = "+".join(f"{number}d{sides}" for sides, number in dice.items()) + f"{extra:+}"

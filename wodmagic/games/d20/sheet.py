@@ -117,7 +117,7 @@ class D20Sheet(Sheet):
         for name, times in self.spent:
             action = limited.get(fold(name))
             if action is None or not action.cost or times > (action.cost.uses or 0):
-                raise WodmagicError(f"`{name}` is no action with {times} uses to spend. Mend its name or the number.")
+                raise WodmagicError(f"`{name}` is no action with {times} uses to spend. Fix its name or the number.")
             used[action.number] = times
         return full._replace(
             slots=tuple(slots[: len(full.slots)]), used=tuple(used), hit_dice=full.hit_dice - self.spent_hit_dice

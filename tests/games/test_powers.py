@@ -261,6 +261,7 @@ def test_blood_potency_rerolls_the_checks_of_low_powers(potency, chance):
         (ASH.replace("Rage 3", "Rage 0"), "Ash shifts to crinos", "Rage 0"),
         (MARA, "Mara shifts to crinos", "werewolf"),
         (MARA, "Mara uses Prowes", "Did you mean `Prowess`"),
+        (MARA, "Mara uses Prowess and Toughness", "one power at a time"),
         (MARA, "Mara ends Awe", "always on"),
         (MARA, "Mara strength+brawl (Grappling) diff 2", "write `specialty`"),
         (MARA, "Mara strength+brawl grappling diff 2", "write `specialty`"),
@@ -291,6 +292,8 @@ def test_refusals(text, phrase, words):
         ("Compel vs Mara charisma", "6 hunger 1 vs 5 hunger 2"),
         ("Mesmerize vs Thug", "5 hunger 1 vs 2"),
         ("uses Mesmerize on Thug", "5 hunger 1 vs 2"),
+        ("Compel hunger 3 vs Mara willpower failures", "6 hunger 3 vs 5 hunger 2 willpower failures"),
+        ("Compel hunger 1..3 diff 2", "6 hunger 1..3 diff 2"),
         ("Mesmerize vs 4", "5 hunger 1 vs 4"),
     ],
 )
@@ -358,6 +361,10 @@ def test_what_damage_is_made_of(text, phrase, health):
     assert after(text, phrase).cast.states[0].health == health
 
 
+def test_fire_in_a_label_is_named_as_not_counted():
+    assert "`takes 3 fire`" in str(encounter(MARA).roll("Mara takes 3 from fire"))
+
+
 def test_fire_finds_a_vampire_in_torpor():
     scene = f"{MARA}\nMara takes 8 fire"
     assert encounter(scene).forecast().torpor["Mara"] == 1
@@ -386,6 +393,10 @@ def test_feeding(potency, phrase, hunger):
 @pytest.mark.parametrize(("ground", "difficulty"), [("slum", 2), ("downtown", 4), ("in the wealthy", 6)])
 def test_hunting_grounds(ground, difficulty):
     assert encounter(MARA).odds(f"Mara hunts {ground}") == odds(f"8 hunger 2 diff {difficulty}")
+
+
+def test_an_option_after_hunts_is_no_pool():
+    assert encounter(MARA).odds("Mara hunts downtown willpower") == odds("8 hunger 2 diff 4 willpower")
 
 
 def test_every_predator_but_one_has_a_pool():

@@ -1,10 +1,10 @@
-"""The words that follow `uses`, `shifts to`, `feeds`, `gains` and `frenzy`."""
+"""The words that follow `uses`, `shifts to`, `feeds`, `takes`, `gains` and `frenzy`."""
 
 from __future__ import annotations
 
 import re
 
-from ...core.errors import either
+from ...core.errors import Unused, either
 from ...syntax.draft import Draft
 from ...syntax.grammar import Grammar, reads
 from ...syntax.notation import read_formula, starts_with_dice
@@ -12,7 +12,7 @@ from ...syntax.phrase import PhraseReader
 from ...syntax.terms import TermReader
 from ...syntax.tokens import Cursor
 from ...syntax.words import suggestion
-from .effects import Gains
+from .effects import Gains, Takes
 from .power import Power, power_key
 from .rules.checks import Frenzy
 from .rules.night import SLAKED, Feeds
@@ -47,6 +47,15 @@ def _read_amount(reader: PhraseReader, draft: Draft) -> bool:
     return found
 
 
+def _refuse_a_second(cursor: Cursor, sheet: DarkSheet) -> None:
+    first = cursor.at
+    cursor.skip(",", "&", "+")
+    cursor.words("and")
+    if read_power(cursor, sheet):
+        raise cursor.error("Name one power at a time, as in `Mara uses Prowess; Mara uses Toughness`.", first)
+    cursor.at = first
+
+
 @reads(Switch)
 class SwitchGrammar(Grammar):
     def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
@@ -66,6 +75,7 @@ class SwitchGrammar(Grammar):
             )
             raise cursor.error(f"This character has no such {'form' if draft.rule is Shifts else 'power'}.{fix}")
         cursor.words(*["form"] * power.form)
+        _refuse_a_second(cursor, sheet)
         draft.values |= {"power": power, "powers": sheet.powers}
         if draft.rule is not Ends and not power.counted:
             reader.unused.append(unknown(power))
@@ -94,6 +104,15 @@ class FeedingGrammar(Grammar):
         elif "amount" not in draft.values and not cursor.look({"kill": True, "kills": True})[0]:
             raise cursor.error("Say how much or on what: `feeds 2`, `feeds on human`, `on animal` or `on bag`.")
         return cursor.at > first
+
+
+@reads(Takes)
+class TakesGrammar(Grammar):
+    def after_side(self, reader: PhraseReader) -> None:
+        """`from fire` is a label, which says only where the damage came from."""
+        if found := re.search(r"(?i)\b(fire|sunlight|silver)\b", reader.cursor.plain[reader.cursor.peek().start :]):
+            word = found[1].lower()
+            reader.unused.append(Unused(word, f"To count it, put it straight after the number: `takes 3 {word}`."))
 
 
 @reads(Gains)

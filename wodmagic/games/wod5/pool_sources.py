@@ -13,12 +13,14 @@ from ...syntax.phrase import PhraseReader
 from ...syntax.terms import NUMERIC, TermReader
 from ...syntax.tokens import name_key
 from ...syntax.traits import find_trait
+from ...syntax.words import english
 from ..darkness.sums import Sum, traits_in
 from ..darkness.traits import ATTRIBUTES, SKILLS, kind_of
 from .deed_grammar import read_power
 from .names import DISCIPLINES, HUNTING_GROUNDS, HUNTING_POOLS, VOCABULARY
 from .power import Power
 from .rules.pool import Pool
+from .rules.state import SPECIAL
 from .sheet import DarkSheet
 
 _USUAL_PREY = {"Farmer": "animal", "Bagger": "bag"}
@@ -60,6 +62,8 @@ def _read_ground(reader: PhraseReader) -> int | None:
 def fill_pool(reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
     """Put the pool that the opening stands for before the modifiers that were typed."""
     opening, member, start = reader.opening, terms.member, reader.cursor.tokens[terms.first]
+    if opening and member and english(start.key) in ("willpower", *SPECIAL):
+        _unread(reader, terms)  # after a power's name these are options, and no pool
     typed_pool = bool(terms.terms) and start.key not in ("+", "-")
     if len(reader.actors) > 1:
         if isinstance(opening, Power) and opening.roll and member:
@@ -84,6 +88,13 @@ def fill_pool(reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
             raise WodmagicError("A hunting ground is a difficulty, and `vs` is an opponent. Keep one.")
         draft.values |= {"difficulty": opening.difficulty} if opening.difficulty else {}
         terms.terms[:0] = [] if typed_pool else terms_of(member, _hunting_pool(member))
+
+
+def _unread(reader: PhraseReader, terms: TermReader) -> None:
+    ranges = [term.value for term in terms.terms]
+    reader.values.slots[:] = [slot for slot in reader.values.slots if slot not in ranges]  # type: ignore[comparison-overlap]
+    reader.cursor.at = terms.first
+    terms.terms.clear()
 
 
 def _hunting_pool(member: Member) -> Sum:

@@ -1,5 +1,6 @@
 import pickle
 import random
+from contextlib import suppress
 from fractions import Fraction
 from math import perm
 
@@ -186,3 +187,36 @@ def test_labels_that_start_like_questions_are_still_labels(label):
 
 def test_an_option_may_still_take_an_equals_sign():
     assert odds("7 diff = 3 hunger = 2") == odds("7 diff 3 hunger 2")
+
+
+WORDS = (
+    "2d6 3d6 d6 4dF 4d6kh3 2d6! 7 diff deathsave classic pf2e dnd attack ac vs is is has has given until before "
+    "in tries "
+    "and or not ( ) : , - + = >= < ! != a no exactly at least most between 1 2 6 6s 12 -3 1..3 two sixes pair "
+    "pairs alike "
+    "run of all different highest first last third even prime multiple never twice times if else miss hit dead win any "
+    "rounds margin successes total show seed dice x2 ? # coins"
+).split()
+
+
+SEEDS = ["2d6 is 12 given has a 6", "2d6: 6- miss, 7-9 hit, else full", "d6 until 4 or 5", "3d6 has two 6s in 3 tries"]
+SEEDS += [
+    "deathsave is dead",
+    "3 diff 2 is any win",
+    "at least one 6 in 4d6",
+    "2d6 is 6 before 7",
+    "3d6: a if has a 6, else b",
+]
+
+
+def test_any_words_give_an_answer_or_our_error():
+    rng, answered = random.Random(1), 0
+    for _ in range(500):
+        words = (a_question(rng)[0] if rng.random() < 0.1 else rng.choice(SEEDS)).split()
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(words))
+            words[at : at + rng.randint(0, 1)] = rng.choices(WORDS, k=rng.randint(len(words) < 2, 2))
+        for make in rng.sample([odds, roll, explain], 2):
+            with suppress(WodmagicError):
+                answered += bool(make(" ".join(words))._repr_html_())
+    assert answered > 60

@@ -54,7 +54,9 @@ def respellings(
     met, found, nearest = {start}, list[Found](), _MOST_READS
     for line, fault, meanings, certain, depth in queue:
         for (written, means), is_sure in _next_lines(line, fault, words) if depth <= nearest or certain else ():
-            if written in met or len(met) > _MOST_READS:
+            if len(met) > _MOST_READS:
+                break
+            if written in met:
                 continue
             met.add(written)
             said, still = tuple(filter(None, (*meanings, means))), certain and is_sure

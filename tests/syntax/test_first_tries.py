@@ -1,6 +1,7 @@
 """Lines as newcomers type them. Each works, or is offered the line that does."""
 
 import re
+from itertools import permutations
 
 import pytest
 
@@ -18,6 +19,9 @@ TRIES = {
         7 hunger 2 dif 3 wilpower => 7 hunger 2 diff 3 willpower
         remorse 7 2 => remorse humanity 7 stains 2
         Wits 3 + Awareness 2, 2 hunger, need 3 successes => 5 hunger 2 diff 3
+        wits+awareness 6 diff 3 => 6 diff 3
+        hunger 2 pool 6 diff 2 => 6 hunger 2 diff 2
+        willpower reroll 7 diff 4 => 7 diff 4 willpower
         7 2 diff 3 => 7 hunger 2 diff 3
         7 pick the lock diff 3 => 7 diff 3
         7 v 5 willpower => 7 vs 5 willpower""",
@@ -25,6 +29,9 @@ TRIES = {
         8 dice diff 6 v20 => classic 8 diff 6
         v20 6 dice difficulty 7 with specialty => classic 6 diff 7 specialty
         6d10 target 7 => classic 6 diff 7
+        dexterity 3 + melee 2 v20 diff 6 => classic 5 diff 6
+        damage 6 dice v20 => classic 6 damage
+        7 dice difficulty 8 revised => classic 7 diff 8 edition revised
         classic soak 4 => classic 4 damage
         old wod 5 diff 8 => classic 5 diff 8
         5 dice at difficulty 6 1s cancel => classic 5 diff 6
@@ -39,6 +46,8 @@ TRIES = {
         dnd stealth +5 dc 15 => dnd +5 dc 15
         death saves with 1 failure => deathsave failures 1
         4d6 drop the lowest x6 => 4d6kh3
+        roll initiative +3 => 1d20+3
+        8d6 fire half => 8d6/2
         /gr 1d20+5 => 1d20+5
         2d6+3 crit => 4d6+3
         2d6 reroll 1s and 2s => 2d6ro<=2
@@ -48,6 +57,7 @@ TRIES = {
     "a Pathfinder game master": """
         pf2e recovery check dying 1 wounded 1 => recovery dying 1
         pf2e strike +9 1d8+4 ac 18 map => pf2e attack +9 1d8+4 ac 18
+        +9 vs DC 20 => pf2e +9 dc 20
         pf2e flat check 11 => pf2e flat dc 11
         /br 1d20+7 # Stealth => 1d20+7
         pf2e athletics +9 dc 18 => pf2e +9 dc 18
@@ -58,6 +68,8 @@ TRIES = {
         pf2e +7 vs dc 20 => pf2e +7 dc 20""",
     "a teacher": """
         two dice => 2d6
+        d6 is 6 twice in a row => 2d6 = 12
+        at least one head in 3 coin flips => 3d2 has a 1
         two dice sum to 7 => 2d6 = 7
         probability of 7 with 2d6 => 2d6 = 7
         a 7 with 2d6 => 2d6 = 7
@@ -82,7 +94,7 @@ def test_a_first_try_works_or_is_offered_what_does(typed, meant):
     except WodmagicError as error:
         lines = offers(str(error))
     else:
-        lines = offers(repr(result)) if result.ignored else [typed]
+        lines = offers(repr(result)) if result.ignored or result.caption.guess else [typed]
     assert [roll(line).ignored for line in lines] == [()] * len(lines)
     assert odds(meant) in map(odds, lines)
 
@@ -143,6 +155,13 @@ def test_a_message_names_no_other_games_options_and_no_unlikely_label():
         with pytest.raises(WodmagicError) as refusal:
             roll(typed)
         assert "hunger" not in str(refusal.value) and ("label" in str(refusal.value)) == ("toughness" in typed)
+
+
+def test_the_parts_of_an_attack_come_in_any_order():
+    wanted = odds("dnd attack +7 1d8+4 ac 15 attacks 2")
+    for parts in ("+7", "1d8+4", "ac 15", "x2"), ("+7 to hit,", "damage 1d8+4 slashing,", "vs AC 15,", "2 attacks,"):
+        for order in permutations(parts):
+            assert odds(f"dnd attack {' '.join(order)}") == wanted, order
 
 
 def test_notes_reach_tables_comparisons_and_explorers():

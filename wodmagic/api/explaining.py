@@ -77,7 +77,7 @@ class Explanation(Showable):
     def exact(self, event: Event) -> Fraction:
         if not event.is_chance:
             return self.odds.exact_mean()
-        return sum((self.odds.get(name, 0) for name in event.outcomes or ()), Fraction(0))
+        return Fraction(sum(self.odds.get(name, 0) for name in event.outcomes or ()))
 
     @cached_property
     @own_errors()

@@ -217,6 +217,7 @@ class WodMagics(_Configured):
 
         %monster owlbear                        one monster; `%monster cleric 5` is a hero
         %monster cr 3                           those of a challenge rating, or of a range such as `cr 1/2..2`
+        %monster wod5                           the stock characters of World of Darkness 5; `%monster inquisitor`
         %monster dragon                         those with the word in their name
         """
         self._run(lambda: self.notebook.monster(line))

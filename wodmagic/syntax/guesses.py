@@ -72,7 +72,12 @@ def guessed(cursor: Cursor, draft: Draft, game_named: bool) -> str:
     keywords = {word for word, option in options_of(rule).items() if option.kind != "side"}
     known = [key for name in names for key in (name, *name.split()) if _is_trait(key, rule.game) or key == "pool"]
     just_dice = spec.required and words in (["dice"], ["die"]) and cursor.peek(2).kind == "end"
-    if not (names or just_dice) or known or keywords.intersection(words) - ({"dc"} if spec.required else set()):
+    signed = spec.required and not names and cursor.peek().key == "+"  # as a d20's modifier is
+    if (
+        not (names or just_dice or signed)
+        or known
+        or keywords.intersection(words) - ({"dc"} if spec.required else set())
+    ):
         return ""
     if several := next((term.name for term in terms if " " in term.name), ""):
         raise _unknown_words(cursor.text, several, GAMES[rule.game].title)

@@ -100,7 +100,8 @@ def refuse_unknown_effect(cursor: Cursor, rule: type[Rule]) -> None:
     """`Mara takes 2 blood` must not mark Health. A label may only say where the damage came from."""
     word = cursor.peek()
     if word.kind == "word" and english(word.key) not in (*_SOURCES, *_plain_labels()):
-        known = dict.fromkeys(spec.keyword for spec in options_of(rule).values() if spec.kind == "flag")
+        specs = [spec for spec in options_of(rule).values() if spec.kind in ("flag", "tag")]
+        known = dict.fromkeys(word for spec in specs for word in spec.choices or [spec.keyword])
         mend = suggestion(word.key, options_of(rule)) or (f" It knows {either(known, 'and')}." if known else "")
         raise cursor.error(
             f"`{rule.names[0]}` does not know `{cursor.typed(cursor.at, cursor.at + 1)}`.{mend}"

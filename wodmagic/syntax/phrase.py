@@ -109,12 +109,12 @@ def read_phrase(text: str, scope: Scope) -> Phrase:
     phrase, error = None, None
     try:
         phrase = _read(body, label, scope)
-        if not (phrase.caption.unused or may_be_respelt(body)):
+        if not (phrase.caption.unused or phrase.caption.guess or may_be_respelt(body)):
             return phrase
         _check(phrase)
     except WodmagicError as refusal:
         error = refusal
-    if phrase and not (error or phrase.caption.unused):
+    if phrase and not (error or phrase.caption.unused or phrase.caption.guess):
         return phrase
 
     def read(line: str) -> Phrase:
@@ -137,6 +137,8 @@ def read_phrase(text: str, scope: Scope) -> Phrase:
         *others, last = phrase.caption.unused
         unused = (*others, last._replace(mend=" ".join([last.mend.partition(" Did you")[0], tries(labelled)])))
         return replace(phrase, caption=phrase.caption._replace(unused=unused))
+    if labelled and not phrase.caption.hints:
+        return replace(phrase, caption=phrase.caption._replace(hints=(tries(labelled),)))
     return phrase
 
 

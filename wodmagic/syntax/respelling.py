@@ -56,16 +56,16 @@ def respellings(
         for (written, means), is_sure in _next_lines(line, fault, words) if depth <= nearest or certain else ():
             if len(met) > _MOST_READS:
                 break
-            if written in met:
+            if written in met or (means == LABEL and "#" in line):
                 continue
             met.add(written)
-            said, still = tuple(filter(None, (*meanings, means))), certain and is_sure
+            said, still = tuple(dict.fromkeys(filter(None, (*meanings, means)))), certain and is_sure
             try:
                 phrase = read(written)
             except WodmagicError as further:
                 queue.append((written, further, said, still, depth + 1))
                 continue
-            if phrase.caption.unused:
+            if phrase.caption.unused or phrase.caption.guess:
                 queue.append((written, None, said, still, depth + 1))
             elif still:
                 return [Found(Fix(written), phrase, True)]

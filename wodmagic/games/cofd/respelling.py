@@ -4,4 +4,4 @@ from __future__ import annotations
 
 from ...syntax.respelling import RESPELLINGS, sure
 
-RESPELLINGS.append(sure(r"\b(8|9|10)-?again\b", r"again \1"))
+RESPELLINGS += [sure(r"\b(8|9|10)-?again\b", r"again \1"), sure(r"^chance die\b", "cofd chance")]

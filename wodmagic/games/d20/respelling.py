@@ -58,6 +58,7 @@ def _of_game(game: str, means: str, attack: str) -> list[Respelling]:
         sure(named, partial(_in_order, game, True)),
         Respelling(named, partial(_in_order, game, False)),
         Respelling(unnamed, partial(_in_order, game, False), means),
+        Respelling(r"^([+-]\d+) (?:vs\.? |against )?dc ", rf"{game} \1 dc ", means),
         Respelling(r"^(?:attack |to hit )?([+-]\d+)(?: to hit)? (?:vs\.? |against )?ac ", rf"{attack} \1 ac ", means),
     ]
 
@@ -66,6 +67,12 @@ RESPELLINGS += [*_of_game("dnd", "for D&D", "dnd attack"), *_of_game("pf2e", "fo
 RESPELLINGS += [
     sure(r"^(pathfinder|pf) ?2e?\b", "pf2e"),
     sure(r"^(?:(?:d&d|dnd) ?5e|d&d)\b", "dnd"),
+    sure(r"^death saving throws\b", "death saves"),
+    sure(r"^(?!dnd|pf2)([^#]*?),? \(?(?:in )?(dnd|5e|pf2e|pf2|pathfinder)\b\)?", r"\2 \1"),
+    Respelling(
+        r"^((?:[^\W\d]+ ){1,3})([+-]\d+)((?: (?:vs )?dc \d+)?)$", r"1d20\2\3 # \1", "for a d20 with that modifier"
+    ),
+    Respelling(r"^(\d*d\d\S*)( [^\W\d]+)?,? (?:half|halved)(?: damage)?$", r"(\1)/2\2", "to halve it"),
     sure(r"^(?:pathfinder|pf2) check\b", "pf2e"),
     sure(r"^(1?d20(?: ?[+-] ?\d+)*)( [^#]*?)?,? (?:with |and |\+ ?)?(?:bless|guidance)\b", r"\1+1d4\2"),
     sure(r"^(pf2e flat)(?: check)?(?: dc)? (?=\d)", r"\1 dc "),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from ...syntax.respelling import LABEL, RESPELLINGS, Respelling, sure
 
@@ -22,9 +23,21 @@ def _kept(found: re.Match[str]) -> str:
     return f"{found[1]}{letters}{_number(found[4] or '1')}"
 
 
+def _rerolled(kind: str, found: re.Match[str]) -> str:
+    return f"{found[1]}{kind}{'<=2' if found[3] else 1}{found[2]}"
+
+
+def _heads(found: re.Match[str]) -> str:
+    return f"{_number(found[3])}d{{0,1}} is {found[1]}{_number(found[2])}"
+
+
+_REROLL = rf"{_DICE}(\S*),? reroll\w* (?:1s? and (2)|1|ones)'?s?\b"
 _EXTREME = r"(?:the )?(highest|higher|best|lowest|lower|worst)"
 RESPELLINGS += [
-    sure(r"^(?:roll|throw) (?=\S)", ""),
+    sure(r"^(?:roll|throw)(?:ing)? (?=\S)", ""),
+    sure(rf"^({'|'.join(_NUMBERS)}) (?=d\d)", lambda found: str(_number(found[1]))),
+    sure(r"(?<= )twice$", "times 2"),
+    Respelling(r"\} all (heads|tails)\b", lambda found: "} all " + ("1s" if found[1].lower() == "heads" else "0s")),
     sure(
         r"^(?:what is |what's )?(?:the )?(?:probability|chance|odds)s? (?:of|that) (?:rolling |getting )?(.*?)\??$",
         r"\1",
@@ -34,11 +47,7 @@ RESPELLINGS += [
     sure(rf"{_DICE} (?:is |has )?boxcars", r"\1 has two 6s"),
     Respelling(r"(?<=\d)s? (?:if|when|knowing)(?: that)? (?=[^#]*\d)", " given "),
     Respelling(r"^([2-6])(d\d+) product\b", lambda found: "*".join([found[2]] * int(found[1]))),
-    Respelling(
-        rf"^{_COUNT} heads? (?:in|with|on) (\d+) (?:coins|flips|tosses)",
-        lambda found: f"{found[2]}d{{0,1}} = {_number(found[1])}",
-        "for exactly so many heads",
-    ),
+    Respelling(rf"^(.*?){_COUNT} (?:head|tail)s? (?:in|with|on) {_COUNT} (?:coins?|flips|tosses)\b.*", _heads),
     sure(r"^P ?\((.*)\)$", r"\1"),
     sure(r"^(?:the )?(?:sum|total) of (?=\d*d\d)", ""),
     sure(rf"{_DICE} (?:sums?|adds? up|totals?)(?: to| of)? (?=\d)", r"\1 = "),
@@ -64,14 +73,9 @@ RESPELLINGS += [
     ),
     Respelling(rf"{_DICE} explod\w*", r"\1!"),
     Respelling(rf"^explod\w* {_DICE}", r"\1!"),
-    *(
-        Respelling(
-            rf"{_DICE}(\S*),? reroll\w* (?:1s? and (2)|1|ones)'?s?\b",
-            lambda found, kind=kind: f"{found[1]}{kind}{'<=2' if found[3] else 1}{found[2]}",
-            means,
-        )  # type: ignore[misc]
-        for kind, means in (("ro", "to reroll once"), ("rr", "to reroll again and again"))
-    ),
+    Respelling(_REROLL, partial(_rerolled, "ro"), "to reroll once"),
+    Respelling(_REROLL, partial(_rerolled, "rr"), "to reroll again and again"),
+    sure(r"\b(?:(twice)|(\d+) times) (?:in a row|running)\b", lambda found: f"every time in {found[2] or 2} tries"),
     Respelling(r"(?<= )[x×*] ?(\d+)\b", r"times \1", "to roll it that many times"),
     Respelling(r"^(\d+) ([^\W\d][^\d]*?)s$", r"\2 times \1"),
     Respelling(r"(?<=\d) v\.? (?=\d)", " vs "),

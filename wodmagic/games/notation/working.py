@@ -109,7 +109,7 @@ class QuestionDerivation(Derivation[Question]):
         """That one throw has one of the event's outcomes."""
         asked, wanted = self.rule.asked, event.outcomes or frozenset()
         if not asked.bands:
-            return Outcome(wanted, event.name)
+            return Outcome(frozenset(wanted), event.name)
         if asked.kind != "bands":
             return asked.event if wanted == {YES} else Not(asked.event) if wanted == {NO} else ALWAYS
         fitting = []

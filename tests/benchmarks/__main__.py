@@ -64,15 +64,16 @@ def odds():
 def wait():
     from .wait import CELLS, measure
 
-    print("| Cell | Run to idle | Over the plain loop | At most | Saved output |\n|---|--:|--:|--:|--:|")
+    print("| Cell | Run to idle | Over the plain loop | In CPU time | At most | Saved output |\n|---|--:|--:|--:|--:|--:|")
     for name in chosen(CELLS):
         most, cell = CELLS[name]
         loops, runs = [], []
         for _ in range(5):
             loops.append(fresh("-m", f"{__package__}.tasks", "baseline", "the same at the default trials")["seconds"])
             runs.append(measure(cell))
-        seconds, _, size = min(runs)
-        print(f"| {name} | {seconds:.2f} s | {seconds / min(loops):.2f} | {most} | {size / 1000:.0f} kB |", flush=True)
+        seconds, busy, size = map(min, zip(*runs, strict=True))
+        ratios = f"{seconds / min(loops):.2f} | {busy / min(loops):.2f}"
+        print(f"| {name} | {seconds:.2f} s | {ratios} | {most} | {size / 1000:.0f} kB |", flush=True)
 
 
 def scale():

@@ -18,7 +18,9 @@ def test_classic_notebook_shows_each_result_once(browser, tmp_path, errors, shoo
     with serving(tmp_path, command, "api") as address:
         page = watched_page(browser, errors)
         page.goto(f"{address}/notebooks/old.ipynb?token={token}")
-        page.wait_for_function("() => window.Jupyter?.notebook?.kernel?.info_reply?.status && Jupyter.notebook.kernel.widget_manager")
+        page.wait_for_function(
+            "() => (k => k?.info_reply?.status && k.widget_manager)(window.Jupyter?.notebook?.kernel)"
+        )
         page.evaluate("Jupyter.notebook.execute_all_cells()")
         expect(page.locator(".wod-live")).to_have_count(2)
         expect(page.locator(".wod:visible")).to_have_count(2)

@@ -68,7 +68,7 @@ def own_errors() -> Iterator[None]:
         source = linecache.getline(frame.f_code.co_filename, number).strip()
         where = f"`{frame.f_code.co_name}`, line {number}" + (f": `{source}`" if source else "")
         raise WodmagicError(
-            f"Your house rule raised {type(error).__name__} ({error}) in {where}. Mend it, and run its cell again."
+            f"Your house rule raised {type(error).__name__} ({error}) in {where}. Fix it, and run its cell again."
         ) from error
 
 

@@ -162,7 +162,8 @@ def reinforce(play: Playthrough, members: Sequence[Member]) -> None:
     after = now._replace(states=(*now.states, *(member.start for member in members)), pause=pause)
     text = f"{in_words([member.name for member in members])} {'joins' if len(members) == 1 else 'join'} the fight"
     reports = [Report(text, "done")]
-    if unread := members[0].sheet.ignoring:
+    sheet = members[0].sheet
+    if unread := [*sheet.ignoring, *(each.text for each in (*sheet.unused(()), *sheet.unused_in_a_fight()))]:
         reports.append(Report(f"Not counted: {', '.join(unread)}", "done"))
     play.intervene(after, reports, scene.reinforced(step, members, int(kin[1] >= kin[0])))
 

@@ -36,7 +36,7 @@ class SoaksTelling(TakesTelling):
         soaked = sum(face.mark == "success" for face in self._soak(path))
         halves = self.rule.state.build.after_soak(self.rule.kind, 2) < 2
         said = f"{soaked} soaked" if self._soak(path) else f"nothing soaks {self.rule.kind} damage"
-        return said + ", and the rest halved" * halves
+        return f"{said}, and the rest halved" if halves else said
 
     def picture(self, path: Path) -> list[Block]:
         damage = [Face(path.dice[at], "", at) for at in path.of("damage")]

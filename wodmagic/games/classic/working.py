@@ -13,7 +13,7 @@ from ...engines.answers import exact_odds
 from ...engines.working.counting import Heap, Side, both_sides, spanned, split_chance, splits, summed
 from ...engines.working.derivation import Derivation, derives
 from .diceless import Diceless
-from .rules import D10, Classic, ClassicContest, ClassicExtended, Score, Net, reader
+from .rules import D10, Classic, ClassicContest, ClassicExtended, Net, Score, reader
 
 _MOST_IN_GRID = 12
 

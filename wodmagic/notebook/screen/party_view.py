@@ -201,7 +201,7 @@ class PartyView:
             self._tools(who),
             *errors,
             *self._card(),
-            *not_counted(party.scene.unused),
+            *([Section(not_counted(party.scene.unused))] if party.scene.unused else []),
             *self._log(),
         ]
         blocks.append(Section([Copy(party.text)], "As lines to copy and change", folded=True))

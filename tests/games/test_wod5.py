@@ -11,7 +11,7 @@ from wodmagic import WodmagicError, encounter, odds, roll, table
 from wodmagic.core.steps import outcome_of
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.odds import solve
-from wodmagic.games.wod5.rules import State, Track
+from wodmagic.games.wod5.rules import Track
 from wodmagic.syntax.phrase import read_phrases
 
 SPECIALS = [("", 0), ("hunger", 1), ("hunger", 3), ("rage", 2), ("rage", 3), ("desperation", 2)]

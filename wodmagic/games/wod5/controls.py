@@ -45,7 +45,9 @@ def controls(sheet: DarkSheet, state: State) -> Iterator[Control]:
         yield Control("feed kill", "To the death", f"feeds {MOST_SPECIAL} kill", row="Feed", enabled=awake)
     elif state.special == "rage":
         yield Control("rage check", "Rage check", "ragecheck", row="Rage", enabled=awake)
-        yield Control("mend", "Regenerate", "mend", row="Rage", enabled=awake and sheet.powers.regenerates(state.using) > 0)
+        yield Control(
+            "mend", "Regenerate", "mend", row="Rage", enabled=awake and sheet.powers.regenerates(state.using) > 0
+        )
     if state.rating("danger") is not None:
         yield Control("danger +1", "Raise", "gains 1 danger", row="Danger")
         yield Control("danger -1", "Lower", "loses 1 danger", row="Danger")
@@ -63,7 +65,9 @@ def controls(sheet: DarkSheet, state: State) -> Iterator[Control]:
 def _power(power: Power, state: State) -> Control:
     """A switch that shows its cost. One that is rolled is a pool."""
     name = power.name
-    control = Control(f"power {name}", name, f"uses {name}", row="Powers", note=cost_in_words(power), enabled=not state.dead)
+    control = Control(
+        f"power {name}", name, f"uses {name}", row="Powers", note=cost_in_words(power), enabled=not state.dead
+    )
     if power.always_on:
         return control._replace(note="always on", on=True, enabled=False)
     if power.form:
@@ -142,4 +146,6 @@ def _pools(sheet: DarkSheet) -> dict[str, str]:
     pairs.sort(key=lambda pair: -traits[pair[0]] - traits[pair[1]])
     pools = {f"{first[:3].title()} + {skill.title()}": f"{first}+{skill}" for first, skill in pairs[:_MOST_POOLS]}
     named = ("attack", "dodge", "argue", "physical", "social", "mental")
-    return pools | {name.title(): name for name in named if name in sheet.numbers() or (name == "attack" and sheet.armed)}
+    return pools | {
+        name.title(): name for name in named if name in sheet.numbers() or (name == "attack" and sheet.armed)
+    }

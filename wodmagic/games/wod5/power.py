@@ -59,7 +59,9 @@ def _read_rating(example: str, cursor: Cursor) -> Rating:
         return Rating(read_number(cursor, example.split()[0], 1, limits.POOL))
     half = bool(cursor.words("half"))
     if cursor.peek().kind != "word" or cursor.peek().key in ("on", "unarmed"):
-        raise cursor.error(f"An amount should stand here: a number above 0, a trait or `half` a trait, as in `{example}`.")
+        raise cursor.error(
+            f"An amount should stand here: a number above 0, a trait or `half` a trait, as in `{example}`."
+        )
     return Rating(0, own_name(read_words(cursor, _stops()), VOCABULARY), half)
 
 
@@ -107,7 +109,9 @@ def _edge_word(keyword: str, plus: str, *examples: str) -> Word:
     def read(cursor: Cursor) -> Edge:
         return Edge(_read_rating(examples[0], cursor), _read_grip(cursor))
 
-    return Word(keyword, (), read, lambda edge: f"{_spelled_rating(plus, edge.amount)} {edge.grip}", examples, repeats=True)
+    return Word(
+        keyword, (), read, lambda edge: f"{_spelled_rating(plus, edge.amount)} {edge.grip}", examples, repeats=True
+    )
 
 
 def _blows_word(keyword: str) -> Word:

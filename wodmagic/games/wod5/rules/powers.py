@@ -100,7 +100,9 @@ def after_checks(state: State, special: str, failures: int) -> State:
 
 
 def may_pay(state: State, special: str, hunger_limit: int = MOST_SPECIAL) -> bool:
-    return state.special == special and (state.special_dice > 0 if special == "rage" else state.special_dice < hunger_limit)
+    return state.special == special and (
+        state.special_dice > 0 if special == "rage" else state.special_dice < hunger_limit
+    )
 
 
 def why_unpayable(state: State, power: Power) -> str:

@@ -44,7 +44,7 @@ class Track(NamedTuple):
         return self._replace(superficial=max(0, self.superficial - points))
 
     def resized(self, change: int) -> Track:
-        """Marks that no longer fit are dropped, superficial ones first. The living keep a box that is not aggravated."""
+        """Marks that no longer fit go, superficial ones first. The living keep a box that is not aggravated."""
         boxes = self.boxes + change
         aggravated = boxes if self.ruined else min(self.aggravated, boxes - 1)
         return Track(boxes, min(self.superficial, boxes - aggravated), aggravated)

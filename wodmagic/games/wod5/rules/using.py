@@ -45,7 +45,9 @@ class Uses(Switch):
         return rousing.checks(0) if self.state.uses(self.power.name) else cost(self.power, self.state.potency)
 
     def obstacle(self, states: Sequence[State]) -> str:
-        return super().obstacle(states) or ("" if states[0].uses(self.power.name) else why_unpayable(states[0], self.power))
+        return super().obstacle(states) or (
+            "" if states[0].uses(self.power.name) else why_unpayable(states[0], self.power)
+        )
 
     def aftermath(self, end: Roused, *states: State) -> tuple[State, ...]:
         return (self.powers.used(states[0], self.power, end.failures),)

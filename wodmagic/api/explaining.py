@@ -11,6 +11,7 @@ from itertools import islice
 
 from .. import games
 from ..core.blocks import Block, Copy, Headline, Line, Showable, not_counted
+from ..core.effects import Effect
 from ..core.errors import WodmagicError
 from ..core.maths import Maths, NoShortWay
 from ..core.odds import Caption
@@ -42,6 +43,8 @@ def explanation_of(phrases: list[Phrase]) -> Explanation:
     if len(phrases) > 1 or phrase.slots:
         raise WodmagicError("This is about one figure. Give one phrase, with a number in place of any range.")
     rule = phrase.rule()
+    if isinstance(rule, Effect):
+        raise WodmagicError("Damage and healing have no chance to work out. Ask about their dice alone, as in `2d6+1`.")
     if any(phrase.actors) and (obstacle := rule.obstacle([actor and actor.state for actor in phrase.actors])):
         raise WodmagicError(obstacle)
     return Explanation(rule, noted(phrase, [rule]))

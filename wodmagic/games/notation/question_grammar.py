@@ -78,8 +78,15 @@ class QuestionGrammar(Grammar):
         if unheard and not plain and not any(cursor.plain.startswith(word, starts[0]) for word in (*_BARE, ":")):
             raise WodmagicError(str(unheard))
         if not plain and not unheard and cursor.plain[starts[0]] not in ":=(":
-            PhraseReader(text[: starts[0]].rstrip(), scope).phrase("")  # the mistake is in the roll
+            _reader(text, starts[0], len(text), scope).phrase("")  # the mistake is in the roll
         return plain
+
+
+def _reader(text: str, start: int, end: int, scope: Scope) -> PhraseReader:
+    """It skips the question between these places, and shows a mistake in the line as typed."""
+    reader = PhraseReader(text[:start].ljust(end) + text[end:], scope)
+    reader.cursor.text = text
+    return reader
 
 
 def _as_before(text: str, label: str, scope: Scope) -> Phrase | None:
@@ -177,9 +184,7 @@ def _question(roll: Phrase, text: str, start: int, label: str, scope: Scope, ear
     if bare and not cursor.done and cursor.peek().key not in COMMON:
         raise Unheard(str(cursor.error("This cannot be read as part of the question.")))
 
-    rest = text[cursor.peek().start :]
-    reader = PhraseReader(f"{text[:start].ljust(len(text) - len(rest))}{rest}", scope)
-    reader.cursor.text = text  # so that a mistake is shown in the line as typed
+    reader = _reader(text, start, cursor.peek().start, scope)
     reader.outcomes = tuple(dict(asked.bands)) if asked.kind == "bands" else ()
     dials = [(ranges[at], dial) for at, _, dial in clause.dials if at in ranges]
     if len(dials) < len(ranges) and any(at < end for at in ranges.keys() - {found.start() for found, _ in dials}):

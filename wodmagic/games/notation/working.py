@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -21,7 +22,11 @@ from .conditions import ALWAYS, Condition, Joined, Measure, Not, Outcome, Patter
 from .question import AT_LEAST_ONCE, NO, SET_ASIDE, YES, Asked, Question, Seen
 from .question_words import in_words, times_in_words
 from .rules import Notation, Opposed
-from .working_dice import DiceWays, side_of
+from .working_binomial import by_extreme, by_kinds
+from .working_dice import DiceEvent
+from .working_listing import by_grid, by_listing, unordered
+from .working_patterns import all_different, by_runs, by_shapes
+from .working_totals import by_halves, by_sums, side_of
 
 
 def _asking(rule: Any, condition: Condition, given: Condition = ALWAYS) -> Question:
@@ -31,6 +36,13 @@ def _asking(rule: Any, condition: Condition, given: Condition = ALWAYS) -> Quest
 def _exactly(rule: Any, condition: Condition, given: Condition = ALWAYS) -> Fraction:
     verdicts = _asking(rule, condition, given).verdicts()
     return verdicts.get(YES, Fraction(0)) / ((1 - verdicts.get(SET_ASIDE, 0)) or 1)
+
+
+def _shortest(asked: DiceEvent, work: Work) -> Maths:
+    """Two dice always get their grid. For three, a list is easier to follow than a formula for the sums."""
+    ways = [by_kinds, by_extreme, all_different, by_shapes, by_runs, by_listing, by_halves]
+    tried = [partial(way, asked) for way in ([*ways, by_sums] if asked.number > 3 else ways)]
+    return work.first_of(partial(by_grid, asked), lambda work: work.shortest(*tried), partial(by_sums, asked))
 
 
 @derives(Notation)
@@ -48,7 +60,7 @@ class NotationDerivation(Derivation[Notation]):
         if not event.is_chance:
             return self._mean(work)
         question = self._as_question(event)
-        return DiceWays(question, question.asked.event, event.name).chance(work)
+        return _shortest(DiceEvent(question, question.asked.event, event.name), work)
 
     def _mean(self, work: Work) -> Maths:
         formula = self.rule.thrown()
@@ -123,7 +135,7 @@ class QuestionDerivation(Derivation[Question]):
         """On one throw, with nothing given."""
         question = _asking(self.rule.rule, condition)
         if question.formula is not None:
-            return DiceWays(question, condition, name).chance(work)
+            return _shortest(DiceEvent(question, condition, name), work)
         return derivation_of(question.rule).figure(work, _as_event(question, name))
 
     def _given(self, work: Work, condition: Condition, name: str) -> Maths:
@@ -131,10 +143,10 @@ class QuestionDerivation(Derivation[Question]):
         if given == ALWAYS:
             return self._chance(work, condition, name)
 
-        def by_grid(work: Work) -> Maths:
-            return DiceWays(
-                _asking(rule, condition, given), condition, "A given B" if name == "A" else name, given
-            ).by_grid(work)
+        def in_a_grid(work: Work) -> Maths:
+            return by_grid(
+                DiceEvent(_asking(rule, condition, given), condition, "A given B" if name == "A" else name, given), work
+            )
 
         def by_definition(work: Work) -> Maths:
             below, above = self._chance(work, given, "B"), self._chance(work, both(condition, given), "A and B")
@@ -152,7 +164,7 @@ class QuestionDerivation(Derivation[Question]):
                 says, "P(A given B)", above / below, None, [Tree(Cell("Any throw", "plain"), branches=tree)]
             )
 
-        return work.first_of(by_grid, by_definition)
+        return work.first_of(in_a_grid, by_definition)
 
     def _said(self, condition: Condition) -> str:
         return in_words(self.rule, condition)
@@ -257,11 +269,11 @@ class QuestionDerivation(Derivation[Question]):
             says = "You may have added the chances. The throws that fit both parts are then counted twice."
             slips.append(Slip(sum((_exactly(rule, part, asked.given) for part in condition.parts), Fraction(0)), says))
         with suppress(NoShortWay):
-            slips += _slips_with_dice(DiceWays(_asking(rule, condition, asked.given), condition, "", asked.given))
+            slips += _slips_with_dice(DiceEvent(_asking(rule, condition, asked.given), condition, "", asked.given))
         return slips
 
 
-def _slips_with_dice(ways: DiceWays) -> list[Slip]:
+def _slips_with_dice(ways: DiceEvent) -> list[Slip]:
     slips, test = [], ways.condition
     if isinstance(test, Pattern) and test.feature in ("showing", "highest", "lowest") and ways.given == ALWAYS:
         wanted = test.faces if test.feature == "showing" else test.numbers
@@ -276,7 +288,7 @@ def _slips_with_dice(ways: DiceWays) -> list[Slip]:
             "You may have counted unordered throws. 1 and 2 can be thrown in two ways, but 1 and 1 in only one, so "
             "they are not equally likely."
         )
-        slips.append(Slip(ways.unordered(), says))
+        slips.append(Slip(unordered(ways), says))
     if ways.features == {"total"} and ways.given == ALWAYS:
         possible = totals(ways.formula, Meter()).of
         says = "You may have taken all totals to be equally likely. Count the throws that give each."

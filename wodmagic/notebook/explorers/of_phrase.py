@@ -69,6 +69,8 @@ class PhraseExplorer(Explorer):
 
     def _spelled(self, draft: Draft) -> str:
         name = self._name if draft.rule is type(self._rule) else []
+        if name and draft.base is self._rule and not self._fields.widgets:
+            return self._typed.phrase  # it may name more than its fields hold, such as a power
         return " ".join([*name, spelled_values(draft.rule, draft.values, settings_in_force())])
 
     def _showing(self) -> tuple[str, ...]:

@@ -1,0 +1,134 @@
+"""Like dice whose faces are of a few kinds: the binomial, its complement, and the highest or the lowest die."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from itertools import groupby
+
+from ...core.formula import Formula, Handful, handfuls, kept_places
+from ...core.maths import Maths, NoShortWay, added, comb, ratio, symbol, whole
+from ...core.working import Cell, Chips, Work
+from ...engines.working.counting import (
+    Heap,
+    K,
+    N,
+    P,
+    binomial_bars,
+    lit_bars,
+    runs,
+    spanned,
+    split_chance,
+    splits,
+    summed,
+)
+from .conditions import Measure
+from .patterns import COUNTS
+from .working_dice import DiceEvent, shorter_by_opposite
+
+
+def _kinds(asked: DiceEvent) -> list[list[int]]:
+    """The faces that the condition does not tell apart."""
+    faces = asked.like_dice("total", "highest", "lowest", *COUNTS)
+    in_order = bool(asked.features & {"highest", "lowest"}) or any(dice.modifiers for dice in asked.dice)
+    if "total" in asked.features and len(asked.dice) > 1:
+        raise NoShortWay
+    if in_order:
+        return [list(run) for _, run in groupby(faces, asked.watch.reading)]
+    return list(
+        map(list, Heap.of(0, faces, (lambda face: face % 2) if _by_parity(asked) else asked.watch.reading).kinds)
+    )
+
+
+def _by_parity(asked: DiceEvent) -> bool:
+    parity = all(isinstance(test, Measure) and test.numbers.kind in ("even", "odd") for test in asked.tests)
+    return parity and asked.formula == Handful(asked.number, asked.sides[0])
+
+
+def by_kinds(asked: DiceEvent, work: Work) -> Maths:
+    kinds, number = sorted(_kinds(asked), key=len), asked.number
+    if len(kinds) > 4:
+        raise NoShortWay
+    cases: dict[bool, list[tuple[int, ...]]] = {True: [], False: []}
+    for counts in splits(number, len(kinds)):
+        cases[asked.fits([kind[0] for kind, count in zip(kinds, counts, strict=True) for _ in range(count)])].append(
+            counts
+        )
+    opposite = shorter_by_opposite(cases)
+    listed, chances = cases[not opposite], list[Maths]()
+    for kind, letter in zip(kinds, "pqrs", strict=False):
+        chance = ratio(len(kind), len(asked.sides[0]))
+        if len(kinds) == 2 and chances:
+            chances.append(work.step("It misses with all the rest of its chance.", "q", 1 - chances[0]))
+        else:
+            picture = [Chips([Cell(str(face), "lit" if face in kind else "") for face in asked.sides[0]])]
+            says = f"One die shows {spanned(kind)} on {len(kind)} of its {len(asked.sides[0])} faces."
+            chances.append(work.step(says, letter, chance, None, picture if len(asked.sides[0]) <= 20 else ()))
+    chance = summed([split_chance(counts, chances) for counts in listed])
+    says = "It is shorter to work out the opposite. " * opposite
+    if _by_parity(asked):
+        says = f"The total is odd exactly when an odd number of the dice are odd. {says}"
+    if len(kinds) != 2:
+        says += (
+            "Each term is one way to share the dice among these kinds of face, times the orders that it can come in."
+        )
+        return asked.concluded(work, chance, says, opposite)
+    hits, face = [counts[0] for counts in listed], spanned(kinds[0])
+    wanted = {counts[0] for counts in cases[True]}
+    picture = binomial_bars(number, chances[0], wanted.__contains__, f"dice that show {face}")
+    formula: Maths | None = comb(N, K) * P**K * symbol("q") ** (N - K)
+    if hits in ([0], [number]):
+        says += (
+            f"{'No die shows' if hits == [0] else 'Every die shows'} {face}: "
+            f"the {number} dice are independent, so their chances multiply."
+        )
+        formula = (P if hits[0] else symbol("q")) ** N
+    elif hits:
+        says += (
+            f"For exactly k of the n = {number} dice to show {face}, choose which k they are: "
+            "C(n, k) counts those choices. "
+        )
+        if hits[1:]:
+            says, formula = f"{says}Add up a term for each of k = {spanned(hits)}.", None
+        else:
+            says += f"Here k = {hits[0]}, which gives {math.comb(number, hits[0]):,} choices."
+    else:
+        says, formula = f"No number of dice that show {face} {'fails' if opposite else 'will do'}.", None
+    return asked.concluded(work, chance, says, opposite, formula, picture)
+
+
+def by_extreme(asked: DiceEvent, work: Work) -> Maths:
+    """The highest is at most a face when every die is."""
+    highest = asked.features == {"highest"} or asked.features == {"total"} and _keeps_one(asked.formula, True)
+    if asked.features == {"total"} and not (highest or _keeps_one(asked.formula, False)):
+        raise NoShortWay
+    faces = asked.like_dice("total" if asked.features == {"total"} else "highest" if highest else "lowest")
+    order = sorted(set(faces), reverse=not highest)
+    which, bound = ("highest", "at most") if highest else ("lowest", "at least")
+
+    def within(place: int) -> Maths:
+        sides = sum(face in order[: place + 1] for face in faces)
+        if sides in (0, len(faces)):
+            return whole(int(sides > 0))
+        says = (
+            f"The {which} die is {bound} {order[place]} when every die is. "
+            f"One die is, on {sides} of its {len(faces)} faces."
+        )
+        return work.step(says, f"P(all {bound} {order[place]})", ratio(sides, len(faces)) ** asked.number, P**N)
+
+    wanted = [place for place, face in enumerate(order) if asked.fits([face] * asked.number)]
+    chance = added(within(run[-1]) - within(run[0] - 1) for run in runs(wanted))
+    share = [
+        Fraction(sum(face in order[:place] for face in faces), len(faces)) ** asked.number
+        for place in range(len(order) + 1)
+    ]
+    each = sorted((face, Maths(number=share[at + 1] - share[at])) for at, face in enumerate(order))
+    picture = lit_bars(each, lambda face: order.index(face) in wanted, f"the {which} die")
+    says = "Of the throws that stay within the bound, take away those that fall short of it."
+    return asked.concluded(work, chance, says, False, None, picture)
+
+
+def _keeps_one(formula: Formula, highest: bool) -> bool:
+    (dice, *others) = handfuls(formula)
+    kept = kept_places(dice.modifiers, dice.number)  # type: ignore[arg-type]
+    return not others and list(kept) == [dice.number - 1 if highest else 0]

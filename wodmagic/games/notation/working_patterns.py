@@ -1,0 +1,95 @@
+"""The working of patterns: all different, pairs and the like, and runs."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations as subsets
+from itertools import groupby
+
+from ...core.blocks import Curve, plural
+from ...core.maths import Maths, NoShortWay, comb, multiplied, ratio, signed_sum, symbol, whole
+from ...core.odds import amount
+from ...core.working import Cell, Chips, Work
+from ...engines.working.counting import (
+    orders,
+)
+from .working_dice import MOST_LISTED, DiceEvent, shorter_by_opposite
+
+_MOST_SHAPES = 30  # dice, for their patterns to be gone through
+
+
+def all_different(asked: DiceEvent, work: Work) -> Maths:
+    sides, number = asked.ordinary("alike"), asked.number
+    if not 1 < number <= min(sides, 100):
+        raise NoShortWay
+    faces = list(asked.sides[0][:number])
+    different, *others = (asked.fits([faces[0]] * alike + faces[alike:]) for alike in range(1, number + 1))
+    if different in others:
+        raise NoShortWay
+    says = "For all to differ, the second die must differ from the first, the third from both of those, and so on."
+    shares = [Fraction(math.perm(sides, dice), sides**dice) for dice in range(1, number + 1)]
+    curve = Curve(range(1, number + 1), [("", list(map(amount, shares)))], "dice", "Chance that all differ")
+    chance = multiplied(ratio(sides - taken, sides) for taken in range(1, number))
+    return asked.concluded(
+        work,
+        chance,
+        "It is shorter to work out the opposite. " * (not different) + says,
+        not different,
+        None,
+        [curve],
+    )
+
+
+def by_shapes(asked: DiceEvent, work: Work) -> Maths:
+    """As in poker: choose the faces, and then the dice that show each."""
+    sides, faces = asked.ordinary("alike", "pairs", "kinds"), asked.sides[0]
+    if asked.number > _MOST_SHAPES:
+        raise NoShortWay
+    cases: dict[bool, list[tuple[int, ...]]] = {True: [], False: []}
+    for shape in _partitions(asked.number, asked.number, sides):
+        cases[asked.fits([face for face, count in zip(faces, shape, strict=False) for _ in range(count)])].append(shape)
+    opposite, counts = shorter_by_opposite(cases), list[Maths]()
+    for shape in cases[not opposite]:
+        sizes = list(Counter(shape).values())
+        choices = multiplied(comb(sides - sum(sizes[:at]), size) for at, size in enumerate(sizes))
+        letters = [chr(ord("a") + at % 26) for at, count in enumerate(shape) for _ in range(count)]
+        picture = [Chips([Cell(letter, "lit" if letters.count(letter) > 1 else "") for letter in letters])]
+        says = asked.opening(opposite and not counts) + (
+            "Count the throws of this shape: choose the faces that the letters stand for, and then which "
+            "dice show each."
+        )
+        formula = symbol("choices of faces") * symbol("orders")
+        counts.append(work.step(says, "".join(letters), choices * orders(shape), formula, picture, is_chance=False))
+    return asked.counted(work, counts, opposite)
+
+
+def by_runs(asked: DiceEvent, work: Work) -> Maths:
+    """Only which faces show matters, and not how often."""
+    sides, faces, number = asked.ordinary("run", "kinds", "highest", "lowest"), asked.sides[0], asked.number
+    if sides > 12:
+        raise NoShortWay
+    cases: dict[bool, list[tuple[int, ...]]] = {True: [], False: []}
+    for shown in (each for size in range(1, number + 1) for each in subsets(faces, size)):
+        cases[asked.fits([*shown, *[shown[0]] * (number - len(shown))])].append(shown)
+    opposite, counts = shorter_by_opposite(cases), list[Maths]()
+    if len(cases[not opposite]) > MOST_LISTED:
+        raise NoShortWay
+    for size, group in groupby(cases[not opposite], len):
+        sets = [Cell("·".join(map(str, shown)), "" if opposite else "lit") for shown in group]
+        each = signed_sum(((-1) ** gone, comb(size, gone) * whole(size - gone) ** number) for gone in range(size))
+        says = asked.opening(opposite and not counts) + (
+            f"Exactly {plural(size, 'face')} may show, in {plural(len(sets), 'way')}. For each, count the throws "
+            "that keep to those faces, less those that miss one, plus those that were taken away twice, and so on."
+        )
+        counts.append(work.step(says, f"with {plural(size, 'face')}", len(sets) * each, None, [Chips(sets)], False))
+    return asked.counted(work, counts, opposite)
+
+
+def _partitions(number: int, largest: int, parts: int) -> Iterator[tuple[int, ...]]:
+    if not number:
+        yield ()
+    for first in range(min(number, largest), 0, -1) if parts else ():
+        yield from ((first, *rest) for rest in _partitions(number - first, first, parts - 1))

@@ -64,7 +64,8 @@ def odds():
 def wait():
     from .wait import CELLS, measure
 
-    print("| Cell | Run to idle | Over the plain loop | In CPU time | At most | Saved output |\n|---|--:|--:|--:|--:|--:|")
+    print("| Cell | Run to idle | Over the plain loop | In CPU time | At most | Saved output |")
+    print("|---|--:|--:|--:|--:|--:|")
     for name in chosen(CELLS):
         most, cell = CELLS[name]
         loops, runs = [], []

@@ -116,10 +116,8 @@ def test_an_undecided_fight_gives_the_health_left():
 )
 def test_balance_keeps_within_half_and_double(hp, chance, words, ends):
     damage = "3d10" if hp > 1 else "1d2"
-    scene = encounter(
-        f"game dnd5e\npc Ann: hp 20, ac 12, attack +4 1d8\nnpc Cap x1: hp {hp}, ac 15, attack +6 {damage}\nfight Ann vs Cap 1",
-        seed=1,
-    )
+    cast = f"game dnd5e\npc Ann: hp 20, ac 12, attack +4 1d8\nnpc Cap x1: hp {hp}, ac 15, attack +6 {damage}"
+    scene = encounter(f"{cast}\nfight Ann vs Cap 1", seed=1)
     balanced = scene.balance(chance)
     assert (
         hp / 2 <= balanced.cast["Cap"].health <= ends and words in balanced.note and "half to double" in balanced.note

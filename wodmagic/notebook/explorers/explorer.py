@@ -62,6 +62,11 @@ class Explorer(widgets.VBox):
     def _moved(self, control: Any) -> None:
         pass
 
+    def taken(self, entry: str) -> str:
+        """What was typed in one of its boxes, which is then cleared."""
+        self._panel.clear(entry)
+        return self._panel.typed.get(entry, "")
+
     def control_changed(self, change: Any) -> None:
         with LOCK:
             if not self._busy:

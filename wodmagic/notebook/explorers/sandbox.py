@@ -102,12 +102,11 @@ class Sandbox(Explorer):
         if click.who is not None:
             self._tray.put(draw, sides[click.place(len(sides))])
             return
-        typed = normalised(self._panel.typed.get(click.verb, "")).strip()
+        typed = normalised(self.taken(click.verb)).strip()
         if not (typed.removeprefix("-").isdecimal() and len(typed) < 9 and int(typed) in sides):
             shows = f"{sides[0]} to {sides[-1]:,}" if isinstance(sides, range) else either(dict.fromkeys(sides))
             raise WodmagicError(f"This die shows {shows}. Type one of those numbers.")
         self._tray.put(draw, int(typed))
-        self._panel.clear(click.verb)
 
     def _setter(self, verb: str, label: str) -> Buttons:
         draw = self._draw_of(verb)

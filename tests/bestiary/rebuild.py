@@ -36,6 +36,7 @@ def cast_lines(monster):
 def left_out(monster, text, unread, harmful):
     """The damage rolls in its sentences and the damaging spells that its lines lack."""
 
+    unread = unread.replace(" (damage)", "")
     missing = re.findall(r"([^;]+) \([^;]*other damage", unread)
     for feature in (each for key in SECTIONS for each in monster.get(key, ())):
         for found in re.finditer(r"\((\d+d\d+)( ?[-+] ?\d+)?\) (\w+ )?(damage|hit points (at|due))", feature["desc"]):

@@ -158,3 +158,24 @@ def test_no_risk_at_all_is_not_called_too_high(advised):
 def test_a_track_that_grows_is_shown_out_of_what_it_grew_to():
     ash = "pc Ash: Ahroun, strength 4, dexterity 2, stamina 3, brawl 3, rage 3, fights in crinos"
     assert re.search(r"Ash Health: [\d.]+ of 10", printed(ash, "npc Al: attack 2, health 3", "fight", trials=200))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("party: fighter 7\nfoes: werewolf", "gives magic weapons to Fighter"),
+        ("game dnd5e\npc Al: like fighter 7, no magic weapons\nnpc Werewolf", "There are none for Al"),
+        (
+            "game pf2e\npc Al: hp 9, ac 9, attack +9 5\n"
+            "npc Imp: hp 1, ac 5\n  action Burn: deals 1, persistent 1d6 fire",
+            "taken to end when they win",
+        ),
+        (
+            "party: fighter 3, cleric 3\nfoes: 1 medusa, 2 basilisks",
+            "Medusa and Basilisk: Petrifying Gaze. Allow",
+        ),
+        ("party: fighter 9, cleric 9\nfoes: fire elemental", "The real risk"),
+    ],
+)
+def test_what_a_fight_turns_on_is_said(text, words):
+    assert words in " ".join(repr(encounter(text, seed=1).forecast(trials=50)).partition("Who deals")[0].split())

@@ -24,6 +24,21 @@ def test_a_side_on_one_line(lines, names):
     assert "|".join(scene.cast) == names and [step.key for step in scene.scene.steps] == ["fight"]
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("game dnd5e\nparty: fighter 3\nfoes: 3 gobblins", "Did you mean `Goblin`"),
+        ("party: fighter 3\nfoes: 2 werewolves (surprise)", "not a character that comes with D&D"),
+        ("game pf2e\npc Al: hp 9, ac 9\nfoes: 3 goblin warriors", "no monsters or classes by name"),
+        ("game dnd5e\nparty: 4 level 3 players", "`party: fighter 3, cleric 3`"),
+        ("4 level 3 players vs 6 goblins and a bugbear", "`party: fighter 3, cleric 3`"),
+    ],
+)
+def test_a_side_that_cannot_be_read_is_never_a_roll(text, words):
+    with pytest.raises(WodmagicError, match=words):
+        encounter(text)
+
+
 def test_a_misspelt_foe_is_refused_and_a_label_is_still_a_label():
     with pytest.raises(WodmagicError, match="Did you mean `Ogre`"):
         encounter("game dnd5e\nparty: fighter 3\nfoes: 3 goblins, 1 ogrre")

@@ -63,6 +63,10 @@ class Adviser:
         """What is not counted, and could turn a fight for this character's side."""
         return []
 
+    def assumptions(self, party: Sequence[Member], foes: Sequence[Member]) -> list[str]:
+        """Sentences about what the forecast takes for granted, where this fight turns on it."""
+        return []
+
     def yardstick(self, party: Sequence[Member], foes: Sequence[Member]) -> Yardstick | None:
         return None
 

@@ -70,7 +70,8 @@ def _merged(items: Sequence[_Item]) -> list[_Item]:
     merged = []
     for (thing, fix), same in alike.items():
         names = list(dict.fromkeys(item.whose for item in same if item.whose))
-        merged += [_Item(_listed(names, _MOST_NAMES), thing, fix, False)] if len(names) > 1 else same
+        matters = any(item.matters and item.thing == thing for item in same)
+        merged += [_Item(_listed(names, _MOST_NAMES), thing, fix, matters)] if len(names) > 1 else same
     return merged
 
 
@@ -90,5 +91,5 @@ def left_out(scene: Scene) -> list[Block]:
         return _lines(items)
     shown = [item for item in items if item.matters][:_MOST_SHOWN]
     rest = [item for item in items if item not in shown]
-    title = f"Not counted: {len(rest)} {'more' if shown else 'lesser things'}"
+    title = f"Not counted: {len(rest)} {'more' if shown else 'things'}"
     return [*_lines(shown), Section(_lines(rest), title, folded=True)]

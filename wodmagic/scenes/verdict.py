@@ -76,4 +76,10 @@ def verdict(chances: Chances, threat: str = "") -> list[Block]:
     if beginning and not way and _losses(chances):
         grade, lead = _judged(chances, threat)
     blocks = [*([Line(lead, "lead")] if lead else []), *_headlines(chances, way)]
+    assumed = [
+        each
+        for battle in scene.battles().values()
+        for each in scene.game.adviser.assumptions(battle.party, battle.foes)
+    ]
+    blocks += [Line(each) for each in dict.fromkeys(assumed)]
     return blocks + (_by_the_book(chances, grade) if beginning else [])

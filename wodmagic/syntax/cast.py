@@ -60,11 +60,15 @@ def released_keywords() -> frozenset[str]:
     return frozenset((Path(__file__).parent / "reserved.txt").read_text("utf-8").splitlines())
 
 
+def is_keyword(words: str) -> bool:
+    return translations().get(name_key(words), name_key(words)) in released_keywords()
+
+
 def check_name(name: str) -> None:
     cursor = Cursor(name[:_LONGEST_NAME])
     if not any(token.kind == "word" for token in cursor.tokens) or len(name) > _LONGEST_NAME:
         raise WodmagicError(f"A character needs a name with a letter in it, of at most {_LONGEST_NAME} characters.")
-    if translations().get(name_key(name), name_key(name)) in released_keywords() or starts_with_dice(cursor):
+    if is_keyword(name) or starts_with_dice(cursor):
         raise WodmagicError(f"`{name}` is a keyword, so it cannot be a name. Choose another, such as `Old {name}`.")
 
 

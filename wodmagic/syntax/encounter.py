@@ -21,7 +21,7 @@ from .files import refuse_if_pasted
 from .line_kinds import is_step_of, sorted_lines, with_sides
 from .lines import LONGEST_LINE, SourceLine, logical_lines, side_of
 from .options import COMMON, ValueReader, put
-from .sides import game_of_sides, with_sides_spelled_out
+from .sides import EXAMPLE, game_of_sides, side_spelled_out
 from .sources import Sources, groups_of
 from .steps import StepReader
 from .tokens import Cursor, name_key
@@ -135,7 +135,7 @@ class _Reader:
                 if cast or not self.setting(cursor):
                     others.append(line)
         game = self._game(others)
-        others = list(with_sides_spelled_out(others, game))
+        others = [each for line in others for each in self._side(line, game)]
         options = {**defaults, **{name: value for name, value in self.settings.items() if name in all_settings()}}
         characters, step_lines = sorted_lines(with_sides(others, game) if self.cast_only else others, game)
         for line, own_lines in characters:
@@ -167,6 +167,12 @@ class _Reader:
         scene = Scene(title, game, tuple(self.members), tuple(steps.steps), options, seed, trials, unused, text)
         return Written(scene, lines, self.groups)
 
+    def _side(self, line: SourceLine, game: Game) -> list[SourceLine]:
+        with self._at(line):
+            return side_spelled_out(line, game)
+        self.broken.append("")
+        return []
+
     def _with_party(self, body: list[SourceLine]) -> Iterator[SourceLine]:
         """`party` is a line for each of them, and `load` alone loads PCs."""
         for line in body:
@@ -192,7 +198,7 @@ class _Reader:
                     message = f"{own.name} is a {own.game.title} character. Write `game {own.game.name}`."
                     raise WodmagicError(f"Line {line.span.start + self.first_line}: {message}")
                 return own.game
-        return game or game_of_sides(lines, (default_game(), *GAMES.values())) or default_game()
+        return game or game_of_sides(lines, (default_game(), *GAMES.values()))
 
     def _unused(self, steps: StepReader, game: Game) -> tuple[Unused, ...]:
         found = []
@@ -323,11 +329,13 @@ class _Reader:
         messages = [f"Line {number}: {message}" for number, message in sorted(self.errors)]
         if len(messages) > _MOST_ERRORS:
             messages[_MOST_ERRORS:] = [f"There are {len(messages) - _MOST_ERRORS} more."]
-        if messages:
+        if messages and not (self.members or self.broken or self.cast_only):
+            messages.append(f"If this was meant to say who is there, start each line with `pc` or `npc`. {EXAMPLE}")
+        if self.errors:
             raise WodmagicError(
                 (
                     f"This {'party' if self.cast_only else 'encounter'} has {len(self.errors)} mistakes.\n"
-                    if len(messages) > 1
+                    if len(self.errors) > 1
                     else ""
                 )
                 + "\n".join(messages)

@@ -16,7 +16,7 @@ _DECISIVE = re.compile(
     # It brings more fighters
     r"summon|conjure|animate trees|^split$|"
     # It is much of what the creature does
-    r"^multiattack$|^attacks, which|not understood|^(innate )?spellcasting$|class features|spellstrike|"
+    r"\(damage\)$|^multiattack$|^attacks, which|not understood|^(innate )?spellcasting$|class features|spellstrike|"
     r"stunning strike|wild shape|bardic inspiration|aura of protection|^rage$|^sneak attack$|^divine smite$|"
     r"^action surge$|^martial arts$",
     re.IGNORECASE,

@@ -6,13 +6,15 @@ https://www.dndbeyond.com/srd, and licensed under CC BY 4.0 (https://creativecom
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from ...core.advice import Yardstick
+from ...core.errors import in_words
 from ...core.game import Member
 from ..d20.left_out import D20Adviser
-from .sheet import RATINGS, DndSheet
+from .sheet import MAGIC_WEAPONS, NO_MAGIC_WEAPONS, RATINGS, DndSheet
+from .weapons import NONMAGICAL
 
 _CREDIT = "The XP budgets are from the System Reference Document 5.2.1 by Wizards of the Coast LLC, under CC BY 4.0."
 _XP = dict(zip(RATINGS, map(int, """
@@ -26,6 +28,20 @@ _BUDGETS = {  # for one character of levels 1 to 20
 
 
 class DndAdviser(D20Adviser):
+    def assumptions(self, party: Sequence[Member], foes: Sequence[Member]) -> list[str]:
+        def names(members: Iterable[Member]) -> str:
+            return in_words(list(dict.fromkeys(member.group for member in members)))
+
+        proof = names(each for each in foes if NONMAGICAL in str((each.sheet.resists, each.sheet.immune)))
+        armed = names(each for each in party if each.sheet.enchantment == MAGIC_WEAPONS)
+        others = names(each for each in party if each.sheet.enchantment == NO_MAGIC_WEAPONS)
+        said = [f"Ordinary weapons do little or nothing to {proof}."]
+        said += [f"This forecast gives magic weapons to {armed}. To go without, add `{NO_MAGIC_WEAPONS}`."] * bool(
+            armed
+        )
+        said += [f"There are none for {others}."] * bool(others)
+        return [" ".join(said)] if proof else []
+
     def yardstick(self, party: Sequence[Member], foes: Sequence[Member]) -> Yardstick | None:
         """None unless every hero has a level and every foe a challenge rating."""
         heroes: list[DndSheet] = [member.sheet for member in party]

@@ -6,8 +6,8 @@ from ...core.game import Game, declare
 from ..d20.action_lines import ActionLines
 from ..d20.effects import Heals, Rest, Takes
 from ..d20.entries import RESISTS
-from ..d20.left_out import D20Adviser
 from ..d20.state import STATE_TYPES
+from .adviser import PathfinderAdviser
 from .fight import PathfinderFight, PathfinderLongRest, PathfinderShortRest
 from .rules import Body
 from .sheet import CONDITIONS, SAVES, PathfinderSheet
@@ -28,7 +28,7 @@ PF2E = declare(
         PathfinderSheet,
         PathfinderFight,
         PathfinderNarrator(),
-        adviser=D20Adviser(),
+        adviser=PathfinderAdviser(),
         aliases=("pf2", "pathfinder"),
         effects=(Takes, Heals),
         interludes={"short rest": PathfinderShortRest, "long rest": PathfinderLongRest, "new night": Rest},

@@ -16,6 +16,7 @@ from .multiattack import named_in, read_multiattack
 from .prose import AMOUNT, COUNTS, DAMAGE, Gist, amount, graver_effects, mean, plain, read_effect, riders
 from .stat_blocks import SECTIONS, Feature, StatBlock, offers_choices
 
+_HURTS = re.compile(r"\b(takes?|taking|deals?)( an extra)? \d+ \(\d+d\d+(?![^.]*inside an object)")
 _HARMLESS = re.compile(
     r"keen .*|.*amphibious.*|water breathing|hold breath|spider climb|web (walker|sense)|echolocation|.*camouflage|"
     r"(standing|running) leap|.*illumination|ice walk|siege monster|immutable form|.*telepath.*|mimicry|inscrutable|"
@@ -95,10 +96,10 @@ class _Monster:
 
     def leave(self, feature: Feature) -> None:
         if not _HARMLESS.fullmatch(_title(feature).lower()) and "included in the attack" not in plain(feature.text):
-            grave = graver_effects(plain(feature.text))
-            self.leave_part(
-                _title(feature), [each for each in grave if each[:5] not in feature.name.lower()], always=True
-            )
+            text = plain(feature.text)
+            grave = graver_effects(text)
+            parts = [each for each in grave if each[:5] not in feature.name.lower()]
+            self.leave_part(_title(feature), parts if grave or not _HURTS.search(text) else ["damage"], always=True)
 
     def leave_part(self, name: str, parts: list[str], always: bool = False) -> None:
         if parts or always:

@@ -15,7 +15,8 @@ SAVES = ("fortitude", "reflex", "will")
 _KINDS = {"all-damage": ALL, ALL: ALL, PHYSICAL: PHYSICAL}
 _DICE = r"\d+d\d+(?: ?[-+] ?\d+)?"
 _DAMAGE = re.compile(
-    rf"\(?({_DICE})\)?\}}?\[([a-z, ]+)\]|({_DICE})\]* ((?:persistent )?(?:{'|'.join(DAMAGE_TYPES)})) damage",
+    rf"\(?({_DICE})\)?\}}?\[([a-z, ]+)\]|"
+    rf"({_DICE})(?: ?#[^\]]*)?\]* ((?:persistent )?(?:{'|'.join(DAMAGE_TYPES)})) damage",
     re.IGNORECASE,
 )
 _UNUSED_IN_A_FIGHT = re.compile(
@@ -162,6 +163,8 @@ def read(record: dict[str, Any]) -> Row:
             ]
         elif sort in ("action", "spell") and not _UNUSED_IN_A_FIGHT.fullmatch(name):
             unread.append(name)
+    if any(at(each, "type") == "spell" for each in listed(record.get("items"))) and any(slots):
+        unread.insert(0, "spellcasting")
     if any(slots):
         cells["slots"] = " ".join(map(str, slots[: max(level for level, count in enumerate(slots, 1) if count)]))
     melee_first = sorted(strikes.values(), key=lambda line: ", ranged" in line)

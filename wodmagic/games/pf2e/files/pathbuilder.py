@@ -61,7 +61,7 @@ def read(build: dict[str, Any]) -> Row:
     def points(key: str) -> int:
         return number_at(build, "attributes", key) or 0
 
-    level, unread = needed(number_at(build, "level"), "level"), ["weapon traits but agile"]
+    level, unread = needed(number_at(build, "level"), "level"), ["weapon traits other than agile"]
     bonuses = {
         name: _trained(build, number_at(build, "proficiencies", name)) + _modifier(build, ability)
         for name, ability in _ABILITIES.items()
@@ -97,6 +97,7 @@ def read(build: dict[str, Any]) -> Row:
         slots.pop()
     if slots:
         cells["slots"] = " ".join(map(str, slots))
+        unread.insert(0, "spellcasting")
     for caster in casters:
         unread += [
             str(name)

@@ -8,20 +8,21 @@ from playwright.sync_api import expect
 from tests.browser.lab import Lab, jupyterlab, launched
 
 COTERIE = """%%cast The coterie
-Mara: Brujah, Alleycat, Strength 4, Dexterity 3, Stamina 3, Composure 2, Resolve 2, Brawl 4, Stealth 2,
-  Hunger 2, Humanity 7, stains 1, superficial damage 2, Potence 2 (Lethal Body, Prowess), Fortitude 2 (Toughness)
-Viktor: Ventrue, Stamina 2, Composure 3, Resolve 3, Hunger 1, Humanity 6, superficial willpower 2
-Kit: Nosferatu, Stamina 3, Composure 2, Resolve 3, Hunger 4, Humanity 5, stains 2, aggravated damage 1"""
+Mara: Brujah, Alleycat, Strength 4, Dexterity 3, Stamina 3, Composure 2, Resolve 2,
+  Brawl 4, Stealth 2, Hunger 2, Humanity 7, stains 1, superficial damage 2,
+  Potence 2 (Lethal Body, Prowess), Fortitude 2 (Toughness)
+Viktor: Ventrue, Stamina 2, Composure 3, Resolve 3, Hunger 1, Humanity 6
+Kit: Nosferatu, Stamina 3, Composure 2, Resolve 3, Hunger 4, Humanity 5, stains 2"""
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name, launched() as browser, jupyterlab(Path(name)) as server:
         lab = Lab(browser, server, Path(name), width=960, height=2000, device_scale_factor=1.5)
-        lab.run("prep.ipynb", "%config WodMagics.seed = 8", COTERIE)
-        for button, then in ("Prowess", "Prowess"), ("6", "Difficulty"), ("Str + Brawl", "against difficulty 6"):
+        lab.run("prep.ipynb", "%config WodMagics.seed = 5", COTERIE)
+        for button, then in ("Prowess", "Prowess"), ("5", "Difficulty"), ("Str + Brawl", "against difficulty 5"):
             lab.live(2).get_by_role("button", name=button, exact=button != "Prowess").click()
             expect(lab.live(2).locator("[aria-pressed=true].wod-button").first).to_be_visible()
             expect(lab.live(2)).to_contain_text(then)
-        lab.live(2).locator(".wod-pick").first.click()
+        lab.live(2).get_by_role("button", name="Best dice to win", exact=True).click()
         expect(lab.live(2)).to_contain_text("Rerolling")
         lab.cell(0).locator(".cm-content").click()
         top, bottom = lab.cell(2).bounding_box(), lab.live(2).bounding_box()

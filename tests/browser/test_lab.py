@@ -77,8 +77,11 @@ def test_an_evening_survives_saving_and_a_new_kernel(lab, shoot):
     lab.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
     lab.open("evening.ipynb")
     for number, words in (1, "Next: Sneak past"), (2, "Willpower rerolled 2 → 2, 3 → 9"), (3, "86.0%"):
-        expect(lab.output(number).locator(".wod-static")).to_be_visible()
-        expect(lab.output(number).locator(".wod-static")).to_contain_text(words)
+        expect(lab.output(number).locator(".wod-static").first).to_be_visible()
+        expect(lab.output(number).locator(".wod-static").first).to_contain_text(words)
+    forecast = lab.output(1).locator(".wod-static").last
+    expect(forecast).to_be_visible()
+    expect(forecast).to_contain_text("Forecast")
     expect(lab.page.get_by_text("model not found").filter(visible=True)).to_have_count(0)
     shoot(lab.output(2), "reopened")
 

@@ -215,3 +215,9 @@ def test_an_argument_counts_powers_that_are_on_and_takes_no_effort():
     assert "Argue 2 + Awe 2 = 4 dice" in str(encounter(f"{text}\nargue within 1").play(seed=1))
     with pytest.raises(WodmagicError):
         encounter(f"{text}\nargue all out")
+
+
+def test_what_the_blood_buys_says_which_columns_are_exact():
+    forecast = encounter(MARA + "\nnpc Rival: vampire, health 4, attack 5\nfight").forecast()
+    assert forecast.exact
+    assert "“as written” are exact. Each other column is simulated" in " ".join(str(forecast).split())

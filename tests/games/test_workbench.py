@@ -117,7 +117,7 @@ def test_agile_deadly_strikes_against_icepool():
 def test_a_rounds_card_has_one_row_for_each_attack():
     assert repr(roll("dnd attack +7 1d8+4 ac 15 attacks 3", dice=[2, 12, 5, 3])).splitlines()[1:5] == [
         "[2]  2 + 7 = 9 against AC 15: a miss, 0 damage",
-        "[12✓] [5]  12 + 7 = 19 against AC 15: a hit, 9 damage",
+        "[12✓] [5]  12 + 7 = 19 against AC 15: a hit, 5+4 = 9 damage",
         "[3]  3 + 7 = 10 against AC 15: a miss, 0 damage",
         "9 damage — 0 + 9 + 0",
     ]

@@ -71,6 +71,15 @@ def _step_rows(place: int, step: SceneStep, forecasts: Sequence[Chances]) -> dic
     return rows
 
 
+def _how_sure(comparison: Comparison, forecasts: Sequence[Chances]) -> str:
+    trials = [each.trials for each in forecasts if each.trials]
+    if not trials:
+        return ""
+    exact = [f"“{variant.label}”" for variant, each in zip(comparison.variants, forecasts, strict=True) if each.exact]
+    which = f"The figures under {' and '.join(exact)} are exact. Each other column" if exact else "Each column"
+    return f"{which} is simulated at least {min(trials):,} times, so small differences may be chance."
+
+
 def side_by_side(comparison: Comparison, forecasts: Sequence[Chances]) -> list[Block]:
     scene = forecasts[0].scene
     rows: dict[str, list[str]] = {}
@@ -87,7 +96,5 @@ def side_by_side(comparison: Comparison, forecasts: Sequence[Chances]) -> list[B
         if all(means):
             rows[f"mean {scene.game.tracks[track]} afterwards"] = [f"{fmean(each):.1f}" for each in means]
     header = ("", *(variant.label for variant in comparison.variants))
-    trials = [each.trials for each in forecasts if each.trials]
-    how = f"Each is simulated at least {min(trials):,} times, so small differences may be chance." if trials else ""
-    notes = [Line(f"{comparison.note} {how}".strip(), "quiet")]
+    notes = [Line(f"{comparison.note} {_how_sure(comparison, forecasts)}".strip(), "quiet")]
     return [Listing(header, [(name, *cells) for name, cells in rows.items()]), *notes]

@@ -13,7 +13,7 @@ from .words import fold, one_edit
 
 LABEL = "if those words are only a label"
 _MOST_READS = 60
-_MOST_FIXES = 3
+_MOST_FIXES = 4
 
 
 class Respelling(NamedTuple):

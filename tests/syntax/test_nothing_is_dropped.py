@@ -120,3 +120,9 @@ def test_results_pickle():
 def test_an_argument_of_the_wrong_type_is_our_error(call):
     with pytest.raises(WodmagicError):
         call()
+
+
+def test_a_label_that_might_mean_more_stays_a_label_and_the_other_reading_is_offered():
+    once = roll("7 diff 3 twice", seed=1)
+    assert once.ignored == ("twice",) and once.successes == roll("7 diff 3", seed=1).successes
+    assert "7 diff 3 times 2" in str(once)

@@ -141,7 +141,7 @@ class DicelessDerivation(Derivation[Diceless]):
             "Halve the Attribute, rounding down."
         )
         half = work.step(says, "half", (whole(attribute) - attribute % 2) / 2, is_chance=False)
-        formula = symbol("Ability") + symbol("half") + 1
+        formula = symbol("half") + symbol("Ability") + 1
         base = work.step("Add the Ability, and one more.", "base", half + ability + 1, formula, is_chance=False)
         dice, hit = total(rule.traits), ratio(11 - rule.difficulty, 10)
         says = (

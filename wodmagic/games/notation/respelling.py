@@ -36,7 +36,7 @@ _EXTREME = r"(?:the )?(highest|higher|best|lowest|lower|worst)"
 RESPELLINGS += [
     sure(r"^(?:roll|throw)(?:ing)? (?=\S)", ""),
     sure(rf"^({'|'.join(_NUMBERS)}) (?=d\d)", lambda found: str(_number(found[1]))),
-    sure(r"(?<= )twice$", "times 2"),
+    Respelling(r"(?<= )twice$", "times 2", "to roll it twice"),
     Respelling(r"\} all (heads|tails)\b", lambda found: "} all " + ("1s" if found[1].lower() == "heads" else "0s")),
     sure(
         r"^(?:what is |what's )?(?:the )?(?:probability|chance|odds)s? (?:of|that) (?:rolling |getting )?(.*?)\??$",

@@ -52,6 +52,6 @@ def test_three_rounds_for_four_players_come_back_after_a_crash(lab, shoot):
     expect(lab.live(1)).to_contain_text(f"{night['Bruna'].health}/40")
     lab.cell(4).locator(".cm-content").fill(lab.live(2).locator(".wod-copy").inner_text())
     lab.command("notebook:run-cell")
-    expect(lab.live(4)).to_contain_text("round 3")
+    expect(lab.live(4)).to_contain_text("round 4")
     expect(lab.live(4)).to_contain_text("51/99")
     assert load_party(lab.folder / "mill.txt", {}).text == night.text

@@ -54,4 +54,5 @@ def test_three_rounds_for_four_players_come_back_after_a_crash(lab, shoot):
     lab.command("notebook:run-cell")
     expect(lab.live(4)).to_contain_text("round 4")
     expect(lab.live(4)).to_contain_text("51/99")
+    expect(lab.live(4)).to_contain_text("The fight goes on from here.")
     assert load_party(lab.folder / "mill.txt", {}).text == night.text

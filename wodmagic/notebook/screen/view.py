@@ -256,6 +256,8 @@ class EncounterView:
         latest = self._latest(live, errors)
         if live and self._has_turns():
             hint = "Type the players' initiative below if they roll their own, and press Roll initiative."
+            if play.now().pause:
+                hint = "The fight goes on from here."
             blocks += [Window(latest or [Line(hint, "quiet")]), Roster(trackers)]
         else:
             blocks += [Roster(trackers), *play.cast.shared_meters(), *latest]

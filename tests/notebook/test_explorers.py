@@ -203,7 +203,8 @@ def test_a_greyed_control_changes_nothing_and_says_why(name):
     before = explorer.result
     for key, control in explorer.controls.items():
         if control.disabled:
-            assert control.tooltip and (key in explorer._fields.folded or f"`{key}`" in repr(explorer))
+            why = getattr(control, "tooltip", None) or control.description_tooltip  # as ipywidgets 7 names it
+            assert why and (key in explorer._fields.folded or f"`{key}`" in repr(explorer))
             value, control.value = control.value, another(control)
             assert explorer.result in (before, None), key
             control.value = value

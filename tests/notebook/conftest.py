@@ -1,3 +1,4 @@
+import ipywidgets  # noqa: F401  (version 7 looks for a real kernel if it is first imported inside a shell)
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output

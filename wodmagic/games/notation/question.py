@@ -15,13 +15,13 @@ from ...core.errors import TooLarge, WodmagicError
 from ...core.fields import Dial, field
 from ...core.formula import Formula, thrown_once
 from ...core.path import Path
+from ...core.plain_dice import PlainDice
 from ...core.rule import Rule
 from ...core.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Then, Throw, Tick, itself, outcome_of
 from ...engines.budget import Meter, within_budget
 from ...engines.odds import by_outcome, shared
 from .conditions import ALWAYS, Condition, Measure, Numbers, Outcome, Pattern, Test, between, holds, tests_in
 from .patterns import Watch
-from .rules import Notation
 
 YES, NO = "success", "failure"
 NEITHER, SET_ASIDE = " neither", " set aside"  # verdicts on a throw that is made again; no band has such a name
@@ -107,7 +107,7 @@ class Question(Rule):
     @property
     def formula(self) -> Formula | None:
         """Its dice, if their faces can be asked about."""
-        return self.rule.thrown() if isinstance(self.rule, Notation) and thrown_once(self.rule.thrown()) else None
+        return self.rule.thrown() if isinstance(self.rule, PlainDice) and thrown_once(self.rule.thrown()) else None
 
     def watch(self, adding: bool) -> Watch:
         assert self.formula is not None

@@ -12,6 +12,7 @@ from ...core.effects import Effect
 from ...core.errors import Unused, WodmagicError
 from ...core.fields import Dial
 from ...core.formula import Handful
+from ...core.plain_dice import PlainDice
 from ...core.rule import RULES, Rule
 from ...core.telling import telling_of
 from ...syntax.draft import Draft, Phrase, Slot, Template
@@ -25,7 +26,6 @@ from .clauses import COMPARISONS, EXTREMES, PLACES, TOTALS, ClauseReader, Unhear
 from .conditions import KINDS, Outcome, Pattern, tests_in
 from .question import Asked, Question
 from .question_words import numbers_in_words
-from .rules import Notation
 
 _VERBS = ("is", "isn't", "are", "has", "have", "shows", "contains", "given", "until", "does not", "doesn't", "≠", "!=")
 _BARE = (
@@ -222,7 +222,9 @@ def _slot(values: ValueReader, found: re.Match[str], dial: Dial) -> Slot:
 def _idle(phrase: Phrase, asked: Asked) -> list[Unused]:
     """A DC that nothing asks about."""
     tests = tests_in(asked.given, *(condition for _, condition in asked.bands))
-    targets = [name for name in ("dc", "at_most") if phrase.draft.rule is Notation and name in phrase.draft.values]
+    if not issubclass(phrase.draft.rule, PlainDice):
+        return []
+    targets = [name for name in phrase.draft.rule.targets if name in phrase.draft.values]
     if not asked.bands or any(isinstance(test, Outcome) or getattr(test, "name", "") == "margin" for test in tests):
         return []
     return [Unused(name.replace("_", " "), "The question decides instead. Leave it out.") for name in targets]

@@ -15,13 +15,13 @@ from ...core.errors import TooLarge
 from ...core.fields import Dial
 from ...core.formula import Handful, bounds, handfuls, spelled
 from ...core.path import Path
+from ...core.plain_dice import PlainDice
 from ...core.telling import Telling, telling_of, tells
 from ...engines.faces import GivenFaces
 from ...engines.roll import walk
 from .clauses import PLACES, SHAPES
 from .conditions import ALWAYS, KINDS, Condition, Joined, Measure, Not, Numbers, Outcome, Pattern, between, both
 from .question import AT_LEAST_ONCE, NEITHER, NO, SET_ASIDE, YES, Question
-from .rules import Notation
 
 _MOST_ROWS = 12
 _PLACE_NAMES = {place: name for name, place in PLACES.items()}
@@ -199,7 +199,7 @@ class QuestionTelling(Telling[Question]):
         return [die for throw, _ in self._tries(path) for die in self.inner.shown(throw)]
 
     def _summed_up(self, throw: Path) -> str:
-        if isinstance(self.rule.rule, Notation):
+        if isinstance(self.rule.rule, PlainDice):
             return self.inner.why(throw)
         return ": ".join(filter(None, (self.inner.verdict(throw), self.inner.why(throw))))
 
@@ -248,7 +248,9 @@ class QuestionTelling(Telling[Question]):
 
     def hints(self) -> list[str]:
         question = self.rule
-        summed = isinstance(question.rule, Notation) and all(d.counted is None for d in handfuls(question.rule.formula))
+        summed = isinstance(question.rule, PlainDice) and all(
+            d.counted is None for d in handfuls(question.rule.thrown())
+        )
         said = [] if summed else self.inner.hints()
         for test in question.tests:
             if isinstance(test, Outcome) and len(test.names) == 1 and test.names <= set(self.inner.plain):
@@ -291,10 +293,12 @@ class QuestionTelling(Telling[Question]):
 
     def dials(self) -> list[str | Dial]:
         rule = self.rule.rule
-        thrown = handfuls(rule.thrown()) if isinstance(rule, Notation) else []
+        thrown = handfuls(rule.thrown()) if isinstance(rule, PlainDice) else []
         number = sum(dice.number for dice in thrown)
         faces = min((dice.faces[0] for dice in thrown), default=1), max((dice.faces[-1] for dice in thrown), default=10)
-        low, high = bounds(rule.thrown()) if isinstance(rule, Notation) else (0, 30 if "total" in rule.measures else 10)
+        low, high = (
+            bounds(rule.thrown()) if isinstance(rule, PlainDice) else (0, 30 if "total" in rule.measures else 10)
+        )
         spans = {
             "tries": (1, 50),
             "how often": (0, 10),

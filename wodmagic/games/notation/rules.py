@@ -9,6 +9,7 @@ from ...core import limits
 from ...core.errors import WodmagicError
 from ...core.fields import field, flag, number
 from ...core.formula import Chain, Formula, Keep, expected_throws, handfuls, replace_dice
+from ...core.plain_dice import PlainDice
 from ...core.rule import Rule, register
 from ...core.steps import Step, Throw, itself
 from ..d20.rules import D20, Result
@@ -16,7 +17,7 @@ from ..d20.rules import D20, Result
 
 @register
 @dataclass(frozen=True)
-class Notation(Rule):
+class Notation(PlainDice):
     """Any dice: keep, drop, explode, reroll, count, and arithmetic."""
 
     names = ("notation",)
@@ -25,6 +26,7 @@ class Notation(Rule):
     outcomes = ("success", "failure")
     favourable = ("success",)
     measures = ("total", "margin")
+    targets = ("dc", "at_most")
 
     formula: Formula = field("formula", 0, "the dice and their arithmetic", positional=True, required=True)
     dc: int | None = number(

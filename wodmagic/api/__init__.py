@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from .. import games
-from ..core.blocks import Painters, Showable
-from ..core.fields import option
-from ..core.rule import Rule
-from ..render import as_html, as_text, blocks_of
-from ..render.plots import plot
+from wodmagic import games
+from wodmagic.core.blocks import Painters, Showable
+from wodmagic.core.fields import option
+from wodmagic.core.rule import Rule
+from wodmagic.render import as_html, as_text, blocks_of
+from wodmagic.render.plots import plot
+
 from .chances import odds, table
 from .encounters import encounter
 from .examples import write_examples

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache, partial
 
-from ..core.errors import WodmagicError
-from ..scenes.forecast import Forecast
+from wodmagic.core.errors import WodmagicError
+from wodmagic.scenes.forecast import Forecast
 
 NEAR = 0.05
 

@@ -7,15 +7,16 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from ..core import limits
-from ..core.errors import Unused, WodmagicError
-from ..core.odds import Caption, Odds
-from ..core.results import Several, Table
-from ..core.rule import Rule
-from ..core.telling import telling_of
-from ..engines.answers import exact_odds, exact_table
-from ..engines.budget import Meter, uncollected, within_budget
-from ..syntax.draft import Phrase
+from wodmagic.core import limits
+from wodmagic.core.errors import Unused, WodmagicError
+from wodmagic.core.odds import Caption, Odds
+from wodmagic.core.results import Several, Table
+from wodmagic.core.rule import Rule
+from wodmagic.core.telling import telling_of
+from wodmagic.engines.answers import exact_odds, exact_table
+from wodmagic.engines.budget import Meter, uncollected, within_budget
+from wodmagic.syntax.draft import Phrase
+
 from .house import own_errors, phrases_of
 
 

@@ -8,26 +8,27 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from ..core import limits
-from ..core.blocks import Block, Line, Section, Showable, Title, mistake
-from ..core.errors import TooLarge, WodmagicError, either, in_words
-from ..core.sheet import Dial, Entries
-from ..engines.faces import checked_seed
-from ..scenes.cast import Cast
-from ..scenes.danger import Danger
-from ..scenes.forecast import Forecast
-from ..scenes.forecasting import EXACT, SAMPLED, Effort, forecast_of, quick
-from ..scenes.left_out import bias, left_out
-from ..scenes.play import Playthrough
-from ..scenes.reasons import Reasons
-from ..scenes.scene import Scene, Situation, usual_trials
-from ..syntax.cast import Group
-from ..syntax.encounter import is_setting, read_encounter
-from ..syntax.lines import logical_lines
-from ..syntax.phrase import Scope
-from ..syntax.sources import Sources
-from ..syntax.tokens import name_key
-from ..syntax.words import fold
+from wodmagic.core import limits
+from wodmagic.core.blocks import Block, Line, Section, Showable, Title, mistake
+from wodmagic.core.errors import TooLarge, WodmagicError, either, in_words
+from wodmagic.core.sheet import Dial, Entries
+from wodmagic.engines.faces import checked_seed
+from wodmagic.scenes.cast import Cast
+from wodmagic.scenes.danger import Danger
+from wodmagic.scenes.forecast import Forecast
+from wodmagic.scenes.forecasting import EXACT, SAMPLED, Effort, forecast_of, quick
+from wodmagic.scenes.left_out import bias, left_out
+from wodmagic.scenes.play import Playthrough
+from wodmagic.scenes.reasons import Reasons
+from wodmagic.scenes.scene import Scene, Situation, usual_trials
+from wodmagic.syntax.cast import Group
+from wodmagic.syntax.encounter import is_setting, read_encounter
+from wodmagic.syntax.lines import logical_lines
+from wodmagic.syntax.phrase import Scope
+from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.tokens import name_key
+from wodmagic.syntax.words import fold
+
 from .balance import NEAR, tuned, victory_over
 from .chances import odds_of
 from .house import phrases_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from ..core.errors import WodmagicError
+from wodmagic.core.errors import WodmagicError
 
 
 def write_examples(folder: str | os.PathLike[str] = "wodmagic-examples") -> list[Path]:

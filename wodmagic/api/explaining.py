@@ -9,23 +9,24 @@ from fractions import Fraction
 from functools import cached_property, partial
 from itertools import islice
 
-from .. import games
-from ..core.blocks import Block, Copy, Headline, Line, Showable, not_counted
-from ..core.effects import Effect
-from ..core.errors import WodmagicError
-from ..core.maths import Maths, NoShortWay
-from ..core.odds import Caption
-from ..core.results import Roll
-from ..core.rule import Rule
-from ..core.working import Board, Event, Work, WorkedStep
-from ..engines.answers import exact_odds
-from ..engines.budget import BRIEF, FULL, within_budget
-from ..engines.working.derivation import derivation_of, event_of
-from ..render.distributions import guess_line, numeric, title
-from ..render.maths import Latex, Plain, as_percent, decimal, is_short, latex_text
-from ..syntax.draft import Phrase
-from ..syntax.phrase import read_phrases
-from ..syntax.spelling import spelled_rule
+from wodmagic import games
+from wodmagic.core.blocks import Block, Copy, Headline, Line, Showable, not_counted
+from wodmagic.core.effects import Effect
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.maths import Maths, NoShortWay
+from wodmagic.core.odds import Caption
+from wodmagic.core.results import Roll
+from wodmagic.core.rule import Rule
+from wodmagic.core.working import Board, Event, Work, WorkedStep
+from wodmagic.engines.answers import exact_odds
+from wodmagic.engines.budget import BRIEF, FULL, within_budget
+from wodmagic.engines.working.derivation import derivation_of, event_of
+from wodmagic.render.distributions import guess_line, numeric, title
+from wodmagic.render.maths import Latex, Plain, as_percent, decimal, is_short, latex_text
+from wodmagic.syntax.draft import Phrase
+from wodmagic.syntax.phrase import read_phrases
+from wodmagic.syntax.spelling import spelled_rule
+
 from .chances import noted
 from .house import own_errors, phrases_of
 

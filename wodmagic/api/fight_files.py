@@ -10,20 +10,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..core.errors import WodmagicError
-from ..core.formula import Formula, spelled
-from ..core.sheet import State
-from ..fights.moves import Turns
-from ..fights.played import Pause
-from ..scenes.play import Playthrough
-from ..scenes.record import Alteration, Edit, tick
-from ..scenes.scene import Scene, Situation
-from ..scenes.story import Moment
-from ..syntax.encounter import read_encounter
-from ..syntax.files import file_text
-from ..syntax.notation import read_amount
-from ..syntax.saved import framed, group_of, kind_of
-from ..syntax.tokens import Cursor
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.formula import Formula, spelled
+from wodmagic.core.sheet import State
+from wodmagic.fights.moves import Turns
+from wodmagic.fights.played import Pause
+from wodmagic.scenes.play import Playthrough
+from wodmagic.scenes.record import Alteration, Edit, tick
+from wodmagic.scenes.scene import Scene, Situation
+from wodmagic.scenes.story import Moment
+from wodmagic.syntax.encounter import read_encounter
+from wodmagic.syntax.files import file_text
+from wodmagic.syntax.notation import read_amount
+from wodmagic.syntax.saved import framed, group_of, kind_of
+from wodmagic.syntax.tokens import Cursor
+
 from . import storage, versions
 from .encounters import Encounter
 from .loan import Loan, settled

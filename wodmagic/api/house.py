@@ -10,19 +10,19 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..core import limits
-from ..core.dice import Dice, Hand
-from ..core.errors import WodmagicError, either
-from ..core.fields import fields_of, option
-from ..core.odds import Caption
-from ..core.rule import RULES, Rule, register
-from ..core.steps import Step, Throw
-from ..syntax.cast import released_keywords
-from ..syntax.draft import Draft, Phrase
-from ..syntax.options import COMMON
-from ..syntax.phrase import Scope, built_in, heads, read_phrases
-from ..syntax.spelling import spelled_rule
-from ..syntax.words import english, fold
+from wodmagic.core import limits
+from wodmagic.core.dice import Dice, Hand
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.fields import fields_of, option
+from wodmagic.core.odds import Caption
+from wodmagic.core.rule import RULES, Rule, register
+from wodmagic.core.steps import Step, Throw
+from wodmagic.syntax.cast import released_keywords
+from wodmagic.syntax.draft import Draft, Phrase
+from wodmagic.syntax.options import COMMON
+from wodmagic.syntax.phrase import Scope, built_in, heads, read_phrases
+from wodmagic.syntax.spelling import spelled_rule
+from wodmagic.syntax.words import english, fold
 
 
 def house_rule(rule: Any) -> Any:

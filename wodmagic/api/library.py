@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..core.blocks import Block, Section
-from ..core.errors import WodmagicError
-from ..core.game import GAMES, Game, default_game
-from ..syntax.words import fold
+from wodmagic.core.blocks import Block, Section
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.game import GAMES, Game, default_game
+from wodmagic.syntax.words import fold
 
 
 def looked_up(words: str, usual: Game | None = None) -> list[Block]:

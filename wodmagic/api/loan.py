@@ -6,14 +6,15 @@ import zlib
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from ..core.blocks import plural
-from ..core.errors import WodmagicError, in_words
-from ..core.game import Member
-from ..core.sheet import State
-from ..scenes.cast import Cast, Character
-from ..scenes.play import Playthrough
-from ..scenes.record import Edit, States, replayed, tick
-from ..syntax.saved import KeptScene, group_of
+from wodmagic.core.blocks import plural
+from wodmagic.core.errors import WodmagicError, in_words
+from wodmagic.core.game import Member
+from wodmagic.core.sheet import State
+from wodmagic.scenes.cast import Cast, Character
+from wodmagic.scenes.play import Playthrough
+from wodmagic.scenes.record import Edit, States, replayed, tick
+from wodmagic.syntax.saved import KeptScene, group_of
+
 from .party import Keeping, Party
 
 

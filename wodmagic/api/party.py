@@ -6,21 +6,22 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from ..core.blocks import Block, Roster, Showable, Title, not_counted
-from ..core.errors import WodmagicError
-from ..core.game import all_settings
-from ..engines.faces import Stream
-from ..engines.roll import walk
-from ..fights.played import Played
-from ..scenes.cast import Character
-from ..scenes.record import Alteration, Edit
-from ..scenes.story import report_of
-from ..syntax.cast import Group
-from ..syntax.encounter import cast_text, read_encounter
-from ..syntax.files import file_text
-from ..syntax.saved import KeptScene, Notes, group_of, kind_of, notes_of
-from ..syntax.sources import Sources
-from ..syntax.tokens import name_key
+from wodmagic.core.blocks import Block, Roster, Showable, Title, not_counted
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.game import all_settings
+from wodmagic.engines.faces import Stream
+from wodmagic.engines.roll import walk
+from wodmagic.fights.played import Played
+from wodmagic.scenes.cast import Character
+from wodmagic.scenes.record import Alteration, Edit
+from wodmagic.scenes.story import report_of
+from wodmagic.syntax.cast import Group
+from wodmagic.syntax.encounter import cast_text, read_encounter
+from wodmagic.syntax.files import file_text
+from wodmagic.syntax.saved import KeptScene, Notes, group_of, kind_of, notes_of
+from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.tokens import name_key
+
 from . import storage
 from .party_file import PartyFile
 

@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from ..core.errors import WodmagicError, either
-from ..scenes.scene import Scene
-from ..syntax.files import file_text
-from ..syntax.saved import Notes, framed, with_notes
-from ..syntax.tokens import name_key
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.scenes.scene import Scene
+from wodmagic.syntax.files import file_text
+from wodmagic.syntax.saved import Notes, framed, with_notes
+from wodmagic.syntax.tokens import name_key
+
 from . import storage, versions
 
 

@@ -9,19 +9,20 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core import limits
-from ..core.blocks import Block, Line, Showable, Title, percent
-from ..core.errors import TooLarge, WodmagicError
-from ..core.maths import NoShortWay
-from ..core.working import Slip
-from ..engines.working.derivation import derivation_of
-from ..render.handout import handout
-from ..render.maths import decimal, is_short
-from ..syntax.arithmetic import arithmetic
-from ..syntax.draft import Phrase
-from ..syntax.notation import starts_with_dice
-from ..syntax.phrase import read_phrases
-from ..syntax.tokens import Cursor, normalised
+from wodmagic.core import limits
+from wodmagic.core.blocks import Block, Line, Showable, Title, percent
+from wodmagic.core.errors import TooLarge, WodmagicError
+from wodmagic.core.maths import NoShortWay
+from wodmagic.core.working import Slip
+from wodmagic.engines.working.derivation import derivation_of
+from wodmagic.render.handout import handout
+from wodmagic.render.maths import decimal, is_short
+from wodmagic.syntax.arithmetic import arithmetic
+from wodmagic.syntax.draft import Phrase
+from wodmagic.syntax.notation import starts_with_dice
+from wodmagic.syntax.phrase import read_phrases
+from wodmagic.syntax.tokens import Cursor, normalised
+
 from . import storage
 from .explaining import Explanation, explanation_of
 from .house import own_errors

@@ -7,22 +7,23 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
-from ..core import limits
-from ..core.blocks import Block, plural
-from ..core.errors import TooLarge, WodmagicError
-from ..core.fields import fields_of
-from ..core.odds import Caption, Odds
-from ..core.results import Roll, Several
-from ..core.rule import Offer, Rule
-from ..core.telling import telling_of
-from ..engines.answers import exact_odds
-from ..engines.budget import BRIEF, FULL, within_budget
-from ..engines.faces import GivenFaces, Stream, checked_seed, new_seed
-from ..engines.reroll import accepted, rerolled
-from ..engines.roll import walk
-from ..scenes.cast import Character, alter
-from ..scenes.record import aftermath
-from ..syntax.draft import Phrase
+from wodmagic.core import limits
+from wodmagic.core.blocks import Block, plural
+from wodmagic.core.errors import TooLarge, WodmagicError
+from wodmagic.core.fields import fields_of
+from wodmagic.core.odds import Caption, Odds
+from wodmagic.core.results import Roll, Several
+from wodmagic.core.rule import Offer, Rule
+from wodmagic.core.telling import telling_of
+from wodmagic.engines.answers import exact_odds
+from wodmagic.engines.budget import BRIEF, FULL, within_budget
+from wodmagic.engines.faces import GivenFaces, Stream, checked_seed, new_seed
+from wodmagic.engines.reroll import accepted, rerolled
+from wodmagic.engines.roll import walk
+from wodmagic.scenes.cast import Character, alter
+from wodmagic.scenes.record import aftermath
+from wodmagic.syntax.draft import Phrase
+
 from .house import own_errors, phrases_of
 
 Witness = Callable[[Roll, bool], None]  # told of each roll, and whether it is a reroll

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ..core.errors import WodmagicError
-from ..scenes.play import Playthrough
+from wodmagic.core.errors import WodmagicError
+from wodmagic.scenes.play import Playthrough
+
 from . import versions
 from .encounters import Encounter
 from .fight_files import read_fight, save_fight

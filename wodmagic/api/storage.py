@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..core.errors import WodmagicError
-from ..syntax.files import file_text
-from ..syntax.saved import kind_of
+from wodmagic.core.errors import WodmagicError
+from wodmagic.syntax.files import file_text
+from wodmagic.syntax.saved import kind_of
 
 FileName = str | os.PathLike[str]
 

@@ -9,7 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.errors import WodmagicError
+from wodmagic.core.errors import WodmagicError
+
 from . import storage
 
 # The steps of one sitting are counted apart, so that a busy evening never pushes out an earlier one.

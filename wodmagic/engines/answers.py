@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any
 
-from ..core import limits
-from ..core.errors import TooLarge, WodmagicError
-from ..core.odds import Caption, Distribution, Estimate, Odds, Source, Weights
-from ..core.rule import Rule
-from ..core.steps import ROUNDS, Stuck, outcome_of
+from wodmagic.core import limits
+from wodmagic.core.errors import TooLarge, WodmagicError
+from wodmagic.core.odds import Caption, Distribution, Estimate, Odds, Source, Weights
+from wodmagic.core.rule import Rule
+from wodmagic.core.steps import ROUNDS, Stuck, outcome_of
+
 from .budget import BRIEF, Meter, within_budget
 from .faces import checked_seed
 from .odds import Solver, shared

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Generic, TypeVar
 
-from ..core.errors import TooLarge
+from wodmagic.core.errors import TooLarge
 
 V = TypeVar("V")
 

@@ -6,9 +6,9 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from ..core import limits
-from ..core.blocks import plural
-from ..core.errors import WodmagicError, either
+from wodmagic.core import limits
+from wodmagic.core.blocks import plural
+from wodmagic.core.errors import WodmagicError, either
 
 MAX_SEED = 10**30
 

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from ..core.dice import Dice, Hand
-from ..core.odds import Weights
+from wodmagic.core.dice import Dice, Hand
+from wodmagic.core.odds import Weights
+
 from .budget import Cache, Meter, footprint
 
 Fold = Callable[[Any, Any], Hashable]

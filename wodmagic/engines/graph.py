@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from math import gcd, lcm
 
-from ..core import limits
-from ..core.odds import Weights
+from wodmagic.core import limits
+from wodmagic.core.odds import Weights
+
 from .budget import Meter, multiplying
 
 Edges = dict[int, int]  # the weight of each next node

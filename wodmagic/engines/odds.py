@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from math import lcm
 from typing import Any
 
-from ..core.dice import Hand
-from ..core.odds import Weights
-from ..core.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Throw, Tick, added_up, itself, outcome_of
-from ..core.survey import Survey
+from wodmagic.core.dice import Hand
+from wodmagic.core.odds import Weights
+from wodmagic.core.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Throw, Tick, added_up, itself, outcome_of
+from wodmagic.core.survey import Survey
+
 from .budget import Cache, Meter, footprint, multiplying
 from .folds import spread
 from .graph import Edges, Graph

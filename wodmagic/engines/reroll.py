@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from ..core import limits
-from ..core.errors import WodmagicError
-from ..core.path import Path
-from ..core.rule import Offer
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.path import Path
+from wodmagic.core.rule import Offer
+
 from .budget import Meter
 from .faces import Faces
 from .odds import best, reaching

@@ -6,13 +6,14 @@ from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..core import limits
-from ..core.dice import Dice, Die, Hand
-from ..core.errors import TooLarge
-from ..core.formula import Explode, Handful, Keep, Reroll, evaluated
-from ..core.path import Beat, Path
-from ..core.steps import STEPS, Choice, Play, Step, Throw, Tick
-from ..core.survey import Survey
+from wodmagic.core import limits
+from wodmagic.core.dice import Dice, Die, Hand
+from wodmagic.core.errors import TooLarge
+from wodmagic.core.formula import Explode, Handful, Keep, Reroll, evaluated
+from wodmagic.core.path import Beat, Path
+from wodmagic.core.steps import STEPS, Choice, Play, Step, Throw, Tick
+from wodmagic.core.survey import Survey
+
 from .budget import Meter
 from .faces import Faces
 from .odds import chosen

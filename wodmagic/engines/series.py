@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from math import lcm
 from typing import NamedTuple
 
-from ..core.odds import Weights
+from wodmagic.core.odds import Weights
+
 from .budget import Meter, multiplying
 
 FINE = 10**17  # each endless series loses less than 1 / FINE, so that a whole phrase stays within the stated tail

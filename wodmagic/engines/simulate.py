@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.errors import TooLarge
-from ..core.formula import expected_throws
-from ..core.odds import Weights
-from ..core.steps import STEPS, Choice, Play, Step, Throw, Tick, itself
+from wodmagic.core.errors import TooLarge
+from wodmagic.core.formula import expected_throws
+from wodmagic.core.odds import Weights
+from wodmagic.core.steps import STEPS, Choice, Play, Step, Throw, Tick, itself
+
 from .budget import FULL, Meter
 from .faces import Stream
 from .odds import chosen, results, shared

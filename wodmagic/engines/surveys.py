@@ -8,8 +8,9 @@ from itertools import groupby, product
 from math import comb, prod
 from typing import Any, NamedTuple
 
-from ..core.odds import Weights
-from ..core.survey import Showing, Survey
+from wodmagic.core.odds import Weights
+from wodmagic.core.survey import Showing, Survey
+
 from .budget import Meter, multiplying
 
 Counts = tuple[int, ...]  # a number for each heap of dice

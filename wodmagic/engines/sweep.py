@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from math import lcm
 from typing import Any
 
-from ..core.errors import TooLarge
-from ..core.odds import Weights
-from ..core.rule import Rule
-from ..core.steps import STEPS, Step, Throw, outcome_of
+from wodmagic.core.errors import TooLarge
+from wodmagic.core.odds import Weights
+from wodmagic.core.rule import Rule
+from wodmagic.core.steps import STEPS, Step, Throw, outcome_of
+
 from .budget import Cache, Meter
 from .odds import Future, by_outcome, chosen, outcomes, results, solve
 

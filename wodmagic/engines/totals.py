@@ -8,7 +8,7 @@ from math import comb, inf, lcm
 from operator import neg
 from typing import Any
 
-from ..core.formula import (
+from wodmagic.core.formula import (
     FUNCTIONS,
     OPERATIONS,
     Explode,
@@ -23,7 +23,8 @@ from ..core.formula import (
     kept_places,
     walked,
 )
-from ..core.odds import Weights
+from wodmagic.core.odds import Weights
+
 from .budget import Cache, Meter, footprint, multiplying
 from .series import FINE, Dense, added, merged, repeated, unpack, width_for
 

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core import limits
-from ..core.sheet import State
-from ..engines.simulate import Draws, Ints, Sampler
+from wodmagic.core import limits
+from wodmagic.core.sheet import State
+from wodmagic.engines.simulate import Draws, Ints, Sampler
+
 from .chart import SLOTS, UNFIT, Chart, Values
 from .fight import BODY, LEFT, Fight, Routine
 from .moves import Call, Change, Initiative, Look, MoveUp, NextTurn, Recall, RollDice, Turns

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from ..core import limits
-from ..core.effects import Effect
-from ..core.fields import choice, number
-from ..core.game import Member
-from ..core.rule import Rule
-from ..core.sheet import State
-from ..core.steps import ROUNDS
-from ..core.telling import Telling, tells
+from wodmagic.core import limits
+from wodmagic.core.effects import Effect
+from wodmagic.core.fields import choice, number
+from wodmagic.core.game import Member
+from wodmagic.core.rule import Rule
+from wodmagic.core.sheet import State
+from wodmagic.core.steps import ROUNDS
+from wodmagic.core.telling import Telling, tells
+
 from .moves import Call, Initiative, Moves, NextTurn, Pick, Reading, Tell, Turns, chain
 
 F = TypeVar("F", bound="Fight")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from ..engines.simulate import Ints
+from wodmagic.engines.simulate import Ints
+
 from .chart import Values
 from .moves import Change, Reading
 

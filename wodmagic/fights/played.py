@@ -6,14 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..core import limits
-from ..core.blocks import Block
-from ..core.dice import Die
-from ..core.formula import Handful
-from ..core.path import Path
-from ..core.rule import Rule
-from ..core.sheet import State
-from ..core.steps import Step, Throw, itself
+from wodmagic.core import limits
+from wodmagic.core.blocks import Block
+from wodmagic.core.dice import Die
+from wodmagic.core.formula import Handful
+from wodmagic.core.path import Path
+from wodmagic.core.rule import Rule
+from wodmagic.core.sheet import State
+from wodmagic.core.steps import Step, Throw, itself
+
 from .fight import Routine
 from .moves import MOVES, Call, Change, HowMany, Initiative, Look, MoveUp, NextTurn, Pick, RollDice, Tell, Turns
 

@@ -6,7 +6,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ..engines.simulate import Ints
+from wodmagic.engines.simulate import Ints
+
 from .tables import END, Tables
 
 

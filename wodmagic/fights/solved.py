@@ -7,12 +7,13 @@ from collections.abc import Callable, Mapping
 from itertools import permutations
 from math import factorial, prod
 
-from ..core.odds import Weights
-from ..core.sheet import State
-from ..engines.budget import Meter
-from ..engines.faces import Stream
-from ..engines.graph import Edges, Graph
-from ..engines.odds import shared
+from wodmagic.core.odds import Weights
+from wodmagic.core.sheet import State
+from wodmagic.engines.budget import Meter
+from wodmagic.engines.faces import Stream
+from wodmagic.engines.graph import Edges, Graph
+from wodmagic.engines.odds import shared
+
 from .chart import FILL_WORK, UNFIT, Chart, Place, Values, key_readings
 from .fight import Routine
 from .moves import Answer, Change, HowMany, Initiative, Look, MoveUp, NextTurn, Pick, Reading, RollDice, Turns

@@ -12,8 +12,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..core.errors import TooLarge
-from ..engines.simulate import Draws, Ints
+from wodmagic.core.errors import TooLarge
+from wodmagic.engines.simulate import Draws, Ints
+
 from .chart import FILL_WORK, UNFIT, Chart, Frame, Place, Values, key_readings
 from .moves import Answer, Call, Change, Held, HowMany, Look, MoveUp, NextTurn, Pick, Reading, Recall, RollDice
 from .plans import BUSY, Answers, ChoicePlan, Choosers, MoveRow, PartPlan, Plan, RollPlan

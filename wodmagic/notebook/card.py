@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..api.explaining import explanation_of_roll
-from ..core.blocks import Block, Button, Buttons, Line, Section
-from ..core.clicks import Click
-from ..core.effects import Effect
-from ..core.errors import WodmagicError
-from ..core.results import Roll
-from ..core.rule import Offer
-from ..render.cards import roll_blocks
-from ..syntax.phrase import Scope
+from wodmagic.api.explaining import explanation_of_roll
+from wodmagic.core.blocks import Block, Button, Buttons, Line, Section
+from wodmagic.core.clicks import Click
+from wodmagic.core.effects import Effect
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.results import Roll
+from wodmagic.core.rule import Offer
+from wodmagic.render.cards import roll_blocks
+from wodmagic.syntax.phrase import Scope
+
 from .live import LOCK, close_widget
 from .panel import Panel
 from .picking import Picking, picking_handlers

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from ..core.blocks import Block, Line, Listing, Section, Title
-from ..core.fields import Field, fields_of
-from ..core.game import default_game
-from ..core.rule import RULES, Rule
-from ..core.telling import GUIDES
-from ..syntax.grammar import grammar_of
-from ..syntax.options import COMMON
-from ..syntax.phrase import built_in
-from ..syntax.spelling import spelled_rule
+from wodmagic.core.blocks import Block, Line, Listing, Section, Title
+from wodmagic.core.fields import Field, fields_of
+from wodmagic.core.game import default_game
+from wodmagic.core.rule import RULES, Rule
+from wodmagic.core.telling import GUIDES
+from wodmagic.syntax.grammar import grammar_of
+from wodmagic.syntax.options import COMMON
+from wodmagic.syntax.phrase import built_in
+from wodmagic.syntax.spelling import spelled_rule
 
 
 def _option(spec: Field) -> str:

@@ -6,17 +6,18 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..api import storage, versions
-from ..api.encounters import Encounter
-from ..api.fight_files import load_fight, read_fight, save_fight
-from ..api.party import Party, load_party
-from ..api.scene_copies import SceneCopies
-from ..core.blocks import Block, Copy, Line, mistake, plural
-from ..core.errors import WodmagicError
-from ..scenes.play import Playthrough
-from ..syntax.files import file_text
-from ..syntax.saved import kind_of
-from ..syntax.sources import Sources
+from wodmagic.api import storage, versions
+from wodmagic.api.encounters import Encounter
+from wodmagic.api.fight_files import load_fight, read_fight, save_fight
+from wodmagic.api.party import Party, load_party
+from wodmagic.api.scene_copies import SceneCopies
+from wodmagic.core.blocks import Block, Copy, Line, mistake, plural
+from wodmagic.core.errors import WodmagicError
+from wodmagic.scenes.play import Playthrough
+from wodmagic.syntax.files import file_text
+from wodmagic.syntax.saved import kind_of
+from wodmagic.syntax.sources import Sources
+
 from .file_words import file_and_overwrite
 from .history import history_blocks, only_file_with_history
 

@@ -6,19 +6,19 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from ..core.errors import WodmagicError
-from ..core.fields import Field, fields_of
-from ..core.game import GAMES, Game, default_game
-from ..core.rule import RULES
-from ..fights.fight import FightRule
-from ..syntax.encounter import settings
-from ..syntax.lines import logical_lines
-from ..syntax.notation import starts_with_dice
-from ..syntax.options import COMMON, options_of
-from ..syntax.phrase import VIEWS, all_rules, heads
-from ..syntax.tokens import Cursor
-from ..syntax.traits import standard
-from ..syntax.words import fold
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import Field, fields_of
+from wodmagic.core.game import GAMES, Game, default_game
+from wodmagic.core.rule import RULES
+from wodmagic.fights.fight import FightRule
+from wodmagic.syntax.encounter import settings
+from wodmagic.syntax.lines import logical_lines
+from wodmagic.syntax.notation import starts_with_dice
+from wodmagic.syntax.options import COMMON, options_of
+from wodmagic.syntax.phrase import VIEWS, all_rules, heads
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.traits import standard
+from wodmagic.syntax.words import fold
 
 Names = Mapping[str, Iterable[str]]  # characters, with their traits
 _CAST_LINE = re.compile(r"\s*(?:pc|npc)\s+([^:]*?)(?:\s+x\d+)?\s*:(.*)", re.IGNORECASE)

@@ -10,15 +10,15 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..core.errors import either
-from ..core.fields import Field, Term
-from ..core.formula import spelled
-from ..core.idle import idle_in
-from ..core.rule import Rule
-from ..core.telling import telling_of
-from ..syntax.draft import Draft, Slot, Template
-from ..syntax.notation import NUMBERS, formula, role
-from ..syntax.spelling import in_spelled_order
+from wodmagic.core.errors import either
+from wodmagic.core.fields import Field, Term
+from wodmagic.core.formula import spelled
+from wodmagic.core.idle import idle_in
+from wodmagic.core.rule import Rule
+from wodmagic.core.telling import telling_of
+from wodmagic.syntax.draft import Draft, Slot, Template
+from wodmagic.syntax.notation import NUMBERS, formula, role
+from wodmagic.syntax.spelling import in_spelled_order
 
 Ranges = Mapping[str, Slot]  # the sliders that stand for ranges, by name
 Reader = Callable[[Ranges], Any]

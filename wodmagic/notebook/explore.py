@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..api.house import phrases_of
-from ..core.effects import Effect
-from ..core.errors import WodmagicError
-from ..core.fields import fields_of
-from ..core.rule import RULES, Rule
-from ..syntax.grammar import GRAMMARS, grammar_of
-from ..syntax.phrase import Scope, heads, read_phrases
-from ..syntax.spelling import spelled_values
-from ..syntax.words import english, fold
+from wodmagic.api.house import phrases_of
+from wodmagic.core.effects import Effect
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import fields_of
+from wodmagic.core.rule import RULES, Rule
+from wodmagic.syntax.grammar import GRAMMARS, grammar_of
+from wodmagic.syntax.phrase import Scope, heads, read_phrases
+from wodmagic.syntax.spelling import spelled_values
+from wodmagic.syntax.words import english, fold
+
 from .explorers.explorer import Explorer
 from .explorers.of_function import FunctionExplorer
 from .explorers.of_phrase import PhraseExplorer

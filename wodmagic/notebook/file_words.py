@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from difflib import get_close_matches
 
-from ..core.errors import WodmagicError
+from wodmagic.core.errors import WodmagicError
 
 _QUOTED = re.compile(r"""(?:"([^"]+)"|'([^']+)'|“([^”]+)”)(.*)""")
 _BARE = re.compile(r"(.+?\.[A-Za-z]\w{0,6})((?: .*)?)")

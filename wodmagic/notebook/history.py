@@ -5,15 +5,15 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
-from ..api import storage, versions
-from ..api.fight_files import read_fight
-from ..api.party import load_party
-from ..api.scene_copies import copies_of
-from ..core.blocks import Block, Line, Listing, Title, plural
-from ..core.errors import WodmagicError, either
-from ..render.text import meter
-from ..syntax.files import file_text
-from ..syntax.saved import kind_of
+from wodmagic.api import storage, versions
+from wodmagic.api.fight_files import read_fight
+from wodmagic.api.party import load_party
+from wodmagic.api.scene_copies import copies_of
+from wodmagic.core.blocks import Block, Line, Listing, Title, plural
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.render.text import meter
+from wodmagic.syntax.files import file_text
+from wodmagic.syntax.saved import kind_of
 
 _MOST_NAMED = 4
 Glance = dict[str, list[str]]  # by name: a character's lines, then each of its meters

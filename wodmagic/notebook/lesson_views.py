@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
-from ..api.explaining import Explanation
-from ..api.quizzes import Checked, Quiz
-from ..core.blocks import Block, Button, Buttons, Entry, Headline, Line, Section, Title
-from ..core.clicks import Click, unexpected
+from wodmagic.api.explaining import Explanation
+from wodmagic.api.quizzes import Checked, Quiz
+from wodmagic.core.blocks import Block, Button, Buttons, Entry, Headline, Line, Section, Title
+from wodmagic.core.clicks import Click, unexpected
+
 from .live import close_widget
 from .panel import Panel
 from .twin import Twin

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..api import storage, versions
-from ..core.blocks import Block, Line, Listing, Showable, Title, plural, successes, worded
-from ..core.errors import WodmagicError, printable
+from wodmagic.api import storage, versions
+from wodmagic.core.blocks import Block, Line, Listing, Showable, Title, plural, successes, worded
+from wodmagic.core.errors import WodmagicError, printable
 
 COLUMNS = ("number", "label", "phrase", "outcome", "successes", "margin", "total", "faces", "reroll", "seed")
 _OTHER_FORMATS = ".xlsx .xls .xlsm .ods .numbers .json .html .htm .pdf .docx .ipynb .py .tsv .parquet .md".split()

@@ -11,11 +11,12 @@ import traitlets
 from IPython.core.error import UsageError
 from IPython.core.magic import Magics, line_cell_magic, line_magic, magics_class, no_var_expand
 
-from .. import games
-from ..core import progress
-from ..core.blocks import Showable
-from ..core.errors import WodmagicError
-from ..engines.budget import loading
+from wodmagic import games
+from wodmagic.core import progress
+from wodmagic.core.blocks import Showable
+from wodmagic.core.errors import WodmagicError
+from wodmagic.engines.budget import loading
+
 from .live import LIVE, LOCK
 
 if TYPE_CHECKING:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ..core.blocks import Block, Copy, Line, mistake
-from ..core.errors import WodmagicError
+from wodmagic.core.blocks import Block, Copy, Line, mistake
+from wodmagic.core.errors import WodmagicError
+
 from .live import LIVE, close_widget
 from .twin import Twin, show_static
 

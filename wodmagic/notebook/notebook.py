@@ -5,21 +5,22 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..api.chances import odds_of
-from ..api.library import looked_up
-from ..api.rolling import roll_phrases
-from ..core import limits
-from ..core.blocks import Line, plural
-from ..core.errors import WodmagicError
-from ..core.game import GAMES
-from ..core.results import Roll, roll_record
-from ..engines.faces import Stream, new_seed
-from ..render import blocks_of
-from ..scenes.cast import Character
-from ..syntax.phrase import Scope, read_phrases
-from ..syntax.sources import Sources
-from ..syntax.tokens import name_key
-from ..syntax.variables import substituted, with_loaded
+from wodmagic.api.chances import odds_of
+from wodmagic.api.library import looked_up
+from wodmagic.api.rolling import roll_phrases
+from wodmagic.core import limits
+from wodmagic.core.blocks import Line, plural
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.game import GAMES
+from wodmagic.core.results import Roll, roll_record
+from wodmagic.engines.faces import Stream, new_seed
+from wodmagic.render import blocks_of
+from wodmagic.scenes.cast import Character
+from wodmagic.syntax.phrase import Scope, read_phrases
+from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.tokens import name_key
+from wodmagic.syntax.variables import substituted, with_loaded
+
 from .cheat_sheet import cheat_sheet
 from .completion import encounter_words, fragment, library_words, phrase_words
 from .file_words import file_and_overwrite

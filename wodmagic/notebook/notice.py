@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ..core.blocks import Block, Button, Buttons
-from ..core.clicks import Click
+from wodmagic.core.blocks import Block, Button, Buttons
+from wodmagic.core.clicks import Click
+
 from .chronicle import Notice
 from .live import close_widget
 from .panel import Panel

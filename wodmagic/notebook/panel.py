@@ -9,11 +9,12 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ..core.blocks import Block, Headline, Line, Mistake, mistake
-from ..core.clicks import Click, unexpected
-from ..core.errors import WodmagicError
-from ..render import html, text
-from ..render.html import STYLE
+from wodmagic.core.blocks import Block, Headline, Line, Mistake, mistake
+from wodmagic.core.clicks import Click, unexpected
+from wodmagic.core.errors import WodmagicError
+from wodmagic.render import html, text
+from wodmagic.render.html import STYLE
+
 from .live import LIVE, LOCK
 
 _HERE = Path(__file__).parent

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ..core.blocks import Block, Button, Buttons, Face, Line, percent, with_faces
-from ..core.clicks import Click
-from ..core.errors import WodmagicError
-from ..core.path import Path
-from ..core.rule import Offer
-from ..engines.reroll import accepted, advice, chance_after
+from wodmagic.core.blocks import Block, Button, Buttons, Face, Line, percent, with_faces
+from wodmagic.core.clicks import Click
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.path import Path
+from wodmagic.core.rule import Offer
+from wodmagic.engines.reroll import accepted, advice, chance_after
 
 _GOALS = {"best": ("Best dice to win", "wins"), "clean": ("Best dice to win cleanly", "cleanly")}
 

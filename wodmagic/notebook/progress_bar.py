@@ -7,8 +7,9 @@ from typing import Any
 
 from IPython.display import display
 
-from ..core.blocks import DiceRow, Gauge
-from ..render import html
+from wodmagic.core.blocks import DiceRow, Gauge
+from wodmagic.render import html
+
 from .twin import in_kernel
 
 

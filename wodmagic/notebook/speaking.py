@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from ..scenes.cast import Character
-from ..syntax.phrase import Scope
-from ..syntax.tokens import name_key
+from wodmagic.scenes.cast import Character
+from wodmagic.syntax.phrase import Scope
+from wodmagic.syntax.tokens import name_key
 
 
 def phrase_for(who: Character, words: str) -> tuple[str, Scope]:

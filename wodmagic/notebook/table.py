@@ -6,17 +6,18 @@ import threading
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from ..api.encounters import Encounter
-from ..api.loan import checksum
-from ..api.party import Party, warn
-from ..core.blocks import Line, mistake
-from ..core.errors import WodmagicError
-from ..engines.budget import uncollected
-from ..scenes.cast import Character
-from ..scenes.play import Playthrough
-from ..syntax.phrase import Scope
-from ..syntax.sources import Sources
-from ..syntax.tokens import name_key
+from wodmagic.api.encounters import Encounter
+from wodmagic.api.loan import checksum
+from wodmagic.api.party import Party, warn
+from wodmagic.core.blocks import Line, mistake
+from wodmagic.core.errors import WodmagicError
+from wodmagic.engines.budget import uncollected
+from wodmagic.scenes.cast import Character
+from wodmagic.scenes.play import Playthrough
+from wodmagic.syntax.phrase import Scope
+from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.tokens import name_key
+
 from .chronicle import Chronicle, Notice, Staged
 from .live import LIVE
 from .speaking import phrase_for

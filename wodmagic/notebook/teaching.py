@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..api.explaining import Explanation, explanation_of
-from ..api.quizzes import Quiz
-from ..core.blocks import Line, plural
-from ..core.errors import WodmagicError
-from ..syntax.draft import Phrase
-from ..syntax.phrase import read_phrases
+from wodmagic.api.explaining import Explanation, explanation_of
+from wodmagic.api.quizzes import Quiz
+from wodmagic.core.blocks import Line, plural
+from wodmagic.core.errors import WodmagicError
+from wodmagic.syntax.draft import Phrase
+from wodmagic.syntax.phrase import read_phrases
+
 from .file_words import file_and_overwrite
 from .live import LIVE
 from .twin import in_kernel, show_static

@@ -13,9 +13,10 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from ..core.blocks import Block
-from ..render import html, text
-from ..render.markup import stylesheet
+from wodmagic.core.blocks import Block
+from wodmagic.render import html, text
+from wodmagic.render.markup import stylesheet
+
 from .hosts import wants_one_output
 from .live import LIVE, LOCK
 

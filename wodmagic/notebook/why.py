@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..api.explaining import Explanation
-from ..core.blocks import Block, Button, Buttons, Line, Section
-from ..core.clicks import Click
+from wodmagic.api.explaining import Explanation
+from wodmagic.core.blocks import Block, Button, Buttons, Line, Section
+from wodmagic.core.clicks import Click
+
 from .panel import Handlers
 
 VERBS = ("why", "next-step", "all-steps", "first-step", "hide-why")

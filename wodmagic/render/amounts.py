@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ..core.blocks import Amount, percent, with_margin
+from wodmagic.core.blocks import Amount, percent, with_margin
 
 
 def figure(amount: Amount | None, chances: bool = True) -> str:

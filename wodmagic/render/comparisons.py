@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from ..core.blocks import Bar, Bars, Block, Curve, Line, Listing, Section, Title, not_counted, percent, worded
-from ..core.errors import WodmagicError
-from ..core.odds import STATISTICS, Distribution, amount
-from ..core.results import Table
-from ..core.telling import telling_of
+from wodmagic.core.blocks import Bar, Bars, Block, Curve, Line, Listing, Section, Title, not_counted, percent, worded
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.odds import STATISTICS, Distribution, amount
+from wodmagic.core.results import Table
+from wodmagic.core.telling import telling_of
+
 from .distributions import (
     Spread,
     at_least_curve,

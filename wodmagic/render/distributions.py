@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from ..core.blocks import (
+from wodmagic.core.blocks import (
     Amount,
     Bar,
     Bars,
@@ -24,9 +24,9 @@ from ..core.blocks import (
     percent,
     worded,
 )
-from ..core.errors import WodmagicError
-from ..core.odds import STATISTICS, Caption, Distribution, Estimate, amount
-from ..core.telling import telling_of
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.odds import STATISTICS, Caption, Distribution, Estimate, amount
+from wodmagic.core.telling import telling_of
 
 Spread = Distribution[Any]
 _MOST_COLUMNS = 32

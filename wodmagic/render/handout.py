@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from html import escape
 
-from ..core.blocks import Block, Line
-from ..core.errors import printable
+from wodmagic.core.blocks import Block, Line
+from wodmagic.core.errors import printable
+
 from .html import html
 from .markup import div, prose, safe, tag
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from ..core import blocks as b
-from ..core.odds import Brief
-from ..core.working import WORKED
+from wodmagic.core import blocks as b
+from wodmagic.core.odds import Brief
+from wodmagic.core.working import WORKED
+
 from . import charts, pieces, trackers, working
 from .distributions import brief_blocks
 from .markup import FAINT, QUIET, ROW, RULED, TONES, div, heading_cell, prose, safe, span, stylesheet, tag

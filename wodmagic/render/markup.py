@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from html import escape
 
-from ..core.errors import printable
+from wodmagic.core.errors import printable
 
 TONES = {
     "great": "#0b7a75",

@@ -9,9 +9,10 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from ..core.blocks import percent
-from ..core.maths import Maths, Spelling
-from ..core.working import WorkedStep
+from wodmagic.core.blocks import percent
+from wodmagic.core.maths import Maths, Spelling
+from wodmagic.core.working import WorkedStep
+
 from .markup import bare, safe, span
 
 _LONGEST = 10**7  # of a denominator that is worth reading

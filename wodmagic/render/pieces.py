@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ..core import blocks as b
-from ..core.dice import SPECIAL_DICE
+from wodmagic.core import blocks as b
+from wodmagic.core.dice import SPECIAL_DICE
+
 from .markup import FAINT, QUIET, ROW, TONES, bare, div, safe, span, tag
 from .text import MARKS, MOST_DICE
 from .trackers import meter

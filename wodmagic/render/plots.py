@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ..core import blocks as b
-from ..core.errors import WodmagicError
+from wodmagic.core import blocks as b
+from wodmagic.core.errors import WodmagicError
+
 from .markup import SERIES, TONES
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice, product
 
-from ..core.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, not_counted, worded
-from ..core.errors import WodmagicError
-from ..core.odds import STATISTICS, Odds, amount
-from ..core.results import Table
-from ..core.telling import telling_of
+from wodmagic.core.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, not_counted, worded
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.odds import STATISTICS, Odds, amount
+from wodmagic.core.results import Table
+from wodmagic.core.telling import telling_of
+
 from .distributions import guess_line, numeric, odds_blocks, title
 
 _MOST_POINTS = 60

@@ -5,11 +5,12 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..core import blocks as b
-from ..core.errors import printable
-from ..core.odds import Brief
-from ..core.results import spelled_faces
-from ..core.working import WORKED
+from wodmagic.core import blocks as b
+from wodmagic.core.errors import printable
+from wodmagic.core.odds import Brief
+from wodmagic.core.results import spelled_faces
+from wodmagic.core.working import WORKED
+
 from . import working
 from .amounts import figure
 from .distributions import brief_blocks

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from ..core import blocks as b
+from wodmagic.core import blocks as b
+
 from .markup import QUIET, ROW, RULED, TONES, bare, div, safe, span, tag
 
 Buttons = Sequence[b.Button | None]

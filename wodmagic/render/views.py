@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.blocks import Block
-from ..core.odds import Distribution
-from ..core.results import Roll, Several, Table
+from wodmagic.core.blocks import Block
+from wodmagic.core.odds import Distribution
+from wodmagic.core.results import Roll, Several, Table
+
 from .cards import roll_blocks, several_rolls_blocks
 from .comparisons import comparison_blocks
 from .distributions import odds_blocks

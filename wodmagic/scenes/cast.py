@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ..core.blocks import Block, DiceRow, Pips, Roster, Section, Showable
-from ..core.errors import UnknownName, either
-from ..core.game import Member, is_fate, is_track
+from wodmagic.core.blocks import Block, DiceRow, Pips, Roster, Section, Showable
+from wodmagic.core.errors import UnknownName, either
+from wodmagic.core.game import Member, is_fate, is_track
+
 from .record import Alteration, Edit, States, replayed
 
 V = TypeVar("V")

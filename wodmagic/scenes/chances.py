@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..core.blocks import Block, Boxes, Gauge, Levels, Pips, Scale
-from ..core.game import Game, Member, is_fate, is_track
-from ..core.odds import Caption, Distribution, Estimate, Odds, Share, Weights, chance_record
-from ..core.sheet import State
+from wodmagic.core.blocks import Block, Boxes, Gauge, Levels, Pips, Scale
+from wodmagic.core.game import Game, Member, is_fate, is_track
+from wodmagic.core.odds import Caption, Distribution, Estimate, Odds, Share, Weights, chance_record
+from wodmagic.core.sheet import State
+
 from .cast import Named
 from .scene import Scene, Situation
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
-from ..core.blocks import Amount, Block, Curve, Line, Plottable, Showable
-from ..core.errors import UnknownName, either
-from ..core.odds import amount
+from wodmagic.core.blocks import Amount, Block, Curve, Line, Plottable, Showable
+from wodmagic.core.errors import UnknownName, either
+from wodmagic.core.odds import amount
+
 from .cast import Named
 from .chances import Chance, pc_loss
 from .forecast import Forecast

@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from math import gcd, lcm
 
-from ..core.errors import TooLarge, WodmagicError
-from ..core.odds import Caption, Odds, Source, Weights
-from ..core.sheet import State
-from ..core.steps import Step
-from ..engines.answers import unjudged_measure
-from ..engines.budget import BRIEF, FULL, Meter, multiplying
-from ..engines.odds import Solver, shared
-from ..fights.solved import Solved
+from wodmagic.core.errors import TooLarge, WodmagicError
+from wodmagic.core.odds import Caption, Odds, Source, Weights
+from wodmagic.core.sheet import State
+from wodmagic.core.steps import Step
+from wodmagic.engines.answers import unjudged_measure
+from wodmagic.engines.budget import BRIEF, FULL, Meter, multiplying
+from wodmagic.engines.odds import Solver, shared
+from wodmagic.fights.solved import Solved
+
 from .chances import Counted, Spread, fate_of
 from .forecast import Forecast
 from .record import replaced

@@ -7,12 +7,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from ..core.blocks import Amount, Bar, Bars, Beside, Block, Line, Listing, Plottable, Section, Title
-from ..core.effects import Effect
-from ..core.game import Member
-from ..core.odds import Brief, amount
-from ..core.steps import ROUNDS
-from ..core.telling import telling_of
+from wodmagic.core.blocks import Amount, Bar, Bars, Beside, Block, Line, Listing, Plottable, Section, Title
+from wodmagic.core.effects import Effect
+from wodmagic.core.game import Member
+from wodmagic.core.odds import Brief, amount
+from wodmagic.core.steps import ROUNDS
+from wodmagic.core.telling import telling_of
+
 from .chances import Chances, fates_of, pc_fates, reading
 from .left_out import left_out
 from .scene import SKIPPED, SceneStep

@@ -5,8 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..core.errors import TooLarge
-from ..engines.budget import FULL, uncollected, within_budget
+from wodmagic.core.errors import TooLarge
+from wodmagic.engines.budget import FULL, uncollected, within_budget
+
 from .exact import exact_forecast
 from .forecast import Forecast
 from .scene import QUICK_TRIALS, Scene, Situation

@@ -6,15 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ..core import limits
-from ..core.blocks import Line
-from ..core.errors import WodmagicError, either, in_words
-from ..core.game import Member
-from ..core.rule import Rule
-from ..core.telling import telling_of
-from ..fights.fight import Fight, Playable
-from ..fights.moves import Turns
-from ..fights.played import Pause, Played, Report
+from wodmagic.core import limits
+from wodmagic.core.blocks import Line
+from wodmagic.core.errors import WodmagicError, either, in_words
+from wodmagic.core.game import Member
+from wodmagic.core.rule import Rule
+from wodmagic.core.telling import telling_of
+from wodmagic.fights.fight import Fight, Playable
+from wodmagic.fights.moves import Turns
+from wodmagic.fights.played import Pause, Played, Report
+
 from .play import Playthrough
 from .record import Alteration, Edit, aftermath
 from .scene import SceneStep

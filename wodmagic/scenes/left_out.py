@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..core.blocks import Block, Section, not_counted
-from ..core.errors import Unused
-from ..core.game import Member
+from wodmagic.core.blocks import Block, Section, not_counted
+from wodmagic.core.errors import Unused
+from wodmagic.core.game import Member
+
 from .scene import Scene
 
 TOO_LOW, TOO_HIGH = "is too low", "is too high"

@@ -8,19 +8,20 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..core import limits
-from ..core.blocks import Block, Headline, Line, Roster, Section, Showable, Title, plural
-from ..core.errors import TooLarge, WodmagicError
-from ..core.path import Path
-from ..core.results import measured, spelled_faces
-from ..core.rule import Offer, Rule
-from ..core.steps import Step
-from ..core.telling import telling_of
-from ..engines.faces import GivenFaces, Stream, TableFaces
-from ..engines.reroll import accepted, rerolled
-from ..engines.roll import walk
-from ..fights.moves import Call
-from ..fights.played import Pause, Played, Report, upcoming
+from wodmagic.core import limits
+from wodmagic.core.blocks import Block, Headline, Line, Roster, Section, Showable, Title, plural
+from wodmagic.core.errors import TooLarge, WodmagicError
+from wodmagic.core.path import Path
+from wodmagic.core.results import measured, spelled_faces
+from wodmagic.core.rule import Offer, Rule
+from wodmagic.core.steps import Step
+from wodmagic.core.telling import telling_of
+from wodmagic.engines.faces import GivenFaces, Stream, TableFaces
+from wodmagic.engines.reroll import accepted, rerolled
+from wodmagic.engines.roll import walk
+from wodmagic.fights.moves import Call
+from wodmagic.fights.played import Pause, Played, Report, upcoming
+
 from .cast import Cast, Named
 from .record import Edit, States, aftermath, replaced, replayed
 from .scene import SKIPPED, Scene, SceneStep, Situation

@@ -6,10 +6,11 @@ from collections import Counter
 from contextlib import suppress
 from functools import cached_property, partial
 
-from ..core.advice import Comparison
-from ..core.blocks import Block, Line, Listing
-from ..core.errors import TooLarge
-from ..engines.faces import Stream
+from wodmagic.core.advice import Comparison
+from wodmagic.core.blocks import Block, Line, Listing
+from wodmagic.core.errors import TooLarge
+from wodmagic.engines.faces import Stream
+
 from .chances import Chances
 from .forecast import Detail
 from .play import Playthrough

@@ -6,15 +6,16 @@ from collections import Counter
 
 import numpy as np
 
-from ..core import progress
-from ..core.errors import TooLarge, WodmagicError
-from ..core.odds import Caption, Estimate, Source, Weights
-from ..core.sheet import State
-from ..core.steps import ROUNDS
-from ..engines.answers import unjudged_measure
-from ..engines.simulate import Ints, Sampler, too_large_to_simulate
-from ..fights.arrays import Arrays
-from ..fights.chart import Values
+from wodmagic.core import progress
+from wodmagic.core.errors import TooLarge, WodmagicError
+from wodmagic.core.odds import Caption, Estimate, Source, Weights
+from wodmagic.core.sheet import State
+from wodmagic.core.steps import ROUNDS
+from wodmagic.engines.answers import unjudged_measure
+from wodmagic.engines.simulate import Ints, Sampler, too_large_to_simulate
+from wodmagic.fights.arrays import Arrays
+from wodmagic.fights.chart import Values
+
 from .chances import Counted, Spread, fate_of, fates_of
 from .forecast import Forecast
 from .scene import QUICK_TRIALS, SKIPPED, Scene, Situation, usual_trials

@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..core.errors import Unused
-from ..core.game import Game, Member
-from ..core.rule import Rule
-from ..core.sheet import State
-from ..core.steps import outcome_of
-from ..fights.fight import Fight, Order, Routine
-from ..fights.played import Pause
+from wodmagic.core.errors import Unused
+from wodmagic.core.game import Game, Member
+from wodmagic.core.rule import Rule
+from wodmagic.core.sheet import State
+from wodmagic.core.steps import outcome_of
+from wodmagic.fights.fight import Fight, Order, Routine
+from wodmagic.fights.played import Pause
+
 from .cast import Cast
 
 SKIPPED = "skipped"

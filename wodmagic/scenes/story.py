@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..core.blocks import Block, DiceRow, Face, Headline, Line, Section, Tracker
-from ..fights.fight import Ordered, Passed
-from ..fights.played import Played, Report, Told, upcoming
+from wodmagic.core.blocks import Block, DiceRow, Face, Headline, Line, Section, Tracker
+from wodmagic.fights.fight import Ordered, Passed
+from wodmagic.fights.played import Played, Report, Told, upcoming
+
 from .record import Alteration, Edit
 from .scene import Scene, Situation
 

@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from ..core.advice import Comparison, Variant
-from ..core.blocks import Block, Line, Listing, percent
-from ..core.effects import Effect
-from ..core.fields import fields_of
-from ..core.telling import telling_of
-from ..engines.budget import FULL
-from ..fights.fight import FightRule
+from wodmagic.core.advice import Comparison, Variant
+from wodmagic.core.blocks import Block, Line, Listing, percent
+from wodmagic.core.effects import Effect
+from wodmagic.core.fields import fields_of
+from wodmagic.core.telling import telling_of
+from wodmagic.engines.budget import FULL
+from wodmagic.fights.fight import FightRule
+
 from .chances import Chances, pc_fates
 from .forecasting import Effort, forecast_of, quick
 from .scene import SKIPPED, Scene, SceneStep, usual_trials

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ..core.blocks import Block, Headline, Line, with_margin
-from ..core.odds import amount
+from wodmagic.core.blocks import Block, Headline, Line, with_margin
+from wodmagic.core.odds import amount
+
 from .chances import Chance, Chances, pc_fates
 from .left_out import TOO_HIGH, bias
 

@@ -9,10 +9,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core import limits
-from ..core.errors import WodmagicError
-from ..core.game import Game, Member
-from ..core.sheet import Entries
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.game import Game, Member
+from wodmagic.core.sheet import Entries
+
 from .entries import spelled_entries
 from .notation import starts_with_dice
 from .tokens import Cursor, name_key, normalised, quoted, unquoted

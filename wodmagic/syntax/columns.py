@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
-from ..core.errors import WodmagicError, either
-from ..core.fields import Field, fields_of
-from ..core.game import Game
-from ..core.sheet import LINES, Entries, Trait
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.fields import Field, fields_of
+from wodmagic.core.game import Game
+from wodmagic.core.sheet import LINES, Entries, Trait
+
 from .entries import entry_words, key_of, read_entries
 from .files.rows import Row
 from .options import read_number

@@ -9,11 +9,11 @@ from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ..core.errors import WodmagicError
-from ..core.fields import Term
-from ..core.odds import Caption
-from ..core.rule import Rule
-from ..scenes.cast import Character
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import Term
+from wodmagic.core.odds import Caption
+from wodmagic.core.rule import Rule
+from wodmagic.scenes.cast import Character
 
 Point = Sequence[int]  # a value for each range, in the order typed
 

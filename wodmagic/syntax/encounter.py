@@ -8,13 +8,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..core import limits
-from ..core.errors import Unused, WodmagicError
-from ..core.fields import Field
-from ..core.game import GAMES, Game, Member, all_settings, default_game
-from ..core.sheet import Entries
-from ..scenes.cast import Cast
-from ..scenes.scene import Scene
+from wodmagic.core import limits
+from wodmagic.core.errors import Unused, WodmagicError
+from wodmagic.core.fields import Field
+from wodmagic.core.game import GAMES, Game, Member, all_settings, default_game
+from wodmagic.core.sheet import Entries
+from wodmagic.scenes.cast import Cast
+from wodmagic.scenes.scene import Scene
+
 from .cast import Group, name_of, spelled_name
 from .entries import read_entries
 from .files import refuse_if_pasted

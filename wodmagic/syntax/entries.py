@@ -6,11 +6,12 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from ..core.errors import WodmagicError, either
-from ..core.fields import Field, fields_of, per_rule
-from ..core.formula import spelled
-from ..core.game import GAMES, Game
-from ..core.sheet import BRACKETS, Entries, Sheet, Trait
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.fields import Field, fields_of, per_rule
+from wodmagic.core.formula import spelled
+from wodmagic.core.game import GAMES, Game
+from wodmagic.core.sheet import BRACKETS, Entries, Sheet, Trait
+
 from .notation import read_amount, starts_with_dice
 from .options import ValueReader, read_number
 from .tokens import Cursor

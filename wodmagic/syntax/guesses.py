@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from ..core.effects import Effect
-from ..core.errors import WodmagicError, pointing
-from ..core.fields import Term, fields_of
-from ..core.game import GAMES
-from ..core.rule import RULES, Rule
+from wodmagic.core.effects import Effect
+from wodmagic.core.errors import WodmagicError, pointing
+from wodmagic.core.fields import Term, fields_of
+from wodmagic.core.game import GAMES
+from wodmagic.core.rule import RULES, Rule
+
 from .draft import Draft
 from .options import options_of
 from .tokens import Cursor

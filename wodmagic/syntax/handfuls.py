@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..core import limits
-from ..core.errors import WodmagicError
-from ..core.formula import ENDLESS, Explode, Handful, Keep, Reroll
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.formula import ENDLESS, Explode, Handful, Keep, Reroll
 
 _HEAD = re.compile(r"(\d+)?[dкдw](\d+|%|f(?:\.[12](?!\d))?|\{ *-?\d+(?: *, *-?\d+)* *\})", re.IGNORECASE)
 _MODIFIER = re.compile(

@@ -9,7 +9,8 @@ import dataclasses
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ..core.errors import WodmagicError, either
+from wodmagic.core.errors import WodmagicError, either
+
 from .options import read_number
 from .tokens import Cursor
 from .words import suggestion

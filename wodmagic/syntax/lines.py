@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..core import limits
-from ..core.game import GAMES
-from ..scenes.cast import unlisted
+from wodmagic.core import limits
+from wodmagic.core.game import GAMES
+from wodmagic.scenes.cast import unlisted
+
 from .entries import COMMON_ENTRIES, entry_words
 from .tokens import Cursor, normalised
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from ..core import limits
-from ..core.errors import Fix, WodmagicError, pointing
-from ..core.formula import (
+from wodmagic.core import limits
+from wodmagic.core.errors import Fix, WodmagicError, pointing
+from wodmagic.core.formula import (
     Chain,
     Formula,
     Function,
@@ -21,6 +21,7 @@ from ..core.formula import (
     node_bounds,
     walked,
 )
+
 from .draft import Slot, Template
 from .handfuls import DICE, handful, keeps_of
 from .notation_mends import mend_for

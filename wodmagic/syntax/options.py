@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..core import limits
-from ..core.errors import WodmagicError, either
-from ..core.fields import Field, fields_of, per_rule
-from ..core.rule import Rule
-from ..core.sheet import Sheet
-from ..engines.faces import MAX_SEED
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.fields import Field, fields_of, per_rule
+from wodmagic.core.rule import Rule
+from wodmagic.core.sheet import Sheet
+from wodmagic.engines.faces import MAX_SEED
+
 from .draft import Slot
 from .notation import read_formula
 from .terms import NUMERIC

@@ -8,14 +8,15 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
-from ..core import limits
-from ..core.effects import Effect
-from ..core.errors import Unused, WodmagicError, either, tries
-from ..core.fields import Field, fields_of
-from ..core.game import GAMES, Game, default_game
-from ..core.odds import STATISTICS, Caption
-from ..core.rule import RULES, Rule
-from ..scenes.cast import Character
+from wodmagic.core import limits
+from wodmagic.core.effects import Effect
+from wodmagic.core.errors import Unused, WodmagicError, either, tries
+from wodmagic.core.fields import Field, fields_of
+from wodmagic.core.game import GAMES, Game, default_game
+from wodmagic.core.odds import STATISTICS, Caption
+from wodmagic.core.rule import RULES, Rule
+from wodmagic.scenes.cast import Character
+
 from .draft import Draft, Phrase
 from .grammar import GRAMMARS, grammar_of
 from .guesses import guessed, refuse_stranger, rule_after_game

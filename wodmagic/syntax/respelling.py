@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ..core.errors import Fix, WodmagicError
+from wodmagic.core.errors import Fix, WodmagicError
+
 from .draft import Phrase
 from .tokens import normalised
 from .words import fold, one_edit

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..core.errors import WodmagicError
-from ..core.game import GAMES, Game, Member
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.game import GAMES, Game, Member
+
 from .cast import Group, name_of
 from .files.rows import Row
 from .lines import logical_lines, side_of

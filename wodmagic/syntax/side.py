@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.fields import Field, fields_of, total
-from ..scenes.cast import Character
+from wodmagic.core.fields import Field, fields_of, total
+from wodmagic.scenes.cast import Character
+
 from .draft import Draft, Slot
 from .grammar import grammar_of
 from .notation import read_formula

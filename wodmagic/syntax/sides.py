@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..core.errors import WodmagicError
-from ..core.game import Game
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.game import Game
+
 from .cast import is_keyword, spelled_name
 from .lines import SourceLine
 from .tokens import normalised

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..core import limits
-from ..core.errors import WodmagicError, either
-from ..core.fields import fields_of
-from ..core.game import GAMES, Game
-from ..core.sheet import BRACKETS, LINES, Entries, Trait
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.fields import fields_of
+from wodmagic.core.game import GAMES, Game
+from wodmagic.core.sheet import BRACKETS, LINES, Entries, Trait
+
 from .cast import Group, check_copies, check_name
 from .columns import heading_key, numeric_columns, row_entries
 from .entries import ENCODINGS

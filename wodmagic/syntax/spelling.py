@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ..core.fields import Field, Term, fields_of
-from ..core.formula import spelled
-from ..core.rule import RULES, Rule
+from wodmagic.core.fields import Field, Term, fields_of
+from wodmagic.core.formula import spelled
+from wodmagic.core.rule import RULES, Rule
+
 from .draft import Draft, Slot, Template
 
 

@@ -9,14 +9,15 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from ..core import limits
-from ..core.effects import Effect
-from ..core.errors import Unused, WodmagicError, either
-from ..core.fields import Field
-from ..core.game import GAMES, Game
-from ..fights.fight import FightRule
-from ..scenes.cast import Cast, unlisted
-from ..scenes.scene import SKIPPED, Gate, SceneStep
+from wodmagic.core import limits
+from wodmagic.core.effects import Effect
+from wodmagic.core.errors import Unused, WodmagicError, either
+from wodmagic.core.fields import Field
+from wodmagic.core.game import GAMES, Game
+from wodmagic.fights.fight import FightRule
+from wodmagic.scenes.cast import Cast, unlisted
+from wodmagic.scenes.scene import SKIPPED, Gate, SceneStep
+
 from .options import COMMON, ValueReader, options_of, put, with_defaults
 from .phrase import Scope, built_in, read_phrase
 from .sides import SIDES

@@ -7,7 +7,8 @@ import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
-from ..core.errors import WodmagicError, pointing
+from wodmagic.core.errors import WodmagicError, pointing
+
 from .words import english, fold
 
 T = TypeVar("T")

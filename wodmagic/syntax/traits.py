@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from ..core.errors import WodmagicError, either
-from ..core.game import default_game
-from ..core.sheet import Vocabulary
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.game import default_game
+from wodmagic.core.sheet import Vocabulary
+
 from .words import english, translations
 
 

@@ -8,9 +8,10 @@ from collections.abc import Mapping
 from numbers import Integral
 from typing import Any
 
-from ..core import limits
-from ..core.errors import WodmagicError, pointing
-from ..scenes.cast import Character
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError, pointing
+from wodmagic.scenes.cast import Character
+
 from .words import suggestion
 
 _VARIABLE = re.compile(r'(?P<skip>#[^;\n]*|"[^"\n]*")|\$(?:\{(?P<braced>[^\W\d]\w*)\}|(?P<name>[^\W\d]\w*))')

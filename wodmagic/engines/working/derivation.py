@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any, Generic, TypeVar
 
-from ...core.maths import Maths, NoShortWay
-from ...core.rule import Rule
-from ...core.steps import outcome_of
-from ...core.telling import telling_of
-from ...core.working import Event, Slip, Work
+from wodmagic.core.maths import Maths, NoShortWay
+from wodmagic.core.rule import Rule
+from wodmagic.core.steps import outcome_of
+from wodmagic.core.telling import telling_of
+from wodmagic.core.working import Event, Slip, Work
+
 from .tree import by_tree
 
 R = TypeVar("R", bound=Rule)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from functools import reduce
 from typing import Any
 
-from ...core.blocks import worded
-from ...core.dice import Hand
-from ...core.formula import Handful, Keep, evaluated, handfuls, kept_places, spelled, thrown_once
-from ...core.maths import Maths, NoShortWay, added, whole
-from ...core.steps import Play, Step, Then, Throw, Tick, outcome_of
-from ...core.survey import Survey
-from ...core.working import MOST_STEPS, Cell, Event, Tree, Work
+from wodmagic.core.blocks import worded
+from wodmagic.core.dice import Hand
+from wodmagic.core.formula import Handful, Keep, evaluated, handfuls, kept_places, spelled, thrown_once
+from wodmagic.core.maths import Maths, NoShortWay, added, whole
+from wodmagic.core.steps import Play, Step, Then, Throw, Tick, outcome_of
+from wodmagic.core.survey import Survey
+from wodmagic.core.working import MOST_STEPS, Cell, Event, Tree, Work
+
 from ..budget import Meter
 from ..odds import chosen
 from .counting import Combination, Heap, all_throws, by_ways, combinations, spanned

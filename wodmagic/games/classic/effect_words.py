@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ...core.blocks import Block, DiceRow, Face, plural
-from ...core.path import Path
-from ...core.telling import AmountTelling, EffectTelling, tells
+from wodmagic.core.blocks import Block, DiceRow, Face, plural
+from wodmagic.core.path import Path
+from wodmagic.core.telling import AmountTelling, EffectTelling, tells
+
 from .effects import Heals, Mends, OnPoints, Soaks, Takes
 from .narrator import condition
 from .rules import SOAK_DIFFICULTY

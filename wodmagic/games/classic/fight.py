@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...core.errors import WodmagicError
-from ...core.fields import Term, total
-from ...core.formula import Handful, added
-from ...core.game import Member
-from ...core.steps import Play, Step, Throw, itself
-from ...fights.fight import BODY, STANDING, Fight, FightRule
-from ...fights.moves import Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import Term, total
+from wodmagic.core.formula import Handful, added
+from wodmagic.core.game import Member
+from wodmagic.core.steps import Play, Step, Throw, itself
+from wodmagic.fights.fight import BODY, STANDING, Fight, FightRule
+from wodmagic.fights.moves import Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
+
 from .pools import Terms, with_disciplines
 from .rules import D10, Classic, ClassicDamage, Net
 from .sheet import ClassicSheet

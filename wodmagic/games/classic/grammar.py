@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from ...core.rule import Rule
-from ...syntax.grammar import Grammar, reads
-from ...syntax.notation import only_d10s, starts_with_dice
-from ...syntax.phrase import PhraseReader, heads
-from ...syntax.terms import NUMERIC
-from ...syntax.tokens import Cursor
+from wodmagic.core.rule import Rule
+from wodmagic.syntax.grammar import Grammar, reads
+from wodmagic.syntax.notation import only_d10s, starts_with_dice
+from wodmagic.syntax.phrase import PhraseReader, heads
+from wodmagic.syntax.terms import NUMERIC
+from wodmagic.syntax.tokens import Cursor
+
 from .rules import Classic, ClassicContest, ClassicDamage, ClassicExtended
 from .state import Kindred
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...core.idle import Reasons, idles
+from wodmagic.core.idle import Reasons, idles
+
 from .rules import ClassicContest
 
 

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from operator import methodcaller
 
-from ...core.advice import Comparison, Variant
-from ...core.blocks import Block, DiceRow, Face, Gauge, Levels, Pips, Wounds, plural, successes
-from ...core.controls import Control
-from ...core.errors import in_words
-from ...core.game import Adviser, Member, Narrator
-from ...core.rule import Rule
-from ...fights.fight import FightRule, Routine
-from ...fights.played import Report, Told
+from wodmagic.core.advice import Comparison, Variant
+from wodmagic.core.blocks import Block, DiceRow, Face, Gauge, Levels, Pips, Wounds, plural, successes
+from wodmagic.core.controls import Control
+from wodmagic.core.errors import in_words
+from wodmagic.core.game import Adviser, Member, Narrator
+from wodmagic.core.rule import Rule
+from wodmagic.fights.fight import FightRule, Routine
+from wodmagic.fights.played import Report, Told
+
 from .fight import Mended, Struck
 from .rules import SOAK_DIFFICULTY, Classic, ClassicContest, Net
 from .sheet import ClassicSheet

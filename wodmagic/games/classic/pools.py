@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...core.fields import Term, rated, total
+from wodmagic.core.fields import Term, rated, total
+
 from .state import Build, Kindred
 from .table import covers, row_of, table
 

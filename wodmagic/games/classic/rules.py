@@ -8,14 +8,15 @@ from functools import lru_cache
 from operator import add
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from ...core import limits
-from ...core.dice import Dice, Hand
-from ...core.errors import WodmagicError
-from ...core.fields import Term, choice, field, flag, number, rated, total
-from ...core.formula import Explode, Handful
-from ...core.rule import Rule, register
-from ...core.sheet import State
-from ...core.steps import ROUNDS, Play, Step, Throw, Tick
+from wodmagic.core import limits
+from wodmagic.core.dice import Dice, Hand
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import Term, choice, field, flag, number, rated, total
+from wodmagic.core.formula import Explode, Handful
+from wodmagic.core.rule import Rule, register
+from wodmagic.core.sheet import State
+from wodmagic.core.steps import ROUNDS, Play, Step, Throw, Tick
+
 from .pools import WOUNDS, dice_pool, from_the_table, with_disciplines, with_wounds
 from .state import Kindred
 

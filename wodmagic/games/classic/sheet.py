@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import partial
 
-from ...core import limits
-from ...core.errors import Unused, WodmagicError, either
-from ...core.fields import Term, fields_of, flag, number, own, tag, total
-from ...core.sheet import Dial, Entries, Sheet, Vocabulary
-from ...syntax.options import read_number
-from ...syntax.tokens import Cursor
-from ...syntax.traits import find_trait
-from ...syntax.words import suggestion
-from ..darkness.sums import Sum, read_sum, spelled_sum, traits_in
+from wodmagic.core import limits
+from wodmagic.core.errors import Unused, WodmagicError, either
+from wodmagic.core.fields import Term, fields_of, flag, number, own, tag, total
+from wodmagic.core.sheet import Dial, Entries, Sheet, Vocabulary
+from wodmagic.games.darkness.sums import Sum, read_sum, spelled_sum, traits_in
+from wodmagic.syntax.options import read_number
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.traits import find_trait
+from wodmagic.syntax.words import suggestion
+
 from .pools import Terms, with_disciplines
 from .state import BULLETS, KINDS, LEVELS, Build, Kindred, Points
 

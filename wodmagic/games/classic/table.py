@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...core.fields import Term
-from ..darkness.traits import ATTRIBUTES, SKILLS
+from wodmagic.core.fields import Term
+from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS
 
 DOTS = range(1, 6)
 DIFFICULTIES = range(2, 11)

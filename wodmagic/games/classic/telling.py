@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.blocks import Amount, Block, DiceRow, Face, Grid, Mark, Tone, plural, successes
-from ...core.fields import Field, Term, total
-from ...core.path import Path
-from ...core.steps import ROUNDS
-from ...core.telling import GUIDES, Telling, tells
+from wodmagic.core.blocks import Amount, Block, DiceRow, Face, Grid, Mark, Tone, plural, successes
+from wodmagic.core.fields import Field, Term, total
+from wodmagic.core.path import Path
+from wodmagic.core.steps import ROUNDS
+from wodmagic.core.telling import GUIDES, Telling, tells
+
 from .diceless import Diceless
 from .rules import Classic, ClassicContest, ClassicDamage, ClassicExtended, Net, reader
 from .table import DIFFICULTIES, DOTS, ability_first, highest_rating, table

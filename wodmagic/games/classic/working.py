@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ...core.blocks import Amount, Bar, Histogram, Line, percent, plural
-from ...core.fields import total
-from ...core.maths import Maths, NoShortWay, added, ratio, symbol, whole
-from ...core.working import Board, Cell, Chips, Event, Look, Slip, Work
-from ...engines.answers import exact_odds
-from ...engines.working.counting import Heap, Side, both_sides, spanned, split_chance, splits, summed
-from ...engines.working.derivation import Derivation, derives
+from wodmagic.core.blocks import Amount, Bar, Histogram, Line, percent, plural
+from wodmagic.core.fields import total
+from wodmagic.core.maths import Maths, NoShortWay, added, ratio, symbol, whole
+from wodmagic.core.working import Board, Cell, Chips, Event, Look, Slip, Work
+from wodmagic.engines.answers import exact_odds
+from wodmagic.engines.working.counting import Heap, Side, both_sides, spanned, split_chance, splits, summed
+from wodmagic.engines.working.derivation import Derivation, derives
+
 from .diceless import Diceless
 from .rules import D10, Classic, ClassicContest, ClassicExtended, Net, Score, reader
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...core import limits
-from ...core.errors import WodmagicError
-from ...core.fields import Term, field, flag, number, total
-from ...core.formula import Explode, Handful, Reroll
-from ...core.rule import Rule, register
-from ...core.steps import Step, Throw
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import Term, field, flag, number, total
+from wodmagic.core.formula import Explode, Handful, Reroll
+from wodmagic.core.rule import Rule, register
+from wodmagic.core.steps import Step, Throw
 
 D10 = range(1, 11)
 SUCCESSES = range(8, 11)

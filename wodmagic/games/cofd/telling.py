@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ...core.blocks import Block, DiceRow, Face, Mark, plural, successes
-from ...core.path import Path
-from ...core.telling import GUIDES, Telling, tells
+from wodmagic.core.blocks import Block, DiceRow, Face, Mark, plural, successes
+from wodmagic.core.path import Path
+from wodmagic.core.telling import GUIDES, Telling, tells
+
 from .rules import SUCCESSES, Chronicles
 
 

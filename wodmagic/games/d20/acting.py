@@ -5,9 +5,9 @@ from __future__ import annotations
 from operator import not_
 from typing import Any, NamedTuple
 
-from ...core.steps import Throw, itself
-from ...fights.fight import BODY, LEFT, STANDING
-from ...fights.moves import (
+from wodmagic.core.steps import Throw, itself
+from wodmagic.fights.fight import BODY, LEFT, STANDING
+from wodmagic.fights.moves import (
     Aside,
     Call,
     Change,
@@ -21,6 +21,7 @@ from ...fights.moves import (
     chain,
     shared_chain,
 )
+
 from . import events
 from .actions import Action, ActionList, Attack, Boon, Guard, Harm, Healing
 from .blows import Strike, amounts, striking

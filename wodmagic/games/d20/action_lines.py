@@ -7,15 +7,16 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...core import limits
-from ...core.errors import WodmagicError, either
-from ...core.game import GAMES
-from ...core.sheet import Entries
-from ...syntax.line_words import Word
-from ...syntax.notation import at_amount, read_amount
-from ...syntax.options import read_number
-from ...syntax.tokens import Cursor
-from ...syntax.words import fold, suggestion
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.game import GAMES
+from wodmagic.core.sheet import Entries
+from wodmagic.syntax.line_words import Word
+from wodmagic.syntax.notation import at_amount, read_amount
+from wodmagic.syntax.options import read_number
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.words import fold, suggestion
+
 from . import entries
 from .action_spelling import spelled_action
 from .actions import (

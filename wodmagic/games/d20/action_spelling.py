@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from ...core.blocks import plural
-from ...core.formula import spelled
-from ...syntax.line_words import Word
+from wodmagic.core.blocks import plural
+from wodmagic.core.formula import spelled
+from wodmagic.syntax.line_words import Word
+
 from .actions import OPTIONS, Action, Attack, Boon, Condition, Guard, Harm, Healing
 from .entries import RESISTS, boon_words, spelled_attack, spelled_damage
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ...core import limits
-from ...core.formula import Formula, Handful, bounds
-from ...syntax.line_words import Word, Words, declared, flag_word, number_word
-from ...syntax.notation import at_amount, read_amount
-from ...syntax.options import read_number
-from ...syntax.tokens import Cursor
+from wodmagic.core import limits
+from wodmagic.core.formula import Formula, Handful, bounds
+from wodmagic.syntax.line_words import Word, Words, declared, flag_word, number_word
+from wodmagic.syntax.notation import at_amount, read_amount
+from wodmagic.syntax.options import read_number
+from wodmagic.syntax.tokens import Cursor
 
 Timing = Literal["action", "bonus action", "free action", "reaction"]
 DAMAGE_TYPES = (

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
-from ...core.formula import Formula, added
-from ...core.path import Path
-from ...core.steps import Play, Step, Throw
+from wodmagic.core.formula import Formula, added
+from wodmagic.core.path import Path
+from wodmagic.core.steps import Play, Step, Throw
+
 from .actions import Guard
 from .rules import Luck, Rolled, d20
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import methodcaller
 
-from ...core.effects import Amount, Applied
-from ...core.fields import flag, tag
-from ...fights.fight import BODY, Routine
-from ...fights.moves import Call, Change, Look, Moves, Tell, chain
+from wodmagic.core.effects import Amount, Applied
+from wodmagic.core.fields import flag, tag
+from wodmagic.fights.fight import BODY, Routine
+from wodmagic.fights.moves import Call, Change, Look, Moves, Tell, chain
+
 from . import events
 from .actions import DAMAGE_TYPES, Damage
 from .state import KIT, Creature, Kit, creature_of, of_body

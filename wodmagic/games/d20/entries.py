@@ -6,13 +6,14 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ...core.errors import either
-from ...core.formula import Chain, Formula, Handful, spelled
-from ...syntax.line_words import Word, Words, flag_word, number_word
-from ...syntax.notation import at_amount, read_amount
-from ...syntax.options import ValueReader, read_number
-from ...syntax.tokens import QUOTED, Cursor, quoted, unquoted
-from ...syntax.words import suggestion
+from wodmagic.core.errors import either
+from wodmagic.core.formula import Chain, Formula, Handful, spelled
+from wodmagic.syntax.line_words import Word, Words, flag_word, number_word
+from wodmagic.syntax.notation import at_amount, read_amount
+from wodmagic.syntax.options import ValueReader, read_number
+from wodmagic.syntax.tokens import QUOTED, Cursor, quoted, unquoted
+from wodmagic.syntax.words import suggestion
+
 from .actions import ALL, DAMAGE_TYPES, Attack, Damage
 from .blows import summed
 

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from operator import methodcaller
 from typing import ClassVar
 
-from ...core.formula import Handful, added
-from ...core.game import Member
-from ...core.rule import Rule
-from ...core.steps import Throw, itself
-from ...fights.fight import BODY, FightRule, Passed
-from ...fights.moves import Call, Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
+from wodmagic.core.formula import Handful, added
+from wodmagic.core.game import Member
+from wodmagic.core.rule import Rule
+from wodmagic.core.steps import Throw, itself
+from wodmagic.fights.fight import BODY, FightRule, Passed
+from wodmagic.fights.moves import Call, Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
+
 from . import events
 from .acting import Turn, healed
 from .actions import Action, Condition, Damage, Harm, Save

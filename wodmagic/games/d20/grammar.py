@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from typing import ClassVar
 
-from ...core.errors import either
-from ...core.rule import Rule
-from ...syntax.draft import Draft
-from ...syntax.grammar import Grammar, reads
-from ...syntax.notation import read_formula, starts_with_dice
-from ...syntax.phrase import PhraseReader
-from ...syntax.terms import NUMERIC
-from ...syntax.tokens import Cursor, name_key
+from wodmagic.core.errors import either
+from wodmagic.core.rule import Rule
+from wodmagic.syntax.draft import Draft
+from wodmagic.syntax.grammar import Grammar, reads
+from wodmagic.syntax.notation import read_formula, starts_with_dice
+from wodmagic.syntax.phrase import PhraseReader
+from wodmagic.syntax.terms import NUMERIC
+from wodmagic.syntax.tokens import Cursor, name_key
+
 from .actions import DAMAGE_TYPES, Action, Attack, Harm
 from .rounds import Foe, OwnAction
 from .sheet import D20Sheet

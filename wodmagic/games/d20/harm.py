@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar, Generic, TypeVar
 
-from ...core.steps import Step
-from ...fights.fight import BODY, STANDING, Fight
-from ...fights.moves import Call, Change, Look, Moves, Pick, Reading, RollDice, Tell, chain, recalled
+from wodmagic.core.steps import Step
+from wodmagic.fights.fight import BODY, STANDING, Fight
+from wodmagic.fights.moves import Call, Change, Look, Moves, Pick, Reading, RollDice, Tell, chain, recalled
+
 from . import events
 from .actions import Condition, Damage, Harm, Save
 from .blows import Blow, Part

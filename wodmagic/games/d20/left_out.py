@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from ...core.game import Adviser, Member
-from ...core.sheet import Sheet
+from wodmagic.core.game import Adviser, Member
+from wodmagic.core.sheet import Sheet
+
 from .actions import Action
 from .sheet import D20Sheet
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar, cast
 
-from ...core.blocks import Block, DiceRow, Face, Gauge, Pips
-from ...core.controls import Control
-from ...core.dice import Die
-from ...core.game import Member, Narrator
-from ...fights.fight import Routine
-from ...fights.played import Report, Told
+from wodmagic.core.blocks import Block, DiceRow, Face, Gauge, Pips
+from wodmagic.core.controls import Control
+from wodmagic.core.dice import Die
+from wodmagic.core.game import Member, Narrator
+from wodmagic.fights.fight import Routine
+from wodmagic.fights.played import Report, Told
+
 from . import events
 from .action_spelling import spelled_boon
 from .actions import Harm

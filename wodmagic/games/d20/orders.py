@@ -5,9 +5,10 @@ from __future__ import annotations
 from copy import copy
 from dataclasses import replace
 
-from ...core.errors import WodmagicError
-from ...fights.fight import STANDING, Order, Playable
-from ...fights.moves import Call, Look, Moves, Pick, Reading, chain
+from wodmagic.core.errors import WodmagicError
+from wodmagic.fights.fight import STANDING, Order, Playable
+from wodmagic.fights.moves import Call, Look, Moves, Pick, Reading, chain
+
 from .acting import Acting, Doer, Turn
 from .actions import Action, Boon, Healing
 from .harm import REPEATING, S

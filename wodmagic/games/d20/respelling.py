@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from ...syntax.respelling import RESPELLINGS, Respelling, sure
+from wodmagic.syntax.respelling import RESPELLINGS, Respelling, sure
+
 from .actions import DAMAGE_TYPES
 
 _NUMBER = r"\d+(?:\.\.\d+)?"

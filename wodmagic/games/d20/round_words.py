@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ...core.blocks import Block, DiceRow
-from ...core.path import Beat, Path
-from ...core.steps import added_up
-from ...core.telling import Telling, tells
+from wodmagic.core.blocks import Block, DiceRow
+from wodmagic.core.path import Beat, Path
+from wodmagic.core.steps import added_up
+from wodmagic.core.telling import Telling, tells
+
 from .blows import tries
 from .left_out import not_counted, on_action, on_defence
 from .narrator import faces_of, roll_words

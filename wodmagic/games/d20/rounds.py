@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, ClassVar, NamedTuple
 
-from ...core.errors import WodmagicError
-from ...core.fields import Term, field, number, total
-from ...core.formula import Formula, expected_throws
-from ...core.game import GAMES
-from ...core.rule import Rule
-from ...core.steps import Play, Step, added_up, itself, outcome_of
-from ...fights.fight import FightRule
-from ...fights.moves import Aside
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import Term, field, number, total
+from wodmagic.core.formula import Formula, expected_throws
+from wodmagic.core.game import GAMES
+from wodmagic.core.rule import Rule
+from wodmagic.core.steps import Play, Step, added_up, itself, outcome_of
+from wodmagic.fights.fight import FightRule
+from wodmagic.fights.moves import Aside
+
 from .acting import Doer, Swing, Turn
 from .actions import DAMAGE_TYPES, Action, Attack, Damage, Harm, Passed, Save
 from .blows import Blow, Strike, amounts, landing, outcome_of_trying

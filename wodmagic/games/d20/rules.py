@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...core import limits
-from ...core.dice import Dice, Hand
-from ...core.fields import Term, field, number
-from ...core.formula import Formula, Handful, added
-from ...core.rule import Rule
-from ...core.sheet import Sheet
-from ...core.steps import Step, Throw
+from wodmagic.core import limits
+from wodmagic.core.dice import Dice, Hand
+from wodmagic.core.fields import Term, field, number
+from wodmagic.core.formula import Formula, Handful, added
+from wodmagic.core.rule import Rule
+from wodmagic.core.sheet import Sheet
+from wodmagic.core.steps import Step, Throw
+
 from .state import Body, Creature
 
 D20 = Handful(1, range(1, 21))

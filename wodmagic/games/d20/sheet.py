@@ -8,15 +8,16 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any, ClassVar
 
-from ...core import limits
-from ...core.errors import Unused, WodmagicError, either
-from ...core.fields import field, fields_of, flag, number, own
-from ...core.formula import Formula
-from ...core.sheet import Dial, Entries, Sheet
-from ...syntax.entries import entry_words
-from ...syntax.line_words import Word
-from ...syntax.tokens import Cursor
-from ...syntax.words import fold, suggestion
+from wodmagic.core import limits
+from wodmagic.core.errors import Unused, WodmagicError, either
+from wodmagic.core.fields import field, fields_of, flag, number, own
+from wodmagic.core.formula import Formula
+from wodmagic.core.sheet import Dial, Entries, Sheet
+from wodmagic.syntax.entries import entry_words
+from wodmagic.syntax.line_words import Word
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.words import fold, suggestion
+
 from . import entries
 from .actions import Action, ActionEffect, ActionList, Attack, Condition, Damage, Healing, Timing, Uses
 from .blows import Defence

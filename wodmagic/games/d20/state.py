@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from ...core.steps import Step
-from ...fights.fight import BODY
-from ...fights.moves import Reading
+from wodmagic.core.steps import Step
+from wodmagic.fights.fight import BODY
+from wodmagic.fights.moves import Reading
+
 from .actions import Boon, Condition, Cost, Damage, Save
 
 Lasting = TypeVar("Lasting", Boon, Condition)

@@ -7,19 +7,20 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
-from ...core.blocks import Block, Line, Tone, percent, plural
-from ...core.formula import Formula, spelled
-from ...core.maths import Maths, NoShortWay, added, ratio, whole
-from ...core.rule import Rule
-from ...core.steps import outcome_of
-from ...core.telling import telling_of
-from ...core.working import Board, Cell, Chips, Event, Look, Work
-from ...engines.budget import Meter
-from ...engines.odds import shared
-from ...engines.totals import totals
-from ...engines.working.counting import runs, spanned
-from ...engines.working.derivation import Derivation
-from ...engines.working.states import Backward, End, Ways, reachable
+from wodmagic.core.blocks import Block, Line, Tone, percent, plural
+from wodmagic.core.formula import Formula, spelled
+from wodmagic.core.maths import Maths, NoShortWay, added, ratio, whole
+from wodmagic.core.rule import Rule
+from wodmagic.core.steps import outcome_of
+from wodmagic.core.telling import telling_of
+from wodmagic.core.working import Board, Cell, Chips, Event, Look, Work
+from wodmagic.engines.budget import Meter
+from wodmagic.engines.odds import shared
+from wodmagic.engines.totals import totals
+from wodmagic.engines.working.counting import runs, spanned
+from wodmagic.engines.working.derivation import Derivation
+from wodmagic.engines.working.states import Backward, End, Ways, reachable
+
 from .blows import summed
 from .rules import BLESS, Fate, Luck, Rolled, d20
 

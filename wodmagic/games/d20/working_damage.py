@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from ...core.formula import Chain, Formula, Handful, Varying, added, handfuls, replace_dice, spelled
-from ...core.path import Beat, Path
+from wodmagic.core.formula import Chain, Formula, Handful, Varying, added, handfuls, replace_dice, spelled
+from wodmagic.core.path import Beat, Path
+
 from .blows import Part, amounts
 
 

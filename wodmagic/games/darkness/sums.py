@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from ...syntax.tokens import Cursor
+from wodmagic.syntax.tokens import Cursor
 
 Sum = tuple[tuple[int, str | int], ...]  # signs with traits or numbers
 

@@ -8,11 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core.blocks import Block, Copy, Line, Listing, Title
-from ...core.errors import WodmagicError
-from ...syntax.encounter import read_encounter
-from ...syntax.files.rows import Row
-from ...syntax.words import fold, suggestion
+from wodmagic.core.blocks import Block, Copy, Line, Listing, Title
+from wodmagic.core.errors import WodmagicError
+from wodmagic.syntax.encounter import read_encounter
+from wodmagic.syntax.files.rows import Row
+from wodmagic.syntax.words import fold, suggestion
+
 from .heroes import CLASSES, hero_row
 from .sheet import MOST_LEVEL
 

@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from ...core.advice import Yardstick
-from ...core.errors import in_words
-from ...core.game import Member
-from ..d20.left_out import D20Adviser
+from wodmagic.core.advice import Yardstick
+from wodmagic.core.errors import in_words
+from wodmagic.core.game import Member
+from wodmagic.games.d20.left_out import D20Adviser
+
 from .sheet import MAGIC_WEAPONS, NO_MAGIC_WEAPONS, RATINGS, DndSheet
 from .weapons import NONMAGICAL
 

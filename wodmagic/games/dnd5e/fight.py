@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...core.formula import added, replace_dice
-from ...core.steps import Step, Throw, itself
-from ...fights.fight import BODY
-from ...fights.moves import Change, Look, Moves, Reading, RollDice, Tell, chain
-from ..d20 import events
-from ..d20.acting import Swing, Turn, healed
-from ..d20.actions import Action, Harm, Save
-from ..d20.blows import Strike, outcome_of_trying, reached, summed
-from ..d20.effects import ShortRest
-from ..d20.fight import D20Fight
-from ..d20.harm import PASSED
-from ..d20.rules import Luck
-from ..d20.sheet import D20Sheet
-from ..d20.state import KIT, UNCONSCIOUS, Bearing, Kit, Stance
+from wodmagic.core.formula import added, replace_dice
+from wodmagic.core.steps import Step, Throw, itself
+from wodmagic.fights.fight import BODY
+from wodmagic.fights.moves import Change, Look, Moves, Reading, RollDice, Tell, chain
+from wodmagic.games.d20 import events
+from wodmagic.games.d20.acting import Swing, Turn, healed
+from wodmagic.games.d20.actions import Action, Harm, Save
+from wodmagic.games.d20.blows import Strike, outcome_of_trying, reached, summed
+from wodmagic.games.d20.effects import ShortRest
+from wodmagic.games.d20.fight import D20Fight
+from wodmagic.games.d20.harm import PASSED
+from wodmagic.games.d20.rules import Luck
+from wodmagic.games.d20.sheet import D20Sheet
+from wodmagic.games.d20.state import KIT, UNCONSCIOUS, Bearing, Kit, Stance
+
 from .rules import Body, attack_outcome
 from .sheet import CONDITIONS, DndSheet
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ...core.game import Game, declare
-from ..d20.effects import Heals, LongRest, Rest, Takes
-from ..d20.rules import Luck
-from ..d20.state import STATE_TYPES
+from wodmagic.core.game import Game, declare
+from wodmagic.games.d20.effects import Heals, LongRest, Rest, Takes
+from wodmagic.games.d20.rules import Luck
+from wodmagic.games.d20.state import STATE_TYPES
+
 from .bestiary import Bestiary
 from .difficulty import DndAdviser
 from .fight import DndFight, DndShortRest

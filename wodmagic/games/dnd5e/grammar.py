@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ...syntax.grammar import reads
-from ..d20 import round_words  # noqa: F401 (registers their telling)
-from ..d20.grammar import RoundGrammar
+from wodmagic.games.d20 import round_words  # noqa: F401 (registers their telling)
+from wodmagic.games.d20.grammar import RoundGrammar
+from wodmagic.syntax.grammar import reads
+
 from .rounds import DndAttacks, DndSaves
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ...syntax.files.rows import Row
+from wodmagic.syntax.files.rows import Row
+
 from .deeds import Deed, in_order
 from .features import Arms, class_deeds, class_entries, extra_attack, left_out, martial_die, melee_extra, reached
 from .sheet import MAGIC_WEAPONS, MOST_LEVEL, NO_MAGIC_WEAPONS, SCORES, proficiency

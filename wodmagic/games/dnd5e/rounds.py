@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...core.fields import flag, number
-from ...core.rule import register
-from ...core.steps import Step
-from ..d20.actions import Boon, Passed
-from ..d20.rounds import Attacks, Saves, plain_sheet, round_of
-from ..d20.rules import BLESS
-from ..d20.state import Bearing
+from wodmagic.core.fields import flag, number
+from wodmagic.core.rule import register
+from wodmagic.core.steps import Step
+from wodmagic.games.d20.actions import Boon, Passed
+from wodmagic.games.d20.rounds import Attacks, Saves, plain_sheet, round_of
+from wodmagic.games.d20.rules import BLESS
+from wodmagic.games.d20.state import Bearing
 
 
 @register

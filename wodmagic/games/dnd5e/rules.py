@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
-from ...core.errors import WodmagicError
-from ...core.fields import field, flag, number, total
-from ...core.formula import Formula, added
-from ...core.rule import Rule, register
-from ...core.steps import ROUNDS, Play, Step, Tick
-from ..d20.rules import (
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import field, flag, number, total
+from wodmagic.core.formula import Formula, added
+from wodmagic.core.rule import Rule, register
+from wodmagic.core.steps import ROUNDS, Play, Step, Tick
+from wodmagic.games.d20.rules import (
     BLESS,
     D20Check,
     DyingRolls,
@@ -23,7 +23,7 @@ from ..d20.rules import (
     past_temporary,
     within_field,
 )
-from ..d20.state import Creature
+from wodmagic.games.d20.state import Creature
 
 SAVE_DC = 10
 ENOUGH = 3  # successes to be stable, and failures to die

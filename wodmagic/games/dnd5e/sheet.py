@@ -7,18 +7,19 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ...core.errors import Unused
-from ...core.fields import field, flag, number, own, tag
-from ...core.formula import Formula
-from ...core.sheet import Entries
-from ...syntax.options import read_number
-from ...syntax.tokens import Cursor, normalised
-from ..d20 import entries
-from ..d20.actions import ALL, Action, Attack, Damage
-from ..d20.entries import Amounts, HitPoints
-from ..d20.rules import Luck
-from ..d20.sheet import D20Sheet, immune_field, immunities, resists_field, saves_field
-from ..d20.state import Bearing, Creature, Kit
+from wodmagic.core.errors import Unused
+from wodmagic.core.fields import field, flag, number, own, tag
+from wodmagic.core.formula import Formula
+from wodmagic.core.sheet import Entries
+from wodmagic.games.d20 import entries
+from wodmagic.games.d20.actions import ALL, Action, Attack, Damage
+from wodmagic.games.d20.entries import Amounts, HitPoints
+from wodmagic.games.d20.rules import Luck
+from wodmagic.games.d20.sheet import D20Sheet, immune_field, immunities, resists_field, saves_field
+from wodmagic.games.d20.state import Bearing, Creature, Kit
+from wodmagic.syntax.options import read_number
+from wodmagic.syntax.tokens import Cursor, normalised
+
 from .rules import ENOUGH, Body, body_of
 from .weapons import NONMAGICAL, RESISTS, read_kinds, spelled_kinds
 

@@ -7,10 +7,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...core.errors import WodmagicError
-from ...core.sheet import Entries, Trait
-from ...syntax.words import fold, suggestion
-from ..d20.action_lines import ActionLines
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.sheet import Entries, Trait
+from wodmagic.games.d20.action_lines import ActionLines
+from wodmagic.syntax.words import fold, suggestion
+
 from .deeds import Deed
 from .features import reached
 from .sheet import proficiency

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...core.blocks import Block, DiceRow, Face, Mark, Pips, plural
-from ...core.dice import Die
-from ...core.path import Path
-from ...core.steps import ROUNDS
-from ...core.telling import GUIDES, Telling, tells
-from ..d20.left_out import ATTACKING, DYING, on_roll
-from ..d20.narrator import D20Narrator
-from ..d20.rules import Rolled
-from ..d20.telling import CheckTelling, dimmed, natural_mark, sum_of
+from wodmagic.core.blocks import Block, DiceRow, Face, Mark, Pips, plural
+from wodmagic.core.dice import Die
+from wodmagic.core.path import Path
+from wodmagic.core.steps import ROUNDS
+from wodmagic.core.telling import GUIDES, Telling, tells
+from wodmagic.games.d20.left_out import ATTACKING, DYING, on_roll
+from wodmagic.games.d20.narrator import D20Narrator
+from wodmagic.games.d20.rules import Rolled
+from wodmagic.games.d20.telling import CheckTelling, dimmed, natural_mark, sum_of
+
 from .rules import ENOUGH, AttackRoll, Body, Check, DeathSave, Saved
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ...syntax.line_words import Word
-from ...syntax.tokens import Cursor
-from ..d20 import entries
-from ..d20.actions import ALL, WEAPON_TYPES
+from wodmagic.games.d20 import entries
+from wodmagic.games.d20.actions import ALL, WEAPON_TYPES
+from wodmagic.syntax.line_words import Word
+from wodmagic.syntax.tokens import Cursor
 
 NONMAGICAL = "nonmagical"
 _SPELLINGS = {

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from operator import eq
 
-from ...core.fields import total
-from ...core.maths import Maths
-from ...core.working import Board, Cell, Event, Look, Work
-from ...engines.working.derivation import Derivation, derives
-from ...engines.working.states import Ways
-from ..d20.working import DyingDerivation, Twenty, by_faces
+from wodmagic.core.fields import total
+from wodmagic.core.maths import Maths
+from wodmagic.core.working import Board, Cell, Event, Look, Work
+from wodmagic.engines.working.derivation import Derivation, derives
+from wodmagic.engines.working.states import Ways
+from wodmagic.games.d20.working import DyingDerivation, Twenty, by_faces
+
 from .rules import ENOUGH, SAVE_DC, AttackRoll, Body, Check, DeathSave, Saved, death_save
 
 _SAVES: dict[Saved, tuple[str, str, Look]] = {

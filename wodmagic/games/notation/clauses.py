@@ -7,11 +7,12 @@ from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
-from ...core import limits
-from ...core.errors import WodmagicError, either
-from ...core.fields import Dial
-from ...syntax.tokens import Cursor
-from ...syntax.words import near_miss
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.fields import Dial
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.words import near_miss
+
 from .conditions import ALWAYS, KINDS, Condition, Joined, Measure, Not, Numbers, Outcome, Pattern, between, both
 from .question import AT_LEAST_ONCE, NEITHER, NO, YES, Asked
 

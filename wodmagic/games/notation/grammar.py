@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
-from ...syntax.grammar import Grammar, reads
-from ...syntax.notation import starts_with_dice
-from ...syntax.phrase import PhraseReader
-from ...syntax.tokens import Cursor
-from ..d20.actions import DAMAGE_TYPES
+from wodmagic.games.d20.actions import DAMAGE_TYPES
+from wodmagic.syntax.grammar import Grammar, reads
+from wodmagic.syntax.notation import starts_with_dice
+from wodmagic.syntax.phrase import PhraseReader
+from wodmagic.syntax.tokens import Cursor
+
 from . import question_grammar  # noqa: F401 (it registers itself)
 from .rules import Notation, Opposed
 

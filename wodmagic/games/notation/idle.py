@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ...core.formula import handfuls
-from ...core.idle import Reasons, idles
-from ..d20.rules import D20
+from wodmagic.core.formula import handfuls
+from wodmagic.core.idle import Reasons, idles
+from wodmagic.games.d20.rules import D20
+
 from . import question_idle  # noqa: F401 (it registers itself)
 from .rules import Notation
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from ...core.errors import WodmagicError
-from ...core.formula import Formula, Handful, Keep, evaluated, handfuls, kept_places
-from ...core.survey import Showing, Survey
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.formula import Formula, Handful, Keep, evaluated, handfuls, kept_places
+from wodmagic.core.survey import Showing, Survey
+
 from .conditions import Pattern
 
 ONE_DIE = ("highest", "lowest", "die")

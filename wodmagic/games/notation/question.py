@@ -10,16 +10,17 @@ from functools import cached_property, lru_cache, partial
 from math import ceil, inf, log, log1p
 from typing import Any, NamedTuple
 
-from ...core import limits
-from ...core.errors import TooLarge, WodmagicError
-from ...core.fields import Dial, field
-from ...core.formula import Formula, thrown_once
-from ...core.path import Path
-from ...core.plain_dice import PlainDice
-from ...core.rule import Rule
-from ...core.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Then, Throw, Tick, itself, outcome_of
-from ...engines.budget import Meter, within_budget
-from ...engines.odds import by_outcome, shared
+from wodmagic.core import limits
+from wodmagic.core.errors import TooLarge, WodmagicError
+from wodmagic.core.fields import Dial, field
+from wodmagic.core.formula import Formula, thrown_once
+from wodmagic.core.path import Path
+from wodmagic.core.plain_dice import PlainDice
+from wodmagic.core.rule import Rule
+from wodmagic.core.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Then, Throw, Tick, itself, outcome_of
+from wodmagic.engines.budget import Meter, within_budget
+from wodmagic.engines.odds import by_outcome, shared
+
 from .conditions import ALWAYS, Condition, Measure, Numbers, Outcome, Pattern, Test, between, holds, tests_in
 from .patterns import Watch
 

@@ -8,20 +8,21 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from ...core.effects import Effect
-from ...core.errors import Unused, WodmagicError
-from ...core.fields import Dial
-from ...core.formula import Handful
-from ...core.plain_dice import PlainDice
-from ...core.rule import RULES, Rule
-from ...core.telling import telling_of
-from ...syntax.draft import Draft, Phrase, Slot, Template
-from ...syntax.grammar import Grammar, reads
-from ...syntax.notation import starts_with_dice
-from ...syntax.options import COMMON, ValueReader
-from ...syntax.phrase import PhraseReader, Scope
-from ...syntax.tokens import Cursor
-from ...syntax.words import fold
+from wodmagic.core.effects import Effect
+from wodmagic.core.errors import Unused, WodmagicError
+from wodmagic.core.fields import Dial
+from wodmagic.core.formula import Handful
+from wodmagic.core.plain_dice import PlainDice
+from wodmagic.core.rule import RULES, Rule
+from wodmagic.core.telling import telling_of
+from wodmagic.syntax.draft import Draft, Phrase, Slot, Template
+from wodmagic.syntax.grammar import Grammar, reads
+from wodmagic.syntax.notation import starts_with_dice
+from wodmagic.syntax.options import COMMON, ValueReader
+from wodmagic.syntax.phrase import PhraseReader, Scope
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.words import fold
+
 from .clauses import COMPARISONS, EXTREMES, PLACES, TOTALS, ClauseReader, Unheard, Vocabulary
 from .conditions import KINDS, Outcome, Pattern, tests_in
 from .question import Asked, Question

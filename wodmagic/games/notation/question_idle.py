@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...core.idle import Reasons, idles
-from ...core.plain_dice import PlainDice
+from wodmagic.core.idle import Reasons, idles
+from wodmagic.core.plain_dice import PlainDice
+
 from .conditions import Outcome
 from .question import Question
 

@@ -9,16 +9,17 @@ from functools import lru_cache
 from math import inf
 from typing import Any
 
-from ...core.blocks import Block, DiceRow, Face, Line, Tone, plural, with_faces
-from ...core.dice import Die
-from ...core.errors import TooLarge
-from ...core.fields import Dial
-from ...core.formula import Handful, bounds, handfuls, spelled
-from ...core.path import Path
-from ...core.plain_dice import PlainDice
-from ...core.telling import Telling, telling_of, tells
-from ...engines.faces import GivenFaces
-from ...engines.roll import walk
+from wodmagic.core.blocks import Block, DiceRow, Face, Line, Tone, plural, with_faces
+from wodmagic.core.dice import Die
+from wodmagic.core.errors import TooLarge
+from wodmagic.core.fields import Dial
+from wodmagic.core.formula import Handful, bounds, handfuls, spelled
+from wodmagic.core.path import Path
+from wodmagic.core.plain_dice import PlainDice
+from wodmagic.core.telling import Telling, telling_of, tells
+from wodmagic.engines.faces import GivenFaces
+from wodmagic.engines.roll import walk
+
 from .clauses import PLACES, SHAPES
 from .conditions import ALWAYS, KINDS, Condition, Joined, Measure, Not, Numbers, Outcome, Pattern, between, both
 from .question import AT_LEAST_ONCE, NEITHER, NO, SET_ASIDE, YES, Question

@@ -7,14 +7,15 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from ...core.blocks import Curve, plural
-from ...core.maths import Maths, NoShortWay, symbol, whole
-from ...core.odds import amount
-from ...core.working import Cell, Event, Slip, Tree, Work
-from ...engines.budget import Meter
-from ...engines.totals import totals
-from ...engines.working.counting import BINOMIAL, N, P, binomial, binomial_bars, lit_bars, spanned
-from ...engines.working.derivation import Derivation, derivation_of, derives
+from wodmagic.core.blocks import Curve, plural
+from wodmagic.core.maths import Maths, NoShortWay, symbol, whole
+from wodmagic.core.odds import amount
+from wodmagic.core.working import Cell, Event, Slip, Tree, Work
+from wodmagic.engines.budget import Meter
+from wodmagic.engines.totals import totals
+from wodmagic.engines.working.counting import BINOMIAL, N, P, binomial, binomial_bars, lit_bars, spanned
+from wodmagic.engines.working.derivation import Derivation, derivation_of, derives
+
 from .conditions import ALWAYS, Condition, Joined, Measure, Not, Outcome, Pattern, both, holds, tests_in
 from .question import AT_LEAST_ONCE, NO, SET_ASIDE, YES, Asked, Question, Seen
 from .question_words import in_words, times_in_words

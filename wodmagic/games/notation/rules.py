@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...core import limits
-from ...core.errors import WodmagicError
-from ...core.fields import field, flag, number
-from ...core.formula import Chain, Formula, Keep, expected_throws, handfuls, replace_dice
-from ...core.plain_dice import PlainDice
-from ...core.rule import Rule, register
-from ...core.steps import Step, Throw, itself
-from ..d20.rules import D20, Result
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import field, flag, number
+from wodmagic.core.formula import Chain, Formula, Keep, expected_throws, handfuls, replace_dice
+from wodmagic.core.plain_dice import PlainDice
+from wodmagic.core.rule import Rule, register
+from wodmagic.core.steps import Step, Throw, itself
+from wodmagic.games.d20.rules import D20, Result
 
 
 @register

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from ...core import limits
-from ...core.blocks import Block, DiceRow, Face, Mark
-from ...core.dice import Die
-from ...core.formula import Formula, Handful, evaluated, replace_dice, spelled
-from ...core.path import Path
-from ...core.rule import Rule
-from ...core.telling import GUIDES, Telling, tells
+from wodmagic.core import limits
+from wodmagic.core.blocks import Block, DiceRow, Face, Mark
+from wodmagic.core.dice import Die
+from wodmagic.core.formula import Formula, Handful, evaluated, replace_dice, spelled
+from wodmagic.core.path import Path
+from wodmagic.core.rule import Rule
+from wodmagic.core.telling import GUIDES, Telling, tells
+
 from . import question_words  # noqa: F401 (it registers itself)
 from .rules import Notation, Opposed
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from math import inf
 
-from ...core.formula import Chain, Formula, Handful, spelled
-from ...core.maths import Maths, NoShortWay, added, signed_sum, whole
-from ...core.working import Cell, Chips, Event, Slip, Work
-from ...engines.working.counting import both_sides
-from ...engines.working.derivation import Derivation, derives
+from wodmagic.core.formula import Chain, Formula, Handful, spelled
+from wodmagic.core.maths import Maths, NoShortWay, added, signed_sum, whole
+from wodmagic.core.working import Cell, Chips, Event, Slip, Work
+from wodmagic.engines.working.counting import both_sides
+from wodmagic.engines.working.derivation import Derivation, derives
+
 from .conditions import ALWAYS, Measure, Not, between
 from .question import NO, YES, Question
 from .question_working import QuestionDerivation, asking, shortest_way

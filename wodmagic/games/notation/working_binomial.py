@@ -6,10 +6,10 @@ import math
 from fractions import Fraction
 from itertools import groupby
 
-from ...core.formula import Formula, Handful, handfuls, kept_places
-from ...core.maths import Maths, NoShortWay, added, comb, ratio, symbol, whole
-from ...core.working import Cell, Chips, Work
-from ...engines.working.counting import (
+from wodmagic.core.formula import Formula, Handful, handfuls, kept_places
+from wodmagic.core.maths import Maths, NoShortWay, added, comb, ratio, symbol, whole
+from wodmagic.core.working import Cell, Chips, Work
+from wodmagic.engines.working.counting import (
     Heap,
     K,
     N,
@@ -22,6 +22,7 @@ from ...engines.working.counting import (
     splits,
     summed,
 )
+
 from .conditions import Measure
 from .patterns import COUNTS
 from .working_dice import DiceEvent, shorter_by_opposite

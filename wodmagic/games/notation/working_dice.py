@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Sized
 
-from ...core.blocks import Block
-from ...core.formula import handfuls
-from ...core.maths import LARGEST, Maths, NoShortWay, added
-from ...core.working import Work
-from ...engines.working.counting import (
+from wodmagic.core.blocks import Block
+from wodmagic.core.formula import handfuls
+from wodmagic.core.maths import LARGEST, Maths, NoShortWay, added
+from wodmagic.core.working import Work
+from wodmagic.engines.working.counting import (
     Heap,
     all_throws,
 )
+
 from .conditions import ALWAYS, Condition, Pattern, holds, tests_in
 from .patterns import Watch
 from .question import Question, Seen

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ...core.blocks import Block, plural
-from ...core.formula import Handful, Keep, spelled
-from ...core.maths import Maths, NoShortWay, added, symbol, whole
-from ...core.working import Board, Cell, Chips, Look, Work
-from ...engines.working.counting import (
+from wodmagic.core.blocks import Block, plural
+from wodmagic.core.formula import Handful, Keep, spelled
+from wodmagic.core.maths import Maths, NoShortWay, added, symbol, whole
+from wodmagic.core.working import Board, Cell, Chips, Look, Work
+from wodmagic.engines.working.counting import (
     Combination,
     Heap,
     by_ways,
     combinations,
     spanned,
 )
+
 from .conditions import ALWAYS, Condition, both
 from .question_words import in_words
 from .working_dice import MOST_LISTED, DiceEvent, shorter_by_opposite

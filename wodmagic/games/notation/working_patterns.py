@@ -9,13 +9,14 @@ from fractions import Fraction
 from itertools import combinations as subsets
 from itertools import groupby
 
-from ...core.blocks import Curve, plural
-from ...core.maths import Maths, NoShortWay, comb, multiplied, ratio, signed_sum, symbol, whole
-from ...core.odds import amount
-from ...core.working import Cell, Chips, Work
-from ...engines.working.counting import (
+from wodmagic.core.blocks import Curve, plural
+from wodmagic.core.maths import Maths, NoShortWay, comb, multiplied, ratio, signed_sum, symbol, whole
+from wodmagic.core.odds import amount
+from wodmagic.core.working import Cell, Chips, Work
+from wodmagic.engines.working.counting import (
     orders,
 )
+
 from .working_dice import MOST_LISTED, DiceEvent, shorter_by_opposite
 
 _MOST_SHAPES = 30  # dice, for their patterns to be gone through

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ...core.formula import Chain, Formula, Handful, handfuls, spelled
-from ...core.maths import LARGEST, Maths, NoShortWay, comb, ratio, signed_sum, whole
-from ...core.working import Work
-from ...engines.budget import Meter
-from ...engines.totals import totals
-from ...engines.working.counting import (
+from wodmagic.core.formula import Chain, Formula, Handful, handfuls, spelled
+from wodmagic.core.maths import LARGEST, Maths, NoShortWay, comb, ratio, signed_sum, whole
+from wodmagic.core.working import Work
+from wodmagic.engines.budget import Meter
+from wodmagic.engines.totals import totals
+from wodmagic.engines.working.counting import (
     Side,
     both_sides,
     lit_bars,
     runs,
 )
+
 from .working_dice import DiceEvent
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...core.game import Member
-from ..d20.actions import Action, Attack, Harm
-from ..d20.left_out import D20Adviser
+from wodmagic.core.game import Member
+from wodmagic.games.d20.actions import Action, Attack, Harm
+from wodmagic.games.d20.left_out import D20Adviser
 
 
 def _persists(action: Action) -> bool:

@@ -5,20 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from operator import methodcaller
 
-from ...core.formula import Chain, Formula, Group, Handful, Keep
-from ...core.steps import Step, itself
-from ...fights.fight import BODY, STANDING
-from ...fights.moves import Change, Look, Moves, MoveUp, Reading, RollDice, Tell, Turns, chain
-from ..d20 import events
-from ..d20.acting import Swing, Turn
-from ..d20.actions import Action, Condition, Damage, Harm, Save
-from ..d20.blows import Part, Strike, outcome_of_trying, reached, summed
-from ..d20.effects import LongRest, ShortRest
-from ..d20.fight import D20Fight
-from ..d20.harm import BEARING, PASSED
-from ..d20.rules import Luck
-from ..d20.sheet import D20Sheet
-from ..d20.state import STANCE, UNCONSCIOUS, Bearing, Creature, Stance
+from wodmagic.core.formula import Chain, Formula, Group, Handful, Keep
+from wodmagic.core.steps import Step, itself
+from wodmagic.fights.fight import BODY, STANDING
+from wodmagic.fights.moves import Change, Look, Moves, MoveUp, Reading, RollDice, Tell, Turns, chain
+from wodmagic.games.d20 import events
+from wodmagic.games.d20.acting import Swing, Turn
+from wodmagic.games.d20.actions import Action, Condition, Damage, Harm, Save
+from wodmagic.games.d20.blows import Part, Strike, outcome_of_trying, reached, summed
+from wodmagic.games.d20.effects import LongRest, ShortRest
+from wodmagic.games.d20.fight import D20Fight
+from wodmagic.games.d20.harm import BEARING, PASSED
+from wodmagic.games.d20.rules import Luck
+from wodmagic.games.d20.sheet import D20Sheet
+from wodmagic.games.d20.state import STANCE, UNCONSCIOUS, Bearing, Creature, Stance
+
 from .rules import Body, body_of, degree
 from .sheet import CRITICAL_HITS, UNCONSCIOUS_PENALTY, PathfinderSheet, Resistance
 

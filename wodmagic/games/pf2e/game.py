@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from ...core.game import Game, declare
-from ..d20.action_lines import ActionLines
-from ..d20.effects import Heals, Rest, Takes
-from ..d20.entries import RESISTS
-from ..d20.state import STATE_TYPES
+from wodmagic.core.game import Game, declare
+from wodmagic.games.d20.action_lines import ActionLines
+from wodmagic.games.d20.effects import Heals, Rest, Takes
+from wodmagic.games.d20.entries import RESISTS
+from wodmagic.games.d20.state import STATE_TYPES
+
 from .adviser import PathfinderAdviser
 from .fight import PathfinderFight, PathfinderLongRest, PathfinderShortRest
 from .rules import Body

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...core.fields import total
-from ...core.idle import Reasons, idles
+from wodmagic.core.fields import total
+from wodmagic.core.idle import Reasons, idles
+
 from .rounds import Strikes
 from .rules import Check, Recovery
 

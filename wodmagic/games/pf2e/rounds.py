@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...core.errors import WodmagicError
-from ...core.fields import field, flag
-from ...core.formula import Formula, Handful
-from ...core.rule import register
-from ...core.steps import Step
-from ..d20.actions import Passed
-from ..d20.rounds import Attacks, Saves, plain_sheet, round_of
-from ..d20.state import Bearing
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import field, flag
+from wodmagic.core.formula import Formula, Handful
+from wodmagic.core.rule import register
+from wodmagic.core.steps import Step
+from wodmagic.games.d20.actions import Passed
+from wodmagic.games.d20.rounds import Attacks, Saves, plain_sheet, round_of
+from wodmagic.games.d20.state import Bearing
 
 
 @register

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from ...core.errors import WodmagicError
-from ...core.fields import flag, number, total
-from ...core.formula import Formula, Keep
-from ...core.rule import Rule, register
-from ...core.steps import ROUNDS, Play, Step, Throw, Tick
-from ..d20.rules import D20, D20Check, DyingRolls, Fate, Result, past_temporary, within_field
-from ..d20.state import Creature
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import flag, number, total
+from wodmagic.core.formula import Formula, Keep
+from wodmagic.core.rule import Rule, register
+from wodmagic.core.steps import ROUNDS, Play, Step, Throw, Tick
+from wodmagic.games.d20.rules import D20, D20Check, DyingRolls, Fate, Result, past_temporary, within_field
+from wodmagic.games.d20.state import Creature
 
 DEGREES = ("critical_success", "success", "failure", "critical_failure")
 DYING_CHANGES = dict(zip(DEGREES, (-2, -1, +1, +2), strict=True))

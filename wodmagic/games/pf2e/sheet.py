@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from ...core import limits
-from ...core.errors import Unused, WodmagicError
-from ...core.fields import flag, number, own
-from ...core.sheet import Entries
-from ...syntax.words import fold
-from ..d20 import entries
-from ..d20.actions import ALL, WEAPON_TYPES, Action, ActionList, Attack, Damage
-from ..d20.entries import PHYSICAL, Amounts, HitPoints
-from ..d20.sheet import D20Sheet, immune_field, immunities, resists_field, saves_field, size
-from ..d20.state import UNCONSCIOUS, Bearing, Creature
+from wodmagic.core import limits
+from wodmagic.core.errors import Unused, WodmagicError
+from wodmagic.core.fields import flag, number, own
+from wodmagic.core.sheet import Entries
+from wodmagic.games.d20 import entries
+from wodmagic.games.d20.actions import ALL, WEAPON_TYPES, Action, ActionList, Attack, Damage
+from wodmagic.games.d20.entries import PHYSICAL, Amounts, HitPoints
+from wodmagic.games.d20.sheet import D20Sheet, immune_field, immunities, resists_field, saves_field, size
+from wodmagic.games.d20.state import UNCONSCIOUS, Bearing, Creature
+from wodmagic.syntax.words import fold
+
 from .rules import Body, body_of
 
 SAVES = {"fortitude": "fortitude", "fort": "fortitude", "reflex": "reflex", "ref": "reflex", "will": "will"}

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from ...core.blocks import Block, DiceRow, Face, Pips, plural, worded
-from ...core.path import Path
-from ...core.steps import ROUNDS
-from ...core.telling import GUIDES, Telling, tells
-from ..d20.left_out import DYING, on_roll
-from ..d20.narrator import D20Narrator
-from ..d20.telling import CheckTelling, natural_mark
+from wodmagic.core.blocks import Block, DiceRow, Face, Pips, plural, worded
+from wodmagic.core.path import Path
+from wodmagic.core.steps import ROUNDS
+from wodmagic.core.telling import GUIDES, Telling, tells
+from wodmagic.games.d20.left_out import DYING, on_roll
+from wodmagic.games.d20.narrator import D20Narrator
+from wodmagic.games.d20.telling import CheckTelling, natural_mark
+
 from .rules import DYING_CHANGES, Body, Check, Recovered, Recovery
 
 

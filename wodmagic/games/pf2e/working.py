@@ -6,15 +6,16 @@ from collections.abc import Callable
 from functools import partial
 from operator import eq
 
-from ...core.blocks import worded
-from ...core.fields import total
-from ...core.maths import Maths
-from ...core.telling import telling_of
-from ...core.working import Board, Cell, Event, Work
-from ...engines.working.derivation import Derivation, derives
-from ...engines.working.states import Ways
-from ..d20.rules import Luck
-from ..d20.working import DyingDerivation, Twenty, by_faces
+from wodmagic.core.blocks import worded
+from wodmagic.core.fields import total
+from wodmagic.core.maths import Maths
+from wodmagic.core.telling import telling_of
+from wodmagic.core.working import Board, Cell, Event, Work
+from wodmagic.engines.working.derivation import Derivation, derives
+from wodmagic.engines.working.states import Ways
+from wodmagic.games.d20.rules import Luck
+from wodmagic.games.d20.working import DyingDerivation, Twenty, by_faces
+
 from .rules import DEGREES, DYING_CHANGES, Body, Check, Fortunes, Recovered, Recovery, degree
 
 _SCALE = " 10 over is a critical success, and 10 under a critical failure. A natural 20 or 1 moves it one degree."

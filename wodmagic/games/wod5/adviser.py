@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from ...core.advice import Comparison, Variant
-from ...core.game import Adviser, Member
-from ...core.rule import Rule
+from wodmagic.core.advice import Comparison, Variant
+from wodmagic.core.game import Adviser, Member
+from wodmagic.core.rule import Rule
+
 from .blood import ALL_OUT, HOLDING_BACK
 from .fight import DarkFightRule
 from .sheet_notes import bare_disciplines

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...core.game import Member
-from ...fights.fight import FightRule
-from ...syntax.traits import find_trait
-from ..darkness.sums import traits_in
+from wodmagic.core.game import Member
+from wodmagic.fights.fight import FightRule
+from wodmagic.games.darkness.sums import traits_in
+from wodmagic.syntax.traits import find_trait
+
 from .blood import Style
 from .fight import Aim, DarkFight
 from .rules.damage import Blow, Harm, Wound

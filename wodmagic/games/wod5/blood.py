@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...fights.fight import BODY
-from ...fights.moves import Change, Look, Moves, Reading, RollDice, Tell, chain
+from wodmagic.fights.fight import BODY
+from wodmagic.fights.moves import Change, Look, Moves, Reading, RollDice, Tell, chain
+
 from .power import Power
 from .rules import rousing
 from .rules.night import MENDED

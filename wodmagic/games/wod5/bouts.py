@@ -5,8 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...core.fields import Term
-from ...core.steps import Play, Step
+from wodmagic.core.fields import Term
+from wodmagic.core.steps import Play, Step
+
 from .folding import failed_dice
 from .rules.damage import Harm, Wound
 from .rules.pool import Pool

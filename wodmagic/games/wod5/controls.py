@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from operator import methodcaller
 
-from ...core.controls import Control
+from wodmagic.core.controls import Control
+
 from .names import FORMS, HUNTING_POOLS
 from .power import Power
 from .power_words import cost_in_words

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 
-from ...core.errors import Unused, either
-from ...syntax.draft import Draft
-from ...syntax.grammar import Grammar, reads
-from ...syntax.notation import read_formula, starts_with_dice
-from ...syntax.phrase import PhraseReader
-from ...syntax.terms import TermReader
-from ...syntax.tokens import Cursor
-from ...syntax.words import suggestion
+from wodmagic.core.errors import Unused, either
+from wodmagic.syntax.draft import Draft
+from wodmagic.syntax.grammar import Grammar, reads
+from wodmagic.syntax.notation import read_formula, starts_with_dice
+from wodmagic.syntax.phrase import PhraseReader
+from wodmagic.syntax.terms import TermReader
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.words import suggestion
+
 from .effects import Gains, Takes
 from .power import Power, power_key
 from .rules.checks import Frenzy

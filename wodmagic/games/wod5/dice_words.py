@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...core.blocks import DiceRow, Face, Mark, plural, successes, worded
-from ...core.dice import Die
-from ...core.path import Path
+from wodmagic.core.blocks import DiceRow, Face, Mark, plural, successes, worded
+from wodmagic.core.dice import Die
+from wodmagic.core.path import Path
+
 from .rules.damage import Wound
 from .rules.rousing import passes
 from .rules.state import HUNGER_FRENZY, MOST_SPECIAL

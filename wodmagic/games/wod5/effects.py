@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from ...core.effects import Amount, Applied
-from ...core.errors import WodmagicError, either
-from ...core.fields import field, fields_of, flag, tag
-from ...core.formula import Formula
-from ...fights.fight import BODY, Routine
-from ...fights.moves import Change, Moves, Tell, chain
+from wodmagic.core.effects import Amount, Applied
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.fields import field, fields_of, flag, tag
+from wodmagic.core.formula import Formula
+from wodmagic.fights.fight import BODY, Routine
+from wodmagic.fights.moves import Change, Moves, Tell, chain
+
 from .rules.base import helpless
 from .rules.damage import Blow, Harm, Wound, harm
 from .rules.pool import setting

@@ -8,11 +8,12 @@ from functools import reduce
 from operator import attrgetter
 from typing import ClassVar, NamedTuple
 
-from ...core.fields import Term, tag
-from ...core.game import Member
-from ...fights.fight import BODY, STANDING, Fight, FightRule
-from ...fights.moves import Aside, Call, Change, Look, Moves, Pick, Reading, RollDice, chain, shared_chain
-from ..darkness.sums import traits_in
+from wodmagic.core.fields import Term, tag
+from wodmagic.core.game import Member
+from wodmagic.fights.fight import BODY, STANDING, Fight, FightRule
+from wodmagic.fights.moves import Aside, Call, Change, Look, Moves, Pick, Reading, RollDice, chain, shared_chain
+from wodmagic.games.darkness.sums import traits_in
+
 from . import blood
 from .blood import EFFORTS, Style
 from .bouts import Bout, Exchange, Harms, Side, exchange

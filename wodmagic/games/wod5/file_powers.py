@@ -7,7 +7,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ...syntax.files.rows import at, listed, number_at, text_at
+from wodmagic.syntax.files.rows import at, listed, number_at, text_at
+
 from .names import DISCIPLINES, VOCABULARY
 from .power import power_key
 from .power_lines import is_known

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ...core.errors import WodmagicError
-from ...syntax.files.rows import Row, at, listed, number_at, text_at
-from ..darkness.traits import ATTRIBUTES
+from wodmagic.core.errors import WodmagicError
+from wodmagic.games.darkness.traits import ATTRIBUTES
+from wodmagic.syntax.files.rows import Row, at, listed, number_at, text_at
+
 from .file_powers import RENOWN, as_written, foundry_powers, plain_name, progeny_powers, trait_name
 from .names import FORMS
 from .sheet_entries import spelled_specialties

@@ -7,7 +7,8 @@ from functools import lru_cache, reduce
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from ...core.dice import Dice, Die, Hand
+from wodmagic.core.dice import Dice, Die, Hand
+
 from .rules.tally import REROLLS, SUCCESS, WINS, Tally, added, may_reroll, read
 
 # The sorts of dice that Willpower can reroll, as a kind and a typical face. A tally's `spare` counts each.

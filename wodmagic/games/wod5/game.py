@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...core.dice import SPECIAL_DICE, Special
-from ...core.game import Game, declare
+from wodmagic.core.dice import SPECIAL_DICE, Special
+from wodmagic.core.game import Game, declare
+
 from . import night_words, power_words, track_words  # noqa: F401 (they register their tellings)
 from .adviser import DarkAdviser
 from .argument import Argument

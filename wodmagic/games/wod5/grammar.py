@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import ClassVar
 
-from ...core.fields import fields_of
-from ...core.rule import Rule
-from ...syntax.draft import Draft
-from ...syntax.grammar import Grammar, reads
-from ...syntax.notation import only_d10s, starts_with_dice
-from ...syntax.options import options_of
-from ...syntax.phrase import PhraseReader
-from ...syntax.terms import NUMERIC, TermReader
+from wodmagic.core.fields import fields_of
+from wodmagic.core.rule import Rule
+from wodmagic.syntax.draft import Draft
+from wodmagic.syntax.grammar import Grammar, reads
+from wodmagic.syntax.notation import only_d10s, starts_with_dice
+from wodmagic.syntax.options import options_of
+from wodmagic.syntax.phrase import PhraseReader
+from wodmagic.syntax.terms import NUMERIC, TermReader
+
 from .deed_grammar import actors_sheet, read_power
 from .names import DISCIPLINES
 from .pool_sources import HELP, fill_pool, read_helpers, read_opening, refuse_specialty_by_name

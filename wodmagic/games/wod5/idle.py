@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...core.idle import Reasons, idles
+from wodmagic.core.idle import Reasons, idles
+
 from .rules.contest import Contest
 from .rules.extended import Extended
 from .rules.pool import Pool

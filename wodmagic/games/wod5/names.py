@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...core.sheet import Vocabulary
-from ..darkness.traits import ATTRIBUTES, QUICK, SKILLS
+from wodmagic.core.sheet import Vocabulary
+from wodmagic.games.darkness.traits import ATTRIBUTES, QUICK, SKILLS
 
 DISCIPLINES = (
     *"animalism auspex celerity dominate fortitude obfuscate oblivion potence presence protean".split(),

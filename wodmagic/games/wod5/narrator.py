@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 
-from ...core.blocks import Block, Boxes, Line, Pips, Scale
-from ...core.controls import Control
-from ...core.game import Member, Narrator
-from ...engines.faces import GivenFaces
-from ...engines.roll import walk
-from ...fights.fight import Routine
-from ...fights.played import Report, Told
+from wodmagic.core.blocks import Block, Boxes, Line, Pips, Scale
+from wodmagic.core.controls import Control
+from wodmagic.core.game import Member, Narrator
+from wodmagic.engines.faces import GivenFaces
+from wodmagic.engines.roll import walk
+from wodmagic.fights.fight import Routine
+from wodmagic.fights.played import Report, Told
+
 from .blood import Paid
 from .bouts import Bout
 from .controls import controls

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ...core.blocks import Block, plural
-from ...core.path import Path
-from ...core.telling import AmountTelling, Telling, tells
+from wodmagic.core.blocks import Block, plural
+from wodmagic.core.path import Path
+from wodmagic.core.telling import AmountTelling, Telling, tells
+
 from .dice_words import check_row
 from .power_words import after_paying
 from .rules import State

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...core.errors import Unused, WodmagicError
-from ...core.fields import Term
-from ...core.game import Member
-from ...syntax.draft import Draft
-from ...syntax.options import COMMON, options_of
-from ...syntax.phrase import PhraseReader
-from ...syntax.terms import NUMERIC, TermReader
-from ...syntax.tokens import name_key
-from ...syntax.traits import find_trait
-from ...syntax.words import english
-from ..darkness.sums import Sum, traits_in
-from ..darkness.traits import ATTRIBUTES, SKILLS, kind_of
+from wodmagic.core.errors import Unused, WodmagicError
+from wodmagic.core.fields import Term
+from wodmagic.core.game import Member
+from wodmagic.games.darkness.sums import Sum, traits_in
+from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS, kind_of
+from wodmagic.syntax.draft import Draft
+from wodmagic.syntax.options import COMMON, options_of
+from wodmagic.syntax.phrase import PhraseReader
+from wodmagic.syntax.terms import NUMERIC, TermReader
+from wodmagic.syntax.tokens import name_key
+from wodmagic.syntax.traits import find_trait
+from wodmagic.syntax.words import english
+
 from .deed_grammar import read_power
 from .names import DISCIPLINES, HUNTING_GROUNDS, HUNTING_POOLS, VOCABULARY
 from .power import Power

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from ...core import limits
-from ...syntax.line_words import Word, Words, declared, number_word
-from ...syntax.options import read_number
-from ...syntax.tokens import Cursor, name_key
-from ...syntax.traits import own_name
-from ..darkness.sums import Sum, read_sum, read_words, spelled_sum, traits_in
+from wodmagic.core import limits
+from wodmagic.games.darkness.sums import Sum, read_sum, read_words, spelled_sum, traits_in
+from wodmagic.syntax.line_words import Word, Words, declared, number_word
+from wodmagic.syntax.options import read_number
+from wodmagic.syntax.tokens import Cursor, name_key
+from wodmagic.syntax.traits import own_name
+
 from .names import DISCIPLINES, FORMS, VOCABULARY
 
 GRIPS = ("unarmed", "melee")

@@ -8,12 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-from ...core.rule import RULES
-from ...core.sheet import Entries
-from ...syntax.phrase import heads
-from ...syntax.tokens import Cursor
-from ...syntax.words import near_miss
-from ..darkness.traits import ATTRIBUTES, SKILLS
+from wodmagic.core.rule import RULES
+from wodmagic.core.sheet import Entries
+from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS
+from wodmagic.syntax.phrase import heads
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.words import near_miss
+
 from .names import DISCIPLINES, FORMS
 from .power import GRIPS, OCCASIONS, WORDS, Power, power_key
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...core.blocks import Block, DiceRow, Face, Tone, plural, worded
-from ...core.path import Path
-from ...core.telling import Telling, tells
+from wodmagic.core.blocks import Block, DiceRow, Face, Tone, plural, worded
+from wodmagic.core.path import Path
+from wodmagic.core.telling import Telling, tells
+
 from .dice_words import check_row
 from .power import WORDS, Power, Rating
 from .rules.powers import Powers, after_checks

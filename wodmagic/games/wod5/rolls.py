@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from ...core import limits
-from ...core.errors import WodmagicError
-from ...core.fields import Term
-from ...core.path import Path
-from ...core.rule import Offer, Price, Rule, register
-from ...core.steps import Choice, Step
-from ...syntax.options import COMMON, options_of
-from ...syntax.words import english, fold
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import Term
+from wodmagic.core.path import Path
+from wodmagic.core.rule import Offer, Price, Rule, register
+from wodmagic.core.steps import Choice, Step
+from wodmagic.syntax.options import COMMON, options_of
+from wodmagic.syntax.words import english, fold
+
 from . import costs, shortcuts
 from .folding import Reroll, folded, reroll_of, rerolls, sort_of
 from .rules.contest import Contest, to_hold

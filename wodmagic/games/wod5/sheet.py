@@ -6,15 +6,16 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...core import limits
-from ...core.errors import Unused, WodmagicError, either
-from ...core.fields import flag, number, own, tag
-from ...core.sheet import Dial, Entries, Sheet
-from ...syntax.entries import quoted_names, read_names
-from ...syntax.traits import find_trait
-from ...syntax.words import fold, suggestion
-from ..darkness.sums import Sum, spelled_sum, traits_in
-from ..darkness.traits import SKILLS
+from wodmagic.core import limits
+from wodmagic.core.errors import Unused, WodmagicError, either
+from wodmagic.core.fields import flag, number, own, tag
+from wodmagic.core.sheet import Dial, Entries, Sheet
+from wodmagic.games.darkness.sums import Sum, spelled_sum, traits_in
+from wodmagic.games.darkness.traits import SKILLS
+from wodmagic.syntax.entries import quoted_names, read_names
+from wodmagic.syntax.traits import find_trait
+from wodmagic.syntax.words import fold, suggestion
+
 from .names import AUSPICES, CLANS, CREEDS, FISTS, FORMS, HUNTING_POOLS, TRIBES, VOCABULARY, WEAPONS
 from .power import Power
 from .rules.damage import Blow

@@ -7,14 +7,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from ...core import limits
-from ...core.errors import either
-from ...core.fields import number, own
-from ...syntax.notation import starts_with_dice
-from ...syntax.tokens import Cursor
-from ...syntax.traits import own_name
-from ...syntax.words import fold
-from ..darkness.sums import Sum, read_sum
+from wodmagic.core import limits
+from wodmagic.core.errors import either
+from wodmagic.core.fields import number, own
+from wodmagic.games.darkness.sums import Sum, read_sum
+from wodmagic.syntax.notation import starts_with_dice
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.traits import own_name
+from wodmagic.syntax.words import fold
+
 from .names import FORMS, VOCABULARY
 from .rules.state import KINDS, MOST_SPECIAL
 

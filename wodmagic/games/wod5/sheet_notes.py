@@ -6,11 +6,12 @@ import re
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
-from ...core.errors import Unused, either
-from ...core.fields import fields_of
-from ...core.sheet import Sheet
-from ...syntax.words import fold, near_miss, suggestion
-from ..darkness.traits import SKILLS
+from wodmagic.core.errors import Unused, either
+from wodmagic.core.fields import fields_of
+from wodmagic.core.sheet import Sheet
+from wodmagic.games.darkness.traits import SKILLS
+from wodmagic.syntax.words import fold, near_miss, suggestion
+
 from .names import AUSPICES, CLANS, DISCIPLINES, HUNTING_POOLS, TRIBES, VOCABULARY, WEAPONS
 from .power import Power, power_key
 from .power_lines import is_known, known_powers

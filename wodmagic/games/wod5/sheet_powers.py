@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...core import limits
-from ...core.errors import WodmagicError
-from ...core.sheet import Sheet
-from ...syntax.traits import find_trait
-from ...syntax.words import suggestion
-from ..darkness.traits import SKILLS
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.sheet import Sheet
+from wodmagic.games.darkness.traits import SKILLS
+from wodmagic.syntax.traits import find_trait
+from wodmagic.syntax.words import suggestion
+
 from .names import DISCIPLINES, FORMS, VOCABULARY
 from .power import OCCASIONS, Power, power_key
 from .power_lines import is_known, known_discipline, power_named

@@ -6,10 +6,11 @@ import re
 from functools import cache
 from pathlib import Path
 
-from ...core.blocks import Block, Copy, Line, Listing, Title
-from ...core.errors import WodmagicError
-from ...syntax.files.rows import Row
-from ...syntax.words import fold, suggestion
+from wodmagic.core.blocks import Block, Copy, Line, Listing, Title
+from wodmagic.core.errors import WodmagicError
+from wodmagic.syntax.files.rows import Row
+from wodmagic.syntax.words import fold, suggestion
+
 from .rules.state import KINDS
 
 _NOTE = (

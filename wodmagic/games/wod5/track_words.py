@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ...core.blocks import plural
-from ...core.path import Path
-from ...core.telling import AmountTelling, tells
+from wodmagic.core.blocks import plural
+from wodmagic.core.path import Path
+from wodmagic.core.telling import AmountTelling, tells
+
 from . import dice_words
 from .effects import Gains, OnTrack, Takes
 from .rules.state import MOST_SPECIAL, State, party_danger

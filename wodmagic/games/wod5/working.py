@@ -6,11 +6,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from ...core.blocks import Line, plural, successes, worded
-from ...core.maths import Maths, NoShortWay, added, comb, ratio, signed_sum, symbol, whole
-from ...core.working import Cell, Chips, Event, Slip, Work
-from ...engines.working.counting import binomial_bars, both_sides, lit_bars, runs, spanned, summed
-from ...engines.working.derivation import Derivation, derives
+from wodmagic.core.blocks import Line, plural, successes, worded
+from wodmagic.core.maths import Maths, NoShortWay, added, comb, ratio, signed_sum, symbol, whole
+from wodmagic.core.working import Cell, Chips, Event, Slip, Work
+from wodmagic.engines.working.counting import binomial_bars, both_sides, lit_bars, runs, spanned, summed
+from wodmagic.engines.working.derivation import Derivation, derives
+
 from .rules.checks import Frenzy, Remorse
 from .rules.contest import Contest
 from .rules.pool import Pool

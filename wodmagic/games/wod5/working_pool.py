@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...core.maths import Maths, added, comb, ratio, whole
-from ...engines.working.counting import Side, binomial, split_chance, summed
+from wodmagic.core.maths import Maths, added, comb, ratio, whole
+from wodmagic.engines.working.counting import Side, binomial, split_chance, summed
+
 from .rules.tally import SUCCESS
 
 HITS = 11 - SUCCESS  # the faces that succeed

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from ...core.blocks import plural, successes
-from ...core.dice import Die
-from ...core.maths import Maths, NoShortWay, added, comb, symbol
-from ...core.steps import Throw
-from ...core.working import Work
-from ...engines.budget import Meter
-from ...engines.odds import chosen
-from ...engines.working.counting import binomial, summed
+from wodmagic.core.blocks import plural, successes
+from wodmagic.core.dice import Die
+from wodmagic.core.maths import Maths, NoShortWay, added, comb, symbol
+from wodmagic.core.steps import Throw
+from wodmagic.core.working import Work
+from wodmagic.engines.budget import Meter
+from wodmagic.engines.odds import chosen
+from wodmagic.engines.working.counting import binomial, summed
+
 from .folding import folded
 from .rules.tally import SUCCESS
 from .rules.test import Test

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from IPython.core.getipython import get_ipython
 
-from ...core.errors import WodmagicError
-from ...core.rule import Rule
-from ...syntax.draft import Phrase
-from ...syntax.phrase import read_phrases
-from ...syntax.spelling import spelled_rule
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.rule import Rule
+from wodmagic.syntax.draft import Phrase
+from wodmagic.syntax.phrase import read_phrases
+from wodmagic.syntax.spelling import spelled_rule
 
 
 def settings_in_force() -> set[str]:

@@ -11,12 +11,13 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
-from ...api import storage
-from ...core import progress
-from ...core.blocks import Block, Button, Buttons, Line
-from ...core.clicks import Click
-from ...core.errors import WodmagicError
-from ...render import text
+from wodmagic.api import storage
+from wodmagic.core import progress
+from wodmagic.core.blocks import Block, Button, Buttons, Line
+from wodmagic.core.clicks import Click
+from wodmagic.core.errors import WodmagicError
+from wodmagic.render import text
+
 from ..live import LIVE, LOCK, close_widget
 from ..panel import Handlers, Panel, attempted
 from ..progress_bar import progress_block

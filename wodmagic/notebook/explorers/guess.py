@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ipywidgets as widgets
 
-from ...api.explaining import Explanation
-from ...core.blocks import Amount, Bar, Bars, Block, Button, Buttons, Headline, Section, percent
-from ...core.clicks import Click
-from ...core.working import Spoiler
-from ...render.distributions import outcome_bars
+from wodmagic.api.explaining import Explanation
+from wodmagic.core.blocks import Amount, Bar, Bars, Block, Button, Buttons, Headline, Section, percent
+from wodmagic.core.clicks import Click
+from wodmagic.core.working import Spoiler
+from wodmagic.render.distributions import outcome_bars
+
 from ..controls import slider_row
 from ..live import close_widget
 from ..panel import Panel

@@ -10,14 +10,15 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ...api.chances import odds
-from ...core.blocks import Bar, Bars, Block, Curve, Line, Showable
-from ...core.errors import WodmagicError
-from ...core.odds import Distribution, Mean, amount
-from ...core.results import Table
-from ...core.rule import Rule
-from ...render import blocks_of
-from ...render.comparisons import comparison_blocks
+from wodmagic.api.chances import odds
+from wodmagic.core.blocks import Bar, Bars, Block, Curve, Line, Showable
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.odds import Distribution, Mean, amount
+from wodmagic.core.results import Table
+from wodmagic.core.rule import Rule
+from wodmagic.render import blocks_of
+from wodmagic.render.comparisons import comparison_blocks
+
 from ..controls import flow
 from .explorer import Explorer
 

@@ -6,20 +6,21 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ...api.chances import noted, odds_of
-from ...api.explaining import explanation_of
-from ...core.blocks import Block, Button, Buttons, Copy, Line, Section, Title
-from ...core.clicks import Click
-from ...core.errors import WodmagicError
-from ...core.fields import fields_of
-from ...core.results import Several
-from ...core.rule import Rule
-from ...render.comparisons import comparison_blocks
-from ...render.distributions import odds_blocks
-from ...render.tables import table_blocks
-from ...syntax.draft import Draft, Phrase, Slot
-from ...syntax.phrase import VIEWS
-from ...syntax.spelling import spelled_values
+from wodmagic.api.chances import noted, odds_of
+from wodmagic.api.explaining import explanation_of
+from wodmagic.core.blocks import Block, Button, Buttons, Copy, Line, Section, Title
+from wodmagic.core.clicks import Click
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import fields_of
+from wodmagic.core.results import Several
+from wodmagic.core.rule import Rule
+from wodmagic.render.comparisons import comparison_blocks
+from wodmagic.render.distributions import odds_blocks
+from wodmagic.render.tables import table_blocks
+from wodmagic.syntax.draft import Draft, Phrase, Slot
+from wodmagic.syntax.phrase import VIEWS
+from wodmagic.syntax.spelling import spelled_values
+
 from ..controls import Controls
 from ..panel import Handlers
 from ..why import Why

@@ -13,12 +13,12 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from ...core import limits
-from ...core.blocks import Bars, Block, Histogram, Title, mistake, percent
-from ...core.errors import TooLarge, WodmagicError
-from ...render import html
-from ...render.html import STYLE
-from ...render.markup import SERIES, SHAPES
+from wodmagic.core import limits
+from wodmagic.core.blocks import Bars, Block, Histogram, Title, mistake, percent
+from wodmagic.core.errors import TooLarge, WodmagicError
+from wodmagic.render import html
+from wodmagic.render.html import STYLE
+from wodmagic.render.markup import SERIES, SHAPES
 
 _HERE = Path(__file__).parent
 _NARROWED = 2000  # settings, which take some seconds to work out

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from ...core.blocks import (
+from wodmagic.core.blocks import (
     Block,
     Button,
     Buttons,
@@ -19,17 +19,18 @@ from ...core.blocks import (
     not_counted,
     with_faces,
 )
-from ...core.clicks import Click
-from ...core.dice import Die
-from ...core.errors import WodmagicError, either
-from ...core.path import Path
-from ...core.rule import Rule
-from ...core.telling import telling_of
-from ...engines.faces import GivenFaces, Stream, new_seed
-from ...engines.roll import walk
-from ...syntax.draft import Phrase
-from ...syntax.spelling import spelled_rule
-from ...syntax.tokens import normalised
+from wodmagic.core.clicks import Click
+from wodmagic.core.dice import Die
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.path import Path
+from wodmagic.core.rule import Rule
+from wodmagic.core.telling import telling_of
+from wodmagic.engines.faces import GivenFaces, Stream, new_seed
+from wodmagic.engines.roll import walk
+from wodmagic.syntax.draft import Phrase
+from wodmagic.syntax.spelling import spelled_rule
+from wodmagic.syntax.tokens import normalised
+
 from ..panel import Handlers
 from .copying import name_needed, settings_in_force
 from .explorer import Explorer

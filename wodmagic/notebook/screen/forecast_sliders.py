@@ -7,9 +7,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ...api.encounters import Encounter
-from ...core import limits
-from ...core.sheet import Dial
+from wodmagic.api.encounters import Encounter
+from wodmagic.core import limits
+from wodmagic.core.sheet import Dial
+
 from ..controls import flow, row_layout
 from ..live import LOCK
 

@@ -6,13 +6,14 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from ...api.encounters import Encounter
-from ...core.blocks import Beside, Block, Button, Buttons, Copy, Line, Section, Title
-from ...core.clicks import Click
-from ...core.errors import TooLarge
-from ...scenes.forecast import Detail, Forecast
-from ...scenes.left_out import left_out
-from ...scenes.scene import usual_trials
+from wodmagic.api.encounters import Encounter
+from wodmagic.core.blocks import Beside, Block, Button, Buttons, Copy, Line, Section, Title
+from wodmagic.core.clicks import Click
+from wodmagic.core.errors import TooLarge
+from wodmagic.scenes.forecast import Detail, Forecast
+from wodmagic.scenes.left_out import left_out
+from wodmagic.scenes.scene import usual_trials
+
 from ..live import LOCK, close_widget
 from ..panel import Panel, attempted
 from ..twin import Twin

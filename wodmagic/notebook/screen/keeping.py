@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from ...api.loan import Loan
-from ...core.blocks import Block, Button, Buttons, Line, mistake
-from ...core.clicks import Click
-from ...core.errors import WodmagicError, in_words
-from ...scenes.play import Playthrough
+from wodmagic.api.loan import Loan
+from wodmagic.core.blocks import Block, Button, Buttons, Line, mistake
+from wodmagic.core.clicks import Click
+from wodmagic.core.errors import WodmagicError, in_words
+from wodmagic.scenes.play import Playthrough
+
 from ..panel import Handlers
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...api.party import Party
-from ...core import limits
-from ...core.blocks import (
+from wodmagic.api.party import Party
+from wodmagic.core import limits
+from wodmagic.core.blocks import (
     Block,
     Button,
     Buttons,
@@ -22,12 +22,13 @@ from ...core.blocks import (
     mistake,
     not_counted,
 )
-from ...core.clicks import Click, unexpected
-from ...core.errors import WodmagicError
-from ...core.results import Roll
-from ...core.rule import Offer
-from ...render.cards import roll_blocks
-from ...scenes.cast import Character
+from wodmagic.core.clicks import Click, unexpected
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.results import Roll
+from wodmagic.core.rule import Offer
+from wodmagic.render.cards import roll_blocks
+from wodmagic.scenes.cast import Character
+
 from ..chronicle import Chronicle
 from ..live import close_widget
 from ..panel import Handlers, Panel

@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from ...core import limits
-from ...core.blocks import Block, Button, Buttons, Entry, Line, Tracker, boxes_of
-from ...core.clicks import Click, unexpected
-from ...core.controls import Control
-from ...core.errors import WodmagicError
-from ...scenes.cast import Cast, Character
-from ...scenes.record import Alteration
+from wodmagic.core import limits
+from wodmagic.core.blocks import Block, Button, Buttons, Entry, Line, Tracker, boxes_of
+from wodmagic.core.clicks import Click, unexpected
+from wodmagic.core.controls import Control
+from wodmagic.core.errors import WodmagicError
+from wodmagic.scenes.cast import Cast, Character
+from wodmagic.scenes.record import Alteration
+
 from ..panel import Handlers, Panel
 
 _AMOUNT = "Amount"

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 
-from ...core.blocks import Block, Button, Buttons, Entry, Line, Tray
-from ...core.clicks import Click
-from ...core.errors import WodmagicError, in_words
-from ...fights.fight import Fight
-from ...scenes import hand
-from ...scenes.cast import Character
-from ...scenes.play import Playthrough
-from ...scenes.record import Alteration
-from ...scenes.scene import SceneStep
-from ...syntax.encounter import read_cast_line
-from ...syntax.phrase import read_phrases
+from wodmagic.core.blocks import Block, Button, Buttons, Entry, Line, Tray
+from wodmagic.core.clicks import Click
+from wodmagic.core.errors import WodmagicError, in_words
+from wodmagic.fights.fight import Fight
+from wodmagic.scenes import hand
+from wodmagic.scenes.cast import Character
+from wodmagic.scenes.play import Playthrough
+from wodmagic.scenes.record import Alteration
+from wodmagic.scenes.scene import SceneStep
+from wodmagic.syntax.encounter import read_cast_line
+from wodmagic.syntax.phrase import read_phrases
+
 from ..panel import Handlers, Panel
 from ..speaking import phrase_for
 from .sheets import Sheets, typed_in

@@ -6,15 +6,29 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from ...api.encounters import Encounter
-from ...core.blocks import Block, Button, Buttons, Copy, Entry, Line, Roster, Section, Title, Tracker, Window, mistake
-from ...core.clicks import Click, unexpected
-from ...core.errors import WodmagicError
-from ...core.rule import Offer
-from ...engines.faces import new_seed
-from ...fights.played import Report, upcoming
-from ...scenes.play import Playthrough
-from ...scenes.story import Moment, story, turn_order
+from wodmagic.api.encounters import Encounter
+from wodmagic.core.blocks import (
+    Block,
+    Button,
+    Buttons,
+    Copy,
+    Entry,
+    Line,
+    Roster,
+    Section,
+    Title,
+    Tracker,
+    Window,
+    mistake,
+)
+from wodmagic.core.clicks import Click, unexpected
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.rule import Offer
+from wodmagic.engines.faces import new_seed
+from wodmagic.fights.played import Report, upcoming
+from wodmagic.scenes.play import Playthrough
+from wodmagic.scenes.story import Moment, story, turn_order
+
 from ..live import close_widget
 from ..panel import Handlers, Panel
 from ..picking import Picking, picking_handlers

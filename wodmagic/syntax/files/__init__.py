@@ -7,9 +7,10 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from ...core import limits
-from ...core.errors import WodmagicError
-from ...core.game import GAMES, Game
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.game import GAMES, Game
+
 from .roster import Columns, read_roster
 from .rows import Row
 

@@ -8,7 +8,8 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from ...core.errors import WodmagicError
+from wodmagic.core.errors import WodmagicError
+
 from .rows import Row
 
 Columns = Callable[[str], str]  # from a heading to the trait's own name

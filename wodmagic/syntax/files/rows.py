@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ...core.errors import WodmagicError
+from wodmagic.core.errors import WodmagicError
 
 
 class Row(NamedTuple):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ....syntax.files.rows import Row, at, each_row, listed
+from wodmagic.syntax.files.rows import Row, at, each_row, listed
+
 from . import apis, beyond, foundry
 from .monsters import monster_row
 from .stat_blocks import blocks_in, read_stat_block

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ....syntax.files.rows import Row, at, listed, needed, number_at, text_at
+from wodmagic.syntax.files.rows import Row, at, listed, needed, number_at, text_at
+
 from ..sheet import SCORES, modifier
 from .monsters import monster_row
 from .stat_blocks import SECTIONS, Feature, StatBlock

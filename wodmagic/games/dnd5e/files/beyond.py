@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ....syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at
-from ...d20.actions import DAMAGE_TYPES
+from wodmagic.games.d20.actions import DAMAGE_TYPES
+from wodmagic.syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at
+
 from ..deeds import Deed, in_order
 from ..features import (
     Arms,

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ....core.errors import WodmagicError
-from ....syntax.files.rows import Row, at, listed, needed, number_at, text_at
+from wodmagic.core.errors import WodmagicError
+from wodmagic.syntax.files.rows import Row, at, listed, needed, number_at, text_at
+
 from ..heroes import slots_at
 from ..spells import known_spell
 from .foundry_actor import Actor, NotUnderstood, system_of

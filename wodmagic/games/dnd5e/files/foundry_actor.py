@@ -6,12 +6,13 @@ import re
 from copy import deepcopy
 from typing import Any
 
-from ....core.errors import WodmagicError
-from ....core.formula import Chain, Formula, Handful, Varying, evaluated, handfuls, spelled, walked
-from ....syntax.files.rows import at, listed, needed, number_at, text_at
-from ....syntax.notation import read_amount
-from ....syntax.tokens import Cursor
-from ...d20.actions import WEAPON_TYPES
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.formula import Chain, Formula, Handful, Varying, evaluated, handfuls, spelled, walked
+from wodmagic.games.d20.actions import WEAPON_TYPES
+from wodmagic.syntax.files.rows import at, listed, needed, number_at, text_at
+from wodmagic.syntax.notation import read_amount
+from wodmagic.syntax.tokens import Cursor
+
 from ..sheet import ABILITIES, modifier, proficiency
 from .prose import DICE
 

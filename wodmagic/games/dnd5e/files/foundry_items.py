@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ....syntax.files.rows import at, listed, number_at, text_at, without_tags
+from wodmagic.syntax.files.rows import at, listed, number_at, text_at, without_tags
+
 from ..sheet import SCORES
 from .foundry_actor import Actor, NotUnderstood, system_of
 from .stat_blocks import Feature

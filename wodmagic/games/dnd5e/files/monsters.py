@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ....syntax.files.rows import Row, action_name
-from ...d20.actions import DAMAGE_TYPES, WEAPON_TYPES
-from ...d20.sheet import OTHER_CONDITIONS
+from wodmagic.games.d20.actions import DAMAGE_TYPES, WEAPON_TYPES
+from wodmagic.games.d20.sheet import OTHER_CONDITIONS
+from wodmagic.syntax.files.rows import Row, action_name
+
 from ..deeds import Deed, in_order
 from ..sheet import CONDITIONS, MAGIC_WEAPONS
 from ..weapons import NONMAGICAL, spelled_kinds

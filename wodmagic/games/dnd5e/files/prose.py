@@ -10,7 +10,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...d20.actions import DAMAGE_TYPES
+from wodmagic.games.d20.actions import DAMAGE_TYPES
+
 from ..sheet import ABILITIES, CONDITIONS, SCORES
 
 _TYPES, _SCORES = "|".join(DAMAGE_TYPES), "|".join(SCORES)

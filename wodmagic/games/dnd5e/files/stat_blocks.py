@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ....core.errors import WodmagicError
-from ....syntax.files.rows import needed, without_tags
-from ...d20.actions import DAMAGE_TYPES
+from wodmagic.core.errors import WodmagicError
+from wodmagic.games.d20.actions import DAMAGE_TYPES
+from wodmagic.syntax.files.rows import needed, without_tags
+
 from ..sheet import ABILITIES, CONDITIONS, modifier
 from .prose import COUNTS
 

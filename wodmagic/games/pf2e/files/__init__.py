@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ....syntax.files.rows import Row, at, each_row
+from wodmagic.syntax.files.rows import Row, at, each_row
+
 from . import foundry, pathbuilder
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ....core.errors import WodmagicError
-from ....syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at, without_tags
-from ...d20.actions import ALL, DAMAGE_TYPES
-from ...d20.entries import PHYSICAL, TYPES, spelled_amounts
+from wodmagic.core.errors import WodmagicError
+from wodmagic.games.d20.actions import ALL, DAMAGE_TYPES
+from wodmagic.games.d20.entries import PHYSICAL, TYPES, spelled_amounts
+from wodmagic.syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at, without_tags
+
 from ..sheet import IMMUNITIES
 
 SAVES = ("fortitude", "reflex", "will")

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ....syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at
+from wodmagic.syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at
+
 from .foundry import defences
 
 _ABILITIES = {"fortitude": "con", "reflex": "dex", "will": "wis", "perception": "wis"}

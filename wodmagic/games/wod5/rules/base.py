@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ....core.rule import Rule
+from wodmagic.core.rule import Rule
+
 from .state import State
 
 

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
-from ....core import limits
-from ....core.errors import WodmagicError
-from ....core.fields import Term, field, fields_of, flag, number, total
-from ....core.rule import Rule, register
-from ....core.steps import Step, Throw
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import Term, field, fields_of, flag, number, total
+from wodmagic.core.rule import Rule, register
+from wodmagic.core.steps import Step, Throw
+
 from ..folding import hand_of
 from . import rousing
 from .base import DarkRule

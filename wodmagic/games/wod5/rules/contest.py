@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from ....core.fields import field
-from ....core.steps import Play, Step
+from wodmagic.core.fields import field
+from wodmagic.core.steps import Play, Step
+
 from .pool import Pool, paid, setting
 from .state import State
 from .tally import WINS, Score, Tally, score

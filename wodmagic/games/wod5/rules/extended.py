@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ....core import limits
-from ....core.errors import WodmagicError
-from ....core.fields import choice, field, number
-from ....core.steps import ROUNDS, Play, Step, Tick
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import choice, field, number
+from wodmagic.core.steps import ROUNDS, Play, Step, Tick
+
 from .pool import Pool, difficulty_field, paid
 from .state import MOST_SPECIAL, State
 from .tally import WINS

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from ....core.effects import Amount, Applied
-from ....core.errors import WodmagicError
-from ....core.fields import field, flag
-from ....core.formula import Formula
-from ....core.rule import Rule
-from ....core.steps import Step
+from wodmagic.core.effects import Amount, Applied
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import field, flag
+from wodmagic.core.formula import Formula
+from wodmagic.core.rule import Rule
+from wodmagic.core.steps import Step
+
 from ..sheet import DarkSheet
 from . import rousing
 from .base import DarkRule, helpless

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeVar
 
-from ....core import limits
-from ....core.errors import WodmagicError
-from ....core.fields import Term, choice, field, flag, number, rated, total
-from ....core.steps import Play, Step, Then, Throw
-from ...darkness.traits import kind_of
+from wodmagic.core import limits
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.fields import Term, choice, field, flag, number, rated, total
+from wodmagic.core.steps import Play, Step, Then, Throw
+from wodmagic.games.darkness.traits import kind_of
+
 from ..folding import hand_of
 from ..power import Power
 from ..settings import SETTINGS

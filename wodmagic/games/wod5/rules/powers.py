@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ....core.fields import Term
-from ....core.steps import Step
-from ...darkness.traits import kind_of
+from wodmagic.core.fields import Term
+from wodmagic.core.steps import Step
+from wodmagic.games.darkness.traits import kind_of
+
 from ..names import FORMS
 from ..power import Edge, Power, Rating, power_key
 from . import rousing

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ....core.dice import Dice, Hand
-from ....core.steps import Step, Then, Throw
+from wodmagic.core.dice import Dice, Hand
+from wodmagic.core.steps import Step, Then, Throw
+
 from .tally import SUCCESS
 
 

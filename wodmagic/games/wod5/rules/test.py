@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ....core.errors import WodmagicError
-from ....core.steps import Step
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.steps import Step
+
 from .pool import Pool, difficulty_field
 
 

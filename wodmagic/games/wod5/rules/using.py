@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from ....core.errors import WodmagicError
-from ....core.rule import Rule
-from ....core.steps import Step
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.rule import Rule
+from wodmagic.core.steps import Step
+
 from ..power import Power
 from . import rousing
 from .base import DarkRule

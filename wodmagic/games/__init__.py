@@ -1,29 +1,39 @@
-"""A folder a game. Each is found by its files, so a new game needs no edit outside its own folder."""
+"""A folder a game. Each is found by its name, so a new game needs no edit outside its own folder."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from importlib import import_module
-from pathlib import Path
+from pkgutil import iter_modules
 from types import ModuleType
 
 
-def _each(*names: str) -> Iterator[ModuleType]:
-    for name in names:
-        for file in sorted(Path(__file__).parent.glob(f"*/{name}.py")):
-            yield import_module(f"{__name__}.{file.parent.name}.{name}")
+def _inside(package: ModuleType) -> list[str]:
+    """The names of its modules and folders, in order."""
+    return sorted(each.name for each in iter_modules(getattr(package, "__path__", [])))
+
+
+def _import_part(part: str) -> list[ModuleType]:
+    """This part of every game that has it. A part is one module, or a folder whose modules are all imported."""
+    parts = []
+    for name in _inside(import_module(__name__)):
+        if part in _inside(import_module(f"{__name__}.{name}")):
+            parts.append(import_module(f"{__name__}.{name}.{part}"))
+            for module in _inside(parts[-1]):
+                import_module(f"{__name__}.{name}.{part}.{module}")
+    return parts
 
 
 def load() -> None:
-    """Importing these files registers each game's rules, telling, grammar and respellings, and declares it."""
-    list(_each("telling", "grammar", "respelling", "idle", "game"))
+    """Importing these parts registers each game's rules, their telling and their reading, and declares the game."""
+    for part in "telling", "grammar", "respelling", "idle", "reading", "game":
+        _import_part(part)
 
 
 def load_workings() -> None:
     """The same for the ways to derive each game's figures, which only an explanation needs."""
-    list(_each("working"))
+    _import_part("working")
 
 
 def settings() -> dict[str, tuple[str, ...]]:
     """Every game's rule options, without loading its rules."""
-    return {name: values for module in _each("settings") for name, values in module.SETTINGS.items()}
+    return {name: values for module in _import_part("settings") for name, values in module.SETTINGS.items()}

@@ -7,7 +7,7 @@ from itertools import combinations, combinations_with_replacement, product
 from math import factorial, prod
 
 from wodmagic.api.house import phrases_of
-from wodmagic.core.steps import outcome_of
+from wodmagic.core.rules.steps import outcome_of
 from wodmagic.engines.roll import walk
 
 WINS = {"win", "critical", "messy_critical", "overreach"}

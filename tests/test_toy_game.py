@@ -8,12 +8,12 @@ import pytest
 
 import wodmagic
 from tests import oracle
-from wodmagic.core.dice import Dice, Hand
-from wodmagic.core.fields import flag, number
-from wodmagic.core.game import GAMES, Game, declare
-from wodmagic.core.rule import RULES, Rule, register
-from wodmagic.core.sheet import Sheet
-from wodmagic.core.steps import Throw
+from wodmagic.core.characters.game import GAMES, Game, declare
+from wodmagic.core.characters.sheet import Sheet
+from wodmagic.core.rules.dice import Dice, Hand
+from wodmagic.core.rules.fields import flag, number
+from wodmagic.core.rules.rule import RULES, Rule, register
+from wodmagic.core.rules.steps import Throw
 from wodmagic.fights.fight import BODY, STANDING, Fight
 from wodmagic.fights.moves import Change, Initiative, Look, RollDice, Tell, chain
 from wodmagic.notebook.cheat_sheet import cheat_sheet

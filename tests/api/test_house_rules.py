@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from wodmagic import Rule, WodmagicError, encounter, explore, house_rule, odds, option, roll, throw, write_examples
-from wodmagic.core.rule import RULES
+from wodmagic.core.rules.rule import RULES
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import watched_page
 from wodmagic import explore, odds
-from wodmagic.core.blocks import percent
+from wodmagic.core.telling.blocks import percent
 
 
 def test_a_saved_explorer_works_from_disk_on_a_phone(browser, errors, shoot, tmp_path):

@@ -5,8 +5,8 @@ import pytest
 
 from tests import oracle
 from wodmagic import WodmagicError, odds, roll, table
-from wodmagic.core.odds import Estimate, Odds
-from wodmagic.core.rule import RULES
+from wodmagic.core.results.odds import Estimate, Odds
+from wodmagic.core.rules.rule import RULES
 from wodmagic.engines.budget import CACHES, Cache, Meter
 from wodmagic.engines.graph import absorb
 

@@ -4,7 +4,7 @@ import random
 from functools import cache
 
 from wodmagic import WodmagicError, encounter
-from wodmagic.core.game import GAMES
+from wodmagic.core.characters.game import GAMES
 from wodmagic.games.d20.actions import OPTIONS
 
 TYPES = ("fire", "cold", "slashing")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from wodmagic import encounter
-from wodmagic.core.formula import Handful
-from wodmagic.core.steps import Throw, itself
+from wodmagic.core.rules.formula import Handful
+from wodmagic.core.rules.steps import Throw, itself
 from wodmagic.engines.simulate import Sampler
 from wodmagic.fights.arrays import Arrays
 from wodmagic.fights.chart import Values

@@ -8,7 +8,7 @@ import pytest
 from tests import oracle
 from tests.benchmarks.baselines import reroll_best, v5
 from wodmagic import WodmagicError, encounter, odds, roll, table
-from wodmagic.core.steps import outcome_of
+from wodmagic.core.rules.steps import outcome_of
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.odds import solve
 from wodmagic.games.wod5.rules import Track

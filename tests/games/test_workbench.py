@@ -8,8 +8,8 @@ import pytest
 
 from tests import oracle
 from wodmagic import Rule, WodmagicError, encounter, explore, house_rule, odds, roll, table, throw
-from wodmagic.core.formula import spelled
-from wodmagic.core.rule import RULES
+from wodmagic.core.rules.formula import spelled
+from wodmagic.core.rules.rule import RULES
 from wodmagic.syntax.notation import formula
 
 d = icepool.d

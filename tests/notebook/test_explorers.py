@@ -8,8 +8,8 @@ import pytest
 
 from tests.notebook.clicks import click
 from wodmagic import WodmagicError, explore, odds, table
-from wodmagic.core.fields import Term, fields_of
-from wodmagic.core.rule import RULES
+from wodmagic.core.rules.fields import Term, fields_of
+from wodmagic.core.rules.rule import RULES
 from wodmagic.notebook.live import LIVE
 
 NAMES = [name for name, rule in RULES.items() if "Mara" not in rule.example]

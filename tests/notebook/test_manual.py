@@ -8,7 +8,7 @@ import pytest
 from IPython.core.error import UsageError
 
 import wodmagic.api  # it registers the rules, which each page must leave as it found them
-from wodmagic.core.rule import RULES
+from wodmagic.core.rules.rule import RULES
 from wodmagic.syntax.options import options_of
 
 ROOT = Path(__file__).parent.parent.parent

@@ -10,8 +10,8 @@ import pytest
 
 from tests.questions.asking import a_question
 from wodmagic import Rule, WodmagicError, explain, house_rule, odds, throw
-from wodmagic.core.maths import NoShortWay
-from wodmagic.core.rule import RULES
+from wodmagic.core.rules.rule import RULES
+from wodmagic.core.telling.maths import NoShortWay
 
 OPERATIONS = {ast.Add: "__add__", ast.Sub: "__sub__", ast.Mult: "__mul__", ast.Div: "__truediv__", ast.Pow: "__pow__"}
 

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import pytest
 
 from wodmagic import WodmagicError, encounter, explore, odds, roll
-from wodmagic.core.blocks import percent
+from wodmagic.core.telling.blocks import percent
 from wodmagic.render.charts import heat
 from wodmagic.render.markup import SERIES, TONES
 

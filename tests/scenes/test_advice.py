@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from wodmagic import WodmagicError, encounter
-from wodmagic.core.advice import Comparison, Variant, Yardstick
-from wodmagic.core.game import GAMES, Adviser
+from wodmagic.core.characters.advice import Comparison, Variant, Yardstick
+from wodmagic.core.characters.game import GAMES, Adviser
 from wodmagic.games.d20.state import Creature
 
 ANN, IMP = "pc Ann: hp 60, ac 20, attack +9 2d6+5", "npc Imp: hp 5, ac 10, attack +1 1d4"

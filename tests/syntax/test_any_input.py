@@ -9,10 +9,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from wodmagic import WodmagicError, encounter, odds, roll
-from wodmagic.core.game import GAMES
-from wodmagic.core.results import Roll
-from wodmagic.core.rule import RULES
-from wodmagic.core.sheet import LINES as OWN_LINES
+from wodmagic.core.characters.game import GAMES
+from wodmagic.core.characters.sheet import LINES as OWN_LINES
+from wodmagic.core.results.answers import Roll
+from wodmagic.core.rules.rule import RULES
 from wodmagic.notebook.completion import encounter_words, phrase_words
 from wodmagic.syntax.columns import heading_key, row_entries
 from wodmagic.syntax.encounter import read_encounter

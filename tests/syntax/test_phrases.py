@@ -6,7 +6,7 @@ import pytest
 
 import wodmagic
 from wodmagic import WodmagicError, odds, roll, table
-from wodmagic.core.rule import RULES
+from wodmagic.core.rules.rule import RULES
 from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS
 from wodmagic.syntax.phrase import read_phrases
 from wodmagic.syntax.spelling import spelled_rule

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from wodmagic import games
-from wodmagic.core.blocks import Painters, Showable
-from wodmagic.core.fields import option
-from wodmagic.core.rule import Rule
+from wodmagic.core.rules.fields import option
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.telling.blocks import Painters, Showable
 from wodmagic.render import as_html, as_text, blocks_of
 from wodmagic.render.plots import plot
 

@@ -9,10 +9,10 @@ from typing import Any
 
 from wodmagic.core import limits
 from wodmagic.core.errors import Unused, WodmagicError
-from wodmagic.core.odds import Caption, Odds
-from wodmagic.core.results import Several, Table
-from wodmagic.core.rule import Rule
-from wodmagic.core.telling import telling_of
+from wodmagic.core.results.answers import Several, Table
+from wodmagic.core.results.odds import Caption, Odds
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.telling.telling import telling_of
 from wodmagic.engines.answers import exact_odds, exact_table
 from wodmagic.engines.budget import Meter, uncollected, within_budget
 from wodmagic.syntax.draft import Phrase

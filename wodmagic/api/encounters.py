@@ -9,9 +9,9 @@ from functools import partial
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.blocks import Block, Line, Section, Showable, Title, mistake
+from wodmagic.core.characters.sheet import Dial, Entries
 from wodmagic.core.errors import TooLarge, WodmagicError, either, in_words
-from wodmagic.core.sheet import Dial, Entries
+from wodmagic.core.telling.blocks import Block, Line, Section, Showable, Title, mistake
 from wodmagic.engines.faces import checked_seed
 from wodmagic.scenes.cast import Cast
 from wodmagic.scenes.danger import Danger

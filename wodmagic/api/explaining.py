@@ -10,14 +10,14 @@ from functools import cached_property, partial
 from itertools import islice
 
 from wodmagic import games
-from wodmagic.core.blocks import Block, Copy, Headline, Line, Showable, not_counted
-from wodmagic.core.effects import Effect
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.maths import Maths, NoShortWay
-from wodmagic.core.odds import Caption
-from wodmagic.core.results import Roll
-from wodmagic.core.rule import Rule
-from wodmagic.core.working import Board, Event, Work, WorkedStep
+from wodmagic.core.results.answers import Roll
+from wodmagic.core.results.odds import Caption
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.telling.blocks import Block, Copy, Headline, Line, Showable, not_counted
+from wodmagic.core.telling.maths import Maths, NoShortWay
+from wodmagic.core.telling.working import Board, Event, Work, WorkedStep
 from wodmagic.engines.answers import exact_odds
 from wodmagic.engines.budget import BRIEF, FULL, within_budget
 from wodmagic.engines.working.derivation import derivation_of, event_of

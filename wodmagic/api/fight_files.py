@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wodmagic.core.characters.sheet import State
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.formula import Formula, spelled
-from wodmagic.core.sheet import State
+from wodmagic.core.rules.formula import Formula, spelled
 from wodmagic.fights.moves import Turns
 from wodmagic.fights.played import Pause
 from wodmagic.scenes.play import Playthrough

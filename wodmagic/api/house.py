@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.dice import Dice, Hand
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.fields import fields_of, option
-from wodmagic.core.odds import Caption
-from wodmagic.core.rule import RULES, Rule, register
-from wodmagic.core.steps import Step, Throw
+from wodmagic.core.results.odds import Caption
+from wodmagic.core.rules.dice import Dice, Hand
+from wodmagic.core.rules.fields import fields_of, option
+from wodmagic.core.rules.rule import RULES, Rule, register
+from wodmagic.core.rules.steps import Step, Throw
 from wodmagic.syntax.cast import released_keywords
 from wodmagic.syntax.draft import Draft, Phrase
 from wodmagic.syntax.options import COMMON

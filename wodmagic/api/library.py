@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import Block, Section
+from wodmagic.core.characters.game import GAMES, Game, default_game
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.game import GAMES, Game, default_game
+from wodmagic.core.telling.blocks import Block, Section
 from wodmagic.syntax.words import fold
 
 

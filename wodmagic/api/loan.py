@@ -6,10 +6,10 @@ import zlib
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from wodmagic.core.blocks import plural
+from wodmagic.core.characters.game import Member
+from wodmagic.core.characters.sheet import State
 from wodmagic.core.errors import WodmagicError, in_words
-from wodmagic.core.game import Member
-from wodmagic.core.sheet import State
+from wodmagic.core.telling.blocks import plural
 from wodmagic.scenes.cast import Cast, Character
 from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.record import Edit, States, replayed, tick

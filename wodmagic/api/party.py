@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from wodmagic.core.blocks import Block, Roster, Showable, Title, not_counted
+from wodmagic.core.characters.game import all_settings
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.game import all_settings
+from wodmagic.core.telling.blocks import Block, Roster, Showable, Title, not_counted
 from wodmagic.engines.faces import Stream
 from wodmagic.engines.roll import walk
 from wodmagic.fights.played import Played

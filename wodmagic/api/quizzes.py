@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wodmagic.core import limits
-from wodmagic.core.blocks import Block, Line, Showable, Title, percent
 from wodmagic.core.errors import TooLarge, WodmagicError
-from wodmagic.core.maths import NoShortWay
-from wodmagic.core.working import Slip
+from wodmagic.core.telling.blocks import Block, Line, Showable, Title, percent
+from wodmagic.core.telling.maths import NoShortWay
+from wodmagic.core.telling.working import Slip
 from wodmagic.engines.working.derivation import derivation_of
 from wodmagic.render.handout import handout
 from wodmagic.render.maths import decimal, is_short

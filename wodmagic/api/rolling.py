@@ -8,13 +8,13 @@ from functools import cached_property, partial
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.blocks import Block, plural
 from wodmagic.core.errors import TooLarge, WodmagicError
-from wodmagic.core.fields import fields_of
-from wodmagic.core.odds import Caption, Odds
-from wodmagic.core.results import Roll, Several
-from wodmagic.core.rule import Offer, Rule
-from wodmagic.core.telling import telling_of
+from wodmagic.core.results.answers import Roll, Several
+from wodmagic.core.results.odds import Caption, Odds
+from wodmagic.core.rules.fields import fields_of
+from wodmagic.core.rules.rule import Offer, Rule
+from wodmagic.core.telling.blocks import Block, plural
+from wodmagic.core.telling.telling import telling_of
 from wodmagic.engines.answers import exact_odds
 from wodmagic.engines.budget import BRIEF, FULL, within_budget
 from wodmagic.engines.faces import GivenFaces, Stream, checked_seed, new_seed

@@ -8,9 +8,9 @@ from typing import Any
 
 from wodmagic.core import limits
 from wodmagic.core.errors import TooLarge, WodmagicError
-from wodmagic.core.odds import Caption, Distribution, Estimate, Odds, Source, Weights
-from wodmagic.core.rule import Rule
-from wodmagic.core.steps import ROUNDS, Stuck, outcome_of
+from wodmagic.core.results.odds import Caption, Distribution, Estimate, Odds, Source, Weights
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import ROUNDS, Stuck, outcome_of
 
 from .budget import BRIEF, Meter, within_budget
 from .faces import checked_seed

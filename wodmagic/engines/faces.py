@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from wodmagic.core import limits
-from wodmagic.core.blocks import plural
 from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.telling.blocks import plural
 
 MAX_SEED = 10**30
 

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from wodmagic.core.dice import Dice, Hand
-from wodmagic.core.odds import Weights
+from wodmagic.core.results.odds import Weights
+from wodmagic.core.rules.dice import Dice, Hand
 
 from .budget import Cache, Meter, footprint
 

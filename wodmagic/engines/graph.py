@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from math import gcd, lcm
 
 from wodmagic.core import limits
-from wodmagic.core.odds import Weights
+from wodmagic.core.results.odds import Weights
 
 from .budget import Meter, multiplying
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from math import lcm
 from typing import Any
 
-from wodmagic.core.dice import Hand
-from wodmagic.core.odds import Weights
-from wodmagic.core.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Throw, Tick, added_up, itself, outcome_of
-from wodmagic.core.survey import Survey
+from wodmagic.core.results.odds import Weights
+from wodmagic.core.rules.dice import Hand
+from wodmagic.core.rules.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Throw, Tick, added_up, itself, outcome_of
+from wodmagic.core.rules.survey import Survey
 
 from .budget import Cache, Meter, footprint, multiplying
 from .folds import spread

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.path import Path
-from wodmagic.core.rule import Offer
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.rule import Offer
 
 from .budget import Meter
 from .faces import Faces

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.dice import Dice, Die, Hand
 from wodmagic.core.errors import TooLarge
-from wodmagic.core.formula import Explode, Handful, Keep, Reroll, evaluated
-from wodmagic.core.path import Beat, Path
-from wodmagic.core.steps import STEPS, Choice, Play, Step, Throw, Tick
-from wodmagic.core.survey import Survey
+from wodmagic.core.rules.dice import Dice, Die, Hand
+from wodmagic.core.rules.formula import Explode, Handful, Keep, Reroll, evaluated
+from wodmagic.core.rules.path import Beat, Path
+from wodmagic.core.rules.steps import STEPS, Choice, Play, Step, Throw, Tick
+from wodmagic.core.rules.survey import Survey
 
 from .budget import Meter
 from .faces import Faces

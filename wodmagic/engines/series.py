@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from math import lcm
 from typing import NamedTuple
 
-from wodmagic.core.odds import Weights
+from wodmagic.core.results.odds import Weights
 
 from .budget import Meter, multiplying
 

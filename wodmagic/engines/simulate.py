@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wodmagic.core.errors import TooLarge
-from wodmagic.core.formula import expected_throws
-from wodmagic.core.odds import Weights
-from wodmagic.core.steps import STEPS, Choice, Play, Step, Throw, Tick, itself
+from wodmagic.core.results.odds import Weights
+from wodmagic.core.rules.formula import expected_throws
+from wodmagic.core.rules.steps import STEPS, Choice, Play, Step, Throw, Tick, itself
 
 from .budget import FULL, Meter
 from .faces import Stream

@@ -8,8 +8,8 @@ from itertools import groupby, product
 from math import comb, prod
 from typing import Any, NamedTuple
 
-from wodmagic.core.odds import Weights
-from wodmagic.core.survey import Showing, Survey
+from wodmagic.core.results.odds import Weights
+from wodmagic.core.rules.survey import Showing, Survey
 
 from .budget import Meter, multiplying
 

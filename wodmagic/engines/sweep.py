@@ -8,9 +8,9 @@ from math import lcm
 from typing import Any
 
 from wodmagic.core.errors import TooLarge
-from wodmagic.core.odds import Weights
-from wodmagic.core.rule import Rule
-from wodmagic.core.steps import STEPS, Step, Throw, outcome_of
+from wodmagic.core.results.odds import Weights
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import STEPS, Step, Throw, outcome_of
 
 from .budget import Cache, Meter
 from .odds import Future, by_outcome, chosen, outcomes, results, solve

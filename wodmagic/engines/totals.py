@@ -8,7 +8,8 @@ from math import comb, inf, lcm
 from operator import neg
 from typing import Any
 
-from wodmagic.core.formula import (
+from wodmagic.core.results.odds import Weights
+from wodmagic.core.rules.formula import (
     FUNCTIONS,
     OPERATIONS,
     Explode,
@@ -23,7 +24,6 @@ from wodmagic.core.formula import (
     kept_places,
     walked,
 )
-from wodmagic.core.odds import Weights
 
 from .budget import Cache, Meter, footprint, multiplying
 from .series import FINE, Dense, added, merged, repeated, unpack, width_for

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wodmagic.core import limits
-from wodmagic.core.sheet import State
+from wodmagic.core.characters.sheet import State
 from wodmagic.engines.simulate import Draws, Ints, Sampler
 
 from .chart import SLOTS, UNFIT, Chart, Values

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
-from wodmagic.core.sheet import State
+from wodmagic.core.characters.sheet import State
 
 from .fight import Routine
 from .moves import MOVES, SHARED, Call, Change, HowMany, Moves, Pick, Reading, Tell

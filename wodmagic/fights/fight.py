@@ -9,13 +9,13 @@ from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from wodmagic.core import limits
-from wodmagic.core.effects import Effect
-from wodmagic.core.fields import choice, number
-from wodmagic.core.game import Member
-from wodmagic.core.rule import Rule
-from wodmagic.core.sheet import State
-from wodmagic.core.steps import ROUNDS
-from wodmagic.core.telling import Telling, tells
+from wodmagic.core.characters.game import Member
+from wodmagic.core.characters.sheet import State
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.fields import choice, number
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import ROUNDS
+from wodmagic.core.telling.telling import Telling, tells
 
 from .moves import Call, Initiative, Moves, NextTurn, Pick, Reading, Tell, Turns, chain
 

@@ -14,7 +14,7 @@ from functools import wraps
 from types import GeneratorType
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
-from wodmagic.core.steps import Step
+from wodmagic.core.rules.steps import Step
 
 P = ParamSpec("P")
 Answer = Any  # its type goes by the move that was yielded, which a generator's type cannot say

@@ -7,13 +7,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from wodmagic.core import limits
-from wodmagic.core.blocks import Block
-from wodmagic.core.dice import Die
-from wodmagic.core.formula import Handful
-from wodmagic.core.path import Path
-from wodmagic.core.rule import Rule
-from wodmagic.core.sheet import State
-from wodmagic.core.steps import Step, Throw, itself
+from wodmagic.core.characters.sheet import State
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.formula import Handful
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import Step, Throw, itself
+from wodmagic.core.telling.blocks import Block
 
 from .fight import Routine
 from .moves import MOVES, Call, Change, HowMany, Initiative, Look, MoveUp, NextTurn, Pick, RollDice, Tell, Turns

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from itertools import permutations
 from math import factorial, prod
 
-from wodmagic.core.odds import Weights
-from wodmagic.core.sheet import State
+from wodmagic.core.characters.sheet import State
+from wodmagic.core.results.odds import Weights
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.faces import Stream
 from wodmagic.engines.graph import Edges, Graph

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from wodmagic.api.explaining import explanation_of_roll
-from wodmagic.core.blocks import Block, Button, Buttons, Line, Section
-from wodmagic.core.clicks import Click
-from wodmagic.core.effects import Effect
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.results import Roll
-from wodmagic.core.rule import Offer
+from wodmagic.core.results.answers import Roll
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.rule import Offer
+from wodmagic.core.telling.blocks import Block, Button, Buttons, Line, Section
+from wodmagic.core.telling.clicks import Click
 from wodmagic.render.cards import roll_blocks
 from wodmagic.syntax.phrase import Scope
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import Block, Line, Listing, Section, Title
-from wodmagic.core.fields import Field, fields_of
-from wodmagic.core.game import default_game
-from wodmagic.core.rule import RULES, Rule
-from wodmagic.core.telling import GUIDES
+from wodmagic.core.characters.game import default_game
+from wodmagic.core.rules.fields import Field, fields_of
+from wodmagic.core.rules.rule import RULES, Rule
+from wodmagic.core.telling.blocks import Block, Line, Listing, Section, Title
+from wodmagic.core.telling.telling import GUIDES
 from wodmagic.syntax.grammar import grammar_of
 from wodmagic.syntax.options import COMMON
 from wodmagic.syntax.phrase import built_in

@@ -11,8 +11,8 @@ from wodmagic.api.encounters import Encounter
 from wodmagic.api.fight_files import load_fight, read_fight, save_fight
 from wodmagic.api.party import Party, load_party
 from wodmagic.api.scene_copies import SceneCopies
-from wodmagic.core.blocks import Block, Copy, Line, mistake, plural
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling.blocks import Block, Copy, Line, mistake, plural
 from wodmagic.scenes.play import Playthrough
 from wodmagic.syntax.files import file_text
 from wodmagic.syntax.saved import kind_of

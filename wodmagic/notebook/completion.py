@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
+from wodmagic.core.characters.game import GAMES, Game, default_game
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import Field, fields_of
-from wodmagic.core.game import GAMES, Game, default_game
-from wodmagic.core.rule import RULES
+from wodmagic.core.rules.fields import Field, fields_of
+from wodmagic.core.rules.rule import RULES
 from wodmagic.fights.fight import FightRule
 from wodmagic.syntax.encounter import settings
 from wodmagic.syntax.lines import logical_lines

@@ -11,11 +11,11 @@ from typing import Any
 import ipywidgets as widgets
 
 from wodmagic.core.errors import either
-from wodmagic.core.fields import Field, Term
-from wodmagic.core.formula import spelled
-from wodmagic.core.idle import idle_in
-from wodmagic.core.rule import Rule
-from wodmagic.core.telling import telling_of
+from wodmagic.core.rules.fields import Field, Term
+from wodmagic.core.rules.formula import spelled
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.unused_options import idle_in
+from wodmagic.core.telling.telling import telling_of
 from wodmagic.syntax.draft import Draft, Slot, Template
 from wodmagic.syntax.notation import NUMBERS, formula, role
 from wodmagic.syntax.spelling import in_spelled_order

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from wodmagic.api.house import phrases_of
-from wodmagic.core.effects import Effect
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import fields_of
-from wodmagic.core.rule import RULES, Rule
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.fields import fields_of
+from wodmagic.core.rules.rule import RULES, Rule
 from wodmagic.syntax.grammar import GRAMMARS, grammar_of
 from wodmagic.syntax.phrase import Scope, heads, read_phrases
 from wodmagic.syntax.spelling import spelled_values

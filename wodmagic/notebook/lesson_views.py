@@ -6,8 +6,8 @@ from functools import partial
 
 from wodmagic.api.explaining import Explanation
 from wodmagic.api.quizzes import Checked, Quiz
-from wodmagic.core.blocks import Block, Button, Buttons, Entry, Headline, Line, Section, Title
-from wodmagic.core.clicks import Click, unexpected
+from wodmagic.core.telling.blocks import Block, Button, Buttons, Entry, Headline, Line, Section, Title
+from wodmagic.core.telling.clicks import Click, unexpected
 
 from .live import close_widget
 from .panel import Panel

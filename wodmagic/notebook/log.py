@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from wodmagic.api import storage, versions
-from wodmagic.core.blocks import Block, Line, Listing, Showable, Title, plural, successes, worded
 from wodmagic.core.errors import WodmagicError, printable
+from wodmagic.core.telling.blocks import Block, Line, Listing, Showable, Title, plural, successes, worded
 
 COLUMNS = ("number", "label", "phrase", "outcome", "successes", "margin", "total", "faces", "reroll", "seed")
 _OTHER_FORMATS = ".xlsx .xls .xlsm .ods .numbers .json .html .htm .pdf .docx .ipynb .py .tsv .parquet .md".split()

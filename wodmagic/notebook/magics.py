@@ -13,8 +13,8 @@ from IPython.core.magic import Magics, line_cell_magic, line_magic, magics_class
 
 from wodmagic import games
 from wodmagic.core import progress
-from wodmagic.core.blocks import Showable
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling.blocks import Showable
 from wodmagic.engines.budget import loading
 
 from .live import LIVE, LOCK

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import Block, Copy, Line, mistake
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling.blocks import Block, Copy, Line, mistake
 
 from .live import LIVE, close_widget
 from .twin import Twin, show_static

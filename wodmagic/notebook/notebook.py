@@ -9,10 +9,10 @@ from wodmagic.api.chances import odds_of
 from wodmagic.api.library import looked_up
 from wodmagic.api.rolling import roll_phrases
 from wodmagic.core import limits
-from wodmagic.core.blocks import Line, plural
+from wodmagic.core.characters.game import GAMES
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.game import GAMES
-from wodmagic.core.results import Roll, roll_record
+from wodmagic.core.results.answers import Roll, roll_record
+from wodmagic.core.telling.blocks import Line, plural
 from wodmagic.engines.faces import Stream, new_seed
 from wodmagic.render import blocks_of
 from wodmagic.scenes.cast import Character

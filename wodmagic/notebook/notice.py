@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import Block, Button, Buttons
-from wodmagic.core.clicks import Click
+from wodmagic.core.telling.blocks import Block, Button, Buttons
+from wodmagic.core.telling.clicks import Click
 
 from .chronicle import Notice
 from .live import close_widget

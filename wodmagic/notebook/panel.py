@@ -9,9 +9,9 @@ from typing import Any
 import anywidget
 import traitlets
 
-from wodmagic.core.blocks import Block, Headline, Line, Mistake, mistake
-from wodmagic.core.clicks import Click, unexpected
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling.blocks import Block, Headline, Line, Mistake, mistake
+from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.render import html, text
 from wodmagic.render.html import STYLE
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from wodmagic.core.blocks import Block, Button, Buttons, Face, Line, percent, with_faces
-from wodmagic.core.clicks import Click
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.path import Path
-from wodmagic.core.rule import Offer
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.rule import Offer
+from wodmagic.core.telling.blocks import Block, Button, Buttons, Face, Line, percent, with_faces
+from wodmagic.core.telling.clicks import Click
 from wodmagic.engines.reroll import accepted, advice, chance_after
 
 _GOALS = {"best": ("Best dice to win", "wins"), "clean": ("Best dice to win cleanly", "cleanly")}

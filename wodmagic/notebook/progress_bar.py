@@ -7,7 +7,7 @@ from typing import Any
 
 from IPython.display import display
 
-from wodmagic.core.blocks import DiceRow, Gauge
+from wodmagic.core.telling.blocks import DiceRow, Gauge
 from wodmagic.render import html
 
 from .twin import in_kernel

@@ -9,8 +9,8 @@ from typing import Any, Protocol
 from wodmagic.api.encounters import Encounter
 from wodmagic.api.loan import checksum
 from wodmagic.api.party import Party, warn
-from wodmagic.core.blocks import Line, mistake
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling.blocks import Line, mistake
 from wodmagic.engines.budget import uncollected
 from wodmagic.scenes.cast import Character
 from wodmagic.scenes.play import Playthrough

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from wodmagic.api.explaining import Explanation, explanation_of
 from wodmagic.api.quizzes import Quiz
-from wodmagic.core.blocks import Line, plural
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling.blocks import Line, plural
 from wodmagic.syntax.draft import Phrase
 from wodmagic.syntax.phrase import read_phrases
 

@@ -13,7 +13,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from wodmagic.core.blocks import Block
+from wodmagic.core.telling.blocks import Block
 from wodmagic.render import html, text
 from wodmagic.render.markup import stylesheet
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from wodmagic.api.explaining import Explanation
-from wodmagic.core.blocks import Block, Button, Buttons, Line, Section
-from wodmagic.core.clicks import Click
+from wodmagic.core.telling.blocks import Block, Button, Buttons, Line, Section
+from wodmagic.core.telling.clicks import Click
 
 from .panel import Handlers
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from wodmagic.core.blocks import Amount, percent, with_margin
+from wodmagic.core.telling.blocks import Amount, percent, with_margin
 
 
 def figure(amount: Amount | None, chances: bool = True) -> str:

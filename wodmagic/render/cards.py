@@ -5,8 +5,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from wodmagic.core.blocks import Block, Headline, Line, Listing, Section, Title, not_counted, percent, plural, worded
-from wodmagic.core.results import Roll, spelled_faces
+from wodmagic.core.results.answers import Roll, spelled_faces
+from wodmagic.core.telling.blocks import (
+    Block,
+    Headline,
+    Line,
+    Listing,
+    Section,
+    Title,
+    not_counted,
+    percent,
+    plural,
+    worded,
+)
 
 from .distributions import beside_the_dice, title, with_guess
 

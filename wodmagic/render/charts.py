@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import cycle
 from typing import Any
 
-from wodmagic.core import blocks as b
+from wodmagic.core.telling import blocks as b
 
 from .amounts import figure, in_full
 from .markup import (

@@ -6,11 +6,23 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from wodmagic.core.blocks import Bar, Bars, Block, Curve, Line, Listing, Section, Title, not_counted, percent, worded
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.odds import STATISTICS, Distribution, amount
-from wodmagic.core.results import Table
-from wodmagic.core.telling import telling_of
+from wodmagic.core.results.answers import Table
+from wodmagic.core.results.odds import STATISTICS, Distribution, amount
+from wodmagic.core.telling.blocks import (
+    Bar,
+    Bars,
+    Block,
+    Curve,
+    Line,
+    Listing,
+    Section,
+    Title,
+    not_counted,
+    percent,
+    worded,
+)
+from wodmagic.core.telling.telling import telling_of
 
 from .distributions import (
     Spread,

@@ -8,7 +8,9 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from wodmagic.core.blocks import (
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.results.odds import STATISTICS, Caption, Distribution, Estimate, amount
+from wodmagic.core.telling.blocks import (
     Amount,
     Bar,
     Bars,
@@ -24,9 +26,7 @@ from wodmagic.core.blocks import (
     percent,
     worded,
 )
-from wodmagic.core.errors import WodmagicError
-from wodmagic.core.odds import STATISTICS, Caption, Distribution, Estimate, amount
-from wodmagic.core.telling import telling_of
+from wodmagic.core.telling.telling import telling_of
 
 Spread = Distribution[Any]
 _MOST_COLUMNS = 32

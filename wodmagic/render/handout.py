@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from html import escape
 
-from wodmagic.core.blocks import Block, Line
 from wodmagic.core.errors import printable
+from wodmagic.core.telling.blocks import Block, Line
 
 from .html import html
 from .markup import div, prose, safe, tag

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from wodmagic.core import blocks as b
-from wodmagic.core.odds import Brief
-from wodmagic.core.working import WORKED
+from wodmagic.core.results.odds import Brief
+from wodmagic.core.telling import blocks as b
+from wodmagic.core.telling.working import WORKED
 
 from . import charts, pieces, trackers, working
 from .distributions import brief_blocks

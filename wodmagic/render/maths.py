@@ -9,9 +9,9 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from wodmagic.core.blocks import percent
-from wodmagic.core.maths import Maths, Spelling
-from wodmagic.core.working import WorkedStep
+from wodmagic.core.telling.blocks import percent
+from wodmagic.core.telling.maths import Maths, Spelling
+from wodmagic.core.telling.working import WorkedStep
 
 from .markup import bare, safe, span
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from wodmagic.core import blocks as b
-from wodmagic.core.dice import SPECIAL_DICE
+from wodmagic.core.rules.dice import SPECIAL_DICE
+from wodmagic.core.telling import blocks as b
 
 from .markup import FAINT, QUIET, ROW, TONES, bare, div, safe, span, tag
 from .text import MARKS, MOST_DICE

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from wodmagic.core import blocks as b
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling import blocks as b
 
 from .markup import SERIES, TONES
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice, product
 
-from wodmagic.core.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, not_counted, worded
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.odds import STATISTICS, Odds, amount
-from wodmagic.core.results import Table
-from wodmagic.core.telling import telling_of
+from wodmagic.core.results.answers import Table
+from wodmagic.core.results.odds import STATISTICS, Odds, amount
+from wodmagic.core.telling.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, not_counted, worded
+from wodmagic.core.telling.telling import telling_of
 
 from .distributions import guess_line, numeric, odds_blocks, title
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from wodmagic.core import blocks as b
 from wodmagic.core.errors import printable
-from wodmagic.core.odds import Brief
-from wodmagic.core.results import spelled_faces
-from wodmagic.core.working import WORKED
+from wodmagic.core.results.answers import spelled_faces
+from wodmagic.core.results.odds import Brief
+from wodmagic.core.telling import blocks as b
+from wodmagic.core.telling.working import WORKED
 
 from . import working
 from .amounts import figure

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from wodmagic.core import blocks as b
+from wodmagic.core.telling import blocks as b
 
 from .markup import QUIET, ROW, RULED, TONES, bare, div, safe, span, tag
 

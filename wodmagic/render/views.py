@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from wodmagic.core.blocks import Block
-from wodmagic.core.odds import Distribution
-from wodmagic.core.results import Roll, Several, Table
+from wodmagic.core.results.answers import Roll, Several, Table
+from wodmagic.core.results.odds import Distribution
+from wodmagic.core.telling.blocks import Block
 
 from .cards import roll_blocks, several_rolls_blocks
 from .comparisons import comparison_blocks

@@ -5,8 +5,8 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from wodmagic.core.blocks import Block, Section
-from wodmagic.core.working import Board, Cell, Chips, Equation, Spoiler, Tree, WorkedStep
+from wodmagic.core.telling.blocks import Block, Section
+from wodmagic.core.telling.working import Board, Cell, Chips, Equation, Spoiler, Tree, WorkedStep
 
 from .markup import FAINT, QUIET, ROW, RULED, TONES, bare, div, heading_cell, prose, safe, span, tag
 from .maths import Html, Plain

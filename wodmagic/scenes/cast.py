@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from wodmagic.core.blocks import Block, DiceRow, Pips, Roster, Section, Showable
+from wodmagic.core.characters.game import Member, is_fate, is_track
 from wodmagic.core.errors import UnknownName, either
-from wodmagic.core.game import Member, is_fate, is_track
+from wodmagic.core.telling.blocks import Block, DiceRow, Pips, Roster, Section, Showable
 
 from .record import Alteration, Edit, States, replayed
 

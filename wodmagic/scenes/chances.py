@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from wodmagic.core.blocks import Block, Boxes, Gauge, Levels, Pips, Scale
-from wodmagic.core.game import Game, Member, is_fate, is_track
-from wodmagic.core.odds import Caption, Distribution, Estimate, Odds, Share, Weights, chance_record
-from wodmagic.core.sheet import State
+from wodmagic.core.characters.game import Game, Member, is_fate, is_track
+from wodmagic.core.characters.sheet import State
+from wodmagic.core.results.odds import Caption, Distribution, Estimate, Odds, Share, Weights, chance_record
+from wodmagic.core.telling.blocks import Block, Boxes, Gauge, Levels, Pips, Scale
 
 from .cast import Named
 from .scene import Scene, Situation

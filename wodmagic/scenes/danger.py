@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
-from wodmagic.core.blocks import Amount, Block, Curve, Line, Plottable, Showable
 from wodmagic.core.errors import UnknownName, either
-from wodmagic.core.odds import amount
+from wodmagic.core.results.odds import amount
+from wodmagic.core.telling.blocks import Amount, Block, Curve, Line, Plottable, Showable
 
 from .cast import Named
 from .chances import Chance, pc_loss

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from math import gcd, lcm
 
+from wodmagic.core.characters.sheet import State
 from wodmagic.core.errors import TooLarge, WodmagicError
-from wodmagic.core.odds import Caption, Odds, Source, Weights
-from wodmagic.core.sheet import State
-from wodmagic.core.steps import Step
+from wodmagic.core.results.odds import Caption, Odds, Source, Weights
+from wodmagic.core.rules.steps import Step
 from wodmagic.engines.answers import unjudged_measure
 from wodmagic.engines.budget import BRIEF, FULL, Meter, multiplying
 from wodmagic.engines.odds import Solver, shared

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from wodmagic.core.blocks import Amount, Bar, Bars, Beside, Block, Line, Listing, Plottable, Section, Title
-from wodmagic.core.effects import Effect
-from wodmagic.core.game import Member
-from wodmagic.core.odds import Brief, amount
-from wodmagic.core.steps import ROUNDS
-from wodmagic.core.telling import telling_of
+from wodmagic.core.characters.game import Member
+from wodmagic.core.results.odds import Brief, amount
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.steps import ROUNDS
+from wodmagic.core.telling.blocks import Amount, Bar, Bars, Beside, Block, Line, Listing, Plottable, Section, Title
+from wodmagic.core.telling.telling import telling_of
 
 from .chances import Chances, fates_of, pc_fates, reading
 from .left_out import left_out

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import partial
 
 from wodmagic.core import limits
-from wodmagic.core.blocks import Line
+from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import WodmagicError, either, in_words
-from wodmagic.core.game import Member
-from wodmagic.core.rule import Rule
-from wodmagic.core.telling import telling_of
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.telling.blocks import Line
+from wodmagic.core.telling.telling import telling_of
 from wodmagic.fights.fight import Fight, Playable
 from wodmagic.fights.moves import Turns
 from wodmagic.fights.played import Pause, Played, Report

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wodmagic.core.blocks import Block, Section, not_counted
+from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import Unused
-from wodmagic.core.game import Member
+from wodmagic.core.telling.blocks import Block, Section, not_counted
 
 from .scene import Scene
 

@@ -9,13 +9,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from wodmagic.core import limits
-from wodmagic.core.blocks import Block, Headline, Line, Roster, Section, Showable, Title, plural
 from wodmagic.core.errors import TooLarge, WodmagicError
-from wodmagic.core.path import Path
-from wodmagic.core.results import measured, spelled_faces
-from wodmagic.core.rule import Offer, Rule
-from wodmagic.core.steps import Step
-from wodmagic.core.telling import telling_of
+from wodmagic.core.results.answers import measured, spelled_faces
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.rule import Offer, Rule
+from wodmagic.core.rules.steps import Step
+from wodmagic.core.telling.blocks import Block, Headline, Line, Roster, Section, Showable, Title, plural
+from wodmagic.core.telling.telling import telling_of
 from wodmagic.engines.faces import GivenFaces, Stream, TableFaces
 from wodmagic.engines.reroll import accepted, rerolled
 from wodmagic.engines.roll import walk

@@ -6,9 +6,9 @@ from collections import Counter
 from contextlib import suppress
 from functools import cached_property, partial
 
-from wodmagic.core.advice import Comparison
-from wodmagic.core.blocks import Block, Line, Listing
+from wodmagic.core.characters.advice import Comparison
 from wodmagic.core.errors import TooLarge
+from wodmagic.core.telling.blocks import Block, Line, Listing
 from wodmagic.engines.faces import Stream
 
 from .chances import Chances

@@ -12,7 +12,7 @@ from itertools import count
 from operator import attrgetter
 from typing import Any
 
-from wodmagic.core.rule import Rule
+from wodmagic.core.rules.rule import Rule
 
 Alteration = Callable[[Any], Any]  # of one character's state
 States = tuple[Any, ...]

@@ -7,10 +7,10 @@ from collections import Counter
 import numpy as np
 
 from wodmagic.core import progress
+from wodmagic.core.characters.sheet import State
 from wodmagic.core.errors import TooLarge, WodmagicError
-from wodmagic.core.odds import Caption, Estimate, Source, Weights
-from wodmagic.core.sheet import State
-from wodmagic.core.steps import ROUNDS
+from wodmagic.core.results.odds import Caption, Estimate, Source, Weights
+from wodmagic.core.rules.steps import ROUNDS
 from wodmagic.engines.answers import unjudged_measure
 from wodmagic.engines.simulate import Ints, Sampler, too_large_to_simulate
 from wodmagic.fights.arrays import Arrays

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from wodmagic.core.characters.game import Game, Member
+from wodmagic.core.characters.sheet import State
 from wodmagic.core.errors import Unused
-from wodmagic.core.game import Game, Member
-from wodmagic.core.rule import Rule
-from wodmagic.core.sheet import State
-from wodmagic.core.steps import outcome_of
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import outcome_of
 from wodmagic.fights.fight import Fight, Order, Routine
 from wodmagic.fights.played import Pause
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from wodmagic.core.blocks import Block, DiceRow, Face, Headline, Line, Section, Tracker
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Headline, Line, Section, Tracker
 from wodmagic.fights.fight import Ordered, Passed
 from wodmagic.fights.played import Played, Report, Told, upcoming
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from wodmagic.core.advice import Comparison, Variant
-from wodmagic.core.blocks import Block, Line, Listing, percent
-from wodmagic.core.effects import Effect
-from wodmagic.core.fields import fields_of
-from wodmagic.core.telling import telling_of
+from wodmagic.core.characters.advice import Comparison, Variant
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.fields import fields_of
+from wodmagic.core.telling.blocks import Block, Line, Listing, percent
+from wodmagic.core.telling.telling import telling_of
 from wodmagic.engines.budget import FULL
 from wodmagic.fights.fight import FightRule
 

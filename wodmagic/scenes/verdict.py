@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import Block, Headline, Line, with_margin
-from wodmagic.core.odds import amount
+from wodmagic.core.results.odds import amount
+from wodmagic.core.telling.blocks import Block, Headline, Line, with_margin
 
 from .chances import Chance, Chances, pc_fates
 from .left_out import TOO_HIGH, bias

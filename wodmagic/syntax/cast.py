@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wodmagic.core import limits
+from wodmagic.core.characters.game import Game, Member
+from wodmagic.core.characters.sheet import Entries
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.game import Game, Member
-from wodmagic.core.sheet import Entries
 
 from .entries import spelled_entries
 from .notation import starts_with_dice

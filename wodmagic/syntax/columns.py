@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from wodmagic.core.characters.game import Game
+from wodmagic.core.characters.sheet import LINES, Entries, Trait
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.fields import Field, fields_of
-from wodmagic.core.game import Game
-from wodmagic.core.sheet import LINES, Entries, Trait
+from wodmagic.core.rules.fields import Field, fields_of
 
 from .entries import entry_words, key_of, read_entries
 from .files.rows import Row

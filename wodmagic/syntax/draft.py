@@ -10,9 +10,9 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import Term
-from wodmagic.core.odds import Caption
-from wodmagic.core.rule import Rule
+from wodmagic.core.results.odds import Caption
+from wodmagic.core.rules.fields import Term
+from wodmagic.core.rules.rule import Rule
 from wodmagic.scenes.cast import Character
 
 Point = Sequence[int]  # a value for each range, in the order typed

@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from wodmagic.core import limits
+from wodmagic.core.characters.game import GAMES, Game, Member, all_settings, default_game
+from wodmagic.core.characters.sheet import Entries
 from wodmagic.core.errors import Unused, WodmagicError
-from wodmagic.core.fields import Field
-from wodmagic.core.game import GAMES, Game, Member, all_settings, default_game
-from wodmagic.core.sheet import Entries
+from wodmagic.core.rules.fields import Field
 from wodmagic.scenes.cast import Cast
 from wodmagic.scenes.scene import Scene
 

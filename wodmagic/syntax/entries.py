@@ -6,11 +6,11 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from wodmagic.core.characters.game import GAMES, Game
+from wodmagic.core.characters.sheet import BRACKETS, Entries, Sheet, Trait
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.fields import Field, fields_of, per_rule
-from wodmagic.core.formula import spelled
-from wodmagic.core.game import GAMES, Game
-from wodmagic.core.sheet import BRACKETS, Entries, Sheet, Trait
+from wodmagic.core.rules.fields import Field, fields_of, per_rule
+from wodmagic.core.rules.formula import spelled
 
 from .notation import read_amount, starts_with_dice
 from .options import ValueReader, read_number

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
-from wodmagic.core.rule import Rule
+from wodmagic.core.rules.rule import Rule
 
 T = TypeVar("T", bound=type["Grammar"])
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from wodmagic.core.effects import Effect
+from wodmagic.core.characters.game import GAMES
 from wodmagic.core.errors import WodmagicError, pointing
-from wodmagic.core.fields import Term, fields_of
-from wodmagic.core.game import GAMES
-from wodmagic.core.rule import RULES, Rule
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.fields import Term, fields_of
+from wodmagic.core.rules.rule import RULES, Rule
 
 from .draft import Draft
 from .options import options_of

@@ -9,7 +9,7 @@ from typing import Any
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.formula import ENDLESS, Explode, Handful, Keep, Reroll
+from wodmagic.core.rules.formula import ENDLESS, Explode, Handful, Keep, Reroll
 
 _HEAD = re.compile(r"(\d+)?[dкдw](\d+|%|f(?:\.[12](?!\d))?|\{ *-?\d+(?: *, *-?\d+)* *\})", re.IGNORECASE)
 _MODIFIER = re.compile(

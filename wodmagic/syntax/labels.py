@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from wodmagic.core.characters.game import GAMES
 from wodmagic.core.errors import Unused, WodmagicError, either
-from wodmagic.core.fields import Field, fields_of
-from wodmagic.core.game import GAMES
-from wodmagic.core.rule import RULES, Rule
+from wodmagic.core.rules.fields import Field, fields_of
+from wodmagic.core.rules.rule import RULES, Rule
 
 from .grammar import GRAMMARS
 from .options import COMMON, options_of

@@ -7,8 +7,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from itertools import takewhile
 
+from wodmagic.core.characters.game import Game
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.game import Game
 
 from .cast import name_of
 from .entries import entry_words

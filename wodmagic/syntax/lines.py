@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wodmagic.core import limits
-from wodmagic.core.game import GAMES
+from wodmagic.core.characters.game import GAMES
 from wodmagic.scenes.cast import unlisted
 
 from .entries import COMMON_ENTRIES, entry_words

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from wodmagic.core import limits
 from wodmagic.core.errors import Fix, WodmagicError, pointing
-from wodmagic.core.formula import (
+from wodmagic.core.rules.formula import (
     Chain,
     Formula,
     Function,

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from wodmagic.core import limits
+from wodmagic.core.characters.sheet import Sheet
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.fields import Field, fields_of, per_rule
-from wodmagic.core.rule import Rule
-from wodmagic.core.sheet import Sheet
+from wodmagic.core.rules.fields import Field, fields_of, per_rule
+from wodmagic.core.rules.rule import Rule
 from wodmagic.engines.faces import MAX_SEED
 
 from .draft import Slot

@@ -9,12 +9,12 @@ from functools import lru_cache
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.effects import Effect
+from wodmagic.core.characters.game import GAMES, Game, default_game
 from wodmagic.core.errors import Unused, WodmagicError, either, tries
-from wodmagic.core.fields import Field, fields_of
-from wodmagic.core.game import GAMES, Game, default_game
-from wodmagic.core.odds import STATISTICS, Caption
-from wodmagic.core.rule import RULES, Rule
+from wodmagic.core.results.odds import STATISTICS, Caption
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.fields import Field, fields_of
+from wodmagic.core.rules.rule import RULES, Rule
 from wodmagic.scenes.cast import Character
 
 from .draft import Draft, Phrase

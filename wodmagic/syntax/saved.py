@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from wodmagic.core.characters.game import GAMES, Game, Member
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.game import GAMES, Game, Member
 
 from .cast import Group, name_of
 from .files.rows import Row

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from wodmagic.core.fields import Field, fields_of, total
+from wodmagic.core.rules.fields import Field, fields_of, total
 from wodmagic.scenes.cast import Character
 
 from .draft import Draft, Slot

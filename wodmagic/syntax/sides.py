@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
+from wodmagic.core.characters.game import Game
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.game import Game
 
 from .cast import is_keyword, spelled_name
 from .lines import SourceLine

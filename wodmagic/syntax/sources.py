@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from wodmagic.core import limits
+from wodmagic.core.characters.game import GAMES, Game
+from wodmagic.core.characters.sheet import BRACKETS, LINES, Entries, Trait
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.fields import fields_of
-from wodmagic.core.game import GAMES, Game
-from wodmagic.core.sheet import BRACKETS, LINES, Entries, Trait
+from wodmagic.core.rules.fields import fields_of
 
 from .cast import Group, check_copies, check_name
 from .columns import heading_key, numeric_columns, row_entries

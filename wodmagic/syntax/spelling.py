@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from wodmagic.core.fields import Field, Term, fields_of
-from wodmagic.core.formula import spelled
-from wodmagic.core.rule import RULES, Rule
+from wodmagic.core.rules.fields import Field, Term, fields_of
+from wodmagic.core.rules.formula import spelled
+from wodmagic.core.rules.rule import RULES, Rule
 
 from .draft import Draft, Slot, Template
 

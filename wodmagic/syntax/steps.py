@@ -10,10 +10,10 @@ from functools import cache
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.effects import Effect
+from wodmagic.core.characters.game import GAMES, Game
 from wodmagic.core.errors import Unused, WodmagicError, either
-from wodmagic.core.fields import Field
-from wodmagic.core.game import GAMES, Game
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.fields import Field
 from wodmagic.fights.fight import FightRule
 from wodmagic.scenes.cast import Cast, unlisted
 from wodmagic.scenes.scene import SKIPPED, Gate, SceneStep

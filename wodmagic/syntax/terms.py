@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from wodmagic.core.characters.game import Member, default_game
 from wodmagic.core.errors import Unused, WodmagicError
-from wodmagic.core.fields import Field, Term
-from wodmagic.core.game import Member, default_game
+from wodmagic.core.rules.fields import Field, Term
 
 from .tokens import Cursor
 from .traits import find_trait, own_name, standard

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
+from wodmagic.core.characters.game import default_game
+from wodmagic.core.characters.sheet import Vocabulary
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.game import default_game
-from wodmagic.core.sheet import Vocabulary
 
 from .words import english, translations
 

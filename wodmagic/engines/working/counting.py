@@ -8,9 +8,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
 
-from wodmagic.core.blocks import Amount, Bar, Block, Histogram
-from wodmagic.core.maths import LARGEST, Maths, NoShortWay, added, comb, multiplied, symbol, whole
-from wodmagic.core.working import Board, Cell, Work
+from wodmagic.core.telling.blocks import Amount, Bar, Block, Histogram
+from wodmagic.core.telling.maths import LARGEST, Maths, NoShortWay, added, comb, multiplied, symbol, whole
+from wodmagic.core.telling.working import Board, Cell, Work
 
 MOST_TERMS = 60  # in one sum
 _MOST_SPLITS = 5000

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any, Generic, TypeVar
 
-from wodmagic.core.maths import Maths, NoShortWay
-from wodmagic.core.rule import Rule
-from wodmagic.core.steps import outcome_of
-from wodmagic.core.telling import telling_of
-from wodmagic.core.working import Event, Slip, Work
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import outcome_of
+from wodmagic.core.telling.maths import Maths, NoShortWay
+from wodmagic.core.telling.telling import telling_of
+from wodmagic.core.telling.working import Event, Slip, Work
 
 from .tree import by_tree
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
-from wodmagic.core.maths import Maths, NoShortWay, added, signed_sum, symbol, whole
-from wodmagic.core.working import MOST_STEPS, Equation, Work
+from wodmagic.core.telling.maths import Maths, NoShortWay, added, signed_sum, symbol, whole
+from wodmagic.core.telling.working import MOST_STEPS, Equation, Work
 
 
 @dataclass(frozen=True)

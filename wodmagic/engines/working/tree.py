@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import reduce
 from typing import Any
 
-from wodmagic.core.blocks import worded
-from wodmagic.core.dice import Hand
-from wodmagic.core.formula import Handful, Keep, evaluated, handfuls, kept_places, spelled, thrown_once
-from wodmagic.core.maths import Maths, NoShortWay, added, whole
-from wodmagic.core.steps import Play, Step, Then, Throw, Tick, outcome_of
-from wodmagic.core.survey import Survey
-from wodmagic.core.working import MOST_STEPS, Cell, Event, Tree, Work
+from wodmagic.core.rules.dice import Hand
+from wodmagic.core.rules.formula import Handful, Keep, evaluated, handfuls, kept_places, spelled, thrown_once
+from wodmagic.core.rules.steps import Play, Step, Then, Throw, Tick, outcome_of
+from wodmagic.core.rules.survey import Survey
+from wodmagic.core.telling.blocks import worded
+from wodmagic.core.telling.maths import Maths, NoShortWay, added, whole
+from wodmagic.core.telling.working import MOST_STEPS, Cell, Event, Tree, Work
 
 from ..budget import Meter
 from ..odds import chosen

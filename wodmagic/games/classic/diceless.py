@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from wodmagic.core.characters.sheet import State
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import Term, field, number, rated
-from wodmagic.core.rule import Rule, register
-from wodmagic.core.sheet import State
-from wodmagic.core.steps import Step
+from wodmagic.core.rules.fields import Term, field, number, rated
+from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.steps import Step
 
 from .pools import with_disciplines, with_wounds
 from .rules import Classic, difficulty_field, out_of_action

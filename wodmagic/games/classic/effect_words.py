@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import Block, DiceRow, Face, plural
-from wodmagic.core.path import Path
-from wodmagic.core.telling import AmountTelling, EffectTelling, tells
+from wodmagic.core.rules.path import Path
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, plural
+from wodmagic.core.telling.telling import AmountTelling, EffectTelling, tells
 
 from .effects import Heals, Mends, OnPoints, Soaks, Takes
 from .narrator import condition

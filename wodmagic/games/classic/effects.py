@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from wodmagic.core.effects import Amount, Applied, Effect
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import tag
-from wodmagic.core.steps import Step, Throw
+from wodmagic.core.rules.effects import Amount, Applied, Effect
+from wodmagic.core.rules.fields import tag
+from wodmagic.core.rules.steps import Step, Throw
 
 from .rules import counted_dice
 from .state import BULLETS, KINDS, Kindred

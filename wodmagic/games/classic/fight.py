@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import Term, total
-from wodmagic.core.formula import Handful, added
-from wodmagic.core.game import Member
-from wodmagic.core.steps import Play, Step, Throw, itself
+from wodmagic.core.rules.fields import Term, total
+from wodmagic.core.rules.formula import Handful, added
+from wodmagic.core.rules.steps import Play, Step, Throw, itself
 from wodmagic.fights.fight import BODY, STANDING, Fight, FightRule
 from wodmagic.fights.moves import Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
 

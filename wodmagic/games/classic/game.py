@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wodmagic.core.game import Game, declare
+from wodmagic.core.characters.game import Game, declare
 
 from . import effect_words  # noqa: F401 (registers their telling)
 from .effects import Feeds, Heals, Mends, Regains, Soaks, Spends, Takes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wodmagic.core.rule import Rule
+from wodmagic.core.rules.rule import Rule
 from wodmagic.syntax.grammar import Grammar, reads
 from wodmagic.syntax.notation import only_d10s, starts_with_dice
 from wodmagic.syntax.phrase import PhraseReader, heads

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wodmagic.core.idle import Reasons, idles
+from wodmagic.core.rules.unused_options import Reasons, idles
 
 from .rules import ClassicContest
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from operator import methodcaller
 
-from wodmagic.core.advice import Comparison, Variant
-from wodmagic.core.blocks import Block, DiceRow, Face, Gauge, Levels, Pips, Wounds, plural, successes
-from wodmagic.core.controls import Control
+from wodmagic.core.characters.advice import Comparison, Variant
+from wodmagic.core.characters.controls import Control
+from wodmagic.core.characters.game import Adviser, Member, Narrator
 from wodmagic.core.errors import in_words
-from wodmagic.core.game import Adviser, Member, Narrator
-from wodmagic.core.rule import Rule
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Gauge, Levels, Pips, Wounds, plural, successes
 from wodmagic.fights.fight import FightRule, Routine
 from wodmagic.fights.played import Report, Told
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wodmagic.core.fields import Term, rated, total
+from wodmagic.core.rules.fields import Term, rated, total
 
 from .state import Build, Kindred
 from .table import covers, row_of, table

@@ -9,13 +9,13 @@ from operator import add
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from wodmagic.core import limits
-from wodmagic.core.dice import Dice, Hand
+from wodmagic.core.characters.sheet import State
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import Term, choice, field, flag, number, rated, total
-from wodmagic.core.formula import Explode, Handful
-from wodmagic.core.rule import Rule, register
-from wodmagic.core.sheet import State
-from wodmagic.core.steps import ROUNDS, Play, Step, Throw, Tick
+from wodmagic.core.rules.dice import Dice, Hand
+from wodmagic.core.rules.fields import Term, choice, field, flag, number, rated, total
+from wodmagic.core.rules.formula import Explode, Handful
+from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.steps import ROUNDS, Play, Step, Throw, Tick
 
 from .pools import WOUNDS, dice_pool, from_the_table, with_disciplines, with_wounds
 from .state import Kindred

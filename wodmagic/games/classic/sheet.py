@@ -8,9 +8,9 @@ from difflib import get_close_matches
 from functools import partial
 
 from wodmagic.core import limits
+from wodmagic.core.characters.sheet import Dial, Entries, Sheet, Vocabulary
 from wodmagic.core.errors import Unused, WodmagicError, either
-from wodmagic.core.fields import Term, fields_of, flag, number, own, tag, total
-from wodmagic.core.sheet import Dial, Entries, Sheet, Vocabulary
+from wodmagic.core.rules.fields import Term, fields_of, flag, number, own, tag, total
 from wodmagic.games.darkness.sums import Sum, read_sum, spelled_sum, traits_in
 from wodmagic.syntax.options import read_number
 from wodmagic.syntax.tokens import Cursor

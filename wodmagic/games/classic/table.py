@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from wodmagic.core.fields import Term
+from wodmagic.core.rules.fields import Term
 from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS
 
 DOTS = range(1, 6)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from wodmagic.core.blocks import Amount, Block, DiceRow, Face, Grid, Mark, Tone, plural, successes
-from wodmagic.core.fields import Field, Term, total
-from wodmagic.core.path import Path
-from wodmagic.core.steps import ROUNDS
-from wodmagic.core.telling import GUIDES, Telling, tells
+from wodmagic.core.rules.fields import Field, Term, total
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.steps import ROUNDS
+from wodmagic.core.telling.blocks import Amount, Block, DiceRow, Face, Grid, Mark, Tone, plural, successes
+from wodmagic.core.telling.telling import GUIDES, Telling, tells
 
 from .diceless import Diceless
 from .rules import Classic, ClassicContest, ClassicDamage, ClassicExtended, Net, reader

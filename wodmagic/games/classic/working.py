@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from wodmagic.core.blocks import Amount, Bar, Histogram, Line, percent, plural
-from wodmagic.core.fields import total
-from wodmagic.core.maths import Maths, NoShortWay, added, ratio, symbol, whole
-from wodmagic.core.working import Board, Cell, Chips, Event, Look, Slip, Work
+from wodmagic.core.rules.fields import total
+from wodmagic.core.telling.blocks import Amount, Bar, Histogram, Line, percent, plural
+from wodmagic.core.telling.maths import Maths, NoShortWay, added, ratio, symbol, whole
+from wodmagic.core.telling.working import Board, Cell, Chips, Event, Look, Slip, Work
 from wodmagic.engines.answers import exact_odds
 from wodmagic.engines.working.counting import Heap, Side, both_sides, spanned, split_chance, splits, summed
 from wodmagic.engines.working.derivation import Derivation, derives

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import Term, field, flag, number, total
-from wodmagic.core.formula import Explode, Handful, Reroll
-from wodmagic.core.rule import Rule, register
-from wodmagic.core.steps import Step, Throw
+from wodmagic.core.rules.fields import Term, field, flag, number, total
+from wodmagic.core.rules.formula import Explode, Handful, Reroll
+from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.steps import Step, Throw
 
 D10 = range(1, 11)
 SUCCESSES = range(8, 11)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import Block, DiceRow, Face, Mark, plural, successes
-from wodmagic.core.path import Path
-from wodmagic.core.telling import GUIDES, Telling, tells
+from wodmagic.core.rules.path import Path
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark, plural, successes
+from wodmagic.core.telling.telling import GUIDES, Telling, tells
 
 from .rules import SUCCESSES, Chronicles
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from operator import not_
 from typing import Any, NamedTuple
 
-from wodmagic.core.steps import Throw, itself
+from wodmagic.core.rules.steps import Throw, itself
 from wodmagic.fights.fight import BODY, LEFT, STANDING
 from wodmagic.fights.moves import (
     Aside,

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wodmagic.core import limits
+from wodmagic.core.characters.game import GAMES
+from wodmagic.core.characters.sheet import Entries
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.game import GAMES
-from wodmagic.core.sheet import Entries
 from wodmagic.syntax.line_words import Word
 from wodmagic.syntax.notation import at_amount, read_amount
 from wodmagic.syntax.options import read_number

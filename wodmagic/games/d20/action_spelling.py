@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from wodmagic.core.blocks import plural
-from wodmagic.core.formula import spelled
+from wodmagic.core.rules.formula import spelled
+from wodmagic.core.telling.blocks import plural
 from wodmagic.syntax.line_words import Word
 
 from .actions import OPTIONS, Action, Attack, Boon, Condition, Guard, Harm, Healing

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from wodmagic.core import limits
-from wodmagic.core.formula import Formula, Handful, bounds
+from wodmagic.core.rules.formula import Formula, Handful, bounds
 from wodmagic.syntax.line_words import Word, Words, declared, flag_word, number_word
 from wodmagic.syntax.notation import at_amount, read_amount
 from wodmagic.syntax.options import read_number

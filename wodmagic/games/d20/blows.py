@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
-from wodmagic.core.formula import Formula, added
-from wodmagic.core.path import Path
-from wodmagic.core.steps import Play, Step, Throw
+from wodmagic.core.rules.formula import Formula, added
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.steps import Play, Step, Throw
 
 from .actions import Guard
 from .rules import Luck, Rolled, d20

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from wodmagic.core.controls import Control
+from wodmagic.core.characters.controls import Control
 
 from .sheet import D20Sheet
 from .state import Creature

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import methodcaller
 
-from wodmagic.core.effects import Amount, Applied
-from wodmagic.core.fields import flag, tag
+from wodmagic.core.rules.effects import Amount, Applied
+from wodmagic.core.rules.fields import flag, tag
 from wodmagic.fights.fight import BODY, Routine
 from wodmagic.fights.moves import Call, Change, Look, Moves, Tell, chain
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from wodmagic.core.errors import either
-from wodmagic.core.formula import Chain, Formula, Handful, spelled
+from wodmagic.core.rules.formula import Chain, Formula, Handful, spelled
 from wodmagic.syntax.line_words import Word, Words, flag_word, number_word
 from wodmagic.syntax.notation import at_amount, read_amount
 from wodmagic.syntax.options import ValueReader, read_number

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from operator import methodcaller
 from typing import ClassVar
 
-from wodmagic.core.formula import Handful, added
-from wodmagic.core.game import Member
-from wodmagic.core.rule import Rule
-from wodmagic.core.steps import Throw, itself
+from wodmagic.core.characters.game import Member
+from wodmagic.core.rules.formula import Handful, added
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import Throw, itself
 from wodmagic.fights.fight import BODY, FightRule, Passed
 from wodmagic.fights.moves import Call, Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
 

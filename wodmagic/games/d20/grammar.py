@@ -6,7 +6,7 @@ import re
 from typing import ClassVar
 
 from wodmagic.core.errors import either
-from wodmagic.core.rule import Rule
+from wodmagic.core.rules.rule import Rule
 from wodmagic.syntax.draft import Draft
 from wodmagic.syntax.grammar import Grammar, reads
 from wodmagic.syntax.notation import read_formula, starts_with_dice

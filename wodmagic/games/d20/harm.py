@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar, Generic, TypeVar
 
-from wodmagic.core.steps import Step
+from wodmagic.core.rules.steps import Step
 from wodmagic.fights.fight import BODY, STANDING, Fight
 from wodmagic.fights.moves import Call, Change, Look, Moves, Pick, Reading, RollDice, Tell, chain, recalled
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from wodmagic.core.game import Adviser, Member
-from wodmagic.core.sheet import Sheet
+from wodmagic.core.characters.game import Adviser, Member
+from wodmagic.core.characters.sheet import Sheet
 
 from .actions import Action
 from .sheet import D20Sheet

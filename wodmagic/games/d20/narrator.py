@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar, cast
 
-from wodmagic.core.blocks import Block, DiceRow, Face, Gauge, Pips
-from wodmagic.core.controls import Control
-from wodmagic.core.dice import Die
-from wodmagic.core.game import Member, Narrator
+from wodmagic.core.characters.controls import Control
+from wodmagic.core.characters.game import Member, Narrator
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Gauge, Pips
 from wodmagic.fights.fight import Routine
 from wodmagic.fights.played import Report, Told
 

@@ -6,8 +6,8 @@ import json
 import re
 from collections import Counter
 
+from wodmagic.core.characters.sheet import LINES
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.sheet import LINES
 
 _HEADINGS = {
     "init": r"init(iative)? ?(bonus|mod|modifier)",

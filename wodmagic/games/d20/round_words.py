@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import Block, DiceRow
-from wodmagic.core.path import Beat, Path
-from wodmagic.core.steps import added_up
-from wodmagic.core.telling import Telling, tells
+from wodmagic.core.rules.path import Beat, Path
+from wodmagic.core.rules.steps import added_up
+from wodmagic.core.telling.blocks import Block, DiceRow
+from wodmagic.core.telling.telling import Telling, tells
 
 from .blows import tries
 from .left_out import not_counted, on_action, on_defence

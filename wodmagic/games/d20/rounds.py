@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, ClassVar, NamedTuple
 
+from wodmagic.core.characters.game import GAMES
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import Term, field, number, total
-from wodmagic.core.formula import Formula, expected_throws
-from wodmagic.core.game import GAMES
-from wodmagic.core.rule import Rule
-from wodmagic.core.steps import Play, Step, added_up, itself, outcome_of
+from wodmagic.core.rules.fields import Term, field, number, total
+from wodmagic.core.rules.formula import Formula, expected_throws
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import Play, Step, added_up, itself, outcome_of
 from wodmagic.fights.fight import FightRule
 from wodmagic.fights.moves import Aside
 

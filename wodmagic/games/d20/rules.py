@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wodmagic.core import limits
-from wodmagic.core.dice import Dice, Hand
-from wodmagic.core.fields import Term, field, number
-from wodmagic.core.formula import Formula, Handful, added
-from wodmagic.core.rule import Rule
-from wodmagic.core.sheet import Sheet
-from wodmagic.core.steps import Step, Throw
+from wodmagic.core.characters.sheet import Sheet
+from wodmagic.core.rules.dice import Dice, Hand
+from wodmagic.core.rules.fields import Term, field, number
+from wodmagic.core.rules.formula import Formula, Handful, added
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import Step, Throw
 
 from .state import Body, Creature
 

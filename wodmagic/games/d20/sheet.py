@@ -9,10 +9,10 @@ from itertools import zip_longest
 from typing import Any, ClassVar
 
 from wodmagic.core import limits
+from wodmagic.core.characters.sheet import Dial, Entries, Sheet
 from wodmagic.core.errors import Unused, WodmagicError, either
-from wodmagic.core.fields import field, fields_of, flag, number, own
-from wodmagic.core.formula import Formula
-from wodmagic.core.sheet import Dial, Entries, Sheet
+from wodmagic.core.rules.fields import field, fields_of, flag, number, own
+from wodmagic.core.rules.formula import Formula
 from wodmagic.syntax.entries import entry_words
 from wodmagic.syntax.line_words import Word
 from wodmagic.syntax.tokens import Cursor

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from wodmagic.core.steps import Step
+from wodmagic.core.rules.steps import Step
 from wodmagic.fights.fight import BODY
 from wodmagic.fights.moves import Reading
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from wodmagic.core.blocks import Block, DiceRow, Face, Mark
-from wodmagic.core.dice import Die
-from wodmagic.core.path import Path
-from wodmagic.core.telling import AmountTelling, Telling, tells
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.path import Path
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark
+from wodmagic.core.telling.telling import AmountTelling, Telling, tells
 
 from .effects import Heals, Takes
 from .left_out import SAVING, not_counted, on_defence, on_roll

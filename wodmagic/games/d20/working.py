@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
-from wodmagic.core.blocks import Block, Line, Tone, percent, plural
-from wodmagic.core.formula import Formula, spelled
-from wodmagic.core.maths import Maths, NoShortWay, added, ratio, whole
-from wodmagic.core.rule import Rule
-from wodmagic.core.steps import outcome_of
-from wodmagic.core.telling import telling_of
-from wodmagic.core.working import Board, Cell, Chips, Event, Look, Work
+from wodmagic.core.rules.formula import Formula, spelled
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import outcome_of
+from wodmagic.core.telling.blocks import Block, Line, Tone, percent, plural
+from wodmagic.core.telling.maths import Maths, NoShortWay, added, ratio, whole
+from wodmagic.core.telling.telling import telling_of
+from wodmagic.core.telling.working import Board, Cell, Chips, Event, Look, Work
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.odds import shared
 from wodmagic.engines.totals import totals

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from wodmagic.core.formula import Chain, Formula, Handful, Varying, added, handfuls, replace_dice, spelled
-from wodmagic.core.path import Beat, Path
+from wodmagic.core.rules.formula import Chain, Formula, Handful, Varying, added, handfuls, replace_dice, spelled
+from wodmagic.core.rules.path import Beat, Path
 
 from .blows import Part, amounts
 

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from wodmagic.core.blocks import Block, Copy, Line, Listing, Title
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling.blocks import Block, Copy, Line, Listing, Title
 from wodmagic.syntax.encounter import read_encounter
 from wodmagic.syntax.files.rows import Row
 from wodmagic.syntax.words import fold, suggestion

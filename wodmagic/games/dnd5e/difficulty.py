@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from wodmagic.core.advice import Yardstick
+from wodmagic.core.characters.advice import Yardstick
+from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import in_words
-from wodmagic.core.game import Member
 from wodmagic.games.d20.left_out import D20Adviser
 
 from .sheet import MAGIC_WEAPONS, NO_MAGIC_WEAPONS, RATINGS, DndSheet

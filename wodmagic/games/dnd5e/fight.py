@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from wodmagic.core.formula import added, replace_dice
-from wodmagic.core.steps import Step, Throw, itself
+from wodmagic.core.rules.formula import added, replace_dice
+from wodmagic.core.rules.steps import Step, Throw, itself
 from wodmagic.fights.fight import BODY
 from wodmagic.fights.moves import Change, Look, Moves, Reading, RollDice, Tell, chain
 from wodmagic.games.d20 import events

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wodmagic.core.game import Game, declare
+from wodmagic.core.characters.game import Game, declare
 from wodmagic.games.d20.effects import Heals, LongRest, Rest, Takes
 from wodmagic.games.d20.rules import Luck
 from wodmagic.games.d20.state import STATE_TYPES

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from wodmagic.core.fields import flag, number
-from wodmagic.core.rule import register
-from wodmagic.core.steps import Step
+from wodmagic.core.rules.fields import flag, number
+from wodmagic.core.rules.rule import register
+from wodmagic.core.rules.steps import Step
 from wodmagic.games.d20.actions import Boon, Passed
 from wodmagic.games.d20.rounds import Attacks, Saves, plain_sheet, round_of
 from wodmagic.games.d20.rules import BLESS

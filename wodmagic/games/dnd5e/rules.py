@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import field, flag, number, total
-from wodmagic.core.formula import Formula, added
-from wodmagic.core.rule import Rule, register
-from wodmagic.core.steps import ROUNDS, Play, Step, Tick
+from wodmagic.core.rules.fields import field, flag, number, total
+from wodmagic.core.rules.formula import Formula, added
+from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.steps import ROUNDS, Play, Step, Tick
 from wodmagic.games.d20.rules import (
     BLESS,
     D20Check,

@@ -7,10 +7,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
+from wodmagic.core.characters.sheet import Entries
 from wodmagic.core.errors import Unused
-from wodmagic.core.fields import field, flag, number, own, tag
-from wodmagic.core.formula import Formula
-from wodmagic.core.sheet import Entries
+from wodmagic.core.rules.fields import field, flag, number, own, tag
+from wodmagic.core.rules.formula import Formula
 from wodmagic.games.d20 import entries
 from wodmagic.games.d20.actions import ALL, Action, Attack, Damage
 from wodmagic.games.d20.entries import Amounts, HitPoints

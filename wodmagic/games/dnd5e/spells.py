@@ -7,8 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wodmagic.core.characters.sheet import Entries, Trait
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.sheet import Entries, Trait
 from wodmagic.games.d20.action_lines import ActionLines
 from wodmagic.syntax.words import fold, suggestion
 

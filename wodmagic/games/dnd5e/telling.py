@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from wodmagic.core.blocks import Block, DiceRow, Face, Mark, Pips, plural
-from wodmagic.core.dice import Die
-from wodmagic.core.path import Path
-from wodmagic.core.steps import ROUNDS
-from wodmagic.core.telling import GUIDES, Telling, tells
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.steps import ROUNDS
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark, Pips, plural
+from wodmagic.core.telling.telling import GUIDES, Telling, tells
 from wodmagic.games.d20.left_out import ATTACKING, DYING, on_roll
 from wodmagic.games.d20.narrator import D20Narrator
 from wodmagic.games.d20.rules import Rolled

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from operator import eq
 
-from wodmagic.core.fields import total
-from wodmagic.core.maths import Maths
-from wodmagic.core.working import Board, Cell, Event, Look, Work
+from wodmagic.core.rules.fields import total
+from wodmagic.core.telling.maths import Maths
+from wodmagic.core.telling.working import Board, Cell, Event, Look, Work
 from wodmagic.engines.working.derivation import Derivation, derives
 from wodmagic.engines.working.states import Ways
 from wodmagic.games.d20.working import DyingDerivation, Twenty, by_faces

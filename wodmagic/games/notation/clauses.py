@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.fields import Dial
+from wodmagic.core.rules.fields import Dial
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import near_miss
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from wodmagic.core.formula import handfuls
-from wodmagic.core.idle import Reasons, idles
+from wodmagic.core.rules.formula import handfuls
+from wodmagic.core.rules.unused_options import Reasons, idles
 from wodmagic.games.d20.rules import D20
 
 from . import question_idle  # noqa: F401 (it registers itself)

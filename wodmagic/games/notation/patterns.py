@@ -6,8 +6,8 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.formula import Formula, Handful, Keep, evaluated, handfuls, kept_places
-from wodmagic.core.survey import Showing, Survey
+from wodmagic.core.rules.formula import Formula, Handful, Keep, evaluated, handfuls, kept_places
+from wodmagic.core.rules.survey import Showing, Survey
 
 from .conditions import Pattern
 

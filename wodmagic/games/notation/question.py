@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import TooLarge, WodmagicError
-from wodmagic.core.fields import Dial, field
-from wodmagic.core.formula import Formula, thrown_once
-from wodmagic.core.path import Path
-from wodmagic.core.plain_dice import PlainDice
-from wodmagic.core.rule import Rule
-from wodmagic.core.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Then, Throw, Tick, itself, outcome_of
+from wodmagic.core.rules.fields import Dial, field
+from wodmagic.core.rules.formula import Formula, thrown_once
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.plain_dice import PlainDice
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Then, Throw, Tick, itself, outcome_of
 from wodmagic.engines.budget import Meter, within_budget
 from wodmagic.engines.odds import by_outcome, shared
 

@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from wodmagic.core.effects import Effect
 from wodmagic.core.errors import Unused, WodmagicError
-from wodmagic.core.fields import Dial
-from wodmagic.core.formula import Handful
-from wodmagic.core.plain_dice import PlainDice
-from wodmagic.core.rule import RULES, Rule
-from wodmagic.core.telling import telling_of
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.fields import Dial
+from wodmagic.core.rules.formula import Handful
+from wodmagic.core.rules.plain_dice import PlainDice
+from wodmagic.core.rules.rule import RULES, Rule
+from wodmagic.core.telling.telling import telling_of
 from wodmagic.syntax.draft import Draft, Phrase, Slot, Template
 from wodmagic.syntax.grammar import Grammar, reads
 from wodmagic.syntax.notation import starts_with_dice

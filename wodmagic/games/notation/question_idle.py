@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from wodmagic.core.idle import Reasons, idles
-from wodmagic.core.plain_dice import PlainDice
+from wodmagic.core.rules.plain_dice import PlainDice
+from wodmagic.core.rules.unused_options import Reasons, idles
 
 from .conditions import Outcome
 from .question import Question

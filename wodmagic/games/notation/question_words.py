@@ -9,14 +9,14 @@ from functools import lru_cache
 from math import inf
 from typing import Any
 
-from wodmagic.core.blocks import Block, DiceRow, Face, Line, Tone, plural, with_faces
-from wodmagic.core.dice import Die
 from wodmagic.core.errors import TooLarge
-from wodmagic.core.fields import Dial
-from wodmagic.core.formula import Handful, bounds, handfuls, spelled
-from wodmagic.core.path import Path
-from wodmagic.core.plain_dice import PlainDice
-from wodmagic.core.telling import Telling, telling_of, tells
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.fields import Dial
+from wodmagic.core.rules.formula import Handful, bounds, handfuls, spelled
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.plain_dice import PlainDice
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Line, Tone, plural, with_faces
+from wodmagic.core.telling.telling import Telling, telling_of, tells
 from wodmagic.engines.faces import GivenFaces
 from wodmagic.engines.roll import walk
 

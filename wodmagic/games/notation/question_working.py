@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from wodmagic.core.blocks import Curve, plural
-from wodmagic.core.maths import Maths, NoShortWay, symbol, whole
-from wodmagic.core.odds import amount
-from wodmagic.core.working import Cell, Event, Slip, Tree, Work
+from wodmagic.core.results.odds import amount
+from wodmagic.core.telling.blocks import Curve, plural
+from wodmagic.core.telling.maths import Maths, NoShortWay, symbol, whole
+from wodmagic.core.telling.working import Cell, Event, Slip, Tree, Work
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.totals import totals
 from wodmagic.engines.working.counting import BINOMIAL, N, P, binomial, binomial_bars, lit_bars, spanned

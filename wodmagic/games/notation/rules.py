@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import field, flag, number
-from wodmagic.core.formula import Chain, Formula, Keep, expected_throws, handfuls, replace_dice
-from wodmagic.core.plain_dice import PlainDice
-from wodmagic.core.rule import Rule, register
-from wodmagic.core.steps import Step, Throw, itself
+from wodmagic.core.rules.fields import field, flag, number
+from wodmagic.core.rules.formula import Chain, Formula, Keep, expected_throws, handfuls, replace_dice
+from wodmagic.core.rules.plain_dice import PlainDice
+from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.steps import Step, Throw, itself
 from wodmagic.games.d20.rules import D20, Result
 
 

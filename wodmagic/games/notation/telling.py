@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from wodmagic.core import limits
-from wodmagic.core.blocks import Block, DiceRow, Face, Mark
-from wodmagic.core.dice import Die
-from wodmagic.core.formula import Formula, Handful, evaluated, replace_dice, spelled
-from wodmagic.core.path import Path
-from wodmagic.core.rule import Rule
-from wodmagic.core.telling import GUIDES, Telling, tells
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.formula import Formula, Handful, evaluated, replace_dice, spelled
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark
+from wodmagic.core.telling.telling import GUIDES, Telling, tells
 
 from . import question_words  # noqa: F401 (it registers itself)
 from .rules import Notation, Opposed

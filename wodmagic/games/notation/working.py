@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from math import inf
 
-from wodmagic.core.formula import Chain, Formula, Handful, spelled
-from wodmagic.core.maths import Maths, NoShortWay, added, signed_sum, whole
-from wodmagic.core.working import Cell, Chips, Event, Slip, Work
+from wodmagic.core.rules.formula import Chain, Formula, Handful, spelled
+from wodmagic.core.telling.maths import Maths, NoShortWay, added, signed_sum, whole
+from wodmagic.core.telling.working import Cell, Chips, Event, Slip, Work
 from wodmagic.engines.working.counting import both_sides
 from wodmagic.engines.working.derivation import Derivation, derives
 

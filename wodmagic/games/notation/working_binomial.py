@@ -6,9 +6,9 @@ import math
 from fractions import Fraction
 from itertools import groupby
 
-from wodmagic.core.formula import Formula, Handful, handfuls, kept_places
-from wodmagic.core.maths import Maths, NoShortWay, added, comb, ratio, symbol, whole
-from wodmagic.core.working import Cell, Chips, Work
+from wodmagic.core.rules.formula import Formula, Handful, handfuls, kept_places
+from wodmagic.core.telling.maths import Maths, NoShortWay, added, comb, ratio, symbol, whole
+from wodmagic.core.telling.working import Cell, Chips, Work
 from wodmagic.engines.working.counting import (
     Heap,
     K,

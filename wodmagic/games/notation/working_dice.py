@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Sized
 
-from wodmagic.core.blocks import Block
-from wodmagic.core.formula import handfuls
-from wodmagic.core.maths import LARGEST, Maths, NoShortWay, added
-from wodmagic.core.working import Work
+from wodmagic.core.rules.formula import handfuls
+from wodmagic.core.telling.blocks import Block
+from wodmagic.core.telling.maths import LARGEST, Maths, NoShortWay, added
+from wodmagic.core.telling.working import Work
 from wodmagic.engines.working.counting import (
     Heap,
     all_throws,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from wodmagic.core.blocks import Block, plural
-from wodmagic.core.formula import Handful, Keep, spelled
-from wodmagic.core.maths import Maths, NoShortWay, added, symbol, whole
-from wodmagic.core.working import Board, Cell, Chips, Look, Work
+from wodmagic.core.rules.formula import Handful, Keep, spelled
+from wodmagic.core.telling.blocks import Block, plural
+from wodmagic.core.telling.maths import Maths, NoShortWay, added, symbol, whole
+from wodmagic.core.telling.working import Board, Cell, Chips, Look, Work
 from wodmagic.engines.working.counting import (
     Combination,
     Heap,

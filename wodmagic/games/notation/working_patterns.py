@@ -9,10 +9,10 @@ from fractions import Fraction
 from itertools import combinations as subsets
 from itertools import groupby
 
-from wodmagic.core.blocks import Curve, plural
-from wodmagic.core.maths import Maths, NoShortWay, comb, multiplied, ratio, signed_sum, symbol, whole
-from wodmagic.core.odds import amount
-from wodmagic.core.working import Cell, Chips, Work
+from wodmagic.core.results.odds import amount
+from wodmagic.core.telling.blocks import Curve, plural
+from wodmagic.core.telling.maths import Maths, NoShortWay, comb, multiplied, ratio, signed_sum, symbol, whole
+from wodmagic.core.telling.working import Cell, Chips, Work
 from wodmagic.engines.working.counting import (
     orders,
 )

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from wodmagic.core.formula import Chain, Formula, Handful, handfuls, spelled
-from wodmagic.core.maths import LARGEST, Maths, NoShortWay, comb, ratio, signed_sum, whole
-from wodmagic.core.working import Work
+from wodmagic.core.rules.formula import Chain, Formula, Handful, handfuls, spelled
+from wodmagic.core.telling.maths import LARGEST, Maths, NoShortWay, comb, ratio, signed_sum, whole
+from wodmagic.core.telling.working import Work
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.totals import totals
 from wodmagic.engines.working.counting import (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from wodmagic.core.game import Member
+from wodmagic.core.characters.game import Member
 from wodmagic.games.d20.actions import Action, Attack, Harm
 from wodmagic.games.d20.left_out import D20Adviser
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from operator import methodcaller
 
-from wodmagic.core.formula import Chain, Formula, Group, Handful, Keep
-from wodmagic.core.steps import Step, itself
+from wodmagic.core.rules.formula import Chain, Formula, Group, Handful, Keep
+from wodmagic.core.rules.steps import Step, itself
 from wodmagic.fights.fight import BODY, STANDING
 from wodmagic.fights.moves import Change, Look, Moves, MoveUp, Reading, RollDice, Tell, Turns, chain
 from wodmagic.games.d20 import events

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wodmagic.core.game import Game, declare
+from wodmagic.core.characters.game import Game, declare
 from wodmagic.games.d20.action_lines import ActionLines
 from wodmagic.games.d20.effects import Heals, Rest, Takes
 from wodmagic.games.d20.entries import RESISTS

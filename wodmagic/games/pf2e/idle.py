@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from wodmagic.core.fields import total
-from wodmagic.core.idle import Reasons, idles
+from wodmagic.core.rules.fields import total
+from wodmagic.core.rules.unused_options import Reasons, idles
 
 from .rounds import Strikes
 from .rules import Check, Recovery

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import field, flag
-from wodmagic.core.formula import Formula, Handful
-from wodmagic.core.rule import register
-from wodmagic.core.steps import Step
+from wodmagic.core.rules.fields import field, flag
+from wodmagic.core.rules.formula import Formula, Handful
+from wodmagic.core.rules.rule import register
+from wodmagic.core.rules.steps import Step
 from wodmagic.games.d20.actions import Passed
 from wodmagic.games.d20.rounds import Attacks, Saves, plain_sheet, round_of
 from wodmagic.games.d20.state import Bearing

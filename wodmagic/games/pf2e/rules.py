@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import flag, number, total
-from wodmagic.core.formula import Formula, Keep
-from wodmagic.core.rule import Rule, register
-from wodmagic.core.steps import ROUNDS, Play, Step, Throw, Tick
+from wodmagic.core.rules.fields import flag, number, total
+from wodmagic.core.rules.formula import Formula, Keep
+from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.steps import ROUNDS, Play, Step, Throw, Tick
 from wodmagic.games.d20.rules import D20, D20Check, DyingRolls, Fate, Result, past_temporary, within_field
 from wodmagic.games.d20.state import Creature
 

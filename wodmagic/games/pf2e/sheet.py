@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from wodmagic.core import limits
+from wodmagic.core.characters.sheet import Entries
 from wodmagic.core.errors import Unused, WodmagicError
-from wodmagic.core.fields import flag, number, own
-from wodmagic.core.sheet import Entries
+from wodmagic.core.rules.fields import flag, number, own
 from wodmagic.games.d20 import entries
 from wodmagic.games.d20.actions import ALL, WEAPON_TYPES, Action, ActionList, Attack, Damage
 from wodmagic.games.d20.entries import PHYSICAL, Amounts, HitPoints

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import Block, DiceRow, Face, Pips, plural, worded
-from wodmagic.core.path import Path
-from wodmagic.core.steps import ROUNDS
-from wodmagic.core.telling import GUIDES, Telling, tells
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.steps import ROUNDS
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Pips, plural, worded
+from wodmagic.core.telling.telling import GUIDES, Telling, tells
 from wodmagic.games.d20.left_out import DYING, on_roll
 from wodmagic.games.d20.narrator import D20Narrator
 from wodmagic.games.d20.telling import CheckTelling, natural_mark

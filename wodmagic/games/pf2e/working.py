@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from operator import eq
 
-from wodmagic.core.blocks import worded
-from wodmagic.core.fields import total
-from wodmagic.core.maths import Maths
-from wodmagic.core.telling import telling_of
-from wodmagic.core.working import Board, Cell, Event, Work
+from wodmagic.core.rules.fields import total
+from wodmagic.core.telling.blocks import worded
+from wodmagic.core.telling.maths import Maths
+from wodmagic.core.telling.telling import telling_of
+from wodmagic.core.telling.working import Board, Cell, Event, Work
 from wodmagic.engines.working.derivation import Derivation, derives
 from wodmagic.engines.working.states import Ways
 from wodmagic.games.d20.rules import Luck

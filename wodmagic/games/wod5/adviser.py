@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from wodmagic.core.advice import Comparison, Variant
-from wodmagic.core.game import Adviser, Member
-from wodmagic.core.rule import Rule
+from wodmagic.core.characters.advice import Comparison, Variant
+from wodmagic.core.characters.game import Adviser, Member
+from wodmagic.core.rules.rule import Rule
 
 from .blood import ALL_OUT, HOLDING_BACK
 from .fight import DarkFightRule

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wodmagic.core.game import Member
+from wodmagic.core.characters.game import Member
 from wodmagic.fights.fight import FightRule
 from wodmagic.games.darkness.sums import traits_in
 from wodmagic.syntax.traits import find_trait

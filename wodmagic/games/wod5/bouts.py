@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from wodmagic.core.fields import Term
-from wodmagic.core.steps import Play, Step
+from wodmagic.core.rules.fields import Term
+from wodmagic.core.rules.steps import Play, Step
 
 from .folding import failed_dice
 from .rules.damage import Harm, Wound

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from operator import methodcaller
 
-from wodmagic.core.controls import Control
+from wodmagic.core.characters.controls import Control
 
 from .names import FORMS, HUNTING_POOLS
 from .power import Power

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from wodmagic.core.blocks import DiceRow, Face, Mark, plural, successes, worded
-from wodmagic.core.dice import Die
-from wodmagic.core.path import Path
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.path import Path
+from wodmagic.core.telling.blocks import DiceRow, Face, Mark, plural, successes, worded
 
 from .rules.damage import Wound
 from .rules.rousing import passes

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from wodmagic.core.effects import Amount, Applied
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.fields import field, fields_of, flag, tag
-from wodmagic.core.formula import Formula
+from wodmagic.core.rules.effects import Amount, Applied
+from wodmagic.core.rules.fields import field, fields_of, flag, tag
+from wodmagic.core.rules.formula import Formula
 from wodmagic.fights.fight import BODY, Routine
 from wodmagic.fights.moves import Change, Moves, Tell, chain
 

@@ -8,8 +8,8 @@ from functools import reduce
 from operator import attrgetter
 from typing import ClassVar, NamedTuple
 
-from wodmagic.core.fields import Term, tag
-from wodmagic.core.game import Member
+from wodmagic.core.characters.game import Member
+from wodmagic.core.rules.fields import Term, tag
 from wodmagic.fights.fight import BODY, STANDING, Fight, FightRule
 from wodmagic.fights.moves import Aside, Call, Change, Look, Moves, Pick, Reading, RollDice, chain, shared_chain
 from wodmagic.games.darkness.sums import traits_in

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from wodmagic.core.dice import Dice, Die, Hand
+from wodmagic.core.rules.dice import Dice, Die, Hand
 
 from .rules.tally import REROLLS, SUCCESS, WINS, Tally, added, may_reroll, read
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from wodmagic.core.dice import SPECIAL_DICE, Special
-from wodmagic.core.game import Game, declare
+from wodmagic.core.characters.game import Game, declare
+from wodmagic.core.rules.dice import SPECIAL_DICE, Special
 
 from . import night_words, power_words, track_words  # noqa: F401 (they register their tellings)
 from .adviser import DarkAdviser

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import ClassVar
 
-from wodmagic.core.fields import fields_of
-from wodmagic.core.rule import Rule
+from wodmagic.core.rules.fields import fields_of
+from wodmagic.core.rules.rule import Rule
 from wodmagic.syntax.draft import Draft
 from wodmagic.syntax.grammar import Grammar, reads
 from wodmagic.syntax.notation import only_d10s, starts_with_dice

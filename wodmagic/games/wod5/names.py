@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from wodmagic.core.sheet import Vocabulary
+from wodmagic.core.characters.sheet import Vocabulary
 from wodmagic.games.darkness.traits import ATTRIBUTES, QUICK, SKILLS
 
 DISCIPLINES = (

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 
-from wodmagic.core.blocks import Block, Boxes, Line, Pips, Scale
-from wodmagic.core.controls import Control
-from wodmagic.core.game import Member, Narrator
+from wodmagic.core.characters.controls import Control
+from wodmagic.core.characters.game import Member, Narrator
+from wodmagic.core.telling.blocks import Block, Boxes, Line, Pips, Scale
 from wodmagic.engines.faces import GivenFaces
 from wodmagic.engines.roll import walk
 from wodmagic.fights.fight import Routine

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import Block, plural
-from wodmagic.core.path import Path
-from wodmagic.core.telling import AmountTelling, Telling, tells
+from wodmagic.core.rules.path import Path
+from wodmagic.core.telling.blocks import Block, plural
+from wodmagic.core.telling.telling import AmountTelling, Telling, tells
 
 from .dice_words import check_row
 from .power_words import after_paying

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import Unused, WodmagicError
-from wodmagic.core.fields import Term
-from wodmagic.core.game import Member
+from wodmagic.core.rules.fields import Term
 from wodmagic.games.darkness.sums import Sum, traits_in
 from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS, kind_of
 from wodmagic.syntax.draft import Draft

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-from wodmagic.core.rule import RULES
-from wodmagic.core.sheet import Entries
+from wodmagic.core.characters.sheet import Entries
+from wodmagic.core.rules.rule import RULES
 from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS
 from wodmagic.syntax.phrase import heads
 from wodmagic.syntax.tokens import Cursor

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from wodmagic.core.blocks import Block, DiceRow, Face, Tone, plural, worded
-from wodmagic.core.path import Path
-from wodmagic.core.telling import Telling, tells
+from wodmagic.core.rules.path import Path
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Tone, plural, worded
+from wodmagic.core.telling.telling import Telling, tells
 
 from .dice_words import check_row
 from .power import WORDS, Power, Rating

@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import Term
-from wodmagic.core.path import Path
-from wodmagic.core.rule import Offer, Price, Rule, register
-from wodmagic.core.steps import Choice, Step
+from wodmagic.core.rules.fields import Term
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.rule import Offer, Price, Rule, register
+from wodmagic.core.rules.steps import Choice, Step
 from wodmagic.syntax.options import COMMON, options_of
 from wodmagic.syntax.words import english, fold
 

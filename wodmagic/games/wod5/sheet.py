@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wodmagic.core import limits
+from wodmagic.core.characters.sheet import Dial, Entries, Sheet
 from wodmagic.core.errors import Unused, WodmagicError, either
-from wodmagic.core.fields import flag, number, own, tag
-from wodmagic.core.sheet import Dial, Entries, Sheet
+from wodmagic.core.rules.fields import flag, number, own, tag
 from wodmagic.games.darkness.sums import Sum, spelled_sum, traits_in
 from wodmagic.games.darkness.traits import SKILLS
 from wodmagic.syntax.entries import quoted_names, read_names

@@ -9,7 +9,7 @@ from typing import Any
 
 from wodmagic.core import limits
 from wodmagic.core.errors import either
-from wodmagic.core.fields import number, own
+from wodmagic.core.rules.fields import number, own
 from wodmagic.games.darkness.sums import Sum, read_sum
 from wodmagic.syntax.notation import starts_with_dice
 from wodmagic.syntax.tokens import Cursor

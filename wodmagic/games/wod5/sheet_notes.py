@@ -6,9 +6,9 @@ import re
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
+from wodmagic.core.characters.sheet import Sheet
 from wodmagic.core.errors import Unused, either
-from wodmagic.core.fields import fields_of
-from wodmagic.core.sheet import Sheet
+from wodmagic.core.rules.fields import fields_of
 from wodmagic.games.darkness.traits import SKILLS
 from wodmagic.syntax.words import fold, near_miss, suggestion
 

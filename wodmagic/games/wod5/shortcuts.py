@@ -7,8 +7,8 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import NamedTuple
 
-from wodmagic.core.dice import Hand
-from wodmagic.core.steps import Play, Step, Throw, Tick
+from wodmagic.core.rules.dice import Hand
+from wodmagic.core.rules.steps import Play, Step, Throw, Tick
 
 from .folding import together
 from .rules.contest import Contest, decided, to_hold

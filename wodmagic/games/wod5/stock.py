@@ -6,8 +6,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from wodmagic.core.blocks import Block, Copy, Line, Listing, Title
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling.blocks import Block, Copy, Line, Listing, Title
 from wodmagic.syntax.files.rows import Row
 from wodmagic.syntax.words import fold, suggestion
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-from wodmagic.core.blocks import Block, DiceRow, Gauge, Tone, plural, successes, worded
 from wodmagic.core.errors import either
-from wodmagic.core.path import Path
-from wodmagic.core.telling import GUIDES, Telling, tells
+from wodmagic.core.rules.path import Path
+from wodmagic.core.telling.blocks import Block, DiceRow, Gauge, Tone, plural, successes, worded
+from wodmagic.core.telling.telling import GUIDES, Telling, tells
 
 from . import dice_words
 from .dice_words import check_row, explained, spelled_sum

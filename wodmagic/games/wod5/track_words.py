@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from wodmagic.core.blocks import plural
-from wodmagic.core.path import Path
-from wodmagic.core.telling import AmountTelling, tells
+from wodmagic.core.rules.path import Path
+from wodmagic.core.telling.blocks import plural
+from wodmagic.core.telling.telling import AmountTelling, tells
 
 from . import dice_words
 from .effects import Gains, OnTrack, Takes

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from wodmagic.core.blocks import Line, plural, successes, worded
-from wodmagic.core.maths import Maths, NoShortWay, added, comb, ratio, signed_sum, symbol, whole
-from wodmagic.core.working import Cell, Chips, Event, Slip, Work
+from wodmagic.core.telling.blocks import Line, plural, successes, worded
+from wodmagic.core.telling.maths import Maths, NoShortWay, added, comb, ratio, signed_sum, symbol, whole
+from wodmagic.core.telling.working import Cell, Chips, Event, Slip, Work
 from wodmagic.engines.working.counting import binomial_bars, both_sides, lit_bars, runs, spanned, summed
 from wodmagic.engines.working.derivation import Derivation, derives
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from wodmagic.core.maths import Maths, added, comb, ratio, whole
+from wodmagic.core.telling.maths import Maths, added, comb, ratio, whole
 from wodmagic.engines.working.counting import Side, binomial, split_chance, summed
 
 from .rules.tally import SUCCESS

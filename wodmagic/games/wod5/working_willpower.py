@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from wodmagic.core.blocks import plural, successes
-from wodmagic.core.dice import Die
-from wodmagic.core.maths import Maths, NoShortWay, added, comb, symbol
-from wodmagic.core.steps import Throw
-from wodmagic.core.working import Work
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.steps import Throw
+from wodmagic.core.telling.blocks import plural, successes
+from wodmagic.core.telling.maths import Maths, NoShortWay, added, comb, symbol
+from wodmagic.core.telling.working import Work
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.odds import chosen
 from wodmagic.engines.working.counting import binomial, summed

@@ -5,7 +5,7 @@ from __future__ import annotations
 from IPython.core.getipython import get_ipython
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.rule import Rule
+from wodmagic.core.rules.rule import Rule
 from wodmagic.syntax.draft import Phrase
 from wodmagic.syntax.phrase import read_phrases
 from wodmagic.syntax.spelling import spelled_rule

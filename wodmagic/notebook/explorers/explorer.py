@@ -13,9 +13,9 @@ import traitlets
 
 from wodmagic.api import storage
 from wodmagic.core import progress
-from wodmagic.core.blocks import Block, Button, Buttons, Line
-from wodmagic.core.clicks import Click
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling.blocks import Block, Button, Buttons, Line
+from wodmagic.core.telling.clicks import Click
 from wodmagic.render import text
 
 from ..live import LIVE, LOCK, close_widget

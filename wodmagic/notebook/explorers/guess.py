@@ -5,9 +5,9 @@ from __future__ import annotations
 import ipywidgets as widgets
 
 from wodmagic.api.explaining import Explanation
-from wodmagic.core.blocks import Amount, Bar, Bars, Block, Button, Buttons, Headline, Section, percent
-from wodmagic.core.clicks import Click
-from wodmagic.core.working import Spoiler
+from wodmagic.core.telling.blocks import Amount, Bar, Bars, Block, Button, Buttons, Headline, Section, percent
+from wodmagic.core.telling.clicks import Click
+from wodmagic.core.telling.working import Spoiler
 from wodmagic.render.distributions import outcome_bars
 
 from ..controls import slider_row

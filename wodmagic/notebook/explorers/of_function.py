@@ -11,11 +11,11 @@ from typing import Any
 import ipywidgets as widgets
 
 from wodmagic.api.chances import odds
-from wodmagic.core.blocks import Bar, Bars, Block, Curve, Line, Showable
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.odds import Distribution, Mean, amount
-from wodmagic.core.results import Table
-from wodmagic.core.rule import Rule
+from wodmagic.core.results.answers import Table
+from wodmagic.core.results.odds import Distribution, Mean, amount
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.telling.blocks import Bar, Bars, Block, Curve, Line, Showable
 from wodmagic.render import blocks_of
 from wodmagic.render.comparisons import comparison_blocks
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from wodmagic.api.chances import noted, odds_of
 from wodmagic.api.explaining import explanation_of
-from wodmagic.core.blocks import Block, Button, Buttons, Copy, Line, Section, Title
-from wodmagic.core.clicks import Click
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import fields_of
-from wodmagic.core.results import Several
-from wodmagic.core.rule import Rule
+from wodmagic.core.results.answers import Several
+from wodmagic.core.rules.fields import fields_of
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.telling.blocks import Block, Button, Buttons, Copy, Line, Section, Title
+from wodmagic.core.telling.clicks import Click
 from wodmagic.render.comparisons import comparison_blocks
 from wodmagic.render.distributions import odds_blocks
 from wodmagic.render.tables import table_blocks

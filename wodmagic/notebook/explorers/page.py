@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.blocks import Bars, Block, Histogram, Title, mistake, percent
 from wodmagic.core.errors import TooLarge, WodmagicError
+from wodmagic.core.telling.blocks import Bars, Block, Histogram, Title, mistake, percent
 from wodmagic.render import html
 from wodmagic.render.html import STYLE
 from wodmagic.render.markup import SERIES, SHAPES

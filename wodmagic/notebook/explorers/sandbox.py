@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from wodmagic.core.blocks import (
+from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.path import Path
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.telling.blocks import (
     Block,
     Button,
     Buttons,
@@ -19,12 +23,8 @@ from wodmagic.core.blocks import (
     not_counted,
     with_faces,
 )
-from wodmagic.core.clicks import Click
-from wodmagic.core.dice import Die
-from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.path import Path
-from wodmagic.core.rule import Rule
-from wodmagic.core.telling import telling_of
+from wodmagic.core.telling.clicks import Click
+from wodmagic.core.telling.telling import telling_of
 from wodmagic.engines.faces import GivenFaces, Stream, new_seed
 from wodmagic.engines.roll import walk
 from wodmagic.syntax.draft import Phrase

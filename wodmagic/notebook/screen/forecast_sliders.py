@@ -9,7 +9,7 @@ import ipywidgets as widgets
 
 from wodmagic.api.encounters import Encounter
 from wodmagic.core import limits
-from wodmagic.core.sheet import Dial
+from wodmagic.core.characters.sheet import Dial
 
 from ..controls import flow, row_layout
 from ..live import LOCK

@@ -7,9 +7,9 @@ from collections.abc import Callable
 import ipywidgets as widgets
 
 from wodmagic.api.encounters import Encounter
-from wodmagic.core.blocks import Beside, Block, Button, Buttons, Copy, Line, Section, Title
-from wodmagic.core.clicks import Click
 from wodmagic.core.errors import TooLarge
+from wodmagic.core.telling.blocks import Beside, Block, Button, Buttons, Copy, Line, Section, Title
+from wodmagic.core.telling.clicks import Click
 from wodmagic.scenes.forecast import Detail, Forecast
 from wodmagic.scenes.left_out import left_out
 from wodmagic.scenes.scene import usual_trials

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from wodmagic.api.loan import Loan
-from wodmagic.core.blocks import Block, Button, Buttons, Line, mistake
-from wodmagic.core.clicks import Click
 from wodmagic.core.errors import WodmagicError, in_words
+from wodmagic.core.telling.blocks import Block, Button, Buttons, Line, mistake
+from wodmagic.core.telling.clicks import Click
 from wodmagic.scenes.play import Playthrough
 
 from ..panel import Handlers

@@ -7,7 +7,10 @@ from typing import Any
 
 from wodmagic.api.party import Party
 from wodmagic.core import limits
-from wodmagic.core.blocks import (
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.results.answers import Roll
+from wodmagic.core.rules.rule import Offer
+from wodmagic.core.telling.blocks import (
     Block,
     Button,
     Buttons,
@@ -22,10 +25,7 @@ from wodmagic.core.blocks import (
     mistake,
     not_counted,
 )
-from wodmagic.core.clicks import Click, unexpected
-from wodmagic.core.errors import WodmagicError
-from wodmagic.core.results import Roll
-from wodmagic.core.rule import Offer
+from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.render.cards import roll_blocks
 from wodmagic.scenes.cast import Character
 

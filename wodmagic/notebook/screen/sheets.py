@@ -7,10 +7,10 @@ from collections.abc import Callable
 from functools import partial
 
 from wodmagic.core import limits
-from wodmagic.core.blocks import Block, Button, Buttons, Entry, Line, Tracker, boxes_of
-from wodmagic.core.clicks import Click, unexpected
-from wodmagic.core.controls import Control
+from wodmagic.core.characters.controls import Control
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.telling.blocks import Block, Button, Buttons, Entry, Line, Tracker, boxes_of
+from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.scenes.cast import Cast, Character
 from wodmagic.scenes.record import Alteration
 

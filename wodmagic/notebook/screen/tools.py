@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from wodmagic.core.blocks import Block, Button, Buttons, Entry, Line, Tray
-from wodmagic.core.clicks import Click
 from wodmagic.core.errors import WodmagicError, in_words
+from wodmagic.core.telling.blocks import Block, Button, Buttons, Entry, Line, Tray
+from wodmagic.core.telling.clicks import Click
 from wodmagic.fights.fight import Fight
 from wodmagic.scenes import hand
 from wodmagic.scenes.cast import Character

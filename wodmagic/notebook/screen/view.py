@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from wodmagic.api.encounters import Encounter
-from wodmagic.core.blocks import (
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.rules.rule import Offer
+from wodmagic.core.telling.blocks import (
     Block,
     Button,
     Buttons,
@@ -21,9 +23,7 @@ from wodmagic.core.blocks import (
     Window,
     mistake,
 )
-from wodmagic.core.clicks import Click, unexpected
-from wodmagic.core.errors import WodmagicError
-from wodmagic.core.rule import Offer
+from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.engines.faces import new_seed
 from wodmagic.fights.played import Report, upcoming
 from wodmagic.scenes.play import Playthrough

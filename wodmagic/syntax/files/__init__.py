@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from wodmagic.core import limits
+from wodmagic.core.characters.game import GAMES, Game
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.game import GAMES, Game
 
 from .roster import Columns, read_roster
 from .rows import Row

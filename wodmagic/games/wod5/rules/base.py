@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wodmagic.core.rule import Rule
+from wodmagic.core.rules.rule import Rule
 
 from .state import State
 

@@ -8,9 +8,9 @@ from typing import ClassVar, NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import Term, field, fields_of, flag, number, total
-from wodmagic.core.rule import Rule, register
-from wodmagic.core.steps import Step, Throw
+from wodmagic.core.rules.fields import Term, field, fields_of, flag, number, total
+from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.steps import Step, Throw
 
 from ..folding import hand_of
 from . import rousing

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from wodmagic.core.fields import field
-from wodmagic.core.steps import Play, Step
+from wodmagic.core.rules.fields import field
+from wodmagic.core.rules.steps import Play, Step
 
 from .pool import Pool, paid, setting
 from .state import State

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import choice, field, number
-from wodmagic.core.steps import ROUNDS, Play, Step, Tick
+from wodmagic.core.rules.fields import choice, field, number
+from wodmagic.core.rules.steps import ROUNDS, Play, Step, Tick
 
 from .pool import Pool, difficulty_field, paid
 from .state import MOST_SPECIAL, State

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from wodmagic.core.effects import Amount, Applied
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import field, flag
-from wodmagic.core.formula import Formula
-from wodmagic.core.rule import Rule
-from wodmagic.core.steps import Step
+from wodmagic.core.rules.effects import Amount, Applied
+from wodmagic.core.rules.fields import field, flag
+from wodmagic.core.rules.formula import Formula
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import Step
 
 from ..sheet import DarkSheet
 from . import rousing

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, TypeVar
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.fields import Term, choice, field, flag, number, rated, total
-from wodmagic.core.steps import Play, Step, Then, Throw
+from wodmagic.core.rules.fields import Term, choice, field, flag, number, rated, total
+from wodmagic.core.rules.steps import Play, Step, Then, Throw
 from wodmagic.games.darkness.traits import kind_of
 
 from ..folding import hand_of

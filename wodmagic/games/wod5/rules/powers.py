@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from wodmagic.core.fields import Term
-from wodmagic.core.steps import Step
+from wodmagic.core.rules.fields import Term
+from wodmagic.core.rules.steps import Step
 from wodmagic.games.darkness.traits import kind_of
 
 from ..names import FORMS

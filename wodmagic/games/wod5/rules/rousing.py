@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from wodmagic.core.dice import Dice, Hand
-from wodmagic.core.steps import Step, Then, Throw
+from wodmagic.core.rules.dice import Dice, Hand
+from wodmagic.core.rules.steps import Step, Then, Throw
 
 from .tally import SUCCESS
 

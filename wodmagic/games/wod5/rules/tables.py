@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from wodmagic.core.dice import Dice, Hand
-from wodmagic.core.rule import Rule, register
-from wodmagic.core.steps import Step, Then, Throw
+from wodmagic.core.rules.dice import Dice, Hand
+from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.steps import Step, Then, Throw
 
 # Each entry with the highest face that gives it.
 STRENGTHS = {"none": 5, "fleeting": 8, "stronger": 10}

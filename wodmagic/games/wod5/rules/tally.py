@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from wodmagic.core.dice import Die
-from wodmagic.core.path import Path
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.path import Path
 
 SUCCESS = 6
 REROLLS = 3

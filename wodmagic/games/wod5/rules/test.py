@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.steps import Step
+from wodmagic.core.rules.steps import Step
 
 from .pool import Pool, difficulty_field
 

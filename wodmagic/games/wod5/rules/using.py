@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.rule import Rule
-from wodmagic.core.steps import Step
+from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import Step
 
 from ..power import Power
 from . import rousing

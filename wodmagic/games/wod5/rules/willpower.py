@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from wodmagic.core.steps import Choice, Step, Throw
+from wodmagic.core.rules.steps import Choice, Step, Throw
 
 from ..folding import Reroll, rejoined, reroll_of_failures, ways_to_reroll
 from .tally import CLEAN_WINS, WINS, Score, Tally, score

@@ -10,10 +10,10 @@ from itertools import accumulate
 from numbers import Integral
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from . import limits
-from .blocks import Amount, Plottable
-from .errors import TooLarge, UnknownName, Unused, WodmagicError, either
-from .rule import Rule
+from .. import limits
+from ..errors import TooLarge, UnknownName, Unused, WodmagicError, either
+from ..rules.rule import Rule
+from ..telling.blocks import Amount, Plottable
 
 P = TypeVar("P", Fraction, "Share")
 STATISTICS = ("mean", "median", "std")

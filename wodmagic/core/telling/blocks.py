@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, cast
 
+from ..errors import Unused
+from ..rules.dice import Die
 from .clicks import Click
-from .dice import Die
-from .errors import Unused
 
 Tone = Literal["great", "good", "mixed", "plain", "poor", "bad", "awful"]
 Mark = Literal["", "miss", "success", "pair", "one"]

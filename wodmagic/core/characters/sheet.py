@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
-from .errors import Unused, WodmagicError
-from .fields import fields_of
+from ..errors import Unused, WodmagicError
+from ..rules.fields import fields_of
 
 BRACKETS = "brackets"
 LINES = "\n"  # the key of a cell that holds whole lines, which no heading can be

@@ -8,13 +8,13 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any, Protocol, TypeVar
 
-from .blocks import Block, Plottable, Showable
-from .dice import SPECIAL_DICE, Die
-from .errors import UnknownName
+from ..errors import UnknownName
+from ..rules.dice import SPECIAL_DICE, Die
+from ..rules.path import Path
+from ..rules.rule import Offer, Rule
+from ..telling.blocks import Block, Plottable, Showable
+from ..telling.telling import Telling, telling_of
 from .odds import Caption, Odds
-from .path import Path
-from .rule import Offer, Rule
-from .telling import Telling, telling_of
 
 T = TypeVar("T")
 

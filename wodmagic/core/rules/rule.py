@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
-from .errors import WodmagicError
+from ..errors import WodmagicError
 from .steps import Choice, Step
 
 if TYPE_CHECKING:

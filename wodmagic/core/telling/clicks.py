@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from .errors import WodmagicError
+from ..errors import WodmagicError
 
 _SPELLED = re.compile(r"([a-z-]+)(?: (?:([0-9]{1,9})|-)(?= |$))?(?: (.{1,300}))?")
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from . import limits
-from .errors import WodmagicError, either
+from .. import limits
+from ..errors import WodmagicError, either
 
 T = TypeVar("T")
 Kind = Literal["number", "flag", "choice", "word", "terms", "formula", "side", "tag", "own", "rule", "clause"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
 
-from .errors import WodmagicError
+from ..errors import WodmagicError
 from .fields import field
 from .formula import Formula, expected_throws
 from .rule import Rule

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
+from ..rules.fields import Field
+from ..rules.rule import Rule
+from ..telling.blocks import Block, Gauge, Tracker, worded
 from .advice import Comparison, Yardstick
-from .blocks import Block, Gauge, Tracker, worded
 from .controls import Control
-from .fields import Field
-from .rule import Rule
 from .sheet import Sheet
 
 

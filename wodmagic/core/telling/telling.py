@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
+from ..rules.dice import Die
+from ..rules.effects import Amount, Effect
+from ..rules.fields import Dial, Field, fields_of
+from ..rules.formula import spelled
+from ..rules.path import Path
+from ..rules.rule import Rule
 from .blocks import Block, DiceRow, Face, Tone, worded
-from .dice import Die
-from .effects import Amount, Effect
-from .fields import Dial, Field, fields_of
-from .formula import spelled
-from .path import Path
-from .rule import Rule
 
 R = TypeVar("R", bound=Rule)
 T = TypeVar("T", bound=type[Any])

@@ -1,0 +1,1 @@
+"""What rolling a rule, or solving it, gives back."""

@@ -1,0 +1,1 @@
+"""The neutral shapes in which results are put into words and pictures."""

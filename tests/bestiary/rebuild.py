@@ -11,8 +11,8 @@ import sys
 import wodmagic
 from tests.bestiary.corrections import corrected
 from wodmagic.games.dnd5e.bestiary import FILE
-from wodmagic.syntax.encounter import read_encounter
-from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.encounters.encounter import read_encounter
+from wodmagic.syntax.encounters.sources import Sources
 
 HEADER = """\
 # The names and figures of the monsters of SRD 5.1, as cast lines. Written by `python -m tests.bestiary.rebuild`.

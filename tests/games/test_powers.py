@@ -15,8 +15,8 @@ from wodmagic.games.wod5.power import WORDS
 from wodmagic.games.wod5.power_lines import PowerLines, known_powers
 from wodmagic.games.wod5.stock import Stock
 from wodmagic.notebook.completion import encounter_words, phrase_words
-from wodmagic.syntax.phrase import Scope, read_phrases
-from wodmagic.syntax.spelling import spelled_rule
+from wodmagic.syntax.phrases.phrase import Scope, read_phrases
+from wodmagic.syntax.phrases.spelling import spelled_rule
 
 MARA = (
     "pc Mara: Brujah, Alleycat, Strength 4, Dexterity 3, Stamina 3, Charisma 3, Composure 2, Resolve 2, Hunger 2,\n"

@@ -12,7 +12,7 @@ from wodmagic.core.rules.steps import outcome_of
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.odds import solve
 from wodmagic.games.wod5.rules import Track
-from wodmagic.syntax.phrase import read_phrases
+from wodmagic.syntax.phrases.phrase import read_phrases
 
 SPECIALS = [("", 0), ("hunger", 1), ("hunger", 3), ("rage", 2), ("rage", 3), ("desperation", 2)]
 

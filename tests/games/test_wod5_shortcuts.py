@@ -7,7 +7,7 @@ import pytest
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.odds import by_outcome, solve
 from wodmagic.games.wod5.rules.contest import Contest
-from wodmagic.syntax.phrase import read_phrases
+from wodmagic.syntax.phrases.phrase import read_phrases
 
 SIDES = ["3 hunger 1", "3 rage 2", "3 rage 2 damage ragereroll safe", "2 desperation 2", "1 surge 0"]
 POLICIES = ["", "willpower failures", "willpower best", "willpower clean"]

@@ -10,7 +10,7 @@ from tests import oracle
 from wodmagic import Rule, WodmagicError, encounter, explore, house_rule, odds, roll, table, throw
 from wodmagic.core.rules.formula import spelled
 from wodmagic.core.rules.rule import RULES
-from wodmagic.syntax.notation import formula
+from wodmagic.syntax.dice.notation import formula
 
 d = icepool.d
 

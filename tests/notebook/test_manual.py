@@ -9,7 +9,7 @@ from IPython.core.error import UsageError
 
 import wodmagic.api  # it registers the rules, which each page must leave as it found them
 from wodmagic.core.rules.rule import RULES
-from wodmagic.syntax.options import options_of
+from wodmagic.syntax.phrases.options import options_of
 
 ROOT = Path(__file__).parent.parent.parent
 PAGES = {page.name: page.read_text("utf-8") for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}

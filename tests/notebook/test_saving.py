@@ -11,7 +11,7 @@ from tests.notebook.clicks import buttons, click, latest, new_kernel, press, ref
 from wodmagic import WodmagicError
 from wodmagic.api import versions
 from wodmagic.api.party import Party, load_party
-from wodmagic.syntax.cast import check_name
+from wodmagic.syntax.encounters.cast import check_name
 from wodmagic.syntax.tokens import quoted
 
 CAST = "%%cast The coterie\npc Mara: vampire, strength 3, brawl 3, stamina 2, willpower 5, hunger 1, attack 6"

@@ -10,8 +10,8 @@ from tests.bestiary.corrections import CORRECTIONS
 from tests.scenes.test_d20_files import FOUNDRY, HOUND, NEWER, PLAIN, WANTED
 from wodmagic import WodmagicError, encounter
 from wodmagic.games.dnd5e.bestiary import Bestiary
-from wodmagic.syntax.encounter import read_encounter
-from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.encounters.encounter import read_encounter
+from wodmagic.syntax.encounters.sources import Sources
 
 HEAD = PLAIN.partition("Slippery")[0]
 HIT = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) slashing damage"

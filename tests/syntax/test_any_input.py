@@ -14,11 +14,11 @@ from wodmagic.core.characters.sheet import LINES as OWN_LINES
 from wodmagic.core.results.answers import Roll
 from wodmagic.core.rules.rule import RULES
 from wodmagic.notebook.completion import encounter_words, phrase_words
-from wodmagic.syntax.columns import heading_key, row_entries
-from wodmagic.syntax.encounter import read_encounter
+from wodmagic.syntax.encounters.encounter import read_encounter
+from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.files import decoded, parse_characters
-from wodmagic.syntax.options import options_of
-from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.files.columns import heading_key, row_entries
+from wodmagic.syntax.phrases.options import options_of
 
 KEYWORDS = sorted({word for rule in RULES.values() for word in (*rule.names, *options_of(rule))})
 PIECES = [

@@ -8,8 +8,8 @@ import wodmagic
 from wodmagic import WodmagicError, odds, roll, table
 from wodmagic.core.rules.rule import RULES
 from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS
-from wodmagic.syntax.phrase import read_phrases
-from wodmagic.syntax.spelling import spelled_rule
+from wodmagic.syntax.phrases.phrase import read_phrases
+from wodmagic.syntax.phrases.spelling import spelled_rule
 from wodmagic.syntax.words import fold
 
 ALIASES = {

@@ -15,7 +15,7 @@ from wodmagic.core.rules.rule import Rule
 from wodmagic.core.telling.telling import telling_of
 from wodmagic.engines.answers import exact_odds, exact_table
 from wodmagic.engines.budget import Meter, uncollected, within_budget
-from wodmagic.syntax.draft import Phrase
+from wodmagic.syntax.phrases.draft import Phrase
 
 from .house import own_errors, phrases_of
 

@@ -21,11 +21,11 @@ from wodmagic.scenes.left_out import bias, left_out
 from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.reasons import Reasons
 from wodmagic.scenes.scene import Scene, Situation, usual_trials
-from wodmagic.syntax.cast import Group
-from wodmagic.syntax.encounter import is_setting, read_encounter
-from wodmagic.syntax.lines import logical_lines
-from wodmagic.syntax.phrase import Scope
-from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.encounters.cast import Group
+from wodmagic.syntax.encounters.encounter import is_setting, read_encounter
+from wodmagic.syntax.encounters.lines import logical_lines
+from wodmagic.syntax.encounters.sources import Sources
+from wodmagic.syntax.phrases.phrase import Scope
 from wodmagic.syntax.tokens import name_key
 from wodmagic.syntax.words import fold
 

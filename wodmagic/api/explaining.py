@@ -23,9 +23,9 @@ from wodmagic.engines.budget import BRIEF, FULL, within_budget
 from wodmagic.engines.working.derivation import derivation_of, event_of
 from wodmagic.render.distributions import guess_line, numeric, title
 from wodmagic.render.maths import Latex, Plain, as_percent, decimal, is_short, latex_text
-from wodmagic.syntax.draft import Phrase
-from wodmagic.syntax.phrase import read_phrases
-from wodmagic.syntax.spelling import spelled_rule
+from wodmagic.syntax.phrases.draft import Phrase
+from wodmagic.syntax.phrases.phrase import read_phrases
+from wodmagic.syntax.phrases.spelling import spelled_rule
 
 from .chances import noted
 from .house import own_errors, phrases_of

@@ -19,10 +19,10 @@ from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.record import Alteration, Edit, tick
 from wodmagic.scenes.scene import Scene, Situation
 from wodmagic.scenes.story import Moment
-from wodmagic.syntax.encounter import read_encounter
+from wodmagic.syntax.dice.notation import read_amount
+from wodmagic.syntax.encounters.encounter import read_encounter
 from wodmagic.syntax.files import file_text
-from wodmagic.syntax.notation import read_amount
-from wodmagic.syntax.saved import framed, group_of, kind_of
+from wodmagic.syntax.files.saved import framed, group_of, kind_of
 from wodmagic.syntax.tokens import Cursor
 
 from . import storage, versions

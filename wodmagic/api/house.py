@@ -17,11 +17,11 @@ from wodmagic.core.rules.dice import Dice, Hand
 from wodmagic.core.rules.fields import fields_of, option
 from wodmagic.core.rules.rule import RULES, Rule, register
 from wodmagic.core.rules.steps import Step, Throw
-from wodmagic.syntax.cast import released_keywords
-from wodmagic.syntax.draft import Draft, Phrase
-from wodmagic.syntax.options import COMMON
-from wodmagic.syntax.phrase import Scope, built_in, heads, read_phrases
-from wodmagic.syntax.spelling import spelled_rule
+from wodmagic.syntax.encounters.cast import released_keywords
+from wodmagic.syntax.phrases.draft import Draft, Phrase
+from wodmagic.syntax.phrases.options import COMMON
+from wodmagic.syntax.phrases.phrase import Scope, built_in, heads, read_phrases
+from wodmagic.syntax.phrases.spelling import spelled_rule
 from wodmagic.syntax.words import english, fold
 
 

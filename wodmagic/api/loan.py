@@ -13,7 +13,7 @@ from wodmagic.core.telling.blocks import plural
 from wodmagic.scenes.cast import Cast, Character
 from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.record import Edit, States, replayed, tick
-from wodmagic.syntax.saved import KeptScene, group_of
+from wodmagic.syntax.files.saved import KeptScene, group_of
 
 from .party import Keeping, Party
 

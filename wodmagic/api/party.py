@@ -15,11 +15,11 @@ from wodmagic.fights.played import Played
 from wodmagic.scenes.cast import Character
 from wodmagic.scenes.record import Alteration, Edit
 from wodmagic.scenes.story import report_of
-from wodmagic.syntax.cast import Group
-from wodmagic.syntax.encounter import cast_text, read_encounter
+from wodmagic.syntax.encounters.cast import Group
+from wodmagic.syntax.encounters.encounter import cast_text, read_encounter
+from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.files import file_text
-from wodmagic.syntax.saved import KeptScene, Notes, group_of, kind_of, notes_of
-from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.files.saved import KeptScene, Notes, group_of, kind_of, notes_of
 from wodmagic.syntax.tokens import name_key
 
 from . import storage

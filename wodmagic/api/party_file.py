@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from wodmagic.core.errors import WodmagicError, either
 from wodmagic.scenes.scene import Scene
 from wodmagic.syntax.files import file_text
-from wodmagic.syntax.saved import Notes, framed, with_notes
+from wodmagic.syntax.files.saved import Notes, framed, with_notes
 from wodmagic.syntax.tokens import name_key
 
 from . import storage, versions

@@ -18,9 +18,9 @@ from wodmagic.engines.working.derivation import derivation_of
 from wodmagic.render.handout import handout
 from wodmagic.render.maths import decimal, is_short
 from wodmagic.syntax.arithmetic import arithmetic
-from wodmagic.syntax.draft import Phrase
-from wodmagic.syntax.notation import starts_with_dice
-from wodmagic.syntax.phrase import read_phrases
+from wodmagic.syntax.dice.notation import starts_with_dice
+from wodmagic.syntax.phrases.draft import Phrase
+from wodmagic.syntax.phrases.phrase import read_phrases
 from wodmagic.syntax.tokens import Cursor, normalised
 
 from . import storage

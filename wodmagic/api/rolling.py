@@ -22,7 +22,7 @@ from wodmagic.engines.reroll import accepted, rerolled
 from wodmagic.engines.roll import walk
 from wodmagic.scenes.cast import Character, alter
 from wodmagic.scenes.record import aftermath
-from wodmagic.syntax.draft import Phrase
+from wodmagic.syntax.phrases.draft import Phrase
 
 from .house import own_errors, phrases_of
 

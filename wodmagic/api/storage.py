@@ -12,7 +12,7 @@ from pathlib import Path
 
 from wodmagic.core.errors import WodmagicError
 from wodmagic.syntax.files import file_text
-from wodmagic.syntax.saved import kind_of
+from wodmagic.syntax.files.saved import kind_of
 
 FileName = str | os.PathLike[str]
 

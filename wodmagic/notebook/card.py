@@ -12,7 +12,7 @@ from wodmagic.core.rules.rule import Offer
 from wodmagic.core.telling.blocks import Block, Button, Buttons, Line, Section
 from wodmagic.core.telling.clicks import Click
 from wodmagic.render.cards import roll_blocks
-from wodmagic.syntax.phrase import Scope
+from wodmagic.syntax.phrases.phrase import Scope
 
 from .live import LOCK, close_widget
 from .panel import Panel

@@ -7,10 +7,10 @@ from wodmagic.core.rules.fields import Field, fields_of
 from wodmagic.core.rules.rule import RULES, Rule
 from wodmagic.core.telling.blocks import Block, Line, Listing, Section, Title
 from wodmagic.core.telling.telling import GUIDES
-from wodmagic.syntax.grammar import grammar_of
-from wodmagic.syntax.options import COMMON
-from wodmagic.syntax.phrase import built_in
-from wodmagic.syntax.spelling import spelled_rule
+from wodmagic.syntax.phrases.grammar import grammar_of
+from wodmagic.syntax.phrases.options import COMMON
+from wodmagic.syntax.phrases.phrase import built_in
+from wodmagic.syntax.phrases.spelling import spelled_rule
 
 
 def _option(spec: Field) -> str:

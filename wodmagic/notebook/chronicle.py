@@ -14,9 +14,9 @@ from wodmagic.api.scene_copies import SceneCopies
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Copy, Line, mistake, plural
 from wodmagic.scenes.play import Playthrough
+from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.files import file_text
-from wodmagic.syntax.saved import kind_of
-from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.files.saved import kind_of
 
 from .file_words import file_and_overwrite
 from .history import history_blocks, only_file_with_history

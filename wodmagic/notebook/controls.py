@@ -16,9 +16,9 @@ from wodmagic.core.rules.formula import spelled
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.rules.unused_options import idle_in
 from wodmagic.core.telling.telling import telling_of
-from wodmagic.syntax.draft import Draft, Slot, Template
-from wodmagic.syntax.notation import NUMBERS, formula, role
-from wodmagic.syntax.spelling import in_spelled_order
+from wodmagic.syntax.dice.notation import NUMBERS, formula, role
+from wodmagic.syntax.phrases.draft import Draft, Slot, Template
+from wodmagic.syntax.phrases.spelling import in_spelled_order
 
 Ranges = Mapping[str, Slot]  # the sliders that stand for ranges, by name
 Reader = Callable[[Ranges], Any]

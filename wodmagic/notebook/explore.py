@@ -10,9 +10,9 @@ from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.effects import Effect
 from wodmagic.core.rules.fields import fields_of
 from wodmagic.core.rules.rule import RULES, Rule
-from wodmagic.syntax.grammar import GRAMMARS, grammar_of
-from wodmagic.syntax.phrase import Scope, heads, read_phrases
-from wodmagic.syntax.spelling import spelled_values
+from wodmagic.syntax.phrases.grammar import GRAMMARS, grammar_of
+from wodmagic.syntax.phrases.phrase import Scope, heads, read_phrases
+from wodmagic.syntax.phrases.spelling import spelled_values
 from wodmagic.syntax.words import english, fold
 
 from .explorers.explorer import Explorer

@@ -13,7 +13,7 @@ from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.telling.blocks import Block, Line, Listing, Title, plural
 from wodmagic.render.text import meter
 from wodmagic.syntax.files import file_text
-from wodmagic.syntax.saved import kind_of
+from wodmagic.syntax.files.saved import kind_of
 
 _MOST_NAMED = 4
 Glance = dict[str, list[str]]  # by name: a character's lines, then each of its meters

@@ -16,8 +16,8 @@ from wodmagic.core.telling.blocks import Line, plural
 from wodmagic.engines.faces import Stream, new_seed
 from wodmagic.render import blocks_of
 from wodmagic.scenes.cast import Character
-from wodmagic.syntax.phrase import Scope, read_phrases
-from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.encounters.sources import Sources
+from wodmagic.syntax.phrases.phrase import Scope, read_phrases
 from wodmagic.syntax.tokens import name_key
 from wodmagic.syntax.variables import substituted, with_loaded
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from wodmagic.scenes.cast import Character
-from wodmagic.syntax.phrase import Scope
+from wodmagic.syntax.phrases.phrase import Scope
 from wodmagic.syntax.tokens import name_key
 
 

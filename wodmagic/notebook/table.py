@@ -14,8 +14,8 @@ from wodmagic.core.telling.blocks import Line, mistake
 from wodmagic.engines.budget import uncollected
 from wodmagic.scenes.cast import Character
 from wodmagic.scenes.play import Playthrough
-from wodmagic.syntax.phrase import Scope
-from wodmagic.syntax.sources import Sources
+from wodmagic.syntax.encounters.sources import Sources
+from wodmagic.syntax.phrases.phrase import Scope
 from wodmagic.syntax.tokens import name_key
 
 from .chronicle import Chronicle, Notice, Staged

@@ -8,8 +8,8 @@ from wodmagic.api.explaining import Explanation, explanation_of
 from wodmagic.api.quizzes import Quiz
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Line, plural
-from wodmagic.syntax.draft import Phrase
-from wodmagic.syntax.phrase import read_phrases
+from wodmagic.syntax.phrases.draft import Phrase
+from wodmagic.syntax.phrases.phrase import read_phrases
 
 from .file_words import file_and_overwrite
 from .live import LIVE

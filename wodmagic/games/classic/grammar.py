@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from wodmagic.core.rules.rule import Rule
-from wodmagic.syntax.grammar import Grammar, reads
-from wodmagic.syntax.notation import only_d10s, starts_with_dice
-from wodmagic.syntax.phrase import PhraseReader, heads
-from wodmagic.syntax.terms import NUMERIC
+from wodmagic.syntax.dice.notation import only_d10s, starts_with_dice
+from wodmagic.syntax.phrases.grammar import Grammar, reads
+from wodmagic.syntax.phrases.phrase import PhraseReader, heads
+from wodmagic.syntax.phrases.terms import NUMERIC
 from wodmagic.syntax.tokens import Cursor
 
 from .rules import Classic, ClassicContest, ClassicDamage, ClassicExtended

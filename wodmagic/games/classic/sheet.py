@@ -12,7 +12,7 @@ from wodmagic.core.characters.sheet import Dial, Entries, Sheet, Vocabulary
 from wodmagic.core.errors import Unused, WodmagicError, either
 from wodmagic.core.rules.fields import Term, fields_of, flag, number, own, tag, total
 from wodmagic.games.darkness.sums import Sum, read_sum, spelled_sum, traits_in
-from wodmagic.syntax.options import read_number
+from wodmagic.syntax.phrases.options import read_number
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.traits import find_trait
 from wodmagic.syntax.words import suggestion

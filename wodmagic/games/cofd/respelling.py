@@ -2,6 +2,6 @@
 
 from __future__ import annotations
 
-from wodmagic.syntax.respelling import RESPELLINGS, sure
+from wodmagic.syntax.hints.respelling import RESPELLINGS, sure
 
 RESPELLINGS += [sure(r"\b(8|9|10)-?again\b", r"again \1"), sure(r"^chance die\b", "cofd chance")]

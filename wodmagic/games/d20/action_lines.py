@@ -11,9 +11,9 @@ from wodmagic.core import limits
 from wodmagic.core.characters.game import GAMES
 from wodmagic.core.characters.sheet import Entries
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.syntax.line_words import Word
-from wodmagic.syntax.notation import at_amount, read_amount
-from wodmagic.syntax.options import read_number
+from wodmagic.syntax.dice.notation import at_amount, read_amount
+from wodmagic.syntax.encounters.line_options import Word
+from wodmagic.syntax.phrases.options import read_number
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import fold, suggestion
 

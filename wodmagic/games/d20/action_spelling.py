@@ -6,7 +6,7 @@ from itertools import groupby
 
 from wodmagic.core.rules.formula import spelled
 from wodmagic.core.telling.blocks import plural
-from wodmagic.syntax.line_words import Word
+from wodmagic.syntax.encounters.line_options import Word
 
 from .actions import OPTIONS, Action, Attack, Boon, Condition, Guard, Harm, Healing
 from .entries import RESISTS, boon_words, spelled_attack, spelled_damage

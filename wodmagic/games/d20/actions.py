@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.rules.formula import Formula, Handful, bounds
-from wodmagic.syntax.line_words import Word, Words, declared, flag_word, number_word
-from wodmagic.syntax.notation import at_amount, read_amount
-from wodmagic.syntax.options import read_number
+from wodmagic.syntax.dice.notation import at_amount, read_amount
+from wodmagic.syntax.encounters.line_options import Word, Words, declared, flag_word, number_word
+from wodmagic.syntax.phrases.options import read_number
 from wodmagic.syntax.tokens import Cursor
 
 Timing = Literal["action", "bonus action", "free action", "reaction"]

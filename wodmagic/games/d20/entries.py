@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from wodmagic.core.errors import either
 from wodmagic.core.rules.formula import Chain, Formula, Handful, spelled
-from wodmagic.syntax.line_words import Word, Words, flag_word, number_word
-from wodmagic.syntax.notation import at_amount, read_amount
-from wodmagic.syntax.options import ValueReader, read_number
+from wodmagic.syntax.dice.notation import at_amount, read_amount
+from wodmagic.syntax.encounters.line_options import Word, Words, flag_word, number_word
+from wodmagic.syntax.phrases.options import ValueReader, read_number
 from wodmagic.syntax.tokens import QUOTED, Cursor, quoted, unquoted
 from wodmagic.syntax.words import suggestion
 

@@ -7,11 +7,11 @@ from typing import ClassVar
 
 from wodmagic.core.errors import either
 from wodmagic.core.rules.rule import Rule
-from wodmagic.syntax.draft import Draft
-from wodmagic.syntax.grammar import Grammar, reads
-from wodmagic.syntax.notation import read_formula, starts_with_dice
-from wodmagic.syntax.phrase import PhraseReader
-from wodmagic.syntax.terms import NUMERIC
+from wodmagic.syntax.dice.notation import read_formula, starts_with_dice
+from wodmagic.syntax.phrases.draft import Draft
+from wodmagic.syntax.phrases.grammar import Grammar, reads
+from wodmagic.syntax.phrases.phrase import PhraseReader
+from wodmagic.syntax.phrases.terms import NUMERIC
 from wodmagic.syntax.tokens import Cursor, name_key
 
 from .actions import DAMAGE_TYPES, Action, Attack, Harm

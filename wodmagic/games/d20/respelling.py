@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from wodmagic.syntax.respelling import RESPELLINGS, Respelling, sure
+from wodmagic.syntax.hints.respelling import RESPELLINGS, Respelling, sure
 
 from .actions import DAMAGE_TYPES
 

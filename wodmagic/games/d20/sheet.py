@@ -13,8 +13,8 @@ from wodmagic.core.characters.sheet import Dial, Entries, Sheet
 from wodmagic.core.errors import Unused, WodmagicError, either
 from wodmagic.core.rules.fields import field, fields_of, flag, number, own
 from wodmagic.core.rules.formula import Formula
-from wodmagic.syntax.entries import entry_words
-from wodmagic.syntax.line_words import Word
+from wodmagic.syntax.encounters.entries import entry_words
+from wodmagic.syntax.encounters.line_options import Word
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import fold, suggestion
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Copy, Line, Listing, Title
-from wodmagic.syntax.encounter import read_encounter
+from wodmagic.syntax.encounters.encounter import read_encounter
 from wodmagic.syntax.files.rows import Row
 from wodmagic.syntax.words import fold, suggestion
 

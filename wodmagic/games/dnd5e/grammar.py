@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from wodmagic.games.d20 import round_words  # noqa: F401 (registers their telling)
 from wodmagic.games.d20.grammar import RoundGrammar
-from wodmagic.syntax.grammar import reads
+from wodmagic.syntax.phrases.grammar import reads
 
 from .rounds import DndAttacks, DndSaves
 

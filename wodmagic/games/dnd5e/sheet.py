@@ -17,7 +17,7 @@ from wodmagic.games.d20.entries import Amounts, HitPoints
 from wodmagic.games.d20.rules import Luck
 from wodmagic.games.d20.sheet import D20Sheet, immune_field, immunities, resists_field, saves_field
 from wodmagic.games.d20.state import Bearing, Creature, Kit
-from wodmagic.syntax.options import read_number
+from wodmagic.syntax.phrases.options import read_number
 from wodmagic.syntax.tokens import Cursor, normalised
 
 from .rules import ENOUGH, Body, body_of

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from wodmagic.games.d20 import entries
 from wodmagic.games.d20.actions import ALL, WEAPON_TYPES
-from wodmagic.syntax.line_words import Word
+from wodmagic.syntax.encounters.line_options import Word
 from wodmagic.syntax.tokens import Cursor
 
 NONMAGICAL = "nonmagical"

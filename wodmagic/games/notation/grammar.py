@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from wodmagic.games.d20.actions import DAMAGE_TYPES
-from wodmagic.syntax.grammar import Grammar, reads
-from wodmagic.syntax.notation import starts_with_dice
-from wodmagic.syntax.phrase import PhraseReader
+from wodmagic.syntax.dice.notation import starts_with_dice
+from wodmagic.syntax.phrases.grammar import Grammar, reads
+from wodmagic.syntax.phrases.phrase import PhraseReader
 from wodmagic.syntax.tokens import Cursor
 
 from . import question_grammar  # noqa: F401 (it registers itself)

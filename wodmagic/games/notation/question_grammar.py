@@ -15,11 +15,11 @@ from wodmagic.core.rules.formula import Handful
 from wodmagic.core.rules.plain_dice import PlainDice
 from wodmagic.core.rules.rule import RULES, Rule
 from wodmagic.core.telling.telling import telling_of
-from wodmagic.syntax.draft import Draft, Phrase, Slot, Template
-from wodmagic.syntax.grammar import Grammar, reads
-from wodmagic.syntax.notation import starts_with_dice
-from wodmagic.syntax.options import COMMON, ValueReader
-from wodmagic.syntax.phrase import PhraseReader, Scope
+from wodmagic.syntax.dice.notation import starts_with_dice
+from wodmagic.syntax.phrases.draft import Draft, Phrase, Slot, Template
+from wodmagic.syntax.phrases.grammar import Grammar, reads
+from wodmagic.syntax.phrases.options import COMMON, ValueReader
+from wodmagic.syntax.phrases.phrase import PhraseReader, Scope
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import fold
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from wodmagic.syntax.respelling import LABEL, RESPELLINGS, Respelling, sure
+from wodmagic.syntax.hints.respelling import LABEL, RESPELLINGS, Respelling, sure
 
 _NUMBERS = "one two three four five six seven eight nine ten".split()
 _COUNT = rf"(\d+|an?|{'|'.join(_NUMBERS)})"

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from wodmagic.core.errors import Unused, either
-from wodmagic.syntax.draft import Draft
-from wodmagic.syntax.grammar import Grammar, reads
-from wodmagic.syntax.notation import read_formula, starts_with_dice
-from wodmagic.syntax.phrase import PhraseReader
-from wodmagic.syntax.terms import TermReader
+from wodmagic.syntax.dice.notation import read_formula, starts_with_dice
+from wodmagic.syntax.phrases.draft import Draft
+from wodmagic.syntax.phrases.grammar import Grammar, reads
+from wodmagic.syntax.phrases.phrase import PhraseReader
+from wodmagic.syntax.phrases.terms import TermReader
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import suggestion
 

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from wodmagic.core.rules.fields import fields_of
 from wodmagic.core.rules.rule import Rule
-from wodmagic.syntax.draft import Draft
-from wodmagic.syntax.grammar import Grammar, reads
-from wodmagic.syntax.notation import only_d10s, starts_with_dice
-from wodmagic.syntax.options import options_of
-from wodmagic.syntax.phrase import PhraseReader
-from wodmagic.syntax.terms import NUMERIC, TermReader
+from wodmagic.syntax.dice.notation import only_d10s, starts_with_dice
+from wodmagic.syntax.phrases.draft import Draft
+from wodmagic.syntax.phrases.grammar import Grammar, reads
+from wodmagic.syntax.phrases.options import options_of
+from wodmagic.syntax.phrases.phrase import PhraseReader
+from wodmagic.syntax.phrases.terms import NUMERIC, TermReader
 
 from .deed_grammar import actors_sheet, read_power
 from .names import DISCIPLINES

@@ -9,10 +9,10 @@ from wodmagic.core.errors import Unused, WodmagicError
 from wodmagic.core.rules.fields import Term
 from wodmagic.games.darkness.sums import Sum, traits_in
 from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS, kind_of
-from wodmagic.syntax.draft import Draft
-from wodmagic.syntax.options import COMMON, options_of
-from wodmagic.syntax.phrase import PhraseReader
-from wodmagic.syntax.terms import NUMERIC, TermReader
+from wodmagic.syntax.phrases.draft import Draft
+from wodmagic.syntax.phrases.options import COMMON, options_of
+from wodmagic.syntax.phrases.phrase import PhraseReader
+from wodmagic.syntax.phrases.terms import NUMERIC, TermReader
 from wodmagic.syntax.tokens import name_key
 from wodmagic.syntax.traits import find_trait
 from wodmagic.syntax.words import english

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.games.darkness.sums import Sum, read_sum, read_words, spelled_sum, traits_in
-from wodmagic.syntax.line_words import Word, Words, declared, number_word
-from wodmagic.syntax.options import read_number
+from wodmagic.syntax.encounters.line_options import Word, Words, declared, number_word
+from wodmagic.syntax.phrases.options import read_number
 from wodmagic.syntax.tokens import Cursor, name_key
 from wodmagic.syntax.traits import own_name
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wodmagic.syntax.respelling import RESPELLINGS, Respelling, sure
+from wodmagic.syntax.hints.respelling import RESPELLINGS, Respelling, sure
 
 RESPELLINGS += [
     sure(r"^h5 (?=.*\bdesperation\b)", "htr5 "),

@@ -13,7 +13,7 @@ from wodmagic.core.rules.fields import Term
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.rule import Offer, Price, Rule, register
 from wodmagic.core.rules.steps import Choice, Step
-from wodmagic.syntax.options import COMMON, options_of
+from wodmagic.syntax.phrases.options import COMMON, options_of
 from wodmagic.syntax.words import english, fold
 
 from . import costs, shortcuts

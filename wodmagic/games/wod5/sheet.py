@@ -12,7 +12,7 @@ from wodmagic.core.errors import Unused, WodmagicError, either
 from wodmagic.core.rules.fields import flag, number, own, tag
 from wodmagic.games.darkness.sums import Sum, spelled_sum, traits_in
 from wodmagic.games.darkness.traits import SKILLS
-from wodmagic.syntax.entries import quoted_names, read_names
+from wodmagic.syntax.encounters.entries import quoted_names, read_names
 from wodmagic.syntax.traits import find_trait
 from wodmagic.syntax.words import fold, suggestion
 

@@ -11,7 +11,7 @@ from wodmagic.core import limits
 from wodmagic.core.errors import either
 from wodmagic.core.rules.fields import number, own
 from wodmagic.games.darkness.sums import Sum, read_sum
-from wodmagic.syntax.notation import starts_with_dice
+from wodmagic.syntax.dice.notation import starts_with_dice
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.traits import own_name
 from wodmagic.syntax.words import fold

@@ -6,9 +6,9 @@ from IPython.core.getipython import get_ipython
 
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.rule import Rule
-from wodmagic.syntax.draft import Phrase
-from wodmagic.syntax.phrase import read_phrases
-from wodmagic.syntax.spelling import spelled_rule
+from wodmagic.syntax.phrases.draft import Phrase
+from wodmagic.syntax.phrases.phrase import read_phrases
+from wodmagic.syntax.phrases.spelling import spelled_rule
 
 
 def settings_in_force() -> set[str]:

@@ -17,9 +17,9 @@ from wodmagic.core.telling.clicks import Click
 from wodmagic.render.comparisons import comparison_blocks
 from wodmagic.render.distributions import odds_blocks
 from wodmagic.render.tables import table_blocks
-from wodmagic.syntax.draft import Draft, Phrase, Slot
-from wodmagic.syntax.phrase import VIEWS
-from wodmagic.syntax.spelling import spelled_values
+from wodmagic.syntax.phrases.draft import Draft, Phrase, Slot
+from wodmagic.syntax.phrases.phrase import VIEWS
+from wodmagic.syntax.phrases.spelling import spelled_values
 
 from ..controls import Controls
 from ..panel import Handlers

@@ -27,8 +27,8 @@ from wodmagic.core.telling.clicks import Click
 from wodmagic.core.telling.telling import telling_of
 from wodmagic.engines.faces import GivenFaces, Stream, new_seed
 from wodmagic.engines.roll import walk
-from wodmagic.syntax.draft import Phrase
-from wodmagic.syntax.spelling import spelled_rule
+from wodmagic.syntax.phrases.draft import Phrase
+from wodmagic.syntax.phrases.spelling import spelled_rule
 from wodmagic.syntax.tokens import normalised
 
 from ..panel import Handlers

@@ -13,8 +13,8 @@ from wodmagic.scenes.cast import Character
 from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.record import Alteration
 from wodmagic.scenes.scene import SceneStep
-from wodmagic.syntax.encounter import read_cast_line
-from wodmagic.syntax.phrase import read_phrases
+from wodmagic.syntax.encounters.encounter import read_cast_line
+from wodmagic.syntax.phrases.phrase import read_phrases
 
 from ..panel import Handlers, Panel
 from ..speaking import phrase_for

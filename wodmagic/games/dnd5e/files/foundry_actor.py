@@ -9,8 +9,8 @@ from typing import Any
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.formula import Chain, Formula, Handful, Varying, evaluated, handfuls, spelled, walked
 from wodmagic.games.d20.actions import WEAPON_TYPES
+from wodmagic.syntax.dice.notation import read_amount
 from wodmagic.syntax.files.rows import at, listed, needed, number_at, text_at
-from wodmagic.syntax.notation import read_amount
 from wodmagic.syntax.tokens import Cursor
 
 from ..sheet import ABILITIES, modifier, proficiency

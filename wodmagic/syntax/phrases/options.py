@@ -12,11 +12,11 @@ from wodmagic.core.rules.fields import Field, fields_of, per_rule
 from wodmagic.core.rules.rule import Rule
 from wodmagic.engines.faces import MAX_SEED
 
+from ..dice.notation import read_formula
+from ..tokens import Cursor, range_ends
+from ..words import fold, near_miss, suggestion
 from .draft import Slot
-from .notation import read_formula
 from .terms import NUMERIC
-from .tokens import Cursor, range_ends
-from .words import fold, near_miss, suggestion
 
 COMMON = {
     "seed": Field("number", "repeat the same dice", 0, MAX_SEED, name="seed", keyword="seed"),

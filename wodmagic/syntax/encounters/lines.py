@@ -10,8 +10,8 @@ from wodmagic.core import limits
 from wodmagic.core.characters.game import GAMES
 from wodmagic.scenes.cast import unlisted
 
+from ..tokens import Cursor, normalised
 from .entries import COMMON_ENTRIES, entry_words
-from .tokens import Cursor, normalised
 
 LONGEST_LINE = 10 * limits.PHRASE
 

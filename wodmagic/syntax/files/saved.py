@@ -9,10 +9,10 @@ from typing import NamedTuple
 from wodmagic.core.characters.game import GAMES, Game, Member
 from wodmagic.core.errors import WodmagicError
 
-from .cast import Group, name_of
-from .files.rows import Row
-from .lines import logical_lines, side_of
-from .tokens import Cursor
+from ..encounters.cast import Group, name_of
+from ..encounters.lines import logical_lines, side_of
+from ..tokens import Cursor
+from .rows import Row
 
 FORMAT = 1
 _FIRST = re.compile(r"\s*# ?wodmagic (party|fight), format ([0-9]{1,9})\b")

@@ -14,10 +14,10 @@ from wodmagic.core.characters.game import Game, Member
 from wodmagic.core.characters.sheet import Entries
 from wodmagic.core.errors import WodmagicError
 
+from ..dice.notation import starts_with_dice
+from ..tokens import Cursor, name_key, normalised, quoted, unquoted
+from ..words import translations
 from .entries import spelled_entries
-from .notation import starts_with_dice
-from .tokens import Cursor, name_key, normalised, quoted, unquoted
-from .words import translations
 
 _LONGEST_NAME = 100
 _NAME = re.compile(

@@ -17,18 +17,18 @@ from wodmagic.core.rules.fields import Field, fields_of
 from wodmagic.core.rules.rule import RULES, Rule
 from wodmagic.scenes.cast import Character
 
+from ..dice.notation import starts_with_dice
+from ..hints.guesses import guessed, refuse_stranger, rule_after_game
+from ..hints.labels import refuse_unknown_effect, trailing_label, unused_label
+from ..hints.respelling import may_be_respelt, respellings
+from ..tokens import Cursor, name_key, normalised
+from ..traits import own_name, standard
+from ..words import english, fold, near_miss, suggestion
 from .draft import Draft, Phrase
 from .grammar import GRAMMARS, grammar_of
-from .guesses import guessed, refuse_stranger, rule_after_game
-from .labels import refuse_unknown_effect, trailing_label, unused_label
-from .notation import starts_with_dice
 from .options import COMMON, ValueReader, options_of, put, with_defaults
-from .respelling import may_be_respelt, respellings
 from .side import SideReader
 from .terms import NUMERIC
-from .tokens import Cursor, name_key, normalised
-from .traits import own_name, standard
-from .words import english, fold, near_miss, suggestion
 
 VIEWS = ("bars", "curve", "heat")
 _DICE_WORDS = ("dice", "die")

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from wodmagic.core.errors import WodmagicError, either
 
-from .options import read_number
-from .tokens import Cursor
-from .words import suggestion
+from ..phrases.options import read_number
+from ..tokens import Cursor
+from ..words import suggestion
 
 
 class Word(NamedTuple):

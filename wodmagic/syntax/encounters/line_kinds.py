@@ -10,11 +10,11 @@ from itertools import takewhile
 from wodmagic.core.characters.game import Game
 from wodmagic.core.errors import WodmagicError
 
+from ..tokens import Cursor, name_key
+from ..words import fold
 from .cast import name_of
 from .entries import entry_words
 from .lines import SourceLine, side_of
-from .tokens import Cursor, name_key
-from .words import fold
 
 CastLines = tuple[SourceLine, list[SourceLine]]
 _LONGEST_NAME = 20  # in tokens

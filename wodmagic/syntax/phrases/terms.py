@@ -9,9 +9,9 @@ from wodmagic.core.characters.game import Member, default_game
 from wodmagic.core.errors import Unused, WodmagicError
 from wodmagic.core.rules.fields import Field, Term
 
-from .tokens import Cursor
-from .traits import find_trait, own_name, standard
-from .words import english, near_miss, suggestion
+from ..tokens import Cursor
+from ..traits import find_trait, own_name, standard
+from ..words import english, near_miss, suggestion
 
 NUMERIC = ("number", "range")
 ReadNumber = Callable[[str, int], Any]  # takes a number or a range, given its name and the sign before it

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from wodmagic.core.characters.game import Game
 from wodmagic.core.errors import WodmagicError
 
+from ..tokens import normalised
+from ..words import suggestion
 from .cast import is_keyword, spelled_name
 from .lines import SourceLine
-from .tokens import normalised
-from .words import suggestion
 
 SIDES = {
     **dict.fromkeys(("party", "pcs", "heroes", "players", "coterie"), "pc"),

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from wodmagic.core.errors import Fix, WodmagicError
 
-from .draft import Phrase
-from .tokens import normalised
-from .words import fold, one_edit
+from ..phrases.draft import Phrase
+from ..tokens import normalised
+from ..words import fold, one_edit
 
 LABEL = "if those words are only a label"
 _MOST_READS = 60

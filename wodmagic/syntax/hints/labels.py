@@ -10,12 +10,12 @@ from wodmagic.core.errors import Unused, WodmagicError, either
 from wodmagic.core.rules.fields import Field, fields_of
 from wodmagic.core.rules.rule import RULES, Rule
 
-from .grammar import GRAMMARS
-from .options import COMMON, options_of
+from ..phrases.grammar import GRAMMARS
+from ..phrases.options import COMMON, options_of
+from ..phrases.terms import NUMERIC
+from ..tokens import Cursor
+from ..words import english, fold, inflections, near_miss, one_edit, spellings, suggestion
 from .respelling import LABEL
-from .terms import NUMERIC
-from .tokens import Cursor
-from .words import english, fold, inflections, near_miss, one_edit, spellings, suggestion
 
 _KEEP = "Keep or drop dice with `kh`, `kl`, `dh` or `dl`, touching them: `4d6dl1`, `4d6kh3`."
 _MECHANICS = {

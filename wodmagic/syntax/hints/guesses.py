@@ -11,11 +11,11 @@ from wodmagic.core.rules.effects import Effect
 from wodmagic.core.rules.fields import Term, fields_of
 from wodmagic.core.rules.rule import RULES, Rule
 
-from .draft import Draft
-from .options import options_of
-from .tokens import Cursor
-from .traits import own_name, standard
-from .words import english, fold
+from ..phrases.draft import Draft
+from ..phrases.options import options_of
+from ..tokens import Cursor
+from ..traits import own_name, standard
+from ..words import english, fold
 
 _LONGEST_NAME = 3  # words
 

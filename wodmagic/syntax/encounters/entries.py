@@ -12,11 +12,11 @@ from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.rules.fields import Field, fields_of, per_rule
 from wodmagic.core.rules.formula import spelled
 
-from .notation import read_amount, starts_with_dice
-from .options import ValueReader, read_number
-from .tokens import Cursor
-from .traits import own_name
-from .words import english, fold, suggestion
+from ..dice.notation import read_amount, starts_with_dice
+from ..phrases.options import ValueReader, read_number
+from ..tokens import Cursor
+from ..traits import own_name
+from ..words import english, fold, suggestion
 
 _QUOTED = re.compile(r"\"([^\"]+)\"|'([^']+)'|([^\s,\"']+)")
 _BRACKETS = re.compile(r'\(([^()"]*)\)')

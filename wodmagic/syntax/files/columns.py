@@ -9,11 +9,11 @@ from wodmagic.core.characters.sheet import LINES, Entries, Trait
 from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.rules.fields import Field, fields_of
 
-from .entries import entry_words, key_of, read_entries
-from .files.rows import Row
-from .options import read_number
-from .tokens import Cursor, normalised
-from .words import english, fold
+from ..encounters.entries import entry_words, key_of, read_entries
+from ..phrases.options import read_number
+from ..tokens import Cursor, normalised
+from ..words import english, fold
+from .rows import Row
 
 _NOTES = re.compile(
     r"\b(id|notes?|year|age|xp|page|row|source|url|description|kind|size|alignment|senses|languages|species|player|cr|"

@@ -18,12 +18,12 @@ from wodmagic.fights.fight import FightRule
 from wodmagic.scenes.cast import Cast, unlisted
 from wodmagic.scenes.scene import SKIPPED, Gate, SceneStep
 
-from .options import COMMON, ValueReader, options_of, put, with_defaults
-from .phrase import Scope, built_in, read_phrase
+from ..phrases.options import COMMON, ValueReader, options_of, put, with_defaults
+from ..phrases.phrase import Scope, built_in, read_phrase
+from ..phrases.terms import NUMERIC
+from ..tokens import Cursor, name_key
+from ..words import fold, suggestion
 from .sides import SIDES
-from .terms import NUMERIC
-from .tokens import Cursor, name_key
-from .words import fold, suggestion
 
 _WHOLE_SIDES = SIDES | {f"the {word}": side for word, side in SIDES.items()}
 _VERDICTS = {

@@ -7,12 +7,12 @@ from typing import Any
 from wodmagic.core.rules.fields import Field, fields_of, total
 from wodmagic.scenes.cast import Character
 
+from ..dice.notation import read_formula
+from ..tokens import Cursor
 from .draft import Draft, Slot
 from .grammar import grammar_of
-from .notation import read_formula
 from .options import COMMON, ValueReader, options_of, put, skip_link
 from .terms import NUMERIC, TermReader
-from .tokens import Cursor
 
 
 class SideReader:

@@ -22,10 +22,10 @@ from wodmagic.core.rules.formula import (
     walked,
 )
 
-from .draft import Slot, Template
+from ..hints.dice import mend_for
+from ..phrases.draft import Slot, Template
+from ..tokens import Cursor, normalised
 from .handfuls import DICE, handful, keeps_of
-from .notation_mends import mend_for
-from .tokens import Cursor, normalised
 
 _FUNCTION = re.compile(r"(max|min|abs|floor|ceil|round) ?\(", re.IGNORECASE)
 _NOTE = re.compile(r" *\[[^\[\]]*[^\W\d_][^\[\]]*\]")

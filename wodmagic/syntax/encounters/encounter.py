@@ -16,17 +16,17 @@ from wodmagic.core.rules.fields import Field
 from wodmagic.scenes.cast import Cast
 from wodmagic.scenes.scene import Scene
 
+from ..files import refuse_if_pasted
+from ..phrases.options import COMMON, ValueReader, put
+from ..tokens import Cursor, name_key
+from ..words import fold
 from .cast import Group, name_of, spelled_name
 from .entries import read_entries
-from .files import refuse_if_pasted
 from .line_kinds import is_step_of, sorted_lines, with_sides
 from .lines import LONGEST_LINE, SourceLine, logical_lines, side_of
-from .options import COMMON, ValueReader, put
 from .sides import EXAMPLE, game_of_sides, side_spelled_out
 from .sources import Sources, groups_of
 from .steps import StepReader
-from .tokens import Cursor, name_key
-from .words import fold
 
 _MOST_ERRORS = 50
 _NO_STEPS = (

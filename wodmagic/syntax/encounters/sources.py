@@ -12,14 +12,14 @@ from wodmagic.core.characters.sheet import BRACKETS, LINES, Entries, Trait
 from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.rules.fields import fields_of
 
+from ..files import file_text, parse_characters
+from ..files.columns import heading_key, numeric_columns, row_entries
+from ..files.rows import Row
+from ..files.saved import rows_of_cast
+from ..tokens import name_key
+from ..words import fold, suggestion
 from .cast import Group, check_copies, check_name
-from .columns import heading_key, numeric_columns, row_entries
 from .entries import ENCODINGS
-from .files import file_text, parse_characters
-from .files.rows import Row
-from .saved import rows_of_cast
-from .tokens import name_key
-from .words import fold, suggestion
 
 _COUNT = Trait("count")
 _SOURCES = ("load", "like", "encoding")

@@ -1,0 +1,1 @@
+"""What is done about a line that cannot be read as it stands."""

@@ -16,8 +16,8 @@ from wodmagic.core.rules.rule import RULES, Rule, register
 from wodmagic.core.rules.steps import Throw
 from wodmagic.fights.fight import BODY, STANDING, Fight
 from wodmagic.fights.moves import Change, Initiative, Look, RollDice, Tell, chain
-from wodmagic.notebook.cheat_sheet import cheat_sheet
-from wodmagic.notebook.completion import encounter_words, phrase_words
+from wodmagic.notebook.commands.cheat_sheet import cheat_sheet
+from wodmagic.notebook.commands.completion import encounter_words, phrase_words
 from wodmagic.render import text
 
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .api import Rule, encounter, house_rule, odds, option, roll, table, throw, write_examples
     from .api.explaining import explain
     from .api.quizzes import quiz
-    from .notebook.explore import explore
+    from .notebook.explorers.explore import explore
 
 __all__ = [
     "Rule",
@@ -28,7 +28,7 @@ __all__ = [
     "throw",
     "write_examples",
 ]
-_HOMES = {"explain": ".api.explaining", "explore": ".notebook.explore", "quiz": ".api.quizzes"}
+_HOMES = {"explain": ".api.explaining", "explore": ".notebook.explorers.explore", "quiz": ".api.quizzes"}
 
 
 def __getattr__(name: str) -> Any:

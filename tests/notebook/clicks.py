@@ -1,7 +1,7 @@
 import html
 import re
 
-from wodmagic.notebook.live import LIVE
+from wodmagic.notebook.widgets.live import LIVE
 
 
 def click(panel, *actions, **typed):

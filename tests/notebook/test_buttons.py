@@ -3,7 +3,7 @@
 import pytest
 
 from tests.notebook.clicks import buttons, click, latest, press
-from wodmagic.notebook.live import LIVE
+from wodmagic.notebook.widgets.live import LIVE
 
 COTERIE = """%%cast
 pc Mara: vampire, dexterity 3, stealth 2, stamina 3, composure 2, resolve 3, hunger 2, humanity 7, stains 1,

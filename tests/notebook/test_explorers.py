@@ -10,7 +10,7 @@ from tests.notebook.clicks import click
 from wodmagic import WodmagicError, explore, odds, table
 from wodmagic.core.rules.fields import Term, fields_of
 from wodmagic.core.rules.rule import RULES
-from wodmagic.notebook.live import LIVE
+from wodmagic.notebook.widgets.live import LIVE
 
 NAMES = [name for name, rule in RULES.items() if "Mara" not in rule.example]
 

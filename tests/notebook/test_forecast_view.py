@@ -8,8 +8,8 @@ import pytest
 from tests.benchmarks.wait import CELLS
 from tests.notebook.clicks import click
 from wodmagic import encounter
-from wodmagic.notebook.live import LIVE
 from wodmagic.notebook.screen.forecast_view import ForecastView
+from wodmagic.notebook.widgets.live import LIVE
 from wodmagic.render import text
 from wodmagic.scenes.play import Playthrough
 

@@ -6,8 +6,8 @@ from types import ModuleType, SimpleNamespace
 import pytest
 
 from tests.notebook.clicks import click
-from wodmagic.notebook import twin
-from wodmagic.notebook.live import LIVE, MOST_CARDS
+from wodmagic.notebook.widgets import twin
+from wodmagic.notebook.widgets.live import LIVE, MOST_CARDS
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 CELLS = [

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.scenes.test_d20_files import PLAIN
-from wodmagic.notebook.live import LIVE
+from wodmagic.notebook.widgets.live import LIVE
 
 FIGHT = """%%encounter
 game dnd5e

@@ -7,7 +7,7 @@ import pytest
 
 from tests.notebook.clicks import click
 from wodmagic import WodmagicError, quiz, roll
-from wodmagic.notebook.live import LIVE
+from wodmagic.notebook.widgets.live import LIVE
 
 QUIZ = """Seven?: 2d6 = 7
 Warm-up: a 6 in four dice: 4d6 has a 6

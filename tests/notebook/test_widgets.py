@@ -10,7 +10,7 @@ from tests.notebook.clicks import click
 from wodmagic import WodmagicError, explore, odds
 from wodmagic.engines.budget import CACHES, Meter
 from wodmagic.engines.faces import Stream
-from wodmagic.notebook.live import LIVE
+from wodmagic.notebook.widgets.live import LIVE
 
 FIGHT = """%%encounter
 seed 2

@@ -13,7 +13,7 @@ from wodmagic.core.characters.game import GAMES
 from wodmagic.core.characters.sheet import LINES as OWN_LINES
 from wodmagic.core.results.answers import Roll
 from wodmagic.core.rules.rule import RULES
-from wodmagic.notebook.completion import encounter_words, phrase_words
+from wodmagic.notebook.commands.completion import encounter_words, phrase_words
 from wodmagic.syntax.encounters.encounter import read_encounter
 from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.files import decoded, parse_characters

@@ -17,11 +17,11 @@ from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Showable
 from wodmagic.engines.budget import loading
 
-from .live import LIVE, LOCK
+from .widgets.live import LIVE, LOCK
 
 if TYPE_CHECKING:
-    from .notebook import Notebook
-    from .teaching import Teaching
+    from .commands.notebook import Notebook
+    from .commands.teaching import Teaching
 
 _LINE = re.compile(r"\s*(?:[\w.]+\s*=\s*)?%(?:roll|odds|explore|explain|guess) +(?=\S)")
 _OPTIONS = games.settings()
@@ -63,13 +63,13 @@ class WodMagics(_Configured):
     @cached_property
     def notebook(self) -> Notebook:
         with loading():
-            from .notebook import Notebook
+            from .commands.notebook import Notebook
 
         return Notebook(self)
 
     @cached_property
     def teaching(self) -> Teaching:
-        from .teaching import Teaching
+        from .commands.teaching import Teaching
 
         return Teaching(self.notebook)
 
@@ -314,7 +314,7 @@ def _show_mistakes_as_cards(shell: Any) -> None:
 
     def show(error: Exception) -> None:
         if hasattr(error, "ours") and hasattr(shell, "kernel"):
-            from .mistakes import show_mistake
+            from .widgets.mistakes import show_mistake
 
             show_mistake(*error.ours)
         else:

@@ -18,11 +18,11 @@ from wodmagic.core.telling.blocks import Block, Button, Buttons, Line
 from wodmagic.core.telling.clicks import Click
 from wodmagic.render import text
 
-from ..live import LIVE, LOCK, close_widget
-from ..panel import Handlers, Panel, attempted
-from ..progress_bar import progress_block
-from ..twin import Twin
-from ..why import Why
+from ..widgets.live import LIVE, LOCK, close_widget
+from ..widgets.panel import Handlers, Panel, attempted
+from ..widgets.progress_bar import progress_block
+from ..widgets.twin import Twin
+from ..widgets.why import Why
 from .page import Settings, bounds_said, choices_of, held, page
 
 _LINK = "padding:4px 12px;border-radius:6px;background:#1f73b7;color:#fff;font-weight:600;text-decoration:none"

@@ -10,11 +10,11 @@ from wodmagic.core.telling.clicks import Click
 from wodmagic.core.telling.working import Spoiler
 from wodmagic.render.distributions import outcome_bars
 
-from ..controls import slider_row
-from ..live import close_widget
-from ..panel import Panel
-from ..twin import Twin
-from ..why import Why
+from ..widgets.live import close_widget
+from ..widgets.panel import Panel
+from ..widgets.twin import Twin
+from ..widgets.why import Why
+from .controls import slider_row
 
 _CLOSE = 5  # points
 

@@ -19,7 +19,7 @@ from wodmagic.core.telling.blocks import Bar, Bars, Block, Curve, Line, Showable
 from wodmagic.render import blocks_of
 from wodmagic.render.comparisons import comparison_blocks
 
-from ..controls import flow
+from .controls import flow
 from .explorer import Explorer
 
 

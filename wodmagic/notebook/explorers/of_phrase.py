@@ -21,9 +21,9 @@ from wodmagic.syntax.phrases.draft import Draft, Phrase, Slot
 from wodmagic.syntax.phrases.phrase import VIEWS
 from wodmagic.syntax.phrases.spelling import spelled_values
 
-from ..controls import Controls
-from ..panel import Handlers
-from ..why import Why
+from ..widgets.panel import Handlers
+from ..widgets.why import Why
+from .controls import Controls
 from .copying import name_needed, settings_in_force
 from .explorer import Explorer
 from .page import Settings, choices_of, narrowed

@@ -31,7 +31,7 @@ from wodmagic.syntax.phrases.draft import Phrase
 from wodmagic.syntax.phrases.spelling import spelled_rule
 from wodmagic.syntax.tokens import normalised
 
-from ..panel import Handlers
+from ..widgets.panel import Handlers
 from .copying import name_needed, settings_in_force
 from .explorer import Explorer
 

@@ -11,8 +11,8 @@ from wodmagic.api.encounters import Encounter
 from wodmagic.core import limits
 from wodmagic.core.characters.sheet import Dial
 
-from ..controls import flow, row_layout
-from ..live import LOCK
+from ..explorers.controls import flow, row_layout
+from ..widgets.live import LOCK
 
 
 def foes_of(encounter: Encounter) -> list[str]:

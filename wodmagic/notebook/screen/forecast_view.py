@@ -14,9 +14,9 @@ from wodmagic.scenes.forecast import Detail, Forecast
 from wodmagic.scenes.left_out import left_out
 from wodmagic.scenes.scene import usual_trials
 
-from ..live import LOCK, close_widget
-from ..panel import Panel, attempted
-from ..twin import Twin
+from ..widgets.live import LOCK, close_widget
+from ..widgets.panel import Panel, attempted
+from ..widgets.twin import Twin
 from .forecast_sliders import Sliders, foes_of
 
 

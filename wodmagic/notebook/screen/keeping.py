@@ -8,7 +8,7 @@ from wodmagic.core.telling.blocks import Block, Button, Buttons, Line, mistake
 from wodmagic.core.telling.clicks import Click
 from wodmagic.scenes.play import Playthrough
 
-from ..panel import Handlers
+from ..widgets.panel import Handlers
 
 
 class Keeper:

@@ -29,11 +29,11 @@ from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.render.cards import roll_blocks
 from wodmagic.scenes.cast import Character
 
-from ..chronicle import Chronicle
-from ..live import close_widget
-from ..panel import Handlers, Panel
-from ..picking import Picking, picking_handlers
-from ..twin import Twin
+from ..commands.chronicle import Chronicle
+from ..widgets.live import close_widget
+from ..widgets.panel import Handlers, Panel
+from ..widgets.picking import Picking, picking_handlers
+from ..widgets.twin import Twin
 from .sheets import Sheets, typed_in
 
 _MOST_LOGGED = 60

@@ -14,7 +14,7 @@ from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.scenes.cast import Cast, Character
 from wodmagic.scenes.record import Alteration
 
-from ..panel import Handlers, Panel
+from ..widgets.panel import Handlers, Panel
 
 _AMOUNT = "Amount"
 

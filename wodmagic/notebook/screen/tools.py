@@ -16,8 +16,8 @@ from wodmagic.scenes.scene import SceneStep
 from wodmagic.syntax.encounters.encounter import read_cast_line
 from wodmagic.syntax.phrases.phrase import read_phrases
 
-from ..panel import Handlers, Panel
-from ..speaking import phrase_for
+from ..widgets.panel import Handlers, Panel
+from .clicked_phrases import phrase_for
 from .sheets import Sheets, typed_in
 
 _MOST_TYPED = 12  # boxes for initiative

@@ -29,10 +29,10 @@ from wodmagic.fights.played import Report, upcoming
 from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.story import Moment, story, turn_order
 
-from ..live import close_widget
-from ..panel import Handlers, Panel
-from ..picking import Picking, picking_handlers
-from ..twin import Twin
+from ..widgets.live import close_widget
+from ..widgets.panel import Handlers, Panel
+from ..widgets.picking import Picking, picking_handlers
+from ..widgets.twin import Twin
 from .forecast_view import ForecastView
 from .keeping import Keeper
 from .tools import Tools

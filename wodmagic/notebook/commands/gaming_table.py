@@ -18,10 +18,10 @@ from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.phrases.phrase import Scope
 from wodmagic.syntax.tokens import name_key
 
+from ..screen.clicked_phrases import phrase_for
+from ..widgets.live import LIVE
+from ..widgets.twin import in_kernel, show_static
 from .chronicle import Chronicle, Notice, Staged
-from .live import LIVE
-from .speaking import phrase_for
-from .twin import in_kernel, show_static
 
 _NOT_KEPT = "The last run of this cell was played and not kept. Until you play on, `%encounter save FILE` saves it."
 _CAST_HELP = (
@@ -123,7 +123,7 @@ class GamingTable:
             self._retire(old)
         views = []
         if in_kernel():
-            from .screen.view import EncounterView
+            from ..screen.view import EncounterView
 
             view = EncounterView(encounter, play, self)
             LIVE.keep(view)
@@ -178,7 +178,7 @@ class GamingTable:
         party, views = self.chronicle.present(), []
         self.known.add(party.values())
         if in_kernel():
-            from .screen.party_view import PartyView
+            from ..screen.party_view import PartyView
 
             view = PartyView(self.chronicle, self._roll_for, self.notebook.next_seed)
             LIVE.keep(view)
@@ -191,7 +191,7 @@ class GamingTable:
 
 def _tell(notice: Notice) -> None:
     if notice.offers and in_kernel():
-        from .notice import NoticeView
+        from ..screen.notice import NoticeView
 
         view = NoticeView(notice)
         LIVE.keep(view)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from wodmagic.core.telling.blocks import Block, Button, Buttons
 from wodmagic.core.telling.clicks import Click
 
-from .chronicle import Notice
-from .live import close_widget
-from .panel import Panel
-from .twin import Twin
+from ..commands.chronicle import Notice
+from ..widgets.live import close_widget
+from ..widgets.panel import Panel
+from ..widgets.twin import Twin
 
 
 class NoticeView:

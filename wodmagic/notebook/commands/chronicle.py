@@ -18,7 +18,7 @@ from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.files import file_text
 from wodmagic.syntax.files.saved import kind_of
 
-from .file_words import file_and_overwrite
+from .file_names import file_and_overwrite
 from .history import history_blocks, only_file_with_history
 
 

@@ -11,9 +11,9 @@ from wodmagic.core.telling.blocks import Line, plural
 from wodmagic.syntax.phrases.draft import Phrase
 from wodmagic.syntax.phrases.phrase import read_phrases
 
-from .file_words import file_and_overwrite
-from .live import LIVE
-from .twin import in_kernel, show_static
+from ..widgets.live import LIVE
+from ..widgets.twin import in_kernel, show_static
+from .file_names import file_and_overwrite
 
 if TYPE_CHECKING:
     from .notebook import Notebook
@@ -37,7 +37,7 @@ class Teaching:
     def _shown(self, result: Explanation | Quiz, typed: str) -> Any:
         if not in_kernel():
             return self.notebook.shown(result, typed)
-        from .lesson_views import ExplanationView, QuizView
+        from ..widgets.lesson_views import ExplanationView, QuizView
 
         live = QuizView(result) if isinstance(result, Quiz) else ExplanationView(result)
         LIVE.keep(live)
@@ -47,7 +47,7 @@ class Teaching:
         return self._shown(self._explanation("explain", line), f"%explain {line}")
 
     def guess(self, line: str) -> None:
-        from .explorers.guess import Guess, answer
+        from ..explorers.guess import Guess, answer
 
         explanation = self._explanation("guess", line)
         if len(explanation.events) > 1 or not explanation.events[0].is_chance:

@@ -21,14 +21,14 @@ from wodmagic.syntax.phrases.phrase import Scope, read_phrases
 from wodmagic.syntax.tokens import name_key
 from wodmagic.syntax.variables import substituted, with_loaded
 
+from ..widgets.live import LIVE
+from ..widgets.progress_bar import ProgressBar
+from ..widgets.twin import in_kernel, show_static
 from .cheat_sheet import cheat_sheet
 from .completion import encounter_words, fragment, library_words, phrase_words
-from .file_words import file_and_overwrite
-from .live import LIVE
+from .file_names import file_and_overwrite
+from .gaming_table import GamingTable
 from .log import Log, entry
-from .progress_bar import ProgressBar
-from .table import GamingTable
-from .twin import in_kernel, show_static
 
 _MOST_LIVE_AT_ONCE = 6
 _HELP = ("", "help", "--help", "-h", "помощь", "ayuda")
@@ -88,7 +88,7 @@ class Notebook:
         return self.shown(result, f"%roll {line}", [lambda roll=roll: self._card(roll) for roll in rolls])
 
     def _card(self, roll: Roll) -> None:
-        from .card import Card, is_live
+        from ..widgets.card import Card, is_live
 
         if not is_live(roll):
             show_static(blocks_of(roll))
@@ -103,7 +103,7 @@ class Notebook:
         return self.shown(odds_of(read_phrases(*self.read(line))), f"%odds {line}")
 
     def explore(self, line: str) -> Any:
-        from .explore import explore_in
+        from ..explorers.explore import explore_in
 
         if line.strip() and line.strip(" ;").lower() in _HELP:
             return show_static(cheat_sheet())

@@ -15,10 +15,10 @@ from wodmagic.syntax.phrases.phrase import Scope, heads, read_phrases
 from wodmagic.syntax.phrases.spelling import spelled_values
 from wodmagic.syntax.words import english, fold
 
-from .explorers.explorer import Explorer
-from .explorers.of_function import FunctionExplorer
-from .explorers.of_phrase import PhraseExplorer
-from .explorers.sandbox import Sandbox
+from .explorer import Explorer
+from .of_function import FunctionExplorer
+from .of_phrase import PhraseExplorer
+from .sandbox import Sandbox
 
 _TO_REACH = ("dc", "difficulty", "within")
 

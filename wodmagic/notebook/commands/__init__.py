@@ -1,0 +1,1 @@
+"""What each magic does, and what the notebook remembers between cells."""

@@ -1,0 +1,1 @@
+"""The live card, and the parts that every live view is made of."""

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from wodmagic.api.party import load_party
+from wodmagic.party.party import load_party
 
 HEROES = ("Bruna", "Ilse", "Wren", "Ort")
 PARTY = "%%cast\ngame dnd5e\n" + "\n".join(f"pc {name}: hp 40, ac 12, attack +5 1d8, slots 3" for name in HEROES)

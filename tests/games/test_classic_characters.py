@@ -8,7 +8,7 @@ import pytest
 from tests import oracle
 from tests.fights.test_runners import disagreements
 from wodmagic import WodmagicError, encounter, odds
-from wodmagic.api.party import Party
+from wodmagic.party.party import Party
 
 LUCIAN = """game v20
 pc Lucian: vampire, strength 3, dexterity 4, stamina 3, wits 2, melee 3, potence 2, celerity 1, fortitude 1,

@@ -9,12 +9,12 @@ import pytest
 
 from wodmagic import WodmagicError, encounter, odds, roll
 from wodmagic.api.library import looked_up
-from wodmagic.api.party import Party
 from wodmagic.games.wod5.names import HUNTING_POOLS
 from wodmagic.games.wod5.power import WORDS
 from wodmagic.games.wod5.power_lines import PowerLines, known_powers
 from wodmagic.games.wod5.stock import Stock
 from wodmagic.notebook.commands.completion import encounter_words, phrase_words
+from wodmagic.party.party import Party
 from wodmagic.syntax.phrases.phrase import Scope, read_phrases
 from wodmagic.syntax.phrases.spelling import spelled_rule
 

@@ -11,8 +11,8 @@ import pytest
 
 from tests.notebook.clicks import click, refusal
 from wodmagic import WodmagicError, encounter
-from wodmagic.api.party import Party, load_party
 from wodmagic.notebook.widgets.live import LIVE
+from wodmagic.party.party import Party, load_party
 
 MARA = "pc Mara: vampire, dexterity 3, stealth 2, stamina 2, composure 2, resolve 3, humanity 7, hunger 1, attack 6"
 HEROES = (

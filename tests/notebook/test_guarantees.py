@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from tests.notebook.clicks import buttons, click, latest, new_kernel, press
-from wodmagic.api.party import load_party
+from wodmagic.party.party import load_party
 
 NAMES = ("Mara", 'Tom "Red" Lee')
 CAST = "%%cast\n" + "\n".join(f"pc {name}: vampire, health 60, willpower 60, hunger 2, attack 4" for name in NAMES)

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from tests.notebook.clicks import buttons, click, latest, new_kernel, press, refusal
 from wodmagic import WodmagicError
-from wodmagic.api import versions
-from wodmagic.api.party import Party, load_party
+from wodmagic.party import versions
+from wodmagic.party.party import Party, load_party
 from wodmagic.syntax.encounters.cast import check_name
 from wodmagic.syntax.tokens import quoted
 
@@ -112,7 +112,7 @@ def test_autosave_stays_with_its_file_and_its_permissions(notebook, tmp_path):
 
 def test_a_text_that_would_not_read_back_replaces_nothing(notebook, monkeypatch):
     run_all(notebook, CAST, "%cast save night.txt", "%roll Mara takes 1 hunger")
-    monkeypatch.setattr("wodmagic.api.party_file.framed", lambda kind, text: text.replace("hunger 2", "hunger 3"))
+    monkeypatch.setattr("wodmagic.party.file.framed", lambda kind, text: text.replace("hunger 2", "hunger 3"))
     assert "would not read back" in refusal(notebook, "%cast save night.txt overwrite")
     assert hunger_in("night.txt") == 1 and [each.name for each in Path().glob("*night*")] == ["night.txt"]
 

@@ -13,6 +13,8 @@ from wodmagic.core.characters.sheet import Dial, Entries
 from wodmagic.core.errors import TooLarge, WodmagicError, either, in_words
 from wodmagic.core.telling.blocks import Block, Line, Section, Showable, Title, mistake
 from wodmagic.engines.faces import checked_seed
+from wodmagic.party.loan import Loan, checksum
+from wodmagic.party.party import Party
 from wodmagic.scenes.cast import Cast
 from wodmagic.scenes.danger import Danger
 from wodmagic.scenes.forecast import Forecast
@@ -32,8 +34,6 @@ from wodmagic.syntax.words import fold
 from .balance import NEAR, tuned, victory_over
 from .chances import odds_of
 from .house import phrases_of
-from .loan import Loan, checksum
-from .party import Party
 from .rolling import roll_phrases
 
 _MOST_BALANCED = 40

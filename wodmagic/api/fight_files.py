@@ -15,6 +15,9 @@ from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.formula import Formula, spelled
 from wodmagic.fights.moves import Turns
 from wodmagic.fights.played import Pause
+from wodmagic.party import storage, versions
+from wodmagic.party.loan import Loan, settled
+from wodmagic.party.party import Party
 from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.record import Alteration, Edit, tick
 from wodmagic.scenes.scene import Scene, Situation
@@ -25,10 +28,7 @@ from wodmagic.syntax.files import file_text
 from wodmagic.syntax.files.saved import framed, group_of, kind_of
 from wodmagic.syntax.tokens import Cursor
 
-from . import storage, versions
 from .encounters import Encounter
-from .loan import Loan, settled
-from .party import Party
 
 _STANDS = re.compile(r"(?m)^# Where play stands, not to be edited: ([0-9a-f]{8}) (.*?)\s*$")
 _HELD_OTHERWISE = (

@@ -15,6 +15,7 @@ from wodmagic.core.telling.blocks import Block, Line, Showable, Title, percent
 from wodmagic.core.telling.maths import NoShortWay
 from wodmagic.core.telling.working import Slip
 from wodmagic.engines.working.derivation import derivation_of
+from wodmagic.party import storage
 from wodmagic.render.handout import handout
 from wodmagic.render.maths import decimal, is_short
 from wodmagic.syntax.arithmetic import arithmetic
@@ -23,7 +24,6 @@ from wodmagic.syntax.phrases.draft import Phrase
 from wodmagic.syntax.phrases.phrase import read_phrases
 from wodmagic.syntax.tokens import Cursor, normalised
 
-from . import storage
 from .explaining import Explanation, explanation_of
 from .house import own_errors
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from wodmagic.core.errors import WodmagicError
+from wodmagic.party import versions
 from wodmagic.scenes.play import Playthrough
 
-from . import versions
 from .encounters import Encounter
 from .fight_files import read_fight, save_fight
 

@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from wodmagic.api import storage, versions
 from wodmagic.api.encounters import Encounter
 from wodmagic.api.fight_files import load_fight, read_fight, save_fight
-from wodmagic.api.party import Party, load_party
 from wodmagic.api.scene_copies import SceneCopies
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Copy, Line, mistake, plural
+from wodmagic.party import storage, versions
+from wodmagic.party.party import Party, load_party
 from wodmagic.scenes.play import Playthrough
 from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.files import file_text

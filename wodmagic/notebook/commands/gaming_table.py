@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from wodmagic.api.encounters import Encounter
-from wodmagic.api.loan import checksum
-from wodmagic.api.party import Party, warn
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Line, mistake
 from wodmagic.engines.budget import uncollected
+from wodmagic.party.loan import checksum
+from wodmagic.party.party import Party, warn
 from wodmagic.scenes.cast import Character
 from wodmagic.scenes.play import Playthrough
 from wodmagic.syntax.encounters.sources import Sources

@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
-from wodmagic.api import storage, versions
 from wodmagic.api.fight_files import read_fight
-from wodmagic.api.party import load_party
 from wodmagic.api.scene_copies import copies_of
 from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.telling.blocks import Block, Line, Listing, Title, plural
+from wodmagic.party import storage, versions
+from wodmagic.party.party import load_party
 from wodmagic.render.text import meter
 from wodmagic.syntax.files import file_text
 from wodmagic.syntax.files.saved import kind_of

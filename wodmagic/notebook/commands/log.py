@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from wodmagic.api import storage, versions
 from wodmagic.core.errors import WodmagicError, printable
 from wodmagic.core.telling.blocks import Block, Line, Listing, Showable, Title, plural, successes, worded
+from wodmagic.party import storage, versions
 
 COLUMNS = ("number", "label", "phrase", "outcome", "successes", "margin", "total", "faces", "reroll", "seed")
 _OTHER_FORMATS = ".xlsx .xls .xlsm .ods .numbers .json .html .htm .pdf .docx .ipynb .py .tsv .parquet .md".split()

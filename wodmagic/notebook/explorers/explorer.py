@@ -11,11 +11,11 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
-from wodmagic.api import storage
 from wodmagic.core import progress
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Button, Buttons, Line
 from wodmagic.core.telling.clicks import Click
+from wodmagic.party import storage
 from wodmagic.render import text
 
 from ..widgets.live import LIVE, LOCK, close_widget

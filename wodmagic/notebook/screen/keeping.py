@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from wodmagic.api.loan import Loan
 from wodmagic.core.errors import WodmagicError, in_words
 from wodmagic.core.telling.blocks import Block, Button, Buttons, Line, mistake
 from wodmagic.core.telling.clicks import Click
+from wodmagic.party.loan import Loan
 from wodmagic.scenes.play import Playthrough
 
 from ..widgets.panel import Handlers

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from wodmagic.api.party import Party
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.results.answers import Roll
@@ -26,6 +25,7 @@ from wodmagic.core.telling.blocks import (
     not_counted,
 )
 from wodmagic.core.telling.clicks import Click, unexpected
+from wodmagic.party.party import Party
 from wodmagic.render.cards import roll_blocks
 from wodmagic.scenes.cast import Character
 

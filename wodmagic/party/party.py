@@ -23,7 +23,7 @@ from wodmagic.syntax.files.saved import KeptScene, Notes, group_of, kind_of, not
 from wodmagic.syntax.tokens import name_key
 
 from . import storage
-from .party_file import PartyFile
+from .file import PartyFile
 
 _MOST_SCENES, _MOST_CELLS = 12, 100  # that a file remembers
 _AGAIN = (

@@ -8,7 +8,7 @@ import pytest
 
 from tests.questions.asking import ROLLS, a_condition, a_question
 from wodmagic import WodmagicError, encounter, explain, explore, odds, roll, table
-from wodmagic.games.notation.conditions import is_prime
+from wodmagic.questions.conditions import is_prime
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from wodmagic.games.d20.actions import DAMAGE_TYPES
+from wodmagic.questions import grammar as question_grammar  # noqa: F401 (it registers itself)
 from wodmagic.syntax.dice.notation import starts_with_dice
 from wodmagic.syntax.phrases.grammar import Grammar, reads
 from wodmagic.syntax.phrases.phrase import PhraseReader
 from wodmagic.syntax.tokens import Cursor
 
-from . import question_grammar  # noqa: F401 (it registers itself)
 from .rules import Notation, Opposed
 
 _LONE = ("d20", "1d20", "d100", "1d100", "d%", "1d%")  # which nobody counts

@@ -10,13 +10,13 @@ from wodmagic.core.telling.maths import Maths, NoShortWay, added, signed_sum, wh
 from wodmagic.core.telling.working import Cell, Chips, Event, Slip, Work
 from wodmagic.engines.working.counting import both_sides
 from wodmagic.engines.working.derivation import Derivation, derives
+from wodmagic.questions.conditions import ALWAYS, Measure, Not, between
+from wodmagic.questions.question import NO, YES, Question
+from wodmagic.questions.working.derivation import QuestionDerivation, asking, shortest_way
+from wodmagic.questions.working.dice import DiceEvent
+from wodmagic.questions.working.totals import side_of
 
-from .conditions import ALWAYS, Measure, Not, between
-from .question import NO, YES, Question
-from .question_working import QuestionDerivation, asking, shortest_way
 from .rules import Notation, Opposed
-from .working_dice import DiceEvent
-from .working_totals import side_of
 
 
 @derives(Notation)

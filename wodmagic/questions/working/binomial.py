@@ -23,9 +23,9 @@ from wodmagic.engines.working.counting import (
     summed,
 )
 
-from .conditions import Measure
-from .patterns import COUNTS
-from .working_dice import DiceEvent, shorter_by_opposite
+from ..conditions import Measure
+from ..patterns import COUNTS
+from .dice import DiceEvent, shorter_by_opposite
 
 
 def _kinds(asked: DiceEvent) -> list[list[int]]:

@@ -13,10 +13,10 @@ from wodmagic.engines.working.counting import (
     all_throws,
 )
 
-from .conditions import ALWAYS, Condition, Pattern, holds, tests_in
-from .patterns import Watch
-from .question import Question, Seen
-from .question_words import in_words
+from ..conditions import ALWAYS, Condition, Pattern, holds, tests_in
+from ..patterns import Watch
+from ..question import Question, Seen
+from ..telling import in_words
 
 MOST_LISTED = 130  # combinations, in one working
 

@@ -16,7 +16,7 @@ from wodmagic.engines.working.counting import (
     runs,
 )
 
-from .working_dice import DiceEvent
+from .dice import DiceEvent
 
 
 def by_sums(asked: DiceEvent, work: Work) -> Maths:

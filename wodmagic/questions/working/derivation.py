@@ -16,14 +16,14 @@ from wodmagic.engines.totals import totals
 from wodmagic.engines.working.counting import BINOMIAL, N, P, binomial, binomial_bars, lit_bars, spanned
 from wodmagic.engines.working.derivation import Derivation, derivation_of, derives
 
-from .conditions import ALWAYS, Condition, Joined, Measure, Not, Outcome, Pattern, both, holds, tests_in
-from .question import AT_LEAST_ONCE, NO, SET_ASIDE, YES, Asked, Question, Seen
-from .question_words import in_words, times_in_words
-from .working_binomial import by_extreme, by_kinds
-from .working_dice import DiceEvent
-from .working_listing import by_grid, by_listing, unordered
-from .working_patterns import all_different, by_runs, by_shapes
-from .working_totals import by_halves, by_sums
+from ..conditions import ALWAYS, Condition, Joined, Measure, Not, Outcome, Pattern, both, holds, tests_in
+from ..question import AT_LEAST_ONCE, NO, SET_ASIDE, YES, Asked, Question, Seen
+from ..telling import in_words, times_in_words
+from .binomial import by_extreme, by_kinds
+from .dice import DiceEvent
+from .listing import by_grid, by_listing, unordered
+from .patterns import all_different, by_runs, by_shapes
+from .totals import by_halves, by_sums
 
 
 def asking(rule: Any, condition: Condition, given: Condition = ALWAYS) -> Question:

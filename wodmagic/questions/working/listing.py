@@ -16,9 +16,9 @@ from wodmagic.engines.working.counting import (
     spanned,
 )
 
-from .conditions import ALWAYS, Condition, both
-from .question_words import in_words
-from .working_dice import MOST_LISTED, DiceEvent, shorter_by_opposite
+from ..conditions import ALWAYS, Condition, both
+from ..telling import in_words
+from .dice import MOST_LISTED, DiceEvent, shorter_by_opposite
 
 _MOST_SIDES = 20  # of a die in the grid
 _KEPT = {True: ": only the higher die is kept", False: ": only the lower die is kept"}

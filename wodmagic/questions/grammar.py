@@ -26,7 +26,7 @@ from wodmagic.syntax.words import fold
 from .clauses import COMPARISONS, EXTREMES, PLACES, TOTALS, ClauseReader, Unheard, Vocabulary
 from .conditions import KINDS, Outcome, Pattern, tests_in
 from .question import Asked, Question
-from .question_words import numbers_in_words
+from .telling import numbers_in_words
 
 _VERBS = ("is", "isn't", "are", "has", "have", "shows", "contains", "given", "until", "does not", "doesn't", "≠", "!=")
 _BARE = (

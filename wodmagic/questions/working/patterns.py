@@ -17,7 +17,7 @@ from wodmagic.engines.working.counting import (
     orders,
 )
 
-from .working_dice import MOST_LISTED, DiceEvent, shorter_by_opposite
+from .dice import MOST_LISTED, DiceEvent, shorter_by_opposite
 
 _MOST_SHAPES = 30  # dice, for their patterns to be gone through
 

@@ -1,0 +1,1 @@
+"""Questions such as `2d6 is 12 given has a 6`. A question wraps any game's rule, and names no game."""

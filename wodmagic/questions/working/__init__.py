@@ -1,0 +1,1 @@
+"""The ways to derive a question's chance by hand."""

@@ -10,9 +10,9 @@ from tests import oracle
 from tests.fights.dark_loop import Fighter, fight
 from tests.fights.test_runners import disagreements
 from wodmagic import WodmagicError, encounter
-from wodmagic.games.wod5.names import WEAPONS
-from wodmagic.games.wod5.power import WORDS
-from wodmagic.games.wod5.power_lines import known_powers
+from wodmagic.games.wod5.powers.lines import known_powers
+from wodmagic.games.wod5.powers.power import WORDS
+from wodmagic.games.wod5.sheet.names import WEAPONS
 
 LOOPS, TRIALS = 2500, 20_000
 MARA = "pc Mara: Brujah, strength 3, dexterity 2, stamina 2, willpower 4, brawl 3, athletics 2, hunger 2"

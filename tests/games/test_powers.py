@@ -9,10 +9,10 @@ import pytest
 
 from wodmagic import WodmagicError, encounter, odds, roll
 from wodmagic.api.library import looked_up
-from wodmagic.games.wod5.names import HUNTING_POOLS
-from wodmagic.games.wod5.power import WORDS
-from wodmagic.games.wod5.power_lines import PowerLines, known_powers
-from wodmagic.games.wod5.stock import Stock
+from wodmagic.games.wod5.powers.lines import PowerLines, known_powers
+from wodmagic.games.wod5.powers.power import WORDS
+from wodmagic.games.wod5.sheet.names import HUNTING_POOLS
+from wodmagic.games.wod5.sheet.stock import Stock
 from wodmagic.notebook.commands.completion import encounter_words, phrase_words
 from wodmagic.party.party import Party
 from wodmagic.syntax.phrases.phrase import Scope, read_phrases

@@ -5,21 +5,23 @@ from __future__ import annotations
 from wodmagic.core.characters.game import Game, declare
 from wodmagic.core.rules.dice import SPECIAL_DICE, Special
 
-from . import night_words, power_words, track_words  # noqa: F401 (they register their tellings)
-from .adviser import DarkAdviser
-from .argument import Argument
-from .effects import Gains, Heals, Loses, NewNight, NewScene, Spends, Takes
-from .fight import DarkFight
-from .files import read_actor
-from .narrator import DarkNarrator
-from .power_lines import PowerLines
+from .fight.adviser import DarkAdviser
+from .fight.argument import Argument
+from .fight.fight import DarkFight
+from .files.characters import read_actor
+from .powers.lines import PowerLines
 from .rules import State, Track
+from .rules.effects import Gains, Heals, Loses, NewNight, NewScene, Spends, Takes
 from .rules.night import Feeds, Mend, Wakes
 from .rules.state import party_danger
 from .rules.using import Ends, Shifts, Uses
 from .settings import SETTINGS
-from .sheet import DarkSheet
-from .stock import Stock
+from .sheet.sheet import DarkSheet
+from .sheet.stock import Stock
+from .telling import night as night_words  # noqa: F401 (they register their tellings)
+from .telling import powers as power_words  # noqa: F401 (they register their tellings)
+from .telling import tracks as track_words  # noqa: F401 (they register their tellings)
+from .telling.narrator import DarkNarrator
 
 _TRACKS = ("health", "willpower", "hunger", "rage", "humanity", "stains")
 

@@ -12,7 +12,7 @@ from wodmagic.core.rules.fields import Term, field, fields_of, flag, number, tot
 from wodmagic.core.rules.rule import Rule, register
 from wodmagic.core.rules.steps import Step, Throw
 
-from ..folding import hand_of
+from ..odds.folding import hand_of
 from . import rousing
 from .base import DarkRule
 from .pool import difficulty_field

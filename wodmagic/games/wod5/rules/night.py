@@ -13,7 +13,7 @@ from wodmagic.core.rules.formula import Formula
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.rules.steps import Step
 
-from ..sheet import DarkSheet
+from ..sheet.sheet import DarkSheet
 from . import rousing
 from .base import DarkRule, helpless
 from .powers import after_checks, may_pay

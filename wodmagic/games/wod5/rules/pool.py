@@ -12,8 +12,8 @@ from wodmagic.core.rules.fields import Term, choice, field, flag, number, rated,
 from wodmagic.core.rules.steps import Play, Step, Then, Throw
 from wodmagic.games.darkness.traits import kind_of
 
-from ..folding import hand_of
-from ..power import Power
+from ..odds.folding import hand_of
+from ..powers.power import Power
 from ..settings import SETTINGS
 from . import rousing
 from .base import DarkRule

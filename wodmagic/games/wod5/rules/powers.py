@@ -9,8 +9,8 @@ from wodmagic.core.rules.fields import Term
 from wodmagic.core.rules.steps import Step
 from wodmagic.games.darkness.traits import kind_of
 
-from ..names import FORMS
-from ..power import Edge, Power, Rating, power_key
+from ..powers.power import Edge, Power, Rating, power_key
+from ..sheet.names import FORMS
 from . import rousing
 from .damage import Blow
 from .state import MOST_SPECIAL, State, Using

@@ -10,7 +10,7 @@ from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.rules.steps import Step
 
-from ..power import Power
+from ..powers.power import Power
 from . import rousing
 from .base import DarkRule
 from .powers import NO_POWERS, Powers, cost, why_unpayable

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wodmagic.core.rules.steps import Choice, Step, Throw
 
-from ..folding import Reroll, rejoined, reroll_of_failures, ways_to_reroll
+from ..odds.folding import Reroll, rejoined, reroll_of_failures, ways_to_reroll
 from .tally import CLEAN_WINS, WINS, Score, Tally, score
 
 POLICIES = ("failures", "best", "clean")

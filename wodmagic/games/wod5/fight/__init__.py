@@ -1,0 +1,1 @@
+"""A fight in World of Darkness 5, and what its forecast says."""

@@ -1,0 +1,287 @@
+"""A World of Darkness 5 fight: everyone picks a target, all roll, and all damage lands at the round's end."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import attrgetter
+from typing import ClassVar, NamedTuple
+
+from wodmagic.core.characters.game import Member
+from wodmagic.core.rules.fields import Term, tag
+from wodmagic.fights.fight import BODY, STANDING, Fight, FightRule
+from wodmagic.fights.moves import Aside, Call, Change, Look, Moves, Pick, Reading, RollDice, chain, shared_chain
+from wodmagic.games.darkness.sums import traits_in
+
+from ..rules.damage import Blow, Harm, Wound, harm
+from ..rules.pool import surge_dice
+from ..rules.state import State, Using
+from ..sheet.sheet import DarkSheet
+from . import tactics as blood
+from .exchange import Bout, Exchange, Harms, Side, exchange
+from .tactics import EFFORTS, Style
+
+AIM = 1
+
+
+class Footing(NamedTuple):
+    """A fighter's pools go by how the round began. So wounds can be marked at once, and still land together."""
+
+    penalty: int
+    special: str
+    special_dice: int
+    using: Using
+
+
+class Aim(NamedTuple):
+    """A fighter's round."""
+
+    footing: Footing | None = None
+    target: int | None = None  # until it has attacked
+    rerolls: bool = False  # it has the Willpower to spare for its attack
+    surged: bool = False
+    contests: int = 0  # rolled so far
+    dodged: bool = False  # kept only for those whose first dodge differs
+
+
+def _footing(state: State, spends: bool) -> tuple[Footing, bool] | None:
+    if not state.standing:
+        return None
+    footing = Footing(state.penalty("physical"), state.special, state.special_dice, state.using)
+    return footing, spends and (state.rating("willpower") or 0) >= 2
+
+
+def _wounded(state: State, wound: Wound) -> State:
+    return state.wounded(wound)
+
+
+def _set(_old: Aim, new: Aim) -> Aim:
+    return new
+
+
+def _surging(aim: Aim) -> Aim:
+    return aim._replace(surged=True)
+
+
+def _attacking(aim: Aim, may_dodge: bool) -> Aim:
+    if aim.target is None:
+        return aim
+    return Aim(aim.footing, contests=aim.contests + 1, dodged=aim.dodged) if may_dodge else Aim()
+
+
+def _dodging(aim: Aim, most_dice: int, first_differs: bool) -> Aim:
+    """More contests than the dodge has dice make no difference."""
+    return aim._replace(contests=aim.contests + (aim.contests < most_dice), dodged=first_differs)
+
+
+def _as_attacker(before: Aim, _after: Aim) -> Aim | None:
+    return None if before.target is None else Aim(*before[:4])
+
+
+def _as_dodger(before: Aim, _after: Aim) -> Aim:
+    return Aim(before.footing, contests=before.contests, dodged=before.dodged)
+
+
+def _aims_at(aim: Aim, target: int) -> bool:
+    return aim.target == target
+
+
+_TARGET = Reading(AIM, attrgetter("target"))
+
+
+@dataclass(frozen=True)
+class DarkFightRule(FightRule):
+    effort: str = tag("", EFFORTS, "how hard the PCs fight, whatever their sheets say")
+
+
+class DarkFight(Fight):
+    options: ClassVar[type[FightRule]] = DarkFightRule
+    scratch = (Aim(),)
+    track: ClassVar[str] = "health"
+    roles: ClassVar[tuple[str, str]] = ("attack", "dodge")  # the pools
+    latecomers: tuple[int, ...] = ()  # who joined after the start
+
+    def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
+        super().__init__(rule, first, second)
+        self.sheets: list[DarkSheet] = [member.sheet for member in self.members]
+        self.styles = [self._style(member) for member in self.members]
+        for who, member in enumerate(self.members):
+            if member.start.rating(self.track) is None:
+                raise member.missing(self.track)
+            if member.sheet.number(self.roles[0]) is None:
+                raise member.missing(self.roles[0])
+            self._check_pools(who, member.start)
+
+    def _style(self, member: Member) -> Style:
+        return blood.style_of(member.sheet, member.start, getattr(self.rule, "effort", "") if member.pc else "")
+
+    def _check_pools(self, who: int, start: State) -> None:
+        """At their largest."""
+        using = tuple((power.name, 0) for power in self.styles[who].powers) + start.using
+        aim = Aim(Footing(0, start.special, start.special_dice, using), surged=self.styles[who].surges)
+        self._attack_side(who, aim).pool().check()
+        self._dodge_side(who, aim).pool().check()
+
+    def joined(self, members: Sequence[Member], side: int) -> DarkFight:
+        fight = super().joined(members, side)
+        fight.latecomers = (*self.latecomers, *fight.everyone[len(self.members) :])
+        return fight
+
+    # Pools and blows
+
+    def _occasion(self, who: int, role: str) -> list[str]:
+        """What a power's bonus may name, to count for this pool."""
+        return [role]
+
+    def _side(self, who: int, role: str, footing: Footing, occasion: list[str], more: Term, rerolls: bool) -> Side:
+        sheet = self.sheets[who]
+        bonuses = sheet.powers.dice(footing.using, [*self._occasion(who, role), *occasion])
+        terms = [term for term in (*bonuses, more, Term(-footing.penalty, "Impaired", sign=-1)) if term.value]
+        # An attack that was not typed shows what it is made of.
+        made_of = traits_in(sheet.pool(role)) if role == "attack" and not sheet.attack else [role]
+        own = [Term(sheet.number(name) or 0, name.title(), name) for name in made_of]
+        return Side((*own, *terms), footing.special, footing.special_dice, role == "attack", rerolls)
+
+    def _attack_side(self, who: int, aim: Aim) -> Side:
+        assert aim.footing
+        surge = Term(surge_dice(self.members[who].start.potency) * aim.surged, "Blood Surge")
+        return self._side(who, self.roles[0], aim.footing, [], surge, aim.rerolls)
+
+    def _dodge_side(self, who: int, aim: Aim) -> Side:
+        assert aim.footing
+        outnumbered = Term(aim.contests, "outnumbered", sign=-1)
+        first = ["first dodge"] if self.roles[1] == "dodge" and not aim.dodged else []
+        return self._side(who, self.roles[1], aim.footing, first, outnumbered, False)
+
+    def _blow(self, who: int, aim: Aim) -> Blow:
+        assert aim.footing
+        sheet = self.sheets[who]
+        on = sheet.powers.on(aim.footing.using)
+        return reduce(lambda blow, power: sheet.powers.sharpened(blow, power, sheet.grip), on, sheet.blow())
+
+    def _harm(self, blow: Blow, target: int, aim: Aim) -> Harm:
+        assert aim.footing
+        start = self.members[target].start
+        return harm(blow, start.kind, start.armor, self.sheets[target].powers.resists(aim.footing.using))
+
+    def _shoots(self, who: int) -> bool:
+        return self.sheets[who].grip == "ranged"
+
+    # The fight
+
+    def _present(self) -> list[int]:
+        return [who for who in self.everyone if who not in self.gone]
+
+    @chain
+    def start(self) -> Moves:
+        for who in self._present():
+            for power in self.styles[who].powers:
+                yield blood.turn_on(who, self.styles[who], power)
+        return super().start()
+
+    @chain
+    def turn(self, actor: int) -> Moves:
+        """Mutual contests first, then attackers in listed order. Each contest rolled costs a die of later dodges."""
+        for who in (who for who in self.latecomers if who not in self.gone):
+            for power in self.styles[who].powers:
+                yield blood.turn_on(who, self.styles[who], power)
+        for who in self._present():
+            if self.styles[who].mends:
+                yield blood.mend(who, self.styles[who])
+        for side in self.sides:
+            yield self._side_aims(side)
+        for who in self._present():
+            if self.styles[who].surges:
+                yield self._surge(who)
+        for who in self.sides[0]:
+            yield self._clash(who)
+        for who in self.everyone:
+            yield self._assault(who)
+        for who in self.everyone:
+            yield Change(who, AIM, _set, (Aim(),))
+        return True
+
+    @chain
+    def _surge(self, who: int) -> Moves:
+        if (yield blood.surge(who, self.styles[who])):
+            yield Change(who, AIM, _surging)
+
+    @chain
+    def _side_aims(self, side: tuple[int, ...]) -> Moves:
+        """Unless targets are random, all would pick the same foe."""
+        pick = self.by_tactic(self.foes(side[0]), STANDING)
+        agreed = None if pick.random else (yield pick)
+        for who in side:
+            yield self._take_aim(who, pick if agreed is None or who in self.aims else agreed)
+
+    @chain
+    def _take_aim(self, who: int, target: int | Pick) -> Moves:
+        ready = yield Look(who, Reading(BODY, _footing, (self.styles[who].spends,)))
+        if ready is None:
+            return None
+        if isinstance(target, Pick):
+            target = yield self.by_aim(self.aims.get(who), target)
+        return Change(who, AIM, _set, (Aim(ready[0], target, ready[1]),))
+
+    def _attack(self, who: int) -> Change:
+        """Its answer is the fighter's aim, unless it has attacked already."""
+        may_dodge = len(self.foes(who)) > 1 or any(map(self._shoots, self.everyone))  # else it is all mutual
+        return Change(who, AIM, _attacking, (may_dodge,), _as_attacker)
+
+    @chain
+    def _clash(self, who: int) -> Moves:
+        target = yield Look(who, _TARGET)
+        if target is None or self._shoots(who) or self._shoots(target):
+            return None
+        if not (yield Look(target, Reading(AIM, _aims_at, (who,)))):
+            return None
+        own, theirs = (yield self._attack(who)), (yield self._attack(target))
+        sides = self._attack_side(who, own), self._attack_side(target, theirs)
+        harms = self._harm(self._blow(who, own), target, theirs), self._harm(self._blow(target, theirs), who, own)
+        return self._contest(Aside(who), target, sides, harms, who)
+
+    @chain
+    def _assault(self, who: int) -> Moves:
+        aim = yield self._attack(who)
+        if aim is None:
+            return None
+        dodge = self._dodge(Aside(who), aim.target, self._attack_side(who, aim), self._blow(who, aim))
+        return self._willing(who, dodge) if aim.rerolls else dodge
+
+    @chain
+    def _willing(self, who: int, dodge: Call) -> Moves:
+        if (yield dodge):
+            yield Change(who, BODY, State.spent)
+
+    @shared_chain
+    def _dodge(self, attacker: Aside, target: int, attack: Side, blow: Blow) -> Moves:
+        """It returns whether the attacker spent Willpower."""
+        powers = self.sheets[target].powers
+        bonuses = [bonus for power in powers.listed for bonus in power.dice]
+        most_dice = (self.sheets[target].number(self.roles[1]) or 0) + sum(
+            max(0, powers.amount(each.amount)) for each in bonuses
+        )
+        first_differs = any("first dodge" in bonus.on for bonus in bonuses)
+        aim = yield Change(target, AIM, _dodging, (most_dice, first_differs), _as_dodger)
+        return self._contest(
+            attacker, target, (attack, self._dodge_side(target, aim)), (self._harm(blow, target, aim), None), None
+        )
+
+    @chain
+    def _contest(
+        self, attacker: Aside, target: int, sides: tuple[Side, Side], harms: Harms, exposed: int | None
+    ) -> Moves:
+        """`exposed` is the attacker, if it can be hurt."""
+        result = yield RollDice(exchange(sides, harms, self.rule.ties))
+        yield attacker.tell(Bout, target, sides, harms, result)
+        return self._land(target, exposed, result)
+
+    @chain
+    def _land(self, target: int, exposed: int | None, result: Exchange) -> Moves:
+        for who, wound, spent in zip((target, exposed), result.wounds, reversed(result.spent), strict=True):
+            if who is not None and wound != Wound():
+                yield Change(who, BODY, _wounded, (wound,))
+            if who is not None and spent:
+                yield Change(who, BODY, State.spent)
+        return exposed is None and result.spent[0]

@@ -1,0 +1,105 @@
+"""How hard a character fights: the powers and the form that it pays for, mending, Blood Surge and Willpower."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from wodmagic.fights.fight import BODY
+from wodmagic.fights.moves import Change, Look, Moves, Reading, RollDice, Tell, chain
+
+from ..powers.power import Power
+from ..rules import rousing
+from ..rules.night import MENDED
+from ..rules.powers import Powers, after_checks, cost, may_pay
+from ..rules.state import State
+from ..sheet.sheet import DarkSheet
+
+HOLDING_BACK, ALL_OUT = EFFORTS = ("holding back", "all out")
+
+
+class Style(NamedTuple):
+    own: Powers
+    potency: int = 0
+    hunger_limit: int = 0
+    powers: tuple[Power, ...] = ()  # that it turns on, its form first
+    mends: bool = False
+    surges: bool = False
+    spends: bool = False
+
+
+class Paid(NamedTuple):
+    """The event of paying for something in a fight."""
+
+    who: int
+    deed: str  # "mends", "surges", or a power's name
+    failures: int
+    special: str
+
+
+def style_of(sheet: DarkSheet, start: State, effort: str) -> Style:
+    """`effort` is the fight's own, which comes before the sheet."""
+    if effort == HOLDING_BACK:
+        return Style(sheet.powers)
+    all_out = sheet.all_out or effort == ALL_OUT
+    mends = (all_out or sheet.mends) and start.kind in ("vampire", "werewolf")
+    surges = (all_out or sheet.surges) and start.kind == "vampire"
+    form = [power for power in sheet.powers.listed if power.form and power.name.casefold() == sheet.fights_in]
+    costly = [power for power in sheet.powers.listed if power.checks and not power.form]
+    helpful = [power for power in costly if sheet.powers.helps_in_a_fight(power, sheet.grip, mends)]
+    spends = all_out or sheet.spends_willpower
+    return Style(sheet.powers, start.potency, sheet.hunger_limit, (*form, *helpful), mends, surges, spends)
+
+
+def _can_turn_on(state: State, power: Power, hunger_limit: int) -> bool:
+    affordable = not power.checks or may_pay(state, power.paid_with, hunger_limit)
+    return state.standing and affordable and not state.uses(power.name) and (power.name != "Homid" or bool(state.using))
+
+
+def _turned_on(state: State, powers: Powers, power: Power, failures: int) -> State:
+    return powers.used(state, power, failures)
+
+
+@chain
+def turn_on(who: int, style: Style, power: Power) -> Moves:
+    if (yield Look(who, Reading(BODY, _can_turn_on, (power, style.hunger_limit)))):
+        failures = (yield RollDice(cost(power, style.potency))).failures if power.checks else 0
+        yield Change(who, BODY, _turned_on, (style.own, power, failures))
+        yield Tell(Paid(who, power.name, failures, power.paid_with))
+
+
+def _mendable(state: State, powers: Powers, hunger_limit: int) -> tuple[int, str] | None:
+    """The boxes that it would heal, and what it would pay with."""
+    if not (state.standing and state.health and state.health.superficial):
+        return None
+    special = "rage" if state.kind == "werewolf" else "hunger"
+    boxes = powers.regenerates(state.using) if special == "rage" else MENDED[state.potency]
+    return (boxes, special) if boxes and may_pay(state, special, hunger_limit) else None
+
+
+def _mended(state: State, boxes: int, special: str, failures: int) -> State:
+    return after_checks(state.healed(boxes), special, failures)
+
+
+@chain
+def mend(who: int, style: Style) -> Moves:
+    if mendable := (yield Look(who, Reading(BODY, _mendable, (style.own, style.hunger_limit)))):
+        boxes, special = mendable
+        failures = (yield RollDice(rousing.checks(1))).failures
+        yield Change(who, BODY, _mended, (boxes, special, failures))
+        yield Tell(Paid(who, "mends", failures, special))
+
+
+def _can_surge(state: State, hunger_limit: int) -> bool:
+    return state.standing and may_pay(state, "hunger", hunger_limit)
+
+
+@chain
+def surge(who: int, style: Style) -> Moves:
+    """It returns whether the vampire surged."""
+    if not (yield Look(who, Reading(BODY, _can_surge, (style.hunger_limit,)))):
+        return False
+    failures = (yield RollDice(rousing.checks(1))).failures
+    if failures:
+        yield Change(who, BODY, after_checks, ("hunger", failures))
+    yield Tell(Paid(who, "surges", failures, "hunger"))
+    return True

@@ -1,0 +1,1 @@
+"""The character files of World of Darkness 5."""

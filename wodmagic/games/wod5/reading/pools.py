@@ -1,0 +1,148 @@
+"""How a pool is known without a first word, and the shorthand that it takes."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from wodmagic.core.rules.fields import fields_of
+from wodmagic.core.rules.rule import Rule
+from wodmagic.syntax.dice.notation import only_d10s, starts_with_dice
+from wodmagic.syntax.phrases.draft import Draft
+from wodmagic.syntax.phrases.grammar import Grammar, reads
+from wodmagic.syntax.phrases.options import options_of
+from wodmagic.syntax.phrases.phrase import PhraseReader
+from wodmagic.syntax.phrases.terms import NUMERIC, TermReader
+
+from ..odds.rolls import ContestRoll, TestRoll
+from ..powers.on_a_sheet import discipline_of
+from ..rules.contest import Contest
+from ..rules.pool import Pool
+from ..rules.tables import Compulsion, Resonance
+from ..rules.test import Test
+from ..rules.using import Uses
+from ..sheet.names import DISCIPLINES
+from ..sheet.not_counted import unknown
+from .named_pools import HELP, fill_pool, read_helpers, read_opening, refuse_specialty_by_name
+from .verbs import actors_sheet, read_power
+
+_POOL_OPTIONS = {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}
+_GAMES = ("v5", "w5", "wod5", "vtm5", "vtm", "wta5", "htr5")
+_VERSUS = ("vs", "versus", "against")
+
+
+def _options_ahead(reader: PhraseReader) -> set[str]:
+    """The options of a pool that the rest of the line holds."""
+    cursor, start = reader.cursor, reader.cursor.at
+    options, met = options_of(Contest) | options_of(Test), set()
+    while not cursor.done:
+        spec, length = cursor.look(options) if cursor.peek().kind == "word" else (None, 0)
+        word = cursor.run(length)
+        cursor.at += max(1, length)
+        cursor.skip("=", ":")
+        if spec and spec.name == "vs":
+            opposed = cursor.look(options)[0] is not options["diff"] and not cursor.done
+            if opposed and (word != "against" or cursor.peek().kind != "word" or reader.character()):
+                met.add("vs")
+        elif spec and word != "dc" and (spec.kind != "number" or spec.names or reader.values.at_number()):
+            met.add(spec.name)
+    cursor.at = start
+    return met
+
+
+def _shape(reader: PhraseReader) -> type[Test | Contest] | None:
+    cursor, met = reader.cursor, _options_ahead(reader)
+    opposed_pools = "vs" in met and cursor.plain.lower().count("d10") > 1
+    if starts_with_dice(cursor) and not (only_d10s(cursor) and (opposed_pools or met & _POOL_OPTIONS)):
+        return None
+    return ContestRoll if "vs" in met else TestRoll
+
+
+@reads(Pool)
+class PoolGrammar(Grammar):
+    summable = ("rage", "power")  # they may be traits too
+    stops: ClassVar[tuple[str, ...]] = HELP
+
+    def after_terms(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
+        if sheet := actors_sheet(reader):
+            fill_pool(reader, draft, terms)
+            draft.values |= {"powers": sheet.powers} | ({"pool": tuple(terms.terms)} if terms.terms else {})
+            named = {term.key for term in terms.terms if term.key in DISCIPLINES and not reader.opening}
+            uncounted = [power for power in sheet.powers.listed if not power.counted]
+            reader.unused += [unknown(power) for power in uncounted if discipline_of(sheet, power) in named]
+
+    def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        if sheet := actors_sheet(reader):
+            refuse_specialty_by_name(reader, draft, sheet)
+        return read_helpers(reader, draft)
+
+
+@reads(Test)
+class TestGrammar(PoolGrammar):
+    __test__ = False
+    stops = ("vs", "against", *HELP)
+    words = ("with help from NAME",)
+    opening = "6 hunger 1 diff 3"
+
+    def prefix(self, reader: PhraseReader) -> type[Rule] | None:
+        """A hunt, or a power by its name alone. `Resonance 3` is a pool, as any name with a rating is."""
+        cursor, sheet = reader.cursor, actors_sheet(reader)
+        reader.game_name(*_GAMES)
+        if cursor.peek().key in (*Resonance.names, *Compulsion.names) and cursor.peek(1).kind in NUMERIC:
+            return _shape(reader)
+        if cursor.at == 0 and cursor.plain.casefold() in ("new scene", "new night"):
+            raise cursor.error("That is a step of an `%%encounter`, and a button on the party's screen, `%cast`.", 0, 2)
+        if sheet is None or cursor.done:
+            return None
+        if opening := read_opening(reader, sheet):
+            reader.opening = opening
+            return _shape(reader)
+        first, power = cursor.at, read_power(cursor, sheet)
+        alone = cursor.peek().kind == "end" or cursor.peek().key in ("dice", "seed")
+        name, cursor.at = cursor.typed(first).casefold(), first
+        return Uses if power and alone and name not in sheet.traits else None
+
+    def shape(self, reader: PhraseReader) -> type[Test | Contest] | None:
+        return _shape(reader)
+
+    def after_terms(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
+        super().after_terms(reader, draft, terms)
+        self._bare_numbers(reader, draft, terms)
+
+    def _bare_numbers(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
+        """`7 2 4` is pool, Hunger, difficulty. As dice bots have it, `v5 7 2` is pool and Hunger."""
+        cursor, first = reader.cursor, reader.cursor.at
+        if not terms.terms or cursor.peek().kind not in NUMERIC or reader.option_after_number(options_of(Test)):
+            return
+        if reader.named_game and cursor.peek(1).kind not in NUMERIC and not cursor.touches(1):
+            draft.values["hunger"] = reader.values.value(fields_of(Test)["hunger"], None, cursor.at)
+            return
+        if cursor.peek(1).kind not in NUMERIC:
+            pool, number = cursor.typed(0), cursor.peek().key
+            if cursor.touches(1):
+                message = "Dice cannot follow a pool. Join them with `+`, or split them with `;`."
+                raise cursor.error(message, first, first + 3)
+            raise cursor.error(
+                f"Is {number} Hunger or the difficulty? Write `{pool} hunger {number}` or `{pool} diff {number}`."
+            )
+        for name in "hunger", "difficulty":
+            draft.values[name] = reader.values.value(fields_of(Test)[name], None, cursor.at)
+
+    def ends_here(self, reader: PhraseReader) -> bool:
+        """`vs diff 3` is the difficulty. Any other `vs` starts a label."""
+        cursor = reader.cursor
+        if not cursor.words(*_VERSUS):
+            return False
+        cursor.skip(".", ":")
+        if cursor.done:
+            raise cursor.error("`vs` needs the opponent's pool after it, as in `7 vs 5`.", cursor.at - 1)
+        return not cursor.look(options_of(Test))[0]
+
+
+@reads(Contest)
+class ContestGrammar(PoolGrammar):
+    def after_side(self, reader: PhraseReader) -> None:
+        spec = reader.cursor.look(options_of(Test))[0]
+        if spec and spec.names:
+            raise reader.cursor.error(
+                f"A contest takes no `{spec.keyword}`: the defender's successes are the difficulty. Keep one."
+            )

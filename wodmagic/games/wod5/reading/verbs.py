@@ -1,0 +1,132 @@
+"""The words that follow `uses`, `shifts to`, `feeds`, `takes`, `gains` and `frenzy`."""
+
+from __future__ import annotations
+
+import re
+
+from wodmagic.core.errors import Unused, either
+from wodmagic.syntax.dice.notation import read_formula, starts_with_dice
+from wodmagic.syntax.phrases.draft import Draft
+from wodmagic.syntax.phrases.grammar import Grammar, reads
+from wodmagic.syntax.phrases.phrase import PhraseReader
+from wodmagic.syntax.phrases.terms import TermReader
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.words import suggestion
+
+from ..powers.power import Power, power_key
+from ..rules.checks import Frenzy
+from ..rules.effects import Gains, Takes
+from ..rules.night import SLAKED, Feeds
+from ..rules.using import Ends, Shifts, Switch
+from ..sheet.not_counted import FORM_REMINDERS, form_reminder, unknown
+from ..sheet.sheet import DarkSheet
+
+_PREY = re.compile(r"(?i)(?:(?:on|from) +)?(?:(?:an?|the) +)?(?:blood +)?(human|mortal|animal|bag)(?:s|ged blood)?\b")
+_MOST_WORDS = 12  # of a power's name
+
+
+def actors_sheet(reader: PhraseReader) -> DarkSheet | None:
+    """That of the side being read, if it is a character of this game."""
+    actor = reader.actors[-1] if reader.actors else reader.actor
+    return actor.member.sheet if actor and isinstance(actor.member.sheet, DarkSheet) else None
+
+
+def read_power(cursor: Cursor, sheet: DarkSheet) -> Power | None:
+    by_name = {the + power_key(power.name): power for power in sheet.powers.listed for the in ("", "the ")}
+    return cursor.match(by_name, _MOST_WORDS, translate=False)
+
+
+def _at_amount(reader: PhraseReader) -> bool:
+    return reader.values.at_number() or starts_with_dice(reader.cursor) or reader.cursor.peek().key == "("
+
+
+def _read_amount(reader: PhraseReader, draft: Draft) -> bool:
+    """Take a number or dice, wherever it stands."""
+    found = "amount" not in draft.values and _at_amount(reader)
+    if found:
+        draft.values["amount"] = read_formula(reader.cursor, reader.values.slot)
+    return found
+
+
+def _refuse_a_second(cursor: Cursor, sheet: DarkSheet) -> None:
+    first = cursor.at
+    cursor.skip(",", "&", "+")
+    cursor.words("and")
+    if read_power(cursor, sheet):
+        raise cursor.error("Name one power at a time, as in `Mara uses Prowess; Mara uses Toughness`.", first)
+    cursor.at = first
+
+
+@reads(Switch)
+class SwitchGrammar(Grammar):
+    def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        cursor, sheet = reader.cursor, actors_sheet(reader)
+        if sheet is None or "power" in draft.values:
+            return False
+        power = (
+            sheet.powers.named("homid") if draft.rule is Shifts and cursor.words("back") else read_power(cursor, sheet)
+        )
+        if power is None or (draft.rule is Shifts and not power.form):
+            fitting = [each.name for each in sheet.powers.listed if each.form or draft.rule is not Shifts]
+            lacks = (
+                "Add `werewolf` to the cast line." if draft.rule is Shifts else "Name them as in `potence 2 (Prowess)`."
+            )
+            fix = suggestion(cursor.peek().key, fitting) or (
+                f" It has {either(fitting, 'and')}." if fitting else f" {lacks}"
+            )
+            raise cursor.error(f"This character has no such {'form' if draft.rule is Shifts else 'power'}.{fix}")
+        cursor.words(*["form"] * power.form)
+        _refuse_a_second(cursor, sheet)
+        draft.values |= {"power": power, "powers": sheet.powers}
+        if draft.rule is not Ends and not power.counted:
+            reader.unused.append(unknown(power))
+        if draft.rule is not Ends and power.name.casefold() in FORM_REMINDERS:
+            reader.unused.append(form_reminder(power.name.casefold()))
+        return True
+
+
+@reads(Feeds)
+class FeedingGrammar(Grammar):
+    """The number and the prey come in either order. One of them is enough."""
+
+    words = ("N", *(f"on {prey}" for prey in SLAKED))
+
+    def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        cursor, first = reader.cursor, reader.cursor.at
+        if cursor.peek().key == "on" and cursor.peek(1).kind == "number":
+            cursor.take()  # `feeds on 2 bags`
+        elif "prey" not in draft.values and (found := _PREY.match(cursor.plain, cursor.peek().start)):
+            cursor.seek(found.end())
+            draft.values["prey"] = prey = found[1].lower().replace("mortal", "human")
+            if not _at_amount(reader):
+                draft.values.setdefault("amount", SLAKED[prey])
+        elif _read_amount(reader, draft):
+            return True
+        elif "amount" not in draft.values and not cursor.look({"kill": True, "kills": True})[0]:
+            raise cursor.error("Say how much or on what: `feeds 2`, `feeds on human`, `on animal` or `on bag`.")
+        return cursor.at > first
+
+
+@reads(Takes)
+class TakesGrammar(Grammar):
+    def after_side(self, reader: PhraseReader) -> None:
+        """`from fire` is a label, which says only where the damage came from."""
+        if found := re.search(r"(?i)\b(fire|sunlight|silver)\b", reader.cursor.plain[reader.cursor.peek().start :]):
+            word = found[1].lower()
+            reader.unused.append(Unused(word, f"To count it, put it straight after the number: `takes 3 {word}`."))
+
+
+@reads(Gains)
+class GainsGrammar(Grammar):
+    def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        if actor := reader.actors[-1]:
+            others = [state for at, state in enumerate(actor.cast.states) if at != actor.place]
+            draft.values["others"] = sum(getattr(state, "danger", 0) for state in others)
+        return _read_amount(reader, draft)
+
+
+@reads(Frenzy)
+class FrenzyGrammar(Grammar):
+    def after_terms(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
+        if sheet := actors_sheet(reader):
+            draft.values["powers"] = sheet.powers

@@ -1,0 +1,1 @@
+"""The cast entries of World of Darkness 5."""

@@ -1,0 +1,94 @@
+"""The entries of a sheet that are more than a number or a flag."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from wodmagic.core import limits
+from wodmagic.core.errors import either
+from wodmagic.core.rules.fields import number, own
+from wodmagic.games.darkness.sums import Sum, read_sum
+from wodmagic.syntax.dice.notation import starts_with_dice
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.traits import own_name
+from wodmagic.syntax.words import fold
+
+from ..rules.state import KINDS, MOST_SPECIAL
+from .names import FORMS, VOCABULARY
+
+_TIDYING: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"(?=[●•○◦])([●•]*)[○◦]*": lambda dots: f" {len(dots[1])}",
+    r"(?i)\b(\d+)(?:st|nd|rd|th) gen(?:eration)?\b": r"generation \1",
+    r"(?i)\b(generation:? \d+)(?:st|nd|rd|th)\b": r"\1",
+    r"\[([^\[\]]*)\]": r"(\1)",
+    r"(?i)\ball-out\b": "all out",
+    r"(?i)(^|,) *(?:ghoul|human) *(?=,|$)": r"\1 mortal",
+}
+_AFTER_A_POOL = (*KINDS, "lethal", "aggravated", "weapon", "ranged")
+
+
+def tidied(text: str) -> str:
+    """What stands in quotes is left alone."""
+    pieces = re.split(r'("[^"]*")', text)
+    for pattern, plain in _TIDYING.items():
+        pieces[::2] = [re.sub(pattern, plain, piece) for piece in pieces[::2]]
+    return "".join(pieces)
+
+
+def read_pool(cursor: Cursor) -> Sum:
+    parts = read_sum(
+        cursor, _AFTER_A_POOL, "A pool is a number or traits, as in `attack 5` or `attack strength+brawl`."
+    )
+    if cursor.peek().kind == "number" or starts_with_dice(cursor):
+        raise cursor.error("This looks like a d20 attack. Add the line `game dnd5e` or `game pf2e`, or give one pool.")
+    return parts
+
+
+def _read_name(published: Sequence[str], cursor: Cursor) -> str:
+    """Any name, up to the next comma."""
+    first = cursor.at
+    while cursor.peek().kind == "word" or cursor.peek().key in ("-", "'"):
+        cursor.take()
+    name = " ".join(cursor.typed(first).split())
+    if not name or cursor.peek().key not in (",", ""):
+        raise cursor.error(f"A name such as `{published[0]}` should stand here, and then a comma.", first)
+    return next((each for each in published if fold(each).replace(" ", "") == fold(name).replace(" ", "")), name)
+
+
+def named(help: str, published: Sequence[str], **details: object) -> Any:
+    """A published name stands alone. Any other follows the keyword."""
+    return own("", partial(_read_name, published), str, help, choices=tuple(published), **details)
+
+
+def read_form(cursor: Cursor) -> str:
+    if not (form := cursor.words(*FORMS)):
+        raise cursor.error(f"`fights in` is followed by {either(FORMS)}.")
+    cursor.words("form")
+    return form
+
+
+def read_specialties(cursor: Cursor) -> tuple[tuple[str, str], ...]:
+    """`larceny "Lockpicking" brawl "Knives"`."""
+    specialties = []
+    while found := re.compile(r'([^\d",]+)"([^"]+)"').match(cursor.plain, cursor.peek().start):
+        skill = own_name(" ".join(found[1].casefold().split()), VOCABULARY)
+        specialties.append((skill, cursor.text[slice(*found.span(2))]))
+        cursor.seek(found.end())
+    if not specialties:
+        raise cursor.error('Give the Skill, then the specialty in quotes: `specialty larceny "Lockpicking"`.')
+    return tuple(specialties)
+
+
+def spelled_specialties(specialties: tuple[tuple[str, str], ...]) -> str:
+    return " ".join(f'{skill} "{name}"' for skill, name in specialties)
+
+
+def special_dice(help: str) -> Any:
+    return number(None, 0, MOST_SPECIAL, help, group="special")
+
+
+def marked_boxes(track: str) -> Any:
+    return number(0, 0, limits.POOL, f"marked boxes of {track}")

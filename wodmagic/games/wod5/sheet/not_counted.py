@@ -1,0 +1,129 @@
+"""What a sheet holds that is not counted, each with what to write instead."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from difflib import get_close_matches
+
+from wodmagic.core.characters.sheet import Sheet
+from wodmagic.core.errors import Unused, either
+from wodmagic.core.rules.fields import fields_of
+from wodmagic.games.darkness.traits import SKILLS
+from wodmagic.syntax.words import fold, near_miss, suggestion
+
+from ..powers.lines import is_known, known_powers
+from ..powers.on_a_sheet import discipline_of
+from ..powers.power import Power, power_key
+from ..rules.powers import Powers
+from ..rules.state import State
+from .names import AUSPICES, CLANS, DISCIPLINES, HUNTING_POOLS, TRIBES, VOCABULARY, WEAPONS
+
+_STANDING_ALONE = [fold(word) for word in (*CLANS, *HUNTING_POOLS, *AUSPICES, *TRIBES, *WEAPONS, "surges", "mends")]
+_GEAR = re.compile(rf"(.* )?({'|'.join(WEAPONS)}|katana|machete|blade|dagger|bat|stake|gun|revolver|claws|kevlar|vest)")
+_UNKNOWN = "Say what it does in a line under the character, as in `power NAME: dice +1 on attack`."
+FORM_REMINDERS = {
+    "glabro": "Glabro's social penalty",
+    "crinos": "Crinos's social penalty, its bite, and the Willpower that it costs each turn",
+    "hispo": "Hispo's social penalty",
+    "lupus": "Lupus's social penalty",
+}
+
+
+def unused_traits(sheet: Sheet, used: Collection[str]) -> list[Unused]:
+    """Those that look like a slip."""
+    newer = (*sheet.yielding, "danger_level")  # a trait that is named like these is meant as one
+    fields = [spec.keyword for name, spec in fields_of(type(sheet)).items() if name not in newer]
+    known = [*VOCABULARY.names(), *DISCIPLINES, *fields]
+    found = []
+    for key, rating in sheet.traits.items():
+        if key in (*known, *newer) or key in used:
+            continue
+        longer = [name for name in known if len(key) >= 4 and name.startswith(key)]
+        if meant := near_miss(key, known) or next(iter(longer or get_close_matches(key, known, 1, 0.85)), None):
+            found.append(Unused(f"{key} {rating}", f"It is a trait of its own. Did you mean `{meant}`?"))
+        elif word := next((word for word in _STANDING_ALONE if key.removeprefix(f"{word} ") in known), None):
+            found.append(Unused(f"{key} {rating}", f"It is a trait of its own. Put a comma after `{word}`."))
+    return found
+
+
+def unused_gear(sheet: Sheet, in_pools: Collection[str]) -> list[Unused]:
+    """Traits that are named like weapons or armor, and the skill of one who has no weapon to use it with."""
+    fix = f"For a weapon write {either(WEAPONS)} with no number, or `weapon 2`. For protection write `armor 2`."
+    idle = [key for key in sheet.traits if _GEAR.fullmatch(key) and key not in in_pools]
+    found = [Unused(f"{key} {sheet.traits[key]}", fix) for key in idle]
+    best = max(("brawl", "melee", "firearms"), key=lambda skill: sheet.number(skill) or 0)
+    if best != "brawl" and "brawl" in in_pools and "attack" not in sheet.given:
+        text = f"{best.title()} {sheet.number(best)}"
+        found.append(
+            Unused(text, "With no weapon it fights with Strength + Brawl. Name one, such as `sword` or `pistol`.")
+        )
+    return found
+
+
+def unknown(power: Power) -> Unused:
+    meant = (
+        "" if power.level or power.checks else suggestion(power_key(power.name), [each.name for each in known_powers()])
+    )
+    return Unused(power.name, _UNKNOWN + meant)
+
+
+def unused_powers(sheet: Sheet, powers: Powers, start: State) -> list[Unused]:
+    found = []
+    for power in powers.listed:
+        discipline = discipline_of(sheet, power)
+        rating = sheet.number(discipline) or 0
+        if not power.counted:
+            found.append(unknown(power))
+        elif power.checks and start.special != power.paid_with:
+            kind = "werewolf" if power.rage else "vampire"
+            found.append(
+                Unused(power.name, f"It is paid for with {power.paid_with.title()}. Add `{kind}` to the sheet.")
+            )
+        elif power.regenerates and start.kind != "werewolf":
+            found.append(Unused(f"that {power.name} regenerates", "Only a werewolf has the Rage for that."))
+        if discipline and (power.level or 0) > rating:
+            text = f"the rule that {power.name} needs {discipline.title()} {power.level}, where the sheet has {rating}"
+            found.append(Unused(text, "The power is used all the same. Check the rating."))
+        elif lacking := [trait for trait in power.traits() if trait in DISCIPLINES and not sheet.number(trait)]:
+            found.append(Unused(f"{lacking[0].title()} in {power.name}", "The sheet has no rating in it. Add one."))
+    gifted = any(discipline_of(sheet, power) and not power.checks for power in powers.listed)
+    if gifted and start.kind == "mortal" and "kind" not in sheet.given:
+        found.append(Unused("being a vampire", "With no clan it is a mortal. Add its clan, `vampire` or `ghoul`."))
+    for trait, names in sheet.brackets.items():
+        remarks = [name for name in names if trait not in SKILLS and not powers.named(name)]
+        fix = "Brackets hold a Skill's specialties or a Discipline's powers."
+        found += [Unused(f"{trait} ({', '.join(remarks)})", fix)] if remarks else []
+    return found
+
+
+def bare_disciplines(sheet: Sheet, powers: Powers) -> list[str]:
+    """Those that have a rating, and no power."""
+    having = {trait for power in powers.listed for trait in (discipline_of(sheet, power), *power.traits())}
+    return [name for name in DISCIPLINES if sheet.number(name) and name not in having]
+
+
+def powers_left_out(sheet: Sheet, powers: Powers, forms: Sequence[str], in_pools: Collection[str]) -> list[Unused]:
+    found = []
+    for name in (name for name in bare_disciplines(sheet, powers) if name not in in_pools):
+        rating = sheet.number(name) or 0
+        could = [power.name for power in known_powers(name) if (power.level or 0) <= rating]
+        fix = f", such as {either(could)}." if could else ", and say what they do in `power` lines."
+        found.append(
+            Unused(
+                f"{name.title()} {rating}",
+                f"A rating alone does nothing in a fight. Put its powers in brackets after it{fix}",
+            )
+        )
+    for power in powers.listed:
+        traits = {trait for bonus in power.dice if not bonus.outside_combat for trait in bonus.on}
+        if idle := [trait for trait in in_pools if trait in traits - {"physical"}]:
+            fix = "In a fight, only a bonus `on attack`, `on dodge` or `on physical` counts."
+            found.append(Unused(f"the dice of {power.name} on {idle[0].title()}", fix))
+    rolled = [power.name for power in powers.listed if power.roll and not (power.lasting or is_known(power.name))]
+    found += [Unused(name, "Nobody makes a power's roll in a fight.") for name in rolled]
+    return found + [form_reminder(form) for form in dict.fromkeys(map(str.casefold, forms)) if form in FORM_REMINDERS]
+
+
+def form_reminder(form: str) -> Unused:
+    return Unused(FORM_REMINDERS[form], "Allow for that at the table.")

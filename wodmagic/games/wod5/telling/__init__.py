@@ -1,0 +1,1 @@
+"""World of Darkness 5 in words, pictures and buttons."""

@@ -1,0 +1,152 @@
+"""The screens' buttons for one character."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from operator import methodcaller
+
+from wodmagic.core.characters.controls import Control
+
+from ..powers.power import Power
+from ..rules import State, Track
+from ..rules.damage import Wound
+from ..rules.state import MOST_HUMANITY, MOST_SPECIAL
+from ..sheet.names import FORMS, HUNTING_POOLS
+from ..sheet.sheet import DarkSheet
+from .powers import cost_in_words
+
+_USUAL = {
+    "strength": "brawl",
+    "dexterity": "athletics drive larceny melee stealth",
+    "charisma": "leadership performance persuasion",
+    "manipulation": "intimidation subterfuge",
+    "composure": "etiquette firearms",
+    "intelligence": "academics craft finance investigation medicine occult politics science technology",
+    "wits": "awareness insight streetwise survival",
+}
+_MOST_POOLS = 6
+
+
+def controls(sheet: DarkSheet, state: State) -> Iterator[Control]:
+    for name, track in ("health", state.health), ("willpower", state.willpower):
+        if track:
+            yield from _track(name, track)
+    if state.special:
+        yield from _special_dice(state.special, state.special_dice)
+    awake = not state.dead
+    if state.special == "hunger":
+        yield Control("rouse", "Rouse", "rouse", row="Blood", enabled=awake)
+        yield Control("mend", "Mend", "mend", row="Blood", enabled=awake)
+        yield Control("wake", "Wake", "wakes", row="Blood", enabled=awake)
+        yield Control("feed 1", "A sip", "feeds 1", row="Feed", enabled=awake)
+        yield Control("feed 2", "A human", "feeds 2", row="Feed", enabled=awake)
+        yield Control("feed animal", "An animal", "feeds on animal", row="Feed", enabled=awake)
+        yield Control("feed bag", "A bag", "feeds on bag", row="Feed", enabled=awake)
+        yield Control("feed kill", "To the death", f"feeds {MOST_SPECIAL} kill", row="Feed", enabled=awake)
+    elif state.special == "rage":
+        yield Control("rage check", "Rage check", "ragecheck", row="Rage", enabled=awake)
+        yield Control(
+            "mend", "Regenerate", "mend", row="Rage", enabled=awake and sheet.powers.regenerates(state.using) > 0
+        )
+    if state.rating("danger") is not None:
+        yield Control("danger +1", "Raise", "gains 1 danger", row="Danger")
+        yield Control("danger -1", "Lower", "loses 1 danger", row="Danger")
+    yield from (_power(power, state) for power in sheet.powers.listed if power.counted or power.checks)
+    if state.humanity is not None:
+        yield from _humanity(state.humanity, state.stains, awake)
+    if state.special == "rage" or (state.special == "hunger" and state.humanity is not None):
+        yield Control("frenzy", "Frenzy", "frenzy", row="Pools", enabled=awake, pool=True)
+    if state.special == "hunger" and HUNTING_POOLS.get(sheet.predator):
+        yield Control("hunts", "Hunt", "hunts", row="Pools", enabled=awake, pool=True)
+    for label, phrase in _pools(sheet).items():
+        yield Control(phrase, label, phrase, row="Pools", enabled=awake, pool=True)
+
+
+def _power(power: Power, state: State) -> Control:
+    """A switch that shows its cost. One that is rolled is a pool."""
+    name = power.name
+    control = Control(
+        f"power {name}", name, f"uses {name}", row="Powers", note=cost_in_words(power), enabled=not state.dead
+    )
+    if power.always_on:
+        return control._replace(note="always on", on=True, enabled=False)
+    if power.form:
+        on = name == next((name for name, _ in state.using if name.casefold() in FORMS), "Homid")
+        return control._replace(does=f"shifts to {'homid' if on else name.casefold()}", row="Form", on=on)
+    if state.uses(name):
+        return control._replace(does=f"ends {name}", on=True)
+    return control._replace(row="Pools", pool=True) if power.roll else control._replace(on=False)
+
+
+def _marked(track: str, wound: Wound, state: State) -> State:
+    return state.wounded(wound) if track == "health" else state.shaken(wound)
+
+
+def _worsened(track: str, state: State) -> State:
+    return _marked(track, Wound(aggravated=1), state.healed(1, False, track))
+
+
+def _track(name: str, track: Track) -> Iterator[Control]:
+    """A box goes round from empty to superficial to aggravated. The boxes are drawn in the opposite order."""
+    title, marked = name.title(), track.aggravated + track.superficial
+
+    def control(key: str, label: str, does: object, said: str, boxes: range) -> Control:
+        assert callable(does)
+        return Control(f"{name} {key}", label, does, f"{said} {title}", meter=title, boxes=boxes)
+
+    mark, heal = partial(_marked, name, Wound(superficial=1)), methodcaller("healed", 1, not track.superficial, name)
+    if track.empty:
+        yield control("mark", "mark superficial", mark, "marks 1 superficial", range(marked, track.boxes))
+    if track.superficial:
+        boxes = range(track.aggravated, marked)
+        yield control("worsen", "make aggravated", partial(_worsened, name), "aggravates 1 box of", boxes)
+    if track.aggravated:
+        clear = methodcaller("healed", 1, True, name)
+        yield control("clear", "clear aggravated", clear, "clears 1 aggravated", range(track.aggravated))
+    kind = "superficial" if track.superficial else "aggravated"
+    yield control("heal", "−", heal, f"clears 1 {kind}", range(0))._replace(enabled=marked > 0, note="clear a box")
+
+
+def _special_dice(name: str, rating: int) -> Iterator[Control]:
+    """A dot sets the rating, and the last one that is filled empties."""
+    title = name.title()
+    for dot in range(MOST_SPECIAL):
+        change = -1 if dot + 1 == rating else dot + 1 - rating
+        said = f"{'gains' if change > 0 else 'loses'} {abs(change)} {title}"
+        does = methodcaller("shifted", name, change)
+        yield Control(f"{name} {dot + 1}", f"set to {rating + change}", does, said, meter=title, boxes=[dot])
+
+
+def _humanity(humanity: int, stains: int, awake: bool) -> Iterator[Control]:
+    stained = range(MOST_HUMANITY - stains, MOST_HUMANITY)
+    stain = Control("stain", "Stain", methodcaller("stained", 1), "gains a Stain", "Humanity")
+    yield stain._replace(enabled=stains < MOST_HUMANITY)
+    if empty := range(humanity, stained.start):
+        yield stain._replace(key="stain box", label="mark a Stain", row="", meter="Humanity", boxes=empty)
+    if stains:
+        clear = methodcaller("stained", -1)
+        yield Control("unstain", "clear a Stain", clear, "loses a Stain", meter="Humanity", boxes=stained)
+    yield Control("remorse", "Remorse", "remorse", row="Humanity", enabled=awake and stains > 0)
+    for label, change, enabled in ("Lose a dot", -1, humanity > 0), ("Gain a dot", 1, humanity < MOST_HUMANITY):
+        said = f"{label.split()[0].lower()}s 1 Humanity"
+        yield Control(
+            f"humanity {change:+}", label, methodcaller("humanised", change), said, "Humanity", enabled=enabled
+        )
+
+
+def _pools(sheet: DarkSheet) -> dict[str, str]:
+    """The largest of the usual ones."""
+    traits = sheet.traits
+    pairs = [
+        (first, skill)
+        for first, skills in _USUAL.items()
+        for skill in skills.split()
+        if first in traits and traits.get(skill)
+    ]
+    pairs.sort(key=lambda pair: -traits[pair[0]] - traits[pair[1]])
+    pools = {f"{first[:3].title()} + {skill.title()}": f"{first}+{skill}" for first, skill in pairs[:_MOST_POOLS]}
+    named = ("attack", "dodge", "argue", "physical", "social", "mental")
+    return pools | {
+        name.title(): name for name in named if name in sheet.numbers() or (name == "attack" and sheet.armed)
+    }

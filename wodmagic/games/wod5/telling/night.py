@@ -1,0 +1,68 @@
+"""Waking, feeding and mending, in words."""
+
+from __future__ import annotations
+
+from wodmagic.core.rules.path import Path
+from wodmagic.core.telling.blocks import Block, plural
+from wodmagic.core.telling.telling import AmountTelling, Telling, tells
+
+from ..rules import State
+from ..rules.night import Feeds, Rousing
+from ..rules.state import MOST_SPECIAL
+from .dice import check_row
+from .powers import after_paying
+
+
+@tells(Feeds)
+class FeedingTelling(AmountTelling[Feeds]):
+    def verdict(self, path: Path) -> str:
+        return (
+            self.headline(path.outcome) + {"human": "", "animal": " on an animal", "bag": " on a bag"}[self.rule.prey]
+        )
+
+    def why(self, path: Path) -> str:
+        before, after = self.rule.state.special_dice, self.rule.aftermath(path.end, self.rule.state)[0].special_dice
+        return f"Hunger stays at {after}" if after == before else f"Hunger falls from {before} to {after}"
+
+    def notes(self, path: Path) -> list[str]:
+        rule, slaked = self.rule, self.rule.slaked(path.end.total)
+        if slaked < path.end.total:
+            share = "half as much" if rule.state.potency == 2 else "nothing"
+            return [f"At Blood Potency {rule.state.potency}, animals and bags slake {share}."]
+        if rule.kill and slaked < rule.state.special_dice:
+            return [f"For a victim who is drained to the last, write `{self.name()} feeds {MOST_SPECIAL} kill`."]
+        held = not rule.kill and slaked >= rule.state.special_dice > 0
+        return ["Only a kill takes Hunger below 1. Add `kill` if it was one."] if held else []
+
+
+@tells(Rousing)
+class RousingTelling(Telling[Rousing]):
+    hoped = "no more Hunger"
+
+    def in_a_sentence(self, outcome: str) -> str:
+        return "failing a check"
+
+    def _after(self, path: Path) -> State:
+        after: State = self.rule.aftermath(path.end, self.rule.state)[0]
+        return after
+
+    def verdict(self, path: Path) -> str:
+        if self._after(path).dead:
+            return f"{self.name()} falls into torpor".strip()
+        return f"{self.name()} {self.rule.names[0].removesuffix('s')}s".strip()
+
+    def why(self, path: Path) -> str:
+        before, after = self.rule.state, self._after(path)
+        if after.dead:
+            return "a Rouse check failed at Hunger 5"
+        said = []
+        for name in "health", "willpower":
+            if (cleared := (after.rating(name) or 0) - (before.rating(name) or 0)) > 0:
+                said.append(f"{plural(cleared, 'box', 'boxes')} of {name.title()} cleared")
+        if path.dice:
+            said.append(after_paying(before, before.special, path.end.failures))
+        return ", and ".join(said) or "there was nothing to mend"
+
+    def picture(self, path: Path) -> list[Block]:
+        check = "Rage check" if self.rule.state.special == "rage" else "Rouse check"
+        return [row._replace(note=plural(len(path.dice), check)) for row in check_row(path, "")]

@@ -1,0 +1,1 @@
+"""How the figures of World of Darkness 5 are derived by hand."""

@@ -7,7 +7,7 @@ import pytest
 import wodmagic
 from wodmagic import WodmagicError, odds, roll, table
 from wodmagic.core.rules.rule import RULES
-from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS
+from wodmagic.games.darkness.sheet.traits import ATTRIBUTES, SKILLS
 from wodmagic.syntax.phrases.phrase import read_phrases
 from wodmagic.syntax.phrases.spelling import spelled_rule
 from wodmagic.syntax.words import fold

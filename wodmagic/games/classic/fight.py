@@ -14,10 +14,10 @@ from wodmagic.core.rules.steps import Play, Step, Throw, itself
 from wodmagic.fights.fight import BODY, STANDING, Fight, FightRule
 from wodmagic.fights.moves import Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
 
-from .pools import Terms, with_disciplines
-from .rules import D10, Classic, ClassicDamage, Net
+from .rules.dice import D10, Classic, ClassicDamage, Net
+from .rules.pools import Terms, with_disciplines
+from .rules.state import Build, Kindred
 from .sheet import ClassicSheet
-from .state import Build, Kindred
 
 
 class Mended(NamedTuple):

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from wodmagic.core.characters.game import Game, declare
 
-from . import effect_words  # noqa: F401 (registers their telling)
-from .effects import Feeds, Heals, Mends, Regains, Soaks, Spends, Takes
 from .fight import ClassicFight
-from .narrator import ClassicAdviser, ClassicNarrator
+from .rules.effects import Feeds, Heals, Mends, Regains, Soaks, Spends, Takes
+from .rules.state import Build, Kindred, Points
 from .settings import SETTINGS
 from .sheet import ClassicSheet
-from .state import Build, Kindred, Points
+from .telling import effects as effect_words  # noqa: F401 (registers their telling)
+from .telling.narrator import ClassicAdviser, ClassicNarrator
 
 CLASSIC = declare(
     Game(

@@ -11,14 +11,14 @@ from wodmagic.core import limits
 from wodmagic.core.characters.sheet import Dial, Entries, Sheet, Vocabulary
 from wodmagic.core.errors import Unused, WodmagicError, either
 from wodmagic.core.rules.fields import Term, fields_of, flag, number, own, tag, total
-from wodmagic.games.darkness.sums import Sum, read_sum, spelled_sum, traits_in
+from wodmagic.games.darkness.sheet.sums import Sum, read_sum, spelled_sum, traits_in
 from wodmagic.syntax.phrases.options import read_number
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.traits import find_trait
 from wodmagic.syntax.words import suggestion
 
-from .pools import Terms, with_disciplines
-from .state import BULLETS, KINDS, LEVELS, Build, Kindred, Points
+from .rules.pools import Terms, with_disciplines
+from .rules.state import BULLETS, KINDS, LEVELS, Build, Kindred, Points
 
 _ATTRIBUTES = "strength dexterity stamina charisma manipulation appearance perception intelligence wits".split()
 _ABILITIES = (

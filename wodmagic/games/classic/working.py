@@ -13,8 +13,8 @@ from wodmagic.engines.answers import exact_odds
 from wodmagic.engines.working.counting import Heap, Side, both_sides, spanned, split_chance, splits, summed
 from wodmagic.engines.working.derivation import Derivation, derives
 
-from .diceless import Diceless
-from .rules import D10, Classic, ClassicContest, ClassicExtended, Net, Score, reader
+from .rules.dice import D10, Classic, ClassicContest, ClassicExtended, Net, Score, reader
+from .rules.diceless import Diceless
 
 _MOST_IN_GRID = 12
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wodmagic.core.characters.game import Member
 from wodmagic.fights.fight import FightRule
-from wodmagic.games.darkness.sums import traits_in
+from wodmagic.games.darkness.sheet.sums import traits_in
 from wodmagic.syntax.traits import find_trait
 
 from ..rules.damage import Blow, Harm, Wound

@@ -12,7 +12,7 @@ from wodmagic.core.characters.game import Member
 from wodmagic.core.rules.fields import Term, tag
 from wodmagic.fights.fight import BODY, STANDING, Fight, FightRule
 from wodmagic.fights.moves import Aside, Call, Change, Look, Moves, Pick, Reading, RollDice, chain, shared_chain
-from wodmagic.games.darkness.sums import traits_in
+from wodmagic.games.darkness.sheet.sums import traits_in
 
 from ..rules.damage import Blow, Harm, Wound, harm
 from ..rules.pool import surge_dice

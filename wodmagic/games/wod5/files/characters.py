@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.games.darkness.traits import ATTRIBUTES
+from wodmagic.games.darkness.sheet.traits import ATTRIBUTES
 from wodmagic.syntax.files.rows import Row, at, listed, number_at, text_at
 
 from ..sheet.entries import spelled_specialties

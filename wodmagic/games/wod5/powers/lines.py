@@ -10,7 +10,7 @@ from typing import Protocol
 
 from wodmagic.core.characters.sheet import Entries
 from wodmagic.core.rules.rule import RULES
-from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS
+from wodmagic.games.darkness.sheet.traits import ATTRIBUTES, SKILLS
 from wodmagic.syntax.phrases.phrase import heads
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import near_miss

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from wodmagic.core import limits
 from wodmagic.core.characters.sheet import Sheet
 from wodmagic.core.errors import WodmagicError
-from wodmagic.games.darkness.traits import SKILLS
+from wodmagic.games.darkness.sheet.traits import SKILLS
 from wodmagic.syntax.traits import find_trait
 from wodmagic.syntax.words import suggestion
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from wodmagic.core import limits
-from wodmagic.games.darkness.sums import Sum, read_sum, read_words, spelled_sum, traits_in
+from wodmagic.games.darkness.sheet.sums import Sum, read_sum, read_words, spelled_sum, traits_in
 from wodmagic.syntax.encounters.line_options import Word, Words, declared, number_word
 from wodmagic.syntax.phrases.options import read_number
 from wodmagic.syntax.tokens import Cursor, name_key

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import Unused, WodmagicError
 from wodmagic.core.rules.fields import Term
-from wodmagic.games.darkness.sums import Sum, traits_in
-from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS, kind_of
+from wodmagic.games.darkness.sheet.sums import Sum, traits_in
+from wodmagic.games.darkness.sheet.traits import ATTRIBUTES, SKILLS, kind_of
 from wodmagic.syntax.phrases.draft import Draft
 from wodmagic.syntax.phrases.options import COMMON, options_of
 from wodmagic.syntax.phrases.phrase import PhraseReader

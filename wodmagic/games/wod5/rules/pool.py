@@ -10,7 +10,7 @@ from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.fields import Term, choice, field, flag, number, rated, total
 from wodmagic.core.rules.steps import Play, Step, Then, Throw
-from wodmagic.games.darkness.traits import kind_of
+from wodmagic.games.darkness.sheet.traits import kind_of
 
 from ..odds.folding import hand_of
 from ..powers.power import Power

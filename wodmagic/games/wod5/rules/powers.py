@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from wodmagic.core.rules.fields import Term
 from wodmagic.core.rules.steps import Step
-from wodmagic.games.darkness.traits import kind_of
+from wodmagic.games.darkness.sheet.traits import kind_of
 
 from ..powers.power import Edge, Power, Rating, power_key
 from ..sheet.names import FORMS

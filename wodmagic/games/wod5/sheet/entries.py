@@ -10,7 +10,7 @@ from typing import Any
 from wodmagic.core import limits
 from wodmagic.core.errors import either
 from wodmagic.core.rules.fields import number, own
-from wodmagic.games.darkness.sums import Sum, read_sum
+from wodmagic.games.darkness.sheet.sums import Sum, read_sum
 from wodmagic.syntax.dice.notation import starts_with_dice
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.traits import own_name

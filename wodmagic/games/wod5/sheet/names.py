@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from wodmagic.core.characters.sheet import Vocabulary
-from wodmagic.games.darkness.traits import ATTRIBUTES, QUICK, SKILLS
+from wodmagic.games.darkness.sheet.traits import ATTRIBUTES, QUICK, SKILLS
 
 DISCIPLINES = (
     *"animalism auspex celerity dominate fortitude obfuscate oblivion potence presence protean".split(),

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from wodmagic.core.characters.sheet import Sheet
 from wodmagic.core.errors import Unused, either
 from wodmagic.core.rules.fields import fields_of
-from wodmagic.games.darkness.traits import SKILLS
+from wodmagic.games.darkness.sheet.traits import SKILLS
 from wodmagic.syntax.words import fold, near_miss, suggestion
 
 from ..powers.lines import is_known, known_powers

@@ -10,8 +10,8 @@ from wodmagic.core import limits
 from wodmagic.core.characters.sheet import Dial, Entries, Sheet
 from wodmagic.core.errors import Unused, WodmagicError, either
 from wodmagic.core.rules.fields import flag, number, own, tag
-from wodmagic.games.darkness.sums import Sum, spelled_sum, traits_in
-from wodmagic.games.darkness.traits import SKILLS
+from wodmagic.games.darkness.sheet.sums import Sum, spelled_sum, traits_in
+from wodmagic.games.darkness.sheet.traits import SKILLS
 from wodmagic.syntax.encounters.entries import quoted_names, read_names
 from wodmagic.syntax.traits import find_trait
 from wodmagic.syntax.words import fold, suggestion

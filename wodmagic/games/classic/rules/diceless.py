@@ -10,10 +10,10 @@ from wodmagic.core.rules.fields import Term, field, number, rated
 from wodmagic.core.rules.rule import Rule, register
 from wodmagic.core.rules.steps import Step
 
+from .dice import Classic, difficulty_field, out_of_action
+from .diceless_table import FIVE_DOT, TEN_DOT, objection, row_of, table
 from .pools import with_disciplines, with_wounds
-from .rules import Classic, difficulty_field, out_of_action
 from .state import Kindred
-from .table import FIVE_DOT, TEN_DOT, objection, row_of, table
 
 
 @register

@@ -11,7 +11,7 @@ from wodmagic.syntax.phrases.grammar import Grammar, reads
 from wodmagic.syntax.phrases.phrase import PhraseReader
 from wodmagic.syntax.tokens import Cursor
 
-from .rules import Notation, Opposed
+from ..rules import Notation, Opposed
 
 _LONE = ("d20", "1d20", "d100", "1d100", "d%", "1d%")  # which nobody counts
 _COUNTING = re.compile(

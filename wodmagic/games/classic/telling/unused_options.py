@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from wodmagic.core.rules.unused_options import Reasons, idles
 
-from .rules import ClassicContest
+from ..rules.dice import ClassicContest
 
 
 @idles(ClassicContest)

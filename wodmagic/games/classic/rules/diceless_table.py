@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from wodmagic.core.rules.fields import Term
-from wodmagic.games.darkness.traits import ATTRIBUTES, SKILLS
+from wodmagic.games.darkness.sheet.traits import ATTRIBUTES, SKILLS
 
 DOTS = range(1, 6)
 DIFFICULTIES = range(2, 11)

@@ -7,7 +7,7 @@ from wodmagic.core.rules.unused_options import Reasons, idles
 from wodmagic.games.d20.rules import D20
 from wodmagic.questions import unused_options as question_idle  # noqa: F401 (it registers itself)
 
-from .rules import Notation
+from ..rules import Notation
 
 
 @idles(Notation)

@@ -11,9 +11,9 @@ from wodmagic.core.rules.steps import ROUNDS
 from wodmagic.core.telling.blocks import Amount, Block, DiceRow, Face, Grid, Mark, Tone, plural, successes
 from wodmagic.core.telling.telling import GUIDES, Telling, tells
 
-from .diceless import Diceless
-from .rules import Classic, ClassicContest, ClassicDamage, ClassicExtended, Net, reader
-from .table import DIFFICULTIES, DOTS, ability_first, highest_rating, table
+from ..rules.dice import Classic, ClassicContest, ClassicDamage, ClassicExtended, Net, reader
+from ..rules.diceless import Diceless
+from ..rules.diceless_table import DIFFICULTIES, DOTS, ability_first, highest_rating, table
 
 
 def summed(terms: Sequence[Term]) -> str:

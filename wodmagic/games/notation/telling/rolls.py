@@ -15,7 +15,7 @@ from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark
 from wodmagic.core.telling.telling import GUIDES, Telling, tells
 from wodmagic.questions import telling as question_words  # noqa: F401 (it registers itself)
 
-from .rules import Notation, Opposed
+from ..rules import Notation, Opposed
 
 R = TypeVar("R", bound=Rule)
 _COUNTED = {">=": "{} or more", "<=": "{} or less", "=": "{}"}

@@ -9,8 +9,8 @@ from wodmagic.syntax.phrases.phrase import PhraseReader, heads
 from wodmagic.syntax.phrases.terms import NUMERIC
 from wodmagic.syntax.tokens import Cursor
 
-from .rules import Classic, ClassicContest, ClassicDamage, ClassicExtended
-from .state import Kindred
+from ..rules.dice import Classic, ClassicContest, ClassicDamage, ClassicExtended
+from ..rules.state import Kindred
 
 _SPECIAL_DICE = ("hunger", "rage", "desperation")
 _GAMES = ("v20", "w20", "m20", "c20", "da20", "dav20", "wr20", "owod", "cwod")

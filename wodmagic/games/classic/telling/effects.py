@@ -6,10 +6,10 @@ from wodmagic.core.rules.path import Path
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, plural
 from wodmagic.core.telling.telling import AmountTelling, EffectTelling, tells
 
-from .effects import Heals, Mends, OnPoints, Soaks, Takes
+from ..rules.dice import SOAK_DIFFICULTY
+from ..rules.effects import Heals, Mends, OnPoints, Soaks, Takes
+from ..rules.state import Kindred
 from .narrator import condition
-from .rules import SOAK_DIFFICULTY
-from .state import Kindred
 
 
 @tells(Takes)

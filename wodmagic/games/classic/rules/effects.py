@@ -11,7 +11,7 @@ from wodmagic.core.rules.effects import Amount, Applied, Effect
 from wodmagic.core.rules.fields import tag
 from wodmagic.core.rules.steps import Step, Throw
 
-from .rules import counted_dice
+from .dice import counted_dice
 from .state import BULLETS, KINDS, Kindred
 
 _BLOWS = (*KINDS, BULLETS)

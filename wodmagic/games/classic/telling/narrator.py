@@ -15,12 +15,12 @@ from wodmagic.core.telling.blocks import Block, DiceRow, Face, Gauge, Levels, Pi
 from wodmagic.fights.fight import FightRule, Routine
 from wodmagic.fights.played import Report, Told
 
-from .fight import Mended, Struck
-from .rules import SOAK_DIFFICULTY, Classic, ClassicContest, Net
-from .sheet import ClassicSheet
-from .state import KINDS, LEVELS, Kindred
-from .table import covers
-from .telling import ClassicTelling, summed
+from ..fight import Mended, Struck
+from ..rules.dice import SOAK_DIFFICULTY, Classic, ClassicContest, Net
+from ..rules.diceless_table import covers
+from ..rules.state import KINDS, LEVELS, Kindred
+from ..sheet import ClassicSheet
+from .rolls import ClassicTelling, summed
 
 _FATES = {"torpor": "in torpor", "destroyed": "destroyed", "dead": "dead"}
 _MOST_PIPS, _MOST_POOLS = 15, 6

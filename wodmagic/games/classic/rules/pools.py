@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from wodmagic.core.rules.fields import Term, rated, total
 
+from .diceless_table import covers, row_of, table
 from .state import Build, Kindred
-from .table import covers, row_of, table
 
 Terms = tuple[Term, ...]
 WOUNDS = "wounds"

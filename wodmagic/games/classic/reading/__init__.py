@@ -1,0 +1,1 @@
+"""How the phrases of classic World of Darkness are read, where that is more than their fields say."""

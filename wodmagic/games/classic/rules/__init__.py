@@ -1,0 +1,1 @@
+"""The rules of classic World of Darkness, with no words or pictures."""

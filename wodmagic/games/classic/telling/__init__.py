@@ -1,0 +1,1 @@
+"""Classic World of Darkness in words, pictures and buttons."""

@@ -1,0 +1,1 @@
+"""The cast entries of the World of Darkness."""

@@ -10,7 +10,7 @@ import sys
 
 import wodmagic
 from tests.bestiary.corrections import corrected
-from wodmagic.games.dnd5e.bestiary import FILE
+from wodmagic.games.dnd5e.sheet.bestiary import FILE
 from wodmagic.syntax.encounters.encounter import read_encounter
 from wodmagic.syntax.encounters.sources import Sources
 

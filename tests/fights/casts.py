@@ -5,7 +5,7 @@ from functools import cache
 
 from wodmagic import WodmagicError, encounter
 from wodmagic.core.characters.game import GAMES
-from wodmagic.games.d20.actions import OPTIONS
+from wodmagic.games.d20.rules.actions import OPTIONS
 
 TYPES = ("fire", "cold", "slashing")
 ENTRIES = {

@@ -10,7 +10,7 @@ import pytest
 from tests.fights.casts import TIMINGS, cast, effects, filled, reads
 from wodmagic import WodmagicError, encounter
 from wodmagic.core.characters.game import GAMES
-from wodmagic.games.d20.actions import DAMAGE_TYPES, OPTIONS
+from wodmagic.games.d20.rules.actions import DAMAGE_TYPES, OPTIONS
 
 PASSIVE = "  action Wait: deals 0"
 

@@ -8,7 +8,7 @@ import pytest
 from wodmagic import WodmagicError, encounter
 from wodmagic.core.characters.advice import Comparison, Variant, Yardstick
 from wodmagic.core.characters.game import GAMES, Adviser
-from wodmagic.games.d20.state import Creature
+from wodmagic.games.d20.rules.state import Creature
 
 ANN, IMP = "pc Ann: hp 60, ac 20, attack +9 2d6+5", "npc Imp: hp 5, ac 10, attack +1 1d4"
 EVEN = "game dnd5e\nseed 1\npc Ann x2: hp 12, ac 12, attack +4 1d8\nnpc Orc x2: hp 12, ac 12, attack +4 1d8"

@@ -1,9 +1,9 @@
 import pytest
 
 from wodmagic import WodmagicError, encounter
-from wodmagic.games.dnd5e.bestiary import FILE
-from wodmagic.games.dnd5e.features import left_out
-from wodmagic.games.dnd5e.heroes import CLASSES
+from wodmagic.games.dnd5e.sheet.bestiary import FILE
+from wodmagic.games.dnd5e.sheet.features import left_out
+from wodmagic.games.dnd5e.sheet.heroes import CLASSES
 
 MONSTERS = [text.splitlines() for text in FILE.read_text("utf-8").strip().split("\n\n")[1:]]
 

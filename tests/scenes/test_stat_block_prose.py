@@ -9,7 +9,7 @@ import pytest
 from tests.bestiary.corrections import CORRECTIONS
 from tests.scenes.test_d20_files import FOUNDRY, HOUND, NEWER, PLAIN, WANTED
 from wodmagic import WodmagicError, encounter
-from wodmagic.games.dnd5e.bestiary import Bestiary
+from wodmagic.games.dnd5e.sheet.bestiary import Bestiary
 from wodmagic.syntax.encounters.encounter import read_encounter
 from wodmagic.syntax.encounters.sources import Sources
 

@@ -21,8 +21,8 @@ from wodmagic.engines.working.counting import runs, spanned
 from wodmagic.engines.working.derivation import Derivation
 from wodmagic.engines.working.states import Backward, End, Ways, reachable
 
-from .blows import summed
-from .rules import BLESS, Fate, Luck, Rolled, d20
+from .rules.blows import summed
+from .rules.check import BLESS, Fate, Luck, Rolled, d20
 
 R = TypeVar("R", bound=Rule)
 FACES = range(1, 21)

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from wodmagic.core.characters.game import Game, declare
-from wodmagic.games.d20.effects import Heals, LongRest, Rest, Takes
-from wodmagic.games.d20.rules import Luck
-from wodmagic.games.d20.state import STATE_TYPES
+from wodmagic.games.d20.rules.check import Luck
+from wodmagic.games.d20.rules.effects import Heals, LongRest, Rest, Takes
+from wodmagic.games.d20.rules.state import STATE_TYPES
 
-from .bestiary import Bestiary
-from .difficulty import DndAdviser
-from .fight import DndFight, DndShortRest
-from .rules import Body
-from .sheet import ABILITIES, CONDITIONS, DndSheet
-from .spells import DndLines
+from .fight.adviser import DndAdviser
+from .fight.fight import DndFight, DndShortRest
+from .rules.rolls import Body
+from .sheet.bestiary import Bestiary
+from .sheet.nonmagical_weapons import RESISTS
+from .sheet.sheet import ABILITIES, CONDITIONS, DndSheet
+from .sheet.spells import DndLines
 from .telling import DndNarrator
-from .weapons import RESISTS
 
 
 def read_file(name: str, data: object) -> object:

@@ -9,12 +9,12 @@ from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.steps import ROUNDS
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark, Pips, plural
 from wodmagic.core.telling.telling import GUIDES, Telling, tells
-from wodmagic.games.d20.left_out import ATTACKING, DYING, on_roll
-from wodmagic.games.d20.narrator import D20Narrator
-from wodmagic.games.d20.rules import Rolled
-from wodmagic.games.d20.telling import CheckTelling, dimmed, natural_mark, sum_of
+from wodmagic.games.d20.rules.check import Rolled
+from wodmagic.games.d20.sheet.not_counted import ATTACKING, DYING, on_roll
+from wodmagic.games.d20.telling.check import CheckTelling, dimmed, natural_mark, sum_of
+from wodmagic.games.d20.telling.narrator import D20Narrator
 
-from .rules import ENOUGH, AttackRoll, Body, Check, DeathSave, Saved
+from .rules.rolls import ENOUGH, AttackRoll, Body, Check, DeathSave, Saved
 
 
 def save_pips(successes: int, failures: int) -> list[Block]:

@@ -13,7 +13,7 @@ from wodmagic.engines.working.derivation import Derivation, derives
 from wodmagic.engines.working.states import Ways
 from wodmagic.games.d20.working import DyingDerivation, Twenty, by_faces
 
-from .rules import ENOUGH, SAVE_DC, AttackRoll, Body, Check, DeathSave, Saved, death_save
+from .rules.rolls import ENOUGH, SAVE_DC, AttackRoll, Body, Check, DeathSave, Saved, death_save
 
 _SAVES: dict[Saved, tuple[str, str, Look]] = {
     Saved(0, 0): ("up", "brings the character back up", "great"),

@@ -12,7 +12,7 @@ from wodmagic.core.rules.formula import Chain, Formula, Keep, expected_throws, h
 from wodmagic.core.rules.plain_dice import PlainDice
 from wodmagic.core.rules.rule import Rule, register
 from wodmagic.core.rules.steps import Step, Throw, itself
-from wodmagic.games.d20.rules import D20, Result
+from wodmagic.games.d20.rules.check import D20, Result
 
 
 @register

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from wodmagic.core.characters.game import Game, declare
-from wodmagic.games.d20.action_lines import ActionLines
-from wodmagic.games.d20.effects import Heals, Rest, Takes
-from wodmagic.games.d20.entries import RESISTS
-from wodmagic.games.d20.state import STATE_TYPES
+from wodmagic.games.d20.rules.effects import Heals, Rest, Takes
+from wodmagic.games.d20.rules.state import STATE_TYPES
+from wodmagic.games.d20.sheet.action_lines import ActionLines
+from wodmagic.games.d20.sheet.entries import RESISTS
 
-from .adviser import PathfinderAdviser
-from .fight import PathfinderFight, PathfinderLongRest, PathfinderShortRest
-from .rules import Body
+from .fight.adviser import PathfinderAdviser
+from .fight.fight import PathfinderFight, PathfinderLongRest, PathfinderShortRest
+from .rules.rolls import Body
 from .sheet import CONDITIONS, SAVES, PathfinderSheet
-from .telling import PathfinderNarrator
+from .telling.rolls import PathfinderNarrator
 
 
 def read_file(name: str, data: object) -> object:

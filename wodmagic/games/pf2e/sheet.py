@@ -9,14 +9,14 @@ from wodmagic.core import limits
 from wodmagic.core.characters.sheet import Entries
 from wodmagic.core.errors import Unused, WodmagicError
 from wodmagic.core.rules.fields import flag, number, own
-from wodmagic.games.d20 import entries
-from wodmagic.games.d20.actions import ALL, WEAPON_TYPES, Action, ActionList, Attack, Damage
-from wodmagic.games.d20.entries import PHYSICAL, Amounts, HitPoints
-from wodmagic.games.d20.sheet import D20Sheet, immune_field, immunities, resists_field, saves_field, size
-from wodmagic.games.d20.state import UNCONSCIOUS, Bearing, Creature
+from wodmagic.games.d20.rules.actions import ALL, WEAPON_TYPES, Action, ActionList, Attack, Damage
+from wodmagic.games.d20.rules.state import UNCONSCIOUS, Bearing, Creature
+from wodmagic.games.d20.sheet import entries
+from wodmagic.games.d20.sheet.entries import PHYSICAL, Amounts, HitPoints
+from wodmagic.games.d20.sheet.sheet import D20Sheet, immune_field, immunities, resists_field, saves_field, size
 from wodmagic.syntax.words import fold
 
-from .rules import Body, body_of
+from .rules.rolls import Body, body_of
 
 SAVES = {"fortitude": "fortitude", "fort": "fortitude", "reflex": "reflex", "ref": "reflex", "will": "will"}
 CONDITIONS = {

@@ -13,10 +13,10 @@ from wodmagic.core.telling.telling import telling_of
 from wodmagic.core.telling.working import Board, Cell, Event, Work
 from wodmagic.engines.working.derivation import Derivation, derives
 from wodmagic.engines.working.states import Ways
-from wodmagic.games.d20.rules import Luck
+from wodmagic.games.d20.rules.check import Luck
 from wodmagic.games.d20.working import DyingDerivation, Twenty, by_faces
 
-from .rules import DEGREES, DYING_CHANGES, Body, Check, Fortunes, Recovered, Recovery, degree
+from .rules.rolls import DEGREES, DYING_CHANGES, Body, Check, Fortunes, Recovered, Recovery, degree
 
 _SCALE = " 10 over is a critical success, and 10 under a critical failure. A natural 20 or 1 moves it one degree."
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from wodmagic.syntax.files.rows import Row, at, listed, needed, number_at, text_at
 
-from ..sheet import SCORES, modifier
+from ..sheet.sheet import SCORES, modifier
 from .monsters import monster_row
 from .stat_blocks import SECTIONS, Feature, StatBlock
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from wodmagic.games.d20.actions import DAMAGE_TYPES
+from wodmagic.games.d20.rules.actions import DAMAGE_TYPES
 from wodmagic.syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at
 
-from ..deeds import Deed, in_order
-from ..features import (
+from ..sheet.action_drafts import Deed, in_order
+from ..sheet.features import (
     Arms,
     class_deeds,
     class_entries,
@@ -19,9 +19,9 @@ from ..features import (
     melee_extra,
     unarmed_strike,
 )
-from ..heroes import slots_at
-from ..sheet import CONDITIONS, SCORES, modifier, proficiency
-from ..spells import Caster, is_harmless
+from ..sheet.heroes import slots_at
+from ..sheet.sheet import CONDITIONS, SCORES, modifier, proficiency
+from ..sheet.spells import Caster, is_harmless
 from .casting import spell_deeds, waiting_for_foes
 from .prose import mean
 

@@ -6,8 +6,8 @@ import math
 import re
 from typing import NamedTuple
 
-from ..deeds import Deed
-from ..spells import Caster, is_harmless, known_spell
+from ..sheet.action_drafts import Deed
+from ..sheet.spells import Caster, is_harmless, known_spell
 from .prose import mean, plain
 
 _GROUP = re.compile(r"(cantrips? ?\([^()]*\)|\d\w\w(?:-\d\w\w)?[ -]?level ?\([^()]*\)|at will|\d/day(?: each)?) ?:")

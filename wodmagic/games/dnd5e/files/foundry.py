@@ -9,8 +9,8 @@ from typing import Any
 from wodmagic.core.errors import WodmagicError
 from wodmagic.syntax.files.rows import Row, at, listed, needed, number_at, text_at
 
-from ..heroes import slots_at
-from ..spells import known_spell
+from ..sheet.heroes import slots_at
+from ..sheet.spells import known_spell
 from .foundry_actor import Actor, NotUnderstood, system_of
 from .foundry_items import Item
 from .monsters import monster_row

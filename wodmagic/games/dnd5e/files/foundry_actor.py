@@ -8,12 +8,12 @@ from typing import Any
 
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.formula import Chain, Formula, Handful, Varying, evaluated, handfuls, spelled, walked
-from wodmagic.games.d20.actions import WEAPON_TYPES
+from wodmagic.games.d20.rules.actions import WEAPON_TYPES
 from wodmagic.syntax.dice.notation import read_amount
 from wodmagic.syntax.files.rows import at, listed, needed, number_at, text_at
 from wodmagic.syntax.tokens import Cursor
 
-from ..sheet import ABILITIES, modifier, proficiency
+from ..sheet.sheet import ABILITIES, modifier, proficiency
 from .prose import DICE
 
 _ADD, _OVERRIDE = 2, 5  # the modes of an effect's change

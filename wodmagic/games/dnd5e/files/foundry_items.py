@@ -7,7 +7,7 @@ from typing import Any
 
 from wodmagic.syntax.files.rows import at, listed, number_at, text_at, without_tags
 
-from ..sheet import SCORES
+from ..sheet.sheet import SCORES
 from .foundry_actor import Actor, NotUnderstood, system_of
 from .stat_blocks import Feature
 

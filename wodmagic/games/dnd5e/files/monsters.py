@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from wodmagic.games.d20.actions import DAMAGE_TYPES, WEAPON_TYPES
-from wodmagic.games.d20.sheet import OTHER_CONDITIONS
+from wodmagic.games.d20.rules.actions import DAMAGE_TYPES, WEAPON_TYPES
+from wodmagic.games.d20.sheet.sheet import OTHER_CONDITIONS
 from wodmagic.syntax.files.rows import Row, action_name
 
-from ..deeds import Deed, in_order
-from ..sheet import CONDITIONS, MAGIC_WEAPONS
-from ..weapons import NONMAGICAL, spelled_kinds
+from ..sheet.action_drafts import Deed, in_order
+from ..sheet.nonmagical_weapons import NONMAGICAL, spelled_kinds
+from ..sheet.sheet import CONDITIONS, MAGIC_WEAPONS
 from .casting import read_casting, waiting_for_foes
 from .multiattack import named_in, read_multiattack
 from .prose import AMOUNT, COUNTS, DAMAGE, Gist, amount, graver_effects, mean, plain, read_effect, riders

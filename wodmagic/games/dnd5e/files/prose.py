@@ -10,9 +10,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wodmagic.games.d20.actions import DAMAGE_TYPES
+from wodmagic.games.d20.rules.actions import DAMAGE_TYPES
 
-from ..sheet import ABILITIES, CONDITIONS, SCORES
+from ..sheet.sheet import ABILITIES, CONDITIONS, SCORES
 
 _TYPES, _SCORES = "|".join(DAMAGE_TYPES), "|".join(SCORES)
 _NUMBERS = {word: at for at, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}

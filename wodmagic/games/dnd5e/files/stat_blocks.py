@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.games.d20.actions import DAMAGE_TYPES
+from wodmagic.games.d20.rules.actions import DAMAGE_TYPES
 from wodmagic.syntax.files.rows import needed, without_tags
 
-from ..sheet import ABILITIES, CONDITIONS, modifier
+from ..sheet.sheet import ABILITIES, CONDITIONS, modifier
 from .prose import COUNTS
 
 

@@ -6,8 +6,8 @@ import re
 from typing import Any
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.games.d20.actions import ALL, DAMAGE_TYPES
-from wodmagic.games.d20.entries import PHYSICAL, TYPES, spelled_amounts
+from wodmagic.games.d20.rules.actions import ALL, DAMAGE_TYPES
+from wodmagic.games.d20.sheet.entries import PHYSICAL, TYPES, spelled_amounts
 from wodmagic.syntax.files.rows import Row, action_name, at, listed, needed, number_at, text_at, without_tags
 
 from ..sheet import IMMUNITIES

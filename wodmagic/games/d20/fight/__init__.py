@@ -1,0 +1,1 @@
+"""A fight in the d20 games, and what its forecast says."""

@@ -1,0 +1,1 @@
+"""How the phrases of the d20 games are read, where that is more than their fields say."""

@@ -1,0 +1,1 @@
+"""The rules of the d20 games, with no words or pictures."""

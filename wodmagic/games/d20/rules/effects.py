@@ -1,0 +1,105 @@
+"""Damage, healing and rests outside a fight."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import methodcaller
+
+from wodmagic.core.rules.effects import Amount, Applied
+from wodmagic.core.rules.fields import flag, tag
+from wodmagic.fights.fight import BODY, Routine
+from wodmagic.fights.moves import Call, Change, Look, Moves, Tell, chain
+
+from ..fight import events
+from .actions import DAMAGE_TYPES, Damage
+from .state import KIT, Creature, Kit, creature_of, of_body
+
+_DEAD = of_body(lambda body: body.dead)
+_after_long_rest = methodcaller("after_long_rest")
+
+
+@dataclass(frozen=True)
+class Takes(Amount):
+    """Damage to a character of the cast."""
+
+    names = ("takes", "take", "suffers")
+    example = "Bruna takes 7 crit"
+    endangers = True
+
+    crit: bool = flag("from a critical hit, which matters at 0 hit points", aliases=("critical",))
+    type: str = tag("", DAMAGE_TYPES, "the type of damage, which meets resistances", optional=True)
+    magical: bool = flag("from a spell or a magic weapon, in D&D", optional=True, rare=True)
+
+    def dealt(self, total: int, state: Creature) -> int:
+        defence = self.sheet.defence(state.bearing(), Damage(total, self.type, self.magical))
+        return int(defence.met(total)) if total else 0
+
+    def aftermath(self, end: Applied, *states: Creature) -> tuple[Creature, ...]:
+        return (states[0].with_body(states[0].body.hurt(self.dealt(end.total, states[0]), self.crit)),)
+
+
+@dataclass(frozen=True)
+class Heals(Amount):
+    """Healing for a character of the cast."""
+
+    names = ("heals", "heal")
+    example = "Bruna heals 1d8+3"
+
+    def obstacle(self, states: Sequence[Creature]) -> str:
+        return "The dead cannot be healed. Undo the death, or take `dead` off the cast line." if states[0].dead else ""
+
+    def aftermath(self, end: Applied, *states: Creature) -> tuple[Creature, ...]:
+        return (states[0].with_body(states[0].body.healed(end.total)),)
+
+
+def _replaced(_old: Kit, new: Kit) -> Kit:
+    return new
+
+
+class Rest(Routine):
+    """By itself it restores nothing."""
+
+    text = "A new night. Nothing comes back without a `short rest` or a `long rest`"
+
+    def parts(self, state: Creature) -> tuple[object, ...]:
+        return state
+
+    def whole(self, parts: Sequence[object]) -> Creature:
+        return creature_of(parts)
+
+    @chain
+    def start(self) -> Moves:
+        yield Tell(events.Rested(self.text))
+        for who in self.everyone:
+            yield self._if_alive(who)
+        return "done"
+
+    @chain
+    def _if_alive(self, who: int) -> Moves:
+        return None if (yield Look(who, _DEAD)) else self.rest(who)
+
+    def rest(self, who: int) -> Call | None:
+        return None
+
+
+class ShortRest(Rest):
+    text = "A short rest"
+
+    def mend(self, who: int) -> Call | Change:
+        raise NotImplementedError
+
+    @chain
+    def rest(self, who: int) -> Moves:
+        actions = self.members[who].sheet.all_actions
+        yield Change(who, KIT, Kit.regained, tuple(action.number for action in actions if action.per_rest))
+        return self.mend(who)
+
+
+class LongRest(Rest):
+    text = "A long rest: the living have everything back"
+
+    @chain
+    def rest(self, who: int) -> Moves:
+        yield Change(who, BODY, _after_long_rest)
+        yield Change(who, KIT, _replaced, (self.members[who].sheet.full_kit(),))

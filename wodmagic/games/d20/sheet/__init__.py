@@ -1,0 +1,1 @@
+"""The cast entries of the d20 games."""

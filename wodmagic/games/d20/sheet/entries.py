@@ -1,0 +1,225 @@
+"""The entries of a d20 sheet that are more than a number or a word: reading them, and writing them back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from wodmagic.core.errors import either
+from wodmagic.core.rules.formula import Chain, Formula, Handful, spelled
+from wodmagic.syntax.dice.notation import at_amount, read_amount
+from wodmagic.syntax.encounters.line_options import Word, Words, flag_word, number_word
+from wodmagic.syntax.phrases.options import ValueReader, read_number
+from wodmagic.syntax.tokens import QUOTED, Cursor, quoted, unquoted
+from wodmagic.syntax.words import suggestion
+
+from ..rules.actions import ALL, DAMAGE_TYPES, Attack, Damage
+from ..rules.blows import summed
+
+MOST_HP, MOST_BONUS = 9999, 1000
+PHYSICAL = "physical"  # in Pathfinder: what weapons deal, and bleed
+TYPES = {name: name for name in DAMAGE_TYPES}
+Amounts = tuple[tuple[str, int], ...]
+
+
+class HitPoints(NamedTuple):
+    now: int
+    most: int
+
+    def __str__(self) -> str:
+        return str(self.most) if self.now == self.most else f"{self.now}/{self.most}"
+
+
+def read_hit_points(cursor: Cursor) -> HitPoints:
+    first = cursor.at
+    wounded = cursor.peek(1).key == "/"
+    now = read_number(cursor, "hp", 0 if wounded else 1, MOST_HP)
+    most = read_number(cursor, "hp", 1, MOST_HP) if wounded and cursor.skip("/") else now
+    if now > most:
+        raise cursor.error(f"Hit points now come first, then their maximum: `hp {most}/{now}`.", first)
+    return HitPoints(now, most)
+
+
+class HitDice(NamedTuple):
+    number: int = 0
+    sides: int = 8
+    bonus: int = 0
+
+    def one(self) -> Formula:
+        return summed([Handful(1, range(1, self.sides + 1)), self.bonus])
+
+    def __str__(self) -> str:
+        return f"{self.number}d{self.sides}{self.bonus:+}".removesuffix("+0")
+
+
+def read_hit_dice(cursor: Cursor) -> HitDice:
+    first = cursor.at
+    match read_amount(cursor):
+        case Handful(number, faces, (), None) if number <= 100:
+            return HitDice(number, len(faces))
+        case Chain(Handful(number, faces, (), None), [("+" | "-" as sign, int(bonus))]) if number <= 100:
+            return HitDice(number, len(faces), -bonus if sign == "-" else bonus)
+    raise cursor.error("Write how many, up to 100, the die, and what each adds: `hit dice 5d8+2`.", first)
+
+
+class Regeneration(NamedTuple):
+    points: int = 0
+    unless: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.points} unless {' '.join(self.unless)}" if self.unless else str(self.points)
+
+
+def read_regeneration(cursor: Cursor) -> Regeneration:
+    points = read_number(cursor, "regeneration", 1, MOST_HP)
+    return Regeneration(points, read_words(cursor, TYPES, "damage type") if cursor.words("unless") else ())
+
+
+def read_slots(cursor: Cursor) -> tuple[int, ...]:
+    slots = [read_number(cursor, "slots", 0, 20)]
+    while cursor.skip("/") or cursor.peek().kind == "number":
+        slots.append(read_number(cursor, "slots", 0, 20))
+    if len(slots) > 10:
+        raise cursor.error(
+            "Slots go up to level 10. Give one number for each level, as in `slots 4 3 2`.", cursor.at - 1
+        )
+    return tuple(slots)
+
+
+def spelled_words(words: tuple[object, ...]) -> str:
+    return " ".join(map(str, words))
+
+
+def read_word(cursor: Cursor, known: Mapping[str, str], what: str) -> str:
+    if word := cursor.match(known):
+        return word
+    token = cursor.peek()
+    choices = list(dict.fromkeys(known.values()))
+    mend = suggestion(token.key, choices) or f" Write one such as {either(choices[:6])}."
+    raise cursor.error(
+        f"`{token.key}` is not a {what}.{mend}" if token.kind == "word" else f"Name a {what} here.{mend}"
+    )
+
+
+def _another(cursor: Cursor, known: Mapping[str, str]) -> bool:
+    """Move to the next of a run of words, which may be set off by a comma, `and` or `or`."""
+    start = cursor.at
+    if cursor.peek().kind == "word" and not cursor.words("and", "or"):
+        return bool(cursor.look(known)[0])
+    cursor.skip(",")
+    cursor.words("and", "or")
+    word, length = cursor.look(known)
+    if word and cursor.peek(length).kind != "number":
+        return True
+    cursor.at = start
+    return False
+
+
+def read_words(cursor: Cursor, known: Mapping[str, str], what: str) -> tuple[str, ...]:
+    words = [read_word(cursor, known, what)]
+    while _another(cursor, known):
+        words.append(read_word(cursor, known, what))
+    return tuple(words)
+
+
+def read_pairs(cursor: Cursor, known: Mapping[str, str], what: str, low: int) -> Amounts:
+    """Words with a number each: `dex +2 con +5`, `fire 5`."""
+    pairs: dict[str, int] = {}
+    while True:
+        first, word = cursor.at, read_word(cursor, known, what)
+        if word in pairs:
+            raise cursor.error(f"`{word}` is given twice. Keep one.", first)
+        pairs[word] = read_number(cursor, word, low, MOST_BONUS)
+        comma = cursor.at
+        cursor.skip(",")
+        following, length = cursor.look(known)
+        # After a comma, `dex 3` is a trait of its own, and `dex +3` one more save.
+        if not following or (cursor.at > comma and low < 0 and cursor.peek(length).kind == "number"):
+            cursor.at = comma
+            return tuple(pairs.items())
+
+
+def read_amounts(cursor: Cursor) -> Amounts:
+    """Types with an amount each."""
+    return read_pairs(cursor, {**TYPES, ALL: ALL, PHYSICAL: PHYSICAL}, "damage type", 1)
+
+
+def spelled_amounts(amounts: Amounts) -> str:
+    """Of two amounts for one type, the higher."""
+    highest = {name: max(amount for other, amount in amounts if other == name) for name, _ in amounts}
+    return " ".join(f"{name} {amount}" if amount else name for name, amount in highest.items())
+
+
+def spelled_bonuses(bonuses: Amounts) -> str:
+    return " ".join(f"{name} {bonus:+}" for name, bonus in bonuses)
+
+
+def read_damage(cursor: Cursor) -> tuple[Damage, ...]:
+    """`2d10+4 piercing + 2d6 poison`."""
+    parts = []
+    while True:
+        dice = read_amount(cursor)
+        parts.append(Damage(dice, (cursor.peek(1).kind != "number" and cursor.match(TYPES)) or ""))
+        cursor.words("damage")
+        start = cursor.at
+        if not ((cursor.skip("+") or cursor.words("plus", "and")) and at_amount(cursor)):
+            cursor.at = start
+            return tuple(parts)
+        if len(parts) == 6:
+            raise cursor.error("Damage has at most 6 parts. Add some of them up.")
+
+
+def spelled_damage(parts: tuple[Damage, ...]) -> str:
+    return " + ".join(f"{spelled(part.dice)} {part.type}".strip() for part in parts)
+
+
+def read_attack(cursor: Cursor) -> Attack:
+    first, values = cursor.at - 1, ValueReader(cursor, ranges=False)
+    bonus = values.signed_number("attack") if values.at_number() else None
+    dice_only = cursor.touches() and cursor.peek().kind == "word"
+    cursor.words("to hit")
+    cursor.skip(",")
+    if bonus is None or abs(bonus) > MOST_BONUS or dice_only or not at_amount(cursor):
+        raise cursor.error("An attack is a bonus and then its damage, as in `attack +4 1d6+2`.", first)
+    return Attack(bonus, read_damage(cursor))
+
+
+def spelled_attack(attack: Attack) -> str:
+    return f"{attack.bonus:+} {spelled_damage(attack.damage)}"
+
+
+def _signed(formula: Formula) -> str:
+    text = spelled(formula)
+    return text if text.startswith("-") else f"+{text}"
+
+
+RESISTS = Word("resists", (), read_amounts, spelled_amounts, ("resists fire 2",))
+
+
+def boon_words(resists: Word) -> Words:
+    """What may follow `gives`, by the fields of a Boon."""
+    words = {
+        "attacks": Word("attacks", 0, read_amount, _signed, ("attacks +1d4",)),
+        "saves": Word("saves", 0, read_amount, _signed, ("saves +2",)),
+        "ac": number_word("ac", 0, -MOST_BONUS, MOST_BONUS, 1)._replace(spell=_signed),
+        "damage": Word("damage", 0, read_amount, _signed, ("damage +1",)),
+        "advantage": flag_word("advantage"),
+        "resists": resists,
+    }
+    return Words(words)
+
+
+def read_spent(cursor: Cursor) -> Amounts:
+    """`"Second Wind" 1 "Rage" 2`."""
+    spent = []
+    while found := re.compile(QUOTED).match(cursor.plain, cursor.peek().start):
+        cursor.seek(found.end())
+        spent.append((unquoted(cursor.text[slice(*found.span(1))]), read_number(cursor, "spent", 0, 100)))
+    if not spent:
+        raise cursor.error('Give an action in quotes and its uses that are gone, as in `spent "Second Wind" 1`.')
+    return tuple(spent)
+
+
+def spelled_spent(spent: Amounts) -> str:
+    return " ".join(f"{quoted(name)} {times}" for name, times in spent)

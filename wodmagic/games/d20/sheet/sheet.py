@@ -1,0 +1,364 @@
+"""The entries that D&D and Pathfinder sheets share, and the actions that they come to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import zip_longest
+from typing import Any, ClassVar
+
+from wodmagic.core import limits
+from wodmagic.core.characters.sheet import Dial, Entries, Sheet
+from wodmagic.core.errors import Unused, WodmagicError, either
+from wodmagic.core.rules.fields import field, fields_of, flag, number, own
+from wodmagic.core.rules.formula import Formula
+from wodmagic.syntax.encounters.entries import entry_words
+from wodmagic.syntax.encounters.line_options import Word
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.words import fold, suggestion
+
+from ..files import roster_cells
+from ..rules.actions import Action, ActionEffect, ActionList, Attack, Condition, Damage, Healing, Timing, Uses
+from ..rules.blows import Defence
+from ..rules.state import Bearing, Body, Creature, Kit
+from . import entries
+from .entries import MOST_BONUS, MOST_HP, Amounts, HitDice, HitPoints, Regeneration
+
+# Nothing inflicts these, but creatures are immune to them.
+OTHER_CONDITIONS = (
+    "charmed deafened exhaustion grappled invisible petrified unconscious confused controlled dazzled disease doomed "
+    "drained enfeebled fascinated fatigued fleeing immobilized sickened sleep stunned blinded poisoned restrained"
+).split()
+
+
+def immunities(conditions: Mapping[str, str]) -> dict[str, str]:
+    return {**entries.TYPES, **conditions, **{name: name for name in OTHER_CONDITIONS}}
+
+
+def immune_field(read: Callable[[Cursor], tuple[str, ...]], spell: Callable[[tuple[str, ...]], str]) -> Any:
+    names = ("immune to", "immunity", "immunities")
+    return own((), read, spell, "damage types and conditions", aliases=names, repeats=True, optional=True)
+
+
+def saves_field(abilities: Mapping[str, str]) -> Any:
+    def read(cursor: Cursor) -> Amounts:
+        return entries.read_pairs(cursor, abilities, "save of this game", -MOST_BONUS)
+
+    return own((), read, entries.spelled_bonuses, "the bonus of each save", aliases=("saving throws",), optional=True)
+
+
+def resists_field(word: Word) -> Any:
+    names = ("resist", "resistance", "resistances", "resistant", "resistant to")
+    return own((), word.read, word.spell, "damage types", aliases=names, repeats=True, optional=True)
+
+
+@dataclass(frozen=True, eq=False)
+class D20Sheet(Sheet):
+    repeats = ("attack", "attacks")
+    live = ("hp", "health")
+    slots_a_turn: ClassVar[int]
+
+    hp: HitPoints | None = own(
+        None, entries.read_hit_points, str, "hit points, or `12/20`", aliases=("health", "hit points", "max hp")
+    )
+    temp_hp: int = number(0, 0, MOST_HP, "temporary hit points", aliases=("temporary hit points",), optional=True)
+    ac: int = number(0, 0, MOST_BONUS, "armour class", aliases=("armor class", "armour class"))
+    init: int = number(0, -MOST_BONUS, MOST_BONUS, "added to initiative", aliases=("initiative",), spell="{:+}".format)
+    attack: Attack | None = own(None, entries.read_attack, entries.spelled_attack, "a bonus, then damage")
+    attacks: int = number(1, 1, 10, "how many of `attack` in a turn", aliases=("multiattack",))
+    heal: Formula | None = field("formula", None, "healing for the dying", aliases=("heals",))
+    uses: int = number(1, 0, 100, "how often it can be used")
+    saves: Amounts = ()
+    resists: Amounts = ()
+    immune: tuple[str, ...] = ()
+    regeneration: Regeneration = own(
+        Regeneration(), entries.read_regeneration, str, "hit points a turn, `unless` some damage", optional=True
+    )
+    slots: tuple[int, ...] = own((), entries.read_slots, entries.spelled_words, "slots by level", optional=True)
+    hit_dice: HitDice = own(HitDice(), entries.read_hit_dice, str, "such as `5d8+2`", optional=True)
+    sneak_attack: Formula = field("formula", 0, "more damage, with an ally's help", optional=True)
+    pack_tactics: bool = flag("attacks better while an ally stands", aliases=("flanking",), optional=True)
+    backline: bool = flag("only ranged attacks reach it while an ally in front stands", optional=True)
+    ruthless: bool = flag("attacks the dying first")
+    adapts: bool = flag("passes over an action whose target is immune to all its damage", optional=True)
+    spent_slots: tuple[int, ...] = own((), entries.read_slots, entries.spelled_words, "by level", optional=True)
+    spent_hit_dice: int = number(0, 0, 100, "hit dice that are gone", optional=True)
+    spent: Amounts = own(
+        (), entries.read_spent, entries.spelled_spent, 'uses that are gone: `"Second Wind" 1`', optional=True
+    )
+    dead: bool = flag("it has died", optional=True)
+    lines: tuple[Action, ...] = ()
+
+    def body(self, hp: HitPoints, pc: bool) -> Body:
+        raise NotImplementedError
+
+    def start(self, pc: bool, options: Mapping[str, str]) -> Creature:
+        if self.hp is None:
+            raise WodmagicError("A character of a d20 game needs hit points. Add `hp` with their number.")
+        if self.hp.now and self.is_down():
+            raise WodmagicError(f"The dying and the dead have no hit points. Write `hp 0/{self.hp.most}`.")
+        return Creature(self.body(self.hp, pc), self.kit_left())
+
+    def is_down(self) -> bool:
+        return self.dead
+
+    def _limited(self) -> dict[str, Action]:
+        return {action.name or "heal": action for action in self.all_actions if action.cost and action.cost.uses}
+
+    def kit_left(self) -> Kit:
+        full = self.full_kit()
+        slots = [most - gone for most, gone in zip_longest(full.slots, self.spent_slots, fillvalue=0)]
+        if min([*slots, full.hit_dice - self.spent_hit_dice]) < 0:
+            raise WodmagicError("More slots or hit dice are spent than the character has. Spend fewer.")
+        used, limited = (
+            list(full.used),
+            {fold(name): action for name, action in self._limited().items()} if self.spent else {},
+        )
+        for name, times in self.spent:
+            action = limited.get(fold(name))
+            if action is None or not action.cost or times > (action.cost.uses or 0):
+                raise WodmagicError(f"`{name}` is no action with {times} uses to spend. Fix its name or the number.")
+            used[action.number] = times
+        return full._replace(
+            slots=tuple(slots[: len(full.slots)]), used=tuple(used), hit_dice=full.hit_dice - self.spent_hit_dice
+        )
+
+    def state_entries(self, state: Creature) -> Entries:
+        """Conditions and boons end with a fight, and what recharges comes back."""
+        body, kit = state.body, state.kit
+        slots = tuple(most - left for most, left in zip(self.slots, kit.slots, strict=True))
+        spent = [(name, kit.used[each.number]) for name, each in self._limited().items() if not each.recharge]
+        return {
+            "hp": HitPoints(body.hp, body.max_hp),
+            "temp_hp": body.temp or None,
+            "dead": body.dead or None,
+            "spent_slots": slots if any(slots) else None,
+            "spent_hit_dice": self.hit_dice.number - kit.hit_dice or None,
+            "spent": tuple(each for each in spent if each[1]) or None,
+        }
+
+    def carried(self, state: Creature, before: Creature, after: Creature) -> Creature:
+        """Between two who stand, lost hit points are damage. Otherwise whichever body is down counts."""
+        if state == before:
+            return after
+        merged: Creature = super().carried(state, before, after)
+        body, lost = merged.body._replace(hp=state.body.hp, temp=0), before.body.hp - after.body.hp
+        if state.dead or not (after.standing or after.body == before.body):
+            body = state.body if state.dead else after.body
+        elif state.standing == before.standing == after.standing or lost < 0:
+            body = body.hurt(lost).healed(-lost)._replace(temp=merged.body.temp)
+        else:
+            body = state.body
+        kit, full = merged.kit, self.full_kit()
+        most_used = {action.number: action.cost.uses or 0 for action in self.all_actions if action.cost}
+        used = tuple(min(times, most_used.get(number, 0)) for number, times in enumerate(kit.used))
+        left = map(min, kit[2:], full[2:])
+        return merged._replace(kit=Kit(tuple(map(min, kit.slots, full.slots)), used, *left)).with_body(body)
+
+    def full_kit(self) -> Kit:
+        return Kit(self.slots, (0,) * (len(self.lines) + 3), self.hit_dice.number)
+
+    @classmethod
+    def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
+        return roster_cells(cells)
+
+    @classmethod
+    def overridden(cls, entries: Entries, typed: Entries) -> Entries:
+        """A typed `attack` is listed last, so it would never be taken after the source's own."""
+        if "attack" not in typed or "lines" not in entries:
+            return entries
+        return {
+            **entries,
+            "lines": tuple(line for line in entries["lines"] if not isinstance(line.effect, Attack | ActionList)),
+        }
+
+    def wants_library(self, pc: bool, has_lines: bool) -> bool:
+        return self.hp is None or not (pc or has_lines or self.armed or self.ignoring)
+
+    @property
+    def armed(self) -> bool:
+        return self.attack is not None or bool(self.lines)
+
+    def numbers(self) -> dict[str, int]:
+        return {**super().numbers(), **({"hp": self.hp.most} if self.hp else {})}
+
+    def number(self, key: str) -> int | None:
+        return self.init if key == "init" else super().number(key)
+
+    def how_to_give(self, key: str) -> str:
+        return "`attack +4 1d6+2`" if key == "attack" else super().how_to_give(key)
+
+    def save(self, ability: str) -> int:
+        return dict(self.saves).get(ability, 0)
+
+    def save_now(self, ability: str, bearing: Bearing) -> int:
+        """With what its conditions take off."""
+        return self.save(ability)
+
+    def is_immune(self, condition: Condition) -> bool:
+        return self.shrugs_off(condition.damage) if condition.damage else condition.name in self.immune
+
+    def shrugs_off(self, damage: Damage) -> bool:
+        return self.defence(Bearing(), damage).immune
+
+    def defence(self, bearing: Bearing, damage: Damage) -> Defence:
+        """What it makes of one part of some damage."""
+        raise NotImplementedError
+
+    def is_magical(self, action: Action) -> bool:
+        """Whether its action passes resistance to nonmagical weapons."""
+        return False
+
+    def dealt_with(self, action: Action, parts: Iterable[Damage]) -> tuple[Damage, ...]:
+        return tuple(part._replace(magical=self.is_magical(action)) for part in parts)
+
+    def cannot_hurt(self, action: Action, foe: D20Sheet) -> bool:
+        """Whether the action deals damage, and the foe is immune to all of it."""
+        single = [each for each in action.with_members() if not each.members]
+        parts = [part for each in single for part in self.dealt_with(each, each.damage())]
+        return bool(parts) and all(map(foe.shrugs_off, parts))
+
+    def resistances(self, bearing: Bearing) -> Amounts:
+        return (*self.resists, *(each for boon in bearing.boons for each in boon.resists))
+
+    def unused(self, used: Collection[str]) -> list[Unused]:
+        fields, found = fields_of(type(self)), []
+        for key, rating in self.traits.items():
+            if key not in used:
+                spec = entry_words(type(self)).get(key) or entry_words(type(self)).get(key.split()[0])
+                mend = (
+                    f" As an entry, `{spec.keyword}` is: {spec.help}."
+                    if spec
+                    else suggestion(key, entry_words(type(self)))
+                )
+                found.append(Unused(f"{key} {rating}", f"No rule or step uses it, though a roll may name it.{mend}"))
+        for name, needed in ("uses", "heal"), ("attacks", "attack"), ("agile", "attack"):
+            if name in self.given and needed not in self.given:
+                found.append(
+                    Unused(name, f"It is for the `{needed}` entry: {fields[name].help}. Action lines have options.")
+                )
+        if self.slots and not self.ignoring and not any(action.slot for action in self.lines):
+            found.append(Unused("slots", "No action line spends one. Add `slot 1` to a spell."))
+        return found
+
+    # Actions
+
+    def shorthand_strike(self, attack: Attack) -> Action:
+        return Action("", "action", attack)
+
+    @cached_property
+    def all_actions(self) -> tuple[Action, ...]:
+        """The action lines, then what `heal` and `attack` are short for. Each stands at its `number`."""
+        actions = [self.resolved(line) for line in self.lines]
+        if self.heal is not None:
+            healing = Healing(self.heal, only_dying=True)
+            actions.append(Action("", "action", healing, limit=Uses(self.uses), actions=None, number=len(actions)))
+        if self.attack:
+            strikes = (replace(self.shorthand_strike(self.attack), number=len(actions) + 1),) * self.attacks
+            actions.append(Action("", "action", ActionList(()), actions=None, number=len(actions), members=strikes))
+        return tuple(actions)
+
+    def timed(self, timing: Timing) -> tuple[Action, ...]:
+        return tuple(action for action in self.all_actions if action.timing == timing)
+
+    @cached_property
+    def concentrates(self) -> bool:
+        return any(action.concentration for action in self.all_actions)
+
+    def resolved(self, line: Action, within: tuple[Action, ...] = ()) -> Action:
+        """With its number, and its list of names made into actions. A list hands on how it is cast and aimed."""
+        handed = {
+            name: any(getattr(each, name) for each in (line, *within))
+            for name in ("ranged", "advantage", "agile", "magical")
+        }
+        action = replace(
+            line,
+            **handed,  # type: ignore[arg-type]
+            number=self.lines.index(line),
+            spell=line.spell or any(each.spell or each.slot for each in within),
+            held=any(each.concentration for each in (line, *within)),
+        )
+        if not isinstance(line.effect, ActionList):
+            return action
+        members: list[Action] = []
+        for name, times in line.effect.names:
+            members += [self.resolved(self._member(name, (*within, line)), (*within, line))] * times
+            if sum(map(size, members)) > limits.ACTIONS:
+                raise _too_many(f"`{line.name}` holds")
+        return replace(action, members=tuple(members))
+
+    def _member(self, name: str, within: tuple[Action, ...]) -> Action:
+        member = next((line for line in self.lines if fold(line.name) == fold(name)), None)
+        if member is None:
+            others = [line.name for line in self.lines if line not in within and line.timing != "reaction"]
+            mend = suggestion(fold(name), others) or (f" Its actions are {either(others, 'and')}." if others else "")
+            raise WodmagicError(f"`{name}` is no action of this character.{mend or ' Add an action line for it.'}")
+        if member in within:
+            raise WodmagicError(f"`{member.name}` lists itself, so it would never end. List other actions only.")
+        if member.timing == "reaction":
+            raise WodmagicError(f"`{member.name}` is a reaction, which comes by itself. Leave it out of the list.")
+        return member
+
+    def check_line(self, line: Action) -> None:
+        """Refuse an action that this character could never take."""
+        every = self.resolved(line).with_members()
+        if line.slot and not any(self.slots[line.slot - 1 :]):
+            mend = entries.spelled_words((*self.slots, *[0] * line.slot)[: line.slot - 1] + (1,))
+            raise WodmagicError(
+                f"`{line.name}` needs a slot of level {line.slot}, which the sheet lacks. "
+                f"Give one on the cast line, as in `slots {mend}`, or use `uses 1`."
+            )
+        if sum(each.slot > 0 for each in every) > self.slots_a_turn:
+            raise WodmagicError(f"`{line.name}` spends several slots, and a turn allows one. Keep `slot` on one line.")
+        slotless = Kit((99,) * 10, self.full_kit().used)
+        if len(every) > 1 and not slotless.affords(*(each.cost for each in every if each.cost)):
+            raise WodmagicError(f"`{line.name}` lists an action more often than it can be used. List it fewer times.")
+
+    def check_turn(self) -> None:
+        def longest(timing: Timing) -> int:
+            return max(map(size, self.timed(timing)), default=0)
+
+        unprompted = sum(size(each) for each in self.all_actions if each.timing == "free action" or each.repeats)
+        if unprompted + longest("bonus action") + self.most_by_actions() > limits.ACTIONS:
+            raise _too_many("This character's turn could hold")
+
+    def most_by_actions(self) -> int:
+        return max(map(size, self.timed("action")), default=0)
+
+    # What if
+
+    def _attacks(self) -> list[Attack]:
+        effects = [*(line.effect for line in self.lines), self.attack]
+        return [effect for effect in effects if isinstance(effect, Attack)]
+
+    def dials(self) -> dict[str, Dial]:
+        most = self.hp.most if self.hp else 1
+        dials = {"health": Dial("hit points", most, (1, min(MOST_HP, max(12, 3 * most))), (1, MOST_HP))}
+        if not self._attacks():
+            return dials
+        bonus = self._attacks()[0].bonus
+        return {"attack": Dial("attack bonus", bonus, (bonus - 8, bonus + 8), (-MOST_BONUS, MOST_BONUS)), **dials}
+
+    def turned(self, dial: str, value: int) -> Entries:
+        """Every attack moves by as much as the first."""
+        if dial == "health":
+            return {"hp": HitPoints(value, value)}
+        shift = value - self._attacks()[0].bonus
+
+        def shifted(effect: ActionEffect) -> ActionEffect:
+            return effect._replace(bonus=effect.bonus + shift) if isinstance(effect, Attack) else effect
+
+        changes: Entries = {"attack": shifted(self.attack)} if self.attack else {}
+        if self.lines:
+            changes["lines"] = tuple(replace(line, effect=shifted(line.effect)) for line in self.lines)
+        return changes
+
+
+def size(action: Action) -> int:
+    """How many actions it comes to."""
+    return sum(map(size, action.members)) if action.members else 1
+
+
+def _too_many(subject: str) -> WodmagicError:
+    return WodmagicError(f"{subject} more than {limits.ACTIONS} actions, which is the limit for a turn. List fewer.")

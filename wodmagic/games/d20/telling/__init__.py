@@ -1,0 +1,1 @@
+"""The d20 games in words, pictures and buttons."""

@@ -1,0 +1,79 @@
+"""A d20 check in words and pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.path import Path
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark
+from wodmagic.core.telling.telling import AmountTelling, Telling, tells
+
+from ..rules.check import D20Check
+from ..rules.effects import Heals, Takes
+from ..sheet.not_counted import SAVING, not_counted, on_defence, on_roll
+
+C = TypeVar("C", bound=D20Check)
+
+
+def natural_mark(die: Die, passed: bool) -> Mark:
+    if not die.kept or die.sides != 20:
+        return ""
+    return "pair" if die.face == 20 else "one" if die.face == 1 else "success" if passed else "miss"
+
+
+def sum_of(dice: Sequence[Die], total: int) -> str:
+    """`12 + 5 = 17`, from the die that counts."""
+    natural = next(die.face for die in dice if die.kept)
+    return (
+        str(total)
+        if total == natural
+        else f"{natural} {'+' if total > natural else '−'} {abs(total - natural)} = {total}"
+    )
+
+
+class CheckTelling(Telling[C]):
+    notes_on = SAVING  # a check may be a save
+
+    def hints(self) -> list[str]:
+        return on_roll(self.rule.sheet, self.notes_on)
+
+    def mark(self, die: Die, passed: bool) -> Mark:
+        return natural_mark(die, passed)
+
+    def why(self, path: Path) -> str:
+        return sum_of(self.shown(path), path.end.total) + (f" against {self.rule.dc}" if self.rule.judged else "")
+
+    def picture(self, path: Path) -> list[Block]:
+        passed = path.outcome in self.rule.favourable
+        marks = [(die, self.mark(die, passed) if self.rule.judged else "") for die in self.shown(path)]
+        return [DiceRow([Face(die, mark, place) for place, (die, mark) in enumerate(marks)])]
+
+
+def dimmed(dice: Sequence[Die], edge: int) -> list[Die]:
+    """With the d20 that does not count marked as dropped."""
+    dice = list(dice)
+    if edge:
+        unused = int((dice[0].face - dice[1].face) * edge >= 0)
+        dice[unused] = dice[unused]._replace(kept=False)
+    return dice
+
+
+@tells(Takes)
+class TakesTelling(AmountTelling[Takes]):
+    def what(self, total: int) -> str:
+        return " ".join(filter(None, (self.rule.type, "damage", "from a critical hit" if self.rule.crit else "")))
+
+    def hints(self) -> list[str]:
+        return not_counted("its", on_defence(self.rule.sheet))
+
+    def notes(self, path: Path) -> list[str]:
+        dealt = self.rule.dealt(path.end.total, self.rule.state)
+        return [] if dealt == path.end.total else [f"After resistances and weaknesses that is {dealt}."]
+
+
+@tells(Heals)
+class HealsTelling(AmountTelling[Heals]):
+    def what(self, total: int) -> str:
+        return "hit point" if total == 1 else "hit points"

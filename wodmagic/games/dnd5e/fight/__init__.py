@@ -1,0 +1,1 @@
+"""A fight in D&D 5e, and what its forecast says."""

@@ -1,0 +1,19 @@
+"""The first words of damage a round."""
+
+from __future__ import annotations
+
+from wodmagic.games.d20.reading.grammar import RoundGrammar
+from wodmagic.games.d20.telling import damage_a_round as round_words  # noqa: F401 (registers their telling)
+from wodmagic.syntax.phrases.grammar import reads
+
+from .rules.damage_a_round import DndAttacks, DndSaves
+
+
+@reads(DndAttacks)
+class AttacksGrammar(RoundGrammar):
+    rule, openings = DndAttacks, ("dnd attack", "5e attack")
+
+
+@reads(DndSaves)
+class SavesGrammar(RoundGrammar):
+    rule, openings = DndSaves, ("dnd save", "5e save")

@@ -1,0 +1,1 @@
+"""The rules of D&D 5e, with no words or pictures."""

@@ -1,0 +1,259 @@
+"""D&D 5e: checks, attacks and death saves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple
+
+from wodmagic.core.errors import WodmagicError
+from wodmagic.core.rules.fields import field, flag, number, total
+from wodmagic.core.rules.formula import Formula, added
+from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.steps import ROUNDS, Play, Step, Tick
+from wodmagic.games.d20.rules.check import (
+    BLESS,
+    D20Check,
+    DyingRolls,
+    Fate,
+    Luck,
+    Result,
+    Rolled,
+    d20,
+    dc_field,
+    past_temporary,
+    within_field,
+)
+from wodmagic.games.d20.rules.state import Creature
+
+SAVE_DC = 10
+ENOUGH = 3  # successes to be stable, and failures to die
+
+
+@dataclass(frozen=True)
+class Lucks(Rule):
+    game = "dnd5e"
+
+    advantage: bool = flag("keep the higher of two d20s", aliases=("adv",))
+    disadvantage: bool = flag("keep the lower of two d20s", aliases=("dis", "disadv"))
+    bonus: Formula = field("formula", 0, "a number or dice added to the d20", slider=(-5, 10), rare=True)
+    bless: bool = flag("add 1d4", aliases=("blessed",))
+    lucky: bool = flag("reroll one d20 that shows 1", aliases=("luck",), rare=True)
+
+    def luck(self) -> Luck:
+        return Luck(self.advantage - self.disadvantage, self.lucky, self.bonus, self.bless)
+
+
+# Checks and attacks
+
+
+@register
+@dataclass(frozen=True)
+class Check(Lucks, D20Check):
+    """A D&D check: d20 + modifier against the DC. Naturals do nothing special."""
+
+    names: ClassVar[tuple[str, ...]] = ("dnd", "5e", "dnd5e", "d&d", "dnd check")
+    example = "dnd +5 dc 15 advantage"
+    outcomes: ClassVar[tuple[str, ...]] = ("success", "failure")
+    favourable: ClassVar[tuple[str, ...]] = ("success",)
+
+    guidance: bool = flag("add 1d4", optional=True, rare=True)
+
+    def luck(self) -> Luck:
+        luck = super().luck()
+        return luck._replace(bonus=added([luck.bonus, BLESS])) if self.guidance else luck
+
+    def start(self) -> Step:
+        return Play(d20(self.luck()), self._judge)
+
+    def _judge(self, rolled: Rolled) -> Result:
+        reached = rolled.natural + rolled.bonus + total(self.modifier)
+        if self.dc is None:
+            return Result(reached, reached, None)
+        return Result(self._outcome(rolled.natural, reached - self.dc), reached, reached - self.dc)
+
+    def _outcome(self, natural: int, margin: int) -> str:
+        return "success" if margin >= 0 else "failure"
+
+
+def attack_outcome(natural: int, margin: int, critical_from: int = 20) -> str:
+    return "critical" if natural >= critical_from else "hit" if natural > 1 and margin >= 0 else "miss"
+
+
+@register
+@dataclass(frozen=True)
+class AttackRoll(Check):
+    """A D&D attack roll: a natural 1 misses and a natural 20 is critical."""
+
+    names = ("dnd attack", "5e attack")
+    example = "dnd attack +5 ac 15"
+    outcomes = ("critical", "hit", "miss")
+    favourable = ("critical", "hit")
+
+    dc: int | None = dc_field(keyword="ac", aliases=("dc", "vs", "against"))
+
+    def _outcome(self, natural: int, margin: int) -> str:
+        return attack_outcome(natural, margin)
+
+
+# Hit points and dying
+
+
+class Body(NamedTuple):
+    hp: int
+    max_hp: int
+    status: str = ""  # at 0 hit points: dying, stable or dead
+    successes: int = 0
+    failures: int = 0
+    npc: bool = False
+    luck: Luck = Luck()
+    fell: bool = False
+    temp: int = 0
+
+    @property
+    def standing(self) -> bool:
+        return not self.status
+
+    @property
+    def dying(self) -> bool:
+        return self.status == "dying"
+
+    @property
+    def dead(self) -> bool:
+        return self.status == "dead"
+
+    @property
+    def left(self) -> int:
+        return self.hp
+
+    def _down(self, status: str, successes: int = 0, failures: int = 0) -> Body:
+        return Body(0, self.max_hp, status, successes, failures, self.npc, self.luck, True, self.temp)
+
+    def dropped(self) -> Body:
+        return self._down("dying") if self.standing else self
+
+    def counted(self, successes: int, failures: int) -> Body:
+        """With so many more of each. The counts are cleared when dying ends."""
+        successes, failures = self.successes + successes, self.failures + failures
+        if failures >= ENOUGH or successes >= ENOUGH:
+            return self._down("dead" if failures >= ENOUGH else "stable")
+        return self._down("dying", successes, failures)
+
+    def hurt(self, damage: int, critical: bool = False) -> Body:
+        if damage <= 0 or self.dead:
+            return self
+        if self.temp:
+            temp, damage = past_temporary(self.temp, damage)
+            return self._replace(temp=temp).hurt(damage, critical) if damage else self._replace(temp=temp)
+        if damage < self.hp:
+            return Body(self.hp - damage, *self[1:])
+        if self.npc or damage - self.hp >= self.max_hp:
+            return self._down("dead")
+        return self.dropped() if self.standing else self.counted(0, 2 if critical else 1)
+
+    def healed(self, points: int) -> Body:
+        if points <= 0 or self.dead:
+            return self
+        return self._replace(hp=min(self.max_hp, self.hp + points), status="", successes=0, failures=0)
+
+    def stabilised(self) -> Body:
+        return self._down("stable") if self.dying else self
+
+    def dying_roll(self) -> Step:
+        return death_save(self.luck)
+
+    def after_dying_roll(self, saved: Saved) -> Body:
+        if not self.dying:
+            return self
+        return self.counted(*saved) if any(saved) else self.healed(1)
+
+    def after_long_rest(self) -> Body:
+        return self.healed(self.max_hp)._replace(temp=0)
+
+
+def body_of(state: Creature) -> Body:
+    assert isinstance(state.body, Body)
+    return state.body
+
+
+class Saved(NamedTuple):
+    """What a death save adds: none of either for a natural 20, which revives."""
+
+    successes: int
+    failures: int
+
+
+def death_save(luck: Luck) -> Step:
+    return Play(d20(luck), _read_save)
+
+
+def _read_save(rolled: Rolled) -> Saved:
+    if rolled.natural == 20:
+        return Saved(0, 0)
+    if rolled.natural == 1:
+        return Saved(0, 2)
+    return Saved(1, 0) if rolled.natural + rolled.bonus >= SAVE_DC else Saved(0, 1)
+
+
+@dataclass(frozen=True)
+class _Counts(DyingRolls):
+    successes: int | None = number(None, 0, ENOUGH - 1, "successes so far", aliases=("success",))
+    failures: int | None = number(None, 0, ENOUGH - 1, "failures so far", aliases=("failure", "fails"))
+    within: int | None = within_field()
+
+
+@register
+@dataclass(frozen=True)
+class DeathSave(Lucks, _Counts):
+    """D&D death saves, to the end: three successes, three failures or a natural 20."""
+
+    names = ("deathsave", "death save", "deathsaves", "death saves", "death-save", "death saving throw")
+    example = "deathsave successes 1 failures 1 bless advantage within 3"
+    outcomes = ("revived", "stable", "dying", "dead")
+    favourable = ("revived", "stable", "dying")
+    counted = (ROUNDS,)
+
+    body: Body = Body(1, 1)
+
+    def first(self) -> Body:
+        body = self.body.dropped()
+        if self.successes is not None or self.failures is not None:
+            body = body._replace(successes=0, failures=0).counted(
+                body.successes if self.successes is None else self.successes,
+                body.failures if self.failures is None else self.failures,
+            )
+        return body
+
+    def start(self) -> Step:
+        return self._going_on(self.first(), self.within)
+
+    def _going_on(self, body: Body, turns: int | None) -> Step:
+        if not body.dying or turns == 0:
+            return Fate(body.status or "revived", body)
+        return Tick(ROUNDS, 1, self._turn, (body, turns))
+
+    def _turn(self, body: Body, turns: int | None) -> Step:
+        return Play(death_save(self.luck()), self._after, (body, turns))
+
+    def _after(self, body: Body, turns: int | None, saved: Saved) -> Step:
+        return self._going_on(body.after_dying_roll(saved), None if turns is None else turns - 1)
+
+    def played_by(self, *states: Creature) -> Rule:
+        body = body_of(states[0])
+        if body.dead:
+            raise WodmagicError("The dead make no death saves. Run the encounter's cell again to start afresh.")
+        luck = body.luck
+        return replace(
+            self,
+            body=body,
+            lucky=self.lucky or luck.lucky,
+            bless=self.bless or luck.bless,
+            bonus=self.bonus or luck.bonus,
+        )
+
+    def aftermath(self, end: Fate, *states: Creature) -> tuple[Creature, ...]:
+        return (states[0].with_body(end.body),)
+
+    def without_sheet(self) -> Rule:
+        successes = self.body.successes if self.successes is None else self.successes
+        failures = self.body.failures if self.failures is None else self.failures
+        return replace(self, successes=successes or None, failures=failures or None, body=Body(1, 1))

@@ -1,0 +1,1 @@
+"""The cast entries of D&D 5e."""

@@ -1,0 +1,1 @@
+"""A fight in Pathfinder 2e, and what its forecast says."""

@@ -1,0 +1,22 @@
+"""What a Pathfinder forecast takes for granted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from wodmagic.core.characters.game import Member
+from wodmagic.games.d20.rules.actions import Action, Attack, Harm
+from wodmagic.games.d20.sheet.not_counted import D20Adviser
+
+
+def _persists(action: Action) -> bool:
+    effect = action.effect
+    harms = effect.riders if isinstance(effect, Attack) else (effect,) if isinstance(effect, Harm) else ()
+    return any(condition.damage for harm in harms for condition in harm.conditions)
+
+
+class PathfinderAdviser(D20Adviser):
+    def assumptions(self, party: Sequence[Member], foes: Sequence[Member]) -> list[str]:
+        if any(_persists(action) for member in foes for action in member.sheet.all_actions):
+            return ["Persistent damage on the party is taken to end when they win. If it goes on, the risk is higher."]
+        return []

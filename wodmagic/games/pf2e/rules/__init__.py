@@ -1,0 +1,1 @@
+"""The rules of Pathfinder 2e, with no words or pictures."""

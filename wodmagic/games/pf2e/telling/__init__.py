@@ -1,0 +1,1 @@
+"""Pathfinder 2e in words, pictures and buttons."""

@@ -20,11 +20,14 @@ BELOW = {
     "fights": {"core", "engines"},
     "scenes": {"core", "engines", "fights"},
     "syntax": {"core", "engines", "fights", "scenes"},
-    "games": {"core", "engines", "fights", "syntax"},
+    "questions": {"core", "engines", "syntax"},
+    "games": {"core", "engines", "fights", "syntax", "questions"},
+    "party": {"core", "engines", "fights", "scenes", "syntax"},
     "render": {"core"},
-    "api": {"core", "engines", "fights", "scenes", "syntax", "games", "render"},
-    "notebook": {"core", "engines", "fights", "scenes", "syntax", "games", "render", "api"},
+    "api": {"core", "engines", "fights", "scenes", "syntax", "questions", "games", "party", "render"},
+    "notebook": {"core", "engines", "fights", "scenes", "syntax", "games", "party", "render", "api"},
 }
+PARTS = {"game", "settings", "rules", "sheet", "reading", "telling", "fight", "working", "files", "powers", "odds"}
 OUTSIDE = {
     **dict.fromkeys(("IPython", "ipywidgets", "anywidget", "traitlets"), frozenset({"notebook"})),
     "random": {"engines"},
@@ -67,6 +70,22 @@ def test_import_directions(layer):
         assert layer == "engines" or "np.random" not in file.read_text("utf-8")
 
 
+def test_every_package_is_a_layer():
+    assert {file.parent.name for file in PACKAGE.glob("*/__init__.py")} == set(BELOW)
+
+
+def test_a_game_holds_only_the_parts_that_every_game_may_have():
+    """A part of another name would never be loaded."""
+    places = [module(file).split(".") for file in (PACKAGE / "games").rglob("*.py")]
+    assert {place[3] for place in places if len(place) > 3} == PARTS
+
+
+def test_no_folder_holds_more_than_twenty_files():
+    files = [file for top in (PACKAGE, Path(__file__).parent) for file in top.rglob("*") if file.is_file()]
+    sizes = Counter(file.parent for file in files if "__pycache__" not in file.parts)
+    assert [folder for folder, size in sizes.items() if size > 20] == []
+
+
 def test_games_keep_out_of_each_other_and_shared_code_out_of_games():
     for file in FILES:
         place = file.relative_to(PACKAGE).parts
@@ -88,7 +107,7 @@ def test_no_shared_package_names_a_game():
 
 def test_rules_hold_no_pictures():
     for file in (file for file in FILES if "games" in file.parts and "rules" in module(file).split(".")):
-        assert [name for name in imports(file) if name[2:3] in (["blocks"], ["telling"])] == [], file
+        assert [name for name in imports(file) if "telling" in name] == [], file
 
 
 def test_no_import_circles():

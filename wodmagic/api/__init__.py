@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from wodmagic import games
+from wodmagic import games, questions  # noqa: F401 (questions register themselves)
 from wodmagic.core.rules.fields import option
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.telling.blocks import Painters, Showable

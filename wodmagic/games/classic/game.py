@@ -9,7 +9,6 @@ from .rules.effects import Feeds, Heals, Mends, Regains, Soaks, Spends, Takes
 from .rules.state import Build, Kindred, Points
 from .settings import SETTINGS
 from .sheet import ClassicSheet
-from .telling import effects as effect_words  # noqa: F401 (registers their telling)
 from .telling.narrator import ClassicAdviser, ClassicNarrator
 
 CLASSIC = declare(

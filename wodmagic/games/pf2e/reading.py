@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from wodmagic.games.d20.reading.grammar import RoundGrammar
-from wodmagic.games.d20.telling import damage_a_round as round_words  # noqa: F401 (registers their telling)
 from wodmagic.syntax.phrases.grammar import reads
 
 from .rules.damage_a_round import PathfinderSaves, Strikes

@@ -18,9 +18,6 @@ from .rules.using import Ends, Shifts, Uses
 from .settings import SETTINGS
 from .sheet.sheet import DarkSheet
 from .sheet.stock import Stock
-from .telling import night as night_words  # noqa: F401 (they register their tellings)
-from .telling import powers as power_words  # noqa: F401 (they register their tellings)
-from .telling import tracks as track_words  # noqa: F401 (they register their tellings)
 from .telling.narrator import DarkNarrator
 
 _TRACKS = ("health", "willpower", "hunger", "rage", "humanity", "stains")

@@ -1,1 +1,1 @@
-"""One line, such as `7 hunger 2 diff 4`, to a rule and back."""
+"""One line, such as `7 diff 4`, to a rule and back."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from wodmagic.games.d20.rules.actions import DAMAGE_TYPES
-from wodmagic.questions import grammar as question_grammar  # noqa: F401 (it registers itself)
 from wodmagic.syntax.dice.notation import starts_with_dice
 from wodmagic.syntax.phrases.grammar import Grammar, reads
 from wodmagic.syntax.phrases.phrase import PhraseReader

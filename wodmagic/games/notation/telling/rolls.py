@@ -13,7 +13,6 @@ from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark
 from wodmagic.core.telling.telling import GUIDES, Telling, tells
-from wodmagic.questions import telling as question_words  # noqa: F401 (it registers itself)
 
 from ..rules import Notation, Opposed
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from wodmagic.core.rules.formula import handfuls
 from wodmagic.core.rules.unused_options import Reasons, idles
 from wodmagic.games.d20.rules.check import D20
-from wodmagic.questions import unused_options as question_idle  # noqa: F401 (it registers itself)
 
 from ..rules import Notation
 

@@ -18,7 +18,7 @@ from ..rules.damage import Blow, Harm, Wound, harm
 from ..rules.pool import surge_dice
 from ..rules.state import State, Using
 from ..sheet.sheet import DarkSheet
-from . import tactics as blood
+from . import tactics
 from .exchange import Bout, Exchange, Harms, Side, exchange
 from .tactics import EFFORTS, Style
 
@@ -114,7 +114,7 @@ class DarkFight(Fight):
             self._check_pools(who, member.start)
 
     def _style(self, member: Member) -> Style:
-        return blood.style_of(member.sheet, member.start, getattr(self.rule, "effort", "") if member.pc else "")
+        return tactics.style_of(member.sheet, member.start, getattr(self.rule, "effort", "") if member.pc else "")
 
     def _check_pools(self, who: int, start: State) -> None:
         """At their largest."""
@@ -177,7 +177,7 @@ class DarkFight(Fight):
     def start(self) -> Moves:
         for who in self._present():
             for power in self.styles[who].powers:
-                yield blood.turn_on(who, self.styles[who], power)
+                yield tactics.turn_on(who, self.styles[who], power)
         return super().start()
 
     @chain
@@ -185,10 +185,10 @@ class DarkFight(Fight):
         """Mutual contests first, then attackers in listed order. Each contest rolled costs a die of later dodges."""
         for who in (who for who in self.latecomers if who not in self.gone):
             for power in self.styles[who].powers:
-                yield blood.turn_on(who, self.styles[who], power)
+                yield tactics.turn_on(who, self.styles[who], power)
         for who in self._present():
             if self.styles[who].mends:
-                yield blood.mend(who, self.styles[who])
+                yield tactics.mend(who, self.styles[who])
         for side in self.sides:
             yield self._side_aims(side)
         for who in self._present():
@@ -204,7 +204,7 @@ class DarkFight(Fight):
 
     @chain
     def _surge(self, who: int) -> Moves:
-        if (yield blood.surge(who, self.styles[who])):
+        if (yield tactics.surge(who, self.styles[who])):
             yield Change(who, AIM, _surging)
 
     @chain

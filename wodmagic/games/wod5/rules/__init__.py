@@ -1,6 +1,6 @@
 """The rules of World of Darkness 5, to be read beside the book.
 
-Start with `tally` (what the dice say), `pool` and `test`. What only makes the odds quick is in the folder above.
+Start with `tally` (what the dice say), `pool` and `test`. What only makes the odds quick is in `odds`.
 """
 
 from .state import State, Track

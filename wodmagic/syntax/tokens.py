@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from wodmagic.core.errors import WodmagicError, pointing
@@ -69,6 +70,8 @@ def name_key(name: str) -> str:
 
 
 class Cursor:
+    """A place among a line's tokens. Readers only go forward: to look and come back, use `lookahead` or `attempt`."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.plain = normalised(text)
@@ -89,8 +92,31 @@ class Cursor:
 
     def take(self) -> Token:
         token = self.peek()
-        self.at += not self.done
+        self.advance()
         return token
+
+    def advance(self, tokens: int = 1) -> None:
+        """Pass over so many tokens, or as many as are left."""
+        self.at = min(self.at + tokens, len(self.tokens) - 1)
+
+    @contextmanager
+    def lookahead(self, ahead: int = 0) -> Iterator[None]:
+        """Read on from so many tokens ahead. Whatever is taken inside the block is put back afterwards."""
+        start = self.at
+        self.advance(ahead)
+        try:
+            yield
+        finally:
+            self.at = start
+
+    def attempt(self, read: Callable[[], T]) -> T:
+        """What `read` gives. If that is None or False, or if it refuses, it has taken nothing."""
+        with self.lookahead():
+            value = read()
+            end = self.at
+        if value is not None and value is not False:
+            self.at = end
+        return value
 
     def skip(self, *symbols: str) -> bool:
         start = self.at

@@ -33,7 +33,7 @@ _DECIMAL = re.compile(r"(-?\d*)(?:[.,](\d*))? *(%|per ?cent)?")
 _VULGAR = dict(zip("½⅓⅔¼¾⅕⅙⅚⅛⅜", "1/2 1/3 2/3 1/4 3/4 1/5 1/6 5/6 1/8 3/8".split(), strict=True))
 
 
-class Typed(NamedTuple):
+class LearnersNumber(NamedTuple):
     """A learner's number. `unit` is its last decimal place, and 0 for a fraction."""
 
     value: Fraction
@@ -51,21 +51,21 @@ class Typed(NamedTuple):
         return self.value == exact or (self.figures > 1 and self.rounds(exact))
 
 
-def _typed(answer: str, is_chance: bool) -> Typed:
+def _typed(answer: str, is_chance: bool) -> LearnersNumber:
     text = normalised(answer[:400]).lower().strip(" ≈~=")
     text = re.sub(r"(?<=[1-9]),(?=\d{3}\b)", "", _VULGAR.get(text, text)) if "/" in _VULGAR.get(text, text) else text
     if (found := _FRACTION.fullmatch(text)) and int(found[2]):
-        return Typed(Fraction(int(found[1]), int(found[2])), Fraction(0), 99)
+        return LearnersNumber(Fraction(int(found[1]), int(found[2])), Fraction(0), 99)
     found = _DECIMAL.fullmatch(text)
     if not found and (worked := arithmetic(text)) is not None:
-        return Typed(worked, Fraction(0), 99)
+        return LearnersNumber(worked, Fraction(0), 99)
     if not found or not re.search(r"\d", text):
         raise WodmagicError("Type a fraction, a decimal or a percentage, such as `3/8`, `0.375` or `37.5%`.")
     places = found[2] or ""
     unit = Fraction(1, 10 ** len(places))
     value = int(f"{found[1]}{places}") * unit
     scale = 100 if found[3] or (is_chance and value > 2) else 1  # a little over 1 may be a sum of chances
-    return Typed(value / scale, unit / scale, len(f"{found[1]}{places}".lstrip("-0")))
+    return LearnersNumber(value / scale, unit / scale, len(f"{found[1]}{places}".lstrip("-0")))
 
 
 class Checked(NamedTuple):

@@ -54,7 +54,7 @@ def roll_phrases(
         fit = int(limits.THROWN / throws * max(phrase.times or 1 for phrase in phrases))
         mend = f"`times {fit}` would fit" if fit else "Ask for fewer"
         raise TooLarge(f"That is about {throws:,.0f} dice, and the most at once is {limits.THROWN:,}. {mend}.")
-    table = _Table(witness, None if dice is None else GivenFaces(dice))
+    table = _Rolls(witness, None if dice is None else GivenFaces(dice))
     seeds = fresh_seed if seed is None else _seeds(checked_seed(seed))
     for phrase in phrases:
         script = table.script if phrase.dice is None else GivenFaces(phrase.dice)
@@ -105,7 +105,7 @@ def _check_faces(phrase: Phrase, faces: GivenFaces) -> None:
     faces.finish()
 
 
-class _Table:
+class _Rolls:
     """The rolls of one command."""
 
     def __init__(self, witness: Witness | None, script: GivenFaces | None) -> None:

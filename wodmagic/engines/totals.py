@@ -15,11 +15,11 @@ from wodmagic.core.rules.formula import (
     Explode,
     Formula,
     Function,
-    Group,
     Handful,
     Keep,
     Modifier,
     Reroll,
+    Subtotals,
     Varying,
     kept_places,
     walked,
@@ -42,7 +42,7 @@ def totals(formula: Formula, meter: Meter) -> Weights:
                 weights = _handful(node, meter)
             elif isinstance(node, Function):
                 weights = below[0].mapped(FUNCTIONS[node.name])
-            elif isinstance(node, Group):
+            elif isinstance(node, Subtotals):
                 weights = _group(node, below, meter)
             elif isinstance(node, Varying):
                 weights = _varying(node, below[0], meter)
@@ -72,7 +72,7 @@ def operated(sign: str, left: Weights, right: Weights, meter: Meter) -> Weights:
     return Weights(weights, left.total * right.total)
 
 
-def _group(group: Group, below: list[Weights], meter: Meter) -> Weights:
+def _group(group: Subtotals, below: list[Weights], meter: Meter) -> Weights:
     """Follows the sorted subtotals that may still be kept, from whichever end needs fewer."""
     window, number = group.window(), len(below)
     sign = -1 if number - window.start < window.stop else 1

@@ -25,12 +25,12 @@ class Saveable(Protocol):
     def notes(self) -> Notes: ...
 
 
-class Seen(NamedTuple):
+class KnownContent(NamedTuple):
     content: str
     written: bool  # by this party, and not only read
 
 
-class Saved(NamedTuple):
+class SaveResult(NamedTuple):
     """Where a file held something that this party had not seen, that is now this version."""
 
     version: int | None = None
@@ -40,7 +40,7 @@ class Saved(NamedTuple):
 class PartyFile:
     def __init__(self, party: Saveable, load: Callable[[Path, Mapping[str, str]], Saveable]) -> None:
         self.party, self._load = party, load
-        self.seen: dict[Path, Seen] = {}
+        self.seen: dict[Path, KnownContent] = {}
         self.latest: Path | None = None  # the file that was read or written last
         self.autosaved: Path | None = None
         self.paused = False  # because the file holds what this party has not seen
@@ -52,7 +52,11 @@ class PartyFile:
         return framed("party", with_notes(self.party.text, self.party.notes()))
 
     def was_read(self, file: Path) -> None:
-        self.seen[file], self.latest, self._saved_text = Seen(file_text(str(file)), False), file, self.party.text
+        self.seen[file], self.latest, self._saved_text = (
+            KnownContent(file_text(str(file)), False),
+            file,
+            self.party.text,
+        )
 
     def is_saved(self) -> bool:
         return self._saved_text == self.party.text
@@ -74,18 +78,18 @@ class PartyFile:
     def _check(self, name: storage.FileName, draft: Path) -> None:
         storage.check_reads_back(name, lambda: self._load(draft, {}).text == self.party.text)
 
-    def save(self, path: storage.FileName, overwrite: bool) -> Saved:
+    def save(self, path: storage.FileName, overwrite: bool) -> SaveResult:
         name, file = storage.check_free(path, overwrite), storage.located(path)
         unseen, content = self._is_unseen(file), self.content()
         differs = unseen and not self._holds_the_same(file)
         step = not unseen and file in self.seen and self.seen[file].written
         version = versions.replace(name, content, lambda draft: self._check(name, draft), step)
-        self.seen[file], self.latest, self._saved_text = Seen(content, True), file, self.party.text
+        self.seen[file], self.latest, self._saved_text = KnownContent(content, True), file, self.party.text
         if file == self.autosaved:
             self.paused, self.trouble, self._aside = False, "", None
         if not (differs and version):
-            return Saved()
-        return Saved(
+            return SaveResult()
+        return SaveResult(
             version,
             f'"{name}" held something other than this party. That is kept as version {version}, '
             f"and `%cast restore {version} {name}` brings it back.",
@@ -134,7 +138,7 @@ class PartyFile:
             elif not file.is_file() or file_text(name) != self.content():
                 self.save(name, overwrite=True)
             else:
-                self.seen[file] = Seen(self.content(), file in self.seen and self.seen[file].written)
+                self.seen[file] = KnownContent(self.content(), file in self.seen and self.seen[file].written)
                 self.trouble, self._saved_text = "", self.party.text
         except WodmagicError as error:
             self.trouble = f"The last change is not saved. {error}"

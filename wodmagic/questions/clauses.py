@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.rules.fields import Dial
+from wodmagic.core.rules.fields import ClauseNumber
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import near_miss
 
@@ -59,7 +59,7 @@ class Unheard(WodmagicError):
     """These words start no question that is known, so they may be a label."""
 
 
-class Vocabulary(NamedTuple):
+class Askable(NamedTuple):
     """What can be asked of one rule."""
 
     outcomes: Mapping[str, Outcome]
@@ -69,9 +69,9 @@ class Vocabulary(NamedTuple):
 class ClauseReader:
     """`cursor` stands at the clause, and is left after it."""
 
-    def __init__(self, cursor: Cursor, vocabulary: Vocabulary) -> None:
+    def __init__(self, cursor: Cursor, vocabulary: Askable) -> None:
         self.cursor, self.vocabulary, self.first = cursor, vocabulary, cursor.at
-        self.dials: list[tuple[int, int, Dial]] = []  # each with its place in the text
+        self.dials: list[tuple[int, int, ClauseNumber]] = []  # each with its place in the text
         self.subject: Callable[[Numbers], Condition] = self._total
         self.subject_name = "total"
         self.having = False  # the last test was of what the throw has
@@ -94,8 +94,8 @@ class ClauseReader:
             kind, (tries, times) = "tries", repeated
         return Asked(bands, both(given, self._given()), kind, tries, self._words(), times)
 
-    def _words(self) -> tuple[str | Dial, ...]:
-        cursor, words = self.cursor, list[str | Dial]()
+    def _words(self) -> tuple[str | ClauseNumber, ...]:
+        cursor, words = self.cursor, list[str | ClauseNumber]()
         done = cursor.tokens[self.first].start
         for start, end, dial in self.dials:
             words += [cursor.plain[done:start], dial]
@@ -370,7 +370,7 @@ class ClauseReader:
         if cursor.touches() and not self._take("s", "'s") and cursor.peek().key not in (*",):+-",):
             raise cursor.error("Use one whole number here.", cursor.at - 1, cursor.at + 2)
         same = sum(dial.name.rstrip("0123456789 ") == name for _, _, dial in self.dials)
-        self.dials.append((start, token.end, Dial(number, f"{name} {same + 1}" if same else name)))
+        self.dials.append((start, token.end, ClauseNumber(number, f"{name} {same + 1}" if same else name)))
         return number
 
     def _unknown(self, message: str) -> WodmagicError:

@@ -10,7 +10,7 @@ from functools import partial
 
 from wodmagic.core.errors import Unused, WodmagicError
 from wodmagic.core.rules.effects import Effect
-from wodmagic.core.rules.fields import Dial
+from wodmagic.core.rules.fields import ClauseNumber
 from wodmagic.core.rules.formula import Handful
 from wodmagic.core.rules.plain_dice import PlainDice
 from wodmagic.core.rules.rule import RULES, Rule
@@ -23,7 +23,7 @@ from wodmagic.syntax.phrases.phrase import PhraseReader, Scope
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import fold
 
-from .clauses import COMPARISONS, EXTREMES, PLACES, TOTALS, ClauseReader, Unheard, Vocabulary
+from .clauses import COMPARISONS, EXTREMES, PLACES, TOTALS, Askable, ClauseReader, Unheard
 from .conditions import KINDS, Outcome, Pattern, tests_in
 from .question import Asked, Question
 from .telling import numbers_in_words
@@ -121,7 +121,7 @@ def _starts(cursor: Cursor) -> Iterator[int]:
     cursor.at = 0
 
 
-def _vocabulary(rule: Rule) -> Vocabulary:
+def _vocabulary(rule: Rule) -> Askable:
     telling = telling_of(rule)
     outcomes = {}
     unfavourable = tuple(each for each in rule.outcomes if each not in rule.favourable)
@@ -130,10 +130,10 @@ def _vocabulary(rule: Rule) -> Vocabulary:
     for name in rule.outcomes:
         outcome = Outcome(frozenset({name}), telling.called(name))
         outcomes |= {fold(name): outcome, fold(outcome.called): outcome}
-    return Vocabulary(outcomes if rule.outcomes else {}, rule.measures + rule.counted)
+    return Askable(outcomes if rule.outcomes else {}, rule.measures + rule.counted)
 
 
-def _asked(vocabulary: Vocabulary, text: str) -> Asked:
+def _asked(vocabulary: Askable, text: str) -> Asked:
     return ClauseReader(Cursor(text), vocabulary).asked()
 
 
@@ -216,7 +216,7 @@ def _as_band(found: re.Match[str]) -> str:
     return f"{found[1]}-{found[2].zfill(len(found[0]) - len(found[1]) - 1)}"
 
 
-def _slot(values: ValueReader, found: re.Match[str], dial: Dial) -> Slot:
+def _slot(values: ValueReader, found: re.Match[str], dial: ClauseNumber) -> Slot:
     return values.slot(int(found[1]), int(found[2]), dial.name)
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import TooLarge, WodmagicError
-from wodmagic.core.rules.fields import Dial, field
+from wodmagic.core.rules.fields import ClauseNumber, field
 from wodmagic.core.rules.formula import Formula, thrown_once
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.plain_dice import PlainDice
@@ -38,7 +38,7 @@ class Asked:
     given: Condition = ALWAYS
     kind: str = ""  # event, tries, until, before or bands
     tries: int = 1
-    words: tuple[str | Dial, ...] = ()  # as typed
+    words: tuple[str | ClauseNumber, ...] = ()  # as typed
     times: Numbers = AT_LEAST_ONCE  # of the tries, that must be a yes
 
     @property

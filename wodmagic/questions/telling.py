@@ -11,7 +11,7 @@ from typing import Any
 
 from wodmagic.core.errors import TooLarge
 from wodmagic.core.rules.dice import Die
-from wodmagic.core.rules.fields import Dial
+from wodmagic.core.rules.fields import ClauseNumber
 from wodmagic.core.rules.formula import Handful, bounds, handfuls, spelled
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.plain_dice import PlainDice
@@ -292,7 +292,7 @@ class QuestionTelling(Telling[Question]):
     def axis(self, name: str) -> str:
         return self.inner.axis(name)
 
-    def dials(self) -> list[str | Dial]:
+    def dials(self) -> list[str | ClauseNumber]:
         rule = self.rule.rule
         thrown = handfuls(rule.thrown()) if isinstance(rule, PlainDice) else []
         number = sum(dice.number for dice in thrown)
@@ -311,7 +311,7 @@ class QuestionTelling(Telling[Question]):
         spans |= dict.fromkeys(("showing", "highest", "lowest", "largest", "smallest", *PLACES), faces)
         return [
             each._replace(span=spans.get(each.name.rstrip("0123456789 "), (low, high)))
-            if isinstance(each, Dial)
+            if isinstance(each, ClauseNumber)
             else each
             for each in self.rule.asked.words
         ]

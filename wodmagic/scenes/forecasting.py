@@ -32,14 +32,14 @@ def quick(scene: Scene) -> Effort:
 
 
 def forecast_of(scene: Scene, start: Situation, seed: int, effort: Effort) -> Forecast:
-    sampled = _Sampled(scene, start, seed, effort)
+    sampled = _LazySimulation(scene, start, seed, effort)
     if effort.exact:
         with suppress(TooLarge), uncollected():
             return within_budget(lambda meter: exact_forecast(scene, start, meter, sampled), effort.exact)
     return sampled()
 
 
-class _Sampled:
+class _LazySimulation:
     """A simulation, run when it is first called for."""
 
     def __init__(self, scene: Scene, start: Situation, seed: int, effort: Effort) -> None:

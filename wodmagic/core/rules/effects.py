@@ -31,7 +31,7 @@ def _applied(total: int) -> Applied:
 
 
 @dataclass(frozen=True)
-class Amount(Effect):
+class AmountEffect(Effect):
     """So much of something, for a character in `state`."""
 
     filler: ClassVar[tuple[str, ...]] = ("damage", "health", "hp", "point", "points", "of")

@@ -33,7 +33,7 @@ def rated(terms: tuple[Term, ...], state: Any) -> tuple[Term, ...]:
     return tuple(term._replace(value=state.rating(term.key) or 0) if term.live else term for term in terms)
 
 
-class Dial(NamedTuple):
+class ClauseNumber(NamedTuple):
     """A number in the words of a `clause`, which gets a slider."""
 
     value: int

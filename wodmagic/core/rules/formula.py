@@ -135,14 +135,14 @@ class Function:
 
 
 @dataclass(frozen=True)
-class Group:
+class Subtotals:
     """Subtotals, of which those that are kept are added up. `max` and `min` keep one."""
 
     children: tuple[Formula, ...]
     keeps: tuple[Keep, ...] = ()
     name: str = ""
 
-    def with_children(self, children: Sequence[Formula]) -> Group:
+    def with_children(self, children: Sequence[Formula]) -> Subtotals:
         return replace(self, children=tuple(children))
 
     def window(self) -> range:
@@ -168,7 +168,7 @@ class Varying:
         return replace(self.dice, number=max(0, number))
 
 
-Formula = int | Handful | Chain | Function | Group | Varying
+Formula = int | Handful | Chain | Function | Subtotals | Varying
 
 
 def kept_places(keeps: Sequence[Keep], number: int) -> range:
@@ -227,7 +227,7 @@ def evaluated(formula: Formula, throw: Callable[[Handful], int]) -> int:
             return throw(node.so_many(values[0]))
         if isinstance(node, int):
             return node
-        total: int = node.total(values) if isinstance(node, Group) else FUNCTIONS[node.name](values[0])
+        total: int = node.total(values) if isinstance(node, Subtotals) else FUNCTIONS[node.name](values[0])
         return total
 
     return walked(formula, visit)
@@ -253,7 +253,7 @@ def node_bounds(formula: Formula, below: list[tuple[int, int]]) -> tuple[int, in
         return formula, formula
     if isinstance(formula, Chain):
         return formula.applied(combined, below)
-    if isinstance(formula, Group):
+    if isinstance(formula, Subtotals):
         return formula.total([low for low, _ in below]), formula.total([high for _, high in below])
     if isinstance(formula, Function):
         ends = sorted(map(FUNCTIONS[formula.name], below[0]))
@@ -286,9 +286,9 @@ def _spelled_node(node: Formula, texts: list[str]) -> str:
         return _spelled_dice(node)
     if isinstance(node, Varying):
         return f"({texts[0]}){_spelled_dice(node.so_many(1))[1:]}"
-    if isinstance(node, Function) or (isinstance(node, Group) and node.name):
+    if isinstance(node, Function) or (isinstance(node, Subtotals) and node.name):
         return f"{node.name}({','.join(texts)})"
-    if isinstance(node, Group):
+    if isinstance(node, Subtotals):
         return "{" + ",".join(texts) + "}" + "".join(map(_spelled_keep, node.keeps))
     for at, child in enumerate(node.children):
         if isinstance(child, Chain) and not (node.signs[0] in "+-" and child.signs[0] in "*/÷"):

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from ..rules.dice import Die
-from ..rules.effects import Amount, Effect
-from ..rules.fields import Dial, Field, fields_of
+from ..rules.effects import AmountEffect, Effect
+from ..rules.fields import ClauseNumber, Field, fields_of
 from ..rules.formula import spelled
 from ..rules.path import Path
 from ..rules.rule import Rule
@@ -115,7 +115,7 @@ class Telling(Generic[R]):
             return _IN_NOTATION[name]
         return name.upper() if len(name) == 2 else worded(name)
 
-    def dials(self) -> list[str | Dial]:
+    def dials(self) -> list[str | ClauseNumber]:
         """The words and the numbers of its clause, if it has one."""
         return []
 
@@ -146,7 +146,7 @@ class EffectTelling(Telling[R]):
     tones = {"done": "plain"}
 
 
-@tells(Amount)
+@tells(AmountEffect)
 class AmountTelling(EffectTelling[R]):
     """`Mara takes 3 damage`, with the working if there were dice."""
 
@@ -161,7 +161,7 @@ class AmountTelling(EffectTelling[R]):
         return f"{self.headline(path.outcome)} {path.end.total} {self.what(path.end.total)}".strip()
 
     def why(self, path: Path) -> str:
-        assert isinstance(self.rule, Amount)
+        assert isinstance(self.rule, AmountEffect)
         return f"rolled on {spelled(self.rule.amount)}" if path.dice else ""
 
 

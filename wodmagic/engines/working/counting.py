@@ -147,7 +147,7 @@ def all_throws(heaps: Iterable[Heap]) -> Maths:
     return multiplied(whole(sides) ** number for sides, number in dice.items())
 
 
-class Side(NamedTuple):
+class Operand(NamedTuple):
     """One of two independent numbers. `chance` is that of any of some values."""
 
     name: str
@@ -156,7 +156,9 @@ class Side(NamedTuple):
     unit: str = ""
 
 
-def both_sides(work: Work, mine: Side, theirs: Side, lit: Callable[[int, int], bool], name: str, words: str) -> Maths:
+def both_sides(
+    work: Work, mine: Operand, theirs: Operand, lit: Callable[[int, int], bool], name: str, words: str
+) -> Maths:
     """The grid of two sides: go through the values of the one that has fewer."""
     if max(len(mine.values), len(theirs.values)) > _MOST_SIDE:
         raise NoShortWay
@@ -200,12 +202,12 @@ def both_sides(work: Work, mine: Side, theirs: Side, lit: Callable[[int, int], b
     return work.step(f"The lit cells hold all the rest. That is the chance {words}.", name, 1 - rest)
 
 
-def _named(side: Side, values: Sequence[int]) -> str:
+def _named(side: Operand, values: Sequence[int]) -> str:
     return f"P({side.name.removeprefix('the ')}: {spanned(values)})"
 
 
-def _grid(mine: Side, theirs: Side, lit: Callable[[int, int], bool]) -> Board:
-    def chances(side: Side) -> dict[int, float]:
+def _grid(mine: Operand, theirs: Operand, lit: Callable[[int, int], bool]) -> Board:
+    def chances(side: Operand) -> dict[int, float]:
         return {value: float(side.chance([value]).value) for value in side.values}
 
     def brief(chance: float) -> str:

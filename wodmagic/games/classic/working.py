@@ -10,7 +10,7 @@ from wodmagic.core.telling.blocks import Amount, Bar, Histogram, Line, percent, 
 from wodmagic.core.telling.maths import Maths, NoShortWay, added, ratio, symbol, whole
 from wodmagic.core.telling.working import Board, Cell, Chips, Event, Look, Slip, Work
 from wodmagic.engines.answers import exact_odds
-from wodmagic.engines.working.counting import Heap, Side, both_sides, spanned, split_chance, splits, summed
+from wodmagic.engines.working.counting import Heap, Operand, both_sides, spanned, split_chance, splits, summed
 from wodmagic.engines.working.derivation import Derivation, derives
 
 from .rules.dice import D10, Classic, ClassicContest, ClassicExtended, Net, Score, reader
@@ -52,11 +52,11 @@ class _Pool:
             )
             picture = []
 
-    def side(self, name: str) -> Side:
+    def side(self, name: str) -> Operand:
         def chance(values: Sequence[int]) -> Maths:
             return self.chance([counts for counts, net in self.nets.items() if net.successes in values])
 
-        return Side(name, sorted({net.successes for net in self.nets.values()}), chance, "net successes")
+        return Operand(name, sorted({net.successes for net in self.nets.values()}), chance, "net successes")
 
 
 def _outcome(net: Net) -> str:

@@ -30,7 +30,7 @@ _CAST_HELP = (
 )
 
 
-class Notebook(Protocol):
+class Surroundings(Protocol):
     magics: Any
 
     def next_seed(self) -> int: ...
@@ -45,7 +45,7 @@ class Notebook(Protocol):
 
 
 class GamingTable:
-    def __init__(self, notebook: Notebook) -> None:
+    def __init__(self, notebook: Surroundings) -> None:
         self.notebook = notebook
         self.known = Scope()
         self.chronicle = Chronicle(notebook.magics.options, self._seat)

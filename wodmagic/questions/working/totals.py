@@ -10,7 +10,7 @@ from wodmagic.core.telling.working import Work
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.totals import totals
 from wodmagic.engines.working.counting import (
-    Side,
+    Operand,
     both_sides,
     lit_bars,
     runs,
@@ -75,12 +75,12 @@ def by_halves(asked: DiceEvent, work: Work) -> Maths:
     return both_sides(work, rest, side_of(part), lit, f"P({asked.name})", f"that {asked.words}")
 
 
-def side_of(formula: Formula, name: str = "") -> Side:
+def side_of(formula: Formula, name: str = "") -> Operand:
     """Some dice with so few throws that those of each total can be counted."""
     ways, out_of = totals(formula, Meter())
     if out_of > LARGEST:
         raise NoShortWay
-    return Side(
+    return Operand(
         name or spelled(formula), sorted(ways), lambda values: ratio(sum(map(ways.__getitem__, values)), out_of)
     )
 

@@ -12,9 +12,9 @@ from wodmagic.core.rules.formula import (
     Chain,
     Formula,
     Function,
-    Group,
     Handful,
     Keep,
+    Subtotals,
     Varying,
     combined,
     handfuls,
@@ -162,7 +162,7 @@ class _Parser:
             raise self.error(
                 "Rollers disagree about keeping from a group of one. Write `4d6kh3`, or `{1d8,1d6}kh1`.", start, self.at
             )
-        return Group(tuple(parts), keeps_of(keeps[0]))
+        return Subtotals(tuple(parts), keeps_of(keeps[0]))
 
     def function(self, name: str, bracket: int) -> Formula:
         start, self.at, outside = self.at, bracket, self.exactly
@@ -170,7 +170,7 @@ class _Parser:
         parts = self.bracketed()
         self.exactly = outside
         if name in ("max", "min") and len(parts) > 1:
-            return self.counted(Group(tuple(parts), (Keep(1, name == "max"),), name), start)
+            return self.counted(Subtotals(tuple(parts), (Keep(1, name == "max"),), name), start)
         if name in ("max", "min"):
             raise self.error(f"`{name}` chooses among two or more, as in `{name}(1d8, 1d6)`.", start, self.at)
         if len(parts) > 1:

@@ -72,7 +72,9 @@ def read_encounter(
     refusals = []
     for game in dict.fromkeys((_game_in(title), None)):  # a title may be only a title, as it was in earlier releases
         try:
-            return _Reader(first_line, sources or Sources(), cast_only, game).written(title, lines, body, options or {})
+            return _EncounterReader(first_line, sources or Sources(), cast_only, game).written(
+                title, lines, body, options or {}
+            )
         except WodmagicError as error:
             refusals.append(error)
     refuse_if_pasted(text)
@@ -91,7 +93,7 @@ def _game_in(title: str) -> Game | None:
 
 
 def is_setting(line: str) -> bool:
-    return _Reader(1, Sources(), False).setting(Cursor(line))
+    return _EncounterReader(1, Sources(), False).setting(Cursor(line))
 
 
 def read_cast_line(text: str, game: Game, options: Mapping[str, str], present: Sequence[Member]) -> list[Member]:
@@ -107,7 +109,7 @@ def read_cast_line(text: str, game: Game, options: Mapping[str, str], present: S
     return [member for group in groups for member in group.members(options)]
 
 
-class _Reader:
+class _EncounterReader:
     def __init__(self, first_line: int, sources: Sources, cast_only: bool, game: Game | None = None) -> None:
         self.titled_game = game
         self.first_line, self.sources, self.cast_only = first_line, sources, cast_only

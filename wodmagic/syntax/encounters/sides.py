@@ -27,18 +27,20 @@ _ITEM = re.compile(
 )
 
 
-class Item(NamedTuple):
+class SideEntry(NamedTuple):
     like: str
     copies: int
 
 
-def _items(text: str) -> tuple[str, list[Item]]:
+def _items(text: str) -> tuple[str, list[SideEntry]]:
     line = _LINE.fullmatch(normalised(text))
     parts = re.split(r" *, *(?:and +)?| +and +", line[2].rstrip(",. ")) if line else []
     found = [each for part in parts if (each := _ITEM.fullmatch(part))]
     if not line or len(found) < len(parts):
         return "", []
-    return SIDES[line[1].lower()], [Item(each["like"], int(each["before"] or each["after"] or 1)) for each in found]
+    return SIDES[line[1].lower()], [
+        SideEntry(each["like"], int(each["before"] or each["after"] or 1)) for each in found
+    ]
 
 
 def _own_name(game: Game, like: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.rules.effects import Amount, Applied, Effect
+from wodmagic.core.rules.effects import AmountEffect, Applied, Effect
 from wodmagic.core.rules.fields import tag
 from wodmagic.core.rules.steps import Step, Throw
 
@@ -19,9 +19,9 @@ _POOLS = ("blood", "willpower")
 
 
 @dataclass(frozen=True)
-class OnSheet(Amount):
+class OnSheet(AmountEffect):
     game = "classic"
-    filler: ClassVar[tuple[str, ...]] = (*Amount.filler, "level", "levels")
+    filler: ClassVar[tuple[str, ...]] = (*AmountEffect.filler, "level", "levels")
 
     def runs(self, states: Sequence[Kindred], endangered: bool) -> bool:
         return not states[0].beyond_help

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import methodcaller
 
-from wodmagic.core.rules.effects import Amount, Applied
+from wodmagic.core.rules.effects import AmountEffect, Applied
 from wodmagic.core.rules.fields import flag, tag
 from wodmagic.fights.fight import BODY, Routine
 from wodmagic.fights.moves import Call, Change, Look, Moves, Tell, chain
@@ -20,7 +20,7 @@ _after_long_rest = methodcaller("after_long_rest")
 
 
 @dataclass(frozen=True)
-class Takes(Amount):
+class Takes(AmountEffect):
     """Damage to a character of the cast."""
 
     names = ("takes", "take", "suffers")
@@ -40,7 +40,7 @@ class Takes(Amount):
 
 
 @dataclass(frozen=True)
-class Heals(Amount):
+class Heals(AmountEffect):
     """Healing for a character of the cast."""
 
     names = ("heals", "heal")

@@ -45,7 +45,7 @@ _LISTED = re.compile(r"(?:(\d{1,9}) ?[xх*] +)?(.*?)(?: +[xх*] ?(\d{1,9}))?", r
 class EffectWord(NamedTuple):
     """A word that starts an effect or changes it. An example may hold a `{save}`, a `{condition}` and a `{type}`."""
 
-    read: Callable[[_Reader, int], ActionEffect]  # given where the word starts
+    read: Callable[[_ActionReader, int], ActionEffect]  # given where the word starts
     examples: tuple[str, ...] = ()
 
 
@@ -80,7 +80,7 @@ class ActionLines:
 
     def read(self, text: str, names: Collection[str]) -> Action:
         """`names` are those of all the character's actions."""
-        return _Reader(self, Cursor(text), names).action()
+        return _ActionReader(self, Cursor(text), names).action()
 
     def written_out(self, text: str, entries: Entries) -> list[str]:
         """The line with all its figures, and any others that it lists."""
@@ -149,7 +149,7 @@ def _listed(cursor: Cursor, names: Collection[str]) -> tuple[str, int] | None:
     return piece if fold(piece[0]) in map(fold, names) else None
 
 
-class _Reader:
+class _ActionReader:
     def __init__(self, grammar: ActionLines, cursor: Cursor, names: Collection[str]) -> None:
         self.grammar, self.cursor, self.names = grammar, cursor, names
         self.options: dict[str, Any] = {}
@@ -367,7 +367,7 @@ _EFFECTS = {
     "save": EffectWord(lambda line, _: line._harm(line._save()), ("save {save} dc 15 1d6 {type} {condition}",)),
     "deals": EffectWord(lambda line, _: Harm(damage=entries.read_damage(line.cursor)), ("deals 1d3 {type}",)),
     **dict.fromkeys(("heal", "heals"), EffectWord(lambda line, _: Healing(read_amount(line.cursor)), ("heal 1d4+2",))),
-    "gives": EffectWord(_Reader._gives),
+    "gives": EffectWord(_ActionReader._gives),
 }
 _GUARDS = {
     "ac": EffectWord(lambda line, _: line._guard("ac"), ("ac +4", "ac +4, for 1 round")),
@@ -375,9 +375,13 @@ _GUARDS = {
     "block": EffectWord(lambda line, _: line._guard("block"), ("block 2",)),
 }
 _CLAUSES = {
-    "for": EffectWord(_Reader._lasting, ("save {save} dc 15 {condition}, for 2 rounds", "gives ac +1, for 2 rounds")),
-    "save ends": EffectWord(_Reader._save_ends, ("attack +6 1d4, then save {save} dc 15 {condition}, save ends",)),
-    "then": EffectWord(_Reader._then, ("attack +6 1d4 {type}, then {condition}",)),
+    "for": EffectWord(
+        _ActionReader._lasting, ("save {save} dc 15 {condition}, for 2 rounds", "gives ac +1, for 2 rounds")
+    ),
+    "save ends": EffectWord(
+        _ActionReader._save_ends, ("attack +6 1d4, then save {save} dc 15 {condition}, save ends",)
+    ),
+    "then": EffectWord(_ActionReader._then, ("attack +6 1d4 {type}, then {condition}",)),
     "half": EffectWord(lambda line, first: line._passed("half", first), ("save {save} dc 15 2d4 {type}, half",)),
     "basic": EffectWord(lambda line, first: line._passed("basic", first), ("save {save} dc 15 2d4 {type}, basic",)),
 }

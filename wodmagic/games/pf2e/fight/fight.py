@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from operator import methodcaller
 
-from wodmagic.core.rules.formula import Chain, Formula, Group, Handful, Keep
+from wodmagic.core.rules.formula import Chain, Formula, Handful, Keep, Subtotals
 from wodmagic.core.rules.steps import Step, itself
 from wodmagic.fights.fight import BODY, STANDING
 from wodmagic.fights.moves import Change, Look, Moves, MoveUp, Reading, RollDice, Tell, Turns, chain
@@ -59,7 +59,7 @@ def _precise(dice: Formula, defence: Resistance) -> Formula:
         return 0
     change = defence.weakness - defence.resistance
     return (
-        Group((Chain(dice, (("+" if change > 0 else "-", abs(change)),)), 0), (Keep(1, True),), "max")
+        Subtotals((Chain(dice, (("+" if change > 0 else "-", abs(change)),)), 0), (Keep(1, True),), "max")
         if change
         else dice
     )

@@ -78,7 +78,7 @@ def hand_of(regular: int, kind: str = "", special: int = 0, policy: str = "", ra
     return Hand(dice, together, Tally())
 
 
-class Reroll(NamedTuple):
+class PickUp(NamedTuple):
     """Some dice to pick up."""
 
     sorts: tuple[int, ...]
@@ -94,19 +94,19 @@ class Reroll(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def reroll_of(sorts: tuple[int, ...], policy: str = "clean") -> Reroll:
+def reroll_of(sorts: tuple[int, ...], policy: str = "clean") -> PickUp:
     readings = tuple(_reader(SORTS[sort][0], policy, "safe")(SORTS[sort][1]) for sort in sorts)
     raging = sum(SORTS[sort][0] == "rage" for sort in sorts)
     hand = hand_of(len(sorts) - raging, "rage", raging)
-    return Reroll(sorts, sum(die.successes for die in readings), sum(die.tens for die in readings), hand, readings)
+    return PickUp(sorts, sum(die.successes for die in readings), sum(die.tens for die in readings), hand, readings)
 
 
-def reroll_of_failures(tally: Tally) -> Reroll:
+def reroll_of_failures(tally: Tally) -> PickUp:
     return reroll_of((0,) * failed_dice(tally), "failures")
 
 
 @lru_cache(maxsize=4096)
-def rerolls(spare: tuple[int, ...], goal: frozenset[str]) -> list[Reroll]:
+def rerolls(spare: tuple[int, ...], goal: frozenset[str]) -> list[PickUp]:
     """Fewer dice first, then failures before 6-9 before 10s, then regular dice before Rage dice."""
     # Among regular dice, one more failure rerolled can only help to win.
     sure = (0,) * spare[0] if spare and goal == frozenset(WINS) and not any(spare[_FAILURES[1] :]) else ()
@@ -126,7 +126,7 @@ def _sensible(sorts: tuple[int, ...], spare: tuple[int, ...]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def ways_to_reroll(tally: Tally, goal: frozenset[str]) -> list[tuple[Reroll, Tally]]:
+def ways_to_reroll(tally: Tally, goal: frozenset[str]) -> list[tuple[PickUp, Tally]]:
     """Each with the dice that it leaves."""
     return [(each, each.kept(tally)) for each in rerolls(tally.spare, goal)]
 

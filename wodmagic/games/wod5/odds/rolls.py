@@ -24,7 +24,7 @@ from ..rules.tally import REROLLS, may_reroll, score, thrown_by
 from ..rules.test import Test
 from ..rules.willpower import GOALS, PAID, Stakes, Verdict, choice, judge, rerolling
 from . import costs, shortcuts
-from .folding import Reroll, folded, reroll_of, rerolls, sort_of
+from .folding import PickUp, folded, reroll_of, rerolls, sort_of
 
 P = TypeVar("P", bound=Pool)
 WILLPOWER = Price("willpower", State.spent)
@@ -139,7 +139,7 @@ def _offer(pool: Pool, path: Path, stakes: Stakes, rule: Rule) -> list[Offer]:
         reroll = reroll_of(tuple(sorted(sorts[place] for place in picked)))
         return rerolling(stakes, reroll, reroll.kept(tally))
 
-    def leftmost(reroll: Reroll) -> list[int]:
+    def leftmost(reroll: PickUp) -> list[int]:
         by_sort = {sort: [place for place in sorts if sorts[place] == sort] for sort in reroll.sorts}
         return sorted(place for sort, places in by_sort.items() for place in places[: reroll.sorts.count(sort)])
 

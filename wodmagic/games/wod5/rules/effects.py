@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.rules.effects import Amount, Applied
+from wodmagic.core.rules.effects import AmountEffect, Applied
 from wodmagic.core.rules.fields import field, fields_of, flag, tag
 from wodmagic.core.rules.formula import Formula
 from wodmagic.fights.fight import BODY, Routine
@@ -49,7 +49,7 @@ def moved(state: State, track: str, change: int) -> State:
 
 
 @dataclass(frozen=True)
-class OnTrack(Amount):
+class OnTrack(AmountEffect):
     game = "wod5"
 
     superficial: bool = flag("superficial damage, the default", aliases=("sup",))
@@ -133,7 +133,7 @@ _MOVED = ("willpower", "hunger", "rage", "stains", "stain", "humanity", "despera
 
 
 @dataclass(frozen=True)
-class Gains(Amount):
+class Gains(AmountEffect):
     """More Hunger, Rage, Stains, Humanity, Desperation, Danger or Willpower."""
 
     game = "wod5"

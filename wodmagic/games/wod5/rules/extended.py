@@ -16,7 +16,7 @@ from .tally import WINS
 from .willpower import Verdict
 
 
-class Work(NamedTuple):
+class Progress(NamedTuple):
     successes: int
     need: int
     rolls_left: int | None
@@ -39,7 +39,7 @@ class Gain(NamedTuple):
 class Attempt(NamedTuple):
     """One roll, by the work as it leaves it."""
 
-    work: Work
+    work: Progress
 
 
 def _gain(of_a_character: bool, verdict: Verdict) -> Gain:
@@ -67,16 +67,16 @@ class Extended(Pool):
     every: str = field("word", "round", "the interval between rolls")
 
     def start(self) -> Step:
-        return self._going_on(Work(0, self.need, self.within, self.state))
+        return self._going_on(Progress(0, self.need, self.within, self.state))
 
-    def _going_on(self, work: Work) -> Step:
+    def _going_on(self, work: Progress) -> Step:
         if work.successes >= work.need:
             return Finish("done", work.successes, work.state)
         if work.rolls_left == 0 or (work.rolls_left is None and self._hopeless(work)):
             return Finish("out_of_time", work.successes, work.state)
         return Tick(ROUNDS, 1, self._attempt, (work,))
 
-    def _hopeless(self, work: Work) -> bool:
+    def _hopeless(self, work: Progress) -> bool:
         dice = self._pool(work.state).size()
         return (dice // 2 if self.half else dice + dice // 2 * 2) < self.difficulty
 
@@ -88,23 +88,23 @@ class Extended(Pool):
         hunger = None if self.hunger is None else min(MOST_SPECIAL, self.hunger + risen)
         return replace(self.played_by(state), hunger=hunger)
 
-    def _attempt(self, work: Work) -> Step:
+    def _attempt(self, work: Progress) -> Step:
         roll = Play(self._pool(work.state).against(self.difficulty), _gain, (bool(self.state.kind),))
         return Play(Play(roll, self._attempted, (work,)), self._went_on)
 
-    def _attempted(self, work: Work, gain: Gain) -> Attempt:
+    def _attempted(self, work: Progress, gain: Gain) -> Attempt:
         return Attempt(self._after(work, gain))
 
     def _went_on(self, attempt: Attempt) -> Step:
         return self._going_on(attempt.work)
 
-    def _after(self, work: Work, gain: Gain) -> Work:
+    def _after(self, work: Progress, gain: Gain) -> Progress:
         left = None if work.rolls_left is None else work.rolls_left - 1
         state = paid(work.state, gain.spent, gain.hungrier).endangered(gain.danger)
         if gain.successes is not None:
-            return Work(work.successes + gain.successes, work.need, left, state)
+            return Progress(work.successes + gain.successes, work.need, left, state)
         kept = 0 if self.setback == "reset" else work.successes
-        return Work(kept, work.need + (self.setback == "harder"), left, state)
+        return Progress(kept, work.need + (self.setback == "harder"), left, state)
 
     def check(self) -> None:
         super().check()

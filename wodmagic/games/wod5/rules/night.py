@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.rules.effects import Amount, Applied
+from wodmagic.core.rules.effects import AmountEffect, Applied
 from wodmagic.core.rules.fields import field, flag
 from wodmagic.core.rules.formula import Formula
 from wodmagic.core.rules.rule import Rule
@@ -30,7 +30,7 @@ def _needs_hunger(rule: Rule, state: State) -> None:
 
 
 @dataclass(frozen=True)
-class Feeds(Amount):
+class Feeds(AmountEffect):
     """Hunger falls, but only a kill takes it below 1."""
 
     game = "wod5"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wodmagic.core.rules.steps import Choice, Step, Throw
 
-from ..odds.folding import Reroll, rejoined, reroll_of_failures, ways_to_reroll
+from ..odds.folding import PickUp, rejoined, reroll_of_failures, ways_to_reroll
 from .tally import CLEAN_WINS, WINS, Score, Tally, score
 
 POLICIES = ("failures", "best", "clean")
@@ -72,7 +72,7 @@ def choice(stakes: Stakes, tally: Tally, goal: frozenset[str]) -> Choice:
     return Choice((standing, *[rerolling(stakes, dice, kept) for dice, kept in ways_to_reroll(tally, goal)]), goal)
 
 
-def rerolling(stakes: Stakes, dice: Reroll, kept: Tally) -> Throw:
+def rerolling(stakes: Stakes, dice: PickUp, kept: Tally) -> Throw:
     """The new faces stand, and the roll is judged afresh."""
     return Throw(dice.hand, _afresh, (stakes, kept), stakes.who, dice.readings)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from wodmagic.core.telling.maths import Maths, added, comb, ratio, whole
-from wodmagic.engines.working.counting import Side, binomial, split_chance, summed
+from wodmagic.engines.working.counting import Operand, binomial, split_chance, summed
 
 from ..rules.tally import SUCCESS
 
@@ -57,6 +57,6 @@ def reaching(dice: int, needed: int) -> Maths:
     return enough_dice(dice, needed) + by_pairs(dice, needed) if needed > 0 else whole(1)
 
 
-def side(name: str, dice: int) -> Side:
+def side(name: str, dice: int) -> Operand:
     values = sorted({worth(hits, tens) for hits in range(dice + 1) for tens in range(hits + 1)})
-    return Side(name, values, lambda successes: scoring(dice, successes), "successes")
+    return Operand(name, values, lambda successes: scoring(dice, successes), "successes")

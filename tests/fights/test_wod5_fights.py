@@ -7,8 +7,8 @@ from statistics import fmean, pstdev
 import pytest
 
 from tests import oracle
-from tests.fights.dark_loop import Fighter, fight
 from tests.fights.test_runners import disagreements
+from tests.fights.wod5_loop import Fighter, fight
 from wodmagic import WodmagicError, encounter
 from wodmagic.games.wod5.powers.lines import known_powers
 from wodmagic.games.wod5.powers.power import WORDS

@@ -113,6 +113,22 @@ def test_a_card_names_what_it_counted():
     )
 
 
+@pytest.mark.parametrize(
+    ("face", "order"),
+    [(5, "Ana 12, Bo 11"), (4, "Ana 11, Bo 11"), (3, "Bo 11, Ana 10")],
+    ids=["it overtakes", "it wins a tie", "it falls short"],
+)
+def test_initiative_adds_celerity(face, order):
+    scene = encounter(
+        """game v20
+npc Bo: strength 1, dexterity 3, stamina 2, wits 3
+pc Ana: vampire, strength 1, dexterity 2, stamina 2, wits 2, celerity 3
+fight within 1"""
+    )
+    misses = [2] * 8
+    assert f"Initiative: {order}\n" in repr(scene.play(dice=[face, 5, *misses]))
+
+
 def test_every_pool_of_a_classic_scene_is_classic():
     scene = encounter(LUCIAN)
     assert scene.odds("7 diff 6") == odds("classic 7") and scene.odds("Lucian 2d6") == odds("2d6")

@@ -16,7 +16,7 @@ from wodmagic.fights.moves import Change, Initiative, Look, Moves, Reading, Roll
 
 from .rules.dice import D10, Classic, ClassicDamage, Net
 from .rules.pools import Terms, with_disciplines
-from .rules.state import Build, Kindred
+from .rules.state import LEVELS, Build, Kindred
 from .sheet import ClassicSheet
 
 
@@ -40,7 +40,8 @@ def _wounded_only(state: Kindred) -> Kindred | None:
     """One who is wounded just as badly, and has nothing else that could tell two turns apart."""
     if not state.standing:
         return None
-    return next(each for marked in range(7) if (each := Kindred(state.build, marked)).penalty == state.penalty)
+    alike = (Kindred(state.build, marked) for marked in range(LEVELS))
+    return next(each for each in alike if each.penalty == state.penalty)
 
 
 _FOOTING = Reading(BODY, _wounded_only)
@@ -112,9 +113,14 @@ class ClassicFight(Fight):
             return False
         sheet = self.sheets[actor]
         target = yield self.by_aim(self.aims.get(actor), self.by_tactic(self.foes(actor), STANDING))
-        attack, victim = _attack(sheet.pool("attack"), footing), self.members[target].start.build
-        damage, kind = total(with_disciplines(sheet.pool("damage"), footing.build)), victim.kind_of(sheet.blow)
-        levels = (yield RollDice(_blow(attack, damage, kind, victim))) if attack.has_dice() else 0
-        fell = (yield Change(target, BODY, Kindred.hurt, (levels, kind), _falls)) if levels else False
+        victim = self.members[target].start.build
+        attack = _attack(sheet.pool("attack"), footing)
+        damage = total(with_disciplines(sheet.pool("damage"), footing.build))
+        kind = victim.kind_of(sheet.blow)
+        levels, fell = 0, False
+        if attack.has_dice():
+            levels = yield RollDice(_blow(attack, damage, kind, victim))
+        if levels:
+            fell = yield Change(target, BODY, Kindred.hurt, (levels, kind), _falls)
         yield Tell(Struck(actor, target, attack, kind, levels))
         return fell

@@ -44,7 +44,8 @@ _read_pool = partial(
 
 
 def _read_points(name: str, cursor: Cursor) -> Points:
-    first, now = cursor.at, read_number(cursor, name, 0, limits.POOL)
+    first = cursor.at
+    now = read_number(cursor, name, 0, limits.POOL)
     most = read_number(cursor, name, 1, limits.POOL) if cursor.skip("/") else now
     if not 0 < most >= now:
         raise cursor.error(f"Write what is left and then the full pool, as in `{name} 4/6`.", first)
@@ -78,7 +79,8 @@ class ClassicSheet(Sheet):
         return self.kind == "vampire" or bool(self.clan and "kind" not in self.given)
 
     def start(self, pc: bool, options: Mapping[str, str]) -> Kindred:
-        wounds, vampire = (self.bashing_wounds, self.lethal_wounds, self.aggravated_wounds), self.is_vampire
+        wounds = self.bashing_wounds, self.lethal_wounds, self.aggravated_wounds
+        vampire = self.is_vampire
         if sum(wounds) > LEVELS:
             raise WodmagicError(f"{sum(wounds)} health levels are marked, and everyone has {LEVELS}. Mark fewer.")
         if self.fate and (sum(wounds) < LEVELS or vampire == (self.fate == "dead")):
@@ -98,23 +100,31 @@ class ClassicSheet(Sheet):
         """`attack` or `damage`, as it is written."""
         terms = []
         for sign, part in getattr(self, name):
-            key = find_trait(part, self.traits, VOCABULARY) if isinstance(part, str) else ""
-            if key is None or (key and key not in self.traits and key not in _ABILITIES):
-                fix = suggestion(part, self.traits) or f" Add `{key or part}` with its rating, or write `{name} 5`."
-                raise WodmagicError(f"`{name}` uses `{key or part}`, which is not on the sheet.{fix}")
-            terms.append(Term(self.traits.get(key, 0) if key else part, key.title(), key, sign))
+            if isinstance(part, str):
+                key = self._trait_of_pool(name, part)
+                terms.append(Term(self.traits.get(key, 0), key.title(), key, sign))
+            else:
+                terms.append(Term(part, "", "", sign))
         if total(with_disciplines(tuple(terms), self.build())) > limits.POOL:
             raise WodmagicError(f"`{name}` has more than the {limits.POOL} dice that a pool can hold. Use fewer.")
         return tuple(terms)
 
+    def _trait_of_pool(self, pool: str, typed: str) -> str:
+        """The trait that a word of a pool names. Only an Ability may be missing from the sheet."""
+        key = find_trait(typed, self.traits, VOCABULARY)
+        if key is None or (key not in self.traits and key not in _ABILITIES):
+            fix = suggestion(typed, self.traits) or f" Add `{key or typed}` with its rating, or write `{pool} 5`."
+            raise WodmagicError(f"`{pool}` uses `{key or typed}`, which is not on the sheet.{fix}")
+        return key
+
     def numbers(self) -> dict[str, int]:
         """`attack` and `damage` have their Disciplines in them."""
-        pools = [
-            name
-            for name in ("attack", "damage")
-            if name in self.given or self.traits.keys() >= {*traits_in(getattr(self, name))} - {"brawl"}
-        ]
-        return {**self.traits, **{name: total(with_disciplines(self.pool(name), self.build())) for name in pools}}
+        numbers = dict(self.traits)
+        for name in "attack", "damage":
+            needed = set(traits_in(getattr(self, name))) - {"brawl"}
+            if name in self.given or needed <= self.traits.keys():
+                numbers[name] = total(with_disciplines(self.pool(name), self.build()))
+        return numbers
 
     def state_entries(self, state: Kindred) -> Entries:
         wounds: Entries = {f"{kind}_wounds": getattr(state, kind) or None for kind in KINDS}
@@ -140,7 +150,8 @@ class ClassicSheet(Sheet):
 
     def unused(self, used: Collection[str]) -> list[Unused]:
         known = [*VOCABULARY.names(), *VOCABULARY.powers, *(spec.keyword for spec in fields_of(ClassicSheet).values())]
-        in_pools, found = traits_in((*self.attack, *self.damage)), []
+        in_pools = traits_in((*self.attack, *self.damage))
+        found = []
         for key, rating in self.traits.items():
             if key == "health":
                 found.append(Unused(f"health {rating}", f"Everyone has {LEVELS} health levels."))
@@ -160,7 +171,9 @@ class ClassicSheet(Sheet):
 
     def uncounted_powers(self) -> list[str]:
         powers = [f"{key.title()} {self.traits[key]}" for key in _DISCIPLINES if self.traits.get(key)]
-        return ["Celerity's extra actions"] * bool(self.traits.get("celerity")) + powers
+        if self.traits.get("celerity"):
+            return ["Celerity's extra actions", *powers]
+        return powers
 
     def unused_in_a_fight(self) -> list[Unused]:
         fix = "A classic fight counts only the dice of Celerity, Potence and Fortitude."

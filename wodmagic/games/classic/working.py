@@ -38,6 +38,10 @@ class _Pool:
         net: Net = throw.then(*throw.args, Score(sum(worths), max(worths) > 0))
         return net
 
+    def hits(self, counts: Sequence[int]) -> int:
+        """How many dice of this throw succeed."""
+        return sum(count for count, worth in zip(counts, self.worths, strict=True) if worth > 0)
+
     def chance(self, listed: Sequence[Sequence[int]]) -> Maths:
         return summed([split_chance(counts, self.chances) for counts in listed])
 
@@ -60,7 +64,18 @@ class _Pool:
 
 
 def _outcome(net: Net) -> str:
-    return "botch" if net.botch else "win" if net.successes else "failure"
+    if net.botch:
+        return "botch"
+    return "win" if net.successes else "failure"
+
+
+def _plan(willpower: bool, opposite: bool) -> str:
+    """How the throws are to be added up: those that fit, or with `opposite` those that do not."""
+    says = "The result is the successes less the 1s"
+    says += ", and then one more for Willpower. " if willpower else ". "
+    if opposite:
+        says += "It is shorter to add up the throws that do not fit. "
+    return says + "Go through the number of 1s. Each term is one mix of dice, times the orders that it can come in. "
 
 
 @derives(Classic)
@@ -75,20 +90,19 @@ class ClassicDerivation(Derivation[Classic]):
         }
         opposite = 2 * sum(fits.values()) > len(fits)
         pool.name_the_faces(work)
-        says = f"The result is the successes less the 1s{', and then one more for Willpower' * self.rule.willpower}. "
-        says += "It is shorter to add up the throws that do not fit. " * opposite
-        says += "Go through the number of 1s. Each term is one mix of dice, times the orders that it can come in. "
-        rows, picture = [], self._grid(pool, fits)
+        says = _plan(self.rule.willpower, opposite)
+        picture = self._grid(pool, fits)
+        summed_up = f"not {event.name}" if opposite else event.name
+        rows = []
         for ones in range(pool.number + 1):
-            if listed := [counts for counts in fits if counts[0] == ones and fits[counts] != opposite]:
-                hits = {sum(n for n, worth in zip(counts, pool.worths, strict=True) if worth > 0) for counts in listed}
-                says += (
-                    f"These have {plural(ones, 'one') if ones else 'no ones'}, and the dice that succeed number "
-                    f"{spanned(hits)}."
-                )
-                name = f"P({'not ' * opposite}{event.name}, {plural(ones, 'one')})"
-                rows.append(work.step(says, name, pool.chance(listed), None, picture))
-                says, picture = "", []
+            listed = [counts for counts in fits if counts[0] == ones and fits[counts] != opposite]
+            if not listed:
+                continue
+            with_ones = plural(ones, "one") if ones else "no ones"
+            hits = {pool.hits(counts) for counts in listed}
+            says += f"These have {with_ones}, and the dice that succeed number {spanned(hits)}."
+            rows.append(work.step(says, f"P({summed_up}, {plural(ones, 'one')})", pool.chance(listed), None, picture))
+            says, picture = "", []
         if opposite:
             return work.step(
                 f"All the other throws fit. That is the chance {event.words}.", event.symbol, 1 - added(rows)
@@ -122,7 +136,8 @@ class ContestDerivation(Derivation[ClassicContest]):
     def own_way(self, work: Work, event: Event) -> Maths:
         if event.outcomes not in ({"win"}, {"failure", "botch"}):
             raise NoShortWay
-        mine, theirs, wins = _Pool(self.rule), _Pool(self.rule.vs), "win" in (event.outcomes or ())
+        mine, theirs = _Pool(self.rule), _Pool(self.rule.vs)
+        wins = event.outcomes == {"win"}
         mine.name_the_faces(work)
         sides = mine.side("the actor"), theirs.side("the defender")
         return both_sides(work, *sides, lambda a, b: (a > b) == wins, event.symbol, event.words)
@@ -136,7 +151,8 @@ class DicelessDerivation(Derivation[Diceless]):
     def own_way(self, work: Work, event: Event) -> Maths:
         if event.is_chance:
             raise NoShortWay
-        rule, (attribute, ability), fixed = self.rule, self.rule.row(), self.rule.start()
+        rule = self.rule
+        attribute, ability = rule.row()
         says = (
             f"No dice are thrown. The table's row is Attribute {attribute} and Ability {ability}. "
             "Halve the Attribute, rounding down."
@@ -156,10 +172,14 @@ class DicelessDerivation(Derivation[Diceless]):
         if rule.wounds:
             lost = whole(rule.wounds) if rule.wounds <= result.value else result
             result = work.step("The wound penalty comes off that.", "left", result - lost, is_chance=False)
-        rolled = exact_odds(rule.counterpart()).of("successes")
+        self._compare_with_dice(work)
+        return result
+
+    def _compare_with_dice(self, work: Work) -> None:
+        fixed = self.rule.start()
+        rolled = exact_odds(self.rule.counterpart()).of("successes")
         bars = [
             Bar(str(count), [Amount(chance)], "good" if count >= fixed else "plain") for count, chance in rolled.items()
         ]
         reach = f"Dice would reach {fixed} or more {percent(rolled.at_least(fixed))} of the time."
         work.conclude(Line(reach), Histogram(bars, (), "successes with dice"))
-        return result

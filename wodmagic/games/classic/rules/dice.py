@@ -62,8 +62,12 @@ def _hand(dice: int, difficulty: int, ten: Score, kind: str = "") -> Hand:
 
 @lru_cache(maxsize=128)
 def reader(difficulty: int, ten: Score, kind: str) -> Any:
-    faces = {face: Score(1, True) if face >= difficulty else Score() for face in range(1, 10)}
-    return (faces | {10: ten} | ({} if kind == "further" else {1: Score(-1)})).__getitem__
+    """A function from a face to its Score. The 1 of a further die cancels nothing."""
+    scores = {face: Score(1, True) if face >= difficulty else Score() for face in range(1, 10)}
+    scores[10] = ten
+    if kind != "further":
+        scores[1] = Score(-1)
+    return scores.__getitem__
 
 
 @register
@@ -144,7 +148,9 @@ class Classic(Rule):
             return Throw(_hand(1, self.difficulty, self.ten(), "further"), self._counted, (waiting, won))
         if self.bought:
             return Tick("successes", 1, str, ("win",))
-        return "win" if won else "botch" if self._botches(count) else "failure"
+        if won:
+            return "win"
+        return "botch" if self._botches(count) else "failure"
 
     def _botches(self, count: Score) -> bool:
         return count.net < 0 and (self.edition == "second" or not count.hit)
@@ -163,10 +169,14 @@ class Classic(Rule):
 
     def _net(self, count: Score, more: int) -> Net:
         count = count._replace(net=count.net + more)
-        return Net(max(0, count.net) + self.bought, not self.bought and self._botches(count))
+        successes = max(0, count.net)
+        if self.bought:
+            return Net(successes + 1, False)
+        return Net(successes, self._botches(count))
 
     def check(self) -> None:
-        least = 0 if self.pool[-1:] and self.pool[-1].key == WOUNDS else 1  # wounds may leave no dice, and so a failure
+        wounded = bool(self.pool) and self.pool[-1].key == WOUNDS
+        least = 0 if wounded else 1  # wounds may leave no dice, and so a failure
         if not least <= total(self.pool) <= limits.POOL:
             raise WodmagicError(f"A classic pool holds 1 to {limits.POOL} dice, and this one has {total(self.pool):,}.")
 
@@ -217,7 +227,9 @@ class ClassicContest(Classic):
 
 def _opposed(actor: Net, defender: Net) -> Opposed:
     margin = actor.successes - defender.successes
-    return Opposed("botch" if actor.botch else "win" if margin > 0 else "failure", actor.successes, margin)
+    if actor.botch:
+        return Opposed("botch", actor.successes, margin)
+    return Opposed("win" if margin > 0 else "failure", actor.successes, margin)
 
 
 class Gathered(NamedTuple):
@@ -286,7 +298,9 @@ class ClassicDamage(Rule):
 
     def worth(self, face: int) -> int:
         """Of a die of damage."""
-        return (face >= self.difficulty) + (self.specialty and face == 10)
+        if self.specialty and face == 10:
+            return 2
+        return 1 if face >= self.difficulty else 0
 
     def played_by(self, *states: State) -> Rule:
         """Wounds take no dice from damage."""
@@ -299,7 +313,9 @@ class ClassicDamage(Rule):
         return Throw(counted_dice(total(self.pool), self.difficulty), self._soaking, (), "actor")
 
     def _soaking(self, damage: int) -> Step:
-        return Throw(counted_dice(self.soak, self.difficulty), _soaked, (damage,), "defender") if self.soak else damage
+        if not self.soak:
+            return damage
+        return Throw(counted_dice(self.soak, self.difficulty), _soaked, (damage,), "defender")
 
     def check(self) -> None:
         Classic(self.pool).check()

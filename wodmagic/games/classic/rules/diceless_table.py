@@ -19,16 +19,25 @@ def table(attribute: int, ability: int, difficulty: int) -> int:
     return max(0, ability + attribute // 2 + 1 - max(0, difficulty - 5))
 
 
+def _leaning(term: Term) -> int:
+    """1 for an Attribute, -1 for an Ability, and 0 for what could be either."""
+    if term.key in _ATTRIBUTES:
+        return 1
+    return -1 if term.key in _ABILITIES else 0
+
+
 def ability_first(traits: Sequence[Term]) -> bool:
-    leans = [(term.key in _ATTRIBUTES) - (term.key in _ABILITIES) for term in traits]
-    return leans[-1] > leans[0]
+    return _leaning(traits[-1]) > _leaning(traits[0])
 
 
 def row_of(traits: Sequence[Term]) -> tuple[int, int]:
     """The Attribute and the Ability to look up."""
     first = traits[0]
     if len(traits) == 1:
-        return (1, first.value) if first.key in FIVE_DOT else ((first.value + 1) // 2,) * 2
+        if first.key in FIVE_DOT:
+            return 1, first.value
+        half = (first.value + 1) // 2
+        return half, half
     second = traits[1]
     return (second.value, first.value) if ability_first(traits) else (first.value, second.value)
 
@@ -49,8 +58,10 @@ def objection(traits: Sequence[Term]) -> str:
             f"Which scale is that {value} on? Write `virtue {value}` for a trait of 1 to 5, "
             f"`willpower {value}` for one of 1 to 10, or an Attribute + an Ability."
         )
-    wrong = [term for term in traits if not 1 <= term.value <= most]
-    return f"The table has {wrong[0].name or 'ratings'} from 1 to {most}, not {wrong[0].value}." if wrong else ""
+    for term in traits:
+        if not 1 <= term.value <= most:
+            return f"The table has {term.name or 'ratings'} from 1 to {most}, not {term.value}."
+    return ""
 
 
 def covers(traits: Sequence[Term]) -> bool:

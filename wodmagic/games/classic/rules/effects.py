@@ -27,7 +27,9 @@ class OnSheet(AmountEffect):
         return not states[0].beyond_help
 
     def obstacle(self, states: Sequence[Kindred]) -> str:
-        return "This character is gone for good. Undo the death, or take it off the cast line." * states[0].beyond_help
+        if states[0].beyond_help:
+            return "This character is gone for good. Undo the death, or take it off the cast line."
+        return ""
 
 
 @dataclass(frozen=True)
@@ -100,8 +102,9 @@ class Mends(Effect):
         return not states[0].dead
 
     def obstacle(self, states: Sequence[Kindred]) -> str:
-        able = states[0].can_mend() and not states[0].dead
-        return "" if able else "Mending needs a vampire out of torpor, with blood and a lethal or bashing level."
+        if states[0].can_mend() and not states[0].dead:
+            return ""
+        return "Mending needs a vampire out of torpor, with blood and a lethal or bashing level."
 
     def aftermath(self, end: str, *states: Kindred) -> tuple[Kindred, ...]:
         return (states[0].mended(),)
@@ -163,5 +166,6 @@ class Feeds(Regains):
         return self.pool or "blood"
 
     def obstacle(self, states: Sequence[Kindred]) -> str:
-        in_torpor = "A vampire in torpor cannot feed. Clear a level first, as in `heals 1`." * states[0].torpor
-        return in_torpor or super().obstacle(states)
+        if states[0].torpor:
+            return "A vampire in torpor cannot feed. Clear a level first, as in `heals 1`."
+        return super().obstacle(states)

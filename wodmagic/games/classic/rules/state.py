@@ -104,17 +104,26 @@ class Kindred(NamedTuple):
         worsened = min(points - filled, levels["bashing"])
         levels["bashing"] -= worsened
         levels["aggravated" if kind == "aggravated" else "lethal"] += worsened
-        fate = self.fate
-        if points > filled + worsened:
-            fate = "dead" if not self.build.vampire else "destroyed" if kind == "aggravated" else "torpor"
+        fate = self._end(kind) if points > filled + worsened else self.fate
         return self._replace(**levels, fate=fate, fell=self.fell or filled == self.left)
+
+    def _end(self, kind: str) -> str:
+        """The fate of one who has no level left for this kind of damage."""
+        if not self.build.vampire:
+            return "dead"
+        return "destroyed" if kind == "aggravated" else "torpor"
 
     def healed(self, points: int, kind: str = "") -> Kindred:
         """Without a kind, lethal levels clear first and then bashing ones. A clear level ends torpor."""
+        if self.beyond_help:
+            return self
+        kinds = (kind,) if kind else ("lethal", "bashing")
         after = self
-        for name in () if self.beyond_help else (kind,) if kind else ("lethal", "bashing"):
-            cleared = min(points, getattr(after, name))
-            after, points = after._replace(**{name: getattr(after, name) - cleared}), points - cleared
+        for name in kinds:
+            marked = getattr(after, name)
+            cleared = min(points, marked)
+            after = after._replace(**{name: marked - cleared})
+            points -= cleared
         return after._replace(fate="") if after.marked < self.marked else after
 
     def can_mend(self) -> bool:

@@ -11,15 +11,14 @@ from wodmagic.core.characters.controls import Control
 from wodmagic.core.characters.game import Adviser, Member, Narrator
 from wodmagic.core.errors import in_words
 from wodmagic.core.rules.rule import Rule
-from wodmagic.core.telling.blocks import Block, DiceRow, Face, Gauge, Levels, Pips, Wounds, plural, successes
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Gauge, Levels, Pips, Tone, Wounds, plural, successes
 from wodmagic.fights.fight import FightRule, Routine
 from wodmagic.fights.played import Report, Told
 
 from ..fight import Mended, Struck
 from ..rules.dice import SOAK_DIFFICULTY, Classic, ClassicContest, Net
 from ..rules.diceless_table import covers
-from ..rules.state import KINDS, LEVELS, Kindred
-from ..sheet import ClassicSheet
+from ..rules.state import KINDS, LEVELS, Kindred, Points
 from .rolls import ClassicTelling, summed
 
 _FATES = {"torpor": "in torpor", "destroyed": "destroyed", "dead": "dead"}
@@ -51,7 +50,8 @@ def _worsened(kind: str, state: Kindred) -> Kindred:
 def _health_boxes(state: Kindred) -> Iterator[Control]:
     start = 0
     for kind, label in ("aggravated", "clear aggravated"), ("lethal", "make aggravated"), ("bashing", "make lethal"):
-        boxes = range(start, start := start + getattr(state, kind))
+        boxes = range(start, start + getattr(state, kind))
+        start = boxes.stop
         said = "clears an aggravated level" if kind == "aggravated" else f"has a {kind} level turn {label.split()[1]}"
         yield Control(f"health {kind}", label, partial(_worsened, kind), said, meter="Health", boxes=boxes)
     mark = methodcaller("hurt", 1, "bashing")
@@ -60,18 +60,47 @@ def _health_boxes(state: Kindred) -> Iterator[Control]:
     )
 
 
+def _points_button(name: str, label: str, change: int, boxes: range = range(0)) -> Control:
+    said = f"{'regains' if change > 0 else 'spends'} {abs(change)} {name}"
+    key = f"{name} {boxes.stop or change}"
+    return Control(key, label, methodcaller("moved", name, change), said, meter=name.title(), boxes=boxes)
+
+
 def _points(name: str, now: int, most: int) -> Iterator[Control]:
+    """A button for each value that a click on a dot can set: the dot's own, or one less for the last full dot."""
     if most > _MOST_PIPS:
-        changes = {"−": (-1, range(0)), "+": (1, range(0))}
-    else:
-        changes = {
-            f"set to {dot + (dot + 1 != now)}": (dot + (dot + 1 != now) - now, range(dot, dot + 1))
-            for dot in range(most)
-        }
-    for label, (change, boxes) in changes.items():
-        said = f"{'regains' if change > 0 else 'spends'} {abs(change)} {name}"
-        key = f"{name} {boxes.stop or change}"
-        yield Control(key, label, methodcaller("moved", name, change), said, meter=name.title(), boxes=boxes)
+        yield _points_button(name, "−", -1)
+        yield _points_button(name, "+", 1)
+        return
+    dots = {dot - 1 if dot == now else dot: dot for dot in range(1, most + 1)}
+    for value, dot in dots.items():
+        yield _points_button(name, f"set to {value}", value - now, range(dot - 1, dot))
+
+
+def _points_meter(label: str, points: Points, tone: Tone) -> Block:
+    if points.most > _MOST_PIPS:
+        return Gauge(label, *points, tone)
+    return Pips(label, *points, tone)
+
+
+def _pool_buttons(member: Member, state: Kindred) -> Iterator[Control]:
+    """The largest of the usual pools, and then attack, damage and Willpower."""
+    traits = member.sheet.traits
+    pairs = [
+        (attribute, ability)
+        for attribute, abilities in _USUAL.items()
+        for ability in abilities.split()
+        if attribute in traits and traits.get(ability)
+    ]
+    pairs.sort(key=lambda pair: -(traits[pair[0]] + traits[pair[1]]))
+    pools = {}
+    for attribute, ability in pairs[:_MOST_POOLS]:
+        pools[f"{attribute[:3].title()} + {ability.title()}"] = f"{attribute}+{ability}"
+    for name in "attack", "damage", "willpower":
+        if name in member.ratings():
+            pools[f"{name.title()} roll"] = name
+    for label, phrase in pools.items():
+        yield Control(f"roll {phrase}", label, phrase, row="Pools", enabled=state.standing, pool=True)
 
 
 class ClassicNarrator(Narrator):
@@ -87,10 +116,10 @@ class ClassicNarrator(Narrator):
             Wounds("bashing", state.bashing, "╱", "poor"),
         ]
         meters: list[Block] = [Levels("Health", LEVELS, wounds)]
-        if points := state.willpower:
-            meters.append((Pips if points.most <= _MOST_PIPS else Gauge)("Willpower", *points, "good"))
-        if points := state.blood:
-            meters.append((Pips if points.most <= _MOST_PIPS else Gauge)("Blood", *points, "awful"))
+        if state.willpower:
+            meters.append(_points_meter("Willpower", state.willpower, "good"))
+        if state.blood:
+            meters.append(_points_meter("Blood", state.blood, "awful"))
         return meters
 
     def controls(self, member: Member, state: Kindred) -> Iterator[Control]:
@@ -109,27 +138,20 @@ class ClassicNarrator(Narrator):
             enabled=bool(lightest),
         )
         for name, points in ("willpower", state.willpower), ("blood", state.blood):
-            yield from _points(name, *points) if points else ()
+            if points:
+                yield from _points(name, *points)
         if state.blood and state.build.vampire:
             yield Control(
                 "mend", "Mend", Kindred.mended, "spends 1 blood and clears a level", "Blood", enabled=state.can_mend()
             )
             yield Control("feed", "Feed 1", "feeds 1", row="Blood", enabled=not state.torpor)
-        sheet: ClassicSheet = member.sheet
-        pairs = [
-            (a, b) for a, skills in _USUAL.items() for b in skills.split() if a in sheet.traits and sheet.traits.get(b)
-        ]
-        pairs.sort(key=lambda pair: -sum(map(sheet.traits.__getitem__, pair)))
-        pools = {f"{a[:3].title()} + {b.title()}": f"{a}+{b}" for a, b in pairs[:_MOST_POOLS]}
-        pools |= {
-            f"{name.title()} roll": name for name in ("attack", "damage", "willpower") if name in member.ratings()
-        }
-        for label, phrase in pools.items():
-            yield Control(f"roll {phrase}", label, phrase, row="Pools", enabled=state.standing, pool=True)
+        yield from _pool_buttons(member, state)
 
     def defences(self, member: Member, state: Kindred) -> list[str]:
-        soaks = [state.build.soak(kind) for kind in KINDS]
-        return [f"soak {'/'.join(map(str, soaks))}", f"against {in_words(KINDS)}"] * (state.build.stamina is not None)
+        if state.build.stamina is None:
+            return []
+        soaks = [str(state.build.soak(kind)) for kind in KINDS]
+        return [f"soak {'/'.join(soaks)}", f"against {in_words(KINDS)}"]
 
     def dealt(self, told: Sequence[Told]) -> Iterator[tuple[int, str, int]]:
         return ((each.event.attacker, "", each.event.levels) for each in told if isinstance(each.event, Struck))
@@ -152,7 +174,8 @@ class ClassicNarrator(Narrator):
                 for at in path.of(who)
             ]
             hits[label] = sum(face.mark == "success" for face in faces)
-            rows += [DiceRow(faces, label, successes(hits[label]))] if faces else []
+            if faces:
+                rows.append(DiceRow(faces, label, successes(hits[label])))
         if not net.successes:
             return Report(
                 f"{attacker} {'botches against' if net.botch else 'misses'} {target}", "miss", path.dice, rows
@@ -167,11 +190,12 @@ class ClassicNarrator(Narrator):
 def _uncovered(members: Sequence[Member], rules: Sequence[Rule]) -> list[str]:
     tests = [rule for rule in rules if isinstance(rule, Classic)]
     tests += [rule.vs for rule in tests if isinstance(rule, ClassicContest)]
-    found = [
-        summed(test.pool) + " with a specialty" * test.specialty
-        for test in tests
-        if test.specialty or not covers(test.pool)
-    ]
+    found = []
+    for test in tests:
+        if test.specialty:
+            found.append(f"{summed(test.pool)} with a specialty")
+        elif not covers(test.pool):
+            found.append(summed(test.pool))
     if any(isinstance(rule, FightRule) for rule in rules):
         fighters = [member for member in members if "dexterity" in member.sheet.traits]
         found += [f"{each.group}'s attack" for each in fighters if not covers(each.sheet.pool("attack"))]

@@ -31,9 +31,11 @@ class ClassicTelling(Telling[Classic]):
 
     def mark(self, face: int, kind: str) -> Mark:
         count = reader(self.rule.difficulty, self.rule.ten(), kind)(face)
-        return (
-            "one" if count.net < 0 else "pair" if count.net + count.further > 1 else "success" if count.hit else "miss"
-        )
+        if count.net < 0:
+            return "one"
+        if count.net + count.further > 1:
+            return "pair"
+        return "success" if count.hit else "miss"
 
     def pool_words(self) -> str:
         rule, dice = self.rule, plural(total(self.rule.pool), "die", "dice")
@@ -42,25 +44,29 @@ class ClassicTelling(Telling[Classic]):
         return f"{summed(rule.pool)} = {dice}" if any(term.name for term in rule.pool) else dice
 
     def hints(self) -> list[str]:
-        said = ["The diceless table does not cover this test, so it is rolled."] if self.rule.uncovered else []
-        return said + ["No Willpower is left to spend, so it adds nothing."] * (self.rule.points == 0)
+        said = []
+        if self.rule.uncovered:
+            said.append("The diceless table does not cover this test, so it is rolled.")
+        if self.rule.points == 0:
+            said.append("No Willpower is left to spend, so it adds nothing.")
+        return said
 
     def why(self, path: Path) -> str:
+        count = successes(path.counts.get("successes", 0))
         if not path.dice:
             source = "wounds leave no dice" if self.rule.table is None else "from the table, with no roll"
-            return (
-                f"{successes(path.counts.get('successes', 0))}: {source}" + ", and one for Willpower" * self.rule.bought
-            )
+            bought = ", and one for Willpower" if self.rule.bought else ""
+            return f"{count}: {source}{bought}"
         marks = [self.mark(die.face, die.kind) for die in path.dice]
-        hits, twice = marks.count("success") + marks.count("pair"), marks.count("pair") * (self.rule.edition == "v20")
+        tens = marks.count("pair")
+        hits = marks.count("success") + tens
         parts = [f"{plural(hits, 'die', 'dice') if hits else 'no dice'} at {self.rule.difficulty}+"]
-        if twice:
-            parts.append(f"{plural(twice, 'ten')} counted twice")
+        if tens and self.rule.edition == "v20":
+            parts.append(f"{plural(tens, 'ten')} counted twice")
         if "one" in marks:
             parts.append(f"{plural(marks.count('one'), 'one')} to cancel")
         if self.rule.bought:
             parts.append("one more for Willpower")
-        count = successes(path.counts.get("successes", 0))
         return f"{count} at difficulty {self.rule.difficulty}" if len(parts) == 1 else f"{count}: {', '.join(parts)}"
 
     def picture(self, path: Path) -> list[Block]:
@@ -90,8 +96,12 @@ def _named_pool(rule: Classic) -> str:
 class ClassicContestTelling(ClassicTelling):
     def why(self, path: Path) -> str:
         end = path.end
-        lead = f", a margin of {end.margin}" if end.margin > 0 else ", and a tie is no win" if not end.margin else ""
-        return f"{successes(end.successes)} to {end.successes - end.margin}{lead}"
+        score = f"{successes(end.successes)} to {end.successes - end.margin}"
+        if end.margin > 0:
+            return f"{score}, a margin of {end.margin}"
+        if end.margin == 0:
+            return f"{score}, and a tie is no win"
+        return score
 
     def picture(self, path: Path) -> list[Block]:
         assert isinstance(self.rule, ClassicContest)
@@ -119,15 +129,23 @@ class ClassicExtendedTelling(Telling[ClassicExtended]):
         rows: list[Block] = []
         at = 0
         for number, beat in enumerate(path.yielding(Net), 1):
-            stop = at + (total(self.rule.pool) if self.rule.table is None else 0)
-            while self.rule.ten().further and stop - at < total(self.rule.pool) + sum(
-                die.face == 10 for die in path.dice[at:stop]
-            ):
-                stop += 1
+            stop = self._end_of_roll(path, at)
             note = "a botch, which loses them all" if beat.result.botch else successes(beat.result.successes)
             rows.append(_row(self.rule, path, range(at, stop), f"Roll {number}", note))
             at = stop
         return rows
+
+    def _end_of_roll(self, path: Path, first: int) -> int:
+        """Where the dice of the roll that starts at `first` stop: after its pool, and the dice that its 10s earned."""
+        if self.rule.table is not None:
+            return first
+        stop = first + total(self.rule.pool)
+        at = first
+        while at < stop:
+            if self.rule.ten().further and path.dice[at].face == 10:
+                stop += 1
+            at += 1
+        return stop
 
 
 @tells(ClassicDamage)

@@ -17,7 +17,7 @@ def read_words(cursor: Cursor, stops: Collection[str]) -> str:
     if cursor.run(length) == "thin" and cursor.peek(1).key == "-" and cursor.peek(3).key == "alchemy":
         length = 4  # the one trait whose hyphen is no minus
     words = cursor.run(length)
-    cursor.at += length
+    cursor.advance(length)
     return words
 
 

@@ -25,4 +25,8 @@ QUICK = _by_kind(physical="physical, attack, dodge", social="social", mental="me
 def kind_of(traits: Iterable[str]) -> str:
     """A pool is of its first Attribute's kind, else of its first Skill's."""
     keys = list(traits)
-    return next((table[key] for table in (ATTRIBUTES | QUICK, SKILLS) for key in keys if key in table), "")
+    for table in ATTRIBUTES | QUICK, SKILLS:
+        for key in keys:
+            if key in table:
+                return table[key]
+    return ""

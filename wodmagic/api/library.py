@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-from wodmagic.core.characters.game import GAMES, Game, default_game
+from wodmagic.core.characters.game import GAMES, Game, Library, default_game
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Section
-from wodmagic.syntax.words import fold
+from wodmagic.syntax.words import closest, fold
 
 
 def looked_up(words: str, usual: Game | None = None) -> list[Block]:
     """A game's name before the words asks that game alone. Otherwise each gives its answer, `usual` first."""
-    usual = usual or (None if words else default_game())
-    libraries = {
-        game: game.library() for game in sorted(GAMES.values(), key=lambda game: game is not usual) if game.library
-    }
+    if usual is None and not words:
+        usual = default_game()
+    games = sorted(GAMES.values(), key=lambda game: game is not usual)
+    libraries = {game: game.library() for game in games if game.library}
     first, _, rest = words.partition(" ")
     for game, library in libraries.items():
         if fold(first) in (game.name, *game.aliases):
             return library.look_up(rest.strip())
-    answers, refusals = {}, []
+    answers, refusals = {}, {}
     for game, library in libraries.items():
         try:
             answers[game] = library.look_up(words)
         except WodmagicError as refusal:
-            refusals.append(refusal)
+            refusals[game] = refusal
     if not answers:
-        raise next((each for each in refusals if "Did you mean" in str(each)), refusals[0])
-    (_, blocks), *others = sorted(answers.items(), key=lambda answer: not libraries[answer[0]].find(words))
-    for game, answer in others:
-        blocks = [*blocks, Section(answer, f"In {game.title}", folded=not words)]
-    return blocks
+        raise refusals[_nearest(words, libraries)]
+    best, *others = sorted(answers, key=lambda game: not libraries[game].find(words))
+    sections = [Section(answers[game], f"In {game.title}", folded=not words) for game in others]
+    return [*answers[best], *sections]
+
+
+def _nearest(words: str, libraries: dict[Game, Library]) -> Game:
+    """The first game that has a name close to these words, or else the first of all."""
+    near = [game for game, library in libraries.items() if closest(fold(words), library.names())]
+    return near[0] if near else next(iter(libraries))

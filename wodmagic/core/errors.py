@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+E = TypeVar("E", bound="WodmagicError")
 
 # Control codes, bidirectional overrides and lone surrogates: all can garble a terminal, a page or a file.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -27,17 +30,124 @@ def tries(fixes: Iterable[Fix]) -> str:
     return f"Try {', or '.join(offers)}." if offers else ""
 
 
-class WodmagicError(Exception):
-    """Something typed, loaded or asked for cannot be used. The message names the cause and the fix."""
+def did_you_mean(meant: str) -> str:
+    return f"Did you mean `{meant}`?" if meant else ""
 
-    def __init__(self, message: str, fixes: Iterable[Fix] = (), place: range | None = None) -> None:
-        """`place` is the part of the line that is at fault."""
-        self.cause, self.fixes, self.place = message, tuple(fixes), place
-        first, *others = message.split("\n")
-        super().__init__("\n".join(map(printable, [f"{first} {tries(self.fixes)}".rstrip(), *others])))
+
+def _sentences(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+class Place(NamedTuple):
+    """The part of a line that is at fault."""
+
+    text: str
+    start: int
+    end: int
+
+    def shown(self) -> tuple[str, str, str]:
+        """What stands before the fault, the fault, and what follows it. A long line is cut short."""
+        left, right = max(0, self.start - 60), min(len(self.text), self.start + 100)
+        end = min(self.end, right)
+        before = printable(self.text[left : self.start])
+        fault = printable(self.text[self.start : end])
+        after = printable(self.text[end:right])
+        if left:
+            before = f"…{before}"
+        if right < len(self.text):
+            after = f"{after}…"
+        return before, fault, after
+
+    def underlined(self) -> str:
+        before, fault, after = self.shown()
+        return f"  {before}{fault}{after}\n  {' ' * len(before)}{'^' * max(1, len(fault))}"
+
+
+class WodmagicError(Exception):
+    """Something typed, loaded or asked for cannot be used. The message names the cause and the fix.
+
+    The message is made from the attributes. A program should read those, since the wording may change.
+
+    Args:
+        cause: What is wrong, in a sentence or two.
+        fixes: Whole lines to type instead.
+        place: Where in the line the fault is.
+        meant: The known word that a misspelt one is close to.
+        advice: What else to do, said after that word.
+        details: Further errors to list under this one, such as one for each bad line of a cell.
+
+    Attributes:
+        cause: What is wrong, without the repeated line and its underlining.
+        fixes: The lines on offer. Each has its `line`, and what it `means`.
+        place: None, or the line's `text` with the `start` and `end` of the fault.
+        meant: The word that was probably meant, or "".
+        advice: What else to do, or "".
+        details: The errors listed under this one.
+
+    Example:
+        >>> from wodmagic import WodmagicError, roll
+        >>> try:
+        ...     roll("7 hungr 2")
+        ... except WodmagicError as error:
+        ...     print(error.cause, error.meant, error.fixes[0].line, sep="\\n")
+        `hungr` is not an option here.
+        hunger
+        7 hunger 2
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        fixes: Iterable[Fix] = (),
+        place: Place | None = None,
+        *,
+        meant: str = "",
+        advice: str = "",
+        details: Iterable[WodmagicError] = (),
+    ) -> None:
+        self.cause = cause
+        self.fixes = tuple(fixes)
+        self.place = place
+        self.meant = meant
+        self.advice = advice
+        self.details = tuple(details)
+        super().__init__("\n".join(part.underlined() if isinstance(part, Place) else part for part in self.parts()))
+
+    @property
+    def summary(self) -> str:
+        """The first line of the message: the cause, the word that was meant, the advice and the offered lines."""
+        first = self.cause.split("\n")[0]
+        return printable(_sentences(first, did_you_mean(self.meant), self.advice, tries(self.fixes)).rstrip())
+
+    def parts(self) -> Iterator[str | Place]:
+        """The lines of the message, with a Place wherever it underlines a fault."""
+        yield self.summary
+        yield from map(printable, self.cause.split("\n")[1:])
+        if self.place:
+            yield self.place
+        for detail in self.details:
+            yield from detail.parts()
+
+    def as_a(self, kind: type[E]) -> E:
+        """The same mistake, as another kind of error."""
+        return kind(self.cause, self.fixes, self.place, meant=self.meant, advice=self.advice, details=self.details)
+
+    def at(self, place: Place | None) -> WodmagicError:
+        """The same mistake, pointing at another place or at none."""
+        return WodmagicError(self.cause, self.fixes, place, meant=self.meant, advice=self.advice, details=self.details)
+
+    def within(self, opening: str) -> WodmagicError:
+        """The mistake as one in something larger, with an opening such as `Line 3: `.
+
+        The offered lines could not stand for that whole, so they are only said, as advice.
+        """
+        advice = _sentences(self.advice, tries(self.fixes))
+        return WodmagicError(
+            opening + self.cause, (), self.place, meant=self.meant, advice=advice, details=self.details
+        )
 
     def with_fixes(self, fixes: Iterable[Fix]) -> WodmagicError:
-        return type(self)(self.cause, fixes, self.place)
+        return type(self)(self.cause, fixes, self.place, meant=self.meant, advice=self.advice, details=self.details)
 
     def offering(self, line: str, means: str = "") -> WodmagicError:
         return self.with_fixes([*self.fixes, Fix(line, means)])
@@ -58,21 +168,28 @@ class UnknownName(WodmagicError, KeyError):
     """A look-up by an outcome, a label or a name that is not there."""
 
 
-class Unused(NamedTuple):
-    """Something typed or loaded that changes nothing, and how to fix that."""
+@dataclass(frozen=True)
+class Unused:
+    """Something typed or loaded that changes nothing: why, the word that was perhaps `meant`, and lines to try."""
 
     text: str
-    mend: str = ""
+    cause: str = ""
+    meant: str = ""
+    fixes: tuple[Fix, ...] = ()
+
+    @property
+    def mend(self) -> str:
+        """What is said after the text. A whole line to try makes the single word needless."""
+        return _sentences(self.cause, tries(self.fixes) or did_you_mean(self.meant))
+
+    def __iter__(self) -> Iterator[str]:
+        """It unpacks as the two things that are shown: `text, mend = unused`."""
+        return iter((self.text, self.mend))
 
 
-def pointing(message: str, text: str, start: int, end: int) -> WodmagicError:
+def pointing(cause: str, text: str, start: int, end: int, meant: str = "", advice: str = "") -> WodmagicError:
     """An error that repeats the text and underlines the part at fault."""
-    left, right = max(0, start - 60), min(len(text), start + 100)
-    before = ("…" if left else "") + printable(text[left:start])
-    word = printable(text[start : min(end, right)])
-    after = printable(text[min(end, right) : right]) + ("…" if right < len(text) else "")
-    marked = f"  {before}{word}{after}\n  {' ' * len(before)}{'^' * max(1, len(word))}"
-    return WodmagicError(f"{message}\n{marked}", place=range(start, end))
+    return WodmagicError(cause, place=Place(text, start, end), meant=meant, advice=advice)
 
 
 def either(words: Iterable[object], joint: str = "or") -> str:

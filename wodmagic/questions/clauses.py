@@ -202,7 +202,7 @@ class ClauseReader:
         self._take("die", "face")
         self.subject_name = word
         if self._at_number():  # `4d6 highest 3` means to keep three
-            raise Unheard(str(cursor.error(f"Write `{word} is` before the number.")))
+            raise cursor.error(f"Write `{word} is` before the number.").as_a(Unheard)
         return True
 
     def _outcome(self) -> Condition | None:
@@ -375,11 +375,12 @@ class ClauseReader:
 
     def _unknown(self, message: str) -> WodmagicError:
         cursor, outcomes = self.cursor, self.vocabulary.outcomes
-        meant = near_miss(cursor.peek().key, [*_KEYWORDS, *outcomes])
+        if meant := near_miss(cursor.peek().key, [*_KEYWORDS, *outcomes]):
+            return cursor.error(f"`{cursor.peek().key}` is not known here.", meant=meant)
         if cursor.peek().kind == "word" and len(outcomes) > 4:
             message += f" The outcomes are {either(dict.fromkeys(each.called for each in outcomes.values()), 'and')}."
-        error = cursor.error(f"`{cursor.peek().key}` is not known here. Did you mean `{meant}`?" if meant else message)
-        return error if meant or self.heard or cursor.done else Unheard(str(error))
+        error = cursor.error(message)
+        return error if self.heard or cursor.done else error.as_a(Unheard)
 
     # Named outcomes
 
@@ -398,7 +399,7 @@ class ClauseReader:
                 continue
             self._take(":")
             if not (self._at_band() or self.heard):
-                raise Unheard(str(cursor.error("Name each band, as in `2d6: 6- miss, 7-9 partial, 10+ full`.")))
+                raise cursor.error("Name each band, as in `2d6: 6- miss, 7-9 partial, 10+ full`.").as_a(Unheard)
             self.heard, dials = True, self.dials[:]
             numbers = self._numbers()
             self.dials = dials  # moving one edge alone would leave a gap

@@ -77,7 +77,7 @@ class QuestionGrammar(Grammar):
                     if not plain or cursor.plain[at:].lower().startswith((*_VERBS, ":")):
                         raise  # otherwise it is a label, such as `under fire`
         if unheard and not plain and not any(cursor.plain.startswith(word, starts[0]) for word in (*_BARE, ":")):
-            raise WodmagicError(str(unheard))
+            raise unheard.as_a(WodmagicError)
         if not plain and not unheard and cursor.plain[starts[0]] not in ":=(":
             _reader(text, starts[0], len(text), scope).phrase("")  # the mistake is in the roll
         return plain
@@ -183,7 +183,7 @@ def _question(roll: Phrase, text: str, start: int, label: str, scope: Scope, ear
     if not cursor.done and cursor.peek().kind != "word":
         raise cursor.error("This cannot be read as part of the question. Join its parts with `and` or `or`.")
     if bare and not cursor.done and cursor.peek().key not in COMMON:
-        raise Unheard(str(cursor.error("This cannot be read as part of the question.")))
+        raise cursor.error("This cannot be read as part of the question.").as_a(Unheard)
 
     reader = _reader(text, start, cursor.peek().start, scope)
     reader.outcomes = tuple(dict(asked.bands)) if asked.kind == "bands" else ()

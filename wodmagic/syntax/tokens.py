@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
-from wodmagic.core.errors import WodmagicError, pointing
+from wodmagic.core.errors import Place, WodmagicError
 
 from .words import english, fold
 
@@ -180,8 +180,16 @@ class Cursor:
         stop = self.at if stop is None else stop
         return self.text[self.tokens[first].start : self.tokens[stop - 1].end] if stop > first else ""
 
-    def error(self, message: str, first: int | None = None, stop: int | None = None) -> WodmagicError:
-        """Point at the next token, or at those from `first` up to `stop` or the cursor."""
-        first = min(self.at if first is None else first, len(self.tokens) - 1)
-        last = max(first, min((self.at if stop is None else stop), len(self.tokens)) - 1)
-        return pointing(message, self.text, self.tokens[first].start, self.tokens[last].end)
+    def place(self, first: int | None = None, stop: int | None = None) -> Place:
+        """That of the next token, or of those from `first` up to `stop` or the cursor."""
+        first = self.at if first is None else first
+        stop = self.at if stop is None else stop
+        first = min(first, len(self.tokens) - 1)
+        last = max(first, min(stop, len(self.tokens)) - 1)
+        return Place(self.text, self.tokens[first].start, self.tokens[last].end)
+
+    def error(
+        self, cause: str, first: int | None = None, stop: int | None = None, *, meant: str = "", advice: str = ""
+    ) -> WodmagicError:
+        """An error that points at that `place`. To give a place to one that was caught, use `error.at(place)`."""
+        return WodmagicError(cause, place=self.place(first, stop), meant=meant, advice=advice)

@@ -9,10 +9,10 @@ from numbers import Integral
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.errors import WodmagicError, pointing
+from wodmagic.core.errors import Place, WodmagicError
 from wodmagic.scenes.cast import Character
 
-from .words import suggestion
+from .words import closest
 
 _VARIABLE = re.compile(r'(?P<skip>#[^;\n]*|"[^"\n]*")|\$(?:\{(?P<braced>[^\W\d]\w*)\}|(?P<name>[^\W\d]\w*))')
 _LOADED = re.compile(r'(\bload +)"?\$(?:\{(\w+)\}|(\w+))(?![\w./])"?', re.IGNORECASE)
@@ -23,15 +23,16 @@ def with_loaded(text: str, namespace: Mapping[str, Any]) -> tuple[str, dict[str,
     contents = {}
 
     def quoted(found: re.Match[str]) -> str:
-        value = namespace.get(found[2] or found[3])
+        name = found[2] or found[3]
+        value = namespace.get(name)
         if isinstance(value, dict | list):
             value = json.dumps(value, default=str, skipkeys=True)
         if not isinstance(value, str) or not ("\n" in value.strip() or value.lstrip().startswith(("{", "["))):
             return found[0]
         if len(value) > limits.FILE_BYTES:
-            raise WodmagicError(f"`{found[2] or found[3]}` is over the limit of 10 MB. Keep only the characters in it.")
-        contents[f"${found[2] or found[3]}"] = value
-        return f'{found[1]}"${found[2] or found[3]}"'
+            raise WodmagicError(f"`{name}` is over the limit of 10 MB. Keep only the characters in it.")
+        contents[f"${name}"] = value
+        return f'{found[1]}"${name}"'
 
     return _LOADED.sub(quoted, text), contents
 
@@ -50,24 +51,36 @@ def substituted(text: str, namespace: Mapping[str, Any]) -> tuple[str, list[Char
             return value.name
         if isinstance(value, float) and value.is_integer():
             value = int(value)
-        if isinstance(value, Integral) and not isinstance(value, bool) and abs(int(value)) < 10**40:
-            return str(int(value))
-        if isinstance(value, range) and value and value.step == 1 and max(-value.start, value.stop) < limits.TOTAL:
-            return f"{value[0]}..{value[-1]}"
-        if isinstance(value, str) and len(value) <= limits.PHRASE:
-            return " ".join(value.splitlines())
-        if name not in namespace:
-            known = [key for key in namespace if isinstance(key, str) and not key.startswith("_")]
-            message = (
-                f"`{name}` is not defined in this "
-                f"notebook.{suggestion(name.lower(), known) or ' Run the cell that sets it.'}"
-            )
-        else:
-            message = (
-                f"`{name}` holds a {type(value).__name__}. Use a whole number, a range, a short phrase or a character."
-            )
-        start = text.rfind("\n", 0, found.start()) + 1
-        line = text[start:].split("\n", 1)[0]
-        raise pointing(message, line, found.start() - start, found.end() - start)
+        written = _written(value)
+        if written is None:
+            raise _unusable(name, value, namespace).at(_place_in_its_line(found))
+        return written
 
     return _VARIABLE.sub(value_of, text), characters
+
+
+def _written(value: object) -> str | None:
+    """A number, a range or a short text as it would be typed. None for anything else."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and abs(int(value)) < 10**40:
+        return str(int(value))
+    if isinstance(value, range) and value and value.step == 1 and max(-value.start, value.stop) < limits.TOTAL:
+        return f"{value[0]}..{value[-1]}"
+    if isinstance(value, str) and len(value) <= limits.PHRASE:
+        return " ".join(value.splitlines())
+    return None
+
+
+def _unusable(name: str, value: object, namespace: Mapping[str, Any]) -> WodmagicError:
+    if name in namespace:
+        kind = type(value).__name__
+        return WodmagicError(f"`{name}` holds a {kind}. Use a whole number, a range, a short phrase or a character.")
+    known = [key for key in namespace if isinstance(key, str) and not key.startswith("_")]
+    meant = closest(name.lower(), known)
+    advice = "" if meant else "Run the cell that sets it."
+    return WodmagicError(f"`{name}` is not defined in this notebook.", meant=meant, advice=advice)
+
+
+def _place_in_its_line(found: re.Match[str]) -> Place:
+    start = found.string.rfind("\n", 0, found.start()) + 1
+    line = found.string[start:].split("\n", 1)[0]
+    return Place(line, found.start() - start, found.end() - start)

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
+from wodmagic.core.errors import did_you_mean
+
 
 @lru_cache(maxsize=4096)
 def fold(word: str) -> str:
@@ -81,10 +83,16 @@ def near_miss(key: str, keywords: Iterable[str]) -> str | None:
     return next((word for word in spellings(keywords) if len(word) >= 4 and one_edit(key, word)), None)
 
 
-def suggestion(key: str, known: Iterable[str]) -> str:
-    """` Did you mean ...?`, if anything is close."""
+def closest(key: str, known: Iterable[str]) -> str:
+    """The known word that is most like this one, or "" if none is close. It is what an error takes as `meant`."""
     from difflib import get_close_matches
 
     names = {fold(name): name for name in known}
     close = get_close_matches(key[:60], names, 1, 0.7)
-    return f" Did you mean `{names[close[0]]}`?" if close else ""
+    return names[close[0]] if close else ""
+
+
+def suggestion(key: str, known: Iterable[str]) -> str:
+    """` Did you mean ...?`, if anything is close."""
+    meant = closest(key, known)
+    return f" {did_you_mean(meant)}" if meant else ""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, cast
 
-from ..errors import Unused
+from ..errors import Place, Unused, WodmagicError
 from ..rules.dice import Die
 from .clicks import Click
 
@@ -269,12 +269,23 @@ class Showable:
 
 class Plottable(Showable):
     def plot(self, ax: Any = None) -> Any:
-        """Draw its chart with matplotlib, titled and labelled, and return the axes."""
+        """Draw its chart with matplotlib, titled and labelled, and return the axes. It needs the `plot` extra.
+
+        Args:
+            ax: The matplotlib axes to draw on. Without them, a new figure is made.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> axes = odds("2d6").plot()
+            >>> axes.figure.savefig("two dice.png")
+        """
         return self.painters.plot(self, ax)
 
 
 def boxes_of(meter: Boxes | Levels | Scale | Pips | Gauge) -> int:
-    return 0 if isinstance(meter, Gauge) else meter.boxes if isinstance(meter, Boxes) else meter.of
+    if isinstance(meter, Gauge):
+        return 0
+    return meter.boxes if isinstance(meter, Boxes) else meter.of
 
 
 def with_faces(picture: Sequence[Block], change: Callable[[Face], Face]) -> list[Block]:
@@ -284,14 +295,28 @@ def with_faces(picture: Sequence[Block], change: Callable[[Face], Face]) -> list
 def not_counted(unused: Sequence[Unused]) -> list[Block]:
     """Those that have the same mend share a line."""
     by_mend: dict[str, list[str]] = {}
-    for text, mend in dict.fromkeys(unused):
+    for text, mend in dict.fromkeys((each.text, each.mend) for each in unused):
         by_mend.setdefault(mend, []).append(text.replace("`", "'"))
-    lines = [Line(f"Not counted: {'; '.join(texts)}. {mend}".strip(), "quiet") for mend, texts in by_mend.items()]
-    return list(lines)
+    return [Line(f"Not counted: {'; '.join(texts)}. {mend}".strip(), "quiet") for mend, texts in by_mend.items()]
 
 
-def mistake(message: str) -> Mistake:
-    """An error's message, with each underlined line as a marked one."""
+def mistake(error: WodmagicError | str) -> Mistake:
+    """An error with its places marked, or a warning that is only words."""
+    if isinstance(error, str):
+        return _mistake_in_text(error)
+    return Mistake([_marked(part) if isinstance(part, Place) else Line(part) for part in error.parts()])
+
+
+def _marked(place: Place) -> Marked:
+    """A fault at the end of the line is marked as one space."""
+    before, fault, after = place.shown()
+    if fault:
+        return Marked(before, fault, after)
+    return Marked(before, after[:1] or " ", after[1:])
+
+
+def _mistake_in_text(message: str) -> Mistake:
+    """For a caller that holds only an error's message. It finds the places again by their underlining."""
     blocks: list[Block] = []
     for line in message.split("\n"):
         if blocks and isinstance(blocks[-1], Line) and line.strip() and not line.strip(" ^"):

@@ -79,13 +79,13 @@ class Sheets:
         try:
             self.roll(who, f"{click.verb} {typed}", False)
         except WodmagicError as error:
-            if "^" not in str(error):  # it was read, and the rules refuse it
+            if error.place is None:  # it was read, and the rules refuse it
                 raise
-            meant = "".join(re.findall(r" Did you mean [^?]*\?", str(error)))
-            raise WodmagicError(
-                f"`{typed}` is not understood.{meant} Type one number or dice, and at most one kind of damage, "
-                f"such as `{_example(who)}`. Give each kind by itself."
-            ) from None
+            advice = (
+                f"Type one number or dice, and at most one kind of damage, such as `{_example(who)}`. "
+                "Give each kind by itself."
+            )
+            raise WodmagicError(f"`{typed}` is not understood.", meant=error.meant, advice=advice) from None
         self.panel.clear("amount")
 
     # Display
@@ -100,10 +100,11 @@ class Sheets:
                 boxes.setdefault(control.meter, {}).update(dict.fromkeys(control.boxes, button))
             elif control.meter:
                 beside.setdefault(control.meter, []).append(button)
-        buttons = {
-            each.label: [*map(boxes.get(each.label, {}).get, range(boxes_of(each))), *beside.get(each.label, ())]
-            for each in tracker.meters
-        }
+        buttons: dict[str, list[Button | None]] = {}
+        for meter in tracker.meters:
+            by_box = boxes.get(meter.label, {})
+            buttons[meter.label] = [by_box.get(box) for box in range(boxes_of(meter))]
+            buttons[meter.label] += beside.get(meter.label, [])
         return tracker._replace(action=Click("choose", who.place), picked=picked, buttons=buttons)
 
     def rows(self, who: Character) -> dict[str, Block]:
@@ -114,14 +115,15 @@ class Sheets:
                 rows.setdefault(control.row, []).append(_button(who, control))
         amount = Entry("amount", f"such as {_example(who)}")
         defences = who.member.game.narrator.defences(who.member, who.state)
-        return {
-            "": Line(who.name, "lead", " · ".join(defences)),
-            **{label: Buttons(row, label, [amount] if label == _AMOUNT else ()) for label, row in rows.items()},
-        }
+        blocks: dict[str, Block] = {"": Line(who.name, "lead", " · ".join(defences))}
+        for label, row in rows.items():
+            blocks[label] = Buttons(row, label, [amount] if label == _AMOUNT else ())
+        return blocks
 
 
 def _button(who: Character, control: Control) -> Button:
-    click, switch = Click("do", who.place, control.key), control.on is not None
+    click = Click("do", who.place, control.key)
+    switch = control.on is not None
     return Button(control.label, click, control.enabled, control.on, note=control.note, switch=switch)
 
 

@@ -12,11 +12,13 @@ from .twin import Twin, show_static
 def show_mistake(error: WodmagicError, magic: str) -> None:
     """`magic` is the line magic whose phrase was refused, if it was one."""
     if not (magic and error.fixes):
-        show_static([mistake(str(error))])
+        show_static([mistake(error)])
         return
-    blocks: list[Block] = [mistake(error.cause)]
+    blocks: list[Block] = [mistake(error.with_fixes(()))]
     for at, fix in enumerate(error.fixes):
-        blocks += [Line(f"{'Or' if at else 'Try'} this {fix.means}".strip() + ":"), Copy(f"%{magic} {fix.line}")]
+        opening = "Or" if at else "Try"
+        blocks.append(Line(f"{opening} this {fix.means}".strip() + ":"))
+        blocks.append(Copy(f"%{magic} {fix.line}"))
     LIVE.keep(_Card(blocks))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from wodmagic.core import limits
-from wodmagic.core.errors import Fix, WodmagicError, pointing
+from wodmagic.core.errors import Fix, Place, WodmagicError, pointing
 from wodmagic.core.rules.formula import (
     Chain,
     Formula,
@@ -89,7 +89,7 @@ def read_formula(cursor: Cursor, slot: Callable[[int, int, str], Slot] | None = 
             done = found.end()
         return Template((*pieces, text[done:]), formula)
     except WodmagicError as error:
-        raise pointing(str(error), cursor.text, start, end) from None
+        raise error.at(Place(cursor.text, start, end)) from None
 
 
 def _without_ranges(text: str) -> str:

@@ -14,7 +14,7 @@ from ..phrases.grammar import GRAMMARS
 from ..phrases.options import COMMON, options_of
 from ..phrases.terms import NUMERIC
 from ..tokens import Cursor
-from ..words import english, fold, inflections, near_miss, one_edit, spellings, suggestion
+from ..words import closest, english, fold, inflections, near_miss, one_edit, spellings
 from .respelling import LABEL
 
 _KEEP = "Keep or drop dice with `kh`, `kl`, `dh` or `dl`, touching them: `4d6dl1`, `4d6kh3`."
@@ -87,10 +87,11 @@ def unused_label(label: str, rule: type[Rule]) -> list[Unused]:
         return []
     key, options = english(fold(label)), options_of(rule)
     longer = [word for word in options if len(key) >= 4 and word.startswith(key) and " " not in word]
-    mend = f" Did you mean `{longer[0]}`?" if longer else suggestion(key, options)
-    if not mend and any(key in options_of(other) for other in RULES.values()):
-        mend = " This rule has no such option."
-    return [Unused(label, f"It is only a label: put `#` before it to say so.{mend}")]
+    meant = longer[0] if longer else closest(key, options)
+    cause = "It is only a label: put `#` before it to say so."
+    if not meant and any(key in options_of(other) for other in RULES.values()):
+        cause += " This rule has no such option."
+    return [Unused(label, cause, meant)]
 
 
 def _plain_labels() -> set[str]:
@@ -103,9 +104,10 @@ def refuse_unknown_effect(cursor: Cursor, rule: type[Rule]) -> None:
     if word.kind == "word" and english(word.key) not in (*_SOURCES, *_plain_labels()):
         specs = [spec for spec in options_of(rule).values() if spec.kind in ("flag", "tag")]
         known = dict.fromkeys(word for spec in specs for word in spec.choices or [spec.keyword])
-        mend = suggestion(word.key, options_of(rule)) or (f" It knows {either(known, 'and')}." if known else "")
+        meant = closest(word.key, options_of(rule))
+        advice = f"It knows {either(known, 'and')}." if known and not meant else ""
         raise cursor.error(
-            f"`{rule.names[0]}` does not know `{cursor.typed(cursor.at, cursor.at + 1)}`.{mend}"
+            f"`{rule.names[0]}` does not know `{cursor.typed(cursor.at, cursor.at + 1)}`.", meant=meant, advice=advice
         ).offering(f"{cursor.typed(0)} # {cursor.text[word.start :]}", LABEL)
 
 
@@ -149,10 +151,11 @@ def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | 
         if before.kind != "word":
             return cursor.error(f"`{cursor.typed(first, cursor.at + 1)}` cannot be read here.", first, cursor.at + 1)
         known = spellings([*options, *COMMON])
-        close = next((f" Did you mean `{each}`?" for each in known if len(each) > 2 and one_edit(before.key, each)), "")
+        close = next((each for each in known if len(each) > 2 and one_edit(before.key, each)), "")
         listed = _other_games(rule) if _is_guessed(cursor, rule) else f"The options are {either(keywords, 'and')}."
-        mend = close or suggestion(before.key, known) or f" {listed}"
-        return cursor.error(f"`{cursor.typed(cursor.at - 1)}` is not an option here.{mend}", cursor.at - 1)
+        meant = close or closest(before.key, known)
+        cause = f"`{cursor.typed(cursor.at - 1)}` is not an option here."
+        return cursor.error(cause, cursor.at - 1, meant=meant, advice="" if meant else listed)
     # Words that became options after a release could stand in its labels, and still may.
     options = {key: spec for key, spec in options.items() if not spec.optional}
     known_form = token.kind == "word" and token.key not in inflections()
@@ -160,11 +163,11 @@ def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | 
     everyday = length and (len(cursor.run(length)) <= 2 or cursor.run(length) == "against" or spec in COMMON.values())
     if spec and (not everyday or (cursor.at > first and cursor.peek(length).kind in NUMERIC)):
         start = cursor.typed(first, first + 1)
-        mend = suggestion(cursor.tokens[first].key, spellings(options))
-        message = f"`{start}` is not an option here, but `{word}` after it is.{mend} Options go before the label."
-        return cursor.error(message, first, cursor.at + length)
-    if known_form and (meant := near_miss(token.key, options)):
-        return cursor.error(f"`{word}` is not an option here. Did you mean `{meant}`?")
+        meant = closest(cursor.tokens[first].key, spellings(options))
+        message = f"`{start}` is not an option here, but `{word}` after it is."
+        return cursor.error(message, first, cursor.at + length, meant=meant, advice="Options go before the label.")
+    if known_form and (near := near_miss(token.key, options)):
+        return cursor.error(f"`{word}` is not an option here.", meant=near)
     for pattern, mend in _MECHANICS.items():
         if (known_form or cursor.at == first) and re.fullmatch(pattern, english(token.key)):
             return cursor.error(f"`{word}` looks like mechanics. {mend}")

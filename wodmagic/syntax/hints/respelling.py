@@ -86,6 +86,6 @@ def _next_lines(line: str, fault: WodmagicError | None, words: Iterable[str]) ->
         yield from ((fix, False) for fix in fault.fixes)
     for typed in re.finditer(r"[^\W\d]{3,}", line.partition("#")[0]):
         key = fold(typed[0])
-        if key not in words and (fault is None or fault.place is None or typed.start() < fault.place.stop):
+        if key not in words and (fault is None or fault.place is None or typed.start() < fault.place.end):
             for word in (word for word in words if len(word) > 3 and one_edit(key, word)):
                 yield Fix(line[: typed.start()] + word + line[typed.end() :]), False

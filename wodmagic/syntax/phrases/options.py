@@ -14,7 +14,7 @@ from wodmagic.engines.faces import MAX_SEED
 
 from ..dice.notation import read_formula
 from ..tokens import Cursor, range_ends
-from ..words import fold, near_miss, suggestion
+from ..words import closest, fold, near_miss
 from .draft import Slot
 from .terms import NUMERIC
 
@@ -99,7 +99,7 @@ class ValueReader:
         try:
             return self.slot(sign * low, high, name)
         except WodmagicError as error:
-            raise cursor.error(str(error), cursor.at - 1) from None
+            raise error.at(cursor.place(cursor.at - 1)) from None
 
     def at_number(self) -> bool:
         cursor = self.cursor
@@ -134,7 +134,7 @@ class ValueReader:
             for each in (value.values[0], value.values[-1]) if isinstance(value, Slot) else (value,):
                 spec.check(each)
         except WodmagicError as error:
-            raise cursor.error(str(error), start) from None
+            raise error.at(cursor.place(start)) from None
         if spec.units:
             cursor.words(*spec.units)
         return value
@@ -150,8 +150,8 @@ class ValueReader:
         meant = near_miss(word.key, names) or next(iter(stem), None) if word.kind == "word" else None
         if spec.bare and not meant:
             return spec.bare
-        mend = f" Did you mean `{meant}`?" if meant else suggestion(word.key, spec.choices)
-        raise cursor.error(f"`{spec.keyword}` is followed by {either(spec.choices)}.{mend}", first, cursor.at + 1)
+        cause = f"`{spec.keyword}` is followed by {either(spec.choices)}."
+        raise cursor.error(cause, first, cursor.at + 1, meant=meant or closest(word.key, spec.choices))
 
     def _number(self, spec: Field, sheet: Sheet | None, first: int) -> Any:
         cursor = self.cursor

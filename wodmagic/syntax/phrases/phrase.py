@@ -23,7 +23,7 @@ from ..hints.labels import refuse_unknown_effect, trailing_label, unused_label
 from ..hints.respelling import may_be_respelt, respellings
 from ..tokens import Cursor, name_key, normalised
 from ..traits import own_name, standard
-from ..words import english, fold, near_miss, suggestion
+from ..words import closest, english, fold, near_miss
 from .draft import Draft, Phrase
 from .grammar import GRAMMARS, grammar_of
 from .options import COMMON, ValueReader, options_of, put, with_defaults
@@ -136,7 +136,7 @@ def read_phrase(text: str, scope: Scope) -> Phrase:
         raise error.with_fixes(labelled) from None
     if labelled and phrase.caption.unused:
         *others, last = phrase.caption.unused
-        unused = (*others, last._replace(mend=" ".join([last.mend.partition(" Did you")[0], tries(labelled)])))
+        unused = (*others, replace(last, fixes=tuple(labelled)))
         return replace(phrase, caption=phrase.caption._replace(unused=unused))
     if labelled and not phrase.caption.hints:
         return replace(phrase, caption=phrase.caption._replace(hints=(tries(labelled),)))
@@ -319,16 +319,14 @@ class PhraseReader:
             rules = [name for name, rule in heads().items() if actor or rule in RULES.values()]
             for length in (1, 2) if cursor.peek(1).kind != "end" else (1,):
                 if meant := near_miss(cursor.run(length), rules):
-                    raise cursor.error(
-                        f"`{cursor.run(length)}` is not a rule. Did you mean `{meant}`?", None, cursor.at + length
-                    )
+                    raise cursor.error(f"`{cursor.run(length)}` is not a rule.", None, cursor.at + length, meant=meant)
             if english(word.key) == "fight":
                 raise cursor.error("A fight is a step of an `%%encounter` cell, which holds its cast.")
             if not actor and cursor.peek(1).kind in ("word", "end"):
                 names = [each.name for each in self.scope.characters.values()]
-                if cursor.peek(2).kind not in NUMERIC and (mend := suggestion(word.key, names + rules)):
+                if cursor.peek(2).kind not in NUMERIC and (meant := closest(word.key, names + rules)):
                     raise cursor.error(
-                        f"`{cursor.typed(cursor.at, cursor.at + 1)}` is not a rule or a character.{mend}"
+                        f"`{cursor.typed(cursor.at, cursor.at + 1)}` is not a rule or a character.", meant=meant
                     )
         return actor, self._shape()
 

@@ -11,7 +11,7 @@ from wodmagic.core.rules.fields import Field, Term
 
 from ..tokens import Cursor
 from ..traits import find_trait, own_name, standard
-from ..words import english, near_miss, suggestion
+from ..words import closest, english, near_miss
 
 NUMERIC = ("number", "range")
 ReadNumber = Callable[[str, int], Any]  # takes a number or a range, given its name and the sign before it
@@ -86,10 +86,8 @@ class TermReader:
             leads = len(words) > 1 and own_name(words[-1], self.standard) in self.standard
             alone = len(self.terms) == 1 and not any(name.startswith(term.key) for name in (*known, "pool"))
             if (meant := near_miss(term.key, known)) or leads or alone:
-                mend = f" Did you mean `{meant}`?" if meant else ""
-                found.append(
-                    Unused(term.name, f"It is no rule, option or standard trait, so it only names its dice.{mend}")
-                )
+                cause = "It is no rule, option or standard trait, so it only names its dice."
+                found.append(Unused(term.name, cause, meant or ""))
         return found
 
     def read(self) -> None:
@@ -195,11 +193,11 @@ class TermReader:
         try:
             key, taken = self._trait() if member else (None, 0)
         except WodmagicError as error:
-            raise cursor.error(str(error)) from None
+            raise error.at(cursor.place()) from None
         if after.kind in NUMERIC and (not key or taken == length):
             if length > 1 and (meant := near_miss(cursor.peek(length - 1).key, self.options)):
                 word = cursor.typed(first + length - 1, first + length)
-                raise cursor.error(f"`{word}` is not an option here. Did you mean `{meant}`?", first + length - 1)
+                raise cursor.error(f"`{word}` is not an option here.", first + length - 1, meant=meant)
             typed, own = (
                 cursor.typed(first, first + length),
                 key if taken == length else own_name(cursor.run(length), self.standard),
@@ -218,21 +216,27 @@ class TermReader:
             now = None if key in member.sheet.traits else member.start.rating(key)
             value = member.sheet.number(key) if now is None else now
             if value is None:
-                raise cursor.error(str(member.missing(key)), first)
+                raise member.sheet.missing(member.name, key).at(cursor.place(first))
             shown = key.title() if key.startswith(cursor.tokens[first].key) else cursor.typed(first)
             self.terms.append(Term(value, shown, key, sign, live=now is not None))
             self.bare = True
         elif not (self.terms and (option := cursor.look(self.options)[0]) and option.kind == "flag"):
-            raise cursor.error(self._unknown(cursor.typed(first, first + 1), length), first, first + length)
+            raise self._unknown(cursor.typed(first, first + 1)).at(cursor.place(first, first + length))
 
-    def _unknown(self, word: str, length: int) -> str:
+    def _unknown(self, word: str) -> WodmagicError:
+        """Why the word at the cursor, which has no rating after it, is no term."""
         key = self.cursor.peek().key
         if self.member:
-            known = [*self.member.ratings(), *self.standard.names()]
-            return f"{self.member.name} has no trait `{word}`.{suggestion(key, known) or ' Add it to the cast line.'}"
+            meant = closest(key, [*self.member.ratings(), *self.standard.names()])
+            advice = "" if meant else "Add it to the cast line."
+            return WodmagicError(f"{self.member.name} has no trait `{word}`.", meant=meant, advice=advice)
         if self.terms or own_name(key, self.standard) in self.standard or key in self.spec.choices:
-            return f"`{word}` needs its rating, as in `{word} 3`, or a character's name before the pool."
+            return WodmagicError(f"`{word}` needs its rating, as in `{word} 3`, or a character's name before the pool.")
         library = default_game().library
         if library and (stock := library().find(word)):
-            return f"`{word}` is not in the cast. Add the line `npc {stock.name}` to `%%cast` or `%%encounter`."
-        return f"`{word}` is not a rule or a character of the cast. A trait needs its rating, as in `{word} 3`."
+            return WodmagicError(
+                f"`{word}` is not in the cast. Add the line `npc {stock.name}` to `%%cast` or `%%encounter`."
+            )
+        return WodmagicError(
+            f"`{word}` is not a rule or a character of the cast. A trait needs its rating, as in `{word} 3`."
+        )

@@ -32,8 +32,10 @@ class Named(Mapping[str, V]):
     def __getitem__(self, name: str) -> V:
         if isinstance(name, str) and name in self.by_name:
             return self.by_name[name]
-        folded, typed = {key.casefold(): key for key in self.by_name}, unlisted(str(name)).casefold()
-        for key in typed, f"{typed} 1", typed.partition(":")[2].strip() if typed.startswith("if ") else "":
+        folded = {key.casefold(): key for key in self.by_name}
+        typed = unlisted(str(name)).casefold()
+        after_the_if = typed.partition(":")[2].strip() if typed.startswith("if ") else ""
+        for key in typed, f"{typed} 1", after_the_if:
             if key in folded:
                 return self.by_name[folded[key]]
         raise UnknownName(f"{name!r} is not here. There is {either(self.by_name, 'and') or 'nothing'}.")
@@ -49,7 +51,25 @@ class Named(Mapping[str, V]):
 
 
 class Character(Showable):
-    """One of a cast. Its attributes follow the rolls made for it: one for each track of any game, or None."""
+    """One of a cast. Its attributes follow the rolls made for it. A track that it lacks is None.
+
+    Attributes:
+        health: Its unmarked boxes, or its hit points.
+        willpower: Its unmarked boxes.
+        hunger: A vampire's Hunger.
+        humanity: A vampire's Humanity.
+        stains: The Stains on that Humanity.
+        danger: For a hunter, the party's Danger.
+        torpor: Whether it is a vampire in torpor.
+        destroyed: Whether it is a vampire who has met Final Death.
+
+    Example:
+        >>> from wodmagic import encounter
+        >>> scene = encounter("pc Mara: vampire, health 6, hunger 2")
+        >>> hurt = scene.roll("Mara takes 2 aggravated")
+        >>> scene.cast["Mara"].health, scene.cast["Mara"].hunger
+        (4, 2)
+    """
 
     def __init__(self, cast: Cast, place: int, owner: Character | None = None) -> None:
         """Rolls read it as it stands in `cast`. With an `owner`, they change that one, whom `cast` follows."""
@@ -62,14 +82,37 @@ class Character(Showable):
 
     @property
     def name(self) -> str:
+        """Its name in the cast. Copies are numbered.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> encounter("npc Guard x2: health 5").cast["guard 2"].name
+            'Guard 2'
+        """
         return self.member.name
 
     @property
     def standing(self) -> bool:
+        """Whether it can still act.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> encounter("npc Guard: health 5").cast["Guard"].standing
+            True
+        """
         return bool(self.state.standing)
 
     @property
     def dead(self) -> bool:
+        """Whether it is dead. A vampire is dead both in `torpor` and when `destroyed`.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter("pc Mara: vampire, health 6")
+            >>> hurt = scene.roll("Mara takes 6 aggravated")
+            >>> scene.cast["Mara"].dead, scene.cast["Mara"].torpor
+            (True, True)
+        """
         return bool(self.state.dead)
 
     def __getattr__(self, track: str) -> int | None:
@@ -87,7 +130,17 @@ class Character(Showable):
 
 
 class Cast(Showable, Named[Character]):
-    """Characters by name."""
+    """The characters of an encounter: a mapping from their names, in any letter case.
+
+    Attributes:
+        text: The cast as lines that can be read again, and that need no file.
+
+    Example:
+        >>> from wodmagic import encounter
+        >>> cast = encounter("npc Guard x2: health 5").cast
+        >>> list(cast), cast["guard 1"].health
+        (['Guard 1', 'Guard 2'], 5)
+    """
 
     def __init__(self, members: Sequence[Member], options: Mapping[str, str], text: str = "") -> None:
         self.members = tuple(members)
@@ -109,9 +162,8 @@ class Cast(Showable, Named[Character]):
         known = list(self.by_name.values())[: len(members)]
         kept = [each for each, member in zip(known, members, strict=False) if each.member is member]
         self.members = tuple(members)
-        self.by_name = {
-            each.name: each for each in (*kept, *(Character(self, at) for at in range(len(kept), len(members))))
-        }
+        newcomers = [Character(self, place) for place in range(len(kept), len(members))]
+        self.by_name = {each.name: each for each in kept + newcomers}
 
     def refresh(self) -> None:
         """After any change to the record but an addition at its end."""

@@ -25,7 +25,9 @@ def fates_of(game: Game) -> dict[str, str]:
 
 
 def fate_of(game: Game, state: State) -> str | None:
-    return next((fate for fate in game.adviser.fates if getattr(state, fate)), DIES) if state.dead else None
+    if not state.dead:
+        return None
+    return next((fate for fate in game.adviser.fates if getattr(state, fate)), DIES)
 
 
 class Counted(NamedTuple):
@@ -74,14 +76,12 @@ class Chances:
 
     def left(self, trait: str) -> Named[Spread]:
         kind = Odds if self.exact else Estimate
-        weights = {name: ending.mapped(lambda each: each.rating(trait)) for name, ending in self._endings.items()}
-        present = {name: each for name, each in weights.items() if None not in each.of}
-        return Named(
-            {
-                name: kind(each, caption=Caption(f"{name}: {trait} at the end"), unit=trait)
-                for name, each in present.items()
-            }
-        )
+        left: dict[str, Spread] = {}
+        for name, ending in self._endings.items():
+            weights = ending.mapped(lambda state: state.rating(trait))
+            if None not in weights.of:
+                left[name] = kind(weights, caption=Caption(f"{name}: {trait} at the end"), unit=trait)
+        return Named(left)
 
     def endings(self, member: Member) -> dict[State, float]:
         return {state: weight / self._total for state, weight in self._endings[member.name].of.items()}
@@ -97,12 +97,28 @@ class Chances:
 
     @property
     def dead(self) -> Named[Chance]:
-        """Each character's chance of ending dead."""
+        """Each character's chance of ending dead, by name.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''pc Mara: vampire, health 5
+            ... Mara takes 1d6 aggravated''')
+            >>> scene.forecast().dead["Mara"]
+            Fraction(1, 3)
+        """
         return self._whose(lambda state: state.dead)
 
     @property
     def down(self) -> Named[Chance]:
-        """Each character's chance of being out or at 0 hit points at some point."""
+        """Each character's chance of being out or at 0 hit points at some point, by name.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''pc Mara: vampire, health 5
+            ... Mara takes 1d6 aggravated''')
+            >>> scene.forecast().down["Mara"]
+            Fraction(1, 3)
+        """
         return self._whose(lambda state: state.fell)
 
     def __getattr__(self, name: str) -> Named[Spread] | Named[Chance]:
@@ -114,7 +130,15 @@ class Chances:
         raise AttributeError(f"A forecast has no attribute {name!r}")
 
     def records(self) -> list[dict[str, object]]:
-        """One plain dict for each chance: of a step's outcome, or of a character's fate."""
+        """One plain dict for each chance: of a step's outcome, or of a character's fate.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''pc Mara: vampire, health 4
+            ... Mara takes 1d6 aggravated''')
+            >>> scene.forecast().records()[-1]
+            {'kind': 'party', 'name': 'any PC', 'outcome': 'dead', 'probability': 0.5}
+        """
         rows = [("step", key, outcome, chance) for key, odds in self.steps.items() for outcome, chance in odds.items()]
         for kind, chances in ("down", self.down), ("dead", self.dead):
             rows += [("character", name, kind, chance) for name, chance in chances.items()]
@@ -127,6 +151,13 @@ class Chances:
 
     @property
     def ignored(self) -> tuple[str, ...]:
+        """What was typed or loaded but not counted, as a tuple of texts.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> encounter("Sneak: 3 diff 1").forecast().ignored
+            ()
+        """
         return tuple(each.text for each in self.scene.unused)
 
 

@@ -16,7 +16,17 @@ from .left_out import bias
 
 
 class Danger(Named[Forecast], Plottable):
-    """Forecasts by the number of foes."""
+    """How the danger grows: a mapping from the number of foes to a simulated forecast.
+
+    Example:
+        >>> from wodmagic import encounter
+        >>> scene = encounter('''pc Mara: attack 6, health 6
+        ... npc Guard: attack 4, health 4
+        ... fight Mara vs Guard''', seed=1)
+        >>> danger = scene.danger(2, trials=200)
+        >>> list(danger), danger[2].trials
+        ([1, 2], 200)
+    """
 
     def __init__(self, foe: str, forecasts: Mapping[int, Forecast]) -> None:
         self._foe = foe
@@ -36,6 +46,16 @@ class Danger(Named[Forecast], Plottable):
         return {"any_pc_dead": [forecast.any_pc_dead for forecast in forecasts], **defeats}
 
     def records(self) -> list[dict[str, object]]:
+        """One plain dict for each number of foes, with the chances that a PC dies and that the last fight is lost.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''pc Mara: attack 6, health 6
+            ... npc Guard: attack 4, health 4
+            ... fight Mara vs Guard''', seed=1)
+            >>> scene.danger(2, trials=200).records()
+            [{'foes': 1, 'any_pc_dead': ..., 'defeat': ...}, {'foes': 2, 'any_pc_dead': ..., 'defeat': ...}]
+        """
         series = self._series()
         return [
             {"foes": foes, **{name: float(each[at]) for name, each in series.items()}} for at, foes in enumerate(self)

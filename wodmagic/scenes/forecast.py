@@ -39,7 +39,33 @@ class Explaining(Protocol):
 
 
 class Forecast(Chances, Plottable):
-    """The odds of each step and of how the cast ends up: Fractions if `exact`, else floats with an `interval`."""
+    """The odds of each step of a scene, and of how its cast ends up.
+
+    Its chances are Fractions if it is `exact`, and otherwise floats with a 95% `interval`.
+
+    Attributes:
+        exact: Whether it was worked out, and not simulated.
+        trials: How many times the scene was simulated, or None if it is exact.
+        interrupted: Whether the simulation was stopped early, and kept what it had.
+        steps: The odds of each step, by its label. A fight's length is `steps[label].of("rounds")`.
+        any_pc_dead: The chance that at least one PC ends dead.
+        torpor: By name, the chance of ending in torpor.
+        destroyed: By name, the chance of Final Death.
+        health: By name, the odds of the unmarked boxes or hit points at the end.
+        willpower: By name, the odds of the unmarked boxes at the end.
+        hunger: By name, the odds of Hunger at the end.
+        humanity: By name, the odds of Humanity at the end.
+        stains: By name, the odds of the Stains at the end.
+        danger: By name, the odds of the Danger that this hunter raised.
+
+    Example:
+        >>> from wodmagic import encounter
+        >>> forecast = encounter('''pc Mara: vampire, health 6
+        ... Jump: 3 diff 1
+        ... if Jump fails: Mara takes 2 aggravated''').forecast()
+        >>> forecast.steps["Jump"].chance, forecast.health["Mara"][4]
+        (Fraction(7, 8), Fraction(1, 8))
+    """
 
     reasons: Explaining | None = None
 

@@ -42,7 +42,19 @@ class Mark(NamedTuple):
 
 
 class Playthrough(Showable):
-    """A scene as it was played: `steps` maps each label to its outcome, and `cast` is as play left it."""
+    """A scene as it was played once.
+
+    Attributes:
+        cast: The characters as play left them.
+        seed: The seed that plays it the same way again, or None where the faces were given.
+
+    Example:
+        >>> from wodmagic import encounter
+        >>> scene = encounter('''pc Mara: vampire, health 6
+        ... Mara takes 1d6 aggravated''')
+        >>> scene.play(dice=[4]).cast["Mara"].health
+        2
+    """
 
     def __init__(self, scene: Scene, cast: Cast, seed: int | None, dice: Iterable[int] | None = None) -> None:
         self.seed, self.cast, self.scene = seed, cast, scene
@@ -58,11 +70,25 @@ class Playthrough(Showable):
 
     @property
     def steps(self) -> Named[Any]:
+        """The outcome of each step that is over, by its label.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> encounter("Sneak: 3 diff 2").play(dice=[7, 2, 9]).steps["Sneak"]
+            'win'
+        """
         keys = (step.key for step in self.scene.steps)
         return Named(dict(zip(keys, self.moment.situation.outcomes, strict=False)))
 
     def records(self) -> list[Record]:
-        """One plain dict for each thing that happened."""
+        """One plain dict for each thing that happened.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> played = encounter("Sneak: 3 diff 2").play(dice=[7, 2, 9])
+            >>> [(row["label"], row["outcome"], row["faces"]) for row in played.records()]
+            [('Sneak', 'win', '7 2 9')]
+        """
         return [record for moment in self.moments() for record in self._records(moment, moment.reports)]
 
     def _records(self, moment: Moment, reports: Iterable[Report]) -> Iterator[Record]:
@@ -301,7 +327,18 @@ class Playthrough(Showable):
         self.cast.refresh()
 
     def keep(self) -> None:
-        """Let the party's characters go on as this play left them."""
+        """Let the party's characters go on as this play left them.
+
+        The encounter must have taken them from a notebook's party, with the line `party`. Any other is refused.
+
+        Example:
+            >>> from wodmagic import WodmagicError, encounter
+            >>> try:
+            ...     encounter("Sneak: 3 diff 2").play(seed=1).keep()
+            ... except WodmagicError as error:
+            ...     print(error)
+            Nobody here is of the party. ...
+        """
         if self.keeper is None:
             raise WodmagicError(
                 "Nobody here is of the party. Set one with `%%cast`, and take it with the line `party`."

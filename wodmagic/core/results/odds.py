@@ -1,242 +1,53 @@
-"""Distributions of outcomes: exact odds, and estimates, which are never mistaken for them."""
+"""Exact odds, with their arithmetic, and estimates, which are never mistaken for them."""
 
 from __future__ import annotations
 
-import math
 import operator
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from itertools import accumulate
 from numbers import Integral
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any
 
 from .. import limits
-from ..errors import TooLarge, UnknownName, Unused, WodmagicError, either
-from ..rules.rule import Rule
-from ..telling.blocks import Amount, Plottable
+from ..errors import TooLarge, WodmagicError
+from .distribution import STATISTICS, Brief, Caption, Distribution, Mean, Share, Source, Weights, amount, chance_record
 
-P = TypeVar("P", Fraction, "Share")
-STATISTICS = ("mean", "median", "std")
+__all__ = [
+    "STATISTICS",
+    "Brief",
+    "Caption",
+    "Distribution",
+    "Estimate",
+    "Mean",
+    "Odds",
+    "Share",
+    "Source",
+    "Weights",
+    "amount",
+    "chance_record",
+]
+
 _MOST_PAIRS = 4_000_000
-_Z95 = 1.959964
-
-
-class Weights(NamedTuple):
-    """Chances as whole numbers out of `total`. Where they add up to less, the rest is a tail that was cut off."""
-
-    of: Mapping[Any, int]
-    total: int
-
-    def mapped(self, view: Callable[[Any], Any]) -> Weights:
-        merged: dict[Any, int] = {}
-        for end, weight in self.of.items():
-            key = view(end)
-            merged[key] = merged.get(key, 0) + weight
-        return Weights(merged, self.total)
-
-
-class Share(float):
-    """A chance measured by simulation, with the bounds of its 95% (Wilson) interval."""
-
-    interval: tuple[float, float]
-
-    @classmethod
-    def counted(cls, hits: int, trials: int) -> Share:
-        share = cls(hits / trials)
-        middle = (hits + _Z95**2 / 2) / (trials + _Z95**2)
-        half = _Z95 * math.sqrt(hits * (trials - hits) / trials + _Z95**2 / 4) / (trials + _Z95**2)
-        share.interval = (middle - half if hits else 0.0, middle + half if hits < trials else 1.0)
-        return share
-
-
-class Mean(Fraction):
-    """A Fraction that charts do not take for a chance."""
-
-    def __repr__(self) -> str:
-        return repr(Fraction(self))
-
-
-def amount(chance: Fraction | float) -> Amount:
-    return Amount(chance, getattr(chance, "interval", None))
-
-
-class Source:
-    """Works out what a distribution is asked for beyond its outcomes."""
-
-    def measure(self, name: str) -> Distribution[Any]:
-        raise NotImplementedError
-
-    def briefly(self, name: str) -> Distribution[Any]:
-        """The same for a chart in passing: it gives up sooner."""
-        return self.measure(name)
-
-    def by_round(self, rounds: int) -> Weights | None:
-        """The weights of (round, outcome) for what ends within so many rounds, if they come cheaply."""
-        return None
-
-    def counterpart(self) -> Distribution[Any] | None:
-        """The odds of the dice that a certain result stands in for."""
-        return None
-
-    def sample(self, trials: int, seed: int | None) -> Estimate:
-        raise WodmagicError("Only a phrase's own odds can be sampled. For a scene, use forecast(trials=...).")
-
-
-class Caption(NamedTuple):
-    """What was asked, and how it should be shown."""
-
-    phrase: str = ""
-    label: str = ""
-    show: tuple[str, ...] = ()
-    hints: tuple[str, ...] = ()
-    unused: tuple[Unused, ...] = ()
-    names: tuple[str, ...] = ()  # of the actor and any defender; empty for one who is no character
-    guess: str = ""  # how it was read, where something else may well have been meant
-
-    @property
-    def ignored(self) -> tuple[str, ...]:
-        return tuple(each.text for each in self.unused)
-
-
-class Distribution(Plottable, Mapping[Any, P], Generic[P]):
-    """A mapping of each possible outcome to its chance. The rule's impossible outcomes read 0."""
-
-    exact: bool
-
-    def __init__(
-        self,
-        weights: Weights,
-        rule: Rule | None = None,
-        source: Source | None = None,
-        caption: Caption = Caption(),  # noqa: B008 (immutable)
-        unit: str = "",
-    ) -> None:
-        self.weights, self.total = weights
-        self.rule = rule
-        self.source = source
-        self.caption = caption
-        self.unit = unit  # the name of the numbers, if the outcomes are numbers
-
-    def share(self, weight: int) -> P:
-        raise NotImplementedError
-
-    def _names(self) -> tuple[str, ...]:
-        return (*(self.rule.outcomes if self.rule else ()), "skipped")
-
-    def __getitem__(self, outcome: Any) -> P:
-        weight = self.weights.get(outcome) if isinstance(outcome, Hashable) else None
-        if weight is not None:
-            return self.share(weight)
-        if not isinstance(outcome, int) and outcome not in self._names():
-            known = either(self._names()[:-1]) if self.rule and self.rule.judged else "numbers"
-            raise UnknownName(f"{outcome!r} is not an outcome here. The outcomes are {known}.")
-        return self.share(0)
-
-    def __iter__(self) -> Iterator[Any]:
-        named = [name for name in self._names() if name in self.weights]
-        if len(named) == len(self.weights):
-            return iter(named)
-        numbers = sorted(outcome for outcome in self.weights if isinstance(outcome, int))
-        others = [outcome for outcome in self.weights if not isinstance(outcome, int) and outcome not in named]
-        return iter(numbers + others + named)
-
-    def __len__(self) -> int:
-        return len(self.weights)
-
-    def __contains__(self, outcome: object) -> bool:
-        return isinstance(outcome, Hashable) and outcome in self.weights
-
-    @property
-    def ignored(self) -> tuple[str, ...]:
-        return self.caption.ignored
-
-    @property
-    def chance(self) -> P | None:
-        """The chance of a favourable outcome, or None where nothing judges the roll."""
-        if self.rule is None or not (self.rule.judged and self.rule.favourable):
-            return None
-        return self.share(sum(self.weights.get(outcome, 0) for outcome in self.rule.favourable))
-
-    @property
-    def tail(self) -> P:
-        """The part that was cut off where the outcomes never end."""
-        return self.share(self.total - sum(self.weights.values()))
-
-    def measures(self) -> tuple[str, ...]:
-        rule = self.rule
-        return () if rule is None or self.source is None else rule.counted + rule.measures
-
-    def numbers(self) -> Mapping[int, int]:
-        if set(map(type, self.weights)) == {int}:
-            return self.weights
-        numbers = {outcome: weight for outcome, weight in self.weights.items() if isinstance(outcome, int)}
-        if not numbers or len(numbers) + ("skipped" in self.weights) < len(self.weights):
-            measures = self.measures()
-            mend = f' Ask for a measure first: .of("{measures[0]}").' if measures else ""
-            raise WodmagicError("These outcomes are names, not numbers." + mend)
-        return numbers
-
-    def exact_mean(self) -> Fraction:
-        rolled, numbers = self.total - self.weights.get("skipped", 0), self.numbers()
-        return Fraction(sum(map(operator.mul, numbers, numbers.values())), rolled)
-
-    def at_least(self, number: float) -> P:
-        limits.real(number, "at_least")
-        return self.share(sum(weight for outcome, weight in self.numbers().items() if outcome >= number))
-
-    def at_most(self, number: float) -> P:
-        limits.real(number, "at_most")
-        return self.share(sum(weight for outcome, weight in self.numbers().items() if outcome <= number))
-
-    def quantile(self, share: float) -> int:
-        """The least outcome that so great a share of the rolls does not pass."""
-        limits.real(share, "quantile")
-        if not 0 <= share <= 1:
-            raise WodmagicError("`quantile` takes a share from 0 to 1, such as 0.9.")
-        numbers = self.numbers()
-        wanted = Fraction(str(share)) * (self.total - self.weights.get("skipped", 0))
-        for outcome, reached in zip(
-            sorted(numbers), accumulate(numbers[each] for each in sorted(numbers)), strict=True
-        ):
-            if reached >= wanted:
-                return outcome
-        raise WodmagicError(
-            "That lies in the tail that was cut off: these outcomes never end. Ask for a smaller share."
-        )
-
-    @property
-    def median(self) -> int:
-        return self.quantile(0.5)
-
-    @property
-    def std(self) -> float:
-        """The standard deviation."""
-        rolled = self.total - self.weights.get("skipped", 0)
-        squares = Fraction(sum(number * number * weight for number, weight in self.numbers().items()), rolled)
-        return math.sqrt(abs(squares - self.exact_mean() ** 2))
-
-    def of(self, measure: str) -> Distribution[Any]:
-        """The odds of a measure, such as "successes", "margin" or "rounds"."""
-        if measure == self.unit:
-            return self
-        known = self.measures()
-        if measure not in known or self.source is None:
-            mend = f"Ask for {either(known)}." if known else "Read the outcomes themselves."
-            raise UnknownName(f"There is no measure {measure!r} here. {mend}")
-        return self.source.measure(measure)
-
-    def records(self) -> list[dict[str, Any]]:
-        """One plain dict for each possible outcome."""
-        return [{"outcome": outcome, **chance_record(chance)} for outcome, chance in self.items()]
-
-
-def chance_record(chance: Fraction | float) -> dict[str, float]:
-    bounds = dict(zip(("low", "high"), chance.interval, strict=True)) if isinstance(chance, Share) else {}
-    return {"probability": float(chance), **bounds}
+_LONGEST_PHRASE = 200
 
 
 class Odds(Distribution[Fraction]):
-    """Exact odds: a mapping of outcome to Fraction."""
+    """Exact odds: a mapping of each possible outcome to a Fraction. An impossible outcome reads 0.
+
+    Odds of numbers take `+`, `-`, `*` and `//`. Each operand is a roll of its own, so `a + a` is two rolls, and
+    `2 * a` is one roll doubled.
+
+    Attributes:
+        exact: True. It is False for an estimate.
+
+    Example:
+        >>> from wodmagic import odds
+        >>> die = odds("1d6")
+        >>> die[6], die[7]
+        (Fraction(1, 6), Fraction(0, 1))
+        >>> die + die == odds("2d6")
+        True
+    """
 
     exact = True
 
@@ -245,19 +56,36 @@ class Odds(Distribution[Fraction]):
 
     @property
     def mean(self) -> Fraction:
+        """The average outcome, where the outcomes are numbers.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> odds("1d6").mean
+            Fraction(7, 2)
+        """
         return Mean(self.exact_mean())
 
     def sample(self, trials: int, *, seed: int | None = None) -> Estimate:
-        """Roll it so many times and count."""
+        """Roll it many times, and give the share of each outcome as an estimate.
+
+        Args:
+            trials: How many times to roll.
+            seed: A whole number that makes the estimate repeat.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> odds("2d6").sample(1000, seed=1).trials
+            1000
+        """
         return (self.source or Source()).sample(trials, seed)
 
     # As values. Odds are independent of each other, and a tail that was cut off stays one.
 
     def _derived(self, weights: Weights, phrase: str, others: Sequence[Odds] = (), unit: str = "") -> Odds:
         unused = tuple(each for odds in (self, *others) for each in odds.caption.unused)
-        return Odds(
-            weights, None, None, Caption(phrase if len(phrase) <= 200 else "Combined odds", unused=unused), unit
-        )
+        if len(phrase) > _LONGEST_PHRASE:
+            phrase = "Combined odds"
+        return Odds(weights, caption=Caption(phrase, unused=unused), unit=unit)
 
     @property
     def _name(self) -> str:
@@ -265,11 +93,29 @@ class Odds(Distribution[Fraction]):
         return name if name.isalnum() else f"({name})"
 
     def map(self, change: Callable[[Any], Hashable]) -> Odds:
-        """The odds of `change(outcome)`."""
+        """The odds of a function of the outcome.
+
+        Args:
+            change: Takes an outcome, and returns a number or a name.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> odds("1d6").map(lambda face: "hit" if face >= 5 else "miss")["hit"]
+            Fraction(1, 3)
+        """
         return self._derived(Weights(self.weights, self.total).mapped(_checked(change, "map")), f"{self._name}, mapped")
 
     def given(self, test: Callable[[Any], object]) -> Odds:
-        """The odds among the outcomes that pass the test."""
+        """The odds among the outcomes that pass a test.
+
+        Args:
+            test: Takes an outcome, and returns whether to keep it.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> odds("2d6").given(lambda total: total >= 11)[12]
+            Fraction(1, 3)
+        """
         passes = _checked(test, "given")
         weights = {outcome: weight for outcome, weight in self.weights.items() if passes(outcome)}
         if not weights:
@@ -280,7 +126,18 @@ class Odds(Distribution[Fraction]):
         return given
 
     def combine(self, other: Odds, join: Callable[[Any, Any], Hashable]) -> Odds:
-        """The odds of `join(mine, theirs)`."""
+        """The odds of a function of two independent rolls.
+
+        Args:
+            other: The exact odds of the second roll.
+            join: Takes this roll's outcome and the other's, and returns a number or a name.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> d20 = odds("1d20")
+            >>> d20.combine(d20, max)[20]
+            Fraction(39, 400)
+        """
         if not isinstance(other, Odds):
             raise WodmagicError(f"`combine` takes other exact odds and a function, not {type(other).__name__}.")
         return self._derived(
@@ -288,13 +145,26 @@ class Odds(Distribution[Fraction]):
         )
 
     def repeat(self, times: int) -> Odds:
-        """The sum of so many independent rolls."""
-        left, result, power = limits.whole(times, "times", 0, limits.TIMES), _constant(0), self
-        self.numbers()
+        """The odds of several independent rolls added up.
+
+        Args:
+            times: How many rolls.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> odds("1d6").repeat(3)[18]
+            Fraction(1, 216)
+        """
+        left = limits.whole(times, "times", 0, limits.TIMES)
+        self.numbers()  # refuses outcomes that are names
+        result = _constant(0)
+        doubled = self  # the sum of 1, 2, 4, ... rolls
         while left:
-            result = result + power if left % 2 else result
+            if left % 2:
+                result += doubled
             left //= 2
-            power = power + power if left else power
+            if left:
+                doubled += doubled
         return self._derived(
             Weights(result.weights, result.total), f"{self._name} added up {times} times", unit=self.unit
         )
@@ -307,7 +177,7 @@ class Odds(Distribution[Fraction]):
         left, right = (other, self) if reflected else (self, other)
         if "skipped" in left or "skipped" in right:
             raise WodmagicError("A step that may be skipped has no number then. Give it one with `map` first.")
-        left.numbers()
+        left.numbers()  # refuses outcomes that are names
         if 0 in right.numbers() and sign == "//":
             raise WodmagicError("This could divide by zero. Use a divisor that is never 0.")
         unit = self.unit if other.unit in (self.unit, "") else ""
@@ -317,7 +187,9 @@ class Odds(Distribution[Fraction]):
         return self._operated("+", other)
 
     def __radd__(self, other: object) -> Odds:
-        return self if type(other) is int and other == 0 and self.numbers() else self._operated("+", other, True)
+        if type(other) is int and other == 0 and self.numbers():  # `sum` starts from 0
+            return self
+        return self._operated("+", other, True)
 
     def __sub__(self, other: object) -> Odds:
         return self._operated("-", other)
@@ -377,7 +249,17 @@ def _paired(left: Odds, right: Odds, join: Callable[[Any, Any], Any]) -> Weights
 
 
 class Estimate(Distribution[Share]):
-    """Sampled odds: a mapping of outcome to a float that has a 95% `interval`."""
+    """Simulated odds: a mapping of each outcome that came up to a float that has a 95% `interval`.
+
+    Attributes:
+        exact: False. It is True for exact odds.
+
+    Example:
+        >>> from wodmagic import odds
+        >>> estimate = odds("1d6").sample(1000, seed=1)
+        >>> estimate.exact, list(estimate)
+        (False, [1, 2, 3, 4, 5, 6])
+    """
 
     exact = False
 
@@ -386,14 +268,22 @@ class Estimate(Distribution[Share]):
 
     @property
     def mean(self) -> float:
+        """The average outcome of the trials, where the outcomes are numbers.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> 3 < odds("1d6").sample(1000, seed=1).mean < 4
+            True
+        """
         return float(self.exact_mean())
 
     @property
     def trials(self) -> int:
+        """How many times it was rolled.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> odds("1d6").sample(500, seed=1).trials
+            500
+        """
         return self.total
-
-
-class Brief(NamedTuple):
-    """A block that stands for a small chart of a distribution."""
-
-    odds: Distribution[Any]

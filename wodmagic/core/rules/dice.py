@@ -42,7 +42,22 @@ SPECIAL_DICE: dict[str, Special] = {}
 
 
 class Die(NamedTuple):
-    """A die after the roll. `was` holds the faces it showed before any reroll."""
+    """A die after the roll.
+
+    Attributes:
+        face: What it shows.
+        sides: How many sides it has.
+        kind: What sets it apart, such as "hunger". It may be empty.
+        who: Which part of the roll threw it, such as the defender. It may be empty.
+        was: The faces that it showed before any reroll, the first one first.
+        kept: False if it was dropped.
+        exploded: Whether it brought another die.
+
+    Example:
+        >>> from wodmagic import roll
+        >>> [(die.face, die.kept) for die in roll("2d20kh1", dice=[4, 17]).dice]
+        [(4, False), (17, True)]
+    """
 
     face: int
     sides: int

@@ -112,7 +112,26 @@ def option(
     aliases: Sequence[str] = (),
     help: str = "",
 ) -> Any:
-    """A parameter of a house rule: a number from `low` to `high`, a switch, or one of `choices`."""
+    """Declare an option of a house rule: a number, a switch, or one of some words.
+
+    Args:
+        default: Its value where a phrase leaves it out: a whole number, False for a switch, or one of `choices`.
+        low: The least that a number may be. If left out it is 0, or the default where that is less.
+        high: The most that a number may be. If left out it is 10, or twice the default where that is more.
+        choices: The words that it may be.
+        aliases: Other keywords for it in a phrase.
+        help: What the cheat sheet and an explorer say about it.
+
+    Example:
+        >>> from wodmagic import Rule, house_rule, odds, option, throw
+        >>> @house_rule
+        ... class Volley(Rule):
+        ...     arrows: int = option(2, 1, 6, help="d6s to throw")
+        ...     def start(self):
+        ...         return throw(self.arrows, 6, sum)
+        >>> odds("volley 4").mean
+        Fraction(14, 1)
+    """
     for name, words in ("choices", choices), ("aliases", aliases):
         if isinstance(words, str) or not isinstance(words, Collection) or not all(isinstance(w, str) for w in words):
             raise WodmagicError(f"`{name}` takes a list of words, such as {name}=['a', 'b'].")

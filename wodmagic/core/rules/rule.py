@@ -41,7 +41,29 @@ class Offer(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
-    """Subclasses give `start`. The rest has defaults that suit a simple game."""
+    """The base of every rule. A rule never rolls: it says what to throw, and what follows.
+
+    A subclass gives `start`, and its annotated attributes are its options. The rest has defaults that suit a simple
+    game. With `house_rule` above it, it can be used in phrases.
+
+    Attributes:
+        outcomes: The names of its outcomes, from best to worst. Leave it out if the outcome is a number.
+        favourable: Those of them that the roller hopes for.
+
+    Example:
+        >>> from wodmagic import Rule, house_rule, odds, throw
+        >>> @house_rule
+        ... class Omen(Rule):
+        ...     pool: int = 2
+        ...     outcomes = ("fair", "foul")
+        ...     favourable = ("fair",)
+        ...     def start(self):
+        ...         return throw(self.pool, 6, self.judge)
+        ...     def judge(self, faces):
+        ...         return "fair" if 6 in faces else "foul"
+        >>> odds("omen 3").chance
+        Fraction(91, 216)
+    """
 
     names: ClassVar[tuple[str, ...]] = ()  # the first word of its phrases, then aliases
     game: ClassVar[str] = ""  # whose characters can roll it; anyone's if empty
@@ -56,6 +78,16 @@ class Rule:
     certain: ClassVar[bool] = False  # it throws no dice, so its result is not shown as a chance
 
     def start(self) -> Step:
+        """The first step of the rule: a `throw`, or an outcome where no dice are needed.
+
+        Example:
+            >>> from wodmagic import Rule, odds, throw
+            >>> class BestOfTwo(Rule):
+            ...     def start(self):
+            ...         return throw(2, 6, max)
+            >>> odds(BestOfTwo())[6]
+            Fraction(11, 36)
+        """
         raise WodmagicError(f"{type(self).__name__} needs a `start` method that returns `throw(...)` or an outcome.")
 
     def reordered(self) -> Step:

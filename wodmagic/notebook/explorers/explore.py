@@ -1,4 +1,4 @@
-"""`explore`."""
+"""`explore`, which picks the kind of explorer that suits a phrase, a rule or a function."""
 
 from __future__ import annotations
 
@@ -24,9 +24,19 @@ _TO_REACH = ("dc", "difficulty", "within")
 
 
 def explore(subject: str | Callable[..., Any] | Rule = "", /, **controls: Any) -> Explorer:
-    """A live chart with controls: for a phrase, a house rule, or a function that returns odds or tables.
+    """A live chart with controls.
 
-    For a function, keywords give ranges or widgets, as with `ipywidgets.interact`.
+    Args:
+        subject: A phrase, a house rule, or a function. A function gets a control for each argument, and may return
+            odds, a table, a forecast, a phrase, a list or dict of odds, tables or phrases, or a dict of numbers.
+        controls: For a function, a range or a widget for any of its arguments, as with `ipywidgets.interact`.
+
+    Example:
+        >>> from wodmagic import explore
+        >>> def damage(dice=2):
+        ...     return f"{dice}d6"
+        >>> explore(damage, dice=(1, 8)).result.mean
+        Fraction(7, 1)
     """
     if isinstance(subject, type) and issubclass(subject, Rule):
         subject = subject()

@@ -29,7 +29,20 @@ _LINK = "padding:4px 12px;border-radius:6px;background:#1f73b7;color:#fff;font-w
 
 
 class Explorer(widgets.VBox):
-    """`controls` holds its widgets by name, to link or set. `result` and `phrase` follow them, and can be observed."""
+    """A chart that follows its controls. It is an ordinary widget.
+
+    Attributes:
+        controls: Its widgets by name, to set or to link.
+        result: What the chart shows, such as odds. It is a trait, so it can be observed.
+        phrase: The phrase that the controls spell. It is a trait too.
+
+    Example:
+        >>> from wodmagic import explore
+        >>> explorer = explore("7 diff 1")
+        >>> explorer.controls["pool"].value = 3
+        >>> explorer.result.chance
+        Fraction(7, 8)
+    """
 
     result = traitlets.Any()
     phrase = traitlets.Unicode()
@@ -127,7 +140,19 @@ class Explorer(widgets.VBox):
         return [Buttons(buttons), Line(self._unsavable, "quiet"), *(self._why.blocks() if self._why else [])]
 
     def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
-        """Write one HTML file whose controls work with no Python and no network."""
+        """Write one HTML file whose controls work with no Python and no network.
+
+        Args:
+            path: The file to write.
+            overwrite: Whether to replace a file that is there already.
+
+        Example:
+            >>> from pathlib import Path
+            >>> from wodmagic import explore
+            >>> explore(lambda dice=2: f"{dice}d6", dice=(1, 3)).save("damage.html")
+            >>> Path("damage.html").exists()
+            True
+        """
         storage.check_free(path, overwrite)
         try:
             with LOCK:

@@ -21,6 +21,7 @@ from wodmagic.render.html import STYLE
 from wodmagic.render.markup import SERIES, SHAPES
 
 _HERE = Path(__file__).parent
+_PANEL_STYLE = _HERE.parent / "widgets" / "panel.css"
 _NARROWED = 2000  # settings, which take some seconds to work out
 Settings = dict[str, tuple[str, list[Any]]]  # the kind and the values of each control
 
@@ -129,6 +130,9 @@ def page(explorer: Any, report: Callable[[int, int], None]) -> str:
     ]
     kept = {"controls": described, "frames": list(frames), "charts": charts, "pinned": list(range(total, len(charts)))}
     data = gzip.compress(json.dumps({**kept, "colours": SERIES, "shapes": SHAPES}).encode(), mtime=0)
-    parts = {"TITLE": escape(explorer.page_title()), "STYLE": (_HERE.parent / "panel.css").read_text("utf-8") + STYLE}
-    parts["DATA"] = base64.b64encode(data).decode()
+    parts = {
+        "TITLE": escape(explorer.page_title()),
+        "STYLE": _PANEL_STYLE.read_text("utf-8") + STYLE,
+        "DATA": base64.b64encode(data).decode(),
+    }
     return re.sub(r"@(TITLE|STYLE|DATA)@", lambda found: parts[found[1]], (_HERE / "page.html").read_text("utf-8"))

@@ -78,7 +78,7 @@ class Sheet:
     live: ClassVar[tuple[str, ...]] = ("health",)  # traits that a pool reads from the state
     unrated: ClassVar[str] = ""  # what else may have been meant by a word that has no rating
     takes_brackets: ClassVar[bool] = False  # a trait may be followed by names, as in `brawl 3 (Knives)`
-    yielding: ClassVar[tuple[str, ...]] = ()  # entries whose words, with a rating after them, name a free trait
+    traits_first: ClassVar[bool] = False  # an entry's word with a rating after it is a free trait, as in `fire 3`
 
     traits: Mapping[str, int] = dataclasses.field(default_factory=dict)
     given: frozenset[str] = frozenset()  # the fields that were typed or loaded
@@ -113,15 +113,17 @@ class Sheet:
     def entries(self) -> Entries:
         """Those that it was made of: its kind, its traits, and then the rest."""
         fields = fields_of(type(self))
-        own: Entries = {
-            each.name: getattr(self, each.name) for each in dataclasses.fields(self) if each.name in self.given
-        }
-        tags: Entries = {
-            key: value
-            for key, value in own.items()
-            if isinstance(key, str) and key in fields and fields[key].kind in ("tag", "own") and fields[key].choices
-        }
-        return tags | {Trait(name): rating for name, rating in self.traits.items()} | own
+        given = [each.name for each in dataclasses.fields(self) if each.name in self.given]
+        entries: Entries = {}
+        for name in given:
+            spec = fields.get(name)
+            if spec and spec.kind in ("tag", "own") and spec.choices:
+                entries[name] = getattr(self, name)
+        for name, rating in self.traits.items():
+            entries[Trait(name)] = rating
+        for name in given:
+            entries[name] = getattr(self, name)
+        return entries
 
     def state_entries(self, state: Any) -> Entries:
         """The entries with which it would start in this state. Those that are None are left out."""
@@ -191,5 +193,11 @@ def carried(value: Any, before: Any, after: Any) -> Any:
         return max(0, value + after - before)
     if hasattr(value, "_fields"):
         return type(value)(*map(carried, value, before, after))
-    counts = isinstance(value, tuple) and len(value) == len(before) == len(after)
-    return tuple(map(carried, value, before, after)) if counts and {*map(type, value)} == {int} else after
+    if _are_counts(value) and len(value) == len(before) == len(after):
+        return tuple(map(carried, value, before, after))
+    return after
+
+
+def _are_counts(value: object) -> bool:
+    """Whether it is a row of whole numbers, such as the spell slots of each level."""
+    return isinstance(value, tuple) and {type(each) for each in value} == {int}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from typing import Any
 
 from wodmagic.core.characters.game import GAMES, Game
@@ -13,10 +12,10 @@ from wodmagic.core.rules.fields import Field, fields_of, per_rule
 from wodmagic.core.rules.formula import spelled
 
 from ..dice.notation import read_amount, starts_with_dice
-from ..phrases.options import ValueReader, read_number
+from ..phrases.options import ValueReader, options_of, read_number
 from ..tokens import Cursor
 from ..traits import own_name
-from ..words import english, fold, suggestion
+from ..words import closest, english, fold
 
 _QUOTED = re.compile(r"\"([^\"]+)\"|'([^']+)'|([^\s,\"']+)")
 _BRACKETS = re.compile(r'\(([^()"]*)\)')
@@ -32,7 +31,8 @@ def _quoted(cursor: Cursor, mistake: str = '`load` needs a file\'s name in quote
 
 
 def _encoding(cursor: Cursor) -> str:
-    first, mistake = cursor.at, f"`encoding` is {either(ENCODINGS)}."
+    first = cursor.at
+    mistake = f"`encoding` is {either(ENCODINGS)}."
     digits = re.sub(r"\D", "", _quoted(cursor, mistake))
     for name in ENCODINGS:
         if name.endswith(f"-{digits}"):
@@ -85,11 +85,12 @@ COMMON_ENTRIES = {
 @per_rule
 def entry_words(sheet: type[Sheet]) -> dict[str, Field]:
     """The sheet's fields by each English word that starts one."""
-    return {
-        fold(word): spec
-        for spec in fields_of(sheet).values()
-        for word in (spec.choices if spec.kind == "tag" else (spec.keyword, *spec.aliases, *spec.choices))
-    }
+    words = {}
+    for spec in fields_of(sheet).values():
+        keywords = () if spec.kind == "tag" else (spec.keyword, *spec.aliases)
+        for word in (*keywords, *spec.choices):
+            words[fold(word)] = spec
+    return words
 
 
 def key_of(game: Game, words: str) -> str:
@@ -99,37 +100,86 @@ def key_of(game: Game, words: str) -> str:
     return spec.keyword if spec and key not in map(fold, spec.choices) else key
 
 
+@per_rule
+def entries_behind_traits(sheet: type[Sheet]) -> frozenset[str]:
+    """The entries whose words name a free trait wherever a rating follows, as in `fire 3` or `silver tongue 2`.
+
+    On a sheet with `traits_first`, that is every entry that takes no rating itself, but for the character's kind and
+    the sorts of damage: `vampire 2` and `lethal 2` are far likelier to be slips.
+    """
+    if not sheet.traits_first:
+        return frozenset()
+    effects = [effect for game in GAMES.values() for effect in game.effects]
+    damage = {word for effect in effects for word, spec in options_of(effect).items() if not spec.optional}
+    return frozenset(
+        name
+        for name, spec in fields_of(sheet).items()
+        if not (spec.optional or spec.default or name in damage or _takes_a_rating(spec))
+    )
+
+
+def _takes_a_rating(spec: Field) -> bool:
+    if spec.read is None:
+        return spec.kind in ("number", "formula")
+    try:
+        spec.read(Cursor("2"))
+    except WodmagicError:
+        return False
+    return True
+
+
 def read_entries(cursor: Cursor, game: Game) -> Entries:
     """Take the rest of a cast line. A file to read is under `load`."""
     entries: Entries = {}
-    fields, start = fields_of(game.sheet), cursor.peek().start
-    if (tidied := game.sheet.tidied(cursor.text[start:])) != cursor.text[start:]:
-        cursor = Cursor(cursor.text[:start] + tidied)
-        cursor.seek(start)
-    while cursor.skip(",") or not cursor.done:
+    cursor = _tidied(cursor, game)
+    cursor.skip(",")
+    while not cursor.done:
         first = cursor.at
-        if cursor.done:
-            break
-        key: str | Trait
-        repeats = game.sheet.repeats
-        if repeats and list(entries)[-1:] == [repeats[0]] and cursor.peek().key in ("x", "х") and cursor.touches(1):
-            cursor.take()
-            key, value = repeats[1], _value(cursor, fields[repeats[1]], first)
-        else:
-            key, value = _entry(cursor, game)
+        key, value = _repeats(cursor, game, entries) or _entry(cursor, game)
         if isinstance(key, Trait) and game.sheet.takes_brackets and cursor.peek().key == "(":
             entries[BRACKETS] = {**entries.get(BRACKETS, {}), key.name: _bracketed(cursor)}
-        if key not in entries:
-            entries[key] = value
-        elif key in fields and fields[key].repeats:
-            entries[key] += value
-        elif key in fields and fields[key].choices and value != entries[key]:
-            both = either([entries[key], value], "and")
-            raise cursor.error(f"A character has one {fields[key].keyword}, not {both}. Keep one.", first)
-        else:
-            name = key.name if isinstance(key, Trait) else key.replace("_", " ")
-            raise cursor.error(f"`{name}` is given twice. Keep one.", first)
+        try:
+            _add(entries, key, value, game)
+        except WodmagicError as error:
+            raise error.at(cursor.place(first)) from None
+        cursor.skip(",")
     return entries
+
+
+def _tidied(cursor: Cursor, game: Game) -> Cursor:
+    """A cursor at the same place, with the rest of the line as the game tidies it."""
+    start = cursor.peek().start
+    rest = game.sheet.tidied(cursor.text[start:])
+    if rest == cursor.text[start:]:
+        return cursor
+    tidy = Cursor(cursor.text[:start] + rest)
+    tidy.seek(start)
+    return tidy
+
+
+def _repeats(cursor: Cursor, game: Game, entries: Entries) -> tuple[str, object] | None:
+    """Take the `x2` that may follow one entry, such as an attack."""
+    if not game.sheet.repeats:
+        return None
+    repeated, count = game.sheet.repeats
+    if list(entries)[-1:] == [repeated] and cursor.peek().key in ("x", "х") and cursor.touches(1):
+        return count, _value(cursor, fields_of(game.sheet)[count], 1)
+    return None
+
+
+def _add(entries: Entries, key: str | Trait, value: object, game: Game) -> None:
+    spec = None if isinstance(key, Trait) else fields_of(game.sheet).get(key)
+    if key not in entries:
+        entries[key] = value
+    elif spec and spec.repeats:
+        entries[key] += value
+    elif spec and spec.choices and value != entries[key]:
+        raise WodmagicError(
+            f"A character has one {spec.keyword}, not {either([entries[key], value], 'and')}. Keep one."
+        )
+    else:
+        name = key.name if isinstance(key, Trait) else key.replace("_", " ")
+        raise WodmagicError(f"`{name}` is given twice. Keep one.")
 
 
 def _bracketed(cursor: Cursor) -> tuple[str, ...]:
@@ -142,91 +192,116 @@ def _bracketed(cursor: Cursor) -> tuple[str, ...]:
 
 
 def _entry(cursor: Cursor, game: Game) -> tuple[str | Trait, object]:
-    first = cursor.at
+    """Take one entry that the sheet declares, or else a free trait."""
     if cursor.peek().kind != "word":
         raise cursor.error("A trait's name should stand here, as in `dexterity 3`.")
-    spec = cursor.match({**entry_words(game.sheet), **COMMON_ENTRIES})
+    spec, length = cursor.look({**entry_words(game.sheet), **COMMON_ENTRIES})
     if spec is None:
         return _trait(cursor, game)
     if spec.name == "load":
+        cursor.advance(length)
         return "load", _quoted(cursor)
-    keyword = cursor.at
-    if spec.name in game.sheet.yielding:
-        cursor.at = first
-        with suppress(WodmagicError):
-            return _trait(cursor, game)
-        cursor.at = keyword
+    if spec.name in entries_behind_traits(game.sheet) and (trait := _trait_if_any(cursor, game)):
+        return trait
     try:
-        return spec.name, _value(cursor, spec, first)
-    except WodmagicError as error:
+        return cursor.attempt(lambda: (spec.name, _value(cursor, spec, length)))
+    except WodmagicError:
         # `hp regen 5` and `evasion 3` are traits, whose names only start like an entry's.
-        cursor.at = first
-        if spec.optional or cursor.tokens[keyword].kind == "word":
-            try:
-                trait = _trait(cursor, game)
-            except WodmagicError:
-                raise error from None
-            if not spec.optional or cursor.peek().kind != "number":
-                return trait
-        raise error from None
+        may_be_a_trait = spec.optional or cursor.peek(length).kind == "word"
+        trait = _trait_if_any(cursor, game) if may_be_a_trait else None
+        if trait is None or (spec.optional and cursor.peek().kind == "number"):
+            raise
+        return trait
 
 
-def _value(cursor: Cursor, spec: Field, first: int) -> object:
+def _value(cursor: Cursor, spec: Field, length: int) -> object:
+    """Take an entry's keyword, which is so many tokens long, and its value."""
     if spec.kind in ("flag", "tag"):
-        word = english(cursor.typed(first).casefold())
-        if ValueReader(cursor).at_number():
-            raise cursor.error(
-                f"`{word}` takes no number. {spec.guide or 'Leave the number out.'}", first, cursor.at + 1
-            )
-        stop, cursor.at = cursor.at, first
-        chosen = cursor.words(*spec.choices)
-        cursor.at = stop
-        return chosen or True
-    stop, cursor.at = cursor.at, first
+        return _bare_word(cursor, spec, length)
     if chosen := cursor.match({fold(name): name for name in spec.choices}):
         return chosen  # it needs no keyword
-    cursor.at = stop
+    cursor.advance(length)
     cursor.skip(":", "=")
     if spec.read:
         return spec.read(cursor)
-    return read_amount(cursor) if spec.kind == "formula" else read_number(cursor, spec.keyword, spec.low, spec.high)
+    if spec.kind == "formula":
+        return read_amount(cursor)
+    return read_number(cursor, spec.keyword, spec.low, spec.high)
+
+
+def _bare_word(cursor: Cursor, spec: Field, length: int) -> str | bool:
+    """Take a flag, which gives True, or one of a tag's choices."""
+    first = cursor.at
+    with cursor.lookahead():
+        chosen = cursor.words(*spec.choices)
+    cursor.advance(length)
+    if ValueReader(cursor).at_number():
+        word = english(cursor.typed(first).casefold())
+        raise cursor.error(f"`{word}` takes no number. {spec.guide or 'Leave the number out.'}", first, cursor.at + 1)
+    return chosen or True
+
+
+def _trait_if_any(cursor: Cursor, game: Game) -> tuple[Trait, int] | None:
+    try:
+        return cursor.attempt(lambda: _trait(cursor, game))
+    except WodmagicError:
+        return None
 
 
 def _trait(cursor: Cursor, game: Game) -> tuple[Trait, int]:
     first = cursor.at
-    cursor.take()
-    while not starts_with_dice(cursor) and (
-        cursor.peek().kind == "word" or (cursor.peek().key in ("-", "'") and cursor.peek(1).kind == "word")
-    ):
-        cursor.take()
-    length, cursor.at = cursor.at - first, first
+    length = _length_of_a_traits_name(cursor)
     key = own_name(cursor.run(length), game.sheet.vocabulary)
-    cursor.at += length
+    cursor.advance(length)
     cursor.skip(":", "=")
     if not ValueReader(cursor).at_number():
-        words = cursor.tokens[first].key, key
-        other = next((each for each in GAMES.values() if entry_words(each.sheet).keys() & words), None)
-        mend = f" It belongs to `game {other.name}`." if other else suggestion(key, entry_words(game.sheet))
-        mend += game.sheet.unrated * (not other)
-        if key in game.sheet.vocabulary or key in game.sheet.vocabulary.powers:
-            mend = " Any brackets come after that." if cursor.peek().key == "(" else ""
-        raise cursor.error(f"`{key}` needs a rating, as in `{key} 2`.{mend}", first)
+        raise _unrated(cursor, game, key, first)
     return Trait(key), read_number(cursor, key, *game.sheet.trait_range)
+
+
+def _length_of_a_traits_name(cursor: Cursor) -> int:
+    """In tokens. It runs up to the rating, and may hold hyphens and apostrophes."""
+    first = cursor.at
+    with cursor.lookahead(1):
+        while not starts_with_dice(cursor):
+            joins_words = cursor.peek().key in ("-", "'") and cursor.peek(1).kind == "word"
+            if not (cursor.peek().kind == "word" or joins_words):
+                break
+            cursor.take()
+        return cursor.at - first
+
+
+def _unrated(cursor: Cursor, game: Game, key: str, first: int) -> WodmagicError:
+    """The mistake of a name with no rating, which may have been meant as something else."""
+    cause = f"`{key}` needs a rating, as in `{key} 2`."
+    if key in game.sheet.vocabulary or key in game.sheet.vocabulary.powers:
+        advice = "Any brackets come after that." if cursor.peek().key == "(" else ""
+        return cursor.error(cause, first, advice=advice)
+    for other in GAMES.values():
+        if entry_words(other.sheet).keys() & {cursor.tokens[first].key, key}:
+            return cursor.error(cause, first, advice=f"It belongs to `game {other.name}`.")
+    return cursor.error(cause, first, meant=closest(key, entry_words(game.sheet)), advice=game.sheet.unrated.strip())
 
 
 def spelled_entries(entries: Entries, game: Game) -> str:
     """Entries as a cast line has them. Lines that follow it are left out."""
     fields = {**fields_of(game.sheet), **COMMON_ENTRIES}
-
-    def one(key: str | Trait, value: object) -> str:
+    pieces = []
+    for key, value in entries.items():
         if isinstance(key, Trait):
             names = entries.get(BRACKETS, {}).get(key.name)
-            return f"{key.name} {value}" + (f" ({', '.join(names)})" if names else "")
-        spec = fields[key]
-        if spec.kind == "own" and value in spec.choices:
-            return str(value)
-        if spec.kind in ("flag", "tag"):
-            return spec.keyword if spec.kind == "flag" else str(value)
-        return f"{spec.keyword} {spelled(value) if spec.kind == 'formula' else spec.spell(value)}"  # type: ignore[arg-type]
+            brackets = f" ({', '.join(names)})" if names else ""
+            pieces.append(f"{key.name} {value}{brackets}")
+        elif key not in ("lines", BRACKETS):
+            pieces.append(_spelled_entry(fields[key], value))
+    return ", ".join(pieces)
 
-    return ", ".join(one(key, value) for key, value in entries.items() if key not in ("lines", BRACKETS))
+
+def _spelled_entry(spec: Field, value: Any) -> str:
+    if spec.kind == "flag":
+        return spec.keyword
+    if spec.kind == "tag" or (spec.kind == "own" and value in spec.choices):
+        return str(value)
+    if spec.kind == "formula":
+        return f"{spec.keyword} {spelled(value)}"
+    return f"{spec.keyword} {spec.spell(value)}"

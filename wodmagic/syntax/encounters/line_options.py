@@ -13,7 +13,7 @@ from wodmagic.core.errors import WodmagicError, either
 
 from ..phrases.options import read_number
 from ..tokens import Cursor
-from ..words import suggestion
+from ..words import closest
 
 
 class Word(NamedTuple):
@@ -68,16 +68,18 @@ class Words:
         """Take the word at the cursor, if there is one, and put its value in `values`, under its field."""
         first = cursor.at
         number_first = cursor.peek().kind == "number"
-        cursor.at += number_first
-        name = cursor.match(self._fields)
+        with cursor.lookahead(1 if number_first else 0):
+            name = cursor.match(self._fields)
+            after_keyword = cursor.at
         if name is None or (number_first and not self.by_field[name].number_first):
-            cursor.at = first
             return None
-        word, after_keyword = self.by_field[name], cursor.at
+        word = self.by_field[name]
         if number_first:
-            cursor.at = first
-        value = word.read(cursor)
-        cursor.at = max(cursor.at, after_keyword)
+            value = word.read(cursor)
+            cursor.seek(cursor.tokens[after_keyword].start)
+        else:
+            cursor.advance(after_keyword - first)
+            value = word.read(cursor)
         if name in values and not word.repeats:
             raise cursor.error(f"`{word.keyword}` is given twice. Keep one.", first)
         values[name] = (*values.get(name, ()), value) if word.repeats else value
@@ -88,9 +90,10 @@ class Words:
         values: dict[str, Any] = {}
         while not cursor.done:
             if not cursor.skip(",") and not self.read(cursor, values):
-                keywords = self.keywords()
-                fix = suggestion(cursor.peek().key, keywords) or f" The words are {either(keywords, 'and')}."
-                raise cursor.error(f"`{cursor.typed(cursor.at, cursor.at + 1)}` is not a word of {kind}.{fix}")
+                typed = cursor.typed(cursor.at, cursor.at + 1)
+                meant = closest(cursor.peek().key, self.keywords())
+                advice = "" if meant else f"The words are {either(self.keywords(), 'and')}."
+                raise cursor.error(f"`{typed}` is not a word of {kind}.", meant=meant, advice=advice)
         return values
 
     def check(self, line: Any, given: Mapping[str, Any], name: str, fix: str = "Leave it out.") -> None:

@@ -17,7 +17,7 @@ from ..files.columns import heading_key, numeric_columns, row_entries
 from ..files.rows import Row
 from ..files.saved import rows_of_cast
 from ..tokens import name_key
-from ..words import fold, suggestion
+from ..words import closest, fold
 from .cast import Group, check_copies, check_name
 from .entries import ENCODINGS
 
@@ -33,30 +33,50 @@ class Sources(NamedTuple):
 
 
 def groups_of(line: Group, own_lines: Sequence[str], sources: Sources) -> list[Group]:
-    """`line` is as it was typed."""
-    typed, game = dict(line.typed), line.game
-    if typed.get(_COUNT) and not line.copies and (line.name or "load" not in typed):
-        count = typed.pop(_COUNT)
-        check_copies(count)
-        line = line._replace(copies=count if count > 1 else None, typed=typed, entries=typed)
+    """The characters of a cast line, with the entries of their source. `line` is as it was typed."""
+    line = _counted(line)
+    typed, game = line.typed, line.game
     if "load" in typed and "like" in typed:
         raise WodmagicError("A character has one source, `load` or `like`. Keep one.")
     if "encoding" in typed and "load" not in typed:
         raise WodmagicError("`encoding` is for a file. Add `load`, or leave it out.")
     if "load" in typed:
         return _loaded(line, sources.variables)
-    if "like" not in typed and (own := sources.party.get(name_key(line.name))) and own.game is game:
-        whole = not (typed or own_lines or line.copies)
-        entries = _overridden(own.entries, typed, game)
-        return [line._replace(name=own.name, entries=game.sheet.overridden(entries, typed), of_party=whole)]
-    bare = "like" not in typed and game.sheet.of(typed).wants_library(line.pc, bool(own_lines))
-    lacks_hp = "hp" in fields_of(game.sheet) and "hp" not in typed
-    if bare and game.library and (lacks_hp or game.library().find(line.name)):
+    if "like" not in typed:
+        own = sources.party.get(name_key(line.name))
+        if own and own.game is game:
+            return [_from_the_party(line, own, as_it_stands=not (typed or own_lines or line.copies))]
+        if not _is_like_its_name(line, bool(own_lines)):
+            return [line]
         line = line._replace(typed={"like": line.name, **typed}, implied=True)
-    if "like" not in line.typed:
-        return [line]
     row = _from_library(line)
     return [_with_row(line, row, numeric_columns([row]))]
+
+
+def _counted(line: Group) -> Group:
+    """With the entry `count 3` as its copies."""
+    is_roster = not line.name and "load" in line.typed
+    if not line.typed.get(_COUNT) or line.copies or is_roster:
+        return line
+    typed = dict(line.typed)
+    count = typed.pop(_COUNT)
+    check_copies(count)
+    return line._replace(copies=count if count > 1 else None, typed=typed, entries=typed)
+
+
+def _from_the_party(line: Group, own: Group, as_it_stands: bool) -> Group:
+    entries = _overridden(own.entries, line.typed, line.game)
+    entries = line.game.sheet.overridden(entries, line.typed)
+    return line._replace(name=own.name, entries=entries, of_party=as_it_stands)
+
+
+def _is_like_its_name(line: Group, has_lines: bool) -> bool:
+    """Whether so little is typed that the name must be one of the library's, as in `npc Ogre`."""
+    game = line.game
+    if not (game.sheet.of(line.typed).wants_library(line.pc, has_lines) and game.library):
+        return False
+    lacks_hp = "hp" in fields_of(game.sheet) and "hp" not in line.typed
+    return lacks_hp or bool(game.library().find(line.name))
 
 
 def _from_library(line: Group) -> Row:
@@ -67,20 +87,21 @@ def _from_library(line: Group) -> Row:
     row: Row | None = game.library().find(name)
     if row:
         return row
-    mend = suggestion(fold(name), game.library().names())
+    meant = closest(fold(name), game.library().names())
     if line.implied:
-        raise WodmagicError(
-            f"`{name}` is not in the bestiary, and has no hit points.{mend} "
-            "Add `hp` with their number, `like` or `load`."
-        )
-    for other in (each for each in GAMES.values() if each.library and each.library().find(name)):
-        mend = f" {other.title} has one: add `game {other.name}`."
-    raise WodmagicError(f"There is no `{name}` to be like.{mend or f' `%monster {game.name}` lists them all.'}")
+        advice = "Add `hp` with their number, `like` or `load`."
+        raise WodmagicError(f"`{name}` is not in the bestiary, and has no hit points.", meant=meant, advice=advice)
+    cause = f"There is no `{name}` to be like."
+    for other in reversed(GAMES.values()):
+        if other.library and other.library().find(name):
+            raise WodmagicError(cause, advice=f"{other.title} has one: add `game {other.name}`.")
+    raise WodmagicError(cause, meant=meant, advice="" if meant else f"`%monster {game.name}` lists them all.")
 
 
 def _loaded(line: Group, variables: Mapping[str, str]) -> list[Group]:
     file, game = line.typed["load"], line.game
-    text = variables[file] if file in variables else file_text(file, ENCODINGS.get(line.typed.get("encoding", ""), ""))
+    encoding = ENCODINGS.get(line.typed.get("encoding", ""), "")
+    text = variables[file] if file in variables else file_text(file, encoding)
     rows = rows_of_cast(file, text, game) or parse_characters(file, text, game, partial(heading_key, game))
     numeric = numeric_columns(rows)
     if line.name:
@@ -102,43 +123,62 @@ def _loaded(line: Group, variables: Mapping[str, str]) -> list[Group]:
 
 def _named(rows: list[Row], name: str, file: str) -> Row:
     found = [row for row in rows if fold(row.name) == fold(name)]
-    if any(row[1:2] + row[3:] != found[0][1:2] + found[0][3:] for row in found):
+    if any(_content(row) != _content(found[0]) for row in found):
         raise WodmagicError(f'"{file}" has {len(found)} characters called {name}, which differ. Rename all but one.')
     if found:
         return found[0]
-    some = f" It has {either([row.name for row in rows[:12]], 'and')}{', among others' if len(rows) > 12 else ''}."
-    raise WodmagicError(f'"{file}" has no row for {name}.{suggestion(fold(name), [row.name for row in rows])}{some}')
+    names = [row.name for row in rows]
+    more = ", among others" if len(names) > 12 else ""
+    advice = f"It has {either(names[:12], 'and')}{more}."
+    raise WodmagicError(f'"{file}" has no row for {name}.', meant=closest(fold(name), names), advice=advice)
+
+
+def _content(row: Row) -> object:
+    """All that a row says, wherever it stands in its file."""
+    return row.cells, row.lines, row.unread, row.written, row.fault and row.fault.cause
 
 
 def _with_row(line: Group, row: Row, numeric: set[str]) -> Group:
-    game = line.game
-    entries = row_entries(row, game, numeric)
-    if entries.keys() & set(_SOURCES):
-        raise WodmagicError(
-            f"{row.where}: a loaded line cannot use `load` or `like` itself. Write it out, or use `%cast load`."
-        )
-    side, count = entries.pop("pc", line.pc), entries.pop("count", 1)
-    lines = entries.pop(LINES, ())
-    overrides = {key: value for key, value in line.typed.items() if key not in _SOURCES}
-    entries = _overridden(entries, overrides, game)
+    """A character of a file or a library, under whatever the cast line says itself."""
+    entries = row_entries(row, line.game, numeric)
     try:
-        if lines:
-            entries = game.sheet.overridden(_with_lines(entries, lines, game), overrides)
-        if game.library and game.sheet.of(entries).wants_library(False, bool(lines)) and "hp" in entries:
-            entries |= (
-                {"ignoring": ("attacks, which the file lacks",)} if game.library().find(line.name or row.name) else {}
-            )
-        group = line._replace(copies=line.copies or (None if count == 1 else count), entries=entries)
-        if not line.name:
-            if not row.name:
-                raise WodmagicError("The character has no name. Give one on the line: `pc Mara: load ...`.")
-            check_name(row.name)
-            group = group._replace(name=row.name, pc=side, typed=entries)
+        group = _with_entries(line, row.name, entries)
         check_copies(group.copies)
         group.members({})
     except WodmagicError as error:
-        raise WodmagicError(f"{row.where}: {error}") from None
+        raise error.within(f"{row.where}: ") from None
     return group
+
+
+def _with_entries(line: Group, name_in_file: str, entries: Entries) -> Group:
+    game = line.game
+    if entries.keys() & set(_SOURCES):
+        raise WodmagicError("a loaded line cannot use `load` or `like` itself. Write it out, or use `%cast load`.")
+    pc = entries.pop("pc", line.pc)
+    count = entries.pop("count", 1)
+    lines = entries.pop(LINES, ())
+    overrides = {key: value for key, value in line.typed.items() if key not in _SOURCES}
+    entries = _overridden(entries, overrides, game)
+    if lines:
+        entries = game.sheet.overridden(_with_lines(entries, lines, game), overrides)
+    if _lacks_its_attacks(game, line.name or name_in_file, entries, bool(lines)):
+        entries["ignoring"] = ("attacks, which the file lacks",)
+    group = line._replace(entries=entries)
+    if not line.copies and count != 1:
+        group = group._replace(copies=count)
+    if line.name:
+        return group
+    if not name_in_file:
+        raise WodmagicError("The character has no name. Give one on the line: `pc Mara: load ...`.")
+    check_name(name_in_file)
+    return group._replace(name=name_in_file, pc=pc, typed=entries)
+
+
+def _lacks_its_attacks(game: Game, name: str, entries: Entries, has_lines: bool) -> bool:
+    """Whether a file gives a monster of the library its hit points, and nothing to fight with."""
+    if not (game.library and game.sheet.of(entries).wants_library(False, has_lines)):
+        return False
+    return "hp" in entries and bool(game.library().find(name))
 
 
 def _overridden(entries: Entries, overrides: Entries, game: Game) -> Entries:
@@ -146,16 +186,20 @@ def _overridden(entries: Entries, overrides: Entries, game: Game) -> Entries:
     groups = {name: spec.group for name, spec in fields_of(game.sheet).items() if spec.group}
     replaced = {groups[key] for key in groups if key in overrides}
     kept = {key: value for key, value in entries.items() if key not in groups or groups[key] not in replaced}
-    brackets = {**entries.get(BRACKETS, {}), **overrides.get(BRACKETS, {})}
-    return kept | overrides | ({BRACKETS: brackets} if brackets else {})
+    merged = kept | overrides
+    if brackets := {**entries.get(BRACKETS, {}), **overrides.get(BRACKETS, {})}:
+        merged[BRACKETS] = brackets
+    return merged
 
 
 def _with_lines(entries: Entries, texts: Sequence[str], game: Game) -> Entries:
     """A line that cannot be used on this sheet is listed under `ignoring`."""
-    grammar, lines, unread = game.lines, [], list(entries.get("ignoring", ()))
+    grammar = game.lines
     whole = [grammar.written_out(text, entries) for text in texts]
     written = [each[0] for each in whole] + [text for each in whole for text in each[1:]]  # what is listed comes last
     names = [grammar.name_of(text) for text in written]
+    lines = []
+    unread = list(entries.get("ignoring", ()))
     for name, text in zip(names, written, strict=True):
         try:
             lines.append(grammar.read(text, names))
@@ -166,7 +210,10 @@ def _with_lines(entries: Entries, texts: Sequence[str], game: Game) -> Entries:
     while faulty := _faulty(game, game.sheet.of({**entries, "lines": tuple(lines)}), lines):
         lines.remove(faulty)
         unread.append(faulty.name)
-    return {**entries, "lines": tuple(lines), **({"ignoring": tuple(dict.fromkeys(unread))} if unread else {})}
+    entries = {**entries, "lines": tuple(lines)}
+    if unread:
+        entries["ignoring"] = tuple(dict.fromkeys(unread))
+    return entries
 
 
 def _faulty(game: Game, sheet: Any, lines: list[Any]) -> Any:

@@ -64,8 +64,8 @@ def parse_characters(name: str, text: str, game: Game, columns: Columns) -> list
 def refuse_if_pasted(text: str) -> None:
     """A stat block belongs in a variable or a file, and would only give a mistake for each of its lines."""
     for game in GAMES.values():
-        rows: list[Row] = (game.read_file("", f"Unnamed\n{text}") if game.read_file else None) or []
-        if any(not row.fault for row in rows):
+        rows: list[Row] | None = game.read_file("", f"Unnamed\n{text}") if game.read_file else None
+        if rows and any(row.fault is None for row in rows):
             raise WodmagicError(
                 'This is a stat block, which cannot stand among cast lines. In a cell above, write `block = """`, '
                 f'paste it, and end with `"""`. Then write `game {game.name}` here, and `npc load $block` below that.'

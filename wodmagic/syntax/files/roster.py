@@ -34,7 +34,10 @@ def _rows(name: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            if any(cells) and any(row := [_cleaned(cell) for cell in cells]):
+            if not any(cells):
+                continue
+            row = [_cleaned(cell) for cell in cells]
+            if any(row):
                 yield number, row
     except csv.Error as error:
         raise WodmagicError(f'"{name}", row {number + 1}: {error}. Check its quotation marks.') from None
@@ -54,28 +57,34 @@ def _header(name: str, text: str, columns: Columns) -> tuple[str, int, list[str]
     return max(found, key=lambda each: sum(map(bool, each[2])))
 
 
+def _fault(who: str, cells: dict[str, str], beyond_headings: list[str], delimiter: str) -> WodmagicError | None:
+    """Why a row cannot be a character."""
+    if any(beyond_headings):
+        return WodmagicError(f"there are more cells than headings. Quote any cell that holds a `{delimiter}`.")
+    if not who:
+        return WodmagicError("the name is empty. Give one, or delete the row.")
+    if not cells:
+        return WodmagicError(f"`{who[:60]}` has no traits. Fill them in, or delete the row if it is a note.")
+    return None
+
+
 def read_roster(name: str, text: str, columns: Columns) -> list[Row]:
     delimiter, top, headings = _header(name, text, columns)
     for heading in filter(None, headings):
         if headings.count(heading) > 1:
             raise WodmagicError(f'"{name}", row {top}: there are two `{heading}` columns. Remove or rename one.')
+    name_column = headings.index("name")
     rows: list[Row] = []
     for number, row in _rows(name, text, delimiter):
         where = f'"{name}", row {number}'
         cells = {key: cell for key, cell in zip(headings, row, strict=False) if key and cell.casefold() not in _BLANK}
-        who = row[headings.index("name")] if headings.index("name") < len(row) else ""
+        who = row[name_column] if name_column < len(row) else ""
         first = next(filter(None, row))
         remark = first.startswith(("#", "```")) and len(cells) <= 1
         if number <= top or remark or columns(who[:100]) == "name" or _TOTALS.fullmatch(first):
             continue
         cells.pop("name", None)
-        fault = ""
-        if any(row[len(headings) :]):
-            fault = f"there are more cells than headings. Quote any cell that holds a `{delimiter}`."
-        elif not who:
-            fault = "the name is empty. Give one, or delete the row."
-        elif not cells:
-            fault = f"`{who[:60]}` has no traits. Fill them in, or delete the row if it is a note."
+        fault = _fault(who, cells, row[len(headings) :], delimiter)
         rows.append(Row(who, cells, where, fault=fault))
     if not rows:
         raise WodmagicError(f'"{name}" has headings in row {top} but no character below them. Add one a row.')

@@ -16,7 +16,7 @@ class Row(NamedTuple):
     where: str  # for messages: the file, and the row if it has rows
     lines: tuple[str, ...] = ()  # that follow its cast line
     unread: tuple[str, ...] = ()  # what could bear on play, and is in neither
-    fault: str = ""  # why it cannot be used. It is only raised if the row is wanted
+    fault: WodmagicError | None = None  # why it cannot be used. It is only raised if the row is wanted
     written: str = ""  # entries that are in the cast language already
 
 
@@ -29,7 +29,7 @@ def each_row(file: str, records: Iterable[Any], read: Callable[[Any], Row]) -> l
         try:
             rows.append(read(record)._replace(where=where))
         except WodmagicError as error:
-            rows.append(Row(name, {}, where, fault=str(error)))
+            rows.append(Row(name, {}, where, fault=error))
     return rows
 
 
@@ -40,7 +40,10 @@ def at(data: Any, *keys: str) -> Any:
 
 
 def listed(data: Any) -> list[Any]:
-    return list(data.values()) if isinstance(data, dict) else data if isinstance(data, list) else []
+    """The items of a list or the values of an object. Anything else has none."""
+    if isinstance(data, dict):
+        return list(data.values())
+    return data if isinstance(data, list) else []
 
 
 def text_at(data: Any, *keys: str) -> str:

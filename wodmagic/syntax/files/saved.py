@@ -38,14 +38,19 @@ class Notes(NamedTuple):
 
 def with_notes(text: str, notes: Notes) -> str:
     """They are comments, so that the lines still read as a cast."""
-    kept = [f"# Kept scene {each.key}-{each.stamp}: {each.name}" for each in notes.scenes]
-    cells = [f"# Changed by cells {' '.join(notes.cells)}"] if notes.cells else []
-    return "\n".join([*([f"# Title: {notes.title}"] if notes.title else []), text, *kept, *cells])
+    lines = [f"# Title: {notes.title}"] if notes.title else []
+    lines.append(text)
+    lines += [f"# Kept scene {each.key}-{each.stamp}: {each.name}" for each in notes.scenes]
+    if notes.cells:
+        lines.append(f"# Changed by cells {' '.join(notes.cells)}")
+    return "\n".join(lines)
 
 
 def notes_of(text: str) -> Notes:
-    title, scenes = _TITLE.search(text), [KeptScene(*found) for found in _KEPT.findall(text)]
-    return Notes(title[1] if title else "", scenes, " ".join(_CELLS.findall(text)).split())
+    title = _TITLE.search(text)
+    scenes = [KeptScene(*found) for found in _KEPT.findall(text)]
+    cells = " ".join(_CELLS.findall(text)).split()
+    return Notes(title[1] if title else "", scenes, cells)
 
 
 def framed(kind: str, text: str) -> str:
@@ -67,7 +72,9 @@ def kind_of(name: str, text: str) -> str:
 
 def group_of(member: Member, state: object = None) -> Group:
     """One character, who starts in this state."""
-    entries = member.sheet.entries() | ({} if state is None else member.sheet.state_entries(state))
+    entries = member.sheet.entries()
+    if state is not None:
+        entries |= member.sheet.state_entries(state)
     entries = member.sheet.of({key: value for key, value in entries.items() if value is not None}).entries()
     return Group(member.name, member.pc, None, member.game, entries, entries)
 
@@ -80,13 +87,13 @@ def rows_of_cast(name: str, text: str, game: Game) -> list[Row]:
         return []
     rows: list[Row] = []
     for line in logical_lines(text.splitlines()):
-        cursor, where = Cursor(line.text), f'"{name}", line {line.span.start + 1}'
+        cursor = Cursor(line.text)
+        where = f'"{name}", line {line.span.start + 1}'
         side = side_of(cursor)
         if side:
             who, copies = name_of(cursor)
-            rows.append(
-                Row(who, {"side": side, "count": str(copies or 1)}, where, written=line.text[cursor.peek().start :])
-            )
+            cells = {"side": side, "count": str(copies or 1)}
+            rows.append(Row(who, cells, where, written=line.text[cursor.peek().start :]))
         elif rows and game.lines and game.lines.name_of(line.text):
             rows[-1] = rows[-1]._replace(lines=(*rows[-1].lines, line.text))
         elif cursor.words("game"):

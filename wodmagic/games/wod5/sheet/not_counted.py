@@ -10,6 +10,7 @@ from wodmagic.core.characters.sheet import Sheet
 from wodmagic.core.errors import Unused, either
 from wodmagic.core.rules.fields import fields_of
 from wodmagic.games.darkness.sheet.traits import SKILLS
+from wodmagic.syntax.encounters.entries import entries_behind_traits
 from wodmagic.syntax.words import fold, near_miss, suggestion
 
 from ..powers.lines import is_known, known_powers
@@ -32,7 +33,7 @@ FORM_REMINDERS = {
 
 def unused_traits(sheet: Sheet, used: Collection[str]) -> list[Unused]:
     """Those that look like a slip."""
-    newer = (*sheet.yielding, "danger_level")  # a trait that is named like these is meant as one
+    newer = (*entries_behind_traits(type(sheet)), "danger_level")  # a trait that is named like these is meant as one
     fields = [spec.keyword for name, spec in fields_of(type(sheet)).items() if name not in newer]
     known = [*VOCABULARY.names(), *DISCIPLINES, *fields]
     found = []

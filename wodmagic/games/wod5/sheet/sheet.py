@@ -51,7 +51,7 @@ class DarkSheet(Sheet):
         f" A weapon is {either(WEAPONS)}, or `weapon 2`, and protection is `armor 2`. A Gift or an Edge goes on a "
         "`power` line of its own. Put `#` before a remark."
     )
-    yielding = (*_MAKES, *_STYLES, "arm", "fire", "silver", "fights_in", "using", "final_death")
+    traits_first = True
 
     kind: str = tag("mortal", KINDS, "what it is", aliases=("ghoul", "human"))
     clan: str = named("a vampire's clan", CLANS)

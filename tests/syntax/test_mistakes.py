@@ -7,7 +7,7 @@ import pytest
 from wodmagic import WodmagicError, roll
 from wodmagic.api.library import looked_up
 from wodmagic.core import errors
-from wodmagic.core.errors import Fix, Place, TooLarge, UnknownName
+from wodmagic.core.errors import Fix, Spot, TooLarge, UnknownName
 from wodmagic.core.telling.blocks import Line, Marked, mistake
 from wodmagic.syntax import words
 
@@ -22,13 +22,13 @@ def refusal_of(ask, text):
 def reworded(monkeypatch):
     for module in errors, words:
         monkeypatch.setattr(module, "did_you_mean", lambda meant: meant and f"Perhaps {meant}!")
-    monkeypatch.setattr(Place, "underlined", lambda place: f"[at {place.start}]")
+    monkeypatch.setattr(Spot, "underlined", lambda place: f"[at {place.start}]")
 
 
 def test_an_error_holds_its_parts():
     error = refusal_of(roll, "7 hungr 2")
     assert error.cause == "`hungr` is not an option here."
-    assert (error.meant, error.place, error.fixes) == ("hunger", Place("7 hungr 2", 2, 7), (Fix("7 hunger 2"),))
+    assert (error.meant, error.place, error.fixes) == ("hunger", Spot("7 hungr 2", 2, 7), (Fix("7 hunger 2"),))
     assert str(error).split("\n") == [
         "`hungr` is not an option here. Did you mean `hunger`? Try `7 hunger 2`.",
         "  7 hungr 2",

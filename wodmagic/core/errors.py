@@ -38,7 +38,7 @@ def _sentences(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-class Place(NamedTuple):
+class Spot(NamedTuple):
     """The part of a line that is at fault."""
 
     text: str
@@ -99,7 +99,7 @@ class WodmagicError(Exception):
         self,
         cause: str,
         fixes: Iterable[Fix] = (),
-        place: Place | None = None,
+        place: Spot | None = None,
         *,
         meant: str = "",
         advice: str = "",
@@ -111,7 +111,7 @@ class WodmagicError(Exception):
         self.meant = meant
         self.advice = advice
         self.details = tuple(details)
-        super().__init__("\n".join(part.underlined() if isinstance(part, Place) else part for part in self.parts()))
+        super().__init__("\n".join(part.underlined() if isinstance(part, Spot) else part for part in self.parts()))
 
     @property
     def summary(self) -> str:
@@ -119,8 +119,8 @@ class WodmagicError(Exception):
         first = self.cause.split("\n")[0]
         return printable(_sentences(first, did_you_mean(self.meant), self.advice, tries(self.fixes)).rstrip())
 
-    def parts(self) -> Iterator[str | Place]:
-        """The lines of the message, with a Place wherever it underlines a fault."""
+    def parts(self) -> Iterator[str | Spot]:
+        """The lines of the message, with a Spot wherever it underlines a fault."""
         yield self.summary
         yield from map(printable, self.cause.split("\n")[1:])
         if self.place:
@@ -132,7 +132,7 @@ class WodmagicError(Exception):
         """The same mistake, as another kind of error."""
         return kind(self.cause, self.fixes, self.place, meant=self.meant, advice=self.advice, details=self.details)
 
-    def at(self, place: Place | None) -> WodmagicError:
+    def at(self, place: Spot | None) -> WodmagicError:
         """The same mistake, pointing at another place or at none."""
         return WodmagicError(self.cause, self.fixes, place, meant=self.meant, advice=self.advice, details=self.details)
 
@@ -189,7 +189,7 @@ class Unused:
 
 def pointing(cause: str, text: str, start: int, end: int, meant: str = "", advice: str = "") -> WodmagicError:
     """An error that repeats the text and underlines the part at fault."""
-    return WodmagicError(cause, place=Place(text, start, end), meant=meant, advice=advice)
+    return WodmagicError(cause, place=Spot(text, start, end), meant=meant, advice=advice)
 
 
 def either(words: Iterable[object], joint: str = "or") -> str:

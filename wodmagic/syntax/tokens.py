@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
-from wodmagic.core.errors import Place, WodmagicError
+from wodmagic.core.errors import Spot, WodmagicError
 
 from .words import english, fold
 
@@ -27,7 +27,9 @@ def _plain(letter: str) -> str:
         return " "
     if "！" <= letter <= "～":
         return chr(ord(letter) - 0xFEE0)
-    return str(unicodedata.decimal(letter)) if letter.isdecimal() else _SAME.get(letter, letter)
+    if letter.isdecimal():
+        return str(unicodedata.decimal(letter))
+    return _SAME.get(letter, letter)
 
 
 def normalised(text: str) -> str:
@@ -40,12 +42,14 @@ QUOTED = r'"((?:[^"]|"")+)"'  # in normalised text
 
 def quoted(text: str) -> str:
     """A quotation mark inside is written twice."""
-    return '"' + "".join(letter * (2 if _plain(letter) == '"' else 1) for letter in text) + '"'
+    inside = "".join(letter + letter if _plain(letter) == '"' else letter for letter in text)
+    return f'"{inside}"'
 
 
 def unquoted(inside: str) -> str:
-    plain, pieces, start = normalised(inside), [], 0
-    for found in re.finditer('""', plain):
+    pieces = []
+    start = 0
+    for found in re.finditer('""', normalised(inside)):
         pieces.append(inside[start : found.start() + 1])
         start = found.end()
     return "".join([*pieces, inside[start:]])
@@ -56,6 +60,11 @@ class Token(NamedTuple):
     key: str
     start: int
     end: int
+
+
+def _token(found: re.Match[str]) -> Token:
+    kind = found.lastgroup or ""
+    return Token(kind, fold(found[0]) if kind == "word" else found[0], *found.span())
 
 
 def range_ends(text: str) -> tuple[int, int]:
@@ -75,16 +84,17 @@ class Cursor:
     def __init__(self, text: str) -> None:
         self.text = text
         self.plain = normalised(text)
-        self.tokens = [
-            Token(found.lastgroup or "", fold(found[0]) if found.lastgroup == "word" else found[0], *found.span())
-            for found in _TOKEN.finditer(self.plain)
-        ]
+        self.tokens = [_token(found) for found in _TOKEN.finditer(self.plain)]
         self.tokens.append(Token("end", "", len(text), len(text)))
         self.at = 0
         self._runs: dict[tuple[int, int], list[tuple[int, list[str]]]] = {}
 
     def peek(self, ahead: int = 0) -> Token:
         return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
+
+    def past(self, keys: Collection[str], ahead: int = 0) -> int:
+        """The same distance ahead, or one more if one of these keys stands there. Nothing is taken."""
+        return ahead + 1 if self.peek(ahead).key in keys else ahead
 
     @property
     def done(self) -> bool:
@@ -119,6 +129,7 @@ class Cursor:
         return value
 
     def skip(self, *symbols: str) -> bool:
+        """Take any run of these symbols, and say whether there was one."""
         start = self.at
         while self.peek().kind == "symbol" and self.peek().key in symbols:
             self.at += 1
@@ -138,7 +149,9 @@ class Cursor:
         """The next tokens as one key."""
         key = ""
         for ahead in range(length):
-            key += (" " if ahead and not self.touches(ahead) else "") + self.tokens[self.at + ahead].key
+            if ahead and not self.touches(ahead):
+                key += " "
+            key += self.tokens[self.at + ahead].key
         return key
 
     def look(
@@ -161,12 +174,17 @@ class Cursor:
         runs = []
         key = ""
         for ahead, token in enumerate(self.tokens[self.at : min(self.at + longest, len(self.tokens) - 1)]):
-            key += (" " if ahead and not self.touches(ahead) else "") + token.key
-            apart = ahead and token.kind == "word" and len(key) > 7
-            runs.append((ahead + 1, [key, english(key), *([key.replace(" ", "").replace("-", "")] if apart else [])]))
+            if ahead and not self.touches(ahead):
+                key += " "
+            key += token.key
+            keys = [key, english(key)]
+            if ahead and token.kind == "word" and len(key) > 7:
+                keys.append(key.replace(" ", "").replace("-", ""))
+            runs.append((ahead + 1, keys))
         return runs[::-1]
 
     def match(self, table: Mapping[str, T], longest: int = _LONGEST_KEYWORD, translate: bool = True) -> T | None:
+        """Take what `look` finds."""
         value, length = self.look(table, longest, translate)
         self.at += length
         return value
@@ -180,13 +198,13 @@ class Cursor:
         stop = self.at if stop is None else stop
         return self.text[self.tokens[first].start : self.tokens[stop - 1].end] if stop > first else ""
 
-    def place(self, first: int | None = None, stop: int | None = None) -> Place:
+    def place(self, first: int | None = None, stop: int | None = None) -> Spot:
         """That of the next token, or of those from `first` up to `stop` or the cursor."""
         first = self.at if first is None else first
         stop = self.at if stop is None else stop
         first = min(first, len(self.tokens) - 1)
         last = max(first, min(stop, len(self.tokens)) - 1)
-        return Place(self.text, self.tokens[first].start, self.tokens[last].end)
+        return Spot(self.text, self.tokens[first].start, self.tokens[last].end)
 
     def error(
         self, cause: str, first: int | None = None, stop: int | None = None, *, meant: str = "", advice: str = ""

@@ -27,7 +27,9 @@ def find_trait(key: str, on_sheet: Collection[str], vocabulary: Vocabulary) -> s
             return exact
     tiers = vocabulary.attributes, on_sheet, vocabulary.skills
     foreign = [translations()[alias] for alias in _prefixed(key, translations())]
-    for found in (*(_prefixed(key, tier) for tier in tiers), *([n for n in tier if n in foreign] for tier in tiers)):
+    in_english = [_prefixed(key, tier) for tier in tiers]
+    in_translation = [[name for name in tier if name in foreign] for tier in tiers]
+    for found in in_english + in_translation:
         if len(found) > 1:
             raise WodmagicError(f"`{key}` could be {either(found)}. Type more of it.")
         if found:

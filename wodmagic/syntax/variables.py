@@ -9,7 +9,7 @@ from numbers import Integral
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.errors import Place, WodmagicError
+from wodmagic.core.errors import Spot, WodmagicError
 from wodmagic.scenes.cast import Character
 
 from .words import closest
@@ -80,7 +80,7 @@ def _unusable(name: str, value: object, namespace: Mapping[str, Any]) -> Wodmagi
     return WodmagicError(f"`{name}` is not defined in this notebook.", meant=meant, advice=advice)
 
 
-def _place_in_its_line(found: re.Match[str]) -> Place:
+def _place_in_its_line(found: re.Match[str]) -> Spot:
     start = found.string.rfind("\n", 0, found.start()) + 1
     line = found.string[start:].split("\n", 1)[0]
-    return Place(line, found.start() - start, found.end() - start)
+    return Spot(line, found.start() - start, found.end() - start)

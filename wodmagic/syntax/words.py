@@ -6,6 +6,7 @@ import json
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from os.path import commonprefix
 from pathlib import Path
 
 from wodmagic.core.errors import did_you_mean
@@ -67,9 +68,13 @@ def one_edit(a: str, b: str) -> bool:
     """Whether one letter added, dropped or changed, or two swapped, turns one word into the other."""
     if a == b or abs(len(a) - len(b)) > 1:
         return False
-    at = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
-    swapped = a[at : at + 2] == b[at : at + 2][::-1] and a[at + 2 :] == b[at + 2 :]
-    return swapped or a[at + 1 :] in (b[at:], b[at + 1 :]) or a[at:] == b[at + 1 :]
+    same = len(commonprefix([a, b]))
+    a, b = a[same:], b[same:]
+    added = a == b[1:]
+    dropped = a[1:] == b
+    changed = a[1:] == b[1:]
+    swapped = a[:2] == b[:2][::-1] and a[2:] == b[2:]
+    return added or dropped or changed or swapped
 
 
 def spellings(keywords: Iterable[str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, cast
 
-from ..errors import Place, Unused, WodmagicError
+from ..errors import Spot, Unused, WodmagicError
 from ..rules.dice import Die
 from .clicks import Click
 
@@ -304,10 +304,10 @@ def mistake(error: WodmagicError | str) -> Mistake:
     """An error with its places marked, or a warning that is only words."""
     if isinstance(error, str):
         return _mistake_in_text(error)
-    return Mistake([_marked(part) if isinstance(part, Place) else Line(part) for part in error.parts()])
+    return Mistake([_marked(part) if isinstance(part, Spot) else Line(part) for part in error.parts()])
 
 
-def _marked(place: Place) -> Marked:
+def _marked(place: Spot) -> Marked:
     """A fault at the end of the line is marked as one space."""
     before, fault, after = place.shown()
     if fault:

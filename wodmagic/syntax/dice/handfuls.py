@@ -52,9 +52,10 @@ def handful(text: str) -> Handful:
     head = _HEAD.match(text)
     if head is None:
         raise WodmagicError(f"`{text}` is not dice. Write them as `2d6`.")
-    if int(head[1] or 1) > limits.DICE:
+    number = int(head[1] or 1)
+    if number > limits.DICE:
         raise WodmagicError(f"Notation throws at most {limits.DICE:,} dice. Ask for fewer.")
-    dice = Handful(int(head[1] or 1), _sides(head[2]))
+    dice = Handful(number, _sides(head[2]))
     for found in _MODIFIER.finditer(text, head.end()):
         dice = _modified(dice, found)
     return dice
@@ -72,13 +73,12 @@ def _modified(dice: Handful, found: re.Match[str]) -> Handful:
             f"`{found.string[found.start() :]}` cannot follow here. Counting comes last, once: `5d10!>=9cs>=8`."
         )
     if found["clamp"]:
-        least, most = _clamped(dice, found)
-        return replace(dice, clamp=(least, most))
+        return replace(dice, clamp=_clamped(dice, found))
     if found["test"] in ("", "cs"):
         if found["sign"] is None:
             raise WodmagicError(f"Counting needs a comparison. Write `cs>={found['face']}` or `cs={found['face']}`.")
         return replace(dice, counted=_counted(dice, found))
-    modifier = _keep(found) if found["keep"] else _explode(dice, found) if found["explode"] else _reroll(dice, found)
+    modifier = _modifier(dice, found)
     if dice.clamp != (None, None) and not found["keep"]:
         raise WodmagicError("`min` and `max` come after rerolls and explosions, as in `4d6ro1min2`.")
     kind = dice.explosion.kind if dice.explosion else ""
@@ -87,15 +87,30 @@ def _modified(dice: Handful, found: re.Match[str]) -> Handful:
     return replace(dice, modifiers=(*dice.modifiers, modifier))
 
 
-def _clamped(dice: Handful, found: re.Match[str]) -> list[int | None]:
-    clamp, side = list(dice.clamp), int(found["clamp"].startswith("ma"))
-    again, clamp[side] = clamp[side] is not None, int(found["bound"])
-    least, most = clamp
-    if again or abs(int(found["bound"])) > limits.SIDES or (least is not None and most is not None and least > most):
+def _modifier(dice: Handful, found: re.Match[str]) -> Keep | Explode | Reroll:
+    if found["keep"]:
+        return _keep(found)
+    if found["explode"]:
+        return _explode(dice, found)
+    return _reroll(dice, found)
+
+
+def _clamped(dice: Handful, found: re.Match[str]) -> tuple[int | None, int | None]:
+    """The least and the most that a die counts as, with this `min` or `max`."""
+    least, most = dice.clamp
+    bound = int(found["bound"])
+    if found["clamp"].startswith("ma"):
+        twice = most is not None
+        most = bound
+    else:
+        twice = least is not None
+        least = bound
+    crossed = least is not None and most is not None and least > most
+    if twice or crossed or abs(bound) > limits.SIDES:
         raise WodmagicError(
             f"Dice take one `min` and one `max` that is no lower, up to {limits.SIDES:,}: `4d6min2max5`."
         )
-    return clamp
+    return least, most
 
 
 def _among(faces: Sequence[int], sign: str | None, face: int) -> range:
@@ -126,7 +141,8 @@ def _explode(dice: Handful, found: re.Match[str]) -> Explode:
 
 
 def _reroll(dice: Handful, found: re.Match[str]) -> Reroll:
-    rerolled, again = _among(dice.faces, found["sign"], int(found["face"])), found["test"] == "rr"
+    rerolled = _among(dice.faces, found["sign"], int(found["face"]))
+    again = found["test"] == "rr"
     if again and dice.showing(rerolled) == len(dice.faces):
         raise WodmagicError("Every face would be rerolled, so the roll would never end. Use `ro`, or leave a face.")
     return Reroll(rerolled, again)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from wodmagic.core import limits
-from wodmagic.core.errors import Fix, Place, WodmagicError, pointing
+from wodmagic.core.errors import Fix, Spot, WodmagicError, pointing
 from wodmagic.core.rules.formula import (
     Chain,
     Formula,
@@ -58,7 +58,7 @@ def only_d10s(cursor: Cursor) -> bool:
 
 def at_amount(cursor: Cursor) -> bool:
     """Whether a number or dice stand next."""
-    return cursor.peek(cursor.peek().key in ("+", "-")).kind == "number" or starts_with_dice(cursor)
+    return cursor.peek(cursor.past(("+", "-"))).kind == "number" or starts_with_dice(cursor)
 
 
 def read_amount(cursor: Cursor) -> Formula:
@@ -81,15 +81,19 @@ def read_formula(cursor: Cursor, slot: Callable[[int, int, str], Slot] | None = 
             return formula(text)
         if slot is None:
             raise WodmagicError("A range cannot stand here. Give one number.")
-        pieces: list[str | Slot] = []
-        done = 0
-        for found in _RANGE.finditer(text):
-            low, high = map(int, found[0].split(".."))
-            pieces += [text[done : found.start()], slot(low, high, role(text, *found.span()))]
-            done = found.end()
-        return Template((*pieces, text[done:]), formula)
+        return _template(text, slot)
     except WodmagicError as error:
-        raise error.at(Place(cursor.text, start, end)) from None
+        raise error.at(Spot(cursor.text, start, end)) from None
+
+
+def _template(text: str, slot: Callable[[int, int, str], Slot]) -> Template:
+    pieces: list[str | Slot] = []
+    done = 0
+    for found in _RANGE.finditer(text):
+        low, high = map(int, found[0].split(".."))
+        pieces += [text[done : found.start()], slot(low, high, role(text, *found.span()))]
+        done = found.end()
+    return Template((*pieces, text[done:]), formula)
 
 
 def _without_ranges(text: str) -> str:
@@ -125,12 +129,15 @@ class _Parser:
         return result
 
     def operations(self, level: int) -> Formula:
+        """A sum at level 0, whose parts are products at level 1."""
         if level == len(_PRECEDENCE):
             return self.signed()
-        first, rest = self.operations(level + 1), []
+        first = self.operations(level + 1)
+        rest = []
         while operator := _PRECEDENCE[level].match(self.text, self.at):
             self.at = operator.end()
-            rest.append(("÷" if operator[1] == "/" and self.exactly else operator[1], self.operations(level + 1)))
+            sign = "÷" if operator[1] == "/" and self.exactly else operator[1]
+            rest.append((sign, self.operations(level + 1)))
         return Chain(first, tuple(rest)) if rest else first
 
     def signed(self) -> Formula:
@@ -149,10 +156,15 @@ class _Parser:
             return self.function(called[1].lower(), called.end() - 1)
         if not self.text.startswith(("(", "{"), self.at):
             return self.operand()
-        start, braces = self.at, self.text[self.at] == "{"
+        start = self.at
+        braces = self.text[start] == "{"
         parts = self.bracketed()
         if not braces and len(parts) == 1:
             return self.counted(parts[0], start)
+        return self.group(parts, start)
+
+    def group(self, parts: list[Formula], start: int) -> Formula:
+        """Subtotals in brackets, and which of them are kept: `{1d8,1d6}kh1`."""
         keeps = _KEEPS.match(self.text, self.at)
         assert keeps
         self.last, self.at = start, keeps.end()
@@ -165,7 +177,9 @@ class _Parser:
         return Subtotals(tuple(parts), keeps_of(keeps[0]))
 
     def function(self, name: str, bracket: int) -> Formula:
-        start, self.at, outside = self.at, bracket, self.exactly
+        start = self.at
+        outside = self.exactly
+        self.at = bracket
         self.exactly = outside or name in ("floor", "ceil", "round")
         parts = self.bracketed()
         self.exactly = outside
@@ -195,7 +209,8 @@ class _Parser:
             raise self.error(
                 f"The number of dice goes from 0 to {limits.DICE:,}. Bound it with `max` or `min`.", start, self.at
             )
-        return Varying(count, one) if handfuls(count) else Varying(count, one).so_many(low)
+        varying = Varying(count, one)
+        return varying if handfuls(count) else varying.so_many(low)
 
     def bracketed(self) -> list[Formula]:
         """What stands between commas, up to the closing bracket."""
@@ -234,7 +249,8 @@ class _Parser:
 
     def misspelt(self, junk: str, start: int, end: int) -> WodmagicError:
         """Each fix is the whole line, with only the fault respelt."""
-        operand, dice = self.typed[self.last : self.at], bool(DICE.fullmatch(self.text, self.last, self.at))
+        operand = self.typed[self.last : self.at]
+        dice = bool(DICE.fullmatch(self.text, self.last, self.at))
         cause, readings = mend_for(operand, junk, dice)
         before, after = self.typed[: self.last], self.typed[end:]
         fixes = [Fix(before + text + after, means) for text, means in readings.items()]

@@ -22,40 +22,53 @@ _LONGEST_NAME = 3  # words
 
 def rule_after_game(cursor: Cursor, heads: Mapping[str, type[Rule]]) -> None:
     """Take a game's name if one of its own rules follows it, and refuse a rule of another game there."""
-    first = cursor.at
+    cursor.attempt(lambda: _game_before_its_rule(cursor, heads))
+
+
+def _game_before_its_rule(cursor: Cursor, heads: Mapping[str, type[Rule]]) -> bool:
     names = {fold(name): game for game in GAMES.values() for name in (game.name, *game.aliases)}
     game = cursor.match(names, translate=False)
+    if game is None:
+        return False
     cursor.skip(":", ",")
     rule, length = cursor.look(heads)
-    if game and rule in RULES.values() and rule and rule.game and cursor.run(length) not in names:
-        if rule.game == game.name:
-            return
+    if rule is None or rule not in RULES.values() or not rule.game or cursor.run(length) in names:
+        return False
+    if rule.game != game.name:
         message = f"`{cursor.run(length)}` is a roll of {GAMES[rule.game].title}, not of {game.title}."
         raise cursor.error(message, None, cursor.at + length).offering(cursor.text[cursor.peek().start :])
-    cursor.at = first
+    return True
 
 
 def refuse_stranger(cursor: Cursor, heads: Mapping[str, type[Rule]]) -> None:
     """`Mara takes 3` is no pool of three."""
-    first = cursor.at
     for words in range(1, _LONGEST_NAME + 1):
-        if cursor.peek(words - 1).kind != "word" or _is_trait(cursor.peek(words - 1).key, ""):
-            break
-        cursor.at = first + words
-        rule, cursor.at = cursor.look(heads)[0], first
+        last = cursor.peek(words - 1)
+        if last.kind != "word" or _is_trait(last.key, ""):
+            return
+        with cursor.lookahead(words):
+            rule = cursor.look(heads)[0]
         if rule and rule.game:
-            name, rest = cursor.typed(first, first + words), cursor.text[cursor.peek(words).start :]
-            error = cursor.error(
-                f"`{name}` is not in the party or in an encounter's cast. Add the character in a `%%cast` or "
-                "`%%encounter` cell, and run that cell first.",
-                first,
-                first + words,
-            )
-            raise error if issubclass(rule, Effect) else error.offering(rest, "to roll it for nobody")
+            raise _stranger(cursor, words, rule)
+
+
+def _stranger(cursor: Cursor, words: int, rule: type[Rule]) -> WodmagicError:
+    """So many words from the cursor are a name that nobody has."""
+    first, stop = cursor.at, cursor.at + words
+    cause = (
+        f"`{cursor.typed(first, stop)}` is not in the party or in an encounter's cast. Add the character in a "
+        "`%%cast` or `%%encounter` cell, and run that cell first."
+    )
+    error = cursor.error(cause, first, stop)
+    if issubclass(rule, Effect):
+        return error
+    return error.offering(cursor.text[cursor.peek(words).start :], "to roll it for nobody")
 
 
 def _is_trait(key: str, game: str) -> bool:
-    vocabularies = [standard(), *([GAMES[game].sheet.vocabulary] if game else [])]
+    vocabularies = [standard()]
+    if game:
+        vocabularies.append(GAMES[game].sheet.vocabulary)
     return any(own_name(key, each) in each or key in each.powers for each in vocabularies)
 
 
@@ -70,19 +83,30 @@ def guessed(cursor: Cursor, draft: Draft, game_named: bool) -> str:
     if "x" in names and not spec.required:
         raise WodmagicError("`x` and a number say how many, and must follow what they repeat.")
     words = [english(token.key) for token in cursor.tokens if token.kind == "word"]
-    keywords = {word for word, option in options_of(rule).items() if option.kind != "side"}
-    known = [key for name in names for key in (name, *name.split()) if _is_trait(key, rule.game) or key == "pool"]
     just_dice = spec.required and words in (["dice"], ["die"]) and cursor.peek(2).kind == "end"
     signed = spec.required and not names and cursor.peek().key == "+"  # as a d20's modifier is
-    if (
-        not (names or just_dice or signed)
-        or known
-        or keywords.intersection(words) - ({"dc"} if spec.required else set())
-    ):
+    if not (names or just_dice or signed):
         return ""
-    if several := next((term.name for term in terms if " " in term.name), ""):
-        raise _unknown_words(cursor.text, several, GAMES[rule.game].title)
-    return f"read as a {GAMES[rule.game].title} {'pool of ten-sided dice' if spec.required else 'check'}"
+    if _names_a_trait(names, rule) or _names_an_option(words, rule, spec.required):
+        return ""
+    title = GAMES[rule.game].title
+    for term in terms:
+        if " " in term.name:
+            raise _unknown_words(cursor.text, term.name, title)
+    return f"read as a {title} pool of ten-sided dice" if spec.required else f"read as a {title} check"
+
+
+def _names_a_trait(names: list[str], rule: type[Rule]) -> bool:
+    keys = [key for name in names for key in (name, *name.split())]
+    return any(key == "pool" or _is_trait(key, rule.game) for key in keys)
+
+
+def _names_an_option(words: list[str], rule: type[Rule], pool: bool) -> bool:
+    """Any game has `vs`, and `dc` speaks against a pool, so those two show nothing."""
+    keywords = {word for word, option in options_of(rule).items() if option.kind != "side"}
+    if pool:
+        keywords.discard("dc")
+    return not keywords.isdisjoint(words)
 
 
 def _unknown_words(text: str, words: str, game: str) -> WodmagicError:

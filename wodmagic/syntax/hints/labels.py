@@ -13,7 +13,7 @@ from wodmagic.core.rules.rule import RULES, Rule
 from ..phrases.grammar import GRAMMARS
 from ..phrases.options import COMMON, options_of
 from ..phrases.terms import NUMERIC
-from ..tokens import Cursor
+from ..tokens import Cursor, Token
 from ..words import closest, english, fold, inflections, near_miss, one_edit, spellings
 from .respelling import LABEL
 
@@ -36,11 +36,12 @@ def trailing_label(cursor: Cursor, rule: type[Rule]) -> str:
         raise cursor.error(
             f"`{stuck}` is neither a number nor dice, such as `2d6`. A label needs a space.", first - 1, first + 1
         )
-    if mend := _bare_value(cursor, options_of(rule)):
-        raise mend
+    if error := _bare_value(cursor, options_of(rule)):
+        raise error
     while not cursor.done:
-        if mend := _mechanics(cursor, rule, first):
-            raise _or_a_label(mend, cursor, rule, first)
+        for check in _CHECKS_OF_A_NUMBER if cursor.peek().kind in NUMERIC else _CHECKS_OF_A_WORD:
+            if error := check(cursor, rule, first):
+                raise _or_a_label(error, cursor, rule, first)
         cursor.take()
     if first < cursor.at and not any(token.kind == "word" for token in cursor.tokens[first:]):
         raise cursor.error(f"`{cursor.typed(first)}` means nothing here. Leave it out.", first)
@@ -53,10 +54,10 @@ def _or_a_label(error: WodmagicError, cursor: Cursor, rule: type[Rule], first: i
     mechanics = any(re.fullmatch(pattern, english(word.key)) for pattern in _MECHANICS)
     if word.kind != "word" or mechanics or near_miss(word.key, options):
         return error
-    before, rest = cursor.typed(0, first).rstrip(", "), cursor.peek().start
+    before = cursor.typed(0, first).rstrip(", ")
     spec, length = cursor.look(options)
     if spec and cursor.at > first and (cursor.peek(length).kind != "word" or spec.choices):
-        return error.offering(f"{before} {cursor.text[rest:]} # {cursor.typed(first)}", LABEL)
+        return error.offering(f"{before} {cursor.text[cursor.peek().start :]} # {cursor.typed(first)}", LABEL)
     return error.offering(f"{before} # {cursor.text[word.start :]}", LABEL)
 
 
@@ -113,7 +114,11 @@ def refuse_unknown_effect(cursor: Cursor, rule: type[Rule]) -> None:
 
 def _bare_value(cursor: Cursor, options: Mapping[str, Field]) -> WodmagicError | None:
     """All that is left is an option's value without its keyword, as in `extended 6 need 9 reset`."""
-    for spec in () if cursor.done else (spec for spec in options.values() if not spec.optional):
+    if cursor.done:
+        return None
+    for spec in options.values():
+        if spec.optional:
+            continue
         value, length = cursor.look({fold(word): word for word in (*spec.choices, *spec.names)})
         if value and cursor.peek(length).kind == "end":
             message = f"`{value}` needs its option's name before it. Write `{spec.keyword} {value}`."
@@ -121,54 +126,122 @@ def _bare_value(cursor: Cursor, options: Mapping[str, Field]) -> WodmagicError |
     return None
 
 
-def _stray_number(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError:
+# Each check looks at the token at the cursor, in a label that began at token `first`, and gives its objection, if any.
+
+
+def _stray_number(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | None:
+    """A number, perhaps with a sign, that starts the label: `2d6 3`."""
+    signed = cursor.at == first + 1 and cursor.peek(-1).key in ("+", "-")
+    if cursor.at > first and not signed:
+        return None
+    if _is_guessed(cursor, rule):
+        advice = _other_games(rule)
+    else:
+        advice = f"Put {either(_words_before_a_number(rule, signed))} before it."
+    cause = f"What is `{cursor.typed(first, cursor.at + 1)}` for?"
+    return cursor.error(cause, first, cursor.at + 1, advice=advice)
+
+
+def _words_before_a_number(rule: type[Rule], signed: bool) -> list[str]:
     fields = fields_of(rule).values()
     named = [spec for spec in fields if spec.kind in ("number", "formula") and spec.keyword in options_of(rule)]
-    number = cursor.typed(first, cursor.at + 1)
-    if _is_guessed(cursor, rule):
-        return cursor.error(f"What is `{number}` for? {_other_games(rule)}", first, cursor.at + 1)
-    if cursor.at > first:  # it has a sign
-        mend = either([spec.keyword for spec in named if spec.kind == "formula" or spec.low < 0] or ["times"])
+    if signed:
+        return [spec.keyword for spec in named if spec.kind == "formula" or spec.low < 0] or ["times"]
+    words = [*(spec.keyword for spec in named), "times"]
+    if any(spec.kind in ("terms", "formula") and spec not in named for spec in fields):
+        words.insert(0, "+")
+    return words
+
+
+def _x_for_times(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | None:
+    """`7 x3`."""
+    if cursor.peek(-1).key != "x" or not cursor.touches():
+        return None
+    return cursor.error(f"To repeat a roll, write `times {_word(cursor)}`.", cursor.at - 1, cursor.at + 1)
+
+
+def _v_for_versus(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | None:
+    """`7 v 5`."""
+    if cursor.peek(-1).key != "v":
+        return None
+    cause = f"For an opponent or a number to beat, write `vs {_word(cursor)}`."
+    return cursor.error(cause, cursor.at - 1, cursor.at + 1)
+
+
+def _number_after_no_word(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | None:
+    """`7 @ 3`."""
+    if cursor.peek(-1).kind == "word":
+        return None
+    return cursor.error(f"`{cursor.typed(first, cursor.at + 1)}` cannot be read here.", first, cursor.at + 1)
+
+
+def _unknown_option(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError:
+    """Any other word before a number: `7 dif 3`."""
+    key, options = cursor.peek(-1).key, options_of(rule)
+    known = spellings([*options, *COMMON])
+    one_away = [each for each in known if len(each) > 2 and one_edit(key, each)]
+    meant = one_away[0] if one_away else closest(key, known)
+    if meant:
+        advice = ""
+    elif _is_guessed(cursor, rule):
+        advice = _other_games(rule)
     else:
-        sums = any(spec.kind in ("terms", "formula") and spec not in named for spec in fields)
-        mend = either([*(["+"] if sums else []), *(spec.keyword for spec in named), "times"])
-    return cursor.error(f"What is `{number}` for? Put {mend} before it.", first, cursor.at + 1)
-
-
-def _mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | None:
-    options, token, word = options_of(rule), cursor.peek(), cursor.typed(cursor.at, cursor.at + 1)
-    if token.kind in NUMERIC:
-        before = cursor.tokens[cursor.at - 1]
-        if cursor.at == first or (cursor.at == first + 1 and before.key in ("+", "-")):
-            return _stray_number(cursor, rule, first)
-        if before.key == "x" and cursor.touches():
-            return cursor.error(f"To repeat a roll, write `times {word}`.", cursor.at - 1, cursor.at + 1)
-        if before.key == "v":
-            return cursor.error(
-                f"For an opponent or a number to beat, write `vs {word}`.", cursor.at - 1, cursor.at + 1
-            )
         keywords = dict.fromkeys(spec.keyword for spec in options.values())
-        if before.kind != "word":
-            return cursor.error(f"`{cursor.typed(first, cursor.at + 1)}` cannot be read here.", first, cursor.at + 1)
-        known = spellings([*options, *COMMON])
-        close = next((each for each in known if len(each) > 2 and one_edit(before.key, each)), "")
-        listed = _other_games(rule) if _is_guessed(cursor, rule) else f"The options are {either(keywords, 'and')}."
-        meant = close or closest(before.key, known)
-        cause = f"`{cursor.typed(cursor.at - 1)}` is not an option here."
-        return cursor.error(cause, cursor.at - 1, meant=meant, advice="" if meant else listed)
-    # Words that became options after a release could stand in its labels, and still may.
-    options = {key: spec for key, spec in options.items() if not spec.optional}
-    known_form = token.kind == "word" and token.key not in inflections()
-    spec, length = cursor.look({**COMMON, **options}) if known_form else (None, 0)
-    everyday = length and (len(cursor.run(length)) <= 2 or cursor.run(length) == "against" or spec in COMMON.values())
-    if spec and (not everyday or (cursor.at > first and cursor.peek(length).kind in NUMERIC)):
-        start = cursor.typed(first, first + 1)
-        meant = closest(cursor.tokens[first].key, spellings(options))
-        message = f"`{start}` is not an option here, but `{word}` after it is."
-        return cursor.error(message, first, cursor.at + length, meant=meant, advice="Options go before the label.")
-    if known_form and (near := near_miss(token.key, options)):
-        return cursor.error(f"`{word}` is not an option here.", meant=near)
-    for pattern, mend in _MECHANICS.items():
-        if (known_form or cursor.at == first) and re.fullmatch(pattern, english(token.key)):
-            return cursor.error(f"`{word}` looks like mechanics. {mend}")
+        advice = f"The options are {either(keywords, 'and')}."
+    cause = f"`{cursor.typed(cursor.at - 1)}` is not an option here."
+    return cursor.error(cause, cursor.at - 1, meant=meant, advice=advice)
+
+
+def _option_in_a_label(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | None:
+    """`7 pick the lock diff 3`. An option that is an everyday word too counts only before a number."""
+    if not _is_uninflected_word(cursor.peek()):
+        return None
+    options = _barred_options(rule)
+    spec, length = cursor.look({**COMMON, **options})
+    if spec is None:
+        return None
+    key = cursor.run(length)
+    everyday = len(key) <= 2 or key == "against" or spec in COMMON.values()
+    numbered = cursor.at > first and cursor.peek(length).kind in NUMERIC
+    if everyday and not numbered:
+        return None
+    cause = f"`{cursor.typed(first, first + 1)}` is not an option here, but `{_word(cursor)}` after it is."
+    meant = closest(cursor.tokens[first].key, spellings(options))
+    return cursor.error(cause, first, cursor.at + length, meant=meant, advice="Options go before the label.")
+
+
+def _misspelt_option(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | None:
+    """`1d20 advantge`."""
+    token = cursor.peek()
+    if _is_uninflected_word(token) and (meant := near_miss(token.key, _barred_options(rule))):
+        return cursor.error(f"`{_word(cursor)}` is not an option here.", meant=meant)
     return None
+
+
+def _word_for_mechanics(cursor: Cursor, rule: type[Rule], first: int) -> WodmagicError | None:
+    """`4d6 drop lowest`."""
+    token = cursor.peek()
+    if _is_uninflected_word(token) or cursor.at == first:
+        for pattern, advice in _MECHANICS.items():
+            if re.fullmatch(pattern, english(token.key)):
+                return cursor.error(f"`{_word(cursor)}` looks like mechanics.", advice=advice)
+    return None
+
+
+# The first objection wins. The last check of a number always objects, so a label without `#` holds no number.
+_CHECKS_OF_A_NUMBER = (_stray_number, _x_for_times, _v_for_versus, _number_after_no_word, _unknown_option)
+_CHECKS_OF_A_WORD = (_option_in_a_label, _misspelt_option, _word_for_mechanics)
+
+
+def _word(cursor: Cursor) -> str:
+    """The token at the cursor, as it was typed."""
+    return cursor.typed(cursor.at, cursor.at + 1)
+
+
+def _is_uninflected_word(token: Token) -> bool:
+    return token.kind == "word" and token.key not in inflections()
+
+
+def _barred_options(rule: type[Rule]) -> dict[str, Field]:
+    """Those whose words may not stand in a label. One that is marked `optional` may."""
+    return {key: spec for key, spec in options_of(rule).items() if not spec.optional}

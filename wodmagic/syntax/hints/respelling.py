@@ -1,91 +1,95 @@
-"""Other ways to write a line that could not be read as it stands. Each is read before it is used or offered."""
+"""The table of respellings: each way in which a line is rewritten by pattern, with an example that is a test.
+
+The rows here belong to no game. Each game adds its own from its `reading`, and questions add theirs.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
 
-from wodmagic.core.errors import Fix, WodmagicError
+from wodmagic.core.errors import Fix
 
-from ..phrases.draft import Phrase
 from ..tokens import normalised
-from ..words import fold, one_edit
 
 LABEL = "if those words are only a label"
-_MOST_READS = 60
-_MOST_FIXES = 4
+NUMBER_WORDS = "one two three four five six seven eight nine ten".split()
+COUNT = rf"(\d+|an?|{'|'.join(NUMBER_WORDS)})"  # a group for a row's pattern, which `counted` reads
+DICE = r"(\d*d\d+)"  # and one for plain dice
+Written = str | Callable[[re.Match[str]], str]
 
 
 class Respelling(NamedTuple):
     """`pattern` and `written` are as for `re.sub`, in any letter case.
 
-    What can mean only one thing is `sure`, and is used without asking. Any other is offered, with what it `means`.
+    The `example` is a line that needs this row, and what that line is read as or offered.
     """
 
+    use: Literal["silent", "sure", "offered"]
     pattern: str
-    written: str | Callable[[re.Match[str]], str]
+    written: Written
+    example: tuple[str, str]
     means: str = ""
-    sure: bool = False
 
 
-RESPELLINGS: list[Respelling] = []  # each game adds its own
+def silent(pattern: str, written: Written, *, example: tuple[str, str]) -> Respelling:
+    """A row for wrapping that is no part of a phrase. It is applied to every line, before that is read."""
+    return Respelling("silent", pattern, written, example)
 
 
-def sure(pattern: str, written: str | Callable[[re.Match[str]], str]) -> Respelling:
-    return Respelling(pattern, written, sure=True)
+def sure(pattern: str, written: Written, *, example: tuple[str, str]) -> Respelling:
+    """A row for what can mean only one thing. If a line cannot be read whole, it is used, and the result says so."""
+    return Respelling("sure", pattern, written, example)
 
 
-class Found(NamedTuple):
-    fix: Fix
-    phrase: Phrase
-    sure: bool
+def offered(pattern: str, written: Written, means: str = "", *, example: tuple[str, str]) -> Respelling:
+    """A row for a guess, which is only ever offered. What it `means` tells it from other offers."""
+    return Respelling("offered", pattern, written, example, means)
+
+
+def counted(word: str | None) -> int:
+    """The number that COUNT found. `a`, `an` and nothing at all are one."""
+    word = (word or "").lower()
+    if word.isdigit():
+        return int(word)
+    if word in NUMBER_WORDS:
+        return NUMBER_WORDS.index(word) + 1
+    return 1
+
+
+_COMMAND = r"(?:[/!](?:(?:gm|blind|self|public|secret|super)?roll|r|gr|gmr|br|broll|sr|pr|ssr) +)"
+_INLINE_ROLL = rf"\[\[ *{_COMMAND}?((?:[^\[\]]|\[[^\[\]]*\])*)\]\]"
+
+RESPELLINGS = [
+    silent(r"^(\[\[.*\]\])\{([^{}]*)\}\Z", r"\1#\2", example=("[[2d6]]{Burn}", "2d6 # Burn")),
+    silent(rf"^{_COMMAND}", "", example=("/gmroll 1d20+5", "1d20+5")),
+    silent(rf"^{_INLINE_ROLL}\Z", r"\1", example=("[[/r 2d6+3]]", "2d6+3")),
+    silent(_INLINE_ROLL, r"(\1)", example=("[[1d4+1]]*2", "(1d4+1)*2")),
+]
+
+
+def _rows(use: str) -> list[Respelling]:
+    return [row for row in RESPELLINGS if row.use == use]
+
+
+def tidied(body: str, label: str) -> tuple[str, str]:
+    """A line and its label after each silent row in turn. What a row puts behind a `#` joins the label."""
+    for row in _rows("silent"):
+        body, _, moved = re.sub(row.pattern, row.written, body, flags=re.IGNORECASE).partition("#")
+        label = f"{moved} {label}".strip()
+    return body.strip(), label
 
 
 def may_be_respelt(text: str) -> bool:
-    return any(re.search(each.pattern, normalised(text), re.IGNORECASE) for each in RESPELLINGS if each.sure)
+    """Whether a sure row fits it."""
+    plain = normalised(text)
+    return any(re.search(row.pattern, plain, re.IGNORECASE) for row in _rows("sure"))
 
 
-def respellings(
-    text: str, error: WodmagicError | None, read: Callable[[str], Phrase], words: Iterable[str]
-) -> list[Found]:
-    """The nearest lines that `read` takes whole. `words` are those that a misspelt one may have been."""
-    start = normalised(text)
-    queue: list[tuple[str, WodmagicError | None, tuple[str, ...], bool, int]] = [(start, error, (), True, 0)]
-    met, found, nearest = {start}, list[Found](), _MOST_READS
-    for line, fault, meanings, certain, depth in queue:
-        for (written, means), is_sure in _next_lines(line, fault, words) if depth <= nearest or certain else ():
-            if len(met) > _MOST_READS:
-                break
-            if written in met or (means == LABEL and "#" in line):
-                continue
-            met.add(written)
-            said, still = tuple(dict.fromkeys(filter(None, (*meanings, means)))), certain and is_sure
-            try:
-                phrase = read(written)
-            except WodmagicError as further:
-                queue.append((written, further, said, still, depth + 1))
-                continue
-            if phrase.caption.unused or phrase.caption.guess:
-                queue.append((written, None, said, still, depth + 1))
-            elif still:
-                return [Found(Fix(written), phrase, True)]
-            elif all(phrase.draft != other.phrase.draft for other in found):
-                found.append(Found(Fix(written, ", and ".join(said)), phrase, False))
-                nearest = nearest if LABEL in said else min(nearest, depth)
-    # That words were only a label is the last resort.
-    return ([each for each in found if LABEL not in each.fix.means] or found)[:_MOST_FIXES]
-
-
-def _next_lines(line: str, fault: WodmagicError | None, words: Iterable[str]) -> Iterator[tuple[Fix, bool]]:
-    for each in sorted(RESPELLINGS, key=lambda each: not each.sure):
-        written, times = re.subn(each.pattern, each.written, line, count=1, flags=re.IGNORECASE)
+def rewritten(line: str) -> Iterator[tuple[Fix, bool]]:
+    """The line as each row that fits would have it, and whether that row is sure. The sure ones come first."""
+    for row in _rows("sure") + _rows("offered"):
+        written, times = re.subn(row.pattern, row.written, line, count=1, flags=re.IGNORECASE)
         if times:
-            yield Fix(" ".join(written.split()), each.means), each.sure
-    if fault:
-        yield from ((fix, False) for fix in fault.fixes)
-    for typed in re.finditer(r"[^\W\d]{3,}", line.partition("#")[0]):
-        key = fold(typed[0])
-        if key not in words and (fault is None or fault.place is None or typed.start() < fault.place.end):
-            for word in (word for word in words if len(word) > 3 and one_edit(key, word)):
-                yield Fix(line[: typed.start()] + word + line[typed.end() :]), False
+            yield Fix(" ".join(written.split()), row.means), row.use == "sure"

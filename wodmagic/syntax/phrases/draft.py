@@ -35,6 +35,11 @@ class Template(NamedTuple):
     pieces: tuple[str | Slot, ...]
     read: Callable[[str], Any]
 
+    def filled(self, point: Point) -> Any:
+        """What it reads as, with a number for each range."""
+        texts = [str(point[piece.place]) if isinstance(piece, Slot) else piece for piece in self.pieces]
+        return self.read("".join(texts))
+
     def __str__(self) -> str:
         """A minus that touches a range would be read as a part of it."""
         marked = "".join(f"\0{piece}" if isinstance(piece, Slot) else piece for piece in self.pieces)
@@ -63,20 +68,30 @@ class Draft:
 
 
 def _filler(value: Any) -> Callable[[Point], Any] | None:
+    """What gives this value at a point, or None if it holds no range."""
     if isinstance(value, Slot):
         return lambda point: point[value.place]
     if isinstance(value, Draft):
         return value.builder()
     if isinstance(value, Template):
-        return lambda point: value.read(
-            "".join(str(point[p.place]) if isinstance(p, Slot) else p for p in value.pieces)
-        )
+        return value.filled
     if type(value) is tuple and any(isinstance(term.value, Slot) for term in value):
-        slots = [term.value for term in value if isinstance(term.value, Slot)]
-        numbers = itemgetter(*(slot.place for slot in slots))
-        known: dict[Any, tuple[Term, ...]] = {}  # a table meets the same terms once for each of its other ranges
-        return lambda point: known.get(numbers(point)) or known.setdefault(numbers(point), _filled(value, point))
+        return _terms_filler(value)
     return None
+
+
+def _terms_filler(terms: tuple[Any, ...]) -> Callable[[Point], tuple[Term, ...]]:
+    """It remembers, since a table meets the same terms once for each value of its other ranges."""
+    numbers_at = itemgetter(*(term.value.place for term in terms if isinstance(term.value, Slot)))
+    known: dict[Any, tuple[Term, ...]] = {}
+
+    def fill(point: Point) -> tuple[Term, ...]:
+        numbers = numbers_at(point)
+        if numbers not in known:
+            known[numbers] = _filled(terms, point)
+        return known[numbers]
+
+    return fill
 
 
 def _filled(terms: tuple[Any, ...], point: Point) -> tuple[Term, ...]:
@@ -92,6 +107,11 @@ class Phrase:
     seed: int | None = None
     times: int | None = None
     dice: tuple[int, ...] | None = None
+
+    @property
+    def whole(self) -> bool:
+        """Whether every word of it counted, and nothing was guessed."""
+        return not (self.caption.unused or self.caption.guess)
 
     def rules(self, points: Sequence[Point], states: Sequence[Any] = ()) -> list[Rule]:
         """The checked rule at each point, as rolled by its characters in these states, or their present ones."""

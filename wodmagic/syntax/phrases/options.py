@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from wodmagic.core import limits
@@ -24,47 +24,38 @@ COMMON = {
     "dice": Field("word", "faces from a real table", name="dice", keyword="dice"),
     "show": Field("word", "what the chart shows", name="show", keyword="show"),
 }
-_LINKS = (
-    "with",
-    "and",
-    "at",
-    "using",
-    "spend",
-    "spending",
-    "с",
-    "со",
-    "и",
-    "при",
-    "на",
-    "con",
-    "y",
-    "usando",
-    "gastando",
-)
+_LINKS = "with and at using spend spending с со и при на con y usando gastando".split()
 
 
 @per_rule
 def options_of(rule: type[Rule]) -> dict[str, Field]:
     """The rule's fields by each English word that sets them."""
-    return {
-        fold(word): spec
-        for spec in fields_of(rule).values()
-        if spec.kind != "terms" and not (spec.kind == "formula" and spec.positional)
-        for word in (spec.choices if spec.kind == "tag" else (spec.keyword, spec.name, *spec.aliases))
-    }
+    options = {}
+    for spec in fields_of(rule).values():
+        if spec.kind == "terms" or (spec.kind == "formula" and spec.positional):
+            continue
+        words = spec.choices if spec.kind == "tag" else (spec.keyword, spec.name, *spec.aliases)
+        options.update(dict.fromkeys(map(fold, words), spec))
+    return options
 
 
 def skip_link(cursor: Cursor, options: Mapping[str, Field]) -> None:
     """Take the `with` of `1d20 with advantage`, but not where a label may start, as in `with damage to spare`."""
-    first = cursor.at
-    if cursor.peek().key not in _LINKS:
-        return
-    while cursor.peek().key in _LINKS:
-        cursor.at += 1
-    after, spec = cursor.at, cursor.match(options)
-    if spec and (spec.kind == "flag" or spec.bare) and cursor.peek().kind == "word":
-        spec = cursor.look({**options, **dict.fromkeys((*_LINKS, *spec.choices), spec)})[0]
-    cursor.at = after if spec else first
+    links = 0
+    while cursor.peek(links).key in _LINKS:
+        links += 1
+    if links and _is_linked_option(cursor, links, options):
+        cursor.advance(links)
+
+
+def _is_linked_option(cursor: Cursor, ahead: int, options: Mapping[str, Field]) -> bool:
+    """An option that needs no value counts only if no unknown word follows it."""
+    with cursor.lookahead(ahead):
+        spec = cursor.match(options)
+        if spec and (spec.kind == "flag" or spec.bare) and cursor.peek().kind == "word":
+            may_follow = dict.fromkeys((*options, *_LINKS, *spec.choices), True)
+            return bool(cursor.look(may_follow)[0])
+        return spec is not None
 
 
 class ValueReader:
@@ -103,7 +94,7 @@ class ValueReader:
 
     def at_number(self) -> bool:
         cursor = self.cursor
-        return cursor.peek(cursor.peek().key in ("+", "-")).kind in NUMERIC
+        return cursor.peek(cursor.past(("+", "-"))).kind in NUMERIC
 
     def signed_number(self, name: str) -> Any:
         sign = self.cursor.take().key if self.cursor.peek().kind == "symbol" else "+"
@@ -114,24 +105,48 @@ class ValueReader:
         cursor = self.cursor
         if spec.kind == "flag":
             return True
-        if spec.kind == "tag":
-            cursor.at = first
-            return cursor.words(*spec.choices)
-        cursor.skip("=", ":", *(["."] if cursor.tokens[first].key == "vs" else []))
+        if spec.kind == "tag":  # its keyword is its value
+            return Cursor(cursor.typed(first)).match({fold(choice): choice for choice in spec.choices})
+        if cursor.tokens[first].key == "vs":
+            cursor.skip("=", ":", ".")
+        else:
+            cursor.skip("=", ":")
         if spec.kind == "formula":
             return read_formula(cursor, self.slot)
         if spec.kind == "word":
-            start = cursor.at
-            cursor.at += cursor.peek().kind == "number"
-            if cursor.take().kind != "word":
-                raise cursor.error(f"`{spec.keyword}` needs a word, as in `{spec.keyword} hour`.", first)
-            return cursor.typed(start)
+            return self._word(spec, first)
         if spec.kind == "choice":
             return self._choice(spec, first)
-        start = cursor.at
+        return self._checked_number(spec, sheet, first)
+
+    def _word(self, spec: Field, first: int) -> str:
+        """Any one word, perhaps with a number before it."""
+        cursor, start = self.cursor, self.cursor.at
+        if cursor.peek().kind == "number":
+            cursor.advance()
+        if cursor.take().kind != "word":
+            raise cursor.error(f"`{spec.keyword}` needs a word, as in `{spec.keyword} hour`.", first)
+        return cursor.typed(start)
+
+    def _choice(self, spec: Field, first: int) -> Any:
+        cursor = self.cursor
+        names = {fold(choice): choice for choice in spec.choices}
+        singulars = {key.removesuffix("s"): name for key, name in names.items()}
+        if chosen := cursor.match(names) or cursor.match(singulars):
+            return chosen
+        word = cursor.peek()
+        meant = _misspelt_choice(word.key, names) if word.kind == "word" else ""
+        if spec.bare and not meant:
+            return spec.bare
+        cause = f"`{spec.keyword}` is followed by {either(spec.choices)}."
+        raise cursor.error(cause, first, cursor.at + 1, meant=meant or closest(word.key, spec.choices))
+
+    def _checked_number(self, spec: Field, sheet: Sheet | None, first: int) -> Any:
+        cursor, start = self.cursor, self.cursor.at
         value = self._number(spec, sheet, first)
+        ends = (value.values[0], value.values[-1]) if isinstance(value, Slot) else (value,)
         try:
-            for each in (value.values[0], value.values[-1]) if isinstance(value, Slot) else (value,):
+            for each in ends:
                 spec.check(each)
         except WodmagicError as error:
             raise error.at(cursor.place(start)) from None
@@ -139,34 +154,29 @@ class ValueReader:
             cursor.words(*spec.units)
         return value
 
-    def _choice(self, spec: Field, first: int) -> Any:
-        cursor = self.cursor
-        names = {fold(choice): choice for choice in spec.choices}
-        chosen = cursor.match(names) or cursor.match({key.removesuffix("s"): name for key, name in names.items()})
-        word = cursor.peek()
-        if chosen:
-            return chosen
-        stem = [name for name in names if len(word.key) >= 4 and name[:4] == word.key[:4]]
-        meant = near_miss(word.key, names) or next(iter(stem), None) if word.kind == "word" else None
-        if spec.bare and not meant:
-            return spec.bare
-        cause = f"`{spec.keyword}` is followed by {either(spec.choices)}."
-        raise cursor.error(cause, first, cursor.at + 1, meant=meant or closest(word.key, spec.choices))
-
     def _number(self, spec: Field, sheet: Sheet | None, first: int) -> Any:
+        """The number that is typed, or else the one that is named, or else the one on the sheet."""
         cursor = self.cursor
         rating = sheet.number(spec.bare) if spec.bare and sheet else None
         if self.at_number() and not (rating is not None and cursor.peek().kind == "symbol"):
             return self.signed_number(spec.name)
         named = cursor.match(spec.names) if spec.names else None
-        if named is not None or rating is not None:
-            return rating if named is None else named
+        if named is not None:
+            return named
+        if rating is not None:
+            return rating
         if spec.names and cursor.peek().kind == "word":
             names = ", ".join(f"`{name}` {number}" for name, number in spec.names.items())
             raise cursor.error(f"That is not the name of a {spec.name}. Give a number, or one of: {names}.")
         on_sheet = f", or `{spec.bare}` on the character's sheet" if spec.bare else ""
         example = max(spec.low, min(spec.high, 15 if spec.high == 1000 and spec.low < 0 else 2))
         raise cursor.error(f"`{spec.keyword}` needs a number, as in `{spec.keyword} {example}`{on_sheet}.", first)
+
+
+def _misspelt_choice(key: str, choices: Collection[str]) -> str:
+    """The choice that is one edit away, or else one with the same first four letters."""
+    alike = [choice for choice in choices if len(key) >= 4 and choice[:4] == key[:4]]
+    return near_miss(key, choices) or next(iter(alike), "")
 
 
 def read_number(cursor: Cursor, name: str, low: int, high: int) -> int:

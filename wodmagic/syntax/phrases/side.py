@@ -76,10 +76,7 @@ class SideReader:
     def read_option(self) -> bool:
         """Take an option. If there is none, the dashes or the `with` before it are left for the label."""
         first = self.cursor.at
-        taken = self._number_then_keyword(first) or self._keyword_then_value(first)
-        if not taken:
-            self.cursor.at = first
-        return taken
+        return self.cursor.attempt(lambda: self._number_then_keyword(first) or self._keyword_then_value(first))
 
     def _number_then_keyword(self, first: int) -> bool:
         spec = self.reader.option_after_number(self.options)
@@ -117,17 +114,23 @@ class SideReader:
         self._hint_at_option_range(spec, value)
 
     def _hint_at_range(self, terms: TermReader) -> None:
-        if len(terms.terms) == 2 and not any(term.name or isinstance(term.value, Slot) for term in terms.terms):
-            low, high = terms.terms
-            if high.sign < 0 < low.sign and total(terms.terms) < 0 and terms.spec.required:
-                self.reader.hints.append(
-                    f"`{low.value}-{high.value}` subtracts. For a range write `{low.value}..{high.value}`."
-                )
+        """A pool of `2-6` comes to less than nothing, so it was likely meant as a range."""
+        if len(terms.terms) != 2 or any(term.name or isinstance(term.value, Slot) for term in terms.terms):
+            return
+        low, high = terms.terms
+        if high.sign < 0 < low.sign and total(terms.terms) < 0 and terms.spec.required:
+            self.reader.hints.append(
+                f"`{low.value}-{high.value}` subtracts. For a range write `{low.value}..{high.value}`."
+            )
 
     def _hint_at_option_range(self, spec: Field, value: Any) -> None:
+        """The same for `diff 2-4`."""
         cursor = self.cursor
         dash = cursor.peek().key == "-" and cursor.touches() and cursor.touches(1) and cursor.peek(1).kind == "number"
-        if dash and type(value) is int and int(high := cursor.peek(1).key) > value:
+        if not dash or type(value) is not int:
+            return
+        high = cursor.peek(1).key
+        if int(high) > value:
             self.reader.hints.append(
                 f"`-{high}` is a modifier here. For a range write `{spec.keyword} {value}..{high}`."
             )

@@ -19,7 +19,9 @@ def spelled_rule(rule: Rule, always: Collection[str] = ()) -> str:
 
 def spelled_values(rule: type[Rule], values: Mapping[str, Any], always: Collection[str] = (), head: bool = True) -> str:
     """A value may be a range, or the values of a side. Defaults are left out, unless `always`."""
-    parts = [rule.names[0]] if head and rule.spoken and rule.names and (rule.names[0] in RULES or rule.game) else []
+    parts = []
+    if head and rule.spoken and rule.names and (rule.names[0] in RULES or rule.game):
+        parts.append(rule.names[0])
     for spec in in_spelled_order(rule):
         value = values.get(spec.name, spec.default)
         if value is not None and (value != spec.default or spec.required or spec.positional or spec.name in always):
@@ -34,29 +36,43 @@ def in_spelled_order(rule: type[Rule]) -> list[Field]:
 def _spelled(spec: Field, value: Any, always: Collection[str]) -> str:
     if spec.kind == "terms":
         return _terms(value, signed=not spec.required)
-    if spec.kind in ("flag", "tag"):
-        return spec.keyword if spec.kind == "flag" else str(value)
-    if spec.kind == "rule":
-        return (
-            spelled_rule(value, always) if isinstance(value, Rule) else spelled_values(value.rule, value.values, always)
-        )
-    if spec.kind == "clause":
+    if spec.kind == "flag":
+        return spec.keyword
+    if spec.kind in ("tag", "clause"):
         return str(value)
+    if spec.kind == "rule":
+        if isinstance(value, Rule):
+            return spelled_rule(value, always)
+        return spelled_values(value.rule, value.values, always)
     if spec.kind == "side":
-        values = vars(value) if isinstance(value, Rule) else value.values if isinstance(value, Draft) else value
-        value = spelled_values(spec.side, values, always, head=False)
+        return f"{spec.keyword} {spelled_values(spec.side, _values_of(value), always, head=False)}"
     if spec.kind == "formula":
-        value = value if isinstance(value, Slot | Template) else spelled(value)
-    return str(value) if spec.positional and spec.kind == "formula" else f"{spec.keyword} {value}"
+        dice = str(value) if isinstance(value, Slot | Template) else spelled(value)
+        return dice if spec.positional else f"{spec.keyword} {dice}"
+    return f"{spec.keyword} {value}"
+
+
+def _values_of(side: Rule | Draft | Mapping[str, Any]) -> Mapping[str, Any]:
+    if isinstance(side, Rule):
+        return vars(side)
+    return side.values if isinstance(side, Draft) else side
 
 
 def _terms(terms: tuple[Term, ...], signed: bool) -> str:
+    """`signed` terms are a modifier, whose first has its `+` too."""
     text = ""
     for term in terms:
-        value, negative = str(term.value), term.sign < 0
+        value = str(term.value)
+        negative = term.sign < 0
         if value.startswith("-") and ".." not in value:
-            value, negative = value[1:], not negative
-        sign = "-" if negative else "+" if text or (signed and value[0] != "-") else ""
-        named = term.name and value[0] != "-"
-        text += f" {sign} {term.name} {value}" if named else sign + value
+            value = value[1:]
+            negative = not negative
+        below_zero = value.startswith("-")  # a range that starts there keeps its own minus
+        if negative:
+            sign = "-"
+        elif text or (signed and not below_zero):
+            sign = "+"
+        else:
+            sign = ""
+        text += f" {sign} {term.name} {value}" if term.name and not below_zero else sign + value
     return " ".join(text.split())

@@ -16,14 +16,22 @@ from ..words import closest, english, near_miss
 NUMERIC = ("number", "range")
 ReadNumber = Callable[[str, int], Any]  # takes a number or a range, given its name and the sign before it
 _MOST_WORDS = 6
+_DIE_LETTERS = tuple("dкдw")
 
 
 class TermReader:
+    """Takes the terms of one field, `spec`. The words of `options` end them, and `member` has the sheet, if any."""
+
     def __init__(
         self, cursor: Cursor, spec: Field, options: Mapping[str, Field], member: Member | None, number: ReadNumber
     ) -> None:
-        self.cursor, self.spec, self.options, self.member, self.number = cursor, spec, options, member, number
-        self.standard, self.first = standard(), cursor.at
+        self.cursor = cursor
+        self.spec = spec
+        self.options = options
+        self.member = member
+        self.number = number
+        self.standard = standard()
+        self.first = cursor.at
         self.summable: tuple[str, ...] = ()
         self.terms: list[Term] = []
         self.bare = False  # some term took its value from the sheet
@@ -57,37 +65,39 @@ class TermReader:
             return False
         if cursor.peek().key == "+" or cursor.touches() or not cursor.touches(1):
             return True
-        at = cursor.at
-        cursor.skip("-")
-        dashed = cursor.look(self.options)[0] is not None
-        cursor.at = at
-        return not dashed
+        with cursor.lookahead():
+            cursor.skip("-")
+            return not self._option_at(0)
 
     def _option_after_plus(self) -> bool:
         """`+ diff 3` and the like, which are no part of the sum."""
         cursor = self.cursor
-        cursor.at += 1
-        option, length = cursor.look(self.options)
-        numbered = cursor.peek(length + (cursor.peek(length).key in (":", "="))).kind in NUMERIC
-        spelled_out = len(cursor.peek().key) > 1
-        cursor.at -= 1
-        if not (option and self.terms and cursor.peek().key == "+" and option.kind == "number"):
+        if not self.terms or cursor.peek().key != "+":
+            return False
+        with cursor.lookahead(1):
+            spelled_out = len(cursor.peek().key) > 1
+            option = cursor.match(self.options)
+            numbered = cursor.peek(cursor.past((":", "="))).kind in NUMERIC
+        if option is None or option.kind != "number":
             return False
         return numbered and spelled_out and option.name not in self.summable and not option.optional
 
     def unused(self) -> list[Unused]:
         """Names that count as plain numbers, and look as if they were meant for more."""
+        if self.member or not self.spec.required:
+            return []
         known = [*self.standard.names(), *self.options]
         found = []
-        for term in self.terms if self.spec.required and not self.member else ():
+        for term in self.terms:
             words = term.key.split()
             if not words or term.key in self.standard or term.key in (*self.spec.choices, *self.standard.powers):
                 continue
+            meant = near_miss(term.key, known) or ""
             leads = len(words) > 1 and own_name(words[-1], self.standard) in self.standard
             alone = len(self.terms) == 1 and not any(name.startswith(term.key) for name in (*known, "pool"))
-            if (meant := near_miss(term.key, known)) or leads or alone:
+            if meant or leads or alone:
                 cause = "It is no rule, option or standard trait, so it only names its dice."
-                found.append(Unused(term.name, cause, meant or ""))
+                found.append(Unused(term.name, cause, meant))
         return found
 
     def read(self) -> None:
@@ -97,7 +107,7 @@ class TermReader:
         while True:
             if self.signed():
                 self._term()
-            elif self.terms and self.terms[-1].name and self._juxtaposed():
+            elif self.terms and self.terms[-1].name and cursor.attempt(self._juxtaposed):
                 self._named(1)
             else:
                 return
@@ -106,45 +116,39 @@ class TermReader:
 
     def _juxtaposed(self) -> bool:
         """`dex 3 larceny 2`: a standard trait, or one of the sheet's, with no `+` before it."""
-        cursor, at = self.cursor, self.cursor.at
+        cursor = self.cursor
         cursor.skip(",")
-        if cursor.peek().kind == "word" and cursor.look(self.options)[0] is None:
-            try:
-                key, length = self._trait()
-            except WodmagicError:
-                key, length = None, 0
-            exact = key == english(cursor.run(length))
-            going_on = cursor.peek(length).kind != "word" or self._option_at(length)
-            if key and (exact or len(cursor.run(length)) >= 3) and going_on:
-                return True
-        cursor.at = at
-        return False
+        if cursor.peek().kind != "word" or self._option_at(0):
+            return False
+        try:
+            key, length = self._trait()
+        except WodmagicError:  # it starts more than one trait
+            return False
+        if not key:
+            return False
+        exact = key == english(cursor.run(length))
+        going_on = cursor.peek(length).kind != "word" or self._option_at(length)
+        return (exact or len(cursor.run(length)) >= 3) and going_on
 
     def _option_at(self, ahead: int) -> bool:
-        self.cursor.at += ahead
-        found = self.cursor.look(self.options)[0] is not None
-        self.cursor.at -= ahead
-        return found
+        with self.cursor.lookahead(ahead):
+            return self.cursor.look(self.options)[0] is not None
 
     def _term(self) -> None:
-        cursor, sign, unary = self.cursor, 1, False
-        while cursor.peek().kind == "symbol" and cursor.peek().key in "+-":
-            follows = cursor.at and cursor.tokens[cursor.at - 1].key in ("+", "-")
-            unary = (
-                cursor.peek().key == "-"
-                and cursor.touches(1)
-                and bool(follows or not self.terms or not cursor.touches())
-            )
-            sign *= -1 if cursor.take().key == "-" else 1
+        cursor = self.cursor
+        sign, unary = self._signs()
         token = cursor.peek()
-        name = self.spec.name if not self.terms else "modifier"
+        name = "modifier" if self.terms else self.spec.name
+        one_d20 = self.spec.units == ("d20",)  # a check's own die adds nothing to its modifier
         if self._unit():
-            self.terms += [Term(1, sign=sign)] if self.spec.units != ("d20",) else []
+            if not one_d20:
+                self.terms.append(Term(1, sign=sign))
         elif token.kind == "range" and unary:
             self.terms.append(Term(self.number(name, -1), sign=-sign))
         elif token.kind in NUMERIC:
             value = self.number(name, 1)
-            if not (cursor.touches() and self._unit() and self.spec.units == ("d20",)):
+            counts_dice = cursor.touches() and self._unit()
+            if not (counts_dice and one_d20):
                 self.terms.append(Term(value, sign=sign))
             elif value != 1:
                 raise cursor.error("A check throws one d20. For two, add `advantage` or `disadvantage`.", cursor.at - 3)
@@ -153,11 +157,25 @@ class TermReader:
         else:
             raise cursor.error("A number or a trait should stand here.")
 
+    def _signs(self) -> tuple[int, bool]:
+        """Take any signs. Gives 1 or -1, and whether the last is a minus that would belong to a range after it."""
+        cursor = self.cursor
+        sign, unary = 1, False
+        while cursor.peek().kind == "symbol" and cursor.peek().key in "+-":
+            after_a_sign = cursor.at > 0 and cursor.peek(-1).key in ("+", "-")
+            subtracts = bool(self.terms) and cursor.touches() and not after_a_sign
+            minus = cursor.take().key == "-"
+            unary = minus and cursor.touches() and not subtracts
+            if minus:
+                sign = -sign
+        return sign, unary
+
     def _unit(self) -> bool:
         """Take `d10` or `d20`, where that is the rule's die."""
         cursor = self.cursor
-        found = cursor.peek().key in tuple("dкдw") and cursor.touches(1) and f"d{cursor.peek(1).key}" in self.spec.units
-        cursor.at += 2 * found
+        found = cursor.peek().key in _DIE_LETTERS and cursor.touches(1) and f"d{cursor.peek(1).key}" in self.spec.units
+        if found:
+            cursor.advance(2)
         return found
 
     def _words(self) -> int:
@@ -185,43 +203,55 @@ class TermReader:
         return exact, length
 
     def _named(self, sign: int) -> None:
-        cursor, member, first = self.cursor, self.member, self.cursor.at
+        """Take a name with its rating after it, or the name of a trait on the sheet."""
+        cursor, first = self.cursor, self.cursor.at
         length = self._words()
-        after = cursor.peek(length + (cursor.peek(length).key in (":", "=")))
-        if after.kind in NUMERIC and cursor.peek(length - 1).key in tuple("dкдw") and cursor.touches(length):
+        rated = cursor.peek(cursor.past((":", "="), length)).kind in NUMERIC
+        if rated and cursor.peek(length - 1).key in _DIE_LETTERS and cursor.touches(length):
             raise cursor.error("Other dice cannot be added here. Use a number.", first, first + length + 1)
         try:
-            key, taken = self._trait() if member else (None, 0)
+            key, taken = self._trait() if self.member else (None, 0)
         except WodmagicError as error:
             raise error.at(cursor.place()) from None
-        if after.kind in NUMERIC and (not key or taken == length):
-            if length > 1 and (meant := near_miss(cursor.peek(length - 1).key, self.options)):
-                word = cursor.typed(first + length - 1, first + length)
-                raise cursor.error(f"`{word}` is not an option here.", first + length - 1, meant=meant)
-            typed, own = (
-                cursor.typed(first, first + length),
-                key if taken == length else own_name(cursor.run(length), self.standard),
-            )
-            if self.bare and member and key and key in member.ratings():
-                message = (
-                    f"{typed} comes from the sheet, so what is {after.key}? Write `diff {after.key}` or `+{after.key}`."
-                )
-                raise cursor.error(message, first + length, first + length + 1)
-            shown = own.title() if own and own.startswith(cursor.run(length)) and typed.islower() else typed
-            cursor.at += length
-            cursor.skip(":", "=")
-            self.terms.append(Term(self.number(own or typed, 1), shown, own or "", sign))
-        elif member and key:
-            cursor.at += taken
-            now = None if key in member.sheet.traits else member.start.rating(key)
-            value = member.sheet.number(key) if now is None else now
-            if value is None:
-                raise member.sheet.missing(member.name, key).at(cursor.place(first))
-            shown = key.title() if key.startswith(cursor.tokens[first].key) else cursor.typed(first)
-            self.terms.append(Term(value, shown, key, sign, live=now is not None))
-            self.bare = True
-        elif not (self.terms and (option := cursor.look(self.options)[0]) and option.kind == "flag"):
+        if rated and (not key or taken == length):
+            self._with_its_rating(key, length, sign)
+        elif self.member and key:
+            self._from_the_sheet(self.member, key, taken, sign)
+        elif not (self.terms and self._at_flag()):
             raise self._unknown(cursor.typed(first, first + 1)).at(cursor.place(first, first + length))
+
+    def _at_flag(self) -> bool:
+        option = self.cursor.look(self.options)[0]
+        return option is not None and option.kind == "flag"
+
+    def _with_its_rating(self, key: str | None, length: int, sign: int) -> None:
+        """Take `Dexterity 3`, whose name is `length` tokens. `key` is the trait that it is to the character, if any."""
+        cursor, first = self.cursor, self.cursor.at
+        stop = first + length
+        if length > 1 and (meant := near_miss(cursor.peek(length - 1).key, self.options)):
+            raise cursor.error(f"`{cursor.typed(stop - 1, stop)}` is not an option here.", stop - 1, meant=meant)
+        typed = cursor.typed(first, stop)
+        if self.bare and self.member and key in self.member.ratings():
+            number = cursor.peek(cursor.past((":", "="), length)).key
+            cause = f"{typed} comes from the sheet, so what is {number}? Write `diff {number}` or `+{number}`."
+            raise cursor.error(cause, stop, stop + 1)
+        own = key or own_name(cursor.run(length), self.standard)
+        shown = own.title() if own.startswith(cursor.run(length)) and typed.islower() else typed
+        cursor.advance(length)
+        cursor.skip(":", "=")
+        self.terms.append(Term(self.number(own or typed, 1), shown, own, sign))
+
+    def _from_the_sheet(self, member: Member, key: str, length: int, sign: int) -> None:
+        """Take `dex`. A rating that changes in play is marked live, to be looked up again when it is rolled."""
+        cursor, first = self.cursor, self.cursor.at
+        cursor.advance(length)
+        now = None if key in member.sheet.traits else member.start.rating(key)
+        value = member.sheet.number(key) if now is None else now
+        if value is None:
+            raise member.sheet.missing(member.name, key).at(cursor.place(first))
+        shown = key.title() if key.startswith(cursor.tokens[first].key) else cursor.typed(first)
+        self.terms.append(Term(value, shown, key, sign, live=now is not None))
+        self.bare = True
 
     def _unknown(self, word: str) -> WodmagicError:
         """Why the word at the cursor, which has no rating after it, is no term."""

@@ -28,28 +28,50 @@ def _kind(reader: PhraseReader) -> type[Rule]:
     if _is_classic(reader) and cursor.peek().key == "damage":
         return ClassicDamage
     for ahead in range(1, len(cursor.tokens) - cursor.at):
-        word, before = cursor.peek(ahead).key, cursor.peek(ahead - 1).key
-        following = [cursor.peek(ahead + step) for step in (1, 2) if cursor.peek(ahead + step).key not in (".", ":")]
-        if word in ("vs", "versus", "against") and following and following[0].key not in ("diff", "difficulty", "dc"):
-            named = any(key.startswith(following[0].key) for key in reader.scope.characters if following[0].key)
-            if named or any(token.kind in NUMERIC for token in following):
+        with cursor.lookahead(ahead):
+            if _at_opponent(reader):
                 return ClassicContest
-        if before != "+" and (word == "damage" or (word == "soak" and cursor.peek(ahead + 1).kind in NUMERIC)):
-            return ClassicDamage
+            if _at_damage(cursor):
+                return ClassicDamage
     return Classic
+
+
+def _at_opponent(reader: PhraseReader) -> bool:
+    """Whether the cursor is at a `vs` with a character's name or a pool after it."""
+    cursor = reader.cursor
+    if cursor.peek().key not in ("vs", "versus", "against"):
+        return False
+    following = [token for token in (cursor.peek(1), cursor.peek(2)) if token.key not in (".", ":")]
+    if not following or following[0].key in ("diff", "difficulty", "dc", ""):
+        return False
+    named = any(key.startswith(following[0].key) for key in reader.scope.characters)
+    return named or any(token.kind in NUMERIC for token in following)
+
+
+def _at_damage(cursor: Cursor) -> bool:
+    """After a `+`, these words are traits in the pool."""
+    word = cursor.peek().key
+    if cursor.peek(-1).key == "+":
+        return False
+    return word == "damage" or (word == "soak" and cursor.peek(1).kind in NUMERIC)
+
+
+def _contest_or_damage(reader: PhraseReader) -> type[Rule] | None:
+    """The rule, if the plain roll's first word starts a roll of another kind."""
+    if reader.cursor.match(heads()) is not Classic:
+        return None
+    kind = _kind(reader)
+    return None if kind is Classic else kind
 
 
 @reads(Classic)
 class ClassicGrammar(Grammar):
     def prefix(self, reader: PhraseReader) -> type[Rule] | None:
-        cursor, first = reader.cursor, reader.cursor.at
+        cursor = reader.cursor
         if reader.game_name(*_GAMES):
             return _kind(reader)
-        if cursor.look(heads())[0] is Classic:
-            cursor.match(heads())
-            if (kind := _kind(reader)) is not Classic:
-                return kind
-        cursor.at = first
+        if kind := cursor.attempt(lambda: _contest_or_damage(reader)):
+            return kind
         if cursor.peek().key == "extended" and cursor.look(heads())[0] is not ClassicExtended and _is_classic(reader):
             cursor.take()
             return ClassicExtended

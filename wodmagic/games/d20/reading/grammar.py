@@ -23,11 +23,23 @@ def _has_stray_number(cursor: Cursor, first: int) -> bool:
     """Whether the damage just read has a number that would go to the wrong sum, as `1d6+4 ×2` and `1d8 fire + 4` do."""
     start, end = cursor.tokens[first].start, cursor.peek(-1).end
     before, damage, after = cursor.plain[:start], cursor.plain[start:end], cursor.plain[end:]
-    late_bonus = re.search(r"[-+]\d+ [-+]\d+$", damage) and not re.search(
-        r"\d", re.sub(r"(?i)5e|pf2|[ad]c \d+", "", before)
-    )
+    has_bonus = re.search(r"\d", re.sub(r"(?i)5e|pf2|[ad]c \d+", "", before))
+    late_bonus = re.search(r"[-+]\d+ [-+]\d+$", damage) and not has_bonus
     typed_apart = cursor.peek().key in DAMAGE_TYPES and re.match(r" *\w+( damage)? [-+] \d", after)
-    return bool(late_bonus or typed_apart or re.search(r"[-+]\d+ \*\d+$", damage))
+    multiplied = re.search(r"[-+]\d+ \*\d+$", damage)
+    return bool(late_bonus or typed_apart or multiplied)
+
+
+def _damage_follows(cursor: Cursor) -> bool:
+    """Whether dice stand by themselves further on, and not as a part of the bonus, as in `+5 +1d4`."""
+    with cursor.lookahead():
+        while not cursor.done:
+            before = cursor.take()
+            ends_a_part = before.kind in NUMERIC or before.key in ("half", "basic", "damage", ",")
+            apart = not cursor.touches() and cursor.peek().key not in ("+", "-")
+            if ends_a_part and apart and starts_with_dice(cursor):
+                return True
+    return False
 
 
 class RoundGrammar(Grammar):
@@ -35,22 +47,13 @@ class RoundGrammar(Grammar):
     openings: ClassVar[tuple[str, ...]]  # without dice after them, they are plain d20 rolls
 
     def prefix(self, reader: PhraseReader) -> type[Rule] | None:
-        cursor, first = reader.cursor, reader.cursor.at
-        if cursor.words(*self.openings):
-            cursor.words("damage")
-            start = cursor.at
+        return reader.cursor.attempt(lambda: self._opening(reader.cursor))
 
-            for at in range(start + 1, len(cursor.tokens) - 1):
-                cursor.at = at
-                before = cursor.peek(-1)
-                follows = (
-                    before.kind in NUMERIC or before.key in ("half", "basic", "damage", ",")
-                ) and not cursor.touches()
-                if follows and cursor.peek().key not in ("+", "-") and starts_with_dice(cursor):
-                    cursor.at = start
-                    return self.rule
-        cursor.at = first
-        return None
+    def _opening(self, cursor: Cursor) -> type[Rule] | None:
+        if not cursor.words(*self.openings):
+            return None
+        cursor.words("damage")
+        return self.rule if _damage_follows(cursor) else None
 
     def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
         cursor = reader.cursor
@@ -66,6 +69,7 @@ class RoundGrammar(Grammar):
 
 
 def _actions(reader: PhraseReader) -> dict[str, Action]:
+    """The actor's actions that do harm, by their names."""
     sheet = reader.actor.member.sheet if reader.actor else None
     if not isinstance(sheet, D20Sheet):
         return {}
@@ -98,7 +102,8 @@ class OwnActionGrammar(Grammar):
         assert actor
         if target is None or target.member.game is not actor.member.game:
             others = [name for name in actor.cast if name != actor.name][:5]
-            raise cursor.error(f"Name its target after `vs`{f', such as {either(others)}' if others else ''}.")
+            such_as = f", such as {either(others)}" if others else ""
+            raise cursor.error(f"Name its target after `vs`{such_as}.")
         if "ac" not in target.member.sheet.given:
             raise target.member.missing("ac")
         reader.actors.append(target)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from wodmagic.syntax.hints.respelling import RESPELLINGS, Respelling, sure
+from wodmagic.syntax.hints.respelling import RESPELLINGS, Respelling, offered, sure
 
 from ..rules.actions import DAMAGE_TYPES
 
@@ -34,61 +34,132 @@ _SAVING = re.compile(r"(?i)\b(?:saves?|saving|basic|half|reflex|fortitude)\b")
 _GAMES = {"dnd": r"dnd5e|dnd|d&d|5e", "pf2e": r"pf2e|pf2|pathfinder"}
 
 
-def _in_order(game: str, plainly: bool, found: re.Match[str]) -> str:
-    """As `dnd attack +7 1d8+4 ac 15`, with any other words as its label. What is said `plainly` has none."""
-    text, parts = found["rest"], dict[str, list[str]]()
-    attacking, saving = bool(_ATTACKING.search(text)), bool(_SAVING.search(text))
+def _sorted_parts(text: str) -> tuple[dict[str, list[str]], list[str]]:
+    """What the text holds of each kind of part, and the words that are left over."""
+    parts = {}
     for name, pattern in _PARTS.items():
         whole = re.compile(rf"(?i)(?<!\w)(?:{pattern})(?![\w./])")
         parts[name] = [next(filter(None, each.groups())) for each in whole.finditer(text)]
         text = whole.sub(",", text)
-    words, bonuses = text.replace(",", " ").split(), parts["d20"] + parts["bonus"]
+    return parts, text.replace(",", " ").split()
+
+
+def _in_order(game: str, plainly: bool, found: re.Match[str]) -> str:
+    """As `dnd attack +7 1d8+4 ac 15`, with any other words as its label. What is said `plainly` has none."""
+    attacking = bool(_ATTACKING.search(found["rest"]))
+    saving = bool(_SAVING.search(found["rest"]))
+    parts, words = _sorted_parts(found["rest"])
+    bonuses = parts["d20"] + parts["bonus"]
     complete = all(len(each) == 1 for each in (bonuses, parts["damage"], parts["target"]))
     if not complete or attacking == saving or not all(map(str.isalpha, words)) or (words and plainly):
         return found[0]
-    damage = re.sub(rf"(?i){_TYPE}", "", re.sub(r"(?i) (plus|and) ", "+", parts["damage"][0]))
-    opening = f"{game} {'save' if saving else 'attack'} {bonuses[0].replace(' ', '')} {damage.replace(' ', '')}"
-    options = [f"{'dc' if saving else 'ac'} {parts['target'][0]}", *(f"attacks {each}" for each in parts["attacks"])]
-    return " ".join([opening, *options, *parts["flags"], *parts["option"], *(["#", *words] if words else [])])
+    roll, target = ("save", "dc") if saving else ("attack", "ac")
+    summed = re.sub(r"(?i) (plus|and) ", "+", parts["damage"][0])
+    damage = re.sub(rf"(?i){_TYPE}", "", summed)
+    line = [game, roll, bonuses[0].replace(" ", ""), damage.replace(" ", ""), target, parts["target"][0]]
+    line += [f"attacks {each}" for each in parts["attacks"]]
+    line += parts["flags"] + parts["option"]
+    if words:
+        line += ["#", *words]
+    return " ".join(line)
 
 
 def _of_game(game: str, means: str, attack: str) -> list[Respelling]:
+    """The rows that both games have. `attack` is how this one starts an attack roll that has no damage."""
     named = rf"^(?:{_GAMES[game]})[:,]? (?P<rest>[^#]*d\d[^#]*)$"
     unnamed = rf"^(?!(?:{'|'.join(_GAMES.values())})\b)(?P<rest>[^#]*d\d[^#]*)$"
+    in_order = f"{game} attack +5 1d8+3 ac 14"
     return [
-        sure(named, partial(_in_order, game, True)),
-        Respelling(named, partial(_in_order, game, False)),
-        Respelling(unnamed, partial(_in_order, game, False), means),
-        Respelling(r"^([+-]\d+) (?:vs\.? |against )?dc ", rf"{game} \1 dc ", means),
-        Respelling(r"^(?:attack |to hit )?([+-]\d+)(?: to hit)? (?:vs\.? |against )?ac ", rf"{attack} \1 ac ", means),
+        sure(named, partial(_in_order, game, True), example=(f"{game} 1d8+3 damage, AC 14, +5 to hit", in_order)),
+        offered(
+            named,
+            partial(_in_order, game, False),
+            example=(f"{game} longsword +5 1d8+3 ac 14", f"{in_order} # longsword"),
+        ),
+        offered(unnamed, partial(_in_order, game, False), means, example=("+5 to hit AC 14, 1d8+3 damage", in_order)),
+        offered(
+            r"^([+-]\d+) (?:vs\.? |against )?dc ", rf"{game} \1 dc ", means, example=("+9 vs DC 20", f"{game} +9 dc 20")
+        ),
+        offered(
+            r"^(?:attack |to hit )?([+-]\d+)(?: to hit)? (?:vs\.? |against )?ac ",
+            rf"{attack} \1 ac ",
+            means,
+            example=("attack +5 vs ac 15", f"{attack} +5 ac 15"),
+        ),
     ]
 
 
-RESPELLINGS += [*_of_game("dnd", "for D&D", "dnd attack"), *_of_game("pf2e", "for Pathfinder", "pf2e")]
+def _counted_attacks(found: re.Match[str]) -> str:
+    attacks = 3 if found[2] else 2
+    return f"{found[1]}{found[3]} attacks {attacks}"
+
+
+def _doubled_dice(found: re.Match[str]) -> str:
+    return f"{2 * int(found[1] or 1)}{found[2]}{found[3]}"
+
+
+RESPELLINGS += _of_game("dnd", "for D&D", "dnd attack")
+RESPELLINGS += _of_game("pf2e", "for Pathfinder", "pf2e")
 RESPELLINGS += [
-    sure(r"^(pathfinder|pf) ?2e?\b", "pf2e"),
-    sure(r"^(?:(?:d&d|dnd) ?5e|d&d)\b", "dnd"),
-    sure(r"^death saving throws\b", "death saves"),
-    sure(r"^(?!dnd|pf2)([^#]*?),? \(?(?:in )?(dnd|5e|pf2e|pf2|pathfinder)\b\)?", r"\2 \1"),
-    Respelling(
-        r"^((?:[^\W\d]+ ){1,3})([+-]\d+)((?: (?:vs )?dc \d+)?)$", r"1d20\2\3 # \1", "for a d20 with that modifier"
+    sure(r"^(pathfinder|pf) ?2e?\b", "pf2e", example=("pathfinder 2e +7 dc 18", "pf2e +7 dc 18")),
+    sure(r"^(?:(?:d&d|dnd) ?5e|d&d)\b", "dnd", example=("D&D 5e +5 dc 15", "dnd +5 dc 15")),
+    sure(r"^death saving throws\b", "death saves", example=("death saving throws", "death saves")),
+    sure(
+        r"^(?!dnd|pf2)([^#]*?),? \(?(?:in )?(dnd|5e|pf2e|pf2|pathfinder)\b\)?",
+        r"\2 \1",
+        example=("+7 dc 18 in pf2e", "pf2e +7 dc 18"),
     ),
-    Respelling(r"^(\d*d\d\S*)( [^\W\d]+)?,? (?:half|halved)(?: damage)?$", r"(\1)/2\2", "to halve it"),
-    sure(r"^(?:pathfinder|pf2) check\b", "pf2e"),
-    sure(r"^(1?d20(?: ?[+-] ?\d+)*)( [^#]*?)?,? (?:with |and |\+ ?)?(?:bless|guidance)\b", r"\1+1d4\2"),
-    sure(r"^(pf2e flat)(?: check)?(?: dc)? (?=\d)", r"\1 dc "),
-    sure(r"^(pf2e flat) check\b", r"\1"),
-    sure(r"^pf2e (?:strike|attack) (?=[+-]\d+ (?:vs\.? )?ac \d+$)", "pf2e "),
-    Respelling(r"^(dnd|5e|pf2e|pf2) ((?:[^\W\d]+ ){1,3})([+-]\d[^#]*)$", r"\1 \3 # \2"),
-    Respelling(
-        r"([+-]\d+)/[+-]\d+(/[+-]\d+)?(.*)", lambda found: f"{found[1]}{found[3]} attacks {3 if found[2] else 2}"
+    offered(
+        r"^((?:[^\W\d]+ ){1,3})([+-]\d+)((?: (?:vs )?dc \d+)?)$",
+        r"1d20\2\3 # \1",
+        "for a d20 with that modifier",
+        example=("initiative +3", "1d20+3 # initiative"),
     ),
-    Respelling(r"^(death ?saves?) (?=[+-]\d)", r"\1 bonus "),
-    sure(r"^(death ?saves?) (?:with|at|and) (?=\d)", r"\1 "),
-    Respelling(
+    offered(
+        r"^(\d*d\d\S*)( [^\W\d]+)?,? (?:half|halved)(?: damage)?$",
+        r"(\1)/2\2",
+        "to halve it",
+        example=("8d6 fire half", "(8d6)/2 fire"),
+    ),
+    sure(r"^(?:pathfinder|pf2) check\b", "pf2e", example=("pathfinder check +7 dc 18", "pf2e +7 dc 18")),
+    sure(
+        r"^(1?d20(?: ?[+-] ?\d+)*)( [^#]*?)?,? (?:with |and |\+ ?)?(?:bless|guidance)\b",
+        r"\1+1d4\2",
+        example=("1d20+5 guidance", "1d20+5+1d4"),
+    ),
+    sure(r"^(pf2e flat)(?: check)?(?: dc)? (?=\d)", r"\1 dc ", example=("pf2e flat 11", "pf2e flat dc 11")),
+    sure(r"^(pf2e flat) check\b", r"\1", example=("pf2e flat check vs dc 11", "pf2e flat vs dc 11")),
+    sure(
+        r"^pf2e (?:strike|attack) (?=[+-]\d+ (?:vs\.? )?ac \d+$)",
+        "pf2e ",
+        example=("pf2e strike +9 ac 18", "pf2e +9 ac 18"),
+    ),
+    offered(
+        r"^(dnd|5e|pf2e|pf2) ((?:[^\W\d]+ ){1,3})([+-]\d[^#]*)$",
+        r"\1 \3 # \2",
+        example=("dnd stealth +5 dc 15", "dnd +5 dc 15 # stealth"),
+    ),
+    offered(
+        r"([+-]\d+)/[+-]\d+(/[+-]\d+)?(.*)",
+        _counted_attacks,
+        example=("pf2e attack +9/+4 1d8+4 ac 18", "pf2e attack +9 1d8+4 ac 18 attacks 2"),
+    ),
+    offered(r"^(death ?saves?) (?=[+-]\d)", r"\1 bonus ", example=("death save +2", "death save bonus +2")),
+    sure(
+        r"^(death ?saves?) (?:with|at|and) (?=\d)",
+        r"\1 ",
+        example=("death saves with 1 failure", "death saves 1 failure"),
+    ),
+    offered(
         r"^(\d*)(d\d+)(\S*) crit(?:ical)?\b",
-        lambda found: f"{2 * int(found[1] or 1)}{found[2]}{found[3]}",
+        _doubled_dice,
         "to double the dice, as D&D does",
+        example=("2d6+3 crit", "4d6+3"),
     ),
-    Respelling(r"^(\d*d\d+\S*) crit(?:ical)?\b", r"(\1)*2", "to double the total, as Pathfinder does"),
+    offered(
+        r"^(\d*d\d+\S*) crit(?:ical)?\b",
+        r"(\1)*2",
+        "to double the total, as Pathfinder does",
+        example=("2d6+3 crit", "(2d6+3)*2"),
+    ),
 ]

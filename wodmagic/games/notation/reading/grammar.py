@@ -38,16 +38,16 @@ class NotationGrammar(Grammar):
         found = _COUNTING.match(cursor.plain)
         if not found:
             return
-        sides, sign, number = int(found["sides"].replace("%", "100")), found["sign"], int(found["number"])
+        sides = int(found["sides"].replace("%", "100"))
+        sign, number = found["sign"], int(found["number"])
         pointless = number > sides or (sign == "<=" and number == sides)
         spaced = f"{found['sum']} {sign} {number}{cursor.plain[found.end() :]}"
         if pointless and (found["before"] or sign == "="):
-            raise cursor.error(
+            cause = (
                 f"Touching the dice, `{sign}{number}` would count those of `{found['dice']}` alone, which go up to "
-                f"{sides}.",
-                0,
-                len(cursor.tokens) - 1,
-            ).offering(spaced, "to test the total")
+                f"{sides}."
+            )
+            raise cursor.error(cause, 0, len(cursor.tokens) - 1).offering(spaced, "to test the total")
         if pointless:
             reader.guess = "read as a count of single dice, which is not their total"
         if pointless or found["dice"].lower() in _LONE or (sides != 10 and found["dice"][0] == "2"):

@@ -1,84 +1,93 @@
-"""Dice and questions as people say them."""
+"""Dice as people say them."""
 
 from __future__ import annotations
 
 import re
 from functools import partial
 
-from wodmagic.syntax.hints.respelling import LABEL, RESPELLINGS, Respelling, sure
+from wodmagic.syntax.hints.respelling import COUNT, DICE, LABEL, NUMBER_WORDS, RESPELLINGS, counted, offered, sure
 
-_NUMBERS = "one two three four five six seven eight nine ten".split()
-_COUNT = rf"(\d+|an?|{'|'.join(_NUMBERS)})"
-_DICE = r"(\d*d\d+)"
-
-
-def _number(word: str) -> int:
-    return int(word) if word.isdigit() else _NUMBERS.index(word.lower()) + 1 if word.lower() in _NUMBERS else 1
+_REROLL = rf"{DICE}(\S*),? reroll\w* (?:1s? and (2)|1|ones)'?s?\b"
+_EXTREME = r"(?:the )?(highest|higher|best|lowest|lower|worst)"
 
 
 def _kept(found: re.Match[str]) -> str:
-    letters = ("d" if found[2].lower().startswith("drop") else "k") + (
-        "l" if found[3].lower() in ("lowest", "lower", "worst") else "h"
-    )
-    return f"{found[1]}{letters}{_number(found[4] or '1')}"
+    dice, verb, end, count = found.groups()
+    keep_or_drop = "d" if verb.lower() == "drop" else "k"
+    high_or_low = "l" if end.lower() in ("lowest", "lower", "worst") else "h"
+    return f"{dice}{keep_or_drop}{high_or_low}{counted(count)}"
+
+
+def _best_kept(found: re.Match[str]) -> str:
+    """With no end named, the lowest are dropped and the highest kept."""
+    dice, verb, count = found.groups()
+    letters = "dl" if verb.lower() == "drop" else "kh"
+    return f"{dice}{letters}{count}"
 
 
 def _rerolled(kind: str, found: re.Match[str]) -> str:
-    return f"{found[1]}{kind}{'<=2' if found[3] else 1}{found[2]}"
+    dice, rest, twos = found.groups()
+    faces = "<=2" if twos else "1"
+    return f"{dice}{kind}{faces}{rest}"
 
 
-def _heads(found: re.Match[str]) -> str:
-    return f"{_number(found[3])}d{{0,1}} is {found[1]}{_number(found[2])}"
+def _six_sided(found: re.Match[str]) -> str:
+    return f"{counted(found[1])}d6"
 
 
-_REROLL = rf"{_DICE}(\S*),? reroll\w* (?:1s? and (2)|1|ones)'?s?\b"
-_EXTREME = r"(?:the )?(highest|higher|best|lowest|lower|worst)"
+def _coins(found: re.Match[str]) -> str:
+    return f"{counted(found[1])}d{{0,1}}"
+
+
+def _product(found: re.Match[str]) -> str:
+    return "*".join([found[2]] * int(found[1]))
+
+
 RESPELLINGS += [
-    sure(r"^(?:roll|throw)(?:ing)? (?=\S)", ""),
-    sure(rf"^({'|'.join(_NUMBERS)}) (?=d\d)", lambda found: str(_number(found[1]))),
-    Respelling(r"(?<= )twice$", "times 2", "to roll it twice"),
-    Respelling(r"\} all (heads|tails)\b", lambda found: "} all " + ("1s" if found[1].lower() == "heads" else "0s")),
-    sure(
-        r"^(?:what is |what's )?(?:the )?(?:probability|chance|odds)s? (?:of|that) (?:rolling |getting )?(.*?)\??$",
-        r"\1",
+    sure(r"^(?:roll|throw)(?:ing)? (?=\S)", "", example=("roll 2d6", "2d6")),
+    sure(rf"^({'|'.join(NUMBER_WORDS)}) (?=d\d)", lambda found: str(counted(found[1])), example=("three d6", "3d6")),
+    offered(r"(?<= )twice$", "times 2", "to roll it twice", example=("2d6 twice", "2d6 times 2")),
+    offered(r"^([2-6])(d\d+) product\b", _product, example=("2d6 product", "d6*d6")),
+    sure(r"^(?:the )?(?:sum|total) of (?=\d*d\d)", "", example=("the sum of 3d6", "3d6")),
+    sure(r"(?<= )(\d+) times\b", r"times \1", example=("2d6 3 times", "2d6 times 3")),
+    offered(
+        rf"\b{COUNT} (?:rolls|throws)(?: of (?:a|one) (?:die|d6))?$", _six_sided, example=("four rolls of a die", "4d6")
     ),
-    sure(r"(?<=\d)\?$", ""),
-    sure(rf"{_DICE} (?:is |has )?snake eyes", r"\1 has two 1s"),
-    sure(rf"{_DICE} (?:is |has )?boxcars", r"\1 has two 6s"),
-    Respelling(r"(?<=\d)s? (?:if|when|knowing)(?: that)? (?=[^#]*\d)", " given "),
-    Respelling(r"^([2-6])(d\d+) product\b", lambda found: "*".join([found[2]] * int(found[1]))),
-    Respelling(rf"^(.*?){_COUNT} (?:head|tail)s? (?:in|with|on) {_COUNT} (?:coins?|flips|tosses)\b.*", _heads),
-    sure(r"^P ?\((.*)\)$", r"\1"),
-    sure(r"^(?:the )?(?:sum|total) of (?=\d*d\d)", ""),
-    sure(rf"{_DICE} (?:sums?|adds? up|totals?)(?: to| of)? (?=\d)", r"\1 = "),
-    sure(r"(?<= )(\d+) times\b", r"times \1"),
-    Respelling(rf"^(?:an? )?(\d+) (?:with|on|in|from) {_DICE}", r"\2 = \1"),
-    Respelling(rf"\b{_COUNT} (?:rolls|throws)(?: of (?:a|one) (?:die|d6))?$", lambda found: f"{_number(found[1])}d6"),
-    Respelling(
-        rf"\b{_COUNT} (?:six-sided )?(?:dice|die)\b(?! \d)",
-        lambda found: f"{_number(found[1])}d6",
+    offered(
+        rf"\b{COUNT} (?:six-sided )?(?:dice|die)\b(?! \d)",
+        _six_sided,
         "for six-sided dice",
+        example=("two dice", "2d6"),
     ),
-    Respelling(
-        rf"^(?:flip |toss )?(?:{_COUNT} )?coins?\b,?",
-        lambda found: f"{_number(found[1] or '1')}d{{0,1}}",
-        "to count the heads",
+    offered(
+        rf"^(?:flip |toss )?(?:{COUNT} )?coins?\b,?", _coins, "to count the heads", example=("flip 3 coins", "3d{0,1}")
     ),
-    Respelling(r"\} (?:with |has )?(.*?) heads?\b", r"} is \1"),
-    Respelling(rf"{_DICE},? (drop|keep|take)\w* {_EXTREME}(?: {_COUNT})?(?: dice| die)?\b", _kept),
-    Respelling(rf"{_DICE} ()(highest|best|lowest|worst) {_COUNT}\b", _kept, "to keep those dice"),
-    Respelling(
-        rf"{_DICE} (drop|keep) ()(\d+)\b",
-        lambda found: f"{found[1]}{'dl' if found[2].lower() == 'drop' else 'kh'}{found[4]}",
+    offered(
+        rf"{DICE},? (drop|keep|take)\w* {_EXTREME}(?: {COUNT})?(?: dice| die)?\b",
+        _kept,
+        example=("4d6 drop the lowest", "4d6dl1"),
     ),
-    Respelling(rf"{_DICE} explod\w*", r"\1!"),
-    Respelling(rf"^explod\w* {_DICE}", r"\1!"),
-    Respelling(_REROLL, partial(_rerolled, "ro"), "to reroll once"),
-    Respelling(_REROLL, partial(_rerolled, "rr"), "to reroll again and again"),
-    sure(r"\b(?:(twice)|(\d+) times) (?:in a row|running)\b", lambda found: f"every time in {found[2] or 2} tries"),
-    Respelling(r"(?<= )[x×*] ?(\d+)\b", r"times \1", "to roll it that many times"),
-    Respelling(r"^(\d+) ([^\W\d][^\d]*?)s$", r"\2 times \1"),
-    Respelling(r"(?<=\d) v\.? (?=\d)", " vs "),
-    Respelling(r"(?<=\d) (?:target(?: number)?|tn|dv)[ :=]*(?=\d)", " diff ", "if that is its difficulty"),
-    Respelling(r"^((?:[^\W\d]+ ){1,3})(\d*d\d[^#]*)$", r"\2 # \1", LABEL),
+    offered(
+        rf"{DICE} ()(highest|best|lowest|worst) {COUNT}\b",
+        _kept,
+        "to keep those dice",
+        example=("4d6 best three", "4d6kh3"),
+    ),
+    offered(rf"{DICE} (drop|keep) (\d+)\b", _best_kept, example=("4d6 keep 3", "4d6kh3")),
+    offered(rf"{DICE} explod\w*", r"\1!", example=("3d6 exploding", "3d6!")),
+    offered(rf"^explod\w* {DICE}", r"\1!", example=("exploding 3d6", "3d6!")),
+    offered(_REROLL, partial(_rerolled, "ro"), "to reroll once", example=("2d6 reroll 1s and 2s", "2d6ro<=2")),
+    offered(_REROLL, partial(_rerolled, "rr"), "to reroll again and again", example=("2d6+3 reroll ones", "2d6rr1+3")),
+    offered(
+        r"(?<= )[x×*] ?(\d+)\b", r"times \1", "to roll it that many times", example=("4d6kh3 x6", "4d6kh3 times 6")
+    ),
+    offered(r"^(\d+) ([^\W\d][^\d]*?)s$", r"\2 times \1", example=("3 rouse checks", "rouse check times 3")),
+    offered(r"(?<=\d) v\.? (?=\d)", " vs ", example=("7 v 5", "7 vs 5")),
+    offered(
+        r"(?<=\d) (?:target(?: number)?|tn|dv)[ :=]*(?=\d)",
+        " diff ",
+        "if that is its difficulty",
+        example=("7 target 3", "7 diff 3"),
+    ),
+    offered(r"^((?:[^\W\d]+ ){1,3})(\d*d\d[^#]*)$", r"\2 # \1", LABEL, example=("fireball 8d6", "8d6 # fireball")),
 ]

@@ -2,23 +2,47 @@
 
 from __future__ import annotations
 
-from wodmagic.syntax.hints.respelling import RESPELLINGS, Respelling, sure
+from wodmagic.syntax.hints.respelling import RESPELLINGS, offered, sure
 
 RESPELLINGS += [
-    sure(r"^h5 (?=.*\bdesperation\b)", "htr5 "),
-    sure(r"^[/!](?:vr|v5|v|vroll) (?=\d)", "v5 "),
-    sure(r"\b(hunger|rage|desperation) dice\b(?! \d+ \d)", r"\1"),
-    sure(r"^(\d+) dice (?:with|and) (?=\d)", r"\1 "),
-    Respelling(r"^(?:vampire|werewolf|hunter) (?=\d)", "v5 ", "for World of Darkness 5"),
-    Respelling(r"\b(?:need|needs|needing) (\d+)(?: success(?:es)?)?", r"diff \1"),
-    Respelling(r"^(\d+) (\d+)\b(?! \d)", r"\1 hunger \2", "if that is Hunger"),
-    Respelling(r"^(\d+) (\d+)\b(?! \d)", r"\1 diff \2", "if that is the difficulty"),
-    sure(r"^(\D[^#]*?),? pool:? (\d+)", r"\2 \1"),
-    Respelling(r"^([^\W\d]+(?: ?\+ ?[^\W\d]+)+):? (\d[^#]*)$", r"\2 # \1", "if that number is the whole pool"),
-    Respelling(r"^(?:willpower|wp) reroll (\d[^#]*)", r"\1 willpower"),
-    Respelling(r"\bsurge\b(?! \d)", "surge 1", "for Blood Potency 1"),
-    Respelling(r"^(remorse(?: check)?) (\d+) (\d+)", r"\1 humanity \2 stains \3"),
-    Respelling(r"(?<!willpower) (failures|clean)\b", r" willpower \1"),
-    Respelling(r"\b(diff|difficulty) hard\b", r"\1 difficult"),
-    Respelling(r"\b(diff|difficulty) easy\b", r"\1 simple"),
+    sure(r"^h5 (?=.*\bdesperation\b)", "htr5 ", example=("h5 6 desperation 2", "htr5 6 desperation 2")),
+    sure(r"^[/!](?:vr|v5|v|vroll) (?=\d)", "v5 ", example=("/vr 7 2 3", "v5 7 2 3")),
+    sure(r"\b(hunger|rage|desperation) dice\b(?! \d+ \d)", r"\1", example=("7 hunger dice 2", "7 hunger 2")),
+    sure(r"^(\d+) dice (?:with|and) (?=\d)", r"\1 ", example=("7 dice with 2 hunger", "7 2 hunger")),
+    offered(
+        r"^(?:vampire|werewolf|hunter) (?=\d)",
+        "v5 ",
+        "for World of Darkness 5",
+        example=("vampire 6 hunger 1", "v5 6 hunger 1"),
+    ),
+    offered(
+        r"\b(?:need|needs|needing) (\d+)(?: success(?:es)?)?", r"diff \1", example=("7 need 3 successes", "7 diff 3")
+    ),
+    offered(r"^(\d+) (\d+)\b(?! \d)", r"\1 hunger \2", "if that is Hunger", example=("7 2", "7 hunger 2")),
+    offered(r"^(\d+) (\d+)\b(?! \d)", r"\1 diff \2", "if that is the difficulty", example=("7 2", "7 diff 2")),
+    sure(r"^(\D[^#]*?),? pool:? (\d+)", r"\2 \1", example=("hunger 2 pool 6", "6 hunger 2")),
+    offered(
+        r"^([^\W\d]+(?: ?\+ ?[^\W\d]+)+):? (\d[^#]*)$",
+        r"\2 # \1",
+        "if that number is the whole pool",
+        example=("wits+awareness 6 diff 3", "6 diff 3 # wits+awareness"),
+    ),
+    offered(
+        r"^(?:willpower|wp) reroll (\d[^#]*)",
+        r"\1 willpower",
+        example=("willpower reroll 7 diff 4", "7 diff 4 willpower"),
+    ),
+    offered(r"\bsurge\b(?! \d)", "surge 1", "for Blood Potency 1", example=("7 hunger 2 surge", "7 hunger 2 surge 1")),
+    offered(
+        r"^(remorse(?: check)?) (\d+) (\d+)",
+        r"\1 humanity \2 stains \3",
+        example=("remorse 7 2", "remorse humanity 7 stains 2"),
+    ),
+    offered(
+        r"(?<!willpower) (failures|clean)\b",
+        r" willpower \1",
+        example=("7 diff 3 failures", "7 diff 3 willpower failures"),
+    ),
+    offered(r"\b(diff|difficulty) hard\b", r"\1 difficult", example=("7 diff hard", "7 diff difficult")),
+    offered(r"\b(diff|difficulty) easy\b", r"\1 simple", example=("7 diff easy", "7 diff simple")),
 ]

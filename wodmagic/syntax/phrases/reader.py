@@ -1,0 +1,255 @@
+"""Reading one phrase just as it stands: its head, its side or sides, and its label."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from wodmagic.core.characters.game import GAMES
+from wodmagic.core.errors import Unused, WodmagicError, either
+from wodmagic.core.results.odds import STATISTICS, Caption
+from wodmagic.core.rules.effects import Effect
+from wodmagic.core.rules.fields import Field, fields_of
+from wodmagic.core.rules.rule import RULES, Rule
+from wodmagic.scenes.cast import Character
+
+from ..dice.notation import starts_with_dice
+from ..hints.guesses import guessed
+from ..hints.labels import refuse_unknown_effect, trailing_label, unused_label
+from ..tokens import Cursor
+from ..traits import own_name, standard
+from ..words import fold, near_miss
+from .draft import Draft, Phrase
+from .grammar import grammar_of
+from .head import read_head
+from .options import COMMON, ValueReader, options_of, put, with_defaults
+from .scope import Scope, all_rules, heads
+from .side import SideReader
+from .terms import NUMERIC
+
+VIEWS = ("bars", "curve", "heat")
+_DICE_WORDS = ("dice", "die")
+
+
+class PhraseReader:
+    """Reads a line once, from left to right. The hooks of each game's Grammar are handed this."""
+
+    def __init__(self, text: str, scope: Scope) -> None:
+        self.cursor, self.scope = Cursor(text), scope
+        self.values = ValueReader(self.cursor)
+        self.actors: list[Character | None] = []
+        self.common: dict[str, Any] = {}
+        self.shown: list[str] = []
+        self.hints: list[str] = []
+        self.unused: list[Unused] = []
+        self.named_game = False
+        self.guess = ""  # how it is read, where something else was probably meant
+        self.outcomes: tuple[str, ...] = ()  # that `show` may name besides the rule's own
+        self.actor: Character | None = None  # if the phrase starts with one
+        self.opening: object = None  # what a grammar's `prefix` took, for its later hooks
+
+    def phrase(self, label: str) -> Phrase:
+        """`label` is what stood after `#`."""
+        cursor = self.cursor
+        self._refuse_unreadable()
+        while cursor.peek().key in ("seed", "times") and self.common_option(None):
+            cursor.skip(",")
+        actor, rule = read_head(self)
+        draft = Draft(rule)
+        self._side(draft, actor, None)
+        end = cursor.at
+        if not actor and not self.guess:
+            self.guess = guessed(Cursor(cursor.text), draft, self.named_game)
+        words = self._trailing_label(rule, actor)
+        if end == 1 and cursor.tokens[0].kind == "number" and starts_with_dice(Cursor(label)):
+            self.hints.append(
+                f"After `#` comes a label. To repeat a roll, write `{label} times {cursor.tokens[0].key}`."
+            )
+        if actor and hasattr(rule, "sheet"):
+            draft.values["sheet"] = actor.member.sheet
+        self._finish(draft, actor)
+        for character in filter(None, self.actors):
+            self._check_game(rule, character)
+        caption = Caption(
+            cursor.typed(0, end).rstrip(", "),
+            " ".join(filter(None, (words, label))),
+            tuple(self.shown),
+            tuple(self.hints),
+            (*self.unused, *unused_label(words, rule)),
+            tuple(each.name if each else "" for each in self.actors),
+            self.guess,
+        )
+        return Phrase(draft, caption, self.values.slots, tuple(self.actors), **self.common)
+
+    def _refuse_unreadable(self) -> None:
+        if self.cursor.done:
+            raise WodmagicError("The phrase is empty. Try `7 diff 3` or `4d6kh3`.")
+        if dollar := re.search(r"\$\{?[^\W\d]\w*", self.cursor.plain):
+            raise WodmagicError(
+                f"`{dollar[0]}` is known only to the magics. In Python, build the phrase with an f-string."
+            )
+
+    # Names
+
+    def character(self) -> Character | None:
+        """Take a character's name."""
+        character, length = self.scope.look(self.cursor)
+        self.cursor.advance(length)
+        return character
+
+    def game_name(self, *names: str) -> bool:
+        """Take one of these names if a pool follows it: `w20` alone is a die, and `v5 diff 3` a pool of five."""
+        taken = self.cursor.attempt(lambda: self._game_before_a_pool(names))
+        if taken:
+            self.named_game = True
+        return taken
+
+    def _game_before_a_pool(self, names: tuple[str, ...]) -> bool:
+        cursor = self.cursor
+        may_be_dice = cursor.peek().key == "w"
+        if not cursor.match(dict.fromkeys(names, True), translate=False):
+            return False
+        if not cursor.skip(":", ",") and cursor.touches():
+            return False
+        token, after = cursor.peek(), cursor.peek(1)
+        if token.kind in NUMERIC or self.scope.look(cursor)[0]:
+            return True
+        if token.kind != "word":
+            return False
+        if own_name(token.key, standard()) in standard() and after.kind in NUMERIC:
+            return True
+        return not may_be_dice and after.key != "" and token.key not in ("diff", "dc")
+
+    # Sides
+
+    def _side(self, draft: Draft, actor: Character | None, parent: Draft | None) -> None:
+        self.actors.append(actor)
+        SideReader(self, draft, actor, parent).read()
+
+    def defender(self, draft: Draft, spec: Field) -> None:
+        side = draft.values[spec.name] = Draft(spec.side)
+        self.values.prefix = "vs "
+        self.cursor.skip(".", ":")
+        defender = self.character()
+        if defender and defender is self.actors[0]:
+            raise self.cursor.error(f"{defender.name} is on both sides. Name another defender.", self.cursor.at - 1)
+        self._side(side, defender, draft)
+        self._finish(side, defender or self.actors[0], "The defender", draft.rule.example)
+
+    def _finish(self, draft: Draft, actor: Character | None, who: str = "This", example: str = "") -> None:
+        """Fill in the rule options that are in force, and refuse a side that still lacks something."""
+        options = dict(self.scope.options)
+        if actor:
+            options.update(actor.cast.options)
+        with_defaults(draft.rule, draft.values, options)
+        for spec in fields_of(draft.rule).values():
+            if spec.required and spec.name not in draft.values:
+                what = f"`{spec.keyword}`" if spec.kind in ("number", "side") else spec.help
+                example = example or draft.rule.example
+                raise self.cursor.error(f"{who} needs {what}, as in `{example}`.", len(self.cursor.tokens))
+
+    def _check_game(self, rule: type[Rule], character: Character) -> None:
+        game = character.member.game
+        if rule.game not in ("", game.name):
+            others = [
+                each.names[0] for each in (*RULES.values(), *game.effects) if each.game == game.name and each.spoken
+            ]
+            raise WodmagicError(
+                f"{character.name} is a {game.title} character, and this is a {GAMES[rule.game].title} roll. "
+                f"Use {either(others)}, or set `game {rule.game}` in the encounter."
+            )
+
+    # Options
+
+    def option_after_number(self, options: Mapping[str, Field]) -> Field | None:
+        """The option of `2 diff`, whose number comes first. Nothing is taken."""
+        cursor = self.cursor
+        if cursor.peek().kind not in NUMERIC:
+            return None
+        with cursor.lookahead(1):
+            spec = cursor.match(options)
+            if spec and spec.kind == "number" and not self._has_own_value(spec, options):
+                return spec
+        return None
+
+    def _has_own_value(self, spec: Field, options: Mapping[str, Field]) -> bool:
+        """Whether the option just read needs no number from before it. In `4 within 3 diff`, the 3 is not its own."""
+        cursor = self.cursor
+        if spec.bare or cursor.look(spec.names)[0]:
+            return True
+        if cursor.peek().kind not in NUMERIC and cursor.peek().key not in (":", "="):
+            return False
+        return cursor.peek(1).kind != "word" or not self.option_after_number(options)
+
+    def common_option(self, rule: type[Rule] | None, options: Mapping[str, Field] = {}) -> bool:
+        """Take an option that every phrase has."""
+        return self.cursor.attempt(lambda: self._common_option(rule, options))
+
+    def _common_option(self, rule: type[Rule] | None, options: Mapping[str, Field]) -> bool:
+        cursor, first = self.cursor, self.cursor.at
+        word = cursor.words(*COMMON, *_DICE_WORDS)
+        if word is None:
+            return False
+        if word == "show" and rule:
+            return self._show(rule, first)
+        if word in _DICE_WORDS:
+            if faces := self._faces(rule, options):
+                put(cursor, self.common, COMMON["dice"], faces, first)
+        else:
+            value = ValueReader(cursor, ranges=False).value(COMMON[word], None, first)
+            put(cursor, self.common, COMMON[word], value, first)
+        return True
+
+    def _show(self, rule: type[Rule], first: int) -> bool:
+        """Take what follows `show`. If that is nothing like a thing to show, the word starts a label."""
+        cursor = self.cursor
+        names = (*VIEWS, *STATISTICS, *rule.measures, *rule.counted, *rule.outcomes, *self.outcomes)
+        if shown := cursor.match({fold(name): name for name in names}):
+            self.shown.append(shown)
+            return True
+        if cursor.peek().kind in NUMERIC or near_miss(cursor.peek().key, map(fold, names)):
+            raise cursor.error(f"`show` is followed by {either(map(fold, names))}.", first, cursor.at + 1)
+        return False
+
+    def _faces(self, rule: type[Rule] | None, options: Mapping[str, Field]) -> tuple[int, ...]:
+        """Take the numbers that follow `dice`. There are none in `7 dice` or in `7 dice 2 diff`."""
+        cursor = self.cursor
+        cursor.skip("=", ":", "[")
+        if self.option_after_number(options):
+            return ()
+        signs = ("+", "-") if rule and grammar_of(rule).signed_faces else ()
+        faces = []
+        while cursor.peek(cursor.past(signs)).kind == "number":
+            faces.append(self.values.signed_number("dice"))
+            cursor.skip(",", "]")
+        return tuple(faces)
+
+    # What is left over
+
+    def _trailing_label(self, rule: type[Rule], actor: Character | None) -> str:
+        """Take the rest of the line, unless it was likely meant as more than a label."""
+        self._refuse_other_games_option(rule)
+        if issubclass(rule, Effect) and actor:
+            refuse_unknown_effect(self.cursor, rule)
+        self._refuse_count_of_rolls()
+        return trailing_label(self.cursor, rule)
+
+    def _refuse_other_games_option(self, rule: type[Rule]) -> None:
+        """`takes` has other options in other games, and they must not pass for a label."""
+        for other in all_rules():
+            if other.names == rule.names and other is not rule and (spec := self.cursor.look(options_of(other))[0]):
+                raise self.cursor.error(f"`{spec.keyword}` means nothing in this character's game. Leave it out.")
+
+    def _refuse_count_of_rolls(self) -> None:
+        """A number before the name of a rule is no pool."""
+        cursor = self.cursor
+        if cursor.at != 1 or cursor.tokens[0].kind != "number":
+            return
+        rule = cursor.look(heads())[0] or heads().get(cursor.peek().key.removesuffix("s"))
+        if rule is None or rule not in RULES.values():
+            return
+        number, name = cursor.tokens[0].key, rule.names[0]
+        required = any(spec.required or spec.needed for spec in fields_of(rule).values())
+        mend = f"`{rule.example}`, and `times {number}` to repeat it" if required else f"`{name} times {number}`"
+        raise cursor.error(f"`{name}` is a rule, and comes first. Write {mend}.", 0, 2)

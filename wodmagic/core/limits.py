@@ -35,5 +35,6 @@ def whole(value: object, name: str, low: int, high: int) -> int:
 
 
 def real(value: object, name: str) -> None:
+    """Refuse an argument of the Python functions that is not a number."""
     if not isinstance(value, Real | Decimal):
         raise WodmagicError(f"`{name}` takes a number, such as 3, not {type(value).__name__}.")

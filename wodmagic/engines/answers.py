@@ -43,9 +43,8 @@ class _Exact(Source):
 
     def measure(self, name: str) -> Distribution[Any]:
         if name in self.rule.counted:
-            weights = within_budget(lambda meter: Solver(meter).counts({self.rule.start(): 1}, name)).mapped(
-                itemgetter(0)
-            )
+            counts = within_budget(lambda meter: Solver(meter).counts({self.rule.start(): 1}, name))
+            weights = counts.mapped(itemgetter(0))
         else:
             weights = _measured(within_budget(lambda meter: shared(self.rule.reordered(), meter)), name)
         return Odds(weights, None, None, self.caption._replace(show=()), name)
@@ -63,8 +62,11 @@ class _Exact(Source):
     def sample(self, trials: int, seed: int | None) -> Estimate:
         from .simulate import Sampler
 
-        rule, trials = self.rule, limits.whole(trials, "trials", 1, limits.TRIALS)
-        ends = Weights(Sampler(checked_seed(seed)).run(rule.reordered(), trials, next(iter(rule.counted), "")), trials)
+        rule = self.rule
+        trials = limits.whole(trials, "trials", 1, limits.TRIALS)
+        sampler = Sampler(checked_seed(seed))
+        counted = rule.counted[0] if rule.counted else ""
+        ends = Weights(sampler.run(rule.reordered(), trials, counted), trials)
         outcomes = ends.mapped(lambda key: outcome_of(key[1]))
         return Estimate(outcomes, rule, _Sampled(rule, self.caption, ends), self.caption, unjudged_measure(rule))
 

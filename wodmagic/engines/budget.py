@@ -20,6 +20,15 @@ class _Stored:
     work = 0.0  # done or foreseen since the caches were last empty: no less than all that they can save
 
 
+def _how_much(over: float) -> str:
+    """Work that is so many times the limit, in words."""
+    if over <= 2:
+        return "more than"
+    if over < 1e6:
+        return f"about {over:,.0f} times"
+    return "far more than"
+
+
 class Meter:
     """Counts work before it is done, in units of about a microsecond. It never reads a clock, so it repeats."""
 
@@ -37,7 +46,7 @@ class Meter:
             self.peak = self.spent + work
         over = (self.spent + work) / self.limit
         if over > 1:
-            size = f"about {over:,.0f} times" if 2 < over < 1e6 else "far more than" if over > 2 else "more than"
+            size = _how_much(over)
             raise TooLarge(
                 f"These odds are too large to work out exactly: {size} the work that fits in a few seconds. "
                 "Fewer dice, smaller dice, fewer rerolls or fewer rounds would fit; rolling it still works."

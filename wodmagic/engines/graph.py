@@ -79,16 +79,14 @@ def _untangle(component: list[int], edges: dict[int, Edges], totals: dict[int, i
             totals[parent] = totals[parent] * total // common
 
 
-def absorb(starts: Edges, edges: Mapping[int, Edges], totals: Mapping[int, int], meter: Meter) -> tuple[Edges, int]:
-    """The weight that comes to rest on each end, and the number by which the starts' weights were multiplied."""
-    edges, totals = dict(edges), dict(totals)
-    order: list[int] = []
-    for component in components(starts, edges):
-        if len(component) > 1 or component[0] in edges[component[0]]:
-            _untangle(component, edges, totals, meter)
-        order += [node for node in reversed(component) if node in edges]
+def _multiplier(
+    starts: Edges, order: list[int], edges: Mapping[int, Edges], totals: Mapping[int, int], meter: Meter
+) -> int:
+    """A number that every division on every path goes into, so that no fraction is ever needed.
 
-    # Find a multiplier that every division on every path goes into, so that no fraction is ever needed.
+    `order` has each node after all that it leads to. Most nodes need the same few large numbers, so those are known
+    by their places in `needs`.
+    """
     needs = [1]
     need_of: dict[int, int] = {}
     known: dict[tuple[int, frozenset[int | None]], int] = {}
@@ -104,7 +102,19 @@ def absorb(starts: Edges, edges: Mapping[int, Edges], totals: Mapping[int, int],
             if known[key] == len(needs):
                 needs.append(need)
         need_of[node] = known[key]
-    scale = lcm(*(needs[need_of.get(node, 0)] for node in starts))
+    return lcm(*(needs[need_of.get(node, 0)] for node in starts))
+
+
+def absorb(starts: Edges, edges: Mapping[int, Edges], totals: Mapping[int, int], meter: Meter) -> tuple[Edges, int]:
+    """The weight that comes to rest on each end, and the number by which the starts' weights were multiplied."""
+    edges, totals = dict(edges), dict(totals)
+    order: list[int] = []
+    for component in components(starts, edges):
+        if len(component) > 1 or component[0] in edges[component[0]]:
+            _untangle(component, edges, totals, meter)
+        order += [node for node in reversed(component) if node in edges]
+
+    scale = _multiplier(starts, order, edges, totals, meter)
 
     bits = scale.bit_length()
     meter.spend(sum((len(edges[node]) + 2) * multiplying(bits, totals[node].bit_length() + 30) for node in order))

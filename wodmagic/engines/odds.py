@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from math import lcm
 from typing import Any
 
@@ -150,7 +150,8 @@ class Solver:
         self.graph = Graph(meter)
 
     def _explore(self, starts: Mapping[Step, int]) -> Edges:
-        nodes, steps, meter = self._nodes, self._steps, self.meter
+        """Add all that can follow from these steps to the graph, and give their own nodes' weights."""
+        nodes, steps = self._nodes, self._steps
         for start in starts:
             if start not in nodes:
                 nodes[start] = len(steps)
@@ -158,26 +159,30 @@ class Solver:
         while self._explored < len(steps):
             step = steps[self._explored]
             if type(step) in STEPS:
-                if type(step) is Tick:
-                    step = step.then(*step.args)
-                step = chosen(step, meter)
-                if type(step) is Throw or type(step) is Play:
-                    weights, total = results(step, meter)
-                    meter.spend(12 + 3.5 * len(weights))
-                    then, args = step.then, step.args
-                    onward = zip([then(*args, result) for result in weights], weights.values(), strict=True)
-                else:
-                    meter.spend(12)
-                    onward, total = zip([step], [1], strict=True), 1
+                onward, total = self._onward(step)
                 edges: Edges = {}
                 for child, weight in onward:
                     node = nodes.setdefault(child, len(steps))
                     if node == len(steps):
                         steps.append(child)
                     edges[node] = edges.get(node, 0) + weight
-                self.graph.edges[self._explored], self.graph.totals[self._explored] = edges, total
+                self.graph.edges[self._explored] = edges
+                self.graph.totals[self._explored] = total
             self._explored += 1
         return {nodes[start]: weight for start, weight in starts.items()}
+
+    def _onward(self, step: Step) -> tuple[Iterable[tuple[Step, int]], int]:
+        """Each step or end that can follow, with its weight, and the total of the weights."""
+        if type(step) is Tick:
+            step = step.then(*step.args)
+        step = chosen(step, self.meter)
+        if type(step) is not Throw and type(step) is not Play:
+            self.meter.spend(12)
+            return [(step, 1)], 1
+        weights, total = results(step, self.meter)
+        self.meter.spend(12 + 3.5 * len(weights))
+        then, args = step.then, step.args
+        return zip([then(*args, result) for result in weights], weights.values(), strict=True), total
 
     def _end(self, node: int) -> Any:
         return Stuck(self._steps[node]) if node in self.graph.edges else self._steps[node]

@@ -56,7 +56,8 @@ class _Walker:
             if isinstance(step, Choice):
                 step = chosen(step, Meter())
             elif isinstance(step, Tick):
-                self.counts[step.measure] += step.amount * top
+                if top:  # Ticks inside a Play are not counted
+                    self.counts[step.measure] += step.amount
                 self.beats.append(Beat(step.then, step.args, None, range(first, first)))
                 step = step.then(*step.args)
             else:
@@ -82,25 +83,31 @@ class _Walker:
             return hand.summary([die.face for die in self.dice[first:]])
         if not isinstance(hand, Hand):
             return evaluated(hand, lambda handful: self.handful(handful, step.who))
-        if step.again:
-            thrown = self.picked(step)
-            for place, dice in thrown.items():
-                self.dice[place] = self.dice[place].rerolled(self.draw(range(1, dice.sides + 1), place))
-            by_kind = {dice.kind: dice for dice in hand.groups}
-            thrown = {place: by_kind[dice.kind] for place, dice in thrown.items()}
-        else:
-            each = [dice for dice in hand.groups for _ in range(dice.number)]
-            thrown = self.last[step.who] = dict(enumerate(each, len(self.dice)))
-            for dice in each:
-                if self.lying:
-                    self.dice.append(self.lying.popleft())
-                else:
-                    face = self.draw(range(1, dice.sides + 1), len(self.dice))
-                    self.dice.append(Die(face, dice.sides, dice.kind, step.who))
+        thrown = self.thrown_again(step, hand) if step.again else self.thrown_afresh(hand, step.who)
         summary = hand.start
         for place, dice in thrown.items():
             summary = hand.fold(summary, dice.read(self.dice[place].face))
         return summary
+
+    def thrown_afresh(self, hand: Hand, who: str) -> dict[int, Dice]:
+        """Lay a hand's dice on the table, and give the group of each by its place."""
+        each = [dice for dice in hand.groups for _ in range(dice.number)]
+        self.last[who] = dict(enumerate(each, len(self.dice)))
+        for dice in each:
+            if self.lying:
+                self.dice.append(self.lying.popleft())
+            else:
+                face = self.draw(range(1, dice.sides + 1), len(self.dice))
+                self.dice.append(Die(face, dice.sides, dice.kind, who))
+        return self.last[who]
+
+    def thrown_again(self, step: Throw, hand: Hand) -> dict[int, Dice]:
+        """Reroll the dice that the step asks for, and give the hand's group of each by its place."""
+        picked = self.picked(step)
+        for place, dice in picked.items():
+            self.dice[place] = self.dice[place].rerolled(self.draw(range(1, dice.sides + 1), place))
+        by_kind = {dice.kind: dice for dice in hand.groups}
+        return {place: by_kind[dice.kind] for place, dice in picked.items()}
 
     def picked(self, step: Throw) -> dict[int, Dice]:
         """The leftmost dice that have the readings to reroll."""
@@ -122,10 +129,7 @@ class _Walker:
         for modifier in handful.modifiers:
             live = list(worths)
             if isinstance(modifier, Keep):
-                live.sort(key=worths.__getitem__)
-                window = modifier.window(range(len(live)))
-                for place in live[: window.start] + live[window.stop :] if window else live:
-                    del worths[place]
+                _drop_unkept(worths, modifier)
                 continue
             while wave := [place for place in live if dice[place].face in modifier.faces]:
                 if isinstance(modifier, Explode):
@@ -134,7 +138,7 @@ class _Walker:
                         dice[place] = dice[place]._replace(exploded=True)
                         dice.append(Die(self.draw(faces, first + new), len(faces), kind, who))
                         joined[new] = joined[place] if modifier.kind == "!" else new
-                        worths[joined[new]] = worths.get(joined[new], 0) + dice[new].face - (modifier.kind == "p")
+                        worths[joined[new]] = worths.get(joined[new], 0) + dice[new].face - modifier.penalty
                 elif isinstance(modifier, Reroll):
                     live = wave if modifier.again else []
                     for place in wave:
@@ -144,6 +148,15 @@ class _Walker:
         total = sum(map(handful.worth, worths.values()))
         self.beats.append(Beat(Handful.worth, (handful,), total, range(first, len(self.dice))))
         return total
+
+
+def _drop_unkept(worths: dict[int, int], keep: Keep) -> None:
+    """Take out the places of the dice that are not kept."""
+    ascending = sorted(worths, key=worths.__getitem__)
+    window = keep.window(range(len(ascending)))
+    for rank, place in enumerate(ascending):
+        if rank not in window:
+            del worths[place]
 
 
 def _endless() -> TooLarge:

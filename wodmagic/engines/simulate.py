@@ -50,7 +50,8 @@ class Sampler:
                 if type(step) not in STEPS:
                     ended[count, step] += number
                 elif isinstance(step, Tick):
-                    after[count + step.amount * (step.measure == measure), step.then(*step.args)] += number
+                    counted = count + step.amount if step.measure == measure else count
+                    after[counted, step.then(*step.args)] += number
                 elif isinstance(step, Choice):
                     after[count, chosen(step, Meter())] += number
                 else:
@@ -128,7 +129,11 @@ class Draws:
         self._arrays = ()
 
     def __call__(self, starts: Ints, lengths: NDArray[Any]) -> Ints:
-        """The place among its ends of one draw from each of these tables."""
+        """The place among its ends of one draw from each of these tables.
+
+        It works in place, since fights spend much of their time here. One random number gives both the slot, in its
+        high bits, and whether the slot keeps its own end, in its low ones. `pairs` has two ends for each slot.
+        """
         if not self._arrays:
             self._arrays = np.array(self._keep, np.int64), np.array(self._pairs)
         keep, pairs = self._arrays

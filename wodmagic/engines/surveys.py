@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, product
 from math import comb, prod
 from typing import Any, NamedTuple
@@ -69,16 +69,22 @@ def _deals(
     left: Counts, sides: list[int], unused: list[int], each: float, meter: Meter
 ) -> list[tuple[Counts, Counts, int]]:
     """How many of each heap may show this face, how many that leaves, and in how many ways."""
-    options = [
-        [0] if not now else range(number + 1) if later else [number]
-        for number, now, later in zip(left, sides, unused, strict=True)
-    ]
+    options = list(map(_how_many_may_show, left, sides, unused))
     meter.spend((3 + each) * prod(map(len, options)))
     deals = []
     for dealt in product(*options):
         rest = tuple(number - taken for number, taken in zip(left, dealt, strict=True))
         deals.append((dealt, rest, prod(map(comb, left, dealt)) * prod(map(pow, sides, dealt))))
     return deals
+
+
+def _how_many_may_show(left: int, sides: int, unused: int) -> Sequence[int]:
+    """Of a heap's dice that are left, when so many of their sides have this face and so many have lower ones."""
+    if not sides:
+        return [0]
+    if not unused:
+        return [left]
+    return range(left + 1)
 
 
 def _showing(survey: Survey, heaps: list[_Heap], face: int, dealt: Counts) -> Showing:

@@ -15,6 +15,7 @@ from wodmagic.core.rules.steps import STEPS, Step, Throw, outcome_of
 from .budget import Cache, Meter
 from .odds import Future, by_outcome, chosen, outcomes, results, solve
 
+_GOLDEN = 0.6180339887  # its multiples spread evenly between 0 and 1, however few are taken
 _BUNDLE_BITS = 3000  # wider integers cost more to build and to take apart than they save
 _FUTURES: Cache[dict[Any, Future]] = Cache(300_000)  # for a `then` with its `args`, by the result handed to it
 
@@ -25,14 +26,15 @@ def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
     _check_size(rules, starts, meter)
     groups: dict[Any, list[int]] = {}
     for place, (rule, start) in enumerate(zip(rules, starts, strict=True)):
-        groups.setdefault(start[1:3] if _shares_futures(rule, start) else place, []).append(place)
+        key = (start.then, start.args) if _shares_futures(rule, start) else place
+        groups.setdefault(key, []).append(place)
     batches = list(groups.values())
 
     # Work through them in a scattered order, so that the first few show early what the whole will cost.
-    scattered = sorted(range(len(batches)), key=lambda at: (len(batches) - 1 - at) * 0.6180339887 % 1)
+    scattered = sorted(range(len(batches)), key=lambda at: (len(batches) - 1 - at) * _GOLDEN % 1)
     solved: dict[int, Weights] = {}
     solver = _Batches()
-    warm: tuple[int, float] | None = None
+    warm: tuple[int, float] | None = None  # the cells solved and the work spent, once the caches are warm
     try:
         for batch in (batches[at] for at in scattered):
             if _shares_futures(rules[batch[0]], starts[batch[0]]):
@@ -43,7 +45,8 @@ def sweep(rules: Sequence[Rule], meter: Meter) -> list[Weights]:
             if warm is None and meter.spent > meter.limit / 10:
                 warm = len(solved), meter.spent
             elif warm and meter.spent > warm[1] + meter.limit / 10:
-                meter.expect((meter.spent - warm[1]) / (len(solved) - warm[0]) * (len(rules) - len(solved)) / 2)
+                each = (meter.spent - warm[1]) / (len(solved) - warm[0])
+                meter.expect(each * (len(rules) - len(solved)) / 2)
     except TooLarge:
         if len(rules) == 1:
             raise
@@ -56,7 +59,7 @@ def _check_size(rules: Sequence[Rule], starts: Sequence[Step], meter: Meter) -> 
     if len(rules) == 1:
         meter.expect(rules[0].work())
         return
-    places = [int(at * 0.6180339887 % 1 * len(rules)) for at in range(min(24, len(rules)))] + [len(rules) - 1]
+    places = [int(at * _GOLDEN % 1 * len(rules)) for at in range(min(24, len(rules)))] + [len(rules) - 1]
     works = [rules[at].work() for at in places]
     each = sum(works) / len(works) / (200 if _shares_futures(rules[-1], starts[-1]) else 5)
     if max(works) > meter.limit or each * len(rules) > meter.limit:
@@ -139,15 +142,18 @@ class _Batches:
     def together(self, steps: Sequence[Throw], meter: Meter) -> list[Weights]:
         dice = [step.dice for step in steps]
         if dice != self._dice:
-            self._dice, self._throws, self._results, self._bundles = dice, [results(s, meter) for s in steps], {}, []
+            self._throws = [results(step, meter) for step in steps]
+            self._dice = dice
+            self._results = {}
+            self._bundles = []
             for throw in self._throws:
                 self._results.update(throw.of)
         meter.spend(5 * len(self._results))
         then, args = key = steps[0].then, steps[0].args
         futures = _FUTURES.get(key, {})
-        if new := {
-            result: self._future(then(*args, result), meter) for result in self._results if result not in futures
-        }:
+        missing = [result for result in self._results if result not in futures]
+        if missing:
+            new = {result: self._future(then(*args, result), meter) for result in missing}
             futures = _FUTURES.put(key, futures | new, 4 * (len(futures) + len(new)))
         scale = lcm(*{futures[result][1] for result in self._results})
         if not self._bundles or self._bundles[0].headroom < scale.bit_length():

@@ -75,8 +75,9 @@ def operated(sign: str, left: Weights, right: Weights, meter: Meter) -> Weights:
 def _group(group: Subtotals, below: list[Weights], meter: Meter) -> Weights:
     """Follows the sorted subtotals that may still be kept, from whichever end needs fewer."""
     window, number = group.window(), len(below)
-    sign = -1 if number - window.start < window.stop else 1
-    if sign < 0:
+    sign = 1
+    if number - window.start < window.stop:
+        sign = -1
         window = range(number - window.stop, number - window.start)
     *parts, last = (part.mapped(lambda value: sign * value) for part in below)
     hands: dict[tuple[int, ...], int] = {(): 1}
@@ -176,8 +177,9 @@ def _exploding_die(dice: Handful, first: Weights, explode: Explode, later: Seque
         chosen = {face - less: weight for face, weight in faces.of.items() if (face in explode.faces) == exploding}
         return _worth(dice, _rerolled(Weights(chosen, faces.total), later, dice.faces))
 
-    plain, less = _plain(dice.faces), int(explode.kind == "p")
-    going, stopping, chain = part(plain, True, less), part(plain, False, less), part(first, True)
+    plain = _plain(dice.faces)
+    going, stopping = part(plain, True, explode.penalty), part(plain, False, explode.penalty)
+    chain = part(first, True)  # the dice so far, all of which exploded
     ends = [part(first, False)]
     while sum(chain.weights) * FINE * dice.number >= chain.total:
         ends.append(added(chain, stopping, meter))
@@ -200,7 +202,10 @@ def _kept(dice: Handful, faces: Weights, number: int, window: range, meter: Mete
     )
     total = faces.total**number
     width = width_for(total)
-    dealt, finished, later = [1] + [0] * (window.stop - 1), 0, faces.total
+    # The odds of each sum are packed into one integer, `width` bytes each, so adding to a sum is a shift.
+    dealt = [1] + [0] * (window.stop - 1)  # by how many dice have a face so far, while the window is not passed
+    finished = 0  # once it is passed
+    later = faces.total  # the weight of the faces still to deal
     for face in order:
         weight, lane = faces.of[face], (dice.worth(face) - lowest) * width * 8
         later -= weight
@@ -266,8 +271,10 @@ def _thrown(states: Weights, faces: Sequence[int], exploding: range, meter: Mete
         waves.append(Weights({hand: weight for (hand, left), weight in going.items() if not left}, total))
         after: dict[tuple[tuple[int, ...], int], int] = {}
         for (hand, left), weight in going.items():
-            for face in faces if left else ():
-                state = tuple(sorted((*hand, face))), left - (face not in exploding)
+            if not left:
+                continue
+            for face in faces:
+                state = tuple(sorted((*hand, face))), left if face in exploding else left - 1
                 after[state] = after.get(state, 0) + weight
         going, total = after, total * len(faces)
     total = lcm(*(wave.total for wave in waves))

@@ -118,12 +118,15 @@ class Arrays:
         """How many times as long the whole takes as what is done, at the pace at which a side is worn down."""
         rounds = float(self.taken[:count].mean()) / self.size - 1
         worn = [1 - now / first for now, first in zip(self._health(count), start, strict=True) if first]
-        done = max([rounds / (self.last_turn / self.size - 1), *worn]) if rounds >= 2 else 1
-        return 1 / done
+        if rounds < 2:
+            return 1
+        share_of_rounds = rounds / (self.last_turn / self.size - 1)
+        return 1 / max([share_of_rounds, *worn])
 
     # Whole creatures and their parts
 
     def _take_apart(self, states: Ints) -> None:
+        """Fill the cells from the numbers of whole creatures."""
         size, cells = self.chart.parts, self.cells.reshape(-1, self.stride)
         for who, numbers in enumerate(states):
             parts = np.zeros((size, len(self.states.values)), np.intp)
@@ -135,6 +138,7 @@ class Arrays:
                 cells[who * size + at, : len(numbers)] = parts[at][numbers]
 
     def _put_together(self, count: int) -> Ints:
+        """The numbers of whole creatures, by creature and trial. Each set of parts that occurs is joined only once."""
         size, cells = self.chart.parts, self.cells.reshape(-1, self.stride)
         states = np.empty((len(self._wholes), count), np.intp)
         for who, known in enumerate(self._wholes):
@@ -288,7 +292,8 @@ class Arrays:
         moving = order == self.tables.nodes.who[nodes] + 1
         places = np.where(moving, 2 * turn - 1, 2 * np.arange(self.size)[:, None])
         rows[:, trials] = np.take_along_axis(order, np.argsort(places, axis=0), 0)
-        self.taken[trials] += moving.argmax(0) > turn
+        from_later = moving.argmax(0) > turn  # which pushes the present turn one place on
+        self.taken[trials] += from_later
         return np.zeros_like(nodes)
 
 

@@ -20,14 +20,12 @@ def key_readings(move: Pick | HowMany) -> list[Reading]:
     """One reading for each part that the move reads. A candidate's key is theirs together."""
     tests = (move.test,) if isinstance(move, HowMany) else move.tests
     rank = None if isinstance(move, HowMany) or move.random else move.rank
-    return [
-        Reading(
-            part,
-            _key,
-            (tuple(each for each in tests if each.part == part), rank if rank and rank.part == part else None),
-        )
-        for part in sorted({reading.part for reading in (*tests, rank) if reading})
-    ]
+    readings = []
+    for part in sorted({reading.part for reading in (*tests, rank) if reading}):
+        own_tests = tuple(test for test in tests if test.part == part)
+        own_rank = rank if rank and rank.part == part else None
+        readings.append(Reading(part, _key, (own_tests, own_rank)))
+    return readings
 
 
 def _key(value: object, tests: tuple[Reading, ...], rank: Reading | None) -> int:
@@ -151,7 +149,10 @@ class Chart:
         while True:
             move = frame.move
             if type(move) is Call and not (self.sharing and move.function in SHARED):
-                frame, caller = self._first(move), caller if frame.ended else self._place(frame, caller)
+                called = self._first(move)
+                if not frame.ended:  # a chain that returns a call has nothing to come back to
+                    caller = self._place(frame, caller)
+                frame = called
             elif type(move) in MOVES:
                 return self._place(frame, caller)
             else:

@@ -159,11 +159,13 @@ class Fight(Routine):
         return turns
 
     def foes(self, fighter: int) -> tuple[int, ...]:
-        return self.sides[fighter in self.sides[0]]
+        first, second = self.sides
+        return second if fighter in first else first
 
     def allies(self, fighter: int) -> tuple[int, ...]:
         """Itself too."""
-        return self.sides[fighter not in self.sides[0]]
+        first, second = self.sides
+        return first if fighter in first else second
 
     def directed(self: F, aims: Mapping[int, int], orders: Mapping[int, tuple[Order, ...]]) -> F:
         fight = copy(self)
@@ -215,7 +217,9 @@ class Fight(Routine):
         second = (yield Pick(self.sides[1], (STANDING,))) is not None
         if first and second:
             return self._turns()
-        return self.ending("victory" if first else "defeat" if second else "draw")
+        if first:
+            return self.ending("victory")
+        return self.ending("defeat" if second else "draw")
 
     @chain
     def _turns(self) -> Moves:
@@ -227,7 +231,8 @@ class Fight(Routine):
         if actor in self.orders:
             yield self.ordered_turn(actor)
             return self.going_on()
-        return self.going_on() if (yield self.turn(actor)) else self._turns()
+        may_be_over = yield self.turn(actor)
+        return self.going_on() if may_be_over else self._turns()
 
     def by_tactic(self, among: tuple[int, ...], *tests: Reading) -> Pick:
         """One of those who pass the tests, in the fight's `target` order."""

@@ -135,16 +135,19 @@ class Played:
                     if who not in self.totals:
                         self.totals[who] = self._made(RollDice(step))
                 order = move.order([self.totals[who] for who in range(len(steps))])
-                self.turns, self._moved = Turns(order, len(order), self.turns.rounds_left), True
+                self.turns = Turns(order, len(order), self.turns.rounds_left)
+                self._moved = True
             case NextTurn():
                 if pause := upcoming(self.routine, self._states, self.pause):
-                    (self.turns, self.round), self._moved = pause, True
+                    self.turns, self.round = pause
+                    self._moved = True
                     return self.turns.current
             case MoveUp(who):
                 self.turns = self.turns.moved_up(who)
             case Tell(event):
                 self.told.append(Told(event, tuple(self._untold), self.states, self.turns, self._as_told))
-                self._untold, self._as_told = [], self.told[-1].states
+                self._untold = []
+                self._as_told = self.told[-1].states
         return None
 
     def _thrown(self, step: Step) -> Path:
@@ -173,7 +176,8 @@ def upcoming(routine: Routine, states: Sequence[State], pause: Pause) -> Pause |
     turns: Turns | None = pause.turns
     rounds = pause.round
     while turns and (turns := turns.following()):
-        rounds += turns.taken == 1
+        if turns.taken == 1:
+            rounds += 1
         if rounds > limits.WITHIN:
             break
         if routine.takes_turn(states[turns.current]) and (len(turns.order) == 1 or turns.current not in routine.gone):

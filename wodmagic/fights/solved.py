@@ -71,7 +71,8 @@ class Solved:
         place, numbers, _ = self._moments[node]
         chart, size = self.chart, self.chart.parts
         states = tuple(chart.state(who, numbers[who * size : (who + 1) * size]) for who in chart.routine.everyone)
-        return "undecided" if place.frame else place.move, states
+        outcome = "undecided" if place.frame else place.move
+        return outcome, states
 
     def _explore(self, starts: Mapping[States, int]) -> Edges:
         roots: Edges = Counter()
@@ -147,11 +148,13 @@ class Solved:
         if type(move) is Pick:
             fit = self._fit(place, numbers)
             return [(follow(place, who), None, 1) for who in fit], len(fit)
-        place.plan = place.plan or self._orders(move)
-        after, (orders, total) = follow(place, None), place.plan
+        place.plan = place.plan or self._orders(move)  # what is left is an Initiative
+        after = follow(place, None)
+        orders, total = place.plan
         return [(after, Turns(order, len(order), turns.rounds_left), weight) for order, weight in orders.items()], total
 
     def _orders(self, initiative: Initiative) -> Weights:
+        """The weight of each order of turns that initiative can give."""
         size = len(initiative.steps)
         self.meter.expect(factorial(min(size, 20)) * size * 200)
         rolls = [shared(step, self.meter) for step in initiative.steps]
@@ -167,7 +170,12 @@ class Solved:
         return Weights(weights, prod(roll.total for roll in rolls))
 
     def _node(self, place: Place, numbers: Numbers, turns: Turns) -> int:
-        """Make every move that has one answer."""
+        """Make every move that has one answer, and give the node at which that stops.
+
+        Solving spends most of its time in this loop, so it is kept in one piece: `place.plan` and `place.following`
+        are read directly, and their methods are called only to fill them. Each moment that is `passed` on the way is
+        remembered as leading to the same node.
+        """
         nodes, follow = self._nodes, self.chart.follow
         passed: list[Moment] = []
         while True:
@@ -198,7 +206,7 @@ class Solved:
                 following, waits = None, True
                 if kind is NextTurn:
                     turns, following, waits = self._onwards.get(turns) or self._onward(turns)
-                moment = place, numbers, turns if place.frame else self.turns
+                moment = (place, numbers, turns if place.frame else self.turns)  # at the end, turns are all alike
                 if (node := nodes.get(moment)) is not None:
                     break
                 waits = waits or moment in passed  # turns in which nothing happens go round and round
@@ -207,7 +215,9 @@ class Solved:
                     node = len(self._moments)
                     self._moments.append(moment)
                     break
-                answer, turns = following.current if following else None, following or turns
+                answer = None
+                if following:
+                    answer, turns = following.current, following
             place = place.following.get(answer) or follow(place, answer)
         for moment in passed:
             nodes[moment] = node

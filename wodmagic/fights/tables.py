@@ -178,9 +178,9 @@ class Tables:
             if type(place.move) is Recall:
                 self.chart.work += FILL_WORK
                 answer = place.move.of(answer)
-            following = self.node(
-                self.chart.enter(place.move) if answer is BUSY else self.chart.follow(place, answer), link
-            )
+            entering = answer is BUSY  # a call of a shared chain has no answer yet
+            onward = self.chart.enter(place.move) if entering else self.chart.follow(place, answer)
+            following = self.node(onward, link)
             self.links[self.nodes.first[node] + at] = following
             self.leads_to[self.nodes.kind.item(node)][self.nodes.kind.item(following)] = None
 
@@ -219,7 +219,7 @@ class Tables:
             [self._row(cell, reading, "key") for cell in each] for each, reading in zip(cells, readings, strict=True)
         ]
         size = len(move.among) * len(readings)
-        new = Choosers("count" if isinstance(move, HowMany) else "random" if move.random else "lowest", size)
+        new = Choosers(_mode_of(move), size)
         # Picks with a rank are made on most turns. With many trials, each of the first few is worth its own queue.
         alone = (
             isinstance(move, Pick) and move.rank and self.stride >= MANY_TRIALS and len(self._choosers) < _FEW_QUEUES
@@ -239,7 +239,8 @@ class Tables:
         if type(plan) is ChoicePlan and type(place.move) is Pick:
             failing = []
             for rows in zip(*plan.rows, strict=True):
-                if not (unfit := [row for row in rows if row.idle == UNFIT]):
+                unfit = [row for row in rows if row.idle == UNFIT]
+                if not unfit:
                     return BUSY, []
                 failing.append(unfit[0])
             return None, failing
@@ -292,6 +293,12 @@ class Tables:
             rows = np.array([[[row.number for row in each] for each in plan.rows] for plan in choosers.plans])
             choosers.arrays = cells.transpose(1, 2, 0).copy(), rows.transpose(1, 2, 0).copy() * self.width
         return choosers.arrays
+
+
+def _mode_of(move: Pick | HowMany) -> Literal["count", "random", "lowest"]:
+    if isinstance(move, HowMany):
+        return "count"
+    return "random" if move.random else "lowest"
 
 
 def _pairs(first: Ints, second: Ints) -> Iterable[tuple[int, int]]:

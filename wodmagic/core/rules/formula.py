@@ -38,6 +38,11 @@ class Explode:
     faces: range
     kind: Literal["", "!", "p"] = ""  # `!!` adds into the same die, and `!p` takes 1 off each further one
 
+    @property
+    def penalty(self) -> int:
+        """What is taken off each further die."""
+        return 1 if self.kind == "p" else 0
+
 
 @dataclass(frozen=True)
 class Keep:
@@ -71,12 +76,17 @@ class Handful:
         return ()
 
     def worth(self, face: int) -> int:
+        """What one die that shows this face adds to the total, or to the count."""
         least, most = self.clamp
         if least is not None and face < least:
             face = least
         if most is not None and face > most:
             face = most
-        return face if self.counted is None else (face in self.counted) - (face in (self.failed or ()))
+        if self.counted is None:
+            return face
+        successes = 1 if face in self.counted else 0
+        failures = 1 if self.failed and face in self.failed else 0
+        return successes - failures
 
     @property
     def explosion(self) -> Explode | None:
@@ -188,8 +198,13 @@ def handfuls(formula: Formula) -> list[Handful]:
     """Dice whose number varies are given at their most."""
 
     def visit(node: Formula, below: list[list[Handful]]) -> list[Handful]:
-        own = [node.so_many(bounds(node.count)[1])] if isinstance(node, Varying) else []
-        return [node] if isinstance(node, Handful) else [*(dice for each in below for dice in each), *own]
+        if isinstance(node, Handful):
+            return [node]
+        found = [dice for each in below for dice in each]
+        if isinstance(node, Varying):
+            _, most = bounds(node.count)
+            found.append(node.so_many(most))
+        return found
 
     return walked(formula, visit)
 
@@ -256,21 +271,33 @@ def node_bounds(formula: Formula, below: list[tuple[int, int]]) -> tuple[int, in
     if isinstance(formula, Subtotals):
         return formula.total([low for low, _ in below]), formula.total([high for _, high in below])
     if isinstance(formula, Function):
-        ends = sorted(map(FUNCTIONS[formula.name], below[0]))
-        return 0 if formula.name == "abs" and below[0][0] < 0 < below[0][1] else ends[0], ends[1]
+        least, greatest = below[0]
+        low, high = sorted(map(FUNCTIONS[formula.name], (least, greatest)))
+        if formula.name == "abs" and least < 0 < greatest:
+            low = 0
+        return low, high
     if isinstance(formula, Varying):
         both = [end for number in below[0] for end in node_bounds(formula.so_many(number), [])]
         return min(both), max(both)
-    low, high = formula.faces[0], formula.faces[-1]
-    fewest = most = formula.number
-    for modifier in formula.modifiers:
+    return _handful_bounds(formula)
+
+
+def _handful_bounds(dice: Handful) -> tuple[int, int]:
+    low, high = dice.faces[0], dice.faces[-1]  # of one die
+    fewest = most = dice.number
+    for modifier in dice.modifiers:
         if isinstance(modifier, Keep):
             fewest, most = len(modifier.window(range(fewest))), len(modifier.window(range(most)))
         elif isinstance(modifier, Explode) and modifier.kind == "!":
             low, high = min(low, 20 * low), max(high, 20 * high)
         elif isinstance(modifier, Explode):
-            most, low = 20 * most, low - (modifier.kind == "p")
-    low, high = (formula.worth(low), formula.worth(high)) if formula.counted is None else (-bool(formula.failed), 1)
+            most *= 20
+            low -= modifier.penalty
+    if dice.counted is None:
+        low, high = dice.worth(low), dice.worth(high)
+    else:
+        low = -1 if dice.failed else 0
+        high = 1
     return min(fewest * low, most * low), max(fewest * high, most * high)
 
 
@@ -333,7 +360,11 @@ def _spelled_dice(dice: Handful) -> str:
             text += f"!{modifier.kind}" + ("" if modifier.faces[0] == dice.faces[-1] else f">={modifier.faces[0]}")
         else:
             text += ("rr" if modifier.again else "ro") + tested(modifier.faces)
-    text += "".join(f"{word}{face}" for word, face in zip(("min", "max"), dice.clamp, strict=True) if face is not None)
+    for word, face in zip(("min", "max"), dice.clamp, strict=True):
+        if face is not None:
+            text += f"{word}{face}"
     if dice.counted is not None:
         text += ("cs" if dice.modifiers else "") + compared(dice.counted)
-    return text + ("" if dice.failed is None else f"f{tested(dice.failed)}") + dice.order
+    if dice.failed is not None:
+        text += f"f{tested(dice.failed)}"
+    return text + dice.order

@@ -95,9 +95,14 @@ def comb(number: Maths | int, chosen: Maths | int) -> Maths:
 
 
 def _joined(sign: str, parts: Iterable[Maths | int], nothing: int) -> Maths:
-    flat = [each for part in map(whole, parts) for each in (part.parts if part.sign == sign else (part,))]
+    """A sum or a product with none of its own kind nested in it, and without the parts that change `nothing`."""
+    flat: list[Maths] = []
+    for part in map(whole, parts):
+        flat += part.parts if part.sign == sign else [part]
     flat = [each for each in flat if not each.is_just(nothing)]
-    return Maths(sign, tuple(flat)) if len(flat) > 1 else whole(flat[0] if flat else nothing)
+    if not flat:
+        return whole(nothing)
+    return flat[0] if len(flat) == 1 else Maths(sign, tuple(flat))
 
 
 def added(parts: Iterable[Maths | int]) -> Maths:
@@ -111,7 +116,13 @@ def multiplied(parts: Iterable[Maths | int]) -> Maths:
 
 def signed_sum(terms: Iterable[tuple[int, Maths]]) -> Maths:
     """Terms that each have a sign, 1 or -1."""
-    return reduce(lambda before, term: before + term[1] if term[0] > 0 else before - term[1], terms, whole(0))
+    total = whole(0)
+    for sign, term in terms:
+        total = total + term if sign > 0 else total - term
+    return total
+
+
+_BINDINGS = {"+": 1, "-": 1, "*": 2, "**": 3}  # how tightly each holds its parts; what has no operator is a 4
 
 
 class Spelling:
@@ -126,22 +137,35 @@ class Spelling:
     def __call__(self, maths: Maths) -> str:
         sign, parts = maths.sign, maths.parts
         if not sign:
-            return self.named(maths.name) if maths.name and (self.by_name or not maths.step) else self.leaf(maths)
+            return self.leaf(maths) if self._is_number(maths) else self.named(maths.name)
         if sign == "comb":
             return self.comb(*map(self, parts))
         if sign == "**":
             return self.power(self.within(parts[0], 4), parts[1])
         if sign == "/":
             return self.fraction(*parts)
+        if sign == "-":
+            first, *taken = parts
+            return self.joined(sign, [self.within(first, 1), *(self.within(part, 2) for part in taken)])
         least = 3 if sign == "*" else 1
-        return self.joined(sign, [self.within(part, least + bool(at and sign == "-")) for at, part in enumerate(parts)])
+        return self.joined(sign, [self.within(part, least) for part in parts])
+
+    def _is_number(self, maths: Maths) -> bool:
+        """Whether it is a leaf that is written as its number, and not as its name."""
+        named = maths.name and (self.by_name or not maths.step)
+        return not (maths.sign or named)
+
+    def _binding(self, maths: Maths) -> int:
+        if maths.sign == "/" or (self._is_number(maths) and maths.number.denominator > 1):
+            return 3 if self.stacks else 2
+        return _BINDINGS.get(maths.sign, 4)
 
     def within(self, maths: Maths, least: int) -> str:
         """In brackets, unless it binds at least so tightly."""
-        shown = not maths.sign and not (maths.name and (self.by_name or not maths.step))
-        divided = maths.sign == "/" or (shown and maths.number.denominator > 1)
-        binding = (3 if self.stacks else 2) if divided else {"+": 1, "-": 1, "*": 2, "**": 3}.get(maths.sign, 4)
-        return self(maths) if binding >= least and not (shown and maths.number < 0) else self.bracketed(self(maths))
+        negative = self._is_number(maths) and maths.number < 0
+        if negative or self._binding(maths) < least:
+            return self.bracketed(self(maths))
+        return self(maths)
 
     def named(self, name: str) -> str:
         return name

@@ -43,7 +43,9 @@ class Telling(Generic[R]):
         """What the odds were, given as percentages."""
         if self.rule.favourable == (outcome,) or (outcome in self.rule.favourable and this == favourable):
             return f"The chance of that was {this}."
-        hoped = self.hoped or (f"“{self.success_name()}”" if len(self.rule.favourable) == 1 else "a favourable outcome")
+        hoped = self.hoped
+        if not hoped:
+            hoped = f"“{self.success_name()}”" if len(self.rule.favourable) == 1 else "a favourable outcome"
         return f"The chance of {hoped} was {favourable}, and of {self.in_a_sentence(outcome)} {this}."
 
     def in_a_sentence(self, outcome: Any) -> str:
@@ -64,8 +66,11 @@ class Telling(Generic[R]):
 
     def event(self) -> str:
         """What follows "the chance" in a sentence about a favourable outcome."""
-        unnamed = self.success_name() == Telling.sums[0]
-        return "of " + (self.hoped or ("a favourable outcome" if unnamed else f"“{self.success_name()}”"))
+        if self.hoped:
+            return f"of {self.hoped}"
+        if self.success_name() == Telling.sums[0]:
+            return "of a favourable outcome"
+        return f"of “{self.success_name()}”"
 
     def follow_ups(self, path: Path) -> list[str]:
         """Phrases that may well be rolled next. A live card has a button for each."""

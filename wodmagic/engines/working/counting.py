@@ -166,7 +166,8 @@ def both_sides(
     outer, inner, test = mine, theirs, lit
     if len(theirs.values) < len(mine.values):
         outer, inner, test = theirs, mine, lambda at, other: lit(other, at)
-    line, unit = "row" if outer is mine else "column", mine.unit and f" {mine.unit}"
+    line = "row" if outer is mine else "column"
+    unit = f" {mine.unit}" if mine.unit else ""
     says = "The two sides are independent, so the chance of one cell is that of its row times that of its column."
     first = mine.chance(mine.values[:1]) * theirs.chance(theirs.values[:1])
     work.step(
@@ -175,7 +176,9 @@ def both_sides(
 
     # The low values of the other side are the ones to add up, as each row then needs one more than the last.
     wanted = test(outer.values[-1], inner.values[0])
-    terms, before, so_far = [], list[int](), whole(0)
+    terms = []
+    before: list[int] = []  # the values whose chance was last written down
+    so_far = whole(0)  # and that chance
     for value in outer.values:
         others = [other for other in inner.values if test(value, other) == wanted]
         if not others:
@@ -185,15 +188,17 @@ def both_sides(
         )
         chance = whole(1) if len(others) == len(inner.values) else inner.chance(others)
         if not chance.simple:
-            if reused := bool(before) and set(before) <= set(others):
+            reused = bool(before) and set(before) <= set(others)
+            if reused:
                 chance = so_far + inner.chance([other for other in others if other not in before])
             says = (
                 f"In that {line}, the {'lit' if wanted else 'unlit'} cells are those where {inner.name} has "
                 f"{spanned(others)}{unit}."
             )
-            says += " That is the last such chance, and the new cells." * reused
-            before, so_far = others, work.noted(says, _named(inner, others), chance)
-            chance = so_far
+            if reused:
+                says += " That is the last such chance, and the new cells."
+            chance = work.noted(says, _named(inner, others), chance)
+            before, so_far = others, chance
         terms.append(own * chance)
     says = f"Take each value of {outer.name} in turn, and multiply its chance by that of the"
     if wanted:
@@ -211,13 +216,11 @@ def _grid(mine: Operand, theirs: Operand, lit: Callable[[int, int], bool]) -> Bo
         return {value: float(side.chance([value]).value) for value in side.values}
 
     def brief(chance: float) -> str:
-        return (
-            "·"
-            if chance < 0.0005
-            else f"{100 * chance:.1f}".removeprefix("0")
-            if chance < 0.0095
-            else f"{100 * chance:.0f}"
-        )
+        if chance < 0.0005:
+            return "·"
+        if chance < 0.0095:
+            return f"{100 * chance:.1f}".removeprefix("0")
+        return f"{100 * chance:.0f}"
 
     rows, columns = chances(mine), chances(theirs)
     cells = [[Cell("", "head"), *(Cell(str(value), "head") for value in columns)]]

@@ -58,9 +58,12 @@ def event_of(rule: Rule, outcomes: Collection[Any] = ()) -> Event:
         return Event("", "", _number, is_chance=False)
     telling, wanted = telling_of(rule), frozenset(outcomes or rule.favourable)
     names = [telling.called(each) for each in outcomes or rule.favourable]
-    name, words = " or ".join(names), "of " + " or ".join(f"“{name}”" for name in names)
+    name = " or ".join(names)
+    words = "of " + " or ".join(f"“{each}”" for each in names)
     if wanted == frozenset(rule.favourable):
-        name, words = name if len(names) == 1 else telling.sums[0], telling.event()
+        words = telling.event()
+        if len(names) != 1:
+            name = telling.sums[0]
     return Event(name, words, lambda end: outcome_of(end) in wanted, wanted)
 
 

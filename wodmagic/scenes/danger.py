@@ -42,8 +42,10 @@ class Danger(Named[Forecast], Plottable):
     def _series(self) -> dict[str, list[Chance]]:
         forecasts = list(self.by_name.values())
         fights = [step.key for step in forecasts[0].scene.steps if step.fight and step.key in forecasts[0].steps]
-        defeats = {"defeat": [forecast.steps[fights[-1]]["defeat"] for forecast in forecasts]} if fights else {}
-        return {"any_pc_dead": [forecast.any_pc_dead for forecast in forecasts], **defeats}
+        series = {"any_pc_dead": [forecast.any_pc_dead for forecast in forecasts]}
+        if fights:
+            series["defeat"] = [forecast.steps[fights[-1]]["defeat"] for forecast in forecasts]
+        return series
 
     def records(self) -> list[dict[str, object]]:
         """One plain dict for each number of foes, with the chances that a PC dies and that the last fight is lost.
@@ -72,5 +74,8 @@ class Danger(Named[Forecast], Plottable):
         trials = min(forecast.trials or 0 for forecast in forecasts)
         what = f" ({series[0][0]})" if len(series) == 1 else ""
         title = f"Danger by the number of {self._foe}{what}, from {trials:,} simulated trials each"
-        warning = bias(forecasts[0].scene)[1]
-        return [Curve(list(self), series, f"number of {self._foe}", title), *([Line(warning)] if warning else [])]
+        blocks: list[Block] = [Curve(list(self), series, f"number of {self._foe}", title)]
+        _, warning = bias(forecasts[0].scene)
+        if warning:
+            blocks.append(Line(warning))
+        return blocks

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from math import gcd, lcm
 
@@ -21,6 +21,7 @@ from .record import replaced
 from .scene import SKIPPED, Gate, Scene, Situation, States
 
 Verdicts = tuple[Gate, ...]  # those that are open, and that a later step asks about
+Casts = dict[tuple[States, Verdicts], int]  # the weight of each way that the scene can stand
 Starts = Mapping[States | None, int]  # the weight of each state of those involved; None stands for being skipped
 _SKIPPING = Weights({(SKIPPED, ()): 1}, 1)
 
@@ -29,19 +30,12 @@ def exact_forecast(scene: Scene, start: Situation, meter: Meter, sampled: Callab
     """`sampled` stands in where the exact length of a step is too much work."""
     last_asked = {step.gate: place for place, step in enumerate(scene.steps) if step.gate}
     known = tuple(gate for gate in last_asked if gate.step < len(start.outcomes) and start.opens(gate))
-    casts: dict[tuple[States, Verdicts], int] = {(start.states, known): 1}
+    casts: Casts = {(start.states, known): 1}
     total, steps = 1, {}
     for place in range(len(start.outcomes), len(scene.steps)):
-        step, source = scene.steps[place], _StepOdds(scene, start, place, total, sampled)
-        # Casts that differ only in those whom the step involves are solved together.
-        groups: dict[tuple[States, Verdicts], dict[States | None, int]] = {}
-        for (states, verdicts), weight in casts.items():
-            own = step.own(states)
-            runs = source.pause or ((step.gate is None or step.gate in verdicts) and step.runs(own))
-            others = replaced(states, ((at, None) for at in step.who)) if runs else states
-            kept = tuple(gate for gate in verdicts if last_asked[gate] > place)
-            groups.setdefault((others, kept), Counter())[own if runs else None] += weight
-            source.starts[own if runs else None] += weight
+        step = scene.steps[place]
+        source = _StepOdds(scene, start, place, total, sampled)
+        groups = source.grouped(casts, {gate for gate, last in last_asked.items() if last > place})
         meter.spend(len(casts) * (5 + len(scene.members)))
         results = source.solve(list(groups.values()), meter)
         scale = lcm(*(result.total for result in results))
@@ -59,14 +53,21 @@ def exact_forecast(scene: Scene, start: Situation, meter: Meter, sampled: Callab
         total *= scale
         weights, caption = Weights(dict(outcomes), total), Caption(step.text, step.key)
         steps[step.key] = Odds(weights, step.rule, source, caption, unjudged_measure(step.rule))
+    return Forecast(scene, start, steps, _endings(scene, start, casts, total))
+
+
+def _endings(scene: Scene, start: Situation, casts: Casts, total: int) -> Counted:
+    """How each character ends up, and whether any PC dies."""
     endings: list[dict[State, int]] = [Counter() for _ in scene.members]
-    any_pc, pcs = Counter[str](), start.mortal_pcs(scene)
+    any_pc: Counter[str] = Counter()
+    pcs = start.mortal_pcs(scene)
     for (states, _), weight in casts.items():
-        if fates := {fate for at in pcs if (fate := fate_of(scene.game, states[at]))}:
+        fates = {fate for at in pcs if (fate := fate_of(scene.game, states[at]))}
+        if fates:
             any_pc.update(dict.fromkeys({"dead", *fates}, weight))
         for ending, state in zip(endings, states, strict=True):
             ending[state] += weight
-    return Forecast(scene, start, steps, Counted(endings, any_pc, total))
+    return Counted(endings, any_pc, total)
 
 
 def _mixed(parts: list[tuple[int, Weights]]) -> Weights:
@@ -74,8 +75,10 @@ def _mixed(parts: list[tuple[int, Weights]]) -> Weights:
     scale = lcm(*(part.total for _, part in parts))
     weights: dict[object, int] = Counter()
     for weight, part in parts:
+        if not weight:
+            continue
         factor = weight * (scale // part.total)
-        for value, share in part.of.items() if weight else ():
+        for value, share in part.of.items():
             weights[value] += factor * share
     return Weights(dict(weights), scale)
 
@@ -88,13 +91,30 @@ class _StepOdds(Source):
         self.routine, self.pause = start.routine(scene, place), start.pause_at(place)
         self.starts: dict[States | None, int] = Counter()
 
+    def grouped(self, casts: Casts, asked_later: set[Gate]) -> Mapping[tuple[States, Verdicts], Starts]:
+        """Casts that differ only in those whom the step involves, to be solved together. It notes their `starts`."""
+        step = self.step
+        groups: dict[tuple[States, Verdicts], dict[States | None, int]] = defaultdict(Counter)
+        for (states, verdicts), weight in casts.items():
+            own = step.own(states)
+            is_open = step.gate is None or step.gate in verdicts
+            if self.pause or (is_open and step.runs(own)):
+                involved, others = own, replaced(states, ((at, None) for at in step.who))
+            else:
+                involved, others = None, states
+            kept = tuple(gate for gate in verdicts if gate in asked_later)
+            groups[others, kept][involved] += weight
+            self.starts[involved] += weight
+        return groups
+
     def _solver(self, meter: Meter, count_rounds: bool = False) -> Solved:
         assert self.routine
         return Solved(self.routine, self.pause.turns if self.pause else None, meter, count_rounds)
 
     def solve(self, groups: list[Starts], meter: Meter) -> list[Weights]:
         """For each group, the weights of (outcome, states after)."""
-        step, solver = self.step, self._solver(meter) if self.routine else None
+        step = self.step
+        solver = self._solver(meter) if self.routine else None
         known: dict[object, Weights] = {None: _SKIPPING}
 
         def alone(own: States | None) -> Weights:

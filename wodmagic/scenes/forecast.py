@@ -14,7 +14,7 @@ from wodmagic.core.rules.steps import ROUNDS
 from wodmagic.core.telling.blocks import Amount, Bar, Bars, Beside, Block, Line, Listing, Plottable, Section, Title
 from wodmagic.core.telling.telling import telling_of
 
-from .chances import Chances, fates_of, pc_fates, reading
+from .chances import Chance, Chances, fates_of, pc_fates, reading
 from .left_out import left_out
 from .scene import SKIPPED, SceneStep
 from .verdict import verdict
@@ -80,7 +80,9 @@ class Forecast(Chances, Plottable):
     def summary(self, threat: str = "") -> list[Block]:
         """All that needs no further work. The title comes first."""
         how = "exact" if self.exact else f"simulated: {self.trials:,} trials, with 95% intervals"
-        blocks: list[Block] = [Title("Forecast", how + (", kept from an interrupted run" if self.interrupted else ""))]
+        if self.interrupted:
+            how += ", kept from an interrupted run"
+        blocks: list[Block] = [Title("Forecast", how)]
         blocks += verdict(self, threat)
         if self.cut_short:
             blocks.append(
@@ -109,7 +111,7 @@ class Forecast(Chances, Plottable):
         for pc, title in (True, "What the PCs have left, in full"), (False, "What the NPCs have left"):
             if charts := self._left_charts(pc):
                 shown = pc and not self._fights()
-                details.append(Detail(title, [Beside(charts[:_MOST_SHOWN])].copy, not shown, shown))
+                details.append(Detail(title, [Beside(charts[:_MOST_SHOWN])].copy, folded=not shown, at_once=shown))
         return details
 
     def _steps(self) -> list[SceneStep]:
@@ -155,25 +157,35 @@ class Forecast(Chances, Plottable):
 
     def _stores(self) -> list[Block]:
         """The average of each meter that a PC ends with, unless it is `dead`."""
-        rows, narrator, lost = [], self.scene.game.narrator, " or ".join(pc_fates([self]).values())
-        for member in [member for member in self.scene.members if member.pc and self._fights()][:_MOST_SHOWN]:
-            alive = {state: chance for state, chance in self.endings(member).items() if not state.dead}
-            lives = sum(alive.values())
-            sums, mosts = defaultdict[str, float](float), defaultdict[str, int](int)  # a track can grow in a scene
-            for state, chance in alive.items() if lives else ():
-                for meter in narrator.meters(member, state):
-                    shown, most = reading(meter)
-                    sums[meter.label] += chance / lives * shown
-                    mosts[meter.label] = max(mosts[meter.label], most)
-            starts = {meter.label: reading(meter) for meter in narrator.meters(member, member.start)}
-            left = [
-                f"{label}: {sums[label]:.{int(most < 20)}f} of {mosts[label] or most}"
-                for at, (label, (first, most)) in enumerate(starts.items())
-                if not at or abs(sums[label] - first) >= 0.05
-            ]
-            rows.append((member.name, " · ".join(left) if lives else f"always {lost}"))
+        pcs = [member for member in self.scene.members if member.pc]
+        if not (pcs and self._fights()):
+            return []
+        lost = " or ".join(pc_fates([self]).values())
+        rows = [(member.name, self._left_to(member) or f"always {lost}") for member in pcs[:_MOST_SHOWN]]
         note = Line(f"On average, at the end of the scene, unless that PC {lost}.", "quiet")
-        return [Section([Listing((), rows), note], "What the party has left")] if rows else []
+        return [Section([Listing((), rows), note], "What the party has left")]
+
+    def _left_to(self, member: Member) -> str:
+        """The averages of its first meter and of any other that changes. It is empty for one who never lives."""
+        narrator = self.scene.game.narrator
+        alive = {state: chance for state, chance in self.endings(member).items() if not state.dead}
+        lives = sum(alive.values())
+        if not lives:
+            return ""
+        means: dict[str, float] = defaultdict(float)
+        mosts: dict[str, int] = defaultdict(int)  # a track can grow in a scene
+        for state, chance in alive.items():
+            for meter in narrator.meters(member, state):
+                shown, most = reading(meter)
+                means[meter.label] += chance / lives * shown
+                mosts[meter.label] = max(mosts[meter.label], most)
+        starts = {meter.label: reading(meter) for meter in narrator.meters(member, member.start)}
+        left = []
+        for at, (label, (first, most)) in enumerate(starts.items()):
+            if at == 0 or abs(means[label] - first) >= 0.05:
+                decimals = 1 if most < 20 else 0
+                left.append(f"{label}: {means[label]:.{decimals}f} of {mosts[label] or most}")
+        return " · ".join(left)
 
     def _lengths(self, fights: list[SceneStep]) -> list[Block]:
         sections = []
@@ -196,11 +208,11 @@ class Forecast(Chances, Plottable):
 
     def plotted_blocks(self) -> list[Block]:
         """One chart: the chance of each step that is judged, and of each fall."""
-        chances = {
-            f"{step.key}: {telling_of(step.rule).success_name()}": chance
-            for step in self._steps()
-            if not isinstance(step.rule, Effect) and (chance := self.steps[step.key].chance) is not None
-        }
+        chances: dict[str, Chance] = {}
+        for step in self._steps():
+            chance = self.steps[step.key].chance
+            if chance is not None and not isinstance(step.rule, Effect):
+                chances[f"{step.key}: {telling_of(step.rule).success_name()}"] = chance
         words = fates_of(self.scene.game)
         for fate in words:
             chances |= {f"{name} {words[fate]}": chance for name, chance in self.meeting(fate).items() if chance}

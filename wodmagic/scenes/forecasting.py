@@ -27,7 +27,12 @@ class Effort(NamedTuple):
 def quick(scene: Scene) -> Effort:
     """For a first look. An exact forecast of more than a few fighters takes longer than a simulation, or fails."""
     fighters = max((len(step.who) for step in scene.steps if step.fight), default=0)
-    exact = 0 if fighters > _FEW_FIGHTERS else _QUICK_EXACT if fighters else EXACT / 3
+    if not fighters:
+        exact = EXACT / 3
+    elif fighters <= _FEW_FIGHTERS:
+        exact = _QUICK_EXACT
+    else:
+        exact = 0
     return Effort(exact, QUICK_TRIALS, SAMPLED, FULL)
 
 

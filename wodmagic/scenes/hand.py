@@ -58,20 +58,24 @@ def change(play: Playthrough, place: int, alteration: Alteration, text: str) -> 
 
 def aim(play: Playthrough, place: int, target: int | None) -> None:
     """Have a fighter attack this foe for as long as it stands. None leaves it to the fight's tactic."""
-    (step, fight), now, names = _fight(play, place), play.now(), list(play.cast)
-    fighter, aims = step.who.index(place), dict(now.aims)
+    step, fight = _fight(play, place)
+    now, names = play.now(), list(play.cast)
+    fighter = step.who.index(place)
+    aims = dict(now.aims)
     aims.pop(fighter, None)
     text = f"{names[place]} picks targets by the tactic"
     if target is not None:
         if target not in [step.who[foe] for foe in fight.foes(fighter)] or not now.states[target].standing:
             raise WodmagicError(f"{names[target]} is not a standing foe of {names[place]}. Choose another target.")
-        aims[fighter], text = step.who.index(target), f"{names[place]} goes for {names[target]}"
+        aims[fighter] = step.who.index(target)
+        text = f"{names[place]} goes for {names[target]}"
     play.intervene(now._replace(aims=tuple(aims.items())), [Report(text, "done")])
 
 
 def choices(play: Playthrough, place: int) -> dict[int, Playable]:
     """The actions that a fighter could take now, by their numbers."""
-    (step, fight), now = _fight(play, place), play.now()
+    step, fight = _fight(play, place)
+    now = play.now()
     played = Played(fight, step.own(now.states), now.pause, play.thrown)
     played.run(fight.choices(step.who.index(place)))
     return dict(played.outcome)
@@ -79,12 +83,17 @@ def choices(play: Playthrough, place: int) -> dict[int, Playable]:
 
 def order(play: Playthrough, place: int, number: int | None) -> None:
     """Add an action to all that a fighter does on its next turn. None leaves that turn to the tactic again."""
-    (step, _), now, name = _fight(play, place), play.now(), play.scene.members[place].name
-    fighter, possible = step.who.index(place), choices(play, place)
+    step, _ = _fight(play, place)
+    now = play.now()
+    name = play.scene.members[place].name
+    fighter = step.who.index(place)
+    possible = choices(play, place)
     if number is None:
-        orders, text = tuple(each for each in now.orders if each[0] != fighter), f"{name} has no chosen action"
+        orders = tuple(each for each in now.orders if each[0] != fighter)
+        text = f"{name} has no chosen action"
     elif number in possible and len(now.ordered().get(fighter, ())) < limits.ACTIONS:
-        orders, text = (*now.orders, (fighter, number)), f"{name} will use {possible[number].name}"
+        orders = (*now.orders, (fighter, number))
+        text = f"{name} will use {possible[number].name}"
     else:
         raise WodmagicError(f"{name} cannot take that action now. Pick another.")
     play.intervene(now._replace(orders=orders), [Report(text, "done")])
@@ -92,10 +101,12 @@ def order(play: Playthrough, place: int, number: int | None) -> None:
 
 def direct(play: Playthrough, place: int, target: int) -> None:
     """Add a target to the action that was chosen last, or take it off again."""
-    (step, _), now, names = _fight(play, target), play.now(), list(play.cast)
+    step, _ = _fight(play, target)
+    now, names = play.now(), list(play.cast)
     own = [at for at, each in enumerate(now.orders) if step.who[each[0]] == place]
     fighter, number, *targets = now.orders[own[-1]] if own else (0, -1)
-    action, new = choices(play, place).get(number), step.who.index(target)
+    action = choices(play, place).get(number)
+    new = step.who.index(target)
     if not (action and action.aimed):
         raise WodmagicError(f"Choose an action for {names[place]} first.")
     if new in targets:
@@ -125,8 +136,10 @@ def _reordered(pause: Pause, fighter: int, totals: Mapping[int, int]) -> Pause:
     others = [each for each in order if each != fighter]
     at = next((at for at, each in enumerate(others) if totals.get(each, -_LAST) < totals[fighter]), len(others))
     acted = fighter in order[:taken]
-    passed = taken - acted
-    passed += at < passed or (acted and at == passed) or taken == len(order)
+    passed = taken - 1 if acted else taken  # the others whose turns are over
+    round_is_over = taken == len(order)
+    if at < passed or (acted and at == passed) or round_is_over:
+        passed += 1
     order = (*others[:at], fighter, *others[at:])
     if passed:
         return Pause(Turns(order, passed, rounds_left), pause.round)
@@ -141,7 +154,8 @@ def remove(play: Playthrough, place: int) -> None:
 
 
 def toggle(play: Playthrough, place: int, condition: str) -> None:
-    (step, fight), state = _fight(play, place), play.cast.states[place]
+    step, fight = _fight(play, place)
+    state = play.cast.states[place]
     if not state.standing:
         raise WodmagicError(f"{play.scene.members[place].name} is down, and falling ends all conditions.")
     if condition not in (*fight.conditions, *fight.conditions_of(state)):
@@ -151,7 +165,8 @@ def toggle(play: Playthrough, place: int, condition: str) -> None:
 
 def reinforce(play: Playthrough, members: Sequence[Member]) -> None:
     """They join the side that has most of their kind, for this fight, and act last in each round."""
-    (step, fight), now, scene = _fight(play), play.now(), play.scene
+    step, fight = _fight(play)
+    now, scene = play.now(), play.scene
     if len(scene.members) + len(members) > limits.COMBATANTS:
         raise WodmagicError(f"An encounter has at most {limits.COMBATANTS} combatants. Add fewer.")
     members = _renamed(members, scene.members)
@@ -166,14 +181,17 @@ def reinforce(play: Playthrough, members: Sequence[Member]) -> None:
     sheet = members[0].sheet
     if unread := [*sheet.ignoring, *(each.text for each in (*sheet.unused(()), *sheet.unused_in_a_fight()))]:
         reports.append(Report(f"Not counted: {', '.join(unread)}", "done"))
-    play.intervene(after, reports, scene.reinforced(step, members, int(kin[1] >= kin[0])))
+    side = 1 if kin[1] >= kin[0] else 0
+    play.intervene(after, reports, scene.reinforced(step, members, side))
 
 
 def _renamed(members: Sequence[Member], present: Sequence[Member]) -> list[Member]:
     """More of a kind that is there already go on from its numbers."""
-    taken, renamed = {member.name.casefold() for member in present}, []
+    taken = {member.name.casefold() for member in present}
+    renamed = []
     for member in members:
-        name, number = member.name, sum(each.group.casefold() == member.group.casefold() for each in present)
+        name = member.name
+        number = sum(each.group.casefold() == member.group.casefold() for each in present)
         if number:
             name = f"{member.group} {number + 1}"
         while name.casefold() in taken:

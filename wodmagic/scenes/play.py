@@ -169,7 +169,9 @@ class Playthrough(Showable):
 
     def last_press(self) -> list[Moment]:
         """The moves that one undo would take back, or at least the last."""
-        moments, earlier, depth = self.moments(), self.earlier[-1].moment if self.earlier else None, 0
+        moments = self.moments()
+        earlier = self.earlier[-1].moment if self.earlier else None
+        depth = 0
         while earlier and (earlier := earlier.before):
             depth += 1
         return moments[min(depth, len(moments) - 1) :] if moments else []
@@ -177,7 +179,9 @@ class Playthrough(Showable):
     def up_next(self) -> int | None:
         """Whose turn comes next, by its place in the fight under way. Where all act at once it is 0."""
         step, now = self.step, self.now()
-        following = step and step.fight and now.pause and upcoming(step.fight, step.own(now.states), now.pause)
+        if not (step and step.fight and now.pause):
+            return None
+        following = upcoming(step.fight, step.own(now.states), now.pause)
         return following.turns.current if following else None
 
     def waits_for_a_player(self) -> bool:
@@ -253,11 +257,10 @@ class Playthrough(Showable):
         pause = played.run(routine.resumed() if now.pause else routine.start())
         states = replaced(now.states, zip(step.who, played.states, strict=True))
         orders = tuple(each for each in now.orders if not played.round or each[0] != played.turns.current)
-        after = (
-            now._replace(states=states, pause=pause, orders=orders, totals=tuple(played.totals.items()))
-            if pause
-            else Situation(states, (*now.outcomes, played.outcome))
-        )
+        if pause:
+            after = now._replace(states=states, pause=pause, orders=orders, totals=tuple(played.totals.items()))
+        else:
+            after = Situation(states, (*now.outcomes, played.outcome))
         verdict = None
         if step.fight and not pause:
             telling = telling_of(step.rule)
@@ -316,7 +319,9 @@ class Playthrough(Showable):
     def restart(self, seed: int) -> None:
         """From the text again. One undo comes back here."""
         self.earlier.append(self._mark()._replace(forgotten=tuple(self.cast.edits)))
-        self.seed, self.moment, self.cast.edits = seed, Moment(self.written.beginning()), []
+        self.seed = seed
+        self.moment = Moment(self.written.beginning())
+        self.cast.edits = []
         self._take_up(self.written)
         self.cast.refresh()
 
@@ -366,8 +371,10 @@ class Playthrough(Showable):
         if not threw:
             self._rewind()
         if edit:
-            states, step, pause = replayed(situation.states, [edit]), self.step, situation.pause
-            pause = _after_falls(step, pause, situation.states, states) if step and pause else pause
+            states = replayed(situation.states, [edit])
+            pause = situation.pause
+            if self.step and pause:
+                pause = _after_falls(self.step, pause, situation.states, states)
             situation = situation._replace(states=states, pause=pause)
         self._commit(Moment(situation, self.moment, 0, HAND, reports, edit=edit), scene=scene)
 
@@ -437,10 +444,14 @@ def _edit_of(step: SceneStep, played: Played) -> Edit:
 
 def _after_falls(step: SceneStep, pause: Pause, before: States, after: States) -> Pause:
     """A fall between two turns belongs to the coming one, which is the one that the screen marks."""
-    pairs = zip(step.own(before), step.own(after), strict=True)
-    fallen = [who for who, (then, now) in enumerate(pairs) if then.standing and not (now.standing or now.dead)]
-    for who in fallen:
-        coming = upcoming(step.fight, step.own(before), pause) if step.fight else None
-        if step.fight and coming and (turns := step.fight.felled_outside(coming.turns, who)) != coming.turns:
+    if not step.fight:
+        return pause
+    for who, (then, now) in enumerate(zip(step.own(before), step.own(after), strict=True)):
+        fell = then.standing and not (now.standing or now.dead)
+        coming = upcoming(step.fight, step.own(before), pause) if fell else None
+        if coming is None:
+            continue
+        turns = step.fight.felled_outside(coming.turns, who)
+        if turns != coming.turns:
             pause = Pause(turns._replace(taken=turns.taken - 1), coming.round)
     return pause

@@ -53,12 +53,15 @@ class Reasons:
     def threat(self) -> str:
         """The NPC that deals most damage, with what it deals most of that with."""
         npcs = {member.group for member in self.scene.members if not member.pc}
-        dealt = {name: means for name, means in self._damage[0].items() if name in npcs and means.total()}
-        if not dealt or (len(npcs) == 1 and len(+next(iter(dealt.values()))) == 1):
+        dealt = {name: +means for name, means in self._damage[0].items() if name in npcs and means.total()}
+        if not dealt:
             return ""
         name = max(dealt, key=lambda name: dealt[name].total())
-        means = dealt[name].most_common(1)[0][0]
-        return f"{name}, above all with {means}" if means and len(+dealt[name]) > 1 else name
+        several_means = len(dealt[name]) > 1
+        if len(npcs) == 1 and not several_means:
+            return ""
+        means, _ = dealt[name].most_common(1)[0]
+        return f"{name}, above all with {means}" if means and several_means else name
 
     def damage(self) -> list[Block]:
         dealt, plays = self._damage
@@ -68,7 +71,8 @@ class Reasons:
                 f"{each} {points / means.total():.0%}" for each, points in (+means).most_common(_MOST_MEANS) if each
             ]
             mean = means.total() / plays
-            rows.append((name, f"{mean:.{int(mean < 10)}f}", ", ".join(shares)))
+            decimals = 1 if mean < 10 else 0
+            rows.append((name, f"{mean:.{decimals}f}", ", ".join(shares)))
         if not rows:
             return []
         header = ("Who", "Damage", "With what" if any(row[2] for row in rows) else "")
@@ -81,8 +85,9 @@ class Reasons:
             Detail(each.title, partial(self._compared, each, own), at_once=own.exact and not each.folded)
             for each in comparisons(self.scene)
         ]
-        fights = any(step.fight for step in self.scene.steps)
-        return details + ([Detail("Who deals the damage", self.damage)] if fights else [])
+        if any(step.fight for step in self.scene.steps):
+            details.append(Detail("Who deals the damage", self.damage))
+        return details
 
     def _compared(self, comparison: Comparison, own: Chances) -> list[Block]:
         if own.cut_short:

@@ -114,7 +114,8 @@ class _Simulation:
             if gate:
                 rows = np.flatnonzero(np.array(list(map(gate.admits, self.outcomes.values))).take(verdicts[gate.step]))
             verdict = np.full(trials, skipped, np.intp)
-            (self._routine if step.routine else self._roll)(place, rows, states, verdict, counts)
+            run = self._routine if step.routine else self._roll
+            run(place, rows, states, verdict, counts)
             counts[place, "", SKIPPED] = int(np.count_nonzero(verdict == skipped))
             if place in self.asked:
                 verdicts[place] = verdict
@@ -122,12 +123,14 @@ class _Simulation:
             counts.update({(at, number): times for number, times in _tally(row)})
         pcs = start.mortal_pcs(scene)
         fates = np.array([fate_of(scene.game, state) or "" for state in self.states.values])
-        for fate, meeting in {"dead": fates != "", **{fate: fates == fate for fate in fates_of(scene.game)}}.items():
+        meetings = {"dead": fates != ""} | {fate: fates == fate for fate in fates_of(scene.game)}
+        for fate, meeting in meetings.items():
             counts[fate] = int(meeting.take(states[pcs]).any(0).sum())
         self.batches += 1
         return counts
 
     def _routine(self, place: int, rows: Ints, states: Ints, verdict: Ints, counts: Counter[object]) -> None:
+        """Play a fight or another routine in the trials of `rows`, and write down what it leaves."""
         step, pause = self.scene.steps[place], self.start.pause_at(place)
         who, outcomes = np.array(step.who, np.intp), step.rule.outcomes
         if step.fight and not pause:
@@ -143,13 +146,17 @@ class _Simulation:
         counts.update({(place, ROUNDS, rounds): times for rounds, times in _tally(fought.rounds)})
 
     def _roll(self, place: int, rows: Ints, states: Ints, verdict: Ints, counts: Counter[object]) -> None:
+        """Play a roll in the trials of `rows`. Those whose characters are in the same states are sampled together."""
         step, known = self.scene.steps[place], self.states
         keys = np.zeros(len(rows), np.int64)
         for at in step.who:
             keys = keys * len(known.values) + states[at, rows]
         order = np.argsort(keys, kind="stable")
         counted = next(iter(step.rule.counted), "")
-        for group in np.split(rows[order], np.flatnonzero(np.diff(keys[order])) + 1) if len(rows) else ():
+        if not len(rows):
+            return
+        boundaries = np.flatnonzero(np.diff(keys[order])) + 1
+        for group in np.split(rows[order], boundaries):
             own = tuple(known.values[states[at, group[0]]] for at in step.who)
             if not step.runs(own):
                 continue

@@ -29,7 +29,9 @@ class Gate(NamedTuple):
     negated: bool = False
 
     def admits(self, outcome: object) -> bool:
-        return (outcome not in self.outcomes and outcome != SKIPPED) if self.negated else outcome in self.outcomes
+        if self.negated:
+            return outcome not in self.outcomes and outcome != SKIPPED
+        return outcome in self.outcomes
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +158,11 @@ class Situation(NamedTuple):
         """By fighter. One who stands in `orders` alone does nothing."""
         found: dict[int, tuple[Order, ...]] = {}
         for fighter, *action in self.orders:
-            found[fighter] = (*found.get(fighter, ()), Order(action[0], tuple(action[1:]))) if action else ()
+            if action:
+                number, *targets = action
+                found[fighter] = (*found.get(fighter, ()), Order(number, tuple(targets)))
+            else:
+                found[fighter] = ()
         return found
 
     def pause_at(self, place: int) -> Pause | None:
@@ -165,4 +171,8 @@ class Situation(NamedTuple):
 
 def usual_trials(scene: Scene) -> int:
     """Fewer for a large cast, whose trials cost more."""
-    return 20_000 if len(scene.members) <= 20 else 5_000 if len(scene.members) <= 60 else 1_000
+    if len(scene.members) <= 20:
+        return 20_000
+    if len(scene.members) <= 60:
+        return 5_000
+    return 1_000

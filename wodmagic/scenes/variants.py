@@ -29,8 +29,10 @@ _TACTICS = Comparison(
 
 
 def comparisons(scene: Scene) -> list[Comparison]:
-    own = scene.game.adviser.comparisons(scene.members, [step.rule for step in scene.steps], scene.options)
-    return [*own, *([_TACTICS] if any(step.fight and len(step.who) > 2 for step in scene.steps) else [])]
+    found = list(scene.game.adviser.comparisons(scene.members, [step.rule for step in scene.steps], scene.options))
+    if any(step.fight and len(step.who) > 2 for step in scene.steps):
+        found.append(_TACTICS)
+    return found
 
 
 def _varied(scene: Scene, variant: Variant, reread: Reread) -> Scene:
@@ -85,11 +87,13 @@ def side_by_side(comparison: Comparison, forecasts: Sequence[Chances]) -> list[B
     scene = forecasts[0].scene
     rows: dict[str, list[str]] = {}
     everything = any(variant.options for variant in comparison.variants)
-    for place, step in [(at, step) for at, step in enumerate(scene.steps) if everything or step.fight][-_MOST_STEPS:]:
+    shown = [(place, step) for place, step in enumerate(scene.steps) if everything or step.fight]
+    for place, step in shown[-_MOST_STEPS:]:
         rows |= _step_rows(place, step, forecasts)
     pcs = [member.name for member in scene.members if member.pc]
-    for fate, words in pc_fates(forecasts).items() if pcs else ():
-        rows[f"a PC {words}"] = [percent(each.any_pc(fate)) for each in forecasts]
+    if pcs:
+        for fate, words in pc_fates(forecasts).items():
+            rows[f"a PC {words}"] = [percent(each.any_pc(fate)) for each in forecasts]
     for track in comparison.means:
         means = [
             [float(odds.exact_mean()) for name, odds in each.left(track).items() if name in pcs] for each in forecasts

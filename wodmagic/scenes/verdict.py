@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from wodmagic.core.results.odds import amount
-from wodmagic.core.telling.blocks import Block, Headline, Line, with_margin
+from wodmagic.core.telling.blocks import Block, Headline, Line, Tone, with_margin
 
 from .chances import Chance, Chances, pc_fates
 from .left_out import TOO_HIGH, bias
@@ -42,13 +42,18 @@ def _headlines(chances: Chances, way: str) -> list[Block]:
         worst = max(losses, key=losses.__getitem__)
         note = f"{'The fight' if len(losses) == 1 else worst} is lost {with_margin(amount(losses[worst]))} of the time."
     grim = chances.any_pc_dead >= 0.05 or max(losses.values(), default=0) >= 0.5
+    tone: Tone = "good"
+    if way:
+        tone = "mixed"
+    elif grim:
+        tone = "awful"
     headlines: list[Block] = []
     for fate, words in pc_fates([chances]).items():
         text = f"{'Another' if mourning else 'A'} PC {words}: "
         text += with_margin(amount(chances.any_pc(fate)))
         if way and (way != TOO_HIGH or chances.any_pc(fate)):
             text += f", a figure that {way}"
-        headlines.append(Headline(text, "mixed" if way else "awful" if grim else "good", "" if headlines else note))
+        headlines.append(Headline(text, tone, "" if headlines else note))
     return headlines
 
 
@@ -76,11 +81,16 @@ def verdict(chances: Chances, threat: str = "") -> list[Block]:
     grade = ""
     if beginning and not way and _losses(chances):
         grade, lead = _judged(chances, threat)
-    blocks = [*([Line(lead, "lead")] if lead else []), *_headlines(chances, way)]
+    blocks: list[Block] = []
+    if lead:
+        blocks.append(Line(lead, "lead"))
+    blocks += _headlines(chances, way)
     assumed = [
         each
         for battle in scene.battles().values()
         for each in scene.game.adviser.assumptions(battle.party, battle.foes)
     ]
     blocks += [Line(each) for each in dict.fromkeys(assumed)]
-    return blocks + (_by_the_book(chances, grade) if beginning else [])
+    if beginning:
+        blocks += _by_the_book(chances, grade)
+    return blocks

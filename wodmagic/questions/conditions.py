@@ -32,8 +32,12 @@ class Numbers:
     def __contains__(self, number: int) -> bool:
         if self.kind == "multiple":
             return number % self.step == 0
-        if self.kind:
-            return is_prime(number) if self.kind == "prime" else number % 2 == (self.kind == "odd")
+        if self.kind == "prime":
+            return is_prime(number)
+        if self.kind == "odd":
+            return number % 2 == 1
+        if self.kind == "even":
+            return number % 2 == 0
         return any(low <= number <= high for low, high in self.spans)
 
     @property

@@ -47,32 +47,47 @@ class Watch:
         feature, face, count = pattern.feature, showing.face, sum(showing.counts)
         if feature in ONE_DIE:
             here = pattern.place % self.number in showing.places if feature == "die" else count
-            return face in pattern.numbers if here and (feature == "lowest" or state is None) else state
+            # The first face met is the highest, and the last is the lowest.
+            passes: bool | None = state
+            if here and (feature == "lowest" or state is None):
+                passes = face in pattern.numbers
+            return passes
         enough = pattern.numbers.enough
         if feature == "run":
-            longest, length, last = state
-            length = 0 if not count else length + 1 if last == face + 1 else 1
-            longest = min(enough, max(longest, length))
-            return (longest, length, face) if length and longest < enough else (longest, 0, 0)
+            return _run_after(state, face, count, enough)
         if feature == "alike":
             return min(enough, max(state or 0, count))
-        if feature in COUNTS:
-            more = count * ((face in pattern.faces) == (feature == "showing"))
+        if feature == "showing":
+            more = count if face in pattern.faces else 0
+        elif feature == "others":
+            more = 0 if face in pattern.faces else count
         else:
-            more = count >= (2 if feature == "pairs" else 1)
+            needed = 2 if feature == "pairs" else 1
+            more = 1 if count >= needed else 0
         return min(enough, (state or 0) + more)
 
     def passed(self, summary: Any) -> frozenset[Pattern]:
         passed = set()
         for pattern, state in zip(self.patterns, summary[0], strict=True):
             number = state[0] if pattern.feature == "run" else state
-            if number if pattern.feature in ONE_DIE else number in pattern.numbers:
+            holds = state if pattern.feature in ONE_DIE else number in pattern.numbers
+            if holds:
                 passed.add(pattern)
         return frozenset(passed)
 
     def total(self, summary: Any) -> int:
         worths = iter(summary[1])
         return evaluated(self.formula, lambda _: next(worths)[1])
+
+
+def _run_after(state: tuple[float, int, int], face: int, count: int, enough: float) -> tuple[float, int, int]:
+    """The longest run, the length of the present one and its last face, once `count` dice show this face."""
+    longest, length, last = state
+    if not count:
+        return longest, 0, 0
+    length = length + 1 if last == face + 1 else 1
+    longest = min(enough, max(longest, length))
+    return (longest, length, face) if longest < enough else (longest, 0, 0)
 
 
 def _keeps(dice: Handful) -> list[Keep]:

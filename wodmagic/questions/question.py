@@ -254,7 +254,9 @@ class Question(Rule):
         if self.asked.given != ALWAYS or self.asked.kind in ("until", "before", "bands"):
             with suppress(TooLarge):
                 self._refuse_endless()
-                going_on = (SET_ASIDE, NEITHER, *([NO] if self.asked.kind == "until" else []))
+                going_on = [SET_ASIDE, NEITHER]
+                if self.asked.kind == "until":
+                    going_on.append(NO)
                 wanted = sum(chance for verdict, chance in self.verdicts().items() if verdict not in going_on)
         throws = self.rule.throws() * self.asked.tries / max(float(wanted), 1e-300)
         if wanted < 1 and throws > limits.THROWN / 10:
@@ -317,7 +319,9 @@ class _Wait:
         return Play(self.throw, self._thrown, (number,))
 
     def _thrown(self, number: int, answer: Answer) -> Step:
-        return number if answer.outcome == YES else self.step(number + 1) if number < self.most else TAIL
+        if answer.outcome == YES:
+            return number
+        return self.step(number + 1) if number < self.most else TAIL
 
 
 class _Tries:
@@ -327,12 +331,14 @@ class _Tries:
         self.throw, self.times = throw, times
 
     def step(self, left: int, hits: int) -> Step:
-        if not left or 0 < hits >= self.times.enough:
+        if not left or (hits > 0 and hits >= self.times.enough):
             return YES if hits in self.times else NO
         return Play(self.throw, self._thrown, (left - 1, hits))
 
     def _thrown(self, left: int, hits: int, answer: Answer) -> Step:
-        return self.step(left, hits + (answer.outcome == YES))
+        if answer.outcome == YES:
+            hits += 1
+        return self.step(left, hits)
 
 
 def _counting(
@@ -346,7 +352,7 @@ def _counting(
         return step._replace(options=tuple(_counting(most, counts, itself, (each,)) for each in step.options))
     if isinstance(step, Tick):
         counts = tuple(
-            min(top, count + step.amount * (name == step.measure))
+            min(top, count + step.amount) if name == step.measure else min(top, count)
             for (name, top), count in zip(most, counts, strict=True)
         )
     return step._replace(then=_counting, args=(most, counts, step.then, step.args))

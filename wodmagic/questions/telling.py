@@ -55,14 +55,17 @@ def _so_many(numbers: Numbers, one: str, many: str) -> str:
     if high == 0:
         return f"no {one}"
     single = (low if high == inf else high) == 1
-    return f"{'exactly ' * (low == high)}{numbers_in_words(numbers)} {one if single else many}"
+    words = f"{numbers_in_words(numbers)} {one if single else many}"
+    return f"exactly {words}" if low == high else words
 
 
 def times_in_words(times: Numbers) -> str:
     low, high = times.spans[0]
     if high == 0:
         return "never"
-    words = f"{'exactly ' * (low == high)}{numbers_in_words(times)} times"
+    words = f"{numbers_in_words(times)} times"
+    if low == high:
+        words = f"exactly {words}"
     return words.replace(" 1 times", " once").replace(" 2 times", " twice")
 
 
@@ -84,6 +87,17 @@ def _pattern(test: Pattern) -> str:
     return f"the {names.get(feature, f'{feature} die')} is {numbers_in_words(numbers)}"
 
 
+def _measure_called(question: Question, test: Measure) -> str:
+    name = question.measure_name(test) or "result"
+    dice = question.formula
+    if name == "total" and isinstance(dice, Handful):
+        if dice.counted is not None:
+            return "count"
+        if dice == Handful(1, dice.faces):
+            return "face"
+    return name
+
+
 def in_words(question: Question, condition: Condition, within: str = "") -> str:
     """A clause that can follow "the chance that"."""
     if condition == SHAPES["full house"]:
@@ -95,9 +109,7 @@ def in_words(question: Question, condition: Condition, within: str = "") -> str:
     if isinstance(condition, Outcome):
         return f"it is “{condition.called}”"
     if isinstance(condition, Measure):
-        name = question.measure_name(condition) or "result"
-        if isinstance(dice := question.formula, Handful) and name == "total":
-            name = "count" if dice.counted is not None else "face" if dice == Handful(1, dice.faces) else name
+        name = _measure_called(question, condition)
         return f"the {name} {'are' if name.endswith('s') else 'is'} {numbers_in_words(condition.numbers)}"
     if isinstance(condition, Not):
         words = in_words(question, condition.part, "not")
@@ -189,7 +201,10 @@ class QuestionTelling(Telling[Question]):
     def chances(self, outcome: Any, favourable: str, this: str) -> str:
         if not self.kind:
             return self.inner.chances(outcome, favourable, this)
-        return f"The chance {self.event()}{',' * (',' in self.event())} was {favourable}."
+        event = self.event()
+        if "," in event:
+            event += ","
+        return f"The chance {event} was {favourable}."
 
     def _tries(self, path: Path) -> list[tuple[Path, Any]]:
         """Each throw, with its verdict."""
@@ -233,7 +248,9 @@ class QuestionTelling(Telling[Question]):
 
         def placed(face: Face) -> Face:
             lit = len(self.rule.tests) == 1 and any(face.die.face in faces for faces in sought)
-            return face._replace(place=face.place + first * (face.place >= 0), mark="success" if lit else face.mark)
+            if face.place >= 0:
+                face = face._replace(place=face.place + first)
+            return face._replace(mark="success") if lit else face
 
         return with_faces(self.inner.picture(throw), placed)
 
@@ -244,8 +261,11 @@ class QuestionTelling(Telling[Question]):
         return DiceRow(faces, f"Throw {number}", ": ".join(filter(None, (self.inner.verdict(throw), said))))
 
     def notes(self, path: Path) -> list[str]:
-        unchanged = ["A question only asks: it changes no sheet."] if any(self.names) else []
-        return [*self.inner.notes(self._tries(path)[-1][0]), *unchanged]
+        last, _ = self._tries(path)[-1]
+        notes = list(self.inner.notes(last))
+        if any(self.names):
+            notes.append("A question only asks: it changes no sheet.")
+        return notes
 
     def hints(self) -> list[str]:
         question = self.rule
@@ -255,7 +275,8 @@ class QuestionTelling(Telling[Question]):
         said = [] if summed else self.inner.hints()
         for test in question.tests:
             if isinstance(test, Outcome) and len(test.names) == 1 and test.names <= set(self.inner.plain):
-                column = self.inner.sums[not test.names <= set(question.rule.favourable)]
+                good, bad = self.inner.sums
+                column = good if test.names <= set(question.rule.favourable) else bad
                 said.append(
                     f"“{test.called.capitalize()}” is that one outcome. For its whole kind, ask for `{column}`."
                 )
@@ -297,9 +318,10 @@ class QuestionTelling(Telling[Question]):
         thrown = handfuls(rule.thrown()) if isinstance(rule, PlainDice) else []
         number = sum(dice.number for dice in thrown)
         faces = min((dice.faces[0] for dice in thrown), default=1), max((dice.faces[-1] for dice in thrown), default=10)
-        low, high = (
-            bounds(rule.thrown()) if isinstance(rule, PlainDice) else (0, 30 if "total" in rule.measures else 10)
-        )
+        if isinstance(rule, PlainDice):
+            low, high = bounds(rule.thrown())
+        else:
+            low, high = 0, 30 if "total" in rule.measures else 10
         spans = {
             "tries": (1, 50),
             "how often": (0, 10),

@@ -25,7 +25,7 @@ from wodmagic.engines.working.counting import (
 
 from ..conditions import Measure
 from ..patterns import COUNTS
-from .dice import DiceEvent, shorter_by_opposite
+from .dice import Cases, DiceEvent
 
 
 def _kinds(asked: DiceEvent) -> list[list[int]]:
@@ -36,9 +36,8 @@ def _kinds(asked: DiceEvent) -> list[list[int]]:
         raise NoShortWay
     if in_order:
         return [list(run) for _, run in groupby(faces, asked.watch.reading)]
-    return list(
-        map(list, Heap.of(0, faces, (lambda face: face % 2) if _by_parity(asked) else asked.watch.reading).kinds)
-    )
+    read = (lambda face: face % 2) if _by_parity(asked) else asked.watch.reading
+    return [list(kind) for kind in Heap.of(0, faces, read).kinds]
 
 
 def _by_parity(asked: DiceEvent) -> bool:
@@ -46,36 +45,45 @@ def _by_parity(asked: DiceEvent) -> bool:
     return parity and asked.formula == Handful(asked.number, asked.sides[0])
 
 
-def by_kinds(asked: DiceEvent, work: Work) -> Maths:
-    kinds, number = sorted(_kinds(asked), key=len), asked.number
-    if len(kinds) > 4:
-        raise NoShortWay
-    cases: dict[bool, list[tuple[int, ...]]] = {True: [], False: []}
-    for counts in splits(number, len(kinds)):
-        cases[asked.fits([kind[0] for kind, count in zip(kinds, counts, strict=True) for _ in range(count)])].append(
-            counts
-        )
-    opposite = shorter_by_opposite(cases)
-    listed, chances = cases[not opposite], list[Maths]()
+def _chances_of_one_die(asked: DiceEvent, kinds: list[list[int]], work: Work) -> list[Maths]:
+    """Write down the chance of each kind of face."""
+    faces = asked.sides[0]
+    chances: list[Maths] = []
     for kind, letter in zip(kinds, "pqrs", strict=False):
-        chance = ratio(len(kind), len(asked.sides[0]))
         if len(kinds) == 2 and chances:
             chances.append(work.step("It misses with all the rest of its chance.", "q", 1 - chances[0]))
         else:
-            picture = [Chips([Cell(str(face), "lit" if face in kind else "") for face in asked.sides[0]])]
-            says = f"One die shows {spanned(kind)} on {len(kind)} of its {len(asked.sides[0])} faces."
-            chances.append(work.step(says, letter, chance, None, picture if len(asked.sides[0]) <= 20 else ()))
+            picture = [Chips([Cell(str(face), "lit" if face in kind else "") for face in faces])]
+            says = f"One die shows {spanned(kind)} on {len(kind)} of its {len(faces)} faces."
+            chance = ratio(len(kind), len(faces))
+            chances.append(work.step(says, letter, chance, None, picture if len(faces) <= 20 else ()))
+    return chances
+
+
+def by_kinds(asked: DiceEvent, work: Work) -> Maths:
+    """Add up the chance of each way to share the dice among the kinds of face."""
+    kinds, number = sorted(_kinds(asked), key=len), asked.number
+    if len(kinds) > 4:
+        raise NoShortWay
+    cases: Cases[tuple[int, ...]] = Cases()
+    for counts in splits(number, len(kinds)):
+        throw = [kind[0] for kind, count in zip(kinds, counts, strict=True) for _ in range(count)]
+        cases.add(counts, asked.fits(throw))
+    opposite, listed = cases.by_opposite, cases.to_count
+    chances = _chances_of_one_die(asked, kinds, work)
     chance = summed([split_chance(counts, chances) for counts in listed])
-    says = "It is shorter to work out the opposite. " * opposite
+    says = ""
     if _by_parity(asked):
-        says = f"The total is odd exactly when an odd number of the dice are odd. {says}"
+        says += "The total is odd exactly when an odd number of the dice are odd. "
+    if opposite:
+        says += "It is shorter to work out the opposite. "
     if len(kinds) != 2:
         says += (
             "Each term is one way to share the dice among these kinds of face, times the orders that it can come in."
         )
         return asked.concluded(work, chance, says, opposite)
     hits, face = [counts[0] for counts in listed], spanned(kinds[0])
-    wanted = {counts[0] for counts in cases[True]}
+    wanted = {counts[0] for counts in cases.fitting}
     picture = binomial_bars(number, chances[0], wanted.__contains__, f"dice that show {face}")
     formula: Maths | None = comb(N, K) * P**K * symbol("q") ** (N - K)
     if hits in ([0], [number]):
@@ -100,17 +108,21 @@ def by_kinds(asked: DiceEvent, work: Work) -> Maths:
 
 def by_extreme(asked: DiceEvent, work: Work) -> Maths:
     """The highest is at most a face when every die is."""
-    highest = asked.features == {"highest"} or asked.features == {"total"} and _keeps_one(asked.formula, True)
-    if asked.features == {"total"} and not (highest or _keeps_one(asked.formula, False)):
-        raise NoShortWay
-    faces = asked.like_dice("total" if asked.features == {"total"} else "highest" if highest else "lowest")
+    if asked.features == {"total"}:
+        highest = _keeps_one(asked.formula, True)
+        if not (highest or _keeps_one(asked.formula, False)):
+            raise NoShortWay
+        faces = asked.like_dice("total")
+    else:
+        highest = asked.features == {"highest"}
+        faces = asked.like_dice("highest" if highest else "lowest")
     order = sorted(set(faces), reverse=not highest)
     which, bound = ("highest", "at most") if highest else ("lowest", "at least")
 
     def within(place: int) -> Maths:
         sides = sum(face in order[: place + 1] for face in faces)
         if sides in (0, len(faces)):
-            return whole(int(sides > 0))
+            return whole(1 if sides else 0)
         says = (
             f"The {which} die is {bound} {order[place]} when every die is. "
             f"One die is, on {sides} of its {len(faces)} faces."

@@ -67,7 +67,9 @@ class QuestionDerivation(Derivation[Question]):
         if not asked.bands:
             return Outcome(frozenset(wanted), event.name)
         if asked.kind != "bands":
-            return asked.event if wanted == {YES} else Not(asked.event) if wanted == {NO} else ALWAYS
+            if wanted == {YES}:
+                return asked.event
+            return Not(asked.event) if wanted == {NO} else ALWAYS
         fitting = []
         for at, (name, condition) in enumerate(asked.bands):
             if name in wanted:
@@ -117,15 +119,12 @@ class QuestionDerivation(Derivation[Question]):
         chance, tries = self._given(work, self.rule.asked.event, "one try"), self.rule.asked.tries
         if (times := self.rule.asked.times) != AT_LEAST_ONCE:
             hits = [count for count in range(tries + 1) if count in times]
-            says = (
-                f"Call that p. Exactly k of the n = {tries} tries are a yes in C(n, k) orders, each with the same "
-                "chance. "
-                + (
-                    f"Add up for k = {spanned(hits)}, or take the others from 1."
-                    if hits[1:]
-                    else f"Take k = {spanned(hits) or 'none'}."
-                )
-            )
+            says = f"Call that p. Exactly k of the n = {tries} tries are a yes in C(n, k) orders, "
+            says += "each with the same chance. "
+            if len(hits) > 1:
+                says += f"Add up for k = {spanned(hits)}, or take the others from 1."
+            else:
+                says += f"Take k = {spanned(hits) or 'none'}."
             bars = binomial_bars(tries, chance, times.__contains__, "tries that are a yes")
             formula = BINOMIAL if len(hits) == 1 else None
             return work.step(
@@ -133,7 +132,7 @@ class QuestionDerivation(Derivation[Question]):
             )
         says = f"Tries are independent, so the chance of missing in every one of n = {tries} is a product."
         never = work.step(says, "P(never)", (1 - chance) ** tries, (1 - symbol(chance.name)) ** N)
-        xs = range(1, tries + 1)[:: -1 - tries // 41][::-1]
+        xs = range(tries, 0, -1 - tries // 41)[::-1]  # some forty points at most, which end in the last try
         curve = Curve(xs, [("", [amount(1 - (1 - chance.value) ** x) for x in xs])], "tries", "Chance of at least once")
         says = "“At least once” is the opposite of “never”."
         return work.step(says, "P(at least once)", 1 - never, None, [curve] if tries > 1 else [])
@@ -256,6 +255,9 @@ def _as_event(question: Question, name: str) -> Event:
     if not measures:
         return event._replace(outcomes=frozenset(filter(worth, rule.outcomes)))
     if len(measures) == 1 and all(isinstance(test, Measure) for test in tests):
-        numbers = lambda number: holds(condition, lambda test: number in test.numbers)  # type: ignore[union-attr]  # noqa: E731
+
+        def numbers(number: int) -> bool:
+            return holds(condition, lambda test: isinstance(test, Measure) and number in test.numbers)
+
         return event._replace(measure=measures.pop(), numbers=numbers)
     return event

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Sequence
+from typing import Generic, TypeVar
 
 from wodmagic.core.rules.formula import handfuls
 from wodmagic.core.telling.blocks import Block
@@ -18,6 +19,7 @@ from ..patterns import Watch
 from ..question import Question, Seen
 from ..telling import in_words
 
+T = TypeVar("T")
 MOST_LISTED = 130  # combinations, in one working
 
 
@@ -94,6 +96,24 @@ class DiceEvent:
         return f"It is shorter to count the throws in which it is not so that {self.words}. " if opposite else ""
 
 
-def shorter_by_opposite(cases: Mapping[bool, Sized]) -> bool:
-    """Taking it from 1 is a step too."""
-    return len(cases[False]) + 1 < len(cases[True])
+class Cases(Generic[T]):
+    """Kinds of throw, sorted by whether they fit a condition."""
+
+    def __init__(self) -> None:
+        self.fitting: list[T] = []
+        self.failing: list[T] = []
+
+    def add(self, case: T, fits: bool) -> None:
+        if fits:
+            self.fitting.append(case)
+        else:
+            self.failing.append(case)
+
+    @property
+    def by_opposite(self) -> bool:
+        """Whether it is shorter to count those that fail. Taking their chance from 1 is a step too."""
+        return len(self.failing) + 1 < len(self.fitting)
+
+    @property
+    def to_count(self) -> list[T]:
+        return self.failing if self.by_opposite else self.fitting

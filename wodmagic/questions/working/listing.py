@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from wodmagic.core.rules.formula import Handful, Keep, spelled
@@ -18,36 +19,34 @@ from wodmagic.engines.working.counting import (
 
 from ..conditions import ALWAYS, Condition, both
 from ..telling import in_words
-from .dice import MOST_LISTED, DiceEvent, shorter_by_opposite
+from .dice import MOST_LISTED, Cases, DiceEvent
 
 _MOST_SIDES = 20  # of a die in the grid
-_KEPT = {True: ": only the higher die is kept", False: ": only the lower die is kept"}
 
 
 def by_grid(asked: DiceEvent, work: Work) -> Maths:
+    """One die as a row of its faces, or two as a grid, with the throws that fit lit up."""
     places = list(asked.watch.survey.apart if asked.features == {"die"} else range(asked.number))
     if len(places) > 2 or (len(places) == 2 and max(len(asked.sides[at]) for at in places) > _MOST_SIDES):
         raise NoShortWay
-    down, across = ([0] if len(places) == 1 else asked.sides[places[0]]), asked.sides[places[-1]]
+    down = asked.sides[places[0]] if len(places) == 2 else [0]
+    across = asked.sides[places[-1]]
     cells = [[_cell(asked, {places[0]: row} | {places[-1]: column}) for column in across] for row in down]
     lit = [sum(cell.look == "lit" for cell in row) for row in cells]
     left = [sum(cell.look != "out" for cell in row) for row in cells]
-    picture: list[Block] = [Chips(cells[0])] if len(across) <= 100 else []
-    says = (
-        "Only one die matters. " * (len(places) < asked.number)
-        + f"Each of its {len(across)} faces is as likely as any other."
-    )
-    says, noun = says.replace("Each of its", "Each of the die's") if asked.number == 1 else says, "faces"
+    picture: list[Block] = []
     if len(places) == 2:
-        rows = [[Cell(str(face), "head"), *row] for face, row in zip(down, cells, strict=True)]
-        title = "The first die down, the second across" + (", and the total in each cell" if asked.watch.adding else "")
-        if asked.watch.adding and asked.formula != Handful(2, across):
-            title += f", as {spelled(asked.formula)} gives it" + "".join(
-                _KEPT[each.highest != each.drop] for each in asked.dice[0].modifiers[:1] if isinstance(each, Keep)
-            )
-        picture = [Board([[Cell("", "head"), *(Cell(str(face), "head") for face in across)], *rows], title)]
-        says = "Any face of one die can come with any face of the other, and all these throws are equally likely."
         noun = "throws"
+        says = "Any face of one die can come with any face of the other, and all these throws are equally likely."
+        head = [Cell("", "head"), *(Cell(str(face), "head") for face in across)]
+        rows = [[Cell(str(face), "head"), *row] for face, row in zip(down, cells, strict=True)]
+        picture.append(Board([head, *rows], _grid_title(asked, across)))
+    else:
+        noun = "faces"
+        whose = "Each of the die's" if asked.number == 1 else "Only one die matters. Each of its"
+        says = f"{whose} {len(across)} faces is as likely as any other."
+        if len(across) <= 100:
+            picture.append(Chips(cells[0]))
     if asked.number == 1 and asked.watch.adding and asked.formula != asked.dice[0]:
         fitting = [face for face in across if asked.fits([face])]
         says += (
@@ -59,15 +58,34 @@ def by_grid(asked: DiceEvent, work: Work) -> Maths:
         says += f" Only those count in which {in_words(asked.question, asked.given)}. The others are greyed out."
         whole_name, out_of = f"{noun} left", added(left)
     out_of = work.step(says, whole_name, out_of, None, picture, is_chance=False)
-    by_row = ", row by row" * (sum(map(bool, lit)) > 1)
+    by_row = ", row by row" if len([count for count in lit if count]) > 1 else ""
     says = f"The lit {noun} are those in which {asked.words}. Count them{by_row}."
     count = work.step(says, f"lit {noun}", added(lit), is_chance=False)
     return work.step(f"The chance is the lit share of the {whole_name}.", f"P({asked.name})", count / out_of)
 
 
+def _grid_title(asked: DiceEvent, across: Sequence[int]) -> str:
+    title = "The first die down, the second across"
+    if not asked.watch.adding:
+        return title
+    title += ", and the total in each cell"
+    if asked.formula == Handful(2, across):
+        return title
+    title += f", as {spelled(asked.formula)} gives it"
+    modifier = next(iter(asked.dice[0].modifiers), None)
+    if isinstance(modifier, Keep):
+        kept = "higher" if modifier.highest != modifier.drop else "lower"
+        title += f": only the {kept} die is kept"
+    return title
+
+
 def _cell(asked: DiceEvent, shown: dict[int, int]) -> Cell:
     faces = [shown.get(place, sides[0]) for place, sides in enumerate(asked.sides)]
-    look: Look = "out" if not asked.fits(faces, asked.given) else "lit" if asked.fits(faces) else ""
+    look: Look = ""
+    if not asked.fits(faces, asked.given):
+        look = "out"
+    elif asked.fits(faces):
+        look = "lit"
     if len(shown) == 2 and asked.watch.adding:
         return Cell(str(asked.watch.total(asked.watch.survey.summary(faces))), look)
     return Cell("·".join(map(str, shown.values())) if len(shown) == 1 or len(asked.sides[0]) < 11 else "", look)
@@ -75,42 +93,50 @@ def _cell(asked: DiceEvent, shown: dict[int, int]) -> Cell:
 
 def _listed(asked: DiceEvent) -> tuple[list[Heap], list[int]]:
     """The heaps, and the place in the throw of each of their dice."""
-    apart, heaps, places, first = asked.watch.survey.apart, list[Heap](), list[int](), 0
+    apart = asked.watch.survey.apart
+    heaps: list[Heap] = []
+    places: list[int] = []
+    first = 0
     for dice in asked.dice:
         own = range(first, first + dice.number)
         first += dice.number
-        for group in [*([at] for at in own if at in apart), [at for at in own if at not in apart]]:
-            heaps += [Heap.of(len(group), dice.faces)] if group else []
+        groups = [[at] for at in own if at in apart]
+        groups.append([at for at in own if at not in apart])
+        for group in filter(None, groups):
+            heaps.append(Heap.of(len(group), dice.faces))
             places += group
     return heaps, places
 
 
-def _cases(asked: DiceEvent, condition: Condition) -> dict[bool, list[Combination]]:
+def _cases(asked: DiceEvent, condition: Condition) -> Cases[Combination]:
     heaps, places = _listed(asked)
-    cases: dict[bool, list[Combination]] = {True: [], False: []}
+    cases: Cases[Combination] = Cases()
     for each in combinations(heaps):
-        cases[asked.fits([face for _, face in sorted(zip(places, each.faces(), strict=True))], condition)].append(each)
+        throw = [face for _, face in sorted(zip(places, each.faces(), strict=True))]
+        cases.add(each, asked.fits(throw, condition))
     return cases
 
 
 def by_listing(asked: DiceEvent, work: Work) -> Maths:
     """As Galileo did: list the combinations, and count each as often as it can be thrown."""
     cases = _cases(asked, asked.condition)
-    opposite, counts = shorter_by_opposite(cases), list[Maths]()
-    if len(cases[not opposite]) > MOST_LISTED:
+    opposite = cases.by_opposite
+    if len(cases.to_count) > MOST_LISTED:
         raise NoShortWay
-    for ways, group in by_ways(cases[not opposite]).items():
-        says = "" if counts else asked.opening(opposite) or f"List the combinations in which {asked.words}. "
-        says += (
-            f"{'Each of these' if group[1:] else 'This one'} can be thrown in "
-            f"{plural(int(ways.value), 'way')}{', as the dice can swap places' * (ways.value > 1 and not counts)}."
-        )
+    counts: list[Maths] = []
+    for ways, group in by_ways(cases.to_count).items():
+        several = len(group) > 1
+        says = f"{'Each of these' if several else 'This one'} can be thrown in {plural(int(ways.value), 'way')}"
+        if not counts:
+            opening = asked.opening(opposite) or f"List the combinations in which {asked.words}. "
+            says = opening + says
+            if ways.value > 1:
+                says += ", as the dice can swap places"
         picture = [Chips([Cell(str(each), "" if opposite else "lit") for each in group])]
         formula = symbol("combinations") * symbol("ways each")
         product = Maths("*", (whole(len(group)), ways))
-        counts.append(
-            work.step(says, f"ways({group[0]}{', …' * bool(group[1:])})", product, formula, picture, is_chance=False)
-        )
+        name = f"ways({group[0]}, …)" if several else f"ways({group[0]})"
+        counts.append(work.step(f"{says}.", name, product, formula, picture, is_chance=False))
     return asked.counted(work, counts, opposite)
 
 
@@ -118,4 +144,6 @@ def unordered(asked: DiceEvent) -> Fraction:
     """The chance if every combination were as likely as any other."""
     if len(asked.dice) > 1 or asked.watch.survey.apart:
         raise NoShortWay
-    return Fraction(len(_cases(asked, both(asked.condition, asked.given))[True]), len(_cases(asked, asked.given)[True]))
+    wanted = _cases(asked, both(asked.condition, asked.given)).fitting
+    possible = _cases(asked, asked.given).fitting
+    return Fraction(len(wanted), len(possible))

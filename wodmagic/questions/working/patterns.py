@@ -17,7 +17,7 @@ from wodmagic.engines.working.counting import (
     orders,
 )
 
-from .dice import MOST_LISTED, DiceEvent, shorter_by_opposite
+from .dice import MOST_LISTED, Cases, DiceEvent
 
 _MOST_SHAPES = 30  # dice, for their patterns to be gone through
 
@@ -34,14 +34,10 @@ def all_different(asked: DiceEvent, work: Work) -> Maths:
     shares = [Fraction(math.perm(sides, dice), sides**dice) for dice in range(1, number + 1)]
     curve = Curve(range(1, number + 1), [("", list(map(amount, shares)))], "dice", "Chance that all differ")
     chance = multiplied(ratio(sides - taken, sides) for taken in range(1, number))
-    return asked.concluded(
-        work,
-        chance,
-        "It is shorter to work out the opposite. " * (not different) + says,
-        not different,
-        None,
-        [curve],
-    )
+    opposite = not different
+    if opposite:
+        says = f"It is shorter to work out the opposite. {says}"
+    return asked.concluded(work, chance, says, opposite, None, [curve])
 
 
 def by_shapes(asked: DiceEvent, work: Work) -> Maths:
@@ -49,11 +45,13 @@ def by_shapes(asked: DiceEvent, work: Work) -> Maths:
     sides, faces = asked.ordinary("alike", "pairs", "kinds"), asked.sides[0]
     if asked.number > _MOST_SHAPES:
         raise NoShortWay
-    cases: dict[bool, list[tuple[int, ...]]] = {True: [], False: []}
+    cases: Cases[tuple[int, ...]] = Cases()
     for shape in _partitions(asked.number, asked.number, sides):
-        cases[asked.fits([face for face, count in zip(faces, shape, strict=False) for _ in range(count)])].append(shape)
-    opposite, counts = shorter_by_opposite(cases), list[Maths]()
-    for shape in cases[not opposite]:
+        throw = [face for face, count in zip(faces, shape, strict=False) for _ in range(count)]
+        cases.add(shape, asked.fits(throw))
+    opposite = cases.by_opposite
+    counts: list[Maths] = []
+    for shape in cases.to_count:
         sizes = list(Counter(shape).values())
         choices = multiplied(comb(sides - sum(sizes[:at]), size) for at, size in enumerate(sizes))
         letters = [chr(ord("a") + at % 26) for at, count in enumerate(shape) for _ in range(count)]
@@ -72,13 +70,16 @@ def by_runs(asked: DiceEvent, work: Work) -> Maths:
     sides, faces, number = asked.ordinary("run", "kinds", "highest", "lowest"), asked.sides[0], asked.number
     if sides > 12:
         raise NoShortWay
-    cases: dict[bool, list[tuple[int, ...]]] = {True: [], False: []}
-    for shown in (each for size in range(1, number + 1) for each in subsets(faces, size)):
-        cases[asked.fits([*shown, *[shown[0]] * (number - len(shown))])].append(shown)
-    opposite, counts = shorter_by_opposite(cases), list[Maths]()
-    if len(cases[not opposite]) > MOST_LISTED:
+    cases: Cases[tuple[int, ...]] = Cases()
+    for size in range(1, number + 1):
+        for shown in subsets(faces, size):
+            throw = list(shown) + [shown[0]] * (number - size)
+            cases.add(shown, asked.fits(throw))
+    opposite = cases.by_opposite
+    if len(cases.to_count) > MOST_LISTED:
         raise NoShortWay
-    for size, group in groupby(cases[not opposite], len):
+    counts: list[Maths] = []
+    for size, group in groupby(cases.to_count, len):
         sets = [Cell("·".join(map(str, shown)), "" if opposite else "lit") for shown in group]
         each = signed_sum(((-1) ** gone, comb(size, gone) * whole(size - gone) ** number) for gone in range(size))
         says = asked.opening(opposite and not counts) + (
@@ -90,7 +91,10 @@ def by_runs(asked: DiceEvent, work: Work) -> Maths:
 
 
 def _partitions(number: int, largest: int, parts: int) -> Iterator[tuple[int, ...]]:
+    """Each way to split a number into at most so many `parts`, from the greatest down and none above `largest`."""
     if not number:
         yield ()
-    for first in range(min(number, largest), 0, -1) if parts else ():
+    if not parts:
+        return
+    for first in range(min(number, largest), 0, -1):
         yield from ((first, *rest) for rest in _partitions(number - first, first, parts - 1))

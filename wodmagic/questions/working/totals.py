@@ -21,7 +21,8 @@ from .dice import DiceEvent
 
 def by_sums(asked: DiceEvent, work: Work) -> Maths:
     """Stars and bars, less the sums in which a die would pass its top face."""
-    sides, number, (dice, *others) = asked.ordinary("total"), asked.number, asked.dice
+    sides, number = asked.ordinary("total"), asked.number
+    dice, *others = asked.dice
     if others or dice != Handful(number, dice.faces) or number * sides > LARGEST:
         raise NoShortWay
     lowest, top = dice.faces[0] * number, number * (sides - 1)
@@ -32,7 +33,10 @@ def by_sums(asked: DiceEvent, work: Work) -> Maths:
     def ways(extra: int, exactly: bool) -> Maths:
         if extra < 0:
             return whole(0)
-        bars, mirrored = number - exactly, min(extra, top - extra) if exactly else extra
+        if exactly:
+            bars, mirrored = number - 1, min(extra, top - extra)
+        else:
+            bars, mirrored = number, extra  # one more share takes the pips that are not used
         terms = (
             ((-1) ** over, comb(number, over) * comb(mirrored - over * sides + bars, bars))
             for over in range(mirrored // sides + 1)
@@ -88,4 +92,4 @@ def side_of(formula: Formula, name: str = "") -> Operand:
 def _adding_up(dice: Handful, extra: int) -> list[int]:
     """A throw with so many pips more than the lowest."""
     each, rest = divmod(extra, dice.number)
-    return [dice.faces[each + (place < rest)] for place in range(dice.number)]
+    return [dice.faces[each + 1 if place < rest else each] for place in range(dice.number)]

@@ -23,6 +23,7 @@ from .distributions import beside_the_dice, title, with_guess
 
 _MOST_CARDS = 6
 _MOST_LISTED = 50
+_MOST_FACES = 30  # of one roll in a list
 
 
 def roll_blocks(roll: Roll, picture: Sequence[Block] | None = None, live: bool = False) -> list[Block]:
@@ -72,24 +73,28 @@ def several_rolls_blocks(rolls: Sequence[Roll]) -> list[Block]:
         summary = f"From {min(outcomes):,} to {max(outcomes):,}, with a mean of {sum(outcomes) / len(rolls):,.2f}"
     else:
         summary = ", ".join(f"{worded(outcome)} {times}" for outcome, times in Counter(outcomes).most_common(12))
-    rows = [
-        [
-            str(number),
-            *([roll.phrase] if len(phrases) > 1 else []),
-            spelled_faces(roll.dice[:30]) + (" …" if len(roll.dice) > 30 else ""),
-            worded(roll.outcome),
-        ]
-        for number, roll in enumerate(rolls[:_MOST_LISTED], 1)
-    ]
-    more = [Line(f"{len(rolls) - _MOST_LISTED} more are in the result.", "quiet")] if len(rolls) > _MOST_LISTED else []
-    heading = title(rolls[0].caption) if len(phrases) == 1 else Title("; ".join(phrases))
-    header = ["", *(["phrase"] if len(phrases) > 1 else []), "dice", "outcome"]
-    return [
-        heading,
+    mixed = len(phrases) > 1
+    header = ["", "phrase", "dice", "outcome"] if mixed else ["", "dice", "outcome"]
+    rows = [_listed(number, roll, mixed) for number, roll in enumerate(rolls[:_MOST_LISTED], 1)]
+    blocks: list[Block] = [
+        Title("; ".join(phrases)) if mixed else title(rolls[0].caption),
         with_guess(Headline(plural(len(rolls), "roll"), "plain", summary), rolls[0].caption),
         *not_counted([each for roll in rolls for each in roll.caption.unused]),
         Listing(header, rows),
-        *more,
-        *(Line(hint, "quiet") for hint in dict.fromkeys(hint for roll in rolls for hint in roll.caption.hints)),
-        *rolls[-1].referee.trackers(),
     ]
+    if len(rolls) > _MOST_LISTED:
+        blocks.append(Line(f"{len(rolls) - _MOST_LISTED} more are in the result.", "quiet"))
+    hints = dict.fromkeys(hint for roll in rolls for hint in roll.caption.hints)
+    blocks += [Line(hint, "quiet") for hint in hints]
+    return blocks + rolls[-1].referee.trackers()
+
+
+def _listed(number: int, roll: Roll, with_phrase: bool) -> list[str]:
+    """One roll as a row of a list."""
+    row = [str(number)]
+    if with_phrase:
+        row.append(roll.phrase)
+    faces = spelled_faces(roll.dice[:_MOST_FACES])
+    if len(roll.dice) > _MOST_FACES:
+        faces += " …"
+    return [*row, faces, worded(roll.outcome)]

@@ -50,9 +50,9 @@ def _legend(entries: Iterable[tuple[str, str, str]]) -> str:
 
 def _series_legend(names: Sequence[str], bars: Sequence[b.Bar] = ()) -> str:
     entries = [(name, SHAPES[at], SERIES[at]) for at, name in enumerate(names)]
-    return _legend(
-        entries + ([("the thin bars were rolled", "▬", _ROLLED)] if any(bar.sampled for bar in bars) else [])
-    )
+    if any(bar.sampled for bar in bars):
+        entries.append(("the thin bars were rolled", "▬", _ROLLED))
+    return _legend(entries)
 
 
 def _said(bars: Sequence[b.Bar]) -> list[str]:
@@ -67,44 +67,56 @@ def _bar(amount: b.Amount | None, height: int, colour: str, value: str, width: i
     return span(track + figures, "display:flex;align-items:center;gap:8px", title=said)
 
 
+def _bar_row(bar: b.Bar, several: bool, width: int) -> str:
+    """A label, with a bar for each series and a thin one for a sample. `width` is that of the figures."""
+    lines = ""
+    height = 9 if several or bar.total else 14
+    for at, amount in enumerate(bar.amounts):
+        colour = TONES[bar.tone]
+        value = safe(figure(amount))
+        if several:
+            colour = SERIES[at]
+            value = span(SHAPES[at], f"color:{colour}") + " " + value
+        lines += _bar(amount, height, colour, value, width, f"{bar.label}: {in_full(amount)}")
+    if bar.sampled:
+        value = span(safe(f"rolled {b.percent(bar.sampled.value)}"), "font-size:11px;font-weight:400;opacity:0.8")
+        lines += _bar(bar.sampled, 5, _ROLLED, value, width, f"rolled: {in_full(bar.sampled)}")
+    label = span(safe(bar.label) + bare(":"), "width:104px;text-align:right;font-size:12px;overflow-wrap:break-word")
+    below = 7 if bar.total or several or bar.sampled else 2
+    style = f"display:flex;align-items:center;gap:8px;margin:2px 0 {below}px"
+    if bar.total:
+        style += ";font-weight:700"
+    return div(label + span(lines, "flex:1 1 0%"), style)
+
+
 def bars(block: b.Bars) -> str:
     several = len(block.bars[0].amounts) > 1
     wide = any(bar.sampled or any(each and each.interval for each in bar.amounts) for bar in block.bars)
-    width = (76 if wide else 50) + 14 * several
-    rows = []
-    for bar in block.bars:
-        lines = ""
-        for at, amount in enumerate(bar.amounts):
-            height = 9 if several or bar.total else 14
-            colour = SERIES[at] if several else TONES[bar.tone]
-            value = (span(SHAPES[at], f"color:{colour}") + " " if several else "") + safe(figure(amount))
-            said = f"{bar.label}: {in_full(amount)}"
-            lines += _bar(amount, height, colour, value, width, said)
-        if bar.sampled:
-            value = span(safe(f"rolled {b.percent(bar.sampled.value)}"), "font-size:11px;font-weight:400;opacity:0.8")
-            lines += _bar(bar.sampled, 5, _ROLLED, value, width, f"rolled: {in_full(bar.sampled)}")
-        label = span(
-            safe(bar.label) + bare(":"), "width:104px;text-align:right;font-size:12px;overflow-wrap:break-word"
-        )
-        style = (
-            f"display:flex;align-items:center;gap:8px;margin:2px 0 {7 if bar.total or several or bar.sampled else 2}px"
-        )
-        rows.append(div(label + span(lines, "flex:1 1 0%"), style + (";font-weight:700" if bar.total else "")))
-    return _figure(block.title, "".join(rows), _said(block.bars), _series_legend(block.series, block.bars))
+    width = 76 if wide else 50
+    if several:
+        width += 14  # for the series' shape
+    rows = "".join(_bar_row(bar, several, width) for bar in block.bars)
+    return _figure(block.title, rows, _said(block.bars), _series_legend(block.series, block.bars))
 
 
 def _axis(labels: Sequence[Any], name: str = "") -> str:
     every = math.ceil(len(labels) * (max(len(str(label)) for label in labels) + 1) / _AXIS_LETTERS)
     cell = "flex:1 1 0%;min-width:0;display:flex;justify-content:center;font-size:11px;white-space:nowrap"
     ticks = " ".join(span((safe(label) if at % every == 0 else ""), cell) for at, label in enumerate(labels))
-    return div(ticks, f"display:flex;border-top:1px solid {RULED}") + (
-        name and div(safe(name), f"{QUIET};text-align:center")
-    )
+    axis = div(ticks, f"display:flex;border-top:1px solid {RULED}")
+    if name:
+        axis += div(safe(name), f"{QUIET};text-align:center")
+    return axis
 
 
 def _gridline(name: str, up: str) -> str:
     label = span(name + bare(" "), "position:absolute;right:100%;bottom:-8px;padding-right:5px;font-size:11px")
     return span(label, f"position:absolute;left:0;right:0;bottom:{up};border-top:1px solid {FAINT}")
+
+
+def _column_label(share: float) -> str:
+    text = f"{100 * share:.0f}%" if share >= 0.005 else ""
+    return span(text, "display:block;font-size:10px;text-align:center;white-space:nowrap")
 
 
 def histogram(block: b.Histogram, height: int = 120) -> str:
@@ -117,14 +129,7 @@ def histogram(block: b.Histogram, height: int = 120) -> str:
         column = ""
         for at, amount in enumerate(bar.amounts):
             share = float(amount.value) if amount else 0
-            label = (
-                span(
-                    (f"{100 * share:.0f}%" if share >= 0.005 else ""),
-                    "display:block;font-size:10px;text-align:center;white-space:nowrap",
-                )
-                if labelled
-                else bare(figure(amount))
-            )
+            label = _column_label(share) if labelled else bare(figure(amount))
             tall = math.ceil(height * share / top)
             colour = RULED if bar.tone == "plain" else SERIES[at]
             fill = span("", f"display:block;height:{tall}px;border-radius:2px 2px 0 0;background:{colour}")
@@ -217,6 +222,16 @@ def curve(block: b.Curve) -> str:
     )
 
 
+def _layer_label(shape: str, amount: b.Amount) -> str:
+    """As much as there is room for."""
+    share = float(amount.value)
+    if share >= 0.17:
+        return f"{shape} {_whole_percent(amount)}"
+    if share >= 0.12:
+        return _whole_percent(amount)
+    return bare(figure(amount))
+
+
 def stack(block: b.Stack) -> str:
     """A row for each x, so that its labels have room on a phone."""
     rows, said = "", []
@@ -224,10 +239,9 @@ def stack(block: b.Stack) -> str:
         parts = ""
         for (name, tone, layer), shape in zip(block.layers, cycle(SHAPES)):
             if share := float(layer[at].value):
-                label = f"{shape} " * (share >= 0.17) + _whole_percent(layer[at]) * (share >= 0.12)
                 style = f"width:{_width(share)};background:{TONES[tone]};color:#fff;font-size:10px;line-height:18px"
                 parts += span(
-                    bare(f" {name} ") + (label or bare(figure(layer[at]))),
+                    bare(f" {name} ") + _layer_label(shape, layer[at]),
                     f"{style};height:18px;text-align:center;white-space:nowrap;overflow:hidden",
                     title=f"{name} after {block.x_name} {x}: {in_full(layer[at])}",
                 )
@@ -248,18 +262,20 @@ def heat(share: float) -> str:
 
 def grid(block: b.Grid) -> str:
     values = [float(cell.value) for row in block.cells for cell in row if cell] or [0]
-    low, high = (0, 1 if max(values) > 0.5 else max(values)) if block.chances else (min(values), max(values))
+    low, high = min(values), max(values)  # of the wash
+    if block.chances:
+        low = 0
+        high = 1 if high > 0.5 else high
     row_lit, column_lit = block.lit or (-1, -1)
     plain = "padding:6px 2px;text-align:center;border:0;border-radius:5px;white-space:nowrap"
     plain += f";width:{100 / (len(block.columns) + 1):.1f}%"
 
     def head(text: Any, lit: bool, scope: str) -> str:
-        return heading_cell(text, plain + (f";color:#fff;background:{TONES['great']}" if lit else ""), scope)
+        style = f"{plain};color:#fff;background:{TONES['great']}" if lit else plain
+        return heading_cell(text, style, scope)
 
-    rows = head("", False, "column") + "".join(
-        head(x, at == column_lit, "column") for at, x in enumerate(block.columns)
-    )
-    rows = tag("tr", rows, "background:none")
+    heads = [head(x, at == column_lit, "column") for at, x in enumerate(block.columns)]
+    rows = tag("tr", head("", False, "column") + "".join(heads), "background:none")
     for down, (name, cells) in enumerate(zip(block.rows, block.cells, strict=True)):
         row = head(name, down == row_lit, "row")
         for along, cell in enumerate(cells):

@@ -10,6 +10,7 @@ from wodmagic.core.errors import WodmagicError
 from wodmagic.core.results.answers import Table
 from wodmagic.core.results.odds import STATISTICS, Distribution, amount
 from wodmagic.core.telling.blocks import (
+    Amount,
     Bar,
     Bars,
     Block,
@@ -43,12 +44,11 @@ _MOST_SERIES = 6
 def comparison_blocks(results: Sequence[Any], names: Sequence[str] = ()) -> list[Block]:
     names = names or [result.caption.label or result.caption.phrase for result in results]
     together = None
-    if len(results) <= _MOST_SERIES and all(isinstance(result, Distribution) for result in results):
-        together = _odds(results, names)
-    elif len(results) <= _MOST_SERIES and all(
-        isinstance(result, Table) and len(result.axes) == 1 for result in results
-    ):
-        together = _curves(results, names)
+    if len(results) <= _MOST_SERIES:
+        if all(isinstance(result, Distribution) for result in results):
+            together = _odds(results, names)
+        elif all(isinstance(result, Table) and len(result.axes) == 1 for result in results):
+            together = _curves(results, names)
     if together is None:
         return [Section(table_blocks(each) if isinstance(each, Table) else odds_blocks(each)) for each in results]
     hints = dict.fromkeys(hint for result in results for hint in result.caption.hints)
@@ -86,12 +86,10 @@ def _odds(results: Sequence[Spread], names: Sequence[str]) -> list[Block] | None
             Line(f"{name} reaches {number} or more {percent(each.at_least(number))} of the time.")
             for name, each in thrown
         ]
-    if thrown:
-        blocks.append(
-            at_least_curve(thrown)
-            if "curve" in shown
-            else histogram([each for _, each in thrown], [name for name, _ in thrown])
-        )
+    if thrown and "curve" in shown:
+        blocks.append(at_least_curve(thrown))
+    elif thrown:
+        blocks.append(histogram([each for _, each in thrown], [name for name, _ in thrown]))
     return blocks + [note for each in numbers for note in tail_note(each)][:1]
 
 
@@ -101,29 +99,27 @@ def _outcomes(results: Sequence[Spread], names: Sequence[str]) -> Bars:
         [*(outcome for rule in rules for outcome in rule.outcomes), *(o for each in results for o in each)]
     )
     good = {outcome for rule in rules for outcome in rule.favourable}
+    possible = {outcome for result in results for outcome in result}
     bars = []
     for outcome in sorted(order, key=lambda outcome: outcome not in good):
-        if any(outcome in result for result in results):
+        if outcome in possible:
+            label = telling_of(rules[0]).called(outcome) if rules else worded(outcome)
             chances = [result.get(outcome) for result in results]
-            bars.append(
-                Bar(
-                    telling_of(rules[0]).called(outcome) if rules else worded(outcome),
-                    [None if chance is None else amount(chance) for chance in chances],
-                )
-            )
-    if len(rules) == len(results) and sum(any(outcome in result for result in results) for outcome in good) > 1:
+            bars.append(Bar(label, [None if chance is None else amount(chance) for chance in chances]))
+    if len(rules) == len(results) and len(good & possible) > 1:
         name = telling_of(rules[0]).sums[0] if len({telling_of(rule).sums for rule in rules}) == 1 else "favourable"
         bars.insert(0, Bar(name, [amount(result.chance or 0) for result in results], total=True))
     return Bars(bars, names)
 
 
 def _by_turn(results: Sequence[Spread], names: Sequence[str]) -> list[Block]:
+    """The chance of the outcome to watch, turn by turn, where all of them watch the same one."""
     watched = {telling_of(result.rule).watch if result.rule else None for result in results}
-    if (
-        len(watched) > 1
-        or (watch := watched.pop()) is None
-        or not all(timelines := [by_turn(each) for each in results])
-    ):
+    watch = watched.pop() if len(watched) == 1 else None
+    if watch is None:
+        return []
+    timelines = [by_turn(each) for each in results]
+    if not all(timelines):
         return []
     lines = [layers.get(watch[0], [0]) for layers in timelines]
     turns = range(1, max(map(len, lines)) + 1)
@@ -161,14 +157,19 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
 def _crossings(curve: Curve) -> list[Block]:
     """Which of two is the higher, and where that changes."""
     (first, mine), (second, theirs) = curve.series
-    leads = [
-        (x, (a.value > b.value) - (a.value < b.value))
-        for x, a, b in zip(curve.xs, mine, theirs, strict=True)
-        if a and b
-    ]
-    runs = [(lead, [x for x, _ in run]) for lead, run in groupby(leads, lambda each: each[1])]
-    if not {1, -1} <= {lead for lead, _ in runs} or len(runs) > _MOST_SERIES:
+
+    def lead(a: Amount, b: Amount) -> int:
+        if a.value == b.value:
+            return 0
+        return 1 if a.value > b.value else -1
+
+    leads = [(x, lead(a, b)) for x, a, b in zip(curve.xs, mine, theirs, strict=True) if a and b]
+    runs = [(sign, [x for x, _ in run]) for sign, run in groupby(leads, lambda each: each[1])]
+    if not {1, -1} <= {sign for sign, _ in runs} or len(runs) > _MOST_SERIES:
         return []
     names = {1: f"`{first}` is higher", -1: f"`{second}` is higher", 0: "they are equal"}
-    said = [f"{names[lead]} at {curve.x_name} {xs[0]}" + (f" to {xs[-1]}" if xs[1:] else "") for lead, xs in runs]
+    said = []
+    for sign, xs in runs:
+        where = f"{xs[0]} to {xs[-1]}" if len(xs) > 1 else str(xs[0])
+        said.append(f"{names[sign]} at {curve.x_name} {where}")
     return [Line(f"They cross: {', and '.join(said)}.")]

@@ -34,11 +34,9 @@ _MOST_ROUNDS = 12
 
 
 def title(caption: Caption) -> Title:
-    return (
-        Title(caption.label, caption.phrase)
-        if caption.label and caption.label != caption.phrase
-        else Title(caption.phrase)
-    )
+    if caption.label and caption.label != caption.phrase:
+        return Title(caption.label, caption.phrase)
+    return Title(caption.phrase)
 
 
 def guess_line(caption: Caption) -> list[Block]:
@@ -52,9 +50,10 @@ def with_guess(headline: Block, caption: Caption) -> Block:
 
 
 def numeric(odds: Spread) -> bool:
-    return all(type(outcome) is int or outcome == "skipped" for outcome in odds.weights) and list(odds.weights) != [
-        "skipped"
-    ]
+    """Whether its outcomes are numbers, but for the times that it is skipped."""
+    if list(odds.weights) == ["skipped"]:
+        return False
+    return all(type(outcome) is int or outcome == "skipped" for outcome in odds.weights)
 
 
 def numbers_of(odds: Spread, wanted: Sequence[str] = ()) -> Spread | None:
@@ -107,17 +106,22 @@ def _charts(odds: Spread, sample: Estimate | None) -> list[Block]:
         except WodmagicError as error:
             numbers, blocks = None, [mistake(str(error))]
         if numbers is not None:
-            sampled = None if sample is None else numbers_of(sample, shown)
-            if "curve" in shown:
-                lines = [("exact", numbers)] + ([] if sampled is None else [("rolled", sampled)])
-                return [at_least_curve(lines), *tail_note(numbers)]
-            chart = histogram([numbers], sample=sampled)
-            return [
-                chart if numbers is odds else chart._replace(title=f"{chart.title}: mean {mean_of(numbers)}"),
-                *spread_note(numbers),
-                *tail_note(numbers),
-            ]
+            return _number_charts(odds, numbers, sample)
     return [*blocks, outcome_bars(odds, sample), *tail_note(odds), *timeline(odds)]
+
+
+def _number_charts(odds: Spread, numbers: Spread, sample: Estimate | None) -> list[Block]:
+    """`numbers` are the odds themselves, or those of a measure of theirs."""
+    sampled = None if sample is None else numbers_of(sample, odds.caption.show)
+    if "curve" in odds.caption.show:
+        lines = [("exact", numbers)]
+        if sampled is not None:
+            lines.append(("rolled", sampled))
+        return [at_least_curve(lines), *tail_note(numbers)]
+    chart = histogram([numbers], sample=sampled)
+    if numbers is not odds:
+        chart = chart._replace(title=f"{chart.title}: mean {mean_of(numbers)}")
+    return [chart, *spread_note(numbers), *tail_note(numbers)]
 
 
 def spread_note(odds: Spread) -> list[Block]:
@@ -153,10 +157,12 @@ def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
     bad = [outcome for outcome in present if outcome not in good and outcome != "skipped"]
     bars = []
     for column, name in zip((good, bad), telling_of(rule).sums, strict=True):
-        bars += [bar(called(outcome, column), [outcome]) for outcome in column] + (
-            [bar(name, column, True)] if len(column) > 1 and rule.favourable else []
-        )
-    return Bars(bars + ([bar("skipped", ["skipped"])] if "skipped" in odds else []))
+        bars += [bar(called(outcome, column), [outcome]) for outcome in column]
+        if len(column) > 1 and rule.favourable:
+            bars.append(bar(name, column, total=True))
+    if "skipped" in odds:
+        bars.append(bar("skipped", ["skipped"]))
+    return Bars(bars)
 
 
 class _Running:
@@ -185,6 +191,17 @@ def _spans(runs: Sequence[_Running]) -> range:
     return range(low, high + 1, (high - low) // _MOST_COLUMNS + 1)
 
 
+def _column_name(low: int, stop: int, usual: range) -> str:
+    """For the numbers from `low` up to `stop`. The columns at the ends take in more than their `usual` numbers."""
+    if stop - low == 1:
+        return str(low)
+    if low < usual.start:
+        return f"≤{stop - 1}"
+    if stop > usual.stop:
+        return f"≥{low}"
+    return f"{low}–{stop - 1}"
+
+
 def histogram(series: Sequence[Spread], names: Sequence[str] = (), sample: Spread | None = None) -> Histogram:
     runs = [_Running(odds) for odds in series]
     spans, sampled = _spans(runs), sample and _Running(sample)
@@ -193,24 +210,9 @@ def histogram(series: Sequence[Spread], names: Sequence[str] = (), sample: Sprea
     for start in spans:
         low = least if start == spans[0] else start
         stop = most + 1 if start == spans[-1] else start + spans.step
-        label = (
-            str(low)
-            if stop - low == 1
-            else f"≤{stop - 1}"
-            if low < start
-            else f"≥{low}"
-            if stop > start + spans.step
-            else f"{low}–{stop - 1}"
-        )
-        bars.append(
-            Bar(
-                label,
-                [run.within(low, stop) for run in runs],
-                "good",
-                False,
-                sampled.within(low, stop) if sampled else None,
-            )
-        )
+        label = _column_name(low, stop, range(start, start + spans.step))
+        rolled = sampled.within(low, stop) if sampled else None
+        bars.append(Bar(label, [run.within(low, stop) for run in runs], "good", False, rolled))
     return Histogram(bars, names, series[0].unit)
 
 
@@ -231,7 +233,8 @@ def by_turn(odds: Spread) -> dict[Any, list[Fraction]]:
         return {}
     layers: dict[Any, list[Fraction]] = {}
     waiting = watch[1]
-    for outcome in (each for each in rule.outcomes if each != waiting and any(key[1] == each for key in ended.of)):
+    reached = {outcome for _, outcome in ended.of} - {waiting}
+    for outcome in [each for each in rule.outcomes if each in reached]:
         sums = list(accumulate(ended.of.get((turn, outcome), 0) for turn in range(rounds + 1)))
         layers[outcome] = [Fraction(weight, ended.total) for weight in sums[1:]]
     left = [1 - sum((layer[turn] for layer in layers.values()), Fraction(0)) for turn in range(rounds)]
@@ -242,7 +245,8 @@ def by_turn(odds: Spread) -> dict[Any, list[Fraction]]:
 
 def timeline(odds: Spread) -> list[Block]:
     layers, rule = by_turn(odds), odds.rule
-    if not rule or len(turns := range(1, len(next(iter(layers.values()), ())) + 1)) < 2:
+    turns = range(1, len(next(iter(layers.values()), ())) + 1)
+    if not rule or len(turns) < 2:
         return []
     stack = [
         (worded(outcome), telling_of(rule).tone(outcome), list(map(amount, layer))) for outcome, layer in layers.items()
@@ -267,7 +271,9 @@ def beside_the_dice(odds: Spread) -> list[Block]:
 def brief_blocks(odds: Spread) -> list[Block]:
     if not numeric(odds):
         return [outcome_bars(odds)]
-    skipped = f" when played; skipped {percent(odds['skipped'])}" if "skipped" in odds else ""
-    return [
-        histogram([odds])._replace(title=f"mean {mean_of(odds)}{skipped}" + (" (simulated)" if not odds.exact else ""))
-    ]
+    heading = f"mean {mean_of(odds)}"
+    if "skipped" in odds:
+        heading += f" when played; skipped {percent(odds['skipped'])}"
+    if not odds.exact:
+        heading += " (simulated)"
+    return [histogram([odds])._replace(title=heading)]

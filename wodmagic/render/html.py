@@ -51,7 +51,9 @@ _LINES = {
 def html(blocks: Iterable[b.Block], live: bool = False, cls: str = "") -> str:
     """A `live` page gets buttons, and must load STYLE itself: a new <style> on each update would slow its painting."""
     inner = _all(blocks, live)
-    style = "" if live else stylesheet(_THEME + (_DICE_STYLE if "wod-die" in inner else ""))
+    style = ""
+    if not live:
+        style = stylesheet(STYLE if "wod-die" in inner else _THEME)
     return div(style + inner, f"{_CARD};{_TYPE}", cls=f"wod mathjax_ignore tex2jax_ignore {cls}".strip())
 
 
@@ -67,26 +69,12 @@ def _one(block: Any, live: bool, small: bool) -> str:
     if isinstance(block, WORKED):
         return working.as_html(block, lambda inner: _all(inner, live))
     match block:
-        case b.Title(text, note):
-            heading = tag("b", safe(text), "font-size:14px;max-width:100%") + " " + span(safe(note), QUIET)
-            return div(
-                heading,
-                "display:flex;flex-wrap:wrap;align-items:baseline;justify-content:space-between;"
-                "gap:0 12px;margin-bottom:4px",
-            )
-        case b.Headline(text, tone, note):
-            pill = (
-                "padding:2px 12px;border-radius:14px;font-weight:700;font-size:15px;"
-                f"color:#fff;background:{TONES[tone]}"
-            )
-            sign = _SIGNS[tone] and span(_SIGNS[tone] + " ", aria_hidden="true")
-            return div(
-                tag("b", sign + safe(text), pill) + " " + span(prose(note)),
-                f"{ROW};gap:4px 10px;margin:6px 0",
-                cls="wod-headline",
-            )
-        case b.Line(text, style, note):
-            return text and div(_multiline(text) + (note and " " + span(safe(note), _NOTE)), _LINES[style])
+        case b.Title():
+            return _title(block)
+        case b.Headline():
+            return _headline(block)
+        case b.Line():
+            return _line(block)
         case b.Mistake(inner):
             return div(
                 _all(inner, live), f"margin:4px 0;padding:2px 10px;border-left:3px solid {TONES['poor']}", role="alert"
@@ -95,11 +83,7 @@ def _one(block: Any, live: bool, small: bool) -> str:
             mark = f"border-bottom:2px solid {TONES['bad']};background:rgba(210,115,19,0.25);font-weight:700"
             return div(safe(before) + span(safe(word), mark) + safe(after), _LINES["code"])
         case b.Copy(text):
-            button = (
-                tag("button", "Copy", type="button", cls="wod-button", data_copy="1", data_key="copy") if live else ""
-            )
-            code = div(_multiline(text, False), f"{_LINES['code']};flex:1 1 0%;min-width:0", cls="wod-copy")
-            return div(code + button, "display:flex;align-items:center;gap:8px")
+            return _copy(text, live)
         case b.DiceRow():
             return pieces.dice_row(block, live)
         case b.Tracker():
@@ -112,29 +96,15 @@ def _one(block: Any, live: bool, small: bool) -> str:
             return _buttons(block) if live else ""
         case b.Tray(inner):
             return div(_all(inner, live), cls="wod-tray") if live else ""
-        case b.Section(inner, title, folded, action):
-            body, heading = _all(inner, live, small), "font-weight:700;font-size:13px"
-            if folded:
-                summary = tag("summary", safe(title), f"{heading};cursor:pointer")
-                return tag("details", summary + body, "margin:8px 0", data_act=action)
-            rule = f"margin:8px 0 0;padding-top:6px;border-top:1px solid {FAINT}"
-            return div((title and div(safe(title), heading)) + body, rule)
+        case b.Section():
+            return _section(block, live, small)
         case b.Beside(sections):
             cells = [div(_one(each, live, len(sections) > 1), "flex:1 1 290px;min-width:0") for each in sections]
             return div("".join(cells), "display:flex;flex-wrap:wrap;gap:0 20px")
         case Brief(odds):
             return _all(brief_blocks(odds), live, True)
-        case b.Listing(header, rows):
-            cell = "padding:2px 14px 2px 0;text-align:left;border:0;vertical-align:top;max-width:none"
-            lines = [[heading_cell(text, cell) for text in header]] if header else []
-            lines += [[tag("td", prose(text), cell) for text in row] for row in rows]
-            body = "".join(
-                tag("tr", "".join(line), f"background:none;border-bottom:1px solid {FAINT}") for line in lines
-            )
-            table = tag(
-                "table", body, "border-collapse:collapse;font-size:12px;margin:4px 0;table-layout:auto;color:inherit"
-            )
-            return div(table, "overflow-x:auto")
+        case b.Listing():
+            return _listing(block)
         case b.Histogram():
             return charts.histogram(block, 64 if small else 120)
         case b.Bars():
@@ -146,6 +116,60 @@ def _one(block: Any, live: bool, small: bool) -> str:
     return charts.grid(block)
 
 
+def _title(title: b.Title) -> str:
+    heading = tag("b", safe(title.text), "font-size:14px;max-width:100%") + " " + span(safe(title.note), QUIET)
+    row = "display:flex;flex-wrap:wrap;align-items:baseline;justify-content:space-between;gap:0 12px;margin-bottom:4px"
+    return div(heading, row)
+
+
+def _headline(headline: b.Headline) -> str:
+    text, tone, note = headline
+    pill = f"padding:2px 12px;border-radius:14px;font-weight:700;font-size:15px;color:#fff;background:{TONES[tone]}"
+    words = safe(text)
+    if _SIGNS[tone]:
+        words = span(_SIGNS[tone] + " ", aria_hidden="true") + words
+    inner = tag("b", words, pill) + " " + span(prose(note))
+    return div(inner, f"{ROW};gap:4px 10px;margin:6px 0", cls="wod-headline")
+
+
+def _line(line: b.Line) -> str:
+    if not line.text:
+        return ""
+    inner = _multiline(line.text)
+    if line.note:
+        inner += " " + span(safe(line.note), _NOTE)
+    return div(inner, _LINES[line.style])
+
+
+def _copy(text: str, live: bool) -> str:
+    inner = div(_multiline(text, False), f"{_LINES['code']};flex:1 1 0%;min-width:0", cls="wod-copy")
+    if live:
+        inner += tag("button", "Copy", type="button", cls="wod-button", data_copy="1", data_key="copy")
+    return div(inner, "display:flex;align-items:center;gap:8px")
+
+
+def _section(section: b.Section, live: bool, small: bool) -> str:
+    body = _all(section.blocks, live, small)
+    heading = "font-weight:700;font-size:13px"
+    if section.folded:
+        summary = tag("summary", safe(section.title), f"{heading};cursor:pointer")
+        return tag("details", summary + body, "margin:8px 0", data_act=section.action)
+    if section.title:
+        body = div(safe(section.title), heading) + body
+    return div(body, f"margin:8px 0 0;padding-top:6px;border-top:1px solid {FAINT}")
+
+
+def _listing(listing: b.Listing) -> str:
+    cell = "padding:2px 14px 2px 0;text-align:left;border:0;vertical-align:top;max-width:none"
+    lines = []
+    if listing.header:
+        lines.append([heading_cell(text, cell) for text in listing.header])
+    lines += [[tag("td", prose(text), cell) for text in row] for row in listing.rows]
+    body = "".join(tag("tr", "".join(line), f"background:none;border-bottom:1px solid {FAINT}") for line in lines)
+    table = tag("table", body, "border-collapse:collapse;font-size:12px;margin:4px 0;table-layout:auto;color:inherit")
+    return div(table, "overflow-x:auto")
+
+
 def _entry(entry: b.Entry, row: str) -> str:
     said = ", ".join(filter(None, [row, entry.label])) or entry.hint
     keys = {"data_entry": entry.name, "data_key": entry.name, "placeholder": entry.hint, "aria_label": said}
@@ -154,7 +178,8 @@ def _entry(entry: b.Entry, row: str) -> str:
 
 
 def _buttons(block: b.Buttons) -> str:
-    boxes, buttons = "".join(_entry(each, block.label) for each in block.entries), "".join(map(_button, block.buttons))
+    boxes = "".join(_entry(each, block.label) for each in block.entries)
+    buttons = "".join(map(_button, block.buttons))
     row = boxes + buttons if block.label else buttons + boxes
     label = span(safe(block.label), QUIET, cls="wod-label") if block.label else ""
     return div(
@@ -166,11 +191,19 @@ def _buttons(block: b.Buttons) -> str:
 
 
 def _button(button: b.Button) -> str:
+    label = safe(button.label)
+    if button.note:
+        label += " " + span(safe(button.note), cls="wod-note")
+    classes = "wod-button"
+    if button.main:
+        classes += " wod-main"
+    if button.switch:
+        classes += " wod-switch"
     return tag(
         "button",
-        safe(button.label) + (button.note and " " + span(safe(button.note), cls="wod-note")),
+        label,
         type="button",
-        cls="wod-button" + " wod-main" * button.main + " wod-switch" * button.switch,
+        cls=classes,
         data_act=button.action,
         data_key=button.action,
         aria_disabled="" if button.enabled else "true",

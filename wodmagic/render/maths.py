@@ -27,7 +27,8 @@ def is_short(value: Fraction) -> bool:
 def decimal(value: Fraction) -> str:
     """To four figures, or to enough to tell it from 1."""
     if abs(value) >= 10**16:
-        return f"{str(int(value))[0]}.{str(int(value))[1:4]}e{len(str(int(value))) - 1}"
+        digits = str(int(value))
+        return f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
     texts = (f"{float(value):.{figures}g}" for figures in range(4, 13))
     return next((text for text in texts if text != "1" or value == 1), "1.000")
 
@@ -68,8 +69,12 @@ class Plain(Spelling):
     def links(self, step: WorkedStep) -> list[str]:
         """Its name, its formula, the numbers put in and the result, each after the sign that links it."""
         result = Maths(number=step.value)
-        sides = [type(self)(by_name=True)(step.formula)] if step.formula else []
-        sides += [self(step.maths), *([self(result)] if is_short(step.value) else [])]
+        sides = []
+        if step.formula:
+            sides.append(type(self)(by_name=True)(step.formula))
+        sides.append(self(step.maths))
+        if is_short(step.value):
+            sides.append(self(result))
         links = [self.named(step.name), *(f"= {side}" for side in dict.fromkeys(sides))]
         if step.value.denominator > 1 or not is_short(step.value):
             links.append(self._rounded(step.value, step.is_chance and step.value < 0.9999))
@@ -78,7 +83,10 @@ class Plain(Spelling):
     def _rounded(self, value: Fraction, in_percent: bool) -> str:
         shown = value * 100 if in_percent else value
         text = _per_hundred(shown) if in_percent else decimal(shown)
-        return f"{'=' if Fraction(text) == shown else self.about} {self.percent(text + '%') if in_percent else text}"
+        sign = "=" if Fraction(text) == shown else self.about
+        if in_percent:
+            text = self.percent(text + "%")
+        return f"{sign} {text}"
 
 
 class Html(Plain):

@@ -65,8 +65,10 @@ def _bars(chart: b.Bars | b.Histogram, ax: Any) -> None:
     for at in range(number):
         places = [place + 0.8 * ((at + 0.5) / number - 0.5) for place in range(len(chart.bars))]
         colour = SERIES[at] if number > 1 else [TONES[bar.tone] for bar in chart.bars]
-        heights, name = _values([bar.amounts[at] for bar in chart.bars]), _plain("".join(chart.series[at : at + 1]))
-        (ax.bar if upright else ax.barh)(places, heights, 0.8 / number, color=colour, label=name)
+        heights = _values([bar.amounts[at] for bar in chart.bars])
+        name = chart.series[at] if at < len(chart.series) else ""
+        draw = ax.bar if upright else ax.barh
+        draw(places, heights, 0.8 / number, color=colour, label=_plain(name))
     every = 1 + len(chart.bars) // 13 if upright else 1
     labels, chances = (ax.xaxis, ax.yaxis) if upright else (ax.yaxis, ax.xaxis)
     labels.set_ticks(range(0, len(chart.bars), every), [_plain(bar.label) for bar in chart.bars[::every]])

@@ -24,15 +24,10 @@ def quantities(table: Table) -> list[str]:
     asked = [name for name in table.caption.show if name in known]
     if not asked and first.rule and first.rule.judged and not first.rule.favourable:
         asked = list(first.rule.outcomes[:_MOST_LINES])
-    if statistics := [name for name in table.caption.show if name in STATISTICS]:
-        measure = next(
-            (
-                name
-                for name in (*asked, first.unit, *first.measures())
-                if name and name in (first.unit, *first.measures())
-            ),
-            "",
-        )
+    statistics = [name for name in table.caption.show if name in STATISTICS]
+    if statistics:
+        measures = [name for name in (first.unit, *first.measures()) if name]
+        measure = next((name for name in (*asked, *measures) if name in measures), "")
         return [f"{name} {measure}".strip() for name in statistics]
     return [name for name in asked if is_chance(first, name) == is_chance(first, asked[0])] or [""]
 
@@ -82,6 +77,21 @@ def thinned(values: range, most: int = _MOST_POINTS) -> range:
     return values[:: (len(values) - 1) // most + 1]
 
 
+def _heat_maps(table: Table, quantity: str, heading: str, chances: bool, lit: Sequence[int]) -> list[Section]:
+    """The first range down and the last across, for each value of those between."""
+    (row_name, all_rows), *between, (column_name, all_columns) = named_axes(table)
+    rows, columns = thinned(all_rows, _MOST_ROWS), thinned(all_columns, _MOST_COLUMNS)
+    mark = None
+    if lit and lit[0] in rows and lit[-1] in columns:
+        mark = rows.index(lit[0]), columns.index(lit[-1])
+    sections = []
+    for middle in islice(product(*(values for _, values in between)), _MOST_GRIDS):
+        cells = [[value(table[(row, *middle, column)], quantity) for column in columns] for row in rows]
+        name = ", ".join(f"{axis} {at}" for (axis, _), at in zip(between, middle, strict=True))
+        sections.append(Section([Grid(rows, columns, cells, row_name, column_name, heading, chances, mark)], name))
+    return sections
+
+
 def table_blocks(table: Table, lit: Sequence[int] = ()) -> list[Block]:
     """`lit` is a key whose row and column are marked."""
     first, axes, shown = next(iter(table.values())), named_axes(table), quantities(table)
@@ -101,17 +111,10 @@ def table_blocks(table: Table, lit: Sequence[int] = ()) -> list[Block]:
         blocks.append(Curve(xs, lines, axes[0][0], heading, chances))
         drawn = len(xs) * len(others)
     else:
-        rows, columns = thinned(axes[0][1], _MOST_ROWS), thinned(axes[-1][1], _MOST_COLUMNS)
-        mark = (rows.index(lit[0]), columns.index(lit[-1])) if lit and lit[0] in rows and lit[-1] in columns else None
-        sections = []
-        for middle in islice(product(*(values for _, values in axes[1:-1])), _MOST_GRIDS):
-            cells = [[value(table[(row, *middle, column)], shown[0]) for column in columns] for row in rows]
-            name = ", ".join(f"{axis} {at}" for (axis, _), at in zip(axes[1:-1], middle, strict=True))
-            sections.append(
-                Section([Grid(rows, columns, cells, axes[0][0], axes[-1][0], heading, chances, mark)], name)
-            )
+        sections = _heat_maps(table, shown[0], heading, chances, lit)
         blocks += sections[0].blocks if len(axes) == 2 else [Beside(sections)]
-        drawn = len(sections) * len(rows) * len(columns)
+        grid = sections[0].blocks[0]
+        drawn = len(sections) * len(grid.rows) * len(grid.columns)
     if drawn < len(table):
         blocks.append(
             Line(f"The chart shows {drawn:,} of the {len(table):,} cells. The result holds them all.", "quiet")

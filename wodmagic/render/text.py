@@ -47,13 +47,18 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                 yield from words.splitlines()
             case b.DiceRow(faces, label, note, meters):
                 dice = [f"[{spelled_faces([face.die])}{MARKS[face.mark]}]" for face in faces[:MOST_DICE]]
-                dice += [f"and {len(faces) - MOST_DICE:,} more"] if len(faces) > MOST_DICE else []
+                if len(faces) > MOST_DICE:
+                    dice.append(f"and {len(faces) - MOST_DICE:,} more")
                 yield "  ".join(filter(None, (label and f"{label}:", " ".join(dice), note, *map(meter, meters))))
             case b.Tracker(name, meters, note, current):
                 yield "  ".join([f"{'> ' if current else ''}{name} ({note})", *map(meter, meters)])
             case b.Section(inner, heading, _):
-                yield from ("", heading) if heading else ("",)
-                yield from (("  " if heading else "") + line for line in _lines(inner))
+                yield ""
+                if heading:
+                    yield heading
+                    yield from (f"  {line}" for line in _lines(inner))
+                else:
+                    yield from _lines(inner)
             case b.Beside(sections) | b.Roster(sections) | b.Window(sections):
                 yield from _lines(sections)
             case Brief(odds):
@@ -86,13 +91,17 @@ def meter(block: b.Block) -> str:
     return f"{block.label} {block.value}/{block.of}"
 
 
+def _bar_row(bar: b.Bar) -> list[str]:
+    row = [bar.label, *map(figure, bar.amounts)]
+    if bar.sampled:
+        row.append(f"rolled {figure(bar.sampled)}")
+    return row
+
+
 def _chart(block: b.Block) -> Iterator[str]:
     match block:
         case b.Bars(bars, series, _) | b.Histogram(bars, series, _):
-            rows = [
-                [bar.label, *map(figure, bar.amounts), *([f"rolled {figure(bar.sampled)}"] if bar.sampled else [])]
-                for bar in bars
-            ]
+            rows = list(map(_bar_row, bars))
             if len(bars[0].amounts) > 1:
                 yield from _table([["", *series], *rows])
                 return

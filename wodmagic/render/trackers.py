@@ -30,9 +30,8 @@ def _marks(block: b.Block) -> tuple[str, list[tuple[str, str]]]:
         said = f"{block.filled} of {block.of}" + (f", {block.crossed_label} {block.crossed}" if block.crossed else "")
         marks = [("", TONES["plain"])] * block.filled + [_EMPTY] * (block.of - block.filled)
         return said, marks[: block.of - block.crossed] + [("╱", TONES["mixed"])] * block.crossed
-    return f"{block.filled} of {block.of}", [("", TONES[block.tone])] * block.filled + [_EMPTY] * (
-        block.of - block.filled
-    )
+    marks = [("", TONES[block.tone])] * block.filled + [_EMPTY] * (block.of - block.filled)
+    return f"{block.filled} of {block.of}", marks
 
 
 def _clickable(inner: str, style: str, button: b.Button, name: str, cls: str) -> str:
@@ -78,7 +77,8 @@ def meter(block: b.Block, buttons: Buttons = (), owner: str = "", width: int = 0
     label = span(safe(block.label), "opacity:0.8;font-size:11px;width:100%" if stacked else f"{QUIET};margin-right:3px")
     shows_its_figures = isinstance(block, b.Gauge) or (isinstance(block, b.Pips) and not buttons)
     words = f" {drawn} " if shows_its_figures else f" {drawn}{bare(f' ({said}); ')}"
-    said, size = f"{block.label}: {said}", f";width:{width}px;max-width:100%" if width else ""
+    said = f"{block.label}: {said}"
+    size = f";width:{width}px;max-width:100%" if width else ""
     role = "group" if any(buttons) else "img"
     return span(label + words, f"{ROW};gap:0 {_GAP}px{size}", title=said, role=role, aria_label=said)
 
@@ -116,24 +116,36 @@ def roster(block: b.Roster, live: bool) -> str:
 
 
 def _meters(block: b.Tracker, live: bool, widths: Mapping[str, int], stacked: bool) -> str:
+    """First a cell for each of the roster's columns, and then the meters that are left."""
+
     def one(each: b.Block, width: int = 0) -> str:
         buttons = block.buttons.get(each.label, ()) if live else ()
-        return meter(each, buttons, block.name, width or stacked * _width(each, buttons, True), stacked)
+        if stacked and not width:
+            width = _width(each, buttons, True)
+        return meter(each, buttons, block.name, width, stacked)
 
-    others, cells = list(block.meters), []
+    others = list(block.meters)
+    cells = []
     for label, width in widths.items():
         own = next((each for each in others if each.label == label), None)
-        own = own or next((each for each in others if each.label not in widths and stacked), None)
+        if own is None and stacked:  # a meter that has no column fills the gap
+            own = next((each for each in others if each.label not in widths), None)
         if own:
             others.remove(own)
-        cells.append(one(own, width) if own else span("", f"width:{width}px") if others else "")
+            cells.append(one(own, width))
+        elif others:
+            cells.append(span("", f"width:{width}px"))
     return "".join([*cells, *map(one, others)])
 
 
 def _who(block: b.Tracker, live: bool) -> str:
-    sign = "▶ " if block.current else "✝ " if block.dead else ""
-    name = span(safe(block.name), "text-decoration:line-through") if block.dead else safe(block.name)
-    name = (sign and span(sign, aria_hidden="true")) + name
+    name = safe(block.name)
+    if block.dead:
+        name = span(name, "text-decoration:line-through")
+    if block.current:
+        name = span("▶ ", aria_hidden="true") + name
+    elif block.dead:
+        name = span("✝ ", aria_hidden="true") + name
     if live and block.action:
         keys = {"data_act": str(block.action), "data_key": str(block.action), "aria_pressed": str(block.picked).lower()}
         name = tag("button", name, type="button", cls="wod-name", **keys)
@@ -141,7 +153,9 @@ def _who(block: b.Tracker, live: bool) -> str:
     chip = f"font-size:11px;padding:0 7px;border-radius:9px;border:1px solid {RULED}"
     if block.out and not block.dead:
         chip = f"{chip};color:#fff;font-weight:700;background:{TONES['awful']}"
-    badge = block.badge and span(safe(block.badge), "min-width:18px;text-align:right;opacity:0.8", title="Initiative")
+    badge = ""
+    if block.badge:
+        badge = span(safe(block.badge), "min-width:18px;text-align:right;opacity:0.8", title="Initiative")
     chips = "".join(bare(" · ") + span(safe(note), chip) for note in notes)
     return f"{badge} {tag('b', name)} {span(safe(side), 'opacity:0.7;font-size:11px')}{chips}".lstrip()
 
@@ -159,9 +173,7 @@ def tracker(
         edge, fill = TONES["good"], "rgba(31,115,183,0.16)"
     style = f"{ROW};gap:2px 10px;padding:5px 8px;margin:3px 0;border-radius:6px;"
     style += f"background:{fill};border-left:4px solid {edge}"
-    return div(
-        who + meters,
-        style + (";opacity:0.6" if block.dead else ""),
-        cls="wod-tracker" + (" wod-picked" if live and block.picked else ""),
-        aria_current="true" if block.current else "",
-    )
+    if block.dead:
+        style += ";opacity:0.6"
+    classes = "wod-tracker wod-picked" if live and block.picked else "wod-tracker"
+    return div(who + meters, style, cls=classes, aria_current="true" if block.current else "")

@@ -20,7 +20,7 @@ _LOOKS = {
     "bare": "opacity:0.8",
     **{tone: f"background:{colour};color:#fff;font-weight:600" for tone, colour in TONES.items()},
 }
-_MARKS = {"lit": "[{}]", "out": "({})"}  # for where there is no colour
+_MARKS = {"lit": ("[", "]"), "out": ("(", ")")}  # for where there is no colour
 
 
 def as_html(block: Block, paint: Callable[[Sequence[Block]], str]) -> str:
@@ -37,7 +37,9 @@ def as_html(block: Block, paint: Callable[[Sequence[Block]], str]) -> str:
         drawn = div(" ".join(span(_cell(cell), f"{box};{_LOOKS[cell.look]}") for cell in block.cells), f"{ROW};gap:3px")
     else:
         drawn = _board(block)
-    return div((block.title and div(safe(block.title), f"{QUIET};margin-bottom:3px")) + drawn, "margin:8px 0")
+    if block.title:
+        drawn = div(safe(block.title), f"{QUIET};margin-bottom:3px") + drawn
+    return div(drawn, "margin:8px 0")
 
 
 def _step(step: WorkedStep, paint: Callable[[Sequence[Block]], str]) -> str:
@@ -53,31 +55,35 @@ def _step(step: WorkedStep, paint: Callable[[Sequence[Block]], str]) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    before, after = _MARKS.get(cell.look, "{}").split("{}")
-    note = cell.note and span(bare(": ") + safe(cell.note), "display:block;font-size:11px;font-weight:400")
-    return (before and bare(before)) + safe(cell.text) + note + (after and bare(after))
+    drawn = safe(cell.text)
+    if cell.note:
+        drawn += span(bare(": ") + safe(cell.note), "display:block;font-size:11px;font-weight:400")
+    if cell.look in _MARKS:
+        before, after = _MARKS[cell.look]
+        drawn = bare(before) + drawn + bare(after)
+    return drawn
 
 
 def _board(board: Board) -> str:
     columns = max(map(len, board.rows))
     wordy = any(cell.note or len(cell.text) > 5 for row in board.rows for cell in row)
-    box = (
-        "padding:4px 3px;white-space:nowrap"
-        if wordy
-        else f"padding:{6 if columns < 10 else 3}px 0;width:{100 / columns:.1f}%"
-    )
+    if wordy:
+        box, each, font = "padding:4px 3px;white-space:nowrap", max(66, 120 // columns), 11
+    elif columns < 10:
+        box, each, font = f"padding:6px 0;width:{100 / columns:.1f}%", 38, 12
+    else:
+        box, each, font = f"padding:3px 0;width:{100 / columns:.1f}%", 28, 12
+    if columns >= 14:
+        font = 10
     box += ";border:0;border-radius:5px;text-align:center;vertical-align:middle;line-height:1.25"
 
     def drawn(cell: Cell) -> str:
-        return (
-            heading_cell(cell.text, box)
-            if cell.look == "head"
-            else tag("td", _cell(cell), f"{box};{_LOOKS[cell.look]}")
-        )
+        if cell.look == "head":
+            return heading_cell(cell.text, box)
+        return tag("td", _cell(cell), f"{box};{_LOOKS[cell.look]}")
 
     rows = "".join(tag("tr", "".join(map(drawn, row)), "background:none") for row in board.rows)
-    each = max(66, 120 // columns) if wordy else 38 if columns < 10 else 28
-    size = f"font-size:{10 if columns >= 14 else 11 if wordy else 12}px;max-width:{columns * each}px"
+    size = f"font-size:{font}px;max-width:{columns * each}px"
     spacing = f"border-collapse:separate;border-spacing:{2 if columns < 14 else 1}px"
     table = tag("table", rows, f"{spacing};margin:0;table-layout:auto;color:inherit;width:100%;{size}")
     return div(table, "overflow-x:auto")
@@ -85,15 +91,19 @@ def _board(board: Board) -> str:
 
 def _tree(tree: Tree) -> str:
     box = f"padding:2px 8px;border-radius:5px;{_LOOKS[tree.cell.look]}"
-    parts = (
-        [span(Html()(tree.chance), f"{_MATHS};font-size:12px;min-width:30px;text-align:center")] if tree.chance else []
-    )
-    parts += [span(safe(tree.way) + " →", "opacity:0.85")] if tree.way else []
-    line = div(" ".join([*parts, span(_cell(tree.cell), box)]), f"{ROW};gap:2px 6px;flex:1 1 0%;min-height:26px")
-    twig = span("", f"flex:0 0 12px;border-top:2px solid {RULED}") if tree.chance else ""
-    branches = "".join(map(_tree, tree.branches))
-    below = branches and div(branches, f"margin-left:{26 if twig else 12}px;border-left:2px solid {RULED}")
-    return div(twig + line, "display:flex;align-items:center;gap:3px") + below
+    parts = []
+    twig, indent = "", 12
+    if tree.chance:
+        parts.append(span(Html()(tree.chance), f"{_MATHS};font-size:12px;min-width:30px;text-align:center"))
+        twig, indent = span("", f"flex:0 0 12px;border-top:2px solid {RULED}"), 26
+    if tree.way:
+        parts.append(span(safe(tree.way) + " →", "opacity:0.85"))
+    parts.append(span(_cell(tree.cell), box))
+    line = div(" ".join(parts), f"{ROW};gap:2px 6px;flex:1 1 0%;min-height:26px")
+    drawn = div(twig + line, "display:flex;align-items:center;gap:3px")
+    if tree.branches:
+        drawn += div("".join(map(_tree, tree.branches)), f"margin-left:{indent}px;border-left:2px solid {RULED}")
+    return drawn
 
 
 def as_lines(block: Block, paint: Callable[[Iterable[Block]], Iterator[str]]) -> Iterator[str]:
@@ -120,4 +130,6 @@ def as_lines(block: Block, paint: Callable[[Iterable[Block]], Iterator[str]]) ->
 
 
 def _words(cell: Cell) -> str:
-    return _MARKS.get(cell.look, "{}").format(cell.text + (f": {cell.note}" if cell.note else ""))
+    before, after = _MARKS.get(cell.look, ("", ""))
+    words = f"{cell.text}: {cell.note}" if cell.note else cell.text
+    return before + words + after

@@ -48,9 +48,10 @@ def tooltip(text: str) -> dict[str, str]:
 def slider_row(slider: Any, caption: Callable[[int], str] = str) -> Any:
     """A slider with its value in words beside it. The page shows the number itself where it can, which is quicker."""
     captions = {number: caption(number) for number in (slider.min, slider.value, slider.max)}
-    signed = captions[slider.max].startswith("+")
-    slider.readout = all(text.partition(" ")[0] == format(at, "+d" if signed else "d") for at, text in captions.items())
-    slider.readout_format, slider.layout.flex, slider.layout.min_width = "+d" if signed else "d", "1 1 auto", "0"
+    form = "+d" if captions[slider.max].startswith("+") else "d"
+    slider.readout = all(text.partition(" ")[0] == format(at, form) for at, text in captions.items())
+    slider.readout_format = form
+    slider.layout.flex, slider.layout.min_width = "1 1 auto", "0"
 
     def words(number: int) -> str:
         return caption(number).partition(" ")[2] if slider.readout else caption(number)
@@ -117,17 +118,28 @@ class Controls:
         if spec.kind in ("number", "formula"):
             return self._number(name, spec, value, typed, rare, prefix)
 
+        return self._switch_or_list(name, spec, value, rare)
+
+    def _switch_or_list(self, name: str, spec: Field, value: Any, rare: bool) -> Reader:
         if spec.kind == "flag":
             widget = widgets.Checkbox(value=value, description=escape(name), indent=False, **tooltip(spec.help))
             widget.layout.width, widget.layout.margin = "auto", "2px 14px 2px 10px"
         else:
-            options = (["none"] if spec.default is None else []) + list(spec.choices)
+            options = ["none", *spec.choices] if spec.default is None else list(spec.choices)
             widget = widgets.Dropdown(options=options, value=value or "none", description=name, **tooltip(spec.help))
             widget.layout.width = "220px"
-        self.widgets[name], self.helps[name] = widget, spec.help
-        (self.rare_rows if rare else self.rows).append(widget)
-        self.folded |= {name} if rare else set()
+        self._add(name, widget, widget, spec.help, rare)
         return lambda _: None if spec.default is None and self._value(name) == "none" else self._value(name)
+
+    def _add(self, name: str, widget: Any, row: Any, help: str, rare: bool) -> None:
+        """`row` is what shows the widget. A `rare` one is folded away."""
+        self.widgets[name] = widget
+        self.helps[name] = help
+        if rare:
+            self.folded.add(name)
+            self.rare_rows.append(row)
+        else:
+            self.rows.append(row)
 
     def _slider(
         self,
@@ -141,10 +153,13 @@ class Controls:
     ) -> Reader:
         """With `off`, the place left of the lowest number means none."""
         low, high = (typed.values[0], typed.values[-1]) if isinstance(typed, Slot) else span
-        low, high = (low, high) if off and value < low else (min(low, value), max(high, value))
+        at_none = off and value < low
+        if not at_none:
+            low, high = min(low, value), max(high, value)
         while name in self.widgets:
             name = re.sub(r" ?(\d*)$", lambda found: f" {int(found[1] or 1) + 1}", name, count=1)
-        slider = widgets.IntSlider(value=value, min=low - off, max=high, description=name, **tooltip(spec.help))
+        leftmost = low - 1 if off else low
+        slider = widgets.IntSlider(value=value, min=leftmost, max=high, description=name, **tooltip(spec.help))
         names = {number: word for word, number in spec.names.items()}
 
         def caption(number: int) -> str:
@@ -153,10 +168,9 @@ class Controls:
             text = f"{number:+}" if low < 0 else str(number)
             return f"{text} {names[min(number, max(names))]}" if names else text
 
-        self.widgets[name], self.spans[name], self.captions[name] = slider, range(low, high + 1), caption
-        self.helps[name] = spec.help
-        self.folded |= {name} if rare else set()
-        (self.rare_rows if rare else self.rows).append(slider_row(slider, caption))
+        self.spans[name] = range(low, high + 1)
+        self.captions[name] = caption
+        self._add(name, slider, slider_row(slider, caption), spec.help, rare)
         return lambda ranges: ranges.get(name, None if self._value(name) < low else self._value(name))
 
     def _number(self, name: str, spec: Field, value: int | None, typed: Any, rare: bool, prefix: str) -> Reader:
@@ -164,9 +178,11 @@ class Controls:
         optional = spec.default is None and not isinstance(typed, Slot) and not spec.needed
         # Where none and 0 are the same thing, 0 will do.
         off = optional and (span[0] != 0 or spec.bare is not None)
-        if value is not None and not isinstance(typed, Slot):
+        if value is None:
+            value = span[0] - 1 if off else span[0]
+        elif not isinstance(typed, Slot):
             span = min(span[0], value), span[1]
-        read = self._slider(name, span, span[0] - off if value is None else value, typed, spec, rare, off)
+        read = self._slider(name, span, value, typed, spec, rare, off)
         if spec.group:
             self.rivals.setdefault(prefix + spec.group, []).append(self.widgets[name])
         return (lambda ranges: read(ranges) or None) if optional and not off else read
@@ -178,19 +194,15 @@ class Controls:
         readers = []
         for at, term in enumerate(terms):
             slot = typed[at].value if at < len(typed) else None
-            rated = bool(spec.choices)  # each term is a rating, not a pool and its modifiers
             if not term.name and not isinstance(slot, Slot):
                 term = Term(term.value * term.sign)
-            span = spec.slider if rated or not (at or term.name) else (0, 5) if term.name else (-5, 5)
-            name = term.name or (spec.choices[at] if rated else "modifier" if at else spec.name)
-            read = self._slider(
-                prefix + name, span or (0, 10), term.value, slot, spec._replace(help=spec.guide or spec.help)
-            )
+            name, span = _term_name(spec, term, at), _term_span(spec, term, at)
+            read = self._slider(prefix + name, span, term.value, slot, spec._replace(help=spec.guide or spec.help))
             readers.append((term, read))
-            self.extra |= (
-                {list(self.widgets)[-1]} if at and at >= len(typed) and not term.name and not term.value else set()
-            )
-        self.guides |= {f"Modifiers: {spec.guide}": None} if spec.guide else {}
+            if at and at >= len(typed) and not term.name and not term.value:
+                self.extra.add(list(self.widgets)[-1])
+        if spec.guide:
+            self.guides[f"Modifiers: {spec.guide}"] = None
 
         def present(ranges: Ranges) -> tuple[Term, ...]:
             now = [term._replace(value=read(ranges)) for term, read in readers]
@@ -240,17 +252,41 @@ class Controls:
         for group in self.rivals.values():
             if moved in group and moved.value:
                 for other in group:
-                    other.value = other.value if other is moved else other.min
+                    if other is not moved:
+                        other.value = other.min
 
     def boxes(self) -> list[Any]:
         def arranged(rows: list[Any]) -> Any:
-            return flow(
-                sorted(rows, key=lambda row: isinstance(row, widgets.Dropdown) + 2 * isinstance(row, widgets.Checkbox))
-            )
+            return flow(sorted(rows, key=_rank))
 
         boxes = [arranged(self.rows)]
         boxes += [widgets.HTML(f'<div class="wod-guide">{escape(guide)}</div>') for guide in self.guides]
-        return boxes + ([folded(arranged(self.rare_rows), "More options")] if self.rare_rows else [])
+        if self.rare_rows:
+            boxes.append(folded(arranged(self.rare_rows), "More options"))
+        return boxes
+
+
+def _term_name(spec: Field, term: Term, at: int) -> str:
+    """Where a field has `choices`, each term is a rating. Otherwise they are a pool and its modifiers."""
+    if term.name:
+        return term.name
+    if spec.choices:
+        return spec.choices[at]
+    return "modifier" if at else spec.name
+
+
+def _term_span(spec: Field, term: Term, at: int) -> tuple[int, int]:
+    is_the_pool = at == 0 and not term.name
+    if spec.choices or is_the_pool:
+        return spec.slider or (0, 10)
+    return (0, 5) if term.name else (-5, 5)
+
+
+def _rank(row: Any) -> int:
+    """Sliders come first, then lists, then switches."""
+    if isinstance(row, widgets.Checkbox):
+        return 2
+    return 1 if isinstance(row, widgets.Dropdown) else 0
 
 
 def _joined(parts: list[str | Reader], read: Callable[[str], Any]) -> Reader:

@@ -133,11 +133,11 @@ class Explorer(widgets.VBox):
     def _footer(self) -> list[Block]:
         if not self.controls:
             return []
-        buttons = [
-            *([self._why.button()] if self._why else []),
-            Button("Save as a page", Click("save"), not self._unsavable),
-        ]
-        return [Buttons(buttons), Line(self._unsavable, "quiet"), *(self._why.blocks() if self._why else [])]
+        save = Button("Save as a page", Click("save"), not self._unsavable)
+        note = Line(self._unsavable, "quiet")
+        if self._why:
+            return [Buttons([self._why.button(), save]), note, *self._why.blocks()]
+        return [Buttons([save]), note]
 
     def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
         """Write one HTML file whose controls work with no Python and no network.

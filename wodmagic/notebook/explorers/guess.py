@@ -21,7 +21,10 @@ _CLOSE = 5  # points
 
 def answer(explanation: Explanation, guess: int | None) -> list[Block]:
     chance, odds = explanation.value, explanation.odds
-    more = [*([Section([outcome_bars(odds)], "Every outcome")] if len(odds) > 2 else []), *explanation.hints()]
+    more: list[Block] = []
+    if len(odds) > 2:
+        more.append(Section([outcome_bars(odds)], "Every outcome"))
+    more += explanation.hints()
     if guess is None:
         return [Headline(percent(chance), "good"), *more]
     off = guess - 100 * float(chance)

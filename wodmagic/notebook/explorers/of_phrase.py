@@ -48,7 +48,7 @@ class PhraseExplorer(Explorer):
         self._fields = Controls(self._rule, first.draft)
         self._name = name_needed(self._rule, first)
         self._unused = tuple(
-            each for pair in zip(phrases, rules, strict=True) for each in noted(pair[0], pair[1:]).unused
+            each for phrase, rule in zip(phrases, rules, strict=True) for each in noted(phrase, (rule,)).unused
         )
         self._shown = [word for word in first.caption.show if word not in VIEWS]
         self._view = next((word for word in first.caption.show if word in VIEWS), "bars")
@@ -63,9 +63,8 @@ class PhraseExplorer(Explorer):
         # A slider that stands at none is no axis: giving it values would show another rule than the controls do.
         sliders = [name for name, span in self._fields.spans.items() if self._fields.widgets[name].value in span]
         ranged = [slot.name for slot in first.slots if slot.name in sliders]
-        self._axes = list(
-            dict.fromkeys([*ranged, *sliders[:1], *(name for name in _USUAL_COLUMNS if name in sliders), *sliders])
-        )[:2]
+        usual = [name for name in _USUAL_COLUMNS if name in sliders]
+        self._axes = list(dict.fromkeys([*ranged, *sliders[:1], *usual, *sliders]))[:2]
         super().__init__(self._fields.widgets, self._fields.boxes())
 
     def _spelled(self, draft: Draft) -> str:
@@ -75,7 +74,9 @@ class PhraseExplorer(Explorer):
         return " ".join([*name, spelled_values(draft.rule, draft.values, settings_in_force())])
 
     def _showing(self) -> tuple[str, ...]:
-        return *self._shown, *(["curve"] if self._view == "curve" else [])
+        if self._view == "curve":
+            return (*self._shown, "curve")
+        return tuple(self._shown)
 
     def _as_phrase(self, draft: Draft, slots: Sequence[Slot] = ()) -> Phrase:
         """What was typed and not counted stays so, wherever the sliders go."""
@@ -134,10 +135,10 @@ class PhraseExplorer(Explorer):
         wanted = self._axes if self._view == "heat" else []
         axes = [name for name in self._fields.spans if name in wanted and self._can_vary(name)]
         present = self._present(axes)
-        phrases = [*map(self._as_phrase, [] if axes else self._other_pins(present)), present]
-        self.phrase = "; ".join(each.caption.phrase for each in phrases) + "".join(
-            f" show {word}" for word in self._showing()
-        )
+        pins = [] if axes else self._other_pins(present)
+        phrases = [*map(self._as_phrase, pins), present]
+        shows = "".join(f" show {word}" for word in self._showing())
+        self.phrase = "; ".join(each.caption.phrase for each in phrases) + shows
         idle = self._fields.grey_out(self._present().draft.builder()(()))
         result = odds_of(phrases)
         if axes:
@@ -177,21 +178,22 @@ class PhraseExplorer(Explorer):
     def page_pins(self) -> list[list[Block]]:
         return [odds_blocks(odds_of([self._as_phrase(pin)])) for pin in self._pins]
 
+    def _axis_buttons(self) -> list[Block]:
+        """They choose what a heat map has across."""
+        down = self._axes[0]
+        columns = [name for name in self._fields.spans if name != down and name not in self._fields.folded][:8]
+        varying = [name for name in columns if self._can_vary(name)]
+        buttons = [Button(name, Click("axis", None, name), pressed=name in self._axes) for name in varying]
+        return [Buttons(buttons, f"{down} against")] if buttons else []
+
     def _buttons(self) -> list[Block]:
         views = [view for view in VIEWS if (view != "heat" or self._axes) and (view != "curve" or self._counts())]
         buttons = [Button(_VIEW_NAMES[view], Click("view", None, view), pressed=view == self._view) for view in views]
         if self._view == "heat" and self._axes:
-            columns = [name for name in self._fields.spans if name not in (*self._axes[:1], *self._fields.folded)][:8]
-            axes = [
-                Button(name, Click("axis", None, name), pressed=name in self._axes)
-                for name in columns
-                if self._can_vary(name)
-            ]
-            return [Buttons(buttons), *([Buttons(axes, f"{self._axes[0]} against")] if axes else [])]
-        buttons += [
-            Button("Pin to compare", Click("pin")),
-            *([Button("Clear pins", Click("unpin"))] if self._pins else []),
-        ]
+            return [Buttons(buttons), *self._axis_buttons()]
+        buttons.append(Button("Pin to compare", Click("pin")))
+        if self._pins:
+            buttons.append(Button("Clear pins", Click("unpin")))
         if not self._rule.certain:
             rolled = self._trials if self._sample else ""
             buttons += [

@@ -47,7 +47,8 @@ def _choices(name: str, control: Any) -> tuple[str, list[Any]]:
 
 
 def choices_of(controls: Mapping[str, Any]) -> Settings:
-    return {name: each for name, control in controls.items() if (each := _choices(name, control))[0]}
+    choices = {name: _choices(name, control) for name, control in controls.items()}
+    return {name: (kind, values) for name, (kind, values) in choices.items() if kind}
 
 
 def _count(choices: Settings) -> int:

@@ -117,6 +117,16 @@ class Sandbox(Explorer):
         places = {each: at for at, each in enumerate(sides)}
         return Buttons([Button(str(each), Click(verb, at), pressed=each == face) for each, at in places.items()], label)
 
+    def _setters(self) -> list[Block]:
+        """The buttons that change the chosen die, and the one that changes them all."""
+        dice = self._path.dice
+        if not dice:
+            return []
+        rows: list[Block] = [self._setter("face", "Set it to")]
+        if dice[self._chosen].was:
+            rows.append(self._setter("first", "Before its reroll"))
+        return [*rows, Buttons([Button("Shake", Click("shake"))])]
+
     def _picture(self) -> list[Block]:
         """The card's own picture, in which every die thrown is a button."""
         left = dict(enumerate(self._path.dice))
@@ -130,7 +140,9 @@ class Sandbox(Explorer):
 
         picture = with_faces(telling_of(self._rule).picture(self._path), button)
         others = [button(Face(die)) for die in list(left.values())]
-        return [*picture, *([DiceRow(others, "Other dice")] if others else [])]
+        if others:
+            picture.append(DiceRow(others, "Other dice"))
+        return picture
 
     def _chart(self) -> list[Block]:
         path = self._path = self._tray.walk(self._rule)
@@ -138,15 +150,11 @@ class Sandbox(Explorer):
         self.result, telling = path.outcome, telling_of(self._rule)
         faces = ["dice", *map(str, path.drawn)] if path.dice else []
         self.phrase = " ".join([*self._name, spelled_rule(self._rule, settings_in_force()), *faces])
-        setters = [self._setter("face", "Set it to")] if path.dice else []
-        if path.dice and path.dice[self._chosen].was:
-            setters.append(self._setter("first", "Before its reroll"))
         return [
             Title(self._caption.label or "Dice sandbox", "click a die, then a face"),
             *not_counted(self._caption.unused),
             *self._picture(),
-            *setters,
-            *([Buttons([Button("Shake", Click("shake"))])] if setters else []),
+            *self._setters(),
             *(Line(f"{number}. {line}") for number, line in enumerate(filter(None, telling.lesson(path)), 1)),
             Headline(telling.headline(path.outcome), telling.tone(path.outcome), self._caption.guess),
             Copy(f"%roll {self.phrase}"),

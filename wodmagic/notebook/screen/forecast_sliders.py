@@ -32,10 +32,11 @@ class Sliders:
         self.dials = {name: widgets.IntSlider(layout=row_layout()) for name in ("foes", "attack", "health")}
         self._reset()
         self._own_level = level = encounter.party_level()
-        self.level: Any = level and widgets.IntSlider(
-            level.value, *level.legal, description=level.label, layout=row_layout()
-        )
-        controls: list[Any] = [*self.dials.values(), *([self.level] if level else [])]
+        self.level: Any = None
+        controls: list[Any] = list(self.dials.values())
+        if level:
+            self.level = widgets.IntSlider(level.value, *level.legal, description=level.label, layout=row_layout())
+            controls.append(self.level)
         heading = widgets.HTML("<b>What if…</b> <span class='wod-guide'>The forecast below follows these.</span>")
         self.box = widgets.VBox([heading, flow([self.who, *controls])]).add_class("wod-tray")
         self.who.observe(self._other_foe, "value")
@@ -84,7 +85,9 @@ class Sliders:
             for foe, tuning in self.tunings.items()
             if tuning
         ]
-        return "; ".join(changes + ([f"every PC of a class at level {self._new_level()}"] if self._new_level() else []))
+        if level := self._new_level():
+            changes.append(f"every PC of a class at level {level}")
+        return "; ".join(changes)
 
     def tuned(self, uncounted: str = "") -> Encounter:
         """The encounter as they stand. The `uncounted` foe keeps the number that it has in the text."""

@@ -34,7 +34,8 @@ class ForecastView:
         self.panel = Panel({"open": self._open, "sharpen": self._sharpen, "play": self._play_tuned}, self._draw)
         self.twin = Twin(lambda: self._blocks(live=False), self.panel)
         self.sliders = Sliders(encounter, self._tuned) if foes_of(encounter) else None
-        self.box = widgets.VBox([*([self.sliders.box] if self.sliders else []), self.panel]).add_class("wod-box")
+        parts = [self.sliders.box, self.panel] if self.sliders else [self.panel]
+        self.box = widgets.VBox(parts).add_class("wod-box")
         self._changes = ""  # that the forecast has, in the sliders' words
         self._variant = encounter
         self._summary: list[Block] = []
@@ -67,8 +68,9 @@ class ForecastView:
                 self._rough = True
                 return [Title("Forecast"), Line("This scene is too large for a quick estimate.")]
             self._take(forecast)
-            self._rough = not (forecast.exact or forecast.scene.trials or forecast.cut_short)
-            self._rough &= forecast.interrupted or (forecast.trials or 0) < usual_trials(forecast.scene)
+            settled = forecast.exact or forecast.scene.trials or forecast.cut_short
+            few_trials = forecast.interrupted or (forecast.trials or 0) < usual_trials(forecast.scene)
+            self._rough = few_trials and not settled
             return self._summary
 
         self._details, self._rough = [], False
@@ -93,7 +95,9 @@ class ForecastView:
 
     def _open(self, click: Click) -> None:
         """A page that lags behind the sliders may ask for a part that has gone."""
-        for detail in self._parts()[click.who or 0 :][:1]:
+        parts, at = self._parts(), click.who or 0
+        if at < len(parts):
+            detail = parts[at]
             self._opened[detail.title] = _or_mistake(detail.blocks) or [Line("There is nothing to show.", "quiet")]
 
     def _sharpen(self, _click: Click) -> None:

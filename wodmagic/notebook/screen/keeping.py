@@ -39,15 +39,19 @@ class Keeper:
             return []
         if not loan.names:
             return [Line(loan.about_copies(), "quiet")]
-        trouble = [mistake(loan.party.file.trouble)] if loan.party.file.trouble and not loan.party.cast.retired else []
-        return [*self._standing(loan), Line(loan.about_copies(), "quiet"), *trouble]
+        blocks = [*self._standing(loan), Line(loan.about_copies(), "quiet")]
+        if loan.party.file.trouble and not loan.party.cast.retired:
+            blocks.append(mistake(loan.party.file.trouble))
+        return blocks
 
     def _standing(self, loan: Loan) -> list[Block]:
         if loan.is_kept(self.play):
             return [Line(f"The party has kept this for {in_words(loan.names)}.", "quiet")]
         if obstacle := loan.obstacle():
             can_catch_up = loan.overtaken_by() and not (loan.party.cast.retired or loan.refusal)
-            return [mistake(obstacle), *([Buttons([Button("Catch up", Click("catch-up"))])] if can_catch_up else [])]
+            if can_catch_up:
+                return [mistake(obstacle), Buttons([Button("Catch up", Click("catch-up"))])]
+            return [mistake(obstacle)]
         if warning := loan.about_repeating():
             return [mistake(warning), Buttons([Button("Keep again", Click("keep-again"))])]
         if warning := loan.about_replacing():

@@ -35,4 +35,7 @@ class NoticeView:
 
     def _draw(self, errors: list[Block]) -> None:
         buttons = [Button(label, Click("accept", at), main=at == 0) for at, label in enumerate(self.notice.offers)]
-        self.panel.show([*self.notice.blocks, *([Buttons(buttons)] if buttons else []), *errors])
+        blocks = list(self.notice.blocks)
+        if buttons:
+            blocks.append(Buttons(buttons))
+        self.panel.show(blocks + errors)

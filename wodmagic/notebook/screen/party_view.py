@@ -157,7 +157,8 @@ class PartyView:
             Button(each.split()[-1], Click("difficulty", None, each), pressed=each == self.difficulty)
             for each in narrator.difficulties
         ]
-        others, rolls = [row for name, row in rows if name not in pools], [row for name, row in rows if name in pools]
+        others = [row for name, row in rows if name not in pools]
+        rolls = [row for name, row in rows if name in pools]
         if rolls:
             others += [Buttons(levels, "Difficulty"), *rolls]
         phrase = Entry("phrase", "a phrase, without the name")
@@ -189,21 +190,13 @@ class PartyView:
         pairs = zip(party.values(), roster.trackers, strict=True)
         roster = Roster([self.sheets.dressed(each, tracker, each is who) for each, tracker in pairs])
         rests = [Button(name.capitalize(), Click("rest", None, name)) for name in party.scene.game.interludes]
-        last = Line(
-            f"Last: {changes[-1].text}"
-            if changes
-            else "Click a box or a dot to change it, or a name for that character's buttons.",
-            "quiet",
-        )
+        last = Line("Click a box or a dot to change it, or a name for that character's buttons.", "quiet")
+        if changes:
+            last = Line(f"Last: {changes[-1].text}", "quiet")
         blocks = [title, Buttons([Button("Undo", Click("undo"), bool(changes)), *rests]), roster]
-        blocks += [*party.cast.shared_meters(), last]
-        blocks += [
-            *self._warnings(),
-            self._tools(who),
-            *errors,
-            *self._card(),
-            *([Section(not_counted(party.scene.unused))] if party.scene.unused else []),
-            *self._log(),
-        ]
+        blocks += [*party.cast.shared_meters(), last, *self._warnings(), self._tools(who), *errors, *self._card()]
+        if party.scene.unused:
+            blocks.append(Section(not_counted(party.scene.unused)))
+        blocks += self._log()
         blocks.append(Section([Copy(party.text)], "As lines to copy and change", folded=True))
         self.panel.show(blocks, errors or self._card() or [last])

@@ -7,7 +7,7 @@ import re
 from wodmagic.core.errors import WodmagicError, in_words
 from wodmagic.core.telling.blocks import Block, Button, Buttons, Entry, Line, Tray
 from wodmagic.core.telling.clicks import Click
-from wodmagic.fights.fight import Fight
+from wodmagic.fights.fight import Fight, Order, Playable
 from wodmagic.scenes import hand
 from wodmagic.scenes.cast import Character
 from wodmagic.scenes.play import Playthrough
@@ -140,7 +140,9 @@ class Tools:
     def _actions(self, step: SceneStep, fight: Fight, who: Character) -> list[Block]:
         place, fighter, now = who.place, step.who.index(who.place), self.play.now()
         actions, orders = hand.choices(self.play, place), now.ordered().get(fighter, ())
-        names, rows = [member.name for member in fight.members], list[Block]()
+        names = [member.name for member in fight.members]
+        standing = [foe for foe in fight.foes(fighter) if now.states[step.who[foe]].standing]
+        rows: list[Block] = []
         if actions or orders:
             chosen = [order.action for order in orders]
             buttons = [
@@ -158,17 +160,20 @@ class Tools:
                 for each in living
             ]
             rows.append(Buttons(buttons, "Targets" if last.several else "Target"))
-        elif not orders and len(foes := [foe for foe in fight.foes(fighter) if now.states[step.who[foe]].standing]) > 1:
+        elif not orders and len(standing) > 1:
             aim = dict(now.aims).get(fighter)
-            buttons = [Button(names[foe], Click("aim", place, str(step.who[foe])), pressed=foe == aim) for foe in foes]
-            rows.append(
-                Buttons([Button("By the tactic", Click("aim", place), pressed=aim not in foes), *buttons], "Goes for")
-            )
+            buttons = [Button("By the tactic", Click("aim", place), pressed=aim not in standing)]
+            for foe in standing:
+                buttons.append(Button(names[foe], Click("aim", place, str(step.who[foe])), pressed=foe == aim))
+            rows.append(Buttons(buttons, "Goes for"))
         if orders:
-            plan = [
-                (actions[each.action].name if each.action in actions else "an action that it cannot pay for")
-                + (f" on {in_words([names[at] for at in each.targets])}" if each.targets else "")
-                for each in orders
-            ]
+            plan = [_order_in_words(each, actions, names) for each in orders]
             rows.append(Line(f"{who.name}'s next turn is only this: {', then '.join(plan)}.", "quiet"))
         return rows
+
+
+def _order_in_words(order: Order, actions: dict[int, Playable], names: list[str]) -> str:
+    words = actions[order.action].name if order.action in actions else "an action that it cannot pay for"
+    if order.targets:
+        words += f" on {in_words([names[at] for at in order.targets])}"
+    return words

@@ -195,10 +195,12 @@ class EncounterView:
     def _forward(self) -> list[Button]:
         """The same buttons stand in the same places all through a fight. Only the first changes its job."""
         play, step = self.play, self.play.step
-        going, end = play.up_next() is not None, Button("To the end", Click("end"), bool(step))
+        going = play.up_next() is not None
+        end = Button("To the end", Click("end"), bool(step))
+        if not (step and step.fight):
+            return [Button("Next step", Click("next"), bool(step), main=True), end]
         if not self._has_turns():
-            first = Button("Next round" if step and step.fight else "Next step", Click("next"), bool(step), main=True)
-            return [first, *([Button("End round", Click("pass"), going)] if step and step.fight else []), end]
+            return [Button("Next round", Click("next"), main=True), Button("End round", Click("pass"), going), end]
         first = Button("Next turn" if play.now().pause else "Roll initiative", Click("next"))
         second = Button("End turn", Click("pass"), going and play.up_next() not in play.now().ordered())
         if play.waits_for_a_player():
@@ -217,8 +219,10 @@ class EncounterView:
         others += self.keeper.buttons()
         if self._has_turns():
             others.append(Button("Players play their own turns", Click("players"), pressed=play.players, switch=True))
+        if not play.scene.steps:
+            return [Buttons(others)]
         faces = Entry("faces", "Faces from the table, if any")
-        return [*([Buttons(self._forward(), entries=[faces])] if play.scene.steps else []), Buttons(others)]
+        return [Buttons(self._forward(), entries=[faces]), Buttons(others)]
 
     def _where(self) -> str:
         step, pause = self.play.step, self.play.now().pause
@@ -275,15 +279,15 @@ class EncounterView:
             blocks += [Window(latest or [Line(hint, "quiet")]), Roster(trackers)]
         else:
             blocks += [Roster(trackers), *play.cast.shared_meters(), *latest]
-        blocks += self.tools.blocks(chosen) if live else []
+        if live:
+            blocks += self.tools.blocks(chosen)
         if self.replaced:
             blocks.append(
                 Line("This is the fight as the sliders changed it. Undo, from its start, goes back.", "quiet")
             )
-        blocks += [
-            *(each for each in self.keeper.blocks() if each not in errors),
-            *([mistake(self.trouble)] if self.trouble else []),
-        ]
+        blocks += [each for each in self.keeper.blocks() if each not in errors]
+        if self.trouble:
+            blocks.append(mistake(self.trouble))
         if earlier := play.moments()[:-1]:
             blocks.append(Section(story(earlier), "The log", folded=True))
         if live and scene.members:

@@ -96,7 +96,8 @@ class Card:
         if not controls:
             controls = [Line(roll.referee.obstacle(roll), "quiet")]
         buttons = [Button(phrase, Click("follow", None, phrase)) for phrase in self._follow_ups()]
-        buttons += [self.why.button()] if _has_a_chance(roll) else []
+        if _has_a_chance(roll):
+            buttons.append(self.why.button())
         blocks = [*roll_blocks(roll, picture, live=True), *controls, Buttons(buttons), *self.why.blocks()]
         self.panel.show([*blocks, *self._sequels()], controls if self.picking.picked or errors else self.why.spoken())
 

@@ -67,13 +67,17 @@ class QuizView:
         blocks.append(Line(self.quiz.how, "quiet"))
         for at, question in enumerate(self.quiz.questions):
             mark, why = self.marks.get(at), self.whys[at]
-            buttons = [Button("Check", Click("check", at), main=not mark), *([why.button()] if mark else [])]
+            buttons = [Button("Check", Click("check", at), main=not mark)]
+            if mark:
+                buttons.append(why.button())
             hint = "a chance" if self.quiz.explanation(at + 1).events[0].is_chance else "a number"
             inner = [Line(f"{at + 1}. {question}", "lead"), Buttons(buttons, "Answer", [Entry(f"answer{at}", hint)])]
             if mark and mark.verdict:
                 inner.append(Headline(mark.verdict, "good" if mark.right else "bad", mark.says))
             if errors is not None:
-                inner += [*(errors if at == self.latest else ()), *why.blocks()]
+                if at == self.latest:
+                    inner += errors
+                inner += why.blocks()
             blocks.append(Section(inner))
         return blocks
 

@@ -60,9 +60,8 @@ class Picking:
         if self.picked:
             faces = ", ".join(str(self.path.dice[place].face) for place in self.picked)
             chances = [f"{_GOALS[goal][1]} {percent(chance_after(offer, self.picked, goal))}" for goal in offer.goals]
-            said = (
-                f"{'The defender rerolling' if offer.side else 'Rerolling'} {faces} {', '.join(chances)}".strip() + "."
-            )
+            doing = "The defender rerolling" if offer.side else "Rerolling"
+            said = f"{doing} {faces} {', '.join(chances)}".strip() + "."
         buttons = [Button(f"Spend {offer.price.name}", Click("spend", None, self.which), bool(self.picked), main=True)]
         buttons += [
             Button(_GOALS[goal][0], Click("advise", at, self.which))

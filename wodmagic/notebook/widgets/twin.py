@@ -78,8 +78,9 @@ class Twin:
             bundle = self._bundle()
             if not self._widget:
                 self._carrier.twin = {"model": self._model, "data": bundle}
-            for handle in () if in_cell and not self._widget else self._handles:
-                handle.update(bundle, raw=True)
+            if self._widget or not in_cell:
+                for handle in self._handles:
+                    handle.update(bundle, raw=True)
 
     def close(self) -> None:
         """Its widget is about to go, so a single output must do without it."""

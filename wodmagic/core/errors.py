@@ -87,12 +87,12 @@ class WodmagicError(Exception):
     Example:
         >>> from wodmagic import WodmagicError, roll
         >>> try:
-        ...     roll("7 hungr 2")
+        ...     roll("2d6 tims 3")
         ... except WodmagicError as error:
         ...     print(error.cause, error.meant, error.fixes[0].line, sep="\\n")
-        `hungr` is not an option here.
-        hunger
-        7 hunger 2
+        `tims` is not an option here.
+        times
+        2d6 times 3
     """
 
     def __init__(

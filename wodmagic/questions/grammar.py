@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from wodmagic.core.errors import Unused, WodmagicError
 from wodmagic.core.rules.effects import Effect
@@ -20,10 +20,11 @@ from wodmagic.syntax.phrases.draft import Draft, Phrase, Slot, Template
 from wodmagic.syntax.phrases.grammar import Grammar, reads
 from wodmagic.syntax.phrases.options import COMMON, ValueReader
 from wodmagic.syntax.phrases.phrase import PhraseReader, Scope
-from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.tokens import Cursor, normalised
 from wodmagic.syntax.words import fold
 
-from .clauses import COMPARISONS, EXTREMES, PLACES, TOTALS, Askable, ClauseReader, Unheard
+from .clause_numbers import COMPARISONS
+from .clauses import EXTREMES, PLACES, TOTALS, Askable, ClauseReader, Unheard
 from .conditions import KINDS, Outcome, Pattern, tests_in
 from .question import Asked, Question
 from .telling import numbers_in_words
@@ -44,6 +45,8 @@ _BARE = (
     "(",
 )  # after a roll these may start a label too
 _STARTS = dict.fromkeys([*_VERBS, *_BARE, ":", *(word for word in COMPARISONS if word != "at most")], True)
+_SIGNS = ":=("  # these follow the keyword of an option too
+_MOST_STARTS = 8
 _RANGE = re.compile(r"(-?\d+) *(?:\.\.\.?|…) *(-?\d+)")
 _DICE_AFTER = re.compile(r"(?i)(.+?) (?:in|on|among|with) (\S*\d?[dкдw][\d%f{]\S*)(.*)")
 
@@ -53,34 +56,66 @@ class QuestionGrammar(Grammar):
     anywhere = (*KINDS, *"given until before between exactly highest lowest different alike doubles tries".split())
 
     def around(self, text: str, label: str, scope: Scope) -> Phrase | None:
+        """A line is a question if it can be split into a roll and a clause. Otherwise its last words may be a label."""
         cursor = Cursor(text)
-        turned = _DICE_AFTER.fullmatch(cursor.plain)
-        if turned and not starts_with_dice(cursor) and starts_with_dice(Cursor(turned[2])):
-            with suppress(Unheard):
-                return _with_dice_last(turned, label, scope)
-        starts = list(_starts(cursor))
+        if turned := _with_dice_last(cursor, label, scope):
+            return turned
+        starts = _starts(cursor)
         if not starts:
             return None
-        plain = _as_before(text, label, scope)
-        if re.fullmatch(r"(?i)\d+ (dice|die) ", cursor.plain[: starts[0]]) and len(plain and plain.dice or ()) < 2:
-            raise cursor.error("Say what kind of dice these are. `2d6` is two dice with six sides.", 0, 2)
-        if plain and all(cursor.plain[at] in ":=(" for at in starts) and not plain.caption.unused:
+        plain = _asking_nothing(text, label, scope)
+        _refuse_dice_of_no_kind(cursor, starts[0], plain)
+        if plain and not plain.caption.unused and all(cursor.plain[start] in _SIGNS for start in starts):
             return plain  # as in `7 diff = 3`
-        unheard = None
-        for at in starts:
-            if roll := _as_before(text[:at].rstrip(), "", scope):
-                try:
-                    return _question(roll, text, at, label, scope)
-                except Unheard as error:
-                    unheard = unheard or error
-                except WodmagicError:
-                    if not plain or cursor.plain[at:].lower().startswith((*_VERBS, ":")):
-                        raise  # otherwise it is a label, such as `under fire`
-        if unheard and not plain and not any(cursor.plain.startswith(word, starts[0]) for word in (*_BARE, ":")):
-            raise unheard.as_a(WodmagicError)
-        if not plain and not unheard and cursor.plain[starts[0]] not in ":=(":
-            _reader(text, starts[0], len(text), scope).phrase("")  # the mistake is in the roll
+
+        unheard = []
+        for split in _splits(text, starts, label, scope):
+            if isinstance(split.reading, Phrase):
+                return split.reading
+            if isinstance(split.reading, Unheard):
+                unheard.append(split.reading)
+            elif not plain or cursor.plain[split.start :].lower().startswith((*_VERBS, ":")):
+                raise split.reading  # any other may be a label, such as `under fire`
+        if not plain:
+            _refuse_unread(cursor, starts[0], unheard, scope)
         return plain
+
+
+class _Split(NamedTuple):
+    """A place with a whole roll before it, and the question that starts there or why there is none."""
+
+    start: int
+    reading: Phrase | WodmagicError
+
+
+def _splits(text: str, starts: list[int], label: str, scope: Scope) -> Iterator[_Split]:
+    """The ways to split the line, from the left."""
+    for start in starts:
+        if roll := _asking_nothing(text[:start].rstrip(), "", scope):
+            yield _split(roll, text, start, label, scope)
+
+
+def _split(roll: Phrase, text: str, start: int, label: str, scope: Scope, early: int = 0) -> _Split:
+    try:
+        return _Split(start, _question(roll, text, start, label, scope, early))
+    except WodmagicError as error:
+        return _Split(start, error)
+
+
+def _refuse_dice_of_no_kind(cursor: Cursor, start: int, plain: Phrase | None) -> None:
+    """`2 dice is 7` is no question about a pool, unless the line gives the faces of one."""
+    faces = plain.dice if plain and plain.dice else ()
+    if re.fullmatch(r"(?i)\d+ (dice|die) ", cursor.plain[:start]) and len(faces) < 2:
+        raise cursor.error("Say what kind of dice these are. `2d6` is two dice with six sides.", 0, 2)
+
+
+def _refuse_unread(cursor: Cursor, start: int, unheard: list[Unheard], scope: Scope) -> None:
+    """Say what is wrong with a line that is neither a question nor a plain roll, if it was surely meant to ask."""
+    if unheard:
+        if not cursor.plain.startswith((*_BARE, ":"), start):
+            raise unheard[0].as_a(WodmagicError)
+    elif cursor.plain[start] not in _SIGNS:
+        _reader(cursor.text, start, len(cursor.text), scope).phrase("")  # the mistake is in the roll
 
 
 def _reader(text: str, start: int, end: int, scope: Scope) -> PhraseReader:
@@ -90,7 +125,7 @@ def _reader(text: str, start: int, end: int, scope: Scope) -> PhraseReader:
     return reader
 
 
-def _as_before(text: str, label: str, scope: Scope) -> Phrase | None:
+def _asking_nothing(text: str, label: str, scope: Scope) -> Phrase | None:
     """The text as a phrase that asks nothing, if it is one."""
     try:
         return PhraseReader(text, scope).phrase(label)
@@ -98,30 +133,42 @@ def _as_before(text: str, label: str, scope: Scope) -> Phrase | None:
         return None
 
 
-def _starts(cursor: Cursor) -> Iterator[int]:
-    """The first few places in the text at which a question may start."""
-    subjects = {
-        *EXTREMES,
-        *PLACES,
-        *TOTALS,
-        *(name for rule in RULES.values() for name in rule.measures + rule.counted),
-    }
-    found = 0
-    for at in range(1, len(cursor.tokens) - 1):
-        cursor.at = at
-        apart = not cursor.touches() or cursor.peek().key == ":"
-        at_most = cursor.look({"at most": True})[0] and cursor.peek(-1).key in subjects
-        if apart and found < 8 and (at_most or cursor.look(_STARTS, translate=False)[0]):
-            back = 2 if cursor.peek(-1).key in ("die", "face") and cursor.at > 2 else 1
-            if cursor.at > back and cursor.peek(-back).key in subjects:
-                back += cursor.peek(-back - 1).key == "the"
-                yield cursor.peek(-back).start
-            yield cursor.peek().start
-            found += 1
-    cursor.at = 0
+def _starts(cursor: Cursor) -> list[int]:
+    """The first few places in the text at which a question may start: at its verb, or at a subject before that."""
+    measures = [name for rule in RULES.values() for name in rule.measures + rule.counted]
+    subjects = {*EXTREMES, *PLACES, *TOTALS, *measures}
+    starts = []
+    verbs = 0
+    with cursor.lookahead(1):
+        while not cursor.done and verbs < _MOST_STARTS:
+            if _at_verb(cursor, subjects):
+                verbs += 1
+                if back := _subject_length(cursor, subjects):
+                    starts.append(cursor.peek(-back).start)
+                starts.append(cursor.peek().start)
+            cursor.advance()
+    return starts
+
+
+def _at_verb(cursor: Cursor, subjects: set[str]) -> bool:
+    """`at most` is one only after a subject."""
+    if cursor.touches() and cursor.peek().key != ":":
+        return False
+    if cursor.look({"at most": True})[0] and cursor.peek(-1).key in subjects:
+        return True
+    return bool(cursor.look(_STARTS, translate=False)[0])
+
+
+def _subject_length(cursor: Cursor, subjects: set[str]) -> int:
+    """How many tokens before the cursor make a subject such as `the highest die`. The line's first is the roll's."""
+    back = 2 if cursor.peek(-1).key in ("die", "face") and cursor.at > 2 else 1
+    if cursor.at <= back or cursor.peek(-back).key not in subjects:
+        return 0
+    return back + 1 if cursor.peek(-back - 1).key == "the" else back
 
 
 def _vocabulary(rule: Rule) -> Askable:
+    """Its outcomes by every name that they have, alone and as all that are good or bad, and its measures."""
     telling = telling_of(rule)
     outcomes = {}
     unfavourable = tuple(each for each in rule.outcomes if each not in rule.favourable)
@@ -149,62 +196,102 @@ def _refuse_count_on_one_die(roll: Phrase, asked: Asked, cursor: Cursor) -> None
             raise cursor.error("One die shows one face at a time.", 0).offering(line, "to count over all the tries")
 
 
-def _with_dice_last(found: re.Match[str], label: str, scope: Scope) -> Phrase:
+def _with_dice_last(cursor: Cursor, label: str, scope: Scope) -> Phrase | None:
     """`at least one 6 in 4d6` is `4d6 has at least one 6`. Its ranges stay in the order typed."""
+    found = _DICE_AFTER.fullmatch(cursor.plain)
+    if not found or starts_with_dice(cursor) or not starts_with_dice(Cursor(found[2])):
+        return None
     had, dice, rest = found.groups()
-    roll = _as_before(dice, "", scope)
-    total = re.fullmatch(r"(?i)(an? )?(\d+)", had)  # as in `a 7 with 2d6`
-    sides = max(map(int, re.findall(r"(?i)d(\d+)", dice)), default=0)
-    if roll is None or (total and (not total[1] or int(total[2]) > sides)) or _as_before(found[0], "", scope):
-        raise Unheard("")
+    roll = _asking_nothing(dice, "", scope)
+    if roll is None or _is_a_total(had, dice) or _asking_nothing(found[0], "", scope):
+        return None
     text = f"{dice} has {had}{rest}"
-    phrase = _question(roll, text, len(dice) + 1, label, scope, early=len(_RANGE.findall(had)))
-    return replace(
-        phrase, caption=phrase.caption._replace(phrase=found[0].removesuffix(text[len(phrase.caption.phrase) :]))
-    )
+    reading = _split(roll, text, len(dice) + 1, label, scope, early=len(_RANGE.findall(had))).reading
+    if isinstance(reading, Unheard):
+        return None
+    if isinstance(reading, WodmagicError):
+        raise reading
+    trailing = text[len(reading.caption.phrase) :]
+    return replace(reading, caption=reading.caption._replace(phrase=found[0].removesuffix(trailing)))
 
 
-def _question(roll: Phrase, text: str, start: int, label: str, scope: Scope, early: int = 0) -> Phrase:
+def _is_a_total(had: str, dice: str) -> bool:
+    """`5 with 2d6` and `a 7 with 2d6` are totals, where `a 5 with 2d6` is a face."""
+    number = re.fullmatch(r"(?i)(an? )?(\d+)", had)
+    if number is None:
+        return False
+    sides = max(map(int, re.findall(r"(?i)d(\d+)", dice)), default=0)
+    return not number[1] or int(number[2]) > sides
+
+
+class _Clause(NamedTuple):
+    """The words of a question, read with each range as its low end."""
+
+    asked: Asked
+    end: int  # in the text
+    rest: int  # where the roll's own options go on
+    ranges: list[tuple[re.Match[str], ClauseNumber]]  # each with the number that it stands for
+
+
+def _question(roll: Phrase, text: str, start: int, label: str, scope: Scope, early: int) -> Phrase:
     """`roll` is what stands before `start`. So many `early` ranges of the clause were typed before it."""
     if roll.caption.label or issubclass(roll.draft.rule, Effect):
         raise Unheard(f"A question follows its roll directly. Put `{roll.caption.label}` last, after a `#`.")
     vocabulary = _vocabulary(roll.draft.builder()([slot.values[0] for slot in roll.slots]))
-    plain = Cursor(text).plain
-    bands = plain[start] == ":" and not re.search(r"(?i) (if|when) ", plain[start:])
-    ranges = {} if bands else {found.start(): found for found in _RANGE.finditer(plain, start)}
-    cursor = Cursor(plain[:start] + _RANGE.sub(_as_band if bands else _low_end, plain[start:]))
+    clause = _read_clause(roll, text, start, vocabulary)
+
+    # The roll is read again, this time with any options that follow the clause.
+    reader = _reader(text, start, clause.rest, scope)
+    if clause.asked.kind == "bands":
+        reader.outcomes = tuple(dict(clause.asked.bands))
+    slots = [_slot(reader.values, *each) for each in clause.ranges[:early]]
+    phrase = reader.phrase(label)
+    slots += [_slot(reader.values, *each) for each in clause.ranges[early:]]
+
+    template = Template(_pieces(normalised(text), start, clause, slots), partial(_asked, vocabulary))
+    caption = phrase.caption._replace(
+        phrase=max(text[: clause.end], phrase.caption.phrase, key=len),
+        unused=(*phrase.caption.unused, *_idle(phrase, clause.asked)),
+    )
+    return replace(phrase, draft=Draft(Question, {"rule": phrase.draft, "asked": template}), caption=caption)
+
+
+def _read_clause(roll: Phrase, text: str, start: int, vocabulary: Askable) -> _Clause:
+    plain = normalised(text)
+    if plain[start] == ":" and not re.search(r"(?i) (if|when) ", plain[start:]):
+        ranges = {}  # among plain bands, `7..9` is the band `7-9`
+        cursor = Cursor(plain[:start] + _RANGE.sub(_as_band, plain[start:]))
+    else:
+        ranges = {found.start(): found for found in _RANGE.finditer(plain, start)}
+        cursor = Cursor(plain[:start] + _RANGE.sub(_low_end, plain[start:]))
     cursor.text = text
     cursor.seek(start)
     bare = cursor.look(dict.fromkeys(_BARE, True), translate=False)[0] and cursor.peek().key != "between"
-    clause = ClauseReader(cursor, vocabulary)
-    asked, end = clause.asked(), cursor.tokens[cursor.at - 1].end
+    reader = ClauseReader(cursor, vocabulary)
+    asked = reader.asked()
+    end = cursor.peek(-1).end
     _refuse_count_on_one_die(roll, asked, cursor)
+
     cursor.skip(",")
     if not cursor.done and cursor.peek().kind != "word":
         raise cursor.error("This cannot be read as part of the question. Join its parts with `and` or `or`.")
     if bare and not cursor.done and cursor.peek().key not in COMMON:
         raise cursor.error("This cannot be read as part of the question.").as_a(Unheard)
 
-    reader = _reader(text, start, cursor.peek().start, scope)
-    reader.outcomes = tuple(dict(asked.bands)) if asked.kind == "bands" else ()
-    dials = [(ranges[at], dial) for at, _, dial in clause.dials if at in ranges]
-    if len(dials) < len(ranges) and any(at < end for at in ranges.keys() - {found.start() for found, _ in dials}):
+    dials = {at: dial for at, _, dial in reader.dials}
+    if any(at < end and at not in dials for at in ranges):
         raise WodmagicError("A range cannot be the edge of a band. Give one number.")
-    slots = [_slot(reader.values, *each) for each in dials[:early]]
-    phrase = reader.phrase(label)
-    slots += [_slot(reader.values, *each) for each in dials[early:]]
+    return _Clause(asked, end, cursor.peek().start, [(ranges[at], dial) for at, dial in dials.items() if at in ranges])
 
+
+def _pieces(plain: str, start: int, clause: _Clause, slots: list[Slot]) -> tuple[str | Slot, ...]:
+    """The clause's text, with a slot in place of each range."""
     pieces: list[str | Slot] = []
     done = start
-    for (found, _), slot in zip(dials, slots, strict=True):
+    for (found, _), slot in zip(clause.ranges, slots, strict=True):
         pieces += [plain[done : found.start()], slot]
         done = found.end()
-    template = Template((*pieces, plain[done:end]), partial(_asked, vocabulary))
-    caption = phrase.caption._replace(
-        phrase=max(text[:end], phrase.caption.phrase, key=len), unused=(*phrase.caption.unused, *_idle(phrase, asked))
-    )
-    draft = Draft(Question, {"rule": phrase.draft, "asked": template})
-    return replace(phrase, draft=draft, caption=caption)
+    return (*pieces, plain[done : clause.end])
 
 
 def _low_end(found: re.Match[str]) -> str:

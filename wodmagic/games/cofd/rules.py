@@ -45,7 +45,9 @@ class Chronicles(Rule):
 
     def size(self) -> int:
         """Below 1 it is a chance die."""
-        return 0 if self.chance else total(self.pool) + WILLPOWER * self.willpower
+        if self.chance:
+            return 0
+        return total(self.pool) + WILLPOWER if self.willpower else total(self.pool)
 
     def start(self) -> Step:
         if self.size() < 1:
@@ -67,10 +69,12 @@ class Chronicles(Rule):
 
 
 def _judged(successes: int) -> Result:
-    return Result(
-        "exceptional_success" if successes >= EXCEPTIONAL else "success" if successes else "failure", successes
-    )
+    if successes >= EXCEPTIONAL:
+        return Result("exceptional_success", successes)
+    return Result("success" if successes else "failure", successes)
 
 
 def _chanced(face: int) -> Result:
-    return Result("dramatic_failure", 0) if face == 1 else _judged(int(face == D10[-1]))
+    if face == 1:
+        return Result("dramatic_failure", 0)
+    return _judged(1 if face == D10[-1] else 0)

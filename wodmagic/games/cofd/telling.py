@@ -8,6 +8,8 @@ from wodmagic.core.telling.telling import GUIDES, Telling, tells
 
 from .rules import SUCCESSES, Chronicles
 
+_CHANCE_MARKS: dict[int, Mark] = {10: "success", 1: "one"}
+
 
 @tells(Chronicles)
 class ChroniclesTelling(Telling[Chronicles]):
@@ -17,7 +19,7 @@ class ChroniclesTelling(Telling[Chronicles]):
 
     def _mark(self, face: int) -> Mark:
         if self.rule.size() < 1:
-            return "success" if face == 10 else "one" if face == 1 else "miss"
+            return _CHANCE_MARKS.get(face, "miss")
         return "success" if face in SUCCESSES else "miss"
 
     def why(self, path: Path) -> str:

@@ -55,5 +55,7 @@ def _packed_attacks(cell: str) -> dict[str, str]:
         damage = "+".join(f"{number}d{sides}" for sides, number in dice.items()) + f"{extra:+}"
         names.append(re.sub(r"[^\w ]", " ", name).strip().title())
         lines[names[-1]] = f"action {names[-1]}: attack {bonus:+} {damage.removeprefix('+').removesuffix('+0')}"
-    series = [f"action Multiattack: {', '.join(names)}"] if len(names) > 1 else []
-    return {LINES: "\n".join([*series, *lines.values()])}
+    written = list(lines.values())
+    if len(names) > 1:
+        written.insert(0, f"action Multiattack: {', '.join(names)}")
+    return {LINES: "\n".join(written)}

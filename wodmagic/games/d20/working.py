@@ -48,18 +48,28 @@ class Twenty:
         return [face for face in FACES if wanted(self.read(Rolled(face, bonus)))]
 
     def _natural(self, faces: Sequence[int]) -> Maths:
-        edge = self.luck.edge
+        """The chance that the d20 which counts shows one of these faces."""
         if self.luck.lucky:
-            ways = shared(d20(Luck(edge, True)), Meter())
-            counts = [ways.of[Rolled(face, 0)] * 20 ** (2 + abs(edge)) // ways.total for face in faces]
-            return (added(counts) if sum(counts) > 1000 else whole(sum(counts))) / whole(20) ** (2 + abs(edge))
-        if not edge or not faces:
-            return ratio(len(faces), 20) if faces else whole(0)
+            return self._natural_when_lucky(faces)
+        if not faces:
+            return whole(0)
+        if not self.luck.edge:
+            return ratio(len(faces), 20)
 
         def both(sides: int) -> Maths:
             return ratio(sides, 20) ** 2 if 0 < sides < 20 else whole(sides // 20)
 
-        return added(both(run[-1]) - both(run[0] - 1) for run in runs(sorted(f if edge > 0 else 21 - f for f in faces)))
+        if self.luck.edge < 0:  # the lower of two is the higher, with the faces turned over
+            faces = [21 - face for face in faces]
+        return added(both(run[-1]) - both(run[0] - 1) for run in runs(sorted(faces)))
+
+    def _natural_when_lucky(self, faces: Sequence[int]) -> Maths:
+        """Counted among all the throws of the d20s and one reroll."""
+        ways = shared(d20(Luck(self.luck.edge, True)), Meter())
+        dice = 2 + abs(self.luck.edge)
+        counts = [ways.of[Rolled(face, 0)] * 20**dice // ways.total for face in faces]
+        fitting = added(counts) if sum(counts) > 1000 else whole(sum(counts))
+        return fitting / whole(20) ** dice
 
     def chance(self, wanted: Callable[[Any], object]) -> Maths:
         each = {bonus: self._faces(bonus, wanted) for bonus in sorted(self.bonuses)}
@@ -73,7 +83,11 @@ class Twenty:
         if len(each) > 1:
             return f"on other faces for each result of {spelled(self.extra)}, so take the mean of those rows"
         faces = each.pop()
-        return f"on {'a natural ' * (len(faces) == 1)}{spanned(faces)}" if faces else "on no face"
+        if not faces:
+            return "on no face"
+        if len(faces) == 1:
+            return f"on a natural {spanned(faces)}"
+        return f"on {spanned(faces)}"
 
     def note(self) -> str:
         if self.luck.lucky:
@@ -83,9 +97,14 @@ class Twenty:
     def picture(self, look: Callable[[Any], Look], key: Mapping[str, Look]) -> list[Block]:
         rows = []
         for bonus, faces in product(sorted(self.bonuses), (FACES[:10], FACES[10:])):
-            head = [Cell(f"{bonus:+}" * (faces[0] == 1), "head")] if len(self.bonuses) > 1 else []
-            rows.append([*head, *(Cell(str(face), look(self.read(Rolled(face, bonus)))) for face in faces)])
-        return [Board(rows), *([Chips([Cell(*each) for each in key.items()])] if key else [])]
+            row = [Cell(str(face), look(self.read(Rolled(face, bonus)))) for face in faces]
+            if len(self.bonuses) > 1:
+                row.insert(0, Cell(f"{bonus:+}" if faces[0] == 1 else "", "head"))
+            rows.append(row)
+        blocks: list[Block] = [Board(rows)]
+        if key:
+            blocks.append(Chips([Cell(*each) for each in key.items()]))
+        return blocks
 
 
 def by_faces(work: Work, rule: Rule, twenty: Twenty, event: Event, opening: str) -> Maths:
@@ -138,8 +157,9 @@ class DyingDerivation(Derivation[R]):
         rule: Any = self.rule
 
         def state(body: Any, turns: int | None) -> Waiting | End:
-            going = body.dying and turns != 0
-            return Waiting(body, turns) if going else End(event.worth(Fate(body.status or "revived", body)))
+            if body.dying and turns != 0:
+                return Waiting(body, turns)
+            return End(event.worth(Fate(body.status or "revived", body)))
 
         def ways(now: Waiting) -> Ways:
             left = now.turns and now.turns - 1
@@ -160,16 +180,13 @@ class DyingDerivation(Derivation[R]):
             return f"From {called(now)}, the next roll ends it or leads to {onward}. Weigh each way by its chance."
 
         backward = Backward(work, states, lambda now: f"P({called(now)})", said)
-        says = (
-            f"Write P(…) for the chance {event.words} from each state. "
-            "At the ends it is 1 or 0, so work backward from those."
-        )
+        says = f"Write P(…) for the chance {event.words} from each state. "
         if backward.loops():
-            says = (
-                f"Write P(…) for the chance {event.words} from each state. "
-                "They lead back to each other, so each gives an equation."
-            )
-        work.conclude(Line(says), self._drawn(event, {}), *(backward.equations() if backward.loops() else ()))
+            says += "They lead back to each other, so each gives an equation."
+            work.conclude(Line(says), self._drawn(event, {}), *backward.equations())
+        else:
+            says += "At the ends it is 1 or 0, so work backward from those."
+            work.conclude(Line(says), self._drawn(event, {}))
         values = backward.values()
         if not rule.within and not backward.loops():
             work.diagram = self._drawn(event, {now.body: value for now, value in values.items()})

@@ -35,7 +35,9 @@ class AbilityCheckTelling(CheckTelling[Check]):
         return dimmed(path.dice, self.rule.luck().edge)
 
     def mark(self, die: Die, passed: bool) -> Mark:
-        return natural_mark(die, passed) and ("success" if passed else "miss")
+        if not natural_mark(die, passed):
+            return ""
+        return "success" if passed else "miss"
 
 
 @tells(AttackRoll)

@@ -38,7 +38,8 @@ class CheckDerivation(Derivation[Check]):
 @derives(DeathSave)
 class DeathSaveDerivation(DyingDerivation[DeathSave]):
     def turn(self, work: Work, body: Body) -> Ways:
-        twenty, ways = Twenty(self.rule.luck(), death_save(self.rule.luck()).then), []
+        twenty = Twenty(self.rule.luck(), death_save(self.rule.luck()).then)
+        ways = []
         picture = twenty.picture(lambda saved: _SAVES[saved][2], {name: look for name, _, look in _SAVES.values()})
         opening = f"Every turn is the same save: a d20 against {SAVE_DC}.{twenty.note()} "
         for saved, (name, does, _) in _SAVES.items():
@@ -52,7 +53,9 @@ class DeathSaveDerivation(DyingDerivation[DeathSave]):
         return f"{body.successes}✓ {body.failures}✗"
 
     def diagram(self, node: Callable[[Body], Cell], end: Callable[[str], Cell]) -> Board:
-        first, gap, rows = self.rule.first(), Cell("", "bare"), []
+        first = self.rule.first()
+        gap = Cell("", "bare")
+        rows = []
         columns = range(first.successes, ENOUGH)
         for failures in range(first.failures, ENOUGH):
             states = [node(first._replace(successes=successes, failures=failures)) for successes in columns]

@@ -114,4 +114,6 @@ class Lead(NamedTuple):
 
 
 def _by_margin(margin: int) -> Lead:
-    return Lead("success" if margin > 0 else "failure" if margin else "tie", margin)
+    if margin == 0:
+        return Lead("tie", margin)
+    return Lead("success" if margin > 0 else "failure", margin)

@@ -26,9 +26,11 @@ class NotationDerivation(Derivation[Notation]):
             raise NoShortWay
         ceiling = self.rule.ceiling
         passes = Measure("total", between(self.rule.dc or 0, inf) if ceiling is None else between(-inf, ceiling))
-        return asking(
-            self.rule, passes if event.outcomes == {YES} else Not(passes) if event.outcomes == {NO} else ALWAYS
-        )
+        if event.outcomes == {YES}:
+            return asking(self.rule, passes)
+        if event.outcomes == {NO}:
+            return asking(self.rule, Not(passes))
+        return asking(self.rule, ALWAYS)
 
     def own_way(self, work: Work, event: Event) -> Maths:
         if not event.is_chance:
@@ -38,8 +40,9 @@ class NotationDerivation(Derivation[Notation]):
 
     def _mean(self, work: Work) -> Maths:
         formula = self.rule.thrown()
-        summed = isinstance(formula, Chain) and formula.signs[0] in "+-"
-        parts = [("+", formula.first), *formula.rest] if summed else [("+", formula)]  # type: ignore[union-attr]
+        parts: list[tuple[str, Formula]] = [("+", formula)]
+        if isinstance(formula, Chain) and formula.signs[0] in "+-":
+            parts = [("+", formula.first), *formula.rest]
         mean = signed_sum((1 if sign == "+" else -1, _mean_of(work, part)) for sign, part in parts)
         return work.step("The mean of a sum is the sum of the means.", "mean", mean, is_chance=False)
 
@@ -52,10 +55,12 @@ def _mean_of(work: Work, part: Formula) -> Maths:
         return whole(part)
     if not isinstance(part, Handful) or part.modifiers or len(part.faces) > 1000:
         raise NoShortWay
-    worths, name = list(map(part.worth, part.faces)), spelled(replace(part, number=1))
+    worths = list(map(part.worth, part.faces))
+    name = spelled(replace(part, number=1))
     says = f"Each face of {name} is as likely as any other, so its mean is the average of what they are worth."
     if worths == list(range(1, len(worths) + 1)):
-        says, mean = f"{says} That is halfway between the lowest and the highest.", added([1, len(worths)]) / 2
+        says += " That is halfway between the lowest and the highest."
+        mean = added([1, len(worths)]) / 2
     else:
         ordered = sorted(worths, reverse=True)
         mean = signed_sum((1 if worth >= 0 else -1, whole(abs(worth))) for worth in ordered) / len(worths)
@@ -66,7 +71,8 @@ def _mean_of(work: Work, part: Formula) -> Maths:
 @derives(Opposed)
 class OpposedDerivation(Derivation[Opposed]):
     def own_way(self, work: Work, event: Event) -> Maths:
-        mine, theirs, judge = side_of(self.rule.formula), side_of(self.rule.vs), self.rule.start().then
+        mine, theirs = side_of(self.rule.formula), side_of(self.rule.vs)
+        judge = self.rule.start().then
         if mine.name == theirs.name:
             mine, theirs = mine._replace(name="the actor"), theirs._replace(name="the opponent")
         return both_sides(work, mine, theirs, lambda a, b: bool(event.worth(judge(a - b))), event.symbol, event.words)

@@ -100,8 +100,10 @@ class PathfinderSheet(D20Sheet):
         return super().state_entries(state) | own | {"spent_hero": self.hero - body.hero or None}
 
     def save_now(self, ability: str, bearing: Bearing) -> int:
-        sluggish = ability == "reflex" and bearing.has(UNCONSCIOUS)
-        return self.save(ability) - bearing.value("frightened") + UNCONSCIOUS_PENALTY * sluggish
+        bonus = self.save(ability) - bearing.value("frightened")
+        if ability == "reflex" and bearing.has(UNCONSCIOUS):
+            bonus += UNCONSCIOUS_PENALTY
+        return bonus
 
     def defence(self, bearing: Bearing, damage: Damage) -> Resistance:
         """Of several weaknesses or resistances that apply, the highest counts."""
@@ -116,19 +118,16 @@ class PathfinderSheet(D20Sheet):
         return Resistance(immune, highest(self.weak), highest(self.resistances(bearing)))
 
     def unused(self, used: Collection[str]) -> list[Unused]:
-        costly = [line for line in self.lines if (line.actions or 1) > self.actions]
+        found = super().unused(used)
+        if self.dying and self.hp and self.hp.now:
+            found.append(Unused(f"dying {self.dying}", "It counts only at 0 hit points."))
         listed = {
             fold(name) for line in self.lines if isinstance(line.effect, ActionList) for name, _ in line.effect.names
         }
-        mend = f"It takes more than the {self.actions} actions of a turn."
-        awake = (
-            [Unused(f"dying {self.dying}", "It counts only at 0 hit points.")]
-            if self.dying and self.hp and self.hp.now
-            else []
-        )
-        return (
-            super().unused(used) + awake + [Unused(line.name, mend) for line in costly if fold(line.name) not in listed]
-        )
+        for line in self.lines:
+            if (line.actions or 1) > self.actions and fold(line.name) not in listed:
+                found.append(Unused(line.name, f"It takes more than the {self.actions} actions of a turn."))
+        return found
 
     def shorthand_strike(self, attack: Attack) -> Action:
         return Action("", "action", attack, agile=self.agile)

@@ -47,10 +47,6 @@ def _marked(_was: bool, marked: bool) -> bool:
     return marked
 
 
-def _riders(action: Action) -> tuple[Harm, ...]:
-    return action.effect.riders if isinstance(action.effect, Attack) else ()
-
-
 class Turn(NamedTuple):
     """What has been done this turn, as far as it bears on the rest."""
 
@@ -112,7 +108,8 @@ class Acting(Harming[S]):
         for action in actions:
             if not (self.allowed(action, turn) and (yield self.usable(actor, action))):
                 continue
-            if not (immune := self._immune_to(actor, action)) or (yield self._would_hurt(actor, action, immune)):
+            immune = self._immune_to(actor, action)
+            if not immune or (yield self._would_hurt(actor, action, immune)):
                 return action
         return self._on_another(actor, actions, turn)
 
@@ -212,7 +209,8 @@ class Acting(Harming[S]):
             return self._victim(doer, action.ranged, tests)
         side = tuple(each for each in doer.side if each not in doer.spared or each == doer.aim)
         for pick in self._picks(side, action):
-            if (target := (yield self.by_aim(doer.aim, pick._replace(tests=pick.tests + tests)))) is not None:
+            target = yield self.by_aim(doer.aim, pick._replace(tests=pick.tests + tests))
+            if target is not None:
                 return target
         return None
 
@@ -227,8 +225,10 @@ class Acting(Harming[S]):
         unspared = tuple(foe for foe in reach if foe not in doer.spared)
         if unspared != reach and (yield self._any_stands(unspared)):
             reach = unspared
-        if doer.sheet.ruthless and (fallen := (yield self.by_tactic(reach, DYING, *tests))) is not None:
-            return fallen
+        if doer.sheet.ruthless:
+            fallen = yield self.by_tactic(reach, DYING, *tests)
+            if fallen is not None:
+                return fallen
         return self.by_tactic(reach, STANDING, *tests)
 
     @chain
@@ -353,7 +353,7 @@ class Acting(Harming[S]):
         yield doer.place.tell(events.Attacked, action, target, blow)
         if not blow.hit:
             return False, False
-        critical = blow.critical and any(each.damage for rider in _riders(action) for each in rider.conditions)
+        critical = blow.critical and any(each.damage for rider in action.harms() for each in rider.conditions)
         return self._after_hit(doer, action, target, self.after_blow(target, blow, fate), fate == "stands", critical)
 
     @chain
@@ -385,7 +385,9 @@ class Acting(Harming[S]):
         self, doer: Doer, action: Action, target: int, after_blow: Call, stands: bool, critical: bool
     ) -> Moves:
         fell = yield after_blow
-        for rider in _riders(action) if stands else ():
+        if not stands:
+            return True, fell
+        for rider in action.harms():
             harm = self.after_critical_hit(self.sheet(target), rider) if critical else rider
             fell = fell or (yield self._ride(target, self.dealt_by(doer, action, harm)))
         return True, fell

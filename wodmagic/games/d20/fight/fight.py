@@ -24,9 +24,17 @@ from .harm import BEARING, PASSED, REPEATING, S
 from .orders import Ordering
 
 _D6 = Handful(1, range(1, 7))
-_LIFE = of_body(
-    lambda body: "standing" if body.standing else "dying" if body.dying else "dead" if body.dead else "stable"
-)
+
+
+def _life(body: Body) -> str:
+    if body.standing:
+        return "standing"
+    if body.dying:
+        return "dying"
+    return "dead" if body.dead else "stable"
+
+
+_LIFE = of_body(_life)
 _DYING_ROLL = of_body(lambda body: body.dying_roll())
 _SEARED = of_stance(lambda stance: stance.seared)
 _LINGERING = of_stance(lambda stance: bool(stance.lingering()))
@@ -138,9 +146,9 @@ class D20Fight(Ordering[S]):
 
     @chain
     def _regenerate(self, who: int, seared: bool) -> Moves:
-        points = (
-            0 if seared else (yield Change(who, BODY, _regenerated, (self.sheet(who).regeneration.points,), _gained))
-        )
+        points = 0
+        if not seared:
+            points = yield Change(who, BODY, _regenerated, (self.sheet(who).regeneration.points,), _gained)
         if seared or points:
             yield Tell(events.Regenerated(who, points))
 
@@ -160,10 +168,15 @@ class D20Fight(Ordering[S]):
             yield Tell(events.Idled(actor, able=False))
             return False
         if actor in self.orders:
-            yield self.as_ordered(actor) if self.orders[actor] else Tell(Passed(actor))
+            if self.orders[actor]:
+                yield self.as_ordered(actor)
+            else:
+                yield Tell(Passed(actor))
             return False
         turn = yield self._unprompted(actor)
-        return turn.over or (yield self.act(actor, Bearing(bearing.conditions), turn)).over
+        if not turn.over:
+            turn = yield self.act(actor, Bearing(bearing.conditions), turn)
+        return turn.over
 
     @chain
     def _unprompted(self, actor: int) -> Moves:
@@ -218,7 +231,9 @@ class D20Fight(Ordering[S]):
 
     @chain
     def toggling(self, who: int, condition: str) -> Moves:
-        name, _, value = condition.rpartition(" ") if condition[-1].isdigit() else (condition, "", "0")
+        name, value = condition, "0"
+        if condition[-1].isdigit():
+            name, _, value = condition.rpartition(" ")
         if condition in (yield Look(who, _CONDITIONS)):
             return self.ending_some(Change(who, STANCE, Stance.without, (name,)))
         yield Change(who, STANCE, Stance.without, (name,))  # the game master's value replaces a higher one too

@@ -104,7 +104,9 @@ class Harming(Fight, Generic[S]):
         """`amounts` are its damage, as rolled. It returns whether the target fell."""
         sheet = self.sheet(target)
         conditions = tuple(each for each in harm.conditions if not sheet.is_immune(each))
-        degree = (yield self._first_save(target, harm.save, bool(conditions))) if harm.save else None
+        degree = None
+        if harm.save:
+            degree = yield self._first_save(target, harm.save, bool(conditions))
         blow = Blow(critical=degree == "critical_failure")
         if harm.damage:
             blow = yield self._blow(target, harm, degree, amounts)
@@ -144,8 +146,10 @@ class Harming(Fight, Generic[S]):
         """Its answer is whether the target fell."""
         if fate in ("falls", "dies"):
             return self._fall(target, fate == "falls")
-        tested = fate == "stands" and blow.damage > 0 and self.sheet(target).concentrates
-        return self._shaken(target, blow.sears, max(_LEAST_CONCENTRATION_DC, blow.damage // 2) if tested else None)
+        dc = None
+        if fate == "stands" and blow.damage > 0 and self.sheet(target).concentrates:
+            dc = max(_LEAST_CONCENTRATION_DC, blow.damage // 2)
+        return self._shaken(target, blow.sears, dc)
 
     @chain
     def _fall(self, who: int, lives: bool) -> Moves:

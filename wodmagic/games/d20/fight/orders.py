@@ -36,13 +36,15 @@ class Ordering(Acting[S]):
 
     @chain
     def choices(self, who: int) -> Moves:
-        found, repeating = {}, (yield Look(who, REPEATING))
+        repeating = yield Look(who, REPEATING)
+        found = {}
         for action in self.sheet(who).all_actions:
             again = action.number in repeating
             if again or (action.timing != "reaction" and (yield self._affordable(who, action))):
                 aimed = _first_aimed(action)
                 several = bool(action.members) or action.targets > 1
-                found[action.number] = Playable(_name(action) + " again" * again, aimed is not None, several)
+                name = f"{_name(action)} again" if again else _name(action)
+                found[action.number] = Playable(name, aimed is not None, several)
         return found
 
     @chain

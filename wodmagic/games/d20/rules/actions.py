@@ -136,7 +136,7 @@ def _read_recharge(cursor: Cursor) -> int:
     """`5`, or `5-6` as the books have it."""
     least = read_number(cursor, "recharge", 1, 6)
     if cursor.peek().key == "-" and cursor.peek(1).key == "6":
-        cursor.at += 2
+        cursor.advance(2)
     return least
 
 
@@ -198,7 +198,7 @@ class Action:
 
     # Filled in by the sheet
     number: int = 0
-    members: tuple[Action, ...] = ()  # of a ActionList, in order
+    members: tuple[Action, ...] = ()  # of an ActionList, in order
     held: bool = False  # what it gives rests on concentration
 
     @property
@@ -214,15 +214,18 @@ class Action:
         uses = 1 if self.recharge else self.uses
         return Cost(self.number, uses, self.slot) if uses is not None or self.slot else None
 
+    def harms(self) -> tuple[Harm, ...]:
+        """What it inflicts with no attack roll, or after a hit."""
+        if isinstance(self.effect, Attack):
+            return self.effect.riders
+        return (self.effect,) if isinstance(self.effect, Harm) else ()
+
     def damage(self) -> list[Damage]:
         """Every part of it, with that of its riders."""
-        effect = self.effect
-        harms = effect.riders if isinstance(effect, Attack) else [effect] if isinstance(effect, Harm) else []
-        return [
-            *(effect.damage if isinstance(effect, Attack) else ()),
-            *(part for harm in harms for part in harm.damage),
-            *(each.damage for harm in harms for each in harm.conditions if each.damage),
-        ]
+        parts = list(self.effect.damage) if isinstance(self.effect, Attack) else []
+        parts += [part for harm in self.harms() for part in harm.damage]
+        parts += [each.damage for harm in self.harms() for each in harm.conditions if each.damage]
+        return parts
 
     def with_members(self) -> list[Action]:
         return [self, *(each for member in self.members for each in member.with_members())]

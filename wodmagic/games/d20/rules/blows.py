@@ -92,9 +92,8 @@ def _outcome(bonus: int, against: int, judge: Judge, rolled: Rolled) -> str:
 
 
 def _tried(bonus: int, against: int, judge: Judge, rolled: Rolled) -> Tried:
-    return Tried(
-        _outcome(bonus, against, judge, rolled), rolled.natural, rolled.natural + rolled.bonus + bonus, against
-    )
+    total = rolled.natural + rolled.bonus + bonus
+    return Tried(judge(rolled.natural, total, against), rolled.natural, total, against)
 
 
 def tries(path: Path) -> dict[int, Tried]:
@@ -117,7 +116,8 @@ def landing(strike: Strike, outcome: str) -> Step:
 
 
 def _struck(strike: Strike, tried: Tried) -> Step:
-    damage, critical = landing(strike, tried.outcome), tried.outcome == "critical"
+    damage = landing(strike, tried.outcome)
+    critical = tried.outcome == "critical"
     if tried.outcome == "miss":
         return damage
     for number, guard in strike.guards:
@@ -146,4 +146,6 @@ def _dealt(parts: tuple[Part, ...], blow: Blow, rolled: int) -> Step:
 
 def amounts(dice: tuple[Formula, ...], *rolled: int) -> Step:
     """Throw each formula. It ends in their totals."""
-    return Throw(dice[len(rolled)], amounts, (dice, *rolled), "damage") if len(rolled) < len(dice) else rolled
+    if len(rolled) == len(dice):
+        return rolled
+    return Throw(dice[len(rolled)], amounts, (dice, *rolled), "damage")

@@ -31,6 +31,13 @@ class Luck(NamedTuple):
     bless: bool = False
 
 
+def edge_of(advantage: bool, disadvantage: bool) -> int:
+    """The `edge` of a Luck."""
+    if advantage:
+        return 0 if disadvantage else 1
+    return -1 if disadvantage else 0
+
+
 class Rolled(NamedTuple):
     natural: int
     bonus: int
@@ -103,7 +110,10 @@ class DyingRolls(Rule):
 
     def runs(self, states: Sequence[Creature], endangered: bool) -> bool:
         """For someone whom the scene might have felled, and did not, there is nothing to decide."""
-        return not states or not (states[0].dead or (endangered and states[0].standing))
+        if not states:
+            return True
+        spared = endangered and states[0].standing
+        return not (states[0].dead or spared)
 
 
 def past_temporary(temp: int, damage: int) -> tuple[int, int]:

@@ -45,7 +45,9 @@ def _rules(game: str) -> D20Fight[D20Sheet]:
 
 def round_of(actions: list[Action], sheet: D20Sheet, bearing: Bearing, foe: Foe) -> Step:
     """It ends in the total. Nobody flanks, and the target does not react."""
-    fight, doer, turn = _rules(foe.game), Doer(Aside(0), sheet, (), bearing), Turn()
+    fight = _rules(foe.game)
+    doer = Doer(Aside(0), sheet, (), bearing)
+    turn = Turn()
     steps: list[Step] = []
     last = None
     for action in actions:
@@ -57,7 +59,8 @@ def round_of(actions: list[Action], sheet: D20Sheet, bearing: Bearing, foe: Foe)
             riders = tuple(fight.dealt_by(doer, action, each) for each in effect.riders if each.damage)
             roll = outcome_of_trying(strike.luck, strike.bonus, strike.ac, strike.judge)
             steps.append(Play(roll, _after_roll, (strike, foe if riders else None, riders)))
-            last, turn = (action, turn), fight.after_attack(sheet, turn, False)
+            last = action, turn
+            turn = fight.after_attack(sheet, turn, False)
         elif isinstance(effect, Harm) and effect.damage:
             steps.append(_harming(foe, fight.dealt_by(doer, action, effect)))
             last = None
@@ -72,7 +75,8 @@ def _after_roll(strike: Strike, foe: Foe | None, riders: tuple[Harm, ...], outco
 def _after_strike(foe: Foe | None, riders: tuple[Harm, ...], blow: Blow) -> Step:
     if not (foe and blow.hit):
         return Dealt(blow.damage)
-    return Play(added_up(tuple(Play(_harming(foe, each), outcome_of) for each in riders), blow.damage), Dealt)
+    further = tuple(Play(_harming(foe, each), outcome_of) for each in riders)
+    return Play(added_up(further, blow.damage), Dealt)
 
 
 def _harming(foe: Foe, harm: Harm) -> Step:

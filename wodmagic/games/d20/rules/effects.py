@@ -36,7 +36,9 @@ class Takes(AmountEffect):
         return int(defence.met(total)) if total else 0
 
     def aftermath(self, end: Applied, *states: Creature) -> tuple[Creature, ...]:
-        return (states[0].with_body(states[0].body.hurt(self.dealt(end.total, states[0]), self.crit)),)
+        state = states[0]
+        body = state.body.hurt(self.dealt(end.total, state), self.crit)
+        return (state.with_body(body),)
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,9 @@ class Rest(Routine):
 
     @chain
     def _if_alive(self, who: int) -> Moves:
-        return None if (yield Look(who, _DEAD)) else self.rest(who)
+        if (yield Look(who, _DEAD)):
+            return None
+        return self.rest(who)
 
     def rest(self, who: int) -> Call | None:
         return None

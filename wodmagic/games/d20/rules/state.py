@@ -79,10 +79,13 @@ class Kit(NamedTuple):
         return self.paid(cost) or self
 
     def affords(self, *costs: Cost) -> bool:
-        kit: Kit | None = self
+        kit = self
         for cost in costs:
-            kit = kit.paid(cost) if kit else None
-        return kit is not None
+            left = kit.paid(cost)
+            if left is None:
+                return False
+            kit = left
+        return True
 
     def has_used(self, action: int) -> bool:
         return self.used[action] > 0
@@ -158,9 +161,9 @@ class Stance(NamedTuple):
         return self._replace(repeating=tuple(action for action in self.repeating if action not in actions))
 
     def rests_on(self, holder: int) -> bool:
-        return any(each.holder == holder for each in self.conditions) or any(
-            each.holder == holder for each in self.boons
-        )
+        if any(each.holder == holder for each in self.conditions):
+            return True
+        return any(each.holder == holder for each in self.boons)
 
     def released_by(self, holder: int) -> Stance:
         return self._replace(
@@ -194,9 +197,14 @@ def _key(condition: Condition) -> str:
 
 
 def _a_round_older(lasting: Iterable[Lasting]) -> tuple[Lasting, ...]:
-    return tuple(
-        each if each.rounds is None else each._replace(rounds=each.rounds - 1) for each in lasting if each.rounds != 1
-    )
+    """Without those whose last round it was."""
+    left = []
+    for each in lasting:
+        if each.rounds is None:
+            left.append(each)
+        elif each.rounds != 1:
+            left.append(each._replace(rounds=each.rounds - 1))
+    return tuple(left)
 
 
 class Creature(NamedTuple):

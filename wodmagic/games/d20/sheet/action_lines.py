@@ -141,7 +141,8 @@ def _piece(cursor: Cursor) -> tuple[str, int]:
     start = cursor.peek().start
     found = _LISTED.fullmatch(cursor.plain[start : cursor.tokens[stop].start].rstrip())
     assert found
-    return " ".join(cursor.text[start + found.start(2) : start + found.end(2)].split()), int(found[1] or found[3] or 1)
+    name = cursor.text[start + found.start(2) : start + found.end(2)]
+    return " ".join(name.split()), int(found[1] or found[3] or 1)
 
 
 def _listed(cursor: Cursor, names: Collection[str]) -> tuple[str, int] | None:
@@ -218,11 +219,8 @@ class _ActionReader:
 
     def _harm(self, save: Save | None) -> Harm:
         cursor = self.cursor
-        if (
-            save
-            and cursor.peek().key == ","
-            and (cursor.peek(1).kind == "number" or cursor.peek(1).key in self.grammar.conditions)
-        ):
+        harm_follows = cursor.peek(1).kind == "number" or cursor.peek(1).key in self.grammar.conditions
+        if save and cursor.peek().key == "," and harm_follows:
             cursor.take()
         harm = Harm(save, entries.read_damage(cursor) if at_amount(cursor) else ())
         while True:
@@ -252,7 +250,7 @@ class _ActionReader:
                 raise cursor.error("Each `persistent` has one type. Write another for the second.", first)
             return Condition(name, damage=damage)
         if cursor.peek().kind != "number":
-            return Condition(name, int(name in self.grammar.valued))
+            return Condition(name, 1 if name in self.grammar.valued else 0)
         if name not in self.grammar.valued:
             raise cursor.error(
                 f"`{name}` has no value in this game. For a duration write `for 2 rounds`.", first, cursor.at + 1
@@ -275,7 +273,7 @@ class _ActionReader:
     def _option(self) -> None:
         cursor, first = self.cursor, self.cursor.at
         if isinstance(self.effect, ActionList) and (listed := _listed(cursor, self.names)):
-            cursor.at = _piece_end(cursor)
+            cursor.advance(_piece_end(cursor) - cursor.at)
             if not 1 <= listed[1] <= limits.ACTIONS:
                 raise cursor.error(f"A turn holds 1 to {limits.ACTIONS} actions. List it so many times at most.", first)
             self.effect = ActionList((*self.effect.names, listed))
@@ -357,7 +355,9 @@ class _ActionReader:
 
         if isinstance(effect, Attack | Harm):
             return self._changed(first, timed)
-        if (isinstance(effect, Boon) or (isinstance(effect, Guard) and effect.kind == "ac")) and not effect.rounds:
+        if isinstance(effect, Guard) and effect.kind != "ac":
+            raise misplaced
+        if isinstance(effect, Boon | Guard) and not effect.rounds:
             return effect._replace(rounds=rounds)
         raise misplaced
 

@@ -13,7 +13,8 @@ from .entries import RESISTS, boon_words, spelled_attack, spelled_damage
 
 
 def spelled_action(action: Action, resists: Word) -> str:
-    return f"{action.timing} {action.name}: {', '.join([*_effect(action, resists), *OPTIONS.spelled(action)])}"
+    pieces = [*_effect(action, resists), *OPTIONS.spelled(action)]
+    return f"{action.timing} {action.name}: {', '.join(pieces)}"
 
 
 def _effect(action: Action, resists: Word) -> list[str]:
@@ -25,8 +26,9 @@ def _effect(action: Action, resists: Word) -> list[str]:
             pieces += [f"then {first}", *rest]
         return pieces
     if isinstance(effect, Harm):
-        first, *rest = _harm(effect)
-        return [first, *rest] if effect.save else [f"deals {spelled_damage(effect.damage)}", *_conditions(effect)]
+        if effect.save:
+            return _harm(effect)
+        return [f"deals {spelled_damage(effect.damage)}", *_conditions(effect)]
     if isinstance(effect, Healing):
         return [f"heal {spelled(effect.dice)}"]
     if isinstance(effect, Boon):
@@ -41,13 +43,18 @@ def _harm(harm: Harm) -> list[str]:
     words = [f"save {harm.save.ability} dc {harm.save.dc}"] if harm.save else []
     conditions = _conditions(harm)
     words.append(spelled_damage(harm.damage) if harm.damage else conditions.pop(0))
-    return [" ".join(words), *([] if harm.passed == "none" else [harm.passed]), *conditions]
+    pieces = [" ".join(words)]
+    if harm.passed != "none":
+        pieces.append(harm.passed)
+    return pieces + conditions
 
 
 def _conditions(harm: Harm) -> list[str]:
     pieces = []
     for (rounds, save), alike in groupby(harm.conditions, lambda each: (each.rounds, each.save)):
-        pieces += [*map(_condition, alike), *_lasting(rounds), *(["save ends"] if save else [])]
+        pieces += [*map(_condition, alike), *_lasting(rounds)]
+        if save:
+            pieces.append("save ends")
     return pieces
 
 

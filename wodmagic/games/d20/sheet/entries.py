@@ -103,40 +103,40 @@ def read_word(cursor: Cursor, known: Mapping[str, str], what: str) -> str:
 
 
 def _another(cursor: Cursor, known: Mapping[str, str]) -> bool:
-    """Move to the next of a run of words, which may be set off by a comma, `and` or `or`."""
-    start = cursor.at
+    """Take the comma, `and` or `or` that may set off the next of a run of words. Whether such a word follows."""
     if cursor.peek().kind == "word" and not cursor.words("and", "or"):
         return bool(cursor.look(known)[0])
     cursor.skip(",")
     cursor.words("and", "or")
     word, length = cursor.look(known)
-    if word and cursor.peek(length).kind != "number":
-        return True
-    cursor.at = start
-    return False
+    return bool(word) and cursor.peek(length).kind != "number"
 
 
 def read_words(cursor: Cursor, known: Mapping[str, str], what: str) -> tuple[str, ...]:
     words = [read_word(cursor, known, what)]
-    while _another(cursor, known):
+    while cursor.attempt(lambda: _another(cursor, known)):
         words.append(read_word(cursor, known, what))
     return tuple(words)
+
+
+def _another_pair(cursor: Cursor, known: Mapping[str, str], signed: bool) -> bool:
+    """Take any comma, and say whether a pair follows. After a comma, `dex 3` is a trait, and `dex +3` one more save."""
+    comma = cursor.skip(",")
+    word, length = cursor.look(known)
+    is_trait = comma and signed and cursor.peek(length).kind == "number"
+    return bool(word) and not is_trait
 
 
 def read_pairs(cursor: Cursor, known: Mapping[str, str], what: str, low: int) -> Amounts:
     """Words with a number each: `dex +2 con +5`, `fire 5`."""
     pairs: dict[str, int] = {}
     while True:
-        first, word = cursor.at, read_word(cursor, known, what)
+        first = cursor.at
+        word = read_word(cursor, known, what)
         if word in pairs:
             raise cursor.error(f"`{word}` is given twice. Keep one.", first)
         pairs[word] = read_number(cursor, word, low, MOST_BONUS)
-        comma = cursor.at
-        cursor.skip(",")
-        following, length = cursor.look(known)
-        # After a comma, `dex 3` is a trait of its own, and `dex +3` one more save.
-        if not following or (cursor.at > comma and low < 0 and cursor.peek(length).kind == "number"):
-            cursor.at = comma
+        if not cursor.attempt(lambda: _another_pair(cursor, known, signed=low < 0)):
             return tuple(pairs.items())
 
 
@@ -155,16 +155,21 @@ def spelled_bonuses(bonuses: Amounts) -> str:
     return " ".join(f"{name} {bonus:+}" for name, bonus in bonuses)
 
 
+def _more_damage(cursor: Cursor) -> bool:
+    """Take the `+` or `plus` that joins two parts. Whether an amount follows it."""
+    joined = cursor.skip("+") or cursor.words("plus", "and")
+    return bool(joined) and at_amount(cursor)
+
+
 def read_damage(cursor: Cursor) -> tuple[Damage, ...]:
     """`2d10+4 piercing + 2d6 poison`."""
     parts = []
     while True:
         dice = read_amount(cursor)
-        parts.append(Damage(dice, (cursor.peek(1).kind != "number" and cursor.match(TYPES)) or ""))
+        kind = None if cursor.peek(1).kind == "number" else cursor.match(TYPES)
+        parts.append(Damage(dice, kind or ""))
         cursor.words("damage")
-        start = cursor.at
-        if not ((cursor.skip("+") or cursor.words("plus", "and")) and at_amount(cursor)):
-            cursor.at = start
+        if not cursor.attempt(lambda: _more_damage(cursor)):
             return tuple(parts)
         if len(parts) == 6:
             raise cursor.error("Damage has at most 6 parts. Add some of them up.")
@@ -175,7 +180,8 @@ def spelled_damage(parts: tuple[Damage, ...]) -> str:
 
 
 def read_attack(cursor: Cursor) -> Attack:
-    first, values = cursor.at - 1, ValueReader(cursor, ranges=False)
+    first = cursor.at - 1
+    values = ValueReader(cursor, ranges=False)
     bonus = values.signed_number("attack") if values.at_number() else None
     dice_only = cursor.touches() and cursor.peek().kind == "word"
     cursor.words("to hit")
@@ -215,7 +221,8 @@ def read_spent(cursor: Cursor) -> Amounts:
     spent = []
     while found := re.compile(QUOTED).match(cursor.plain, cursor.peek().start):
         cursor.seek(found.end())
-        spent.append((unquoted(cursor.text[slice(*found.span(1))]), read_number(cursor, "spent", 0, 100)))
+        name = unquoted(cursor.text[found.start(1) : found.end(1)])
+        spent.append((name, read_number(cursor, "spent", 0, 100)))
     if not spent:
         raise cursor.error('Give an action in quotes and its uses that are gone, as in `spent "Second Wind" 1`.')
     return tuple(spent)

@@ -55,8 +55,10 @@ def on_action(sheet: D20Sheet, action: Action) -> list[str]:
     own = {each.name for each in action.with_members()}
     found = []
     for note in sheet.ignoring:
-        name = _named_action(sheet, note)
-        if name in own if name else _OFFENCE.search(note) and not re.search("resist|immun|weakness|vulnerab", note):
+        if name := _named_action(sheet, note):
+            if name in own:
+                found.append(note)
+        elif _OFFENCE.search(note) and not re.search("resist|immun|weakness|vulnerab", note):
             found.append(note)
     return found
 

@@ -109,20 +109,23 @@ class D20Sheet(Sheet):
     def kit_left(self) -> Kit:
         full = self.full_kit()
         slots = [most - gone for most, gone in zip_longest(full.slots, self.spent_slots, fillvalue=0)]
-        if min([*slots, full.hit_dice - self.spent_hit_dice]) < 0:
+        hit_dice = full.hit_dice - self.spent_hit_dice
+        if min([*slots, hit_dice]) < 0:
             raise WodmagicError("More slots or hit dice are spent than the character has. Spend fewer.")
-        used, limited = (
-            list(full.used),
-            {fold(name): action for name, action in self._limited().items()} if self.spent else {},
-        )
+        return full._replace(slots=tuple(slots[: len(full.slots)]), used=self._uses_spent(full), hit_dice=hit_dice)
+
+    def _uses_spent(self, full: Kit) -> tuple[int, ...]:
+        """The `spent` entry, by the numbers of the actions."""
+        if not self.spent:
+            return full.used
+        used = list(full.used)
+        limited = {fold(name): action for name, action in self._limited().items()}
         for name, times in self.spent:
             action = limited.get(fold(name))
             if action is None or not action.cost or times > (action.cost.uses or 0):
                 raise WodmagicError(f"`{name}` is no action with {times} uses to spend. Fix its name or the number.")
             used[action.number] = times
-        return full._replace(
-            slots=tuple(slots[: len(full.slots)]), used=tuple(used), hit_dice=full.hit_dice - self.spent_hit_dice
-        )
+        return tuple(used)
 
     def state_entries(self, state: Creature) -> Entries:
         """Conditions and boons end with a fight, and what recharges comes back."""
@@ -143,18 +146,28 @@ class D20Sheet(Sheet):
         if state == before:
             return after
         merged: Creature = super().carried(state, before, after)
-        body, lost = merged.body._replace(hp=state.body.hp, temp=0), before.body.hp - after.body.hp
-        if state.dead or not (after.standing or after.body == before.body):
-            body = state.body if state.dead else after.body
+        lost = before.body.hp - after.body.hp
+        if state.dead:
+            body = state.body
+        elif not after.standing and after.body != before.body:
+            body = after.body
         elif state.standing == before.standing == after.standing or lost < 0:
-            body = body.hurt(lost).healed(-lost)._replace(temp=merged.body.temp)
+            bare = merged.body._replace(hp=state.body.hp, temp=0)
+            body = bare.hurt(lost).healed(-lost)._replace(temp=merged.body.temp)
         else:
             body = state.body
-        kit, full = merged.kit, self.full_kit()
+        return merged._replace(kit=self._within_limits(merged.kit)).with_body(body)
+
+    def _within_limits(self, kit: Kit) -> Kit:
+        """With no more left, and no more used, than this sheet has."""
+        full = self.full_kit()
         most_used = {action.number: action.cost.uses or 0 for action in self.all_actions if action.cost}
-        used = tuple(min(times, most_used.get(number, 0)) for number, times in enumerate(kit.used))
-        left = map(min, kit[2:], full[2:])
-        return merged._replace(kit=Kit(tuple(map(min, kit.slots, full.slots)), used, *left)).with_body(body)
+        return Kit(
+            slots=tuple(map(min, kit.slots, full.slots)),
+            used=tuple(min(times, most_used.get(number, 0)) for number, times in enumerate(kit.used)),
+            hit_dice=min(kit.hit_dice, full.hit_dice),
+            legendary_resistance=min(kit.legendary_resistance, full.legendary_resistance),
+        )
 
     def full_kit(self) -> Kit:
         return Kit(self.slots, (0,) * (len(self.lines) + 3), self.hit_dice.number)
@@ -181,7 +194,9 @@ class D20Sheet(Sheet):
         return self.attack is not None or bool(self.lines)
 
     def numbers(self) -> dict[str, int]:
-        return {**super().numbers(), **({"hp": self.hp.most} if self.hp else {})}
+        if self.hp is None:
+            return super().numbers()
+        return {**super().numbers(), "hp": self.hp.most}
 
     def number(self, key: str) -> int | None:
         return self.init if key == "init" else super().number(key)
@@ -223,15 +238,12 @@ class D20Sheet(Sheet):
         return (*self.resists, *(each for boon in bearing.boons for each in boon.resists))
 
     def unused(self, used: Collection[str]) -> list[Unused]:
-        fields, found = fields_of(type(self)), []
+        fields, words = fields_of(type(self)), entry_words(type(self))
+        found = []
         for key, rating in self.traits.items():
             if key not in used:
-                spec = entry_words(type(self)).get(key) or entry_words(type(self)).get(key.split()[0])
-                mend = (
-                    f" As an entry, `{spec.keyword}` is: {spec.help}."
-                    if spec
-                    else suggestion(key, entry_words(type(self)))
-                )
+                spec = words.get(key) or words.get(key.split()[0])
+                mend = f" As an entry, `{spec.keyword}` is: {spec.help}." if spec else suggestion(key, words)
                 found.append(Unused(f"{key} {rating}", f"No rule or step uses it, though a roll may name it.{mend}"))
         for name, needed in ("uses", "heal"), ("attacks", "attack"), ("agile", "attack"):
             if name in self.given and needed not in self.given:
@@ -292,8 +304,9 @@ class D20Sheet(Sheet):
         member = next((line for line in self.lines if fold(line.name) == fold(name)), None)
         if member is None:
             others = [line.name for line in self.lines if line not in within and line.timing != "reaction"]
-            mend = suggestion(fold(name), others) or (f" Its actions are {either(others, 'and')}." if others else "")
-            raise WodmagicError(f"`{name}` is no action of this character.{mend or ' Add an action line for it.'}")
+            listing = f" Its actions are {either(others, 'and')}." if others else " Add an action line for it."
+            mend = suggestion(fold(name), others) or listing
+            raise WodmagicError(f"`{name}` is no action of this character.{mend}")
         if member in within:
             raise WodmagicError(f"`{member.name}` lists itself, so it would never end. List other actions only.")
         if member.timing == "reaction":
@@ -304,7 +317,8 @@ class D20Sheet(Sheet):
         """Refuse an action that this character could never take."""
         every = self.resolved(line).with_members()
         if line.slot and not any(self.slots[line.slot - 1 :]):
-            mend = entries.spelled_words((*self.slots, *[0] * line.slot)[: line.slot - 1] + (1,))
+            lower = (self.slots + (0,) * line.slot)[: line.slot - 1]
+            mend = entries.spelled_words((*lower, 1))
             raise WodmagicError(
                 f"`{line.name}` needs a slot of level {line.slot}, which the sheet lacks. "
                 f"Give one on the cast line, as in `slots {mend}`, or use `uses 1`."

@@ -20,17 +20,20 @@ C = TypeVar("C", bound=D20Check)
 def natural_mark(die: Die, passed: bool) -> Mark:
     if not die.kept or die.sides != 20:
         return ""
-    return "pair" if die.face == 20 else "one" if die.face == 1 else "success" if passed else "miss"
+    if die.face == 20:
+        return "pair"
+    if die.face == 1:
+        return "one"
+    return "success" if passed else "miss"
 
 
 def sum_of(dice: Sequence[Die], total: int) -> str:
     """`12 + 5 = 17`, from the die that counts."""
     natural = next(die.face for die in dice if die.kept)
-    return (
-        str(total)
-        if total == natural
-        else f"{natural} {'+' if total > natural else '−'} {abs(total - natural)} = {total}"
-    )
+    if total == natural:
+        return str(total)
+    sign = "+" if total > natural else "−"
+    return f"{natural} {sign} {abs(total - natural)} = {total}"
 
 
 class CheckTelling(Telling[C]):
@@ -55,7 +58,8 @@ def dimmed(dice: Sequence[Die], edge: int) -> list[Die]:
     """With the d20 that does not count marked as dropped."""
     dice = list(dice)
     if edge:
-        unused = int((dice[0].face - dice[1].face) * edge >= 0)
+        first_counts = (dice[0].face - dice[1].face) * edge >= 0
+        unused = 1 if first_counts else 0
         dice[unused] = dice[unused]._replace(kept=False)
     return dice
 
@@ -63,7 +67,8 @@ def dimmed(dice: Sequence[Die], edge: int) -> list[Die]:
 @tells(Takes)
 class TakesTelling(AmountTelling[Takes]):
     def what(self, total: int) -> str:
-        return " ".join(filter(None, (self.rule.type, "damage", "from a critical hit" if self.rule.crit else "")))
+        damage = f"{self.rule.type} damage".strip()
+        return f"{damage} from a critical hit" if self.rule.crit else damage
 
     def hints(self) -> list[str]:
         return not_counted("its", on_defence(self.rule.sheet))

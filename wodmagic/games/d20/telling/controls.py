@@ -65,11 +65,12 @@ def controls(sheet: D20Sheet, state: Creature, check: str, dying_roll: str) -> I
             f"slot {level}", f"Slots {level}", f"a level {level} slot", left, most, partial(_slots, level)
         )
     for action in sheet.all_actions:
-        if action.cost and (most := action.cost.uses or 0):
-            name, left = action.name or "Heal", most - kit.used[action.number]
-            yield from _store(
-                f"use {action.number}", name, f"a use of {name}", left, most, partial(_uses, action.number)
-            )
+        if action.cost and action.cost.uses:
+            name = action.name or "Heal"
+            most = action.cost.uses
+            left = most - kit.used[action.number]
+            move = partial(_uses, action.number)
+            yield from _store(f"use {action.number}", name, f"a use of {name}", left, most, move)
     if most := sheet.full_kit().legendary_resistance:
         one = "a legendary resistance"
         yield from _store("resistance", "Legendary resistance", one, kit.legendary_resistance, most, _resistances)

@@ -13,11 +13,10 @@ from ..rules.blows import Part, amounts
 
 def damage_working(path: Path, part: Beat) -> str:
     """`part` is the beat of the whole attack or save, and ends in its damage."""
-    place = next(at for at, beat in enumerate(path.beats) if beat is part)
-    kind = part.then, type(part.result)
-    before = takewhile(lambda beat: (beat.then, type(beat.result)) != kind, reversed(path.beats[:place]))
-    thrown, workings, rolled = list[Beat](), list[str](), 0
-    for beat in list(before)[::-1]:
+    thrown: list[Beat] = []
+    workings: list[str] = []
+    rolled = 0
+    for beat in _leading_to(path, part):
         if beat.then is Handful.worth:
             thrown.append(beat)
             continue
@@ -25,14 +24,24 @@ def damage_working(path: Path, part: Beat) -> str:
             workings.append(_with_faces(formula, path, iter(thrown)))
             rolled += beat.result
         thrown = []
-    dealt, working = part.result.outcome, " + ".join(workings)
+    dealt = part.result.outcome
+    working = " + ".join(workings)
     if not workings or working == str(dealt):
         return f"{dealt} damage"
     if rolled == dealt:
         return f"{working} = {dealt} damage"
     changes = {rolled // 2: "halved", 2 * rolled: "doubled", 0: "reduced to nothing"}
     change = changes.get(dealt, "after resistances and weaknesses") if rolled > 0 else "raised to the least"
-    return f"{working} = {rolled}; " * (working != str(rolled)) + f"{rolled} {change} = {dealt} damage"
+    result = f"{rolled} {change} = {dealt} damage"
+    return result if working == str(rolled) else f"{working} = {rolled}; {result}"
+
+
+def _leading_to(path: Path, part: Beat) -> list[Beat]:
+    """The beats between the attack or save before this one, and this one's end."""
+    place = next(at for at, beat in enumerate(path.beats) if beat is part)
+    kind = part.then, type(part.result)
+    backward = takewhile(lambda beat: (beat.then, type(beat.result)) != kind, reversed(path.beats[:place]))
+    return list(backward)[::-1]
 
 
 def _damage_thrown(beat: Beat) -> Formula | None:
@@ -40,7 +49,9 @@ def _damage_thrown(beat: Beat) -> Formula | None:
     first = beat.args[0] if beat.args else None
     if beat.then is amounts:
         return beat.args[0][len(beat.args) - 1]  # type: ignore[no-any-return]
-    return first[0].dice if type(first) is tuple and first and isinstance(first[0], Part) else None
+    if type(first) is tuple and first and isinstance(first[0], Part):
+        return first[0].dice
+    return None
 
 
 def _with_faces(formula: Formula, path: Path, thrown: Iterator[Beat]) -> str:

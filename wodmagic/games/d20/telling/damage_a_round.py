@@ -45,12 +45,14 @@ class RoundTelling(Telling[DamageRule]):
         rule = self.rule
         if not (isinstance(rule, OwnAction) and rule.sheet and rule.action and rule.foe):
             return []
-        return [
-            "This spends nothing and hurts nobody. It counts no reactions, no help from allies and no new conditions.",
-            *(["The target is unconscious, and that is counted."] if rule.foe.bearing.has(UNCONSCIOUS) else []),
-            *not_counted("the attacker's", on_action(rule.sheet, rule.action)),
-            *not_counted("the target's", on_defence(rule.foe.sheet)),
+        said = [
+            "This spends nothing and hurts nobody. It counts no reactions, no help from allies and no new conditions."
         ]
+        if rule.foe.bearing.has(UNCONSCIOUS):
+            said.append("The target is unconscious, and that is counted.")
+        said += not_counted("the attacker's", on_action(rule.sheet, rule.action))
+        said += not_counted("the target's", on_defence(rule.foe.sheet))
+        return said
 
 
 _STRUCK = {"hit": "a hit", "critical": "a critical hit", "miss": "a miss"}

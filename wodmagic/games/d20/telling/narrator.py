@@ -38,7 +38,8 @@ def faces_of(dice: Sequence[Die], roll: Tried | None) -> list[Face]:
         return [Face(die) for die in dice]
     twenties = [die for die in dice[:2] if die.sides == 20 and not die.who]
     if len(twenties) == 2:
-        dice = (*dimmed(twenties, 1 if roll.natural == max(die.face for die in twenties) else -1), *dice[2:])
+        edge = 1 if roll.natural == max(die.face for die in twenties) else -1
+        dice = (*dimmed(twenties, edge), *dice[2:])
     passed = roll.outcome in ("hit", "critical", *PASSED)
     return [Face(die, "" if die.who else natural_mark(die, passed)) for die in dice]
 
@@ -64,11 +65,9 @@ class D20Narrator(Narrator, Generic[B]):
         if state.dead:
             return words
         words += [each.named for each in stance.conditions]
-        return list(
-            dict.fromkeys(
-                [*words, *(each.name for each in stance.boons), *(actions[at].name for at in stance.repeating)]
-            )
-        )
+        words += [each.name for each in stance.boons]
+        words += [actions[at].name for at in stance.repeating]
+        return list(dict.fromkeys(words))
 
     def meters(self, member: Member, state: Creature) -> list[Block]:
         body, kit, sheet = state.body, state.kit, member.sheet
@@ -86,9 +85,12 @@ class D20Narrator(Narrator, Generic[B]):
         stores.append(("Legendary resistance", kit.legendary_resistance, full.legendary_resistance))
         if kit.hit_dice < full.hit_dice:
             stores.append(("Hit dice", kit.hit_dice, full.hit_dice))
-        return meters + [
-            (Pips if most <= MOST_PIPS else Gauge)(name, left, most, "mixed") for name, left, most in stores if most
-        ]
+        for name, left, most in stores:
+            if most > MOST_PIPS:
+                meters.append(Gauge(name, left, most, "mixed"))
+            elif most:
+                meters.append(Pips(name, left, most, "mixed"))
+        return meters
 
     def controls(self, member: Member, state: Creature) -> Iterator[Control]:
         return controls(member.sheet, state, *self.phrases)
@@ -96,9 +98,12 @@ class D20Narrator(Narrator, Generic[B]):
     def defences(self, member: Member, state: Creature) -> list[str]:
         """As the sheet and any boons have them. Conditions are named beside them."""
         sheet: D20Sheet = member.sheet
-        ac = [f"AC {sheet.ac + sum(boon.ac for boon in state.stance.boons)}"] if "ac" in sheet.given else []
-        saves = ", ".join(f"{name.title()} {bonus:+}" for name, bonus in sheet.saves)
-        return [*ac, *([f"saves: {saves}"] if ac and saves else [])]
+        if "ac" not in sheet.given:
+            return []
+        said = [f"AC {sheet.ac + sum(boon.ac for boon in state.stance.boons)}"]
+        if sheet.saves:
+            said.append("saves: " + ", ".join(f"{name.title()} {bonus:+}" for name, bonus in sheet.saves))
+        return said
 
     def dealt(self, told: Sequence[Told]) -> Iterator[tuple[int, str, int]]:
         """What a save lets through is dealt by the action told before it."""
@@ -189,10 +194,8 @@ class _Sentences(Generic[B]):
                 result = f"{condition} ends" if ended else f"{condition} goes on"
                 return f"{name(who)} {'passes' if ended else 'fails'} a {roll}{self.save()}: {result}", _passing(ended)
             case events.Ended(who, names):
-                return (
-                    f"{' and '.join(names).capitalize()} {'ends' if len(names) == 1 else 'end'} for {name(who)}",
-                    "done",
-                )
+                verb = "ends" if len(names) == 1 else "end"
+                return f"{' and '.join(names).capitalize()} {verb} for {name(who)}", "done"
             case events.Idled(who, able):
                 return f"{name(who)} {'has no usable action' if able else 'cannot act'}", "done"
             case events.Given(who, damage):
@@ -227,7 +230,8 @@ class _Sentences(Generic[B]):
             said.append(f"takes {event.damage}")
         has = {each.key: each.named for each in self.told.states[event.target].stance.conditions}
         new = [name for name in event.conditions if name in has.values()]
-        higher = [has[key] for name in event.conditions if name not in new and (key := name.rpartition(" ")[0]) in has]
+        outdone = [name.rpartition(" ")[0] for name in event.conditions if name not in new]
+        higher = [has[key] for key in outdone if key in has]
         if new:
             said.append("is now " + " and ".join(new).replace("persistent", "taking persistent"))
         if higher:

@@ -34,14 +34,14 @@ class DndAdviser(D20Adviser):
             return in_words(list(dict.fromkeys(member.group for member in members)))
 
         proof = names(each for each in foes if NONMAGICAL in str((each.sheet.resists, each.sheet.immune)))
-        armed = names(each for each in party if each.sheet.enchantment == MAGIC_WEAPONS)
-        others = names(each for each in party if each.sheet.enchantment == NO_MAGIC_WEAPONS)
-        said = [f"Ordinary weapons do little or nothing to {proof}."]
-        said += [f"This forecast gives magic weapons to {armed}. To go without, add `{NO_MAGIC_WEAPONS}`."] * bool(
-            armed
-        )
-        said += [f"There are none for {others}."] * bool(others)
-        return [" ".join(said)] if proof else []
+        if not proof:
+            return []
+        said = f"Ordinary weapons do little or nothing to {proof}."
+        if armed := names(each for each in party if each.sheet.enchantment == MAGIC_WEAPONS):
+            said += f" This forecast gives magic weapons to {armed}. To go without, add `{NO_MAGIC_WEAPONS}`."
+        if others := names(each for each in party if each.sheet.enchantment == NO_MAGIC_WEAPONS):
+            said += f" There are none for {others}."
+        return [said]
 
     def yardstick(self, party: Sequence[Member], foes: Sequence[Member]) -> Yardstick | None:
         """None unless every hero has a level and every foe a challenge rating."""
@@ -56,4 +56,6 @@ class DndAdviser(D20Adviser):
         verdict = f"a fight of {within} difficulty" if within else "more than a fight of high difficulty"
         figures = ", ".join(f"{name} up to {budget:,}" for name, budget in budgets.items())
         text = f"By the book, {xp:,} XP of foes is {verdict} for this party ({figures})."
-        return Yardstick(text, "deadly" if not within else "hard" if within == "high" else "easy", _CREDIT)
+        if within is None:
+            return Yardstick(text, "deadly", _CREDIT)
+        return Yardstick(text, "hard" if within == "high" else "easy", _CREDIT)

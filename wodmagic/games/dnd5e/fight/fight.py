@@ -14,7 +14,7 @@ from wodmagic.games.d20.fight.fight import D20Fight
 from wodmagic.games.d20.fight.harm import PASSED
 from wodmagic.games.d20.rules.actions import Action, Harm, Save
 from wodmagic.games.d20.rules.blows import Strike, outcome_of_trying, reached, summed
-from wodmagic.games.d20.rules.check import Luck
+from wodmagic.games.d20.rules.check import Luck, edge_of
 from wodmagic.games.d20.rules.effects import ShortRest
 from wodmagic.games.d20.rules.state import KIT, UNCONSCIOUS, Bearing, Kit, Stance
 from wodmagic.games.d20.sheet.sheet import D20Sheet
@@ -82,7 +82,7 @@ class DndFight(D20Fight[DndSheet]):
             or (theirs.has("prone") and not action.ranged)
         )
         disadvantage = action.disadvantage or own.has(*HAMPERED) or (theirs.has("prone") and action.ranged)
-        luck = Luck(advantage - disadvantage, bonus=summed(boon.attacks for boon in own.boons))
+        luck = Luck(edge_of(advantage, disadvantage), bonus=summed(boon.attacks for boon in own.boons))
         extra = [boon.damage for boon in own.boons]
         if swing.doer.backed and not swing.turn.sneaked:
             extra.append(attacker.sneak_attack)
@@ -99,7 +99,7 @@ class DndFight(D20Fight[DndSheet]):
             return "failure"
         advantage = save.magic and sheet.magic_resistance
         disadvantage = save.ability == "dex" and bearing.has("restrained")
-        luck = Luck(advantage - disadvantage, bonus=summed(boon.saves for boon in bearing.boons))
+        luck = Luck(edge_of(advantage, disadvantage), bonus=summed(boon.saves for boon in bearing.boons))
         return outcome_of_trying(luck, sheet.save(save.ability), save.dc, reached)
 
     def after_save(self, sheet: DndSheet, harm: Harm, degree: str, amount: int) -> int:

@@ -20,6 +20,7 @@ from wodmagic.games.d20.rules.check import (
     Rolled,
     d20,
     dc_field,
+    edge_of,
     past_temporary,
     within_field,
 )
@@ -40,7 +41,7 @@ class Lucks(Rule):
     lucky: bool = flag("reroll one d20 that shows 1", aliases=("luck",), rare=True)
 
     def luck(self) -> Luck:
-        return Luck(self.advantage - self.disadvantage, self.lucky, self.bonus, self.bless)
+        return Luck(edge_of(self.advantage, self.disadvantage), self.lucky, self.bonus, self.bless)
 
 
 # Checks and attacks
@@ -76,7 +77,9 @@ class Check(Lucks, D20Check):
 
 
 def attack_outcome(natural: int, margin: int, critical_from: int = 20) -> str:
-    return "critical" if natural >= critical_from else "hit" if natural > 1 and margin >= 0 else "miss"
+    if natural >= critical_from:
+        return "critical"
+    return "hit" if natural > 1 and margin >= 0 else "miss"
 
 
 @register
@@ -134,8 +137,10 @@ class Body(NamedTuple):
     def counted(self, successes: int, failures: int) -> Body:
         """With so many more of each. The counts are cleared when dying ends."""
         successes, failures = self.successes + successes, self.failures + failures
-        if failures >= ENOUGH or successes >= ENOUGH:
-            return self._down("dead" if failures >= ENOUGH else "stable")
+        if failures >= ENOUGH:
+            return self._down("dead")
+        if successes >= ENOUGH:
+            return self._down("stable")
         return self._down("dying", successes, failures)
 
     def hurt(self, damage: int, critical: bool = False) -> Body:
@@ -143,12 +148,14 @@ class Body(NamedTuple):
             return self
         if self.temp:
             temp, damage = past_temporary(self.temp, damage)
-            return self._replace(temp=temp).hurt(damage, critical) if damage else self._replace(temp=temp)
+            return self._replace(temp=temp).hurt(damage, critical)
         if damage < self.hp:
             return Body(self.hp - damage, *self[1:])
         if self.npc or damage - self.hp >= self.max_hp:
             return self._down("dead")
-        return self.dropped() if self.standing else self.counted(0, 2 if critical else 1)
+        if self.standing:
+            return self.dropped()
+        return self.counted(0, 2 if critical else 1)
 
     def healed(self, points: int) -> Body:
         if points <= 0 or self.dead:

@@ -59,13 +59,13 @@ def _key(name: str) -> str:
 
 def _class_and_level(name: str) -> tuple[str, int] | None:
     """`fighter 5`, `level 5 fighter`."""
-    words = [
-        word for word in re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", _key(name)).split() if word not in ("a", "level", "lvl")
-    ]
-    classes, levels = [word for word in words if word in CLASSES], [word for word in words if word not in CLASSES]
-    if len(classes) != 1 or len(levels) > 1 or not all(re.fullmatch("[0-9]{1,9}", each) for each in levels):
+    without_ordinals = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", _key(name))
+    words = [word for word in without_ordinals.split() if word not in ("a", "level", "lvl")]
+    classes = [word for word in words if word in CLASSES]
+    levels = [word for word in words if word not in CLASSES]
+    if len(classes) != 1 or len(levels) != 1 or not re.fullmatch("[0-9]{1,9}", levels[0]):
         return None
-    return (classes[0], int(levels[0])) if levels else None
+    return classes[0], int(levels[0])
 
 
 class Bestiary:
@@ -116,12 +116,11 @@ class Bestiary:
         ]
 
     def _shown(self, row: Row) -> list[Block]:
-        monster = _monsters().get(_key(row.name))
-        line = f"npc {row.name}" if monster else f'pc Hero: like "{row.name}"'
+        if monster := _monsters().get(_key(row.name)):
+            title = Title(row.name, f"CR {monster.rating}")
+            line, note = f"npc {row.name}", _CREDIT
+        else:
+            title = Title(row.name.title(), "")
+            line, note = f'pc Hero: like "{row.name}"', _BUILD
         text = read_encounter(f"game dnd5e\n{line}").scene.cast_text.partition("\n")[2]
-        note = _CREDIT if monster else _BUILD
-        return [
-            Title(row.name.title() if not monster else row.name, f"CR {monster.rating}" if monster else ""),
-            Copy(text),
-            Line(note, "quiet"),
-        ]
+        return [title, Copy(text), Line(note, "quiet")]

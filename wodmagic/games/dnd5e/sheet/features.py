@@ -35,7 +35,8 @@ _LEFT_OUT = {
 
 def left_out(name: str, level: int, subclass: bool) -> list[str]:
     own, _, of_subclass = _LEFT_OUT.get(name, "").partition(" | ")
-    features = [each.rpartition(" ") for each in f"{own}, {of_subclass if subclass else ''}".split(", ") if each]
+    listed = f"{own}, {of_subclass}" if subclass else own
+    features = [each.rpartition(" ") for each in listed.split(", ") if each]
     return [feature for feature, _, since in features if level >= int(since)]
 
 

@@ -79,7 +79,8 @@ def _cleric(hero: Hero, cells: Cells) -> Iterator[str]:
     cells |= {"ac": "18", "slots": slots_at(hero.level)}
     yield from _spells(cells, "Healing Word", "Heal", "Fire Storm, when 2 foes", "Spirit Guardians")
     yield from _spells(cells, "Spiritual Weapon", "Flame Strike, when 2 foes")
-    yield from _spells(cells, "Bless") if hero.level < 5 else ()
+    if hero.level < 5:
+        yield from _spells(cells, "Bless")
     yield from _spells(cells, "Sacred Flame")
     yield hero.side_arm("Mace", "1d6", "bludgeoning", "str")
 
@@ -107,7 +108,7 @@ def _paladin(hero: Hero, cells: Cells) -> Iterator[str]:
     cells["ac"] = "18" if hero.level < 5 else "20"
     if hero.level >= 2:
         cells["slots"] = slots_at((hero.level + 1) // 2)
-    duelling = 2 * hero.by_level(2)
+    duelling = 2 if hero.level >= 2 else 0
     yield from hero.fighting(hero.weapon("Longsword", "1d8", "slashing", damage=duelling), 5)
 
 
@@ -117,7 +118,7 @@ def _ranger(hero: Hero, cells: Cells) -> Iterator[str]:
         cells["slots"] = slots_at((hero.level + 1) // 2)
         yield "bonus action Hunter's Mark: gives damage +1d6, self, slot 1, concentration"
         yield f"action Cure Wounds: heal 1d8{hero.mods['wis']:+}, slot 1"
-    archery = 2 * hero.by_level(2)
+    archery = 2 if hero.level >= 2 else 0
     yield from hero.fighting(hero.weapon("Longbow", "1d8", "piercing", hit=archery).having("ranged"), 5)
 
 
@@ -131,14 +132,16 @@ def _arcanist(hero: Hero, cells: Cells) -> Iterator[str]:
     cells |= {"ac": "15", "slots": slots_at(hero.level)}  # with mage armor, or a dragon's scales
     yield from _spells(cells, "Shield", "Meteor Swarm", "Chain Lightning, when 2 foes", "Disintegrate")
     yield from _spells(cells, "Cone of Cold, when 2 foes", "Fireball", "Lightning Bolt", "Scorching Ray", "Acid Arrow")
-    yield from _spells(cells, "Burning Hands, when 2 foes", "Magic Missile") if hero.level < 5 else ()
+    if hero.level < 5:
+        yield from _spells(cells, "Burning Hands, when 2 foes", "Magic Missile")
     yield from _spells(cells, "Fire Bolt", "Ray of Frost")
 
 
 def _warlock(hero: Hero, cells: Cells) -> Iterator[str]:
     cells["ac"] = "14"
     pact = 1 + hero.by_level(2, 11, 17)
-    hexes, agony = pact if hero.level < 5 else 1, f"{hero.main:+}" if hero.level >= 2 else ""
+    hexes = pact if hero.level < 5 else 1
+    agony = f"{hero.main:+}" if hero.level >= 2 else ""
     if hero.level >= 11:
         yield "action Circle of Death, uses 1, when 2 foes"
     if hero.level >= 5:
@@ -174,24 +177,37 @@ CLASSES = {
 }
 
 
+_HALF_CASTERS = {"paladin": "cha", "ranger": "wis"}  # who cast with another ability than their best
+
+
+def _saves(hero: Hero, build: Build) -> str:
+    """A monk is trained in all from level 14, and a paladin's aura adds to all from level 6."""
+    trained = build.best if hero.name == "monk" and hero.level >= 14 else build.saves
+    aura = hero.mods["cha"] if hero.name == "paladin" and hero.level >= 6 else 0
+    saves = []
+    for score in SCORES:
+        key = score[:3]
+        bonus = hero.mods[key] + aura
+        if key in trained:
+            bonus += proficiency(hero.level)
+        saves.append(f"{key} {bonus:+}")
+    return " ".join(saves)
+
+
 def hero_row(name: str, level: int) -> Row:
     """Ability increases go to the best ability, and then to the next."""
     build = CLASSES[name]
-    first, second = 3 + (level >= 4) + (level >= 8), 2 + (level >= 12) + (level >= 16) + (level >= 19)
+    first = 3 + reached(level, 4, 8)
+    second = 2 + reached(level, 12, 16, 19)
     mods = dict(zip(build.best.split(), (first, second, 2, 1, 0, -1), strict=True))
     hero = Hero(name, level, first, mods)
-    trained = build.best if name == "monk" and level >= 14 else build.saves
-    aura = mods["cha"] if name == "paladin" and level >= 6 else 0
-    saves = [
-        f"{key} {mods[key] + aura + proficiency(level) * (key in trained):+}" for key in (each[:3] for each in SCORES)
-    ]
     hp = build.die + (level - 1) * (build.die // 2 + 1) + level * mods["con"]
-    cells = {"hp": str(hp), "ac": "", "init": str(mods["dex"]), "saves": " ".join(saves)}
+    cells = {"hp": str(hp), "ac": "", "init": str(mods["dex"]), "saves": _saves(hero, build)}
     cells["hit dice"] = f"{level}d{build.die}{mods['con']:+}"
     cells |= class_entries(name, level)
     lines = tuple(build.lines(hero, cells))
     if "slots" in cells or name == "warlock":
-        casting = mods["cha"] if name == "paladin" else mods["wis"] if name == "ranger" else first
+        casting = mods[_HALF_CASTERS[name]] if name in _HALF_CASTERS else first
         cells["spell dc"] = str(8 + casting + proficiency(level))
     cells |= {"level": str(level), "adapts": "yes", MAGIC_WEAPONS if level >= _MAGIC_FROM else NO_MAGIC_WEAPONS: "yes"}
     return Row(f"{name} {level}", cells, f"`like {name} {level}`", lines, tuple(left_out(name, level, subclass=True)))

@@ -30,7 +30,8 @@ def read_kinds(cursor: Cursor, known: Mapping[str, str], what: str) -> tuple[str
 
 
 def _read_resisted(cursor: Cursor) -> entries.Amounts:
-    first, kinds = cursor.at, read_kinds(cursor, {**entries.TYPES, ALL: ALL}, "damage type")
+    first = cursor.at
+    kinds = read_kinds(cursor, {**entries.TYPES, ALL: ALL}, "damage type")
     if cursor.peek().kind == "number":
         raise cursor.error("In this game a resistance halves, and takes no number. Leave it out.", first, cursor.at + 1)
     return tuple((kind, 0) for kind in kinds)

@@ -113,9 +113,12 @@ class DndSheet(D20Sheet):
         """Six ability scores give the saves and the initiative that are not given."""
         cells = super().from_columns(cells)
         ratings = [cells.pop(key) for key in ("cr", "challenge", "challenge rating") if key in cells]
-        for cell in filter(None, ratings[:1]):
-            rating = rating_in(normalised(cell))
-            cells |= {"CR, which holds no rating": cell} if rating is None else {"cr": str(rating)}
+        if ratings and ratings[0]:
+            rating = rating_in(normalised(ratings[0]))
+            if rating is None:
+                cells["CR, which holds no rating"] = ratings[0]
+            else:
+                cells["cr"] = str(rating)
         scores = {
             ABILITIES[key]: int(cell)
             for key, cell in cells.items()
@@ -129,7 +132,10 @@ class DndSheet(D20Sheet):
 
     def unused(self, used: Collection[str]) -> list[Unused]:
         scores = [key for key in self.traits if key in ABILITIES]
-        return super().unused([*used, "level", *(scores if len(scores) == len(SCORES) and self.saves else ())])
+        counted = [*used, "level"]
+        if len(scores) == len(SCORES) and self.saves:
+            counted += scores
+        return super().unused(counted)
 
     def character_level(self) -> int | None:
         """Its `level`, or else its number of hit dice."""
@@ -138,19 +144,21 @@ class DndSheet(D20Sheet):
 
     def body(self, hp: HitPoints, pc: bool) -> Body:
         luck = Luck(0, self.lucky, self.bonus, self.bless)
-        status = "" if hp.now else "dead" if self.dead or not pc else "dying" if self.death_saves else "stable"
+        status = "" if hp.now else self._status_at_zero(pc)
         successes, failures = self.death_saves if status == "dying" else (0, 0)
         return Body(*hp, status, successes, failures, npc=not pc, luck=luck, fell=not hp.now, temp=self.temp_hp)
+
+    def _status_at_zero(self, pc: bool) -> str:
+        if self.dead or not pc:
+            return "dead"
+        return "dying" if self.death_saves else "stable"
 
     def is_down(self) -> bool:
         return self.dead or bool(self.death_saves)
 
     def kit_left(self) -> Kit:
-        return (
-            super()
-            .kit_left()
-            ._replace(legendary_resistance=max(0, self.legendary_resistance - self.spent_legendary_resistance))
-        )
+        left = max(0, self.legendary_resistance - self.spent_legendary_resistance)
+        return super().kit_left()._replace(legendary_resistance=left)
 
     def state_entries(self, state: Creature) -> Entries:
         body = body_of(state)

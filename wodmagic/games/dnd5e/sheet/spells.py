@@ -112,6 +112,15 @@ def is_harmless(name: str) -> bool:
     return bool(_HARMLESS.fullmatch(fold(name)))
 
 
+def _cost(spell: Spell, options: str) -> str:
+    """The option that says how the spell is paid for, or only that it is one, beside those that were given."""
+    if re.search(r"\bslot\b", options):
+        return ""
+    if not spell.level or re.search(r"\b(uses|recharge|at will)\b", options):
+        return "spell"
+    return f"slot {spell.level}"
+
+
 class Caster(NamedTuple):
     dc: int
     hit: int
@@ -123,9 +132,7 @@ class Caster(NamedTuple):
         tier = 1 + reached(self.level, 5, 11, 17)
         figures = {"dc": self.dc, "hit": f"{self.hit:+}", "tier": tier, "mod": f"{self.mod:+}" if self.mod else ""}
         first, *listed = (deed._replace(effect=deed.effect.format(**figures)) for deed in spell.deeds)
-        paid = not spell.level or re.search(r"\b(uses|recharge|at will)\b", options)
-        cost = "" if re.search(r"\bslot\b", options) else "spell" if paid else f"slot {spell.level}"
-        return [first.having(cost, options.replace("at will", "").strip(", ")), *listed]
+        return [first.having(_cost(spell, options), options.replace("at will", "").strip(", ")), *listed]
 
 
 @dataclass(frozen=True)
@@ -134,7 +141,9 @@ class DndLines(ActionLines):
 
     def _bare(self, text: str) -> tuple[str, str] | None:
         """The name and the options of a line that has no colon."""
-        name, _, options = ("" if ":" in text else self.name_of(text) or "").partition(",")
+        if ":" in text:
+            return None
+        name, _, options = (self.name_of(text) or "").partition(",")
         return (name.strip(), options.strip()) if name else None
 
     def claims(self, text: str, names: Collection[str]) -> bool:
@@ -142,25 +151,29 @@ class DndLines(ActionLines):
         return bool(bare and known_spell(bare[0])) or super().claims(text, names)
 
     def written_out(self, text: str, entries: Entries) -> list[str]:
-        if not (bare := self._bare(text)):
+        bare = self._bare(text)
+        if not bare:
             return [text]
-        spell = known_spell(bare[0])
+        name, options = bare
+        spell = known_spell(name)
         if spell is None:
-            mend = suggestion(fold(bare[0]), [each.name for each in SPELLS.values()])
+            mend = suggestion(fold(name), [each.name for each in SPELLS.values()])
             raise WodmagicError(
-                f"`{bare[0]}` is no spell whose figures are known.{mend} "
+                f"`{name}` is no spell whose figures are known.{mend} "
                 "Write a colon and its effect, as in `action Bite: attack +4 1d6+2`."
             )
         dc, hit, level = (entries.get(Trait(key)) for key in CASTING)
         if dc is None and hit is None and re.search("{(dc|hit|mod)}", "".join(deed.effect for deed in spell.deeds)):
             raise WodmagicError(f"`{spell.name}` needs the caster's figures. Add `spell dc 13` to the cast line.")
-        hit = (dc or 0) - 8 if hit is None else hit
+        if hit is None:
+            hit = (dc or 0) - 8
         level = level or max(1, 2 * len(entries.get("slots", ())) - 1)
         caster = Caster(dc or hit + 8, hit, level, hit - proficiency(level))
-        return [deed.line for deed in caster.deeds(spell, bare[1])]
+        return [deed.line for deed in caster.deeds(spell, options)]
 
     def used_up(self, entries: Entries) -> Entries:
         casts = any(line.slot or known_spell(line.name) for line in entries.get("lines", ()))
-        if not (casts and entries.keys() & map(Trait, CASTING[:2])):
+        if not casts:
             return entries
-        return {key: value for key, value in entries.items() if key not in list(map(Trait, CASTING[:2]))}
+        figures = Trait("spell dc"), Trait("spell attack")
+        return {key: value for key, value in entries.items() if key not in figures}

@@ -33,14 +33,18 @@ def _working(formula: Formula, worked: Formula) -> str:
 def _mark(dice: Handful, die: Die) -> Mark:
     if dice.counted is None or not die.kept or (dice.explosion and dice.explosion.kind):
         return ""
-    return "success" if dice.worth(die.face) > 0 else "one" if dice.worth(die.face) else "miss"
+    worth = dice.worth(die.face)
+    if worth == 0:
+        return "miss"
+    return "success" if worth > 0 else "one"
 
 
 class DiceTelling(Telling[R]):
     hoped = "success"
 
     def picture(self, path: Path) -> list[Block]:
-        beats, rows = path.at(Handful.worth), list[Block]()
+        beats = path.at(Handful.worth)
+        rows: list[Block] = []
         for beat in beats:
             dice = beat.args[0]
             faces = [Face(path.dice[place], _mark(dice, path.dice[place]), place) for place in beat.places]
@@ -53,7 +57,8 @@ class DiceTelling(Telling[R]):
         """Where a die counts as other than it shows."""
         said = []
         for beat in path.at(Handful.worth):
-            dice, thrown = beat.args[0], [path.dice[place] for place in beat.places]
+            dice = beat.args[0]
+            thrown = [path.dice[place] for place in beat.places]
             if dice.explosion and dice.explosion.kind and len(thrown) > dice.number:
                 said.append(_EXPLOSIONS[dice.explosion.kind])
             least, most = dice.clamp
@@ -81,7 +86,8 @@ class NotationTelling(DiceTelling[Notation]):
         return super().headline(outcome) if self.rule.judged else f"Total {outcome:,}"
 
     def why(self, path: Path) -> str:
-        rule, values = self.rule, iter(beat.result for beat in path.at(Handful.worth))
+        rule = self.rule
+        values = iter(beat.result for beat in path.at(Handful.worth))
         working = _working(rule.thrown(), _worked(rule.thrown(), values))
         if rule.ceiling is not None:
             return f"{working} against {rule.ceiling} or less"

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from wodmagic.core.characters.game import Member
-from wodmagic.games.d20.rules.actions import Action, Attack, Harm
+from wodmagic.games.d20.rules.actions import Action
 from wodmagic.games.d20.sheet.not_counted import D20Adviser
 
 
 def _persists(action: Action) -> bool:
-    effect = action.effect
-    harms = effect.riders if isinstance(effect, Attack) else (effect,) if isinstance(effect, Harm) else ()
-    return any(condition.damage for harm in harms for condition in harm.conditions)
+    return any(condition.damage for harm in action.harms() for condition in harm.conditions)
 
 
 class PathfinderAdviser(D20Adviser):

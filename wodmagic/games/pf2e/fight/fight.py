@@ -58,11 +58,11 @@ def _precise(dice: Formula, defence: Resistance) -> Formula:
     if defence.immune:
         return 0
     change = defence.weakness - defence.resistance
-    return (
-        Subtotals((Chain(dice, (("+" if change > 0 else "-", abs(change)),)), 0), (Keep(1, True),), "max")
-        if change
-        else dice
-    )
+    if not change:
+        return dice
+    sign = "+" if change > 0 else "-"
+    changed = Chain(dice, ((sign, abs(change)),))
+    return Subtotals((changed, 0), (Keep(1, True),), "max")  # never below 0
 
 
 class PathfinderFight(D20Fight[PathfinderSheet]):
@@ -87,11 +87,13 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
     @staticmethod
     def at_turn_end(stance: Stance) -> Stance:
         """Frightened falls by 1."""
-        eased = [
-            each._replace(value=each.value - 1) if each.name == "frightened" else each for each in stance.conditions
-        ]
-        left = tuple(each for each in eased if each.name != "frightened" or each.value > 0)
-        return stance._replace(conditions=left).at_turn_end()
+        left = []
+        for each in stance.conditions:
+            if each.name != "frightened":
+                left.append(each)
+            elif each.value > 1:
+                left.append(each._replace(value=each.value - 1))
+        return stance._replace(conditions=tuple(left)).at_turn_end()
 
     @chain
     def knocked_out(self, who: int) -> MoveUp:
@@ -115,7 +117,8 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
             if first:
                 yield Tell(events.Idled(actor, able=left > 0))
             return turn
-        return self._spend(actor, left - (action.actions or left), (yield self.take(actor, action, turn)), False)
+        turn = yield self.take(actor, action, turn)
+        return self._spend(actor, left - (action.actions or left), turn, False)
 
     def allowed(self, action: Action, turn: Turn) -> bool:
         return not any(each.number in turn.once for each in action.with_members())
@@ -132,16 +135,20 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
     def strike(self, swing: Swing) -> Strike:
         action, attacker, own, theirs = swing.action, swing.doer.sheet, swing.doer.bearing, swing.theirs
         fortune = action.advantage or any(boon.advantage for boon in own.boons)
-        luck = Luck(int(fortune), bonus=summed(boon.attacks for boon in own.boons))
+        luck = Luck(1 if fortune else 0, bonus=summed(boon.attacks for boon in own.boons))
         penalty = swing.turn.attacks * (4 if action.agile else 5) + own.value("frightened")
         off_guard = theirs.has(*OFF_GUARD) or (attacker.pack_tactics and swing.doer.backed and not action.ranged)
         ac = swing.target.ac + sum(boon.ac for boon in theirs.boons) - theirs.value("frightened")
-        ac += OFF_GUARD_AC * off_guard + UNCONSCIOUS_PENALTY * theirs.has(UNCONSCIOUS)
+        if off_guard:
+            ac += OFF_GUARD_AC
+        if theirs.has(UNCONSCIOUS):
+            ac += UNCONSCIOUS_PENALTY
         return Strike(luck, swing.attack.bonus - penalty, ac, struck, *self._damage(swing, off_guard))
 
     def _damage(self, swing: Swing, off_guard: bool) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
         """Of a hit, and of a critical hit. One who is immune to those takes only the deadly die more."""
-        target, sneak = swing.target, swing.doer.sheet.sneak_attack if off_guard else 0
+        target = swing.target
+        sneak = swing.doer.sheet.sneak_attack if off_guard else 0
         assert isinstance(target, PathfinderSheet)
         first, *others = (self.part(target, swing.theirs, damage) for damage in swing.attack.damage)
         own = summed([first.dice, *(boon.damage for boon in swing.doer.bearing.boons)])

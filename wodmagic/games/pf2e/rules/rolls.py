@@ -17,10 +17,23 @@ DEGREES = ("critical_success", "success", "failure", "critical_failure")
 DYING_CHANGES = dict(zip(DEGREES, (-2, -1, +1, +2), strict=True))
 
 
+def _step(margin: int) -> int:
+    """The place in DEGREES that a margin earns."""
+    if margin >= 10:
+        return 0
+    if margin >= 0:
+        return 1
+    return 2 if margin > -10 else 3
+
+
 def degree(natural: int, modifier: int, dc: int) -> str:
-    margin = natural + modifier - dc
-    step = 0 if margin >= 10 else 1 if margin >= 0 else 2 if margin > -10 else 3
-    return DEGREES[max(0, min(3, step - (natural == 20) + (natural == 1)))]
+    """A natural 20 makes it one degree better, and a natural 1 one worse."""
+    step = _step(natural + modifier - dc)
+    if natural == 20:
+        step = max(0, step - 1)
+    elif natural == 1:
+        step = min(3, step + 1)
+    return DEGREES[step]
 
 
 @dataclass(frozen=True)
@@ -56,11 +69,11 @@ class Check(Fortunes, D20Check):
 
 def _checked(modifier: int, dc: int | None, flat: bool, natural: int) -> Result:
     reached = natural + modifier
-    if flat and dc is not None:
+    if dc is None:
+        return Result(reached, reached, None)
+    if flat:
         return Result("success" if reached >= dc else "failure", reached, reached - dc)
-    return (
-        Result(reached, reached, None) if dc is None else Result(degree(natural, modifier, dc), reached, reached - dc)
-    )
+    return Result(degree(natural, modifier, dc), reached, reached - dc)
 
 
 class Body(NamedTuple):
@@ -93,11 +106,15 @@ class Body(NamedTuple):
 
     @property
     def recovery_dc(self) -> int:
-        return 10 + self.dying - self.toughness
+        return (9 if self.toughness else 10) + self.dying
 
     @property
     def status(self) -> str:
-        return "dead" if self.dead else "dying" if self.dying else "" if self.hp else "stable"
+        if self.dead:
+            return "dead"
+        if self.dying:
+            return "dying"
+        return "" if self.hp else "stable"
 
     def _down(self, **changes: Any) -> Body:
         return self._replace(**{"hp": 0, "dying": 0, "fell": True, **changes})
@@ -118,10 +135,12 @@ class Body(NamedTuple):
             return self
         if self.temp:
             temp, damage = past_temporary(self.temp, damage)
-            return self._replace(temp=temp).hurt(damage, critical) if damage else self._replace(temp=temp)
+            return self._replace(temp=temp).hurt(damage, critical)
         if damage < self.hp:
             return Body(self.hp - damage, *self[1:])
-        return self._down(dead=True) if self.npc or damage >= 2 * self.max_hp else self.knocked_out(critical)
+        if self.npc or damage >= 2 * self.max_hp:
+            return self._down(dead=True)
+        return self.knocked_out(critical)
 
     def healed(self, points: int) -> Body:
         if points <= 0 or self.dead:
@@ -207,7 +226,8 @@ class Recovery(Fortunes, DyingRolls):
         return (states[0].with_body(end.body._replace(diehard=self.body.diehard, toughness=self.body.toughness)),)
 
     def without_sheet(self) -> Rule:
-        first, dying = self.first(), self.dying or self.body.dying or None
+        first = self.first()
+        dying = self.dying or self.body.dying or None
         wounded = self.body.wounded if self.wounded is None else self.wounded
         return replace(
             self,
@@ -221,7 +241,9 @@ class Recovery(Fortunes, DyingRolls):
 
 
 def _going_on(d20: Formula, body: Body, turns: int | None) -> Step:
-    return Tick(ROUNDS, 1, _turn, (d20, body, turns)) if body.dying and turns != 0 else Fate(body.status, body)
+    if not body.dying or turns == 0:
+        return Fate(body.status, body)
+    return Tick(ROUNDS, 1, _turn, (d20, body, turns))
 
 
 def _turn(d20: Formula, body: Body, turns: int | None) -> Step:

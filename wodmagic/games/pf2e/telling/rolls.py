@@ -31,12 +31,10 @@ class DegreesTelling(CheckTelling[Check]):
     def lesson(self, path: Path) -> list[str]:
         if self.rule.flat:
             return [self.why(path)]
+        if not self.rule.judged:
+            return []
         scale = "10 over the DC or more is a critical success, and 10 under or more a critical failure."
-        return (
-            [f"{self.why(path)}: a margin of {path.end.margin:+}.", scale, *self.notes(path)]
-            if self.rule.judged
-            else []
-        )
+        return [f"{self.why(path)}: a margin of {path.end.margin:+}.", scale, *self.notes(path)]
 
 
 @tells(Recovery)
@@ -52,9 +50,9 @@ class RecoveryTelling(Telling[Recovery]):
     def why(self, path: Path) -> str:
         turns, threshold = path.counts.get(ROUNDS, 0), self.rule.first().threshold
         if not turns:
-            return (
-                "Already stable: no check is needed" if path.outcome == "stable" else "Dying is too high from the start"
-            )
+            if path.outcome == "stable":
+                return "Already stable: no check is needed"
+            return "Dying is too high from the start"
         return {
             "stable": f"Dying fell to 0 on turn {turns}: stable, and wounded {path.end.body.wounded}",
             "dead": f"Dying reached {threshold} on turn {turns}",
@@ -75,15 +73,16 @@ class RecoveryTelling(Telling[Recovery]):
         return rows
 
     def lesson(self, path: Path) -> list[str]:
-        turns = [
-            f"{row.label}: {next(face.die.face for face in row.faces if face.die.kept)} {row.note} dying."
-            for row in self.picture(path)
-        ]
-        naturals = {face.die.face for row in self.picture(path) for face in row.faces if face.die.kept} & {1, 20}
-        moved = [
-            f"A natural {face} moves its result one step {'up' if face == 20 else 'down'}." for face in sorted(naturals)
-        ]
-        return [*turns, *moved, self.why(path) + "."]
+        said = []
+        naturals = set()
+        for row in self.picture(path):
+            natural = next(face.die.face for face in row.faces if face.die.kept)
+            naturals.add(natural)
+            said.append(f"{row.label}: {natural} {row.note} dying.")
+        for natural, way in (1, "down"), (20, "up"):
+            if natural in naturals:
+                said.append(f"A natural {natural} moves its result one step {way}.")
+        return [*said, self.why(path) + "."]
 
 
 class PathfinderNarrator(D20Narrator[Body]):

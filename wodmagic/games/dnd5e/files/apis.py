@@ -39,7 +39,8 @@ def _feature(record: Any) -> Feature:
         limit = " (Recharges after a Short or Long Rest)"
     elif figure:
         limit = f" ({figure}/Day)" if "day" in kind else f" (Recharge {figure})"
-    if (cost := number_at(record, "legendary_action_cost") or 1) > 1:
+    cost = number_at(record, "legendary_action_cost") or 1
+    if cost > 1:
         limit += f" (Costs {cost} Actions)"
     text = at(record, "desc") or at(record, "description")
     return Feature(text_at(record, "name") + limit, text if isinstance(text, str) else "")
@@ -51,9 +52,8 @@ def _phrases(record: Any, key: str) -> str:
     return value if isinstance(value, str) else "; ".join(text_at(each, "name") or str(each) for each in listed(value))
 
 
-def stat_block(record: dict[str, Any]) -> StatBlock:
-    scores = at(record, "ability_scores") or record
-    mods = {name: modifier(needed(number_at(scores, name), f"{name} score")) for name in SCORES}
+def _saves(record: dict[str, Any], mods: dict[str, int]) -> dict[str, int]:
+    """Each source keeps them in a place of its own. One that is not given is the ability's modifier."""
     trained = {
         text_at(each, "proficiency", "index"): number_at(each, "value") for each in listed(record.get("proficiencies"))
     }
@@ -62,22 +62,32 @@ def stat_block(record: dict[str, Any]) -> StatBlock:
         given = [trained.get(f"saving-throw-{name[:3]}"), number_at(record, f"{name}_save")]
         given += [number_at(record, "saving_throws_all", name), number_at(record, "saving_throws", name)]
         saves[name[:3]] = next((bonus for bonus in given if bonus is not None), mods[name])
+    return saves
+
+
+def _sections(record: dict[str, Any]) -> dict[str, list[Feature]]:
     sections: dict[str, list[Feature]] = {}
     for key, section in _LISTS.items():
         for each in sorted(listed(record.get(key)), key=lambda each: number_at(each, "order_in_statblock") or 0):
             kind = text_at(each, "action_type").lower().replace("_", " ")
             sections.setdefault(f"{kind}s" if f"{kind}s" in SECTIONS else section, []).append(_feature(each))
+    return sections
+
+
+def stat_block(record: dict[str, Any]) -> StatBlock:
+    scores = at(record, "ability_scores") or record
+    mods = {name: modifier(needed(number_at(scores, name), f"{name} score")) for name in SCORES}
     armour = next(iter(listed(record["armor_class"])), record["armor_class"])
     init = number_at(record, "initiative_bonus")
     return StatBlock(
         text_at(record, "name"),
         needed(number_at(record, "hit_points"), "hit points"),
         needed(number_at(armour, "value") or number_at(armour), "armour class"),
-        saves,
+        _saves(record, mods),
         mods["dexterity"] if init is None else init,
         str(record.get("speed")),
         {entry: "; ".join(_phrases(record, key) for key in keys) for entry, keys in _DEFENCES.items()},
-        sections,
+        _sections(record),
         rating=str(next((record[key] for key in _RATINGS if record.get(key) is not None), "")),
     )
 

@@ -41,6 +41,10 @@ def _by_id(records: Any, number: int) -> int | None:
     return next((number_at(each, "value") for each in listed(records) if number_at(each, "id") == number), None)
 
 
+def _weapons(items: list[Any]) -> list[Any]:
+    return [each for each in items if at(each, "filterType") == "Weapon" and text_at(each, "damage", "diceString")]
+
+
 class _Character:
     def __init__(self, record: dict[str, Any]) -> None:
         self.record = record
@@ -81,9 +85,8 @@ class _Character:
         return sum(map(self.value, self.having("bonus", *names)))
 
     def score(self, number: int, name: str) -> int:
-        score = needed(_by_id(self.record.get("stats"), number), f"{name} score") + (
-            _by_id(self.record.get("bonusStats"), number) or 0
-        )
+        score = needed(_by_id(self.record.get("stats"), number), f"{name} score")
+        score += _by_id(self.record.get("bonusStats"), number) or 0
         score += sum(number_at(each, "value") or 0 for each in self.having("bonus", f"{name}-score"))
         fixed = [number_at(each, "value") or 0 for each in self.having("set", f"{name}-score")]
         return _by_id(self.record.get("overrideStats"), number) or max([score, *fixed])
@@ -91,9 +94,8 @@ class _Character:
     def hit_points(self) -> str:
         record = self.record
         most = needed(number_at(record, "baseHitPoints"), "hit points") + (number_at(record, "bonusHitPoints") or 0)
-        most = number_at(record, "overrideHitPoints") or most + self.level * (
-            self.mods[2] + self.bonus("hit-points-per-level")
-        )
+        most += self.level * (self.mods[2] + self.bonus("hit-points-per-level"))
+        most = number_at(record, "overrideHitPoints") or most
         return f"{max(0, most - (number_at(record, 'removedHitPoints') or 0))}/{most}"
 
     def armour_class(self) -> int:
@@ -106,12 +108,14 @@ class _Character:
             ac = max(suits) + self.bonus("armored-armor-class")
         else:
             ac = 10 + dex + max([0, *map(self.value, self.having("set", "unarmored-armor-class"))])
-            ac += 0 if _SHIELD in worn else self.bonus("unarmored-armor-class")
+            if _SHIELD not in worn:
+                ac += self.bonus("unarmored-armor-class")
         ac += worn.get(_SHIELD, 0) + self.bonus("armor-class")
         ac += sum(number_at(each, "value") or 0 for each in values if number_at(each, "typeId") in _AC_BONUSES)
-        return next(
-            (number_at(each, "value") or ac for each in values if number_at(each, "typeId") == _OVERRIDDEN_AC), ac
-        )
+        for each in values:
+            if number_at(each, "typeId") == _OVERRIDDEN_AC:
+                return number_at(each, "value") or ac
+        return ac
 
     def saves(self) -> Iterator[str]:
         for name, mod in zip(SCORES, self.mods, strict=True):
@@ -120,9 +124,12 @@ class _Character:
 
     def weapon(self, item: Any) -> Deed:
         strength, dex = self.mods[:2]
-        ranged, monkish = number_at(item, "attackType") == 2, at(item, "isMonkWeapon") and self.levels("monk")
+        ranged = number_at(item, "attackType") == 2
+        monkish = at(item, "isMonkWeapon") and self.levels("monk")
         finesse = monkish or any(at(each, "name") == "Finesse" for each in listed(at(item, "properties")))
-        mod = max(strength, dex) if finesse else dex if ranged else strength
+        mod = dex if ranged else strength
+        if finesse:
+            mod = max(strength, dex)
         magic = sum(
             number_at(each, "value") or 0
             for each in listed(at(item, "grantedModifiers"))
@@ -146,11 +153,7 @@ class _Character:
 
     def fighting(self, cells: dict[str, str]) -> Iterator[Deed]:
         carried = [at(each, "definition") for each in listed(self.record.get("inventory"))]
-        armed = [
-            [each for each in items if at(each, "filterType") == "Weapon" and text_at(each, "damage", "diceString")]
-            for items in (self.worn, carried)
-        ]
-        deeds = list(map(self.weapon, armed[0] or armed[1]))
+        deeds = [self.weapon(item) for item in _weapons(self.worn) or _weapons(carried)]
         nimble = max(self.mods[:2])
         if not deeds and self.levels("monk"):
             deeds = [unarmed_strike(self.levels("monk"), nimble + self.proficiency, nimble)]
@@ -176,31 +179,51 @@ class _Character:
                 if not of_class and (number_at(feature, "requiredLevel") or 0) <= self.levels(name):
                     yield text_at(feature, "name")
 
-    def spells(self, cells: dict[str, str], unread: list[str]) -> Iterator[Deed]:
-        casters = {
+    def casters(self) -> dict[str, Any]:
+        """Its classes that cast spells."""
+        return {
             name: each
             for name, each in self.classes.items()
             if any(at(each, key, "canCastSpells") for key in ("definition", "subclassDefinition"))
         }
+
+    def casting_modifier(self) -> int:
         abilities = [
             number_at(each, key, "spellCastingAbilityId")
-            for each in casters.values()
+            for each in self.casters().values()
             for key in ("definition", "subclassDefinition")
         ]
-        mod = max((self.mods[each - 1] for each in abilities if each and 1 <= each <= 6), default=max(self.mods[3:]))
-        slots: list[int] = []
+        return max((self.mods[each - 1] for each in abilities if each and 1 <= each <= 6), default=max(self.mods[3:]))
+
+    def slots(self) -> list[int]:
+        """One class has a table of its own. Several add up their shares of levels."""
+        casters = self.casters()
         if len(casters) == 1:
             ((name, own),) = casters.items()
             table = listed(at(own, "definition", "spellRules", "levelSpellSlots"))[self.levels(name) :]
-            slots = [number_at(each) or 0 for each in listed(table[0])] if table else []
-        elif casters:
-            shares = [
-                self.levels(name) // (number_at(each, "definition", "spellRules", "multiClassSpellSlotDivisor") or 1)
-                for name, each in casters.items()
-                if name != "warlock"
+            return [number_at(each) or 0 for each in listed(table[0])] if table else []
+        shares = [
+            self.levels(name) // (number_at(each, "definition", "spellRules", "multiClassSpellSlotDivisor") or 1)
+            for name, each in casters.items()
+            if name != "warlock"
+        ]
+        return list(map(int, slots_at(sum(shares)).split()))
+
+    def ready_spells(self) -> list[Any]:
+        """Those of its classes, but for any that it has not prepared, and then those from elsewhere."""
+        own = [each for group in listed(self.record.get("classSpells")) for each in listed(at(group, "spells"))]
+        if any(at(each, "prepared") for each in own):
+            own = [
+                each
+                for each in own
+                if at(each, "prepared") or at(each, "alwaysPrepared") or not at(each, "definition", "level")
             ]
-            slots = list(map(int, slots_at(sum(shares)).split()))
-        unread += ["pact slots coming back on a short rest"] if "warlock" in casters else []
+        return own + [each for group in listed(self.record.get("spells")) for each in listed(group)]
+
+    def spells(self, cells: dict[str, str], unread: list[str]) -> Iterator[Deed]:
+        mod, slots = self.casting_modifier(), self.slots()
+        if "warlock" in self.casters():
+            unread.append("pact slots coming back on a short rest")
         if any(slots):
             cells["slots"] = " ".join(map(str, slots)).rstrip(" 0")
             cells["spell dc"] = str(8 + mod + self.proficiency)
@@ -210,17 +233,11 @@ class _Character:
             self.level,
             mod,
         )
-        own_spells = [each for group in listed(self.record.get("classSpells")) for each in listed(at(group, "spells"))]
-        prepares = any(at(each, "prepared") for each in own_spells)
-        ready = [
-            each
-            for each in own_spells
-            if not prepares or at(each, "prepared") or at(each, "alwaysPrepared") or not at(each, "definition", "level")
-        ]
-        for spell in ready + [each for group in listed(self.record.get("spells")) for each in listed(group)]:
+        for spell in self.ready_spells():
             name, uses = text_at(spell, "definition", "name"), number_at(spell, "limitedUse", "maxUses")
             deeds = spell_deeds(name, caster, f"uses {uses}" if uses else "")
-            unread += [name] if not deeds and not is_harmless(name) else []
+            if not deeds and not is_harmless(name):
+                unread.append(name)
             yield from deeds
 
 
@@ -234,8 +251,9 @@ def read(record: dict[str, Any]) -> Row:
     if temporary := number_at(record, "temporaryHitPoints"):
         cells["temp hp"] = str(temporary)
     for entry, kind in ("resists", "resistance"), ("immune", "immunity"), ("vulnerable", "vulnerability"):
-        known = [*DAMAGE_TYPES, *(CONDITIONS if entry == "immune" else ())]
-        if words := [word for each in hero.having(kind) if (word := text_at(each, "subType")) in known]:
+        known = [*DAMAGE_TYPES, *CONDITIONS] if entry == "immune" else DAMAGE_TYPES
+        named = [text_at(each, "subType") for each in hero.having(kind)]
+        if words := [word for word in named if word in known]:
             cells[entry] = " ".join(dict.fromkeys(words))
     unread = list(hero.features_left_out())
     fighting = list(hero.fighting(cells))
@@ -253,5 +271,6 @@ def read(record: dict[str, Any]) -> Row:
         for each in hero.having("advantage")
         if "saving" in text_at(each, "subType")
     ]
-    unread += ["a fighting style's damage"] if hero.having("damage") else []
+    if hero.having("damage"):
+        unread.append("a fighting style's damage")
     return Row(text_at(record, "name"), cells, "", tuple(lines.values()), tuple(filter(None, unread)))

@@ -21,11 +21,14 @@ _EXTRA_ATTACKS = {"Extra Attack": "two", "Two Extra Attacks": "three", "Three Ex
 
 
 def recognises(record: Any) -> bool:
+    """By its stamp, or else by its shape: a Pathfinder actor has `saves`."""
+    if at(record, "_stats", "systemId") == "dnd5e":
+        return True
+    system = system_of(record)
     return (
-        at(record, "_stats", "systemId") == "dnd5e"
-        or number_at(system_of(record), "abilities", "str", "value") is not None
-        and at(system_of(record), "saves") is None
-        and at(system_of(record), "attributes", "hp") is not None
+        number_at(system, "abilities", "str", "value") is not None
+        and at(system, "saves") is None
+        and at(system, "attributes", "hp") is not None
     )
 
 
@@ -94,22 +97,22 @@ def _sections(actor: Actor) -> dict[str, list[Feature]]:
     spells = [each for each in actor.items if at(each, "type") == "spell"]
     own = [each for each in spells if not _cached_for(each)]
     sections = {"traits": list(_own_spells(actor, own)), "actions": []}
+    resistances = number_at(actor.system, "resources", "legres", "max")
     for record in (each for each in actor.items if at(each, "type") in ("weapon", "feat") or _casts(each)):
         item = Item(actor, record)
         try:
             if item.activity("cast") and item.section() != "legendary actions" and not item.is_weapon:
                 sections["traits"] += _cast_through(item, spells)
-            elif item.name == "Legendary Resistance" and (
-                most := number_at(actor.system, "resources", "legres", "max")
-            ):
-                sections["traits"].append(Feature(f"{item.name} ({most}/Day)", ""))
+            elif item.name == "Legendary Resistance" and resistances:
+                sections["traits"].append(Feature(f"{item.name} ({resistances}/Day)", ""))
             elif item.name not in _EXTRA_ATTACKS and not (own and "spellcasting" in item.name.lower()):
                 sections.setdefault(item.section(), []).append(item.feature())
         except NotUnderstood as error:
             actor.doubts.append(f"{item.name} ({error} is not understood)")
     names = [text_at(each, "name") for each in actor.items]
-    for count in [count for name, count in _EXTRA_ATTACKS.items() if name in names][-1:]:
-        sections["actions"].append(Feature("Multiattack", f"It makes {count} attacks."))
+    counts = [count for name, count in _EXTRA_ATTACKS.items() if name in names]
+    if counts:
+        sections["actions"].append(Feature("Multiattack", f"It makes {counts[-1]} attacks."))
     return sections
 
 
@@ -124,6 +127,7 @@ def read(record: dict[str, Any]) -> Row:
             f"This is a Foundry `{text_at(record, 'type')}`, not a creature. Export an NPC or a character."
         )
     actor = Actor(record)
+    rating = at(actor.system, "details", "cr")
     block = StatBlock(
         text_at(record, "name"),
         needed(actor.hit_points(), "hit points"),
@@ -134,7 +138,7 @@ def read(record: dict[str, Any]) -> Row:
         {"resists": actor.defence("dr"), "immune": actor.defence("di", "ci"), "vulnerable": actor.defence("dv")},
         _sections(actor),
         number_at(actor.system, "resources", "legact", "max") or 3,
-        "" if (rating := at(actor.system, "details", "cr")) is None else str(rating),
+        "" if rating is None else str(rating),
     )
     row = monster_row(block)
     level = {"level": str(actor.level)} if actor.level else {}

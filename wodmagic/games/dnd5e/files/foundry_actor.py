@@ -54,6 +54,25 @@ def _terms(formula: Formula, sign: int = 1) -> list[tuple[int, Formula]]:
     return [found for each, term in signed for found in _terms(term, each)]
 
 
+def _change(owner: dict[str, Any], key: str, value: str, adds: bool) -> None:
+    """Make one change of an active effect: add to what is under a dotted key, or replace it."""
+    *path, last = key.split(".")
+    holder = owner
+    for step in path:
+        if not isinstance(holder.get(step), dict):
+            holder[step] = {}
+        holder = holder[step]
+    old, more = holder.get(last), number_at(value)
+    if isinstance(old, list) or key.startswith("system.traits") or last == "properties":
+        holder[last] = [*listed(old), value] if adds else [value]
+    elif not (adds and old):
+        holder[last] = {"true": True, "false": False}.get(value, value)
+    elif isinstance(old, int) and more is not None:
+        holder[last] = old + more
+    else:
+        holder[last] = f"{old}+({value})"
+
+
 class Actor:
     def __init__(self, record: dict[str, Any]) -> None:
         self.record = record = deepcopy(record)
@@ -100,23 +119,11 @@ class Actor:
             return
         for change in listed(at(effect, "changes")):
             key, value, mode = text_at(change, "key"), str(at(change, "value")), at(change, "mode")
-            *path, last = key.split(".")
             if not (_READ.fullmatch(key) and mode in (_ADD, _OVERRIDE) and isinstance(at(owner, "system"), dict)):
                 if _BEARS.search(key) or _READ.fullmatch(key):
                     self.doubts.append(f"the active effect {text_at(effect, 'name') or text_at(effect, 'label')}")
                 continue
-            holder = owner
-            for step in path:
-                holder[step] = holder[step] if isinstance(holder.get(step), dict) else {}
-                holder = holder[step]
-            old = holder.get(last)
-            if isinstance(old, list) or key.startswith("system.traits") or last == "properties":
-                holder[last] = [*(listed(old) if mode == _ADD else ()), value]
-            elif mode == _OVERRIDE or not old:
-                holder[last] = {"true": True, "false": False}.get(value, value)
-            else:
-                more = number_at(value)
-                holder[last] = old + more if isinstance(old, int) and more is not None else f"{old}+({value})"
+            _change(owner, key, value, adds=mode == _ADD)
 
     # Formulas
 
@@ -136,14 +143,7 @@ class Actor:
             name = _identifier(item)
             level = levels.get(text_at(system_of(item), "classIdentifier") or name, self.level)
             for each in listed(at(system_of(item), "advancement")):
-                steps = at(each, "configuration", "scale")
-                steps = steps if at(each, "type") == "ScaleValue" and isinstance(steps, dict) else {}
-                reached = [
-                    steps[step]
-                    for step in sorted(steps, key=lambda step: number_at(step) or 0)
-                    if (number_at(step) or 0) <= level
-                ]
-                if reached:
+                if reached := _steps_reached(each, level):
                     key = text_at(each, "configuration", "identifier") or _slug(text_at(each, "title"))
                     known |= _scale(f"scale.{name}.{key}", reached)
         return known
@@ -193,21 +193,13 @@ class Actor:
         """A character's maximum is not stored, but what it gained at each level is."""
         if most := number_at(self.system, "attributes", "hp", "max"):
             return most
-        gained = []
-        for own in map(system_of, self.classes):
-            die = number_at((text_at(own, "hd", "denomination") or text_at(own, "hitDice")).removeprefix("d")) or 0
-            for each in listed(at(own, "advancement")):
-                rolls = listed(at(each, "value"))[: number_at(own, "levels")] if at(each, "type") == "HitPoints" else []
-                gained += [
-                    die if roll == "max" else die // 2 + 1 if roll == "avg" else number_at(roll) or 0 for roll in rolls
-                ]
+        gained = [points for each in self.classes for points in _points_gained(system_of(each))]
         if not gained or len(gained) != self.level:
             self.doubts.append("a hit point maximum above the present points")
             return number_at(self.system, "attributes", "hp", "value") or None
         each_level = self.mods["con"] + self.bonus("hit points", "attributes", "hp", "bonuses", "level")
-        return (
-            sum(gained) + self.level * each_level + self.bonus("hit points", "attributes", "hp", "bonuses", "overall")
-        )
+        overall = self.bonus("hit points", "attributes", "hp", "bonuses", "overall")
+        return sum(gained) + self.level * each_level + overall
 
     def initiative(self) -> int:
         ability = self.mods.get(text_at(self.system, "attributes", "init", "ability"), self.mods["dex"])
@@ -217,13 +209,12 @@ class Actor:
 
     def saves(self) -> dict[str, int]:
         to_all = self.bonus("saves", "bonuses", "abilities", "save")
-        return {
-            key: mod
-            + self.proficiency * (number_at(self.system, "abilities", key, "proficient") or 0)
-            + self.bonus("saves", "abilities", key, "bonuses", "save")
-            + to_all
-            for key, mod in self.mods.items()
-        }
+        saves = {}
+        for key, mod in self.mods.items():
+            saves[key] = mod + to_all + self.bonus("saves", "abilities", key, "bonuses", "save")
+            times_trained = number_at(self.system, "abilities", key, "proficient") or 0
+            saves[key] += times_trained * self.proficiency
+        return saves
 
     def armour_class(self) -> int:
         ac, mods = at(self.system, "attributes", "ac"), self.mods
@@ -256,7 +247,8 @@ class Actor:
         for trait in (at(self.system, "traits", key) for key in keys):
             kinds = [str(each) for each in listed(at(trait, "value"))]
             weapons = [each for each in kinds if each in WEAPON_TYPES and at(trait, "bypasses")]
-            weapons += WEAPON_TYPES if "physical" in kinds else ()
+            if "physical" in kinds:
+                weapons += WEAPON_TYPES
             metals = [_METALS.get(str(each), "") for each in listed(at(trait, "bypasses"))]
             phrases += [each for each in kinds if each not in (*weapons, "physical")]
             phrases += [text_at(trait, "custom"), " ".join([*weapons, "nonmagical", *metals]) if weapons else ""]
@@ -271,11 +263,39 @@ def _identifier(item: Any) -> str:
     return text_at(system_of(item), "identifier") or _slug(text_at(item, "name"))
 
 
+def _steps_reached(advancement: Any, level: int) -> list[Any]:
+    """The steps of a figure that grows with a class, up to this level and in order."""
+    steps = at(advancement, "configuration", "scale")
+    if at(advancement, "type") != "ScaleValue" or not isinstance(steps, dict):
+        return []
+    in_order = sorted(steps, key=lambda step: number_at(step) or 0)
+    return [steps[step] for step in in_order if (number_at(step) or 0) <= level]
+
+
+def _points_gained(of_class: Any) -> list[int]:
+    """The hit points of each level in one class, before Constitution."""
+    denomination = text_at(of_class, "hd", "denomination") or text_at(of_class, "hitDice")
+    die = number_at(denomination.removeprefix("d")) or 0
+    gained = []
+    for advancement in listed(at(of_class, "advancement")):
+        if at(advancement, "type") != "HitPoints":
+            continue
+        for roll in listed(at(advancement, "value"))[: number_at(of_class, "levels")]:
+            if roll == "max":
+                gained.append(die)
+            elif roll == "avg":
+                gained.append(die // 2 + 1)
+            else:
+                gained.append(number_at(roll) or 0)
+    return gained
+
+
 def _scale(key: str, steps: list[Any]) -> dict[str, object]:
     """A figure that grows with a class. A step may give only what changes."""
 
     def latest(*names: str) -> int | None:
-        return next((found for step in steps[::-1] for name in names if (found := number_at(step, name))), None)
+        figures = (number_at(step, name) for step in reversed(steps) for name in names)
+        return next(filter(None, figures), None)
 
     if faces := latest("faces", "die"):
         number = latest("number", "n")

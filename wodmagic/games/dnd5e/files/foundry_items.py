@@ -62,7 +62,8 @@ class Item:
         elif save and not re.search(r"DC \d", text):
             text = f"{self._save(save)} {text}"
         elif heal and not re.search(r"\d", text) and "healing" in listed(at(heal, "healing", "types")):
-            text = f"It regains {self._amount(at(heal, 'healing'), 0)} hit points." if self._is_own(heal) else text
+            if self._is_own(heal):
+                text = f"It regains {self._amount(at(heal, 'healing'), 0)} hit points."
         elif self.name == "Sneak Attack" and (self.activity("damage") or listed(at(self.own, "damage", "parts"))):
             text = f"It deals an extra {self._damage(self.activity('damage'))} damage."
         first = next(iter(self.activities), None)
@@ -82,11 +83,9 @@ class Item:
             return text_at(self.own, "actionType")
         reach = text_at(activity, "attack", "type", "value")
         ranged = reach == "ranged" or (not reach and text_at(self.own, "type", "value").endswith("R"))
-        return (
-            ("r" if ranged else "m")
-            + ("s" if at(activity, "attack", "type", "classification") == "spell" else "w")
-            + "ak"
-        )
+        if at(activity, "attack", "type", "classification") == "spell":
+            return "rsak" if ranged else "msak"
+        return "rwak" if ranged else "mwak"
 
     def _mod(self, activity: Any) -> int:
         """What `@mod` is, for this activity."""
@@ -112,10 +111,14 @@ class Item:
             bonus += (
                 mod + actor.number(at(self.own, "magicalBonus")) + actor.bonus("attacks", "bonuses", kind, "attack")
             )
-            bonus += 0 if at(self.own, "proficient") in (0, False) else actor.proficiency
-        magic = at(self.own, "magicalBonus") or "mgc" in listed(at(self.own, "properties"))
-        words = ["Magical" if magic else "", "Ranged" if kind[0] == "r" else "Melee", "Spell" if kind[1] == "s" else ""]
-        return f"{' '.join(filter(None, words))} Attack Roll: {bonus:+}"
+            if at(self.own, "proficient") not in (0, False):
+                bonus += actor.proficiency
+        words = "Ranged" if kind[0] == "r" else "Melee"
+        if kind[1] == "s":
+            words += " Spell"
+        if at(self.own, "magicalBonus") or "mgc" in listed(at(self.own, "properties")):
+            words = f"Magical {words}"
+        return f"{words} Attack Roll: {bonus:+}"
 
     def _amount(self, part: Any, mod: int, *more: object) -> str:
         return self.actor.formula("+".join(f"({each})" for each in [_formula_of(part), *more] if each), mod)
@@ -133,10 +136,11 @@ class Item:
                 innate = kind[1] == "s" and text_at(self.own, "type", "value") == "natural"
                 if "d" in self._amount(base, mod) and "@mod" not in _formula_of(base) and not innate:
                     more.append("@mod")
-        return " damage plus ".join(
-            f"{self._amount(part, mod, *(() if place else more))} {_type_of(part)}".strip()
-            for place, part in enumerate(filter(_formula_of, parts))
-        )
+        written = []
+        for part in filter(_formula_of, parts):
+            written.append(f"{self._amount(part, mod, *more)} {_type_of(part)}".strip())
+            more = []
+        return " damage plus ".join(written)
 
     def _dc(self, activity: Any) -> int:
         if text_at(activity, "save", "dc", "calculation"):
@@ -165,9 +169,18 @@ class Item:
 
     def _save(self, activity: Any) -> str:
         area, damage = self._area(activity), self._damage(activity)
-        half = ", or half as much" if at(activity, "damage", "onSave") == "half" else ""
-        whom = "The target" if self.activity("attack") else self._whom(activity) + (area and f" in a {area}")
-        return f" {whom} must make a {self._save_words(activity)}{damage and f', taking {damage} damage{half}'}."
+        if self.activity("attack"):
+            whom = "The target"
+        elif area:
+            whom = f"{self._whom(activity)} in a {area}"
+        else:
+            whom = self._whom(activity)
+        sentence = f" {whom} must make a {self._save_words(activity)}"
+        if damage:
+            sentence += f", taking {damage} damage"
+            if at(activity, "damage", "onSave") == "half":
+                sentence += ", or half as much"
+        return sentence + "."
 
     # Its description, with the commands in it written out
 
@@ -185,20 +198,22 @@ class Item:
         if command == "/item":
             items = (each for each in self.actor.items if words and words[0].endswith(f".{at(each, '_id')}"))
             return label or text_at(next(items, None), "name") or " ".join(words)
-        if command == "lookup":
-            return self._looked_up(words[0].removeprefix("@"), chosen) or label if words else label
+        if command == "lookup" and words:
+            return self._looked_up(words[0].removeprefix("@"), chosen) or label
         if command == "/attack":
             activity = chosen or self.activity("attack")
             return f"Attack Roll: {self.actor.number(words[0]):+}" if words else self._attack(activity)
         if command == "/save":
             activity = chosen or self.activity("save")
-            return (
-                self._save_words(activity) if activity and not words and "dc" not in named else _typed_save(arguments)
-            )
+            if activity and not words and "dc" not in named:
+                return self._save_words(activity)
+            return _typed_save(arguments)
         if command in ("/damage", "/heal", "/healing"):
             damage = self._typed_damage(words, named, chosen)
             return f"Hit: {damage} damage" if "extended" in arguments else damage
-        return label or (self.actor.formula(" ".join(words).partition("#")[0]) if command in ("/r", "/roll") else "")
+        if command in ("/r", "/roll") and not label:
+            return self.actor.formula(" ".join(words).partition("#")[0])
+        return label
 
     def _typed_damage(self, words: list[str], named: dict[str, str], chosen: Any) -> str:
         activity = chosen or next(filter(self._damage, self.activities), None) or self.activity("heal")
@@ -207,11 +222,9 @@ class Item:
         if formula:
             kind = named.get("type") or next(iter(kinds), "")
             return f"{self.actor.formula(formula, self._mod(activity))} {kind.replace('healing', '')}"
-        return (
-            self._amount(at(activity, "healing"), self._mod(activity))
-            if at(activity, "healing")
-            else self._damage(activity)
-        )
+        if at(activity, "healing"):
+            return self._amount(at(activity, "healing"), self._mod(activity))
+        return self._damage(activity)
 
     def _looked_up(self, path: str, activity: Any) -> str:
         if path == "save.dc.value":
@@ -236,7 +249,8 @@ class Item:
 
 def _typed_save(arguments: str) -> str:
     """`[[/save con 14]]`."""
-    dc, score = re.search(r"\d+", arguments), next((each for each in SCORES if each[:3] in arguments), "")
+    dc = re.search(r"\d+", arguments)
+    score = next((each for each in SCORES if each[:3] in arguments), "")
     if not dc:
         raise NotUnderstood(f"the formula {arguments[:40]}")
     return f"DC {dc[0]} {score} saving throw"
@@ -250,8 +264,12 @@ def _formula_of(part: Any) -> str:
         return text_at(part, "custom", "formula")
     sides = number_at(part, "denomination")
     bonus = str(at(part, "bonus") or "")
-    return "+".join(filter(None, [f"{number_at(part, 'number') or 1}d{sides}" if sides else "", bonus]))
+    if not sides:
+        return bonus
+    dice = f"{number_at(part, 'number') or 1}d{sides}"
+    return f"{dice}+{bonus}" if bonus else dice
 
 
 def _type_of(part: Any) -> str:
-    return str(next(iter(part[1:] if isinstance(part, list) else listed(at(part, "types"))), "") or "")
+    types = part[1:] if isinstance(part, list) else listed(at(part, "types"))
+    return str(types[0] or "") if types else ""

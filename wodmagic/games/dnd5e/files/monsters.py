@@ -27,6 +27,7 @@ _HARMLESS = re.compile(
     r"nightmare haunting"
 )
 _FLAGS = ("pack tactics", "magic resistance", "evasion")
+_DND_TYPES = DAMAGE_TYPES[:13]  # the rest are Pathfinder's
 _ONCE_A_FIGHT = "uses 1 per rest"
 
 
@@ -43,9 +44,11 @@ def _limit(feature: Feature) -> list[str]:
     if found := re.search(r"recharges?\W+(?:on\W+)?(?:an?\W+)?([1-6])", brackets):
         return [f"recharge {found[1]}"]
     times = re.search(r"(\d{1,2}) ?(?:/|per|times? per|x/) ?(day|long rest|short|rest|encounter)", brackets)
-    if times or "rest" in brackets:
-        daily = times[2] in ("day", "long rest") if times else "after a long" in brackets
-        return [f"uses {times[1] if times else 1}{'' if daily else ' per rest'}"]
+    if times:
+        daily = times[2] in ("day", "long rest")
+        return [f"uses {times[1]}" if daily else f"uses {times[1]} per rest"]
+    if "rest" in brackets:
+        return ["uses 1" if "after a long" in brackets else _ONCE_A_FIGHT]
     return []
 
 
@@ -59,6 +62,18 @@ def _price(feature: Feature) -> int | None:
 def _has_other_cost(feature: Feature) -> bool:
     """One that no line can pay, such as `(Costs 2 Ki)`."""
     return not _limit(feature) and bool(re.search(r"cost|recharge|\d(?!/(turn|round))", _brackets(feature)))
+
+
+def _aura_damage(text: str) -> re.Match[str] | None:
+    """What a trait deals to all who are near, on each of the monster's turns."""
+    aura = re.match(r"at the (start|end) of each of [^,]*, each creature[^.]*? takes ", text)
+    return DAMAGE.match(text, aura.end()) if aura else None
+
+
+def _goes_with(multiattack: str, name: str) -> bool:
+    """Whether a Multiattack uses this action beside its attacks, and not in place of one."""
+    used = rf"(uses?|and) (its )?{re.escape(name.lower())}(?! (twice|in place|instead|on it))"
+    return bool(re.search(used, plain(multiattack).partition("replace")[0]))
 
 
 def _options(feature: Feature) -> list[Feature]:
@@ -96,15 +111,22 @@ class _Monster:
         self.deeds.append(Deed(timing, name, ", ".join(pieces), worth))
 
     def leave(self, feature: Feature) -> None:
-        if not _HARMLESS.fullmatch(_title(feature).lower()) and "included in the attack" not in plain(feature.text):
-            text = plain(feature.text)
-            grave = graver_effects(text)
-            parts = [each for each in grave if each[:5] not in feature.name.lower()]
-            self.leave_part(_title(feature), parts if grave or not _HURTS.search(text) else ["damage"], always=True)
+        """Name a feature as not counted, with what in it could decide a fight."""
+        title, text = _title(feature), plain(feature.text)
+        if _HARMLESS.fullmatch(title.lower()) or "included in the attack" in text:
+            return
+        grave = graver_effects(text)
+        parts = [each for each in grave if each[:5] not in feature.name.lower()]
+        if not grave and _HURTS.search(text):
+            parts = ["damage"]
+        if parts:
+            self.leave_part(title, parts)
+        else:
+            self.unread.append(title)
 
-    def leave_part(self, name: str, parts: list[str], always: bool = False) -> None:
-        if parts or always:
-            self.unread.append(f"{name} ({', '.join(parts)})" if parts else name)
+    def leave_part(self, name: str, parts: list[str]) -> None:
+        if parts:
+            self.unread.append(f"{name} ({', '.join(parts)})")
 
     def row(self) -> Row:
         for entry, phrases in self.block.defences.items():
@@ -135,7 +157,9 @@ class _Monster:
         return Row(self.block.name, self.cells, "", tuple(lines.values()), tuple(dict.fromkeys(self.unread)))
 
     def defence(self, entry: str, phrases: str) -> None:
-        known = [*DAMAGE_TYPES[:13], *([*CONDITIONS, *OTHER_CONDITIONS] if entry == "immune" else [])]
+        known = list(_DND_TYPES)
+        if entry == "immune":
+            known += [*CONDITIONS, *OTHER_CONDITIONS]
         words: list[str] = []
         weapons: list[str] = []
         for phrase in filter(str.strip, phrases.split(";")):
@@ -163,24 +187,22 @@ class _Monster:
         if effect is None or _has_other_cost(feature):
             self.leave(feature)
             return
-        self.leave_part(name, [*effect.unread, *(["needs a held or prone target"] if effect.needy else [])])
+        self.leave_part(name, [*effect.unread, "needs a held or prone target"] if effect.needy else effect.unread)
         text, worth = plain(feature.text), effect.worth
-        timing = "bonus action" if "bonus action" in _brackets(feature) else timing
+        if "bonus action" in _brackets(feature):
+            timing = "bonus action"
         if not limit and re.search(r"immune to [^.]* 24 hours|(jumps|moves) at least", text) and not effect.attacks:
             limit = [_ONCE_A_FIGHT]
         if effect.needy:
             timing, worth = "action", -2
         elif effect.attacks and not limit and timing == "action":
             self.effects[name] = effect
-        elif re.search(
-            rf"(uses?|and) (its )?{re.escape(name.lower())}(?! (twice|in place|instead|on it))",
-            plain(multiattack).partition("replace")[0],
-        ):
+        elif _goes_with(multiattack, name):
             timing = "free action"
         elif effect.pieces[0].startswith("heal"):
             worth = 1000
-        elif limit:
-            worth *= 1.5 if "d" in effect.pieces[0].partition(" dc ")[2][:8] else 1
+        elif limit and "d" in effect.pieces[0].partition(" dc ")[2][:8]:
+            worth *= 1.5
         self.add(timing, name, effect.pieces + limit, worth)
 
     def multiattack(self, feature: Feature) -> None:
@@ -217,9 +239,7 @@ class _Monster:
         elif name == "legendary resistance":
             self.cells[name] = "".join(re.findall(r"\d+", "".join(_limit(feature)))) or "3"
         elif name == "regeneration" and (points := re.search(r"regains (\d{1,3}) hit points", text)):
-            unless = [kind for kind in DAMAGE_TYPES[:13] if kind in text.partition("takes")[2]]
-            self.cells[name] = points[1] + (f" unless {' '.join(unless)}" if unless else "")
-            self.unread += ["regenerating from 0 hit points"] if "dies only" in text else []
+            self.regeneration(points[1], text)
         elif name in ("sneak attack", "martial advantage") and extra:
             self.cells["sneak attack"] = amount(extra)
         elif "spellcasting" in name:
@@ -230,13 +250,18 @@ class _Monster:
             self.add(
                 "bonus action", _title(feature), [f"gives damage +{amount(extra)}", "for 1 round", "self", "slot 1"], 0
             )
-        elif (aura := re.match(r"at the (start|end) of each of [^,]*, each creature[^.]*? takes ", text)) and (
-            dealt := DAMAGE.match(text, aura.end())
-        ):
+        elif dealt := _aura_damage(text):
             self.add("free action", _title(feature), [f"deals {amount(dealt)} {dealt['type'] or ''}", "targets 2"], 0)
-            self.unread += [f"{_title(feature)} (other damage)"] if DAMAGE.search(text, dealt.end()) else []
+            if DAMAGE.search(text, dealt.end()):
+                self.leave_part(_title(feature), ["other damage"])
         else:
             self.leave(feature)
+
+    def regeneration(self, points: str, text: str) -> None:
+        unless = [kind for kind in _DND_TYPES if kind in text.partition("takes")[2]]
+        self.cells["regeneration"] = f"{points} unless {' '.join(unless)}" if unless else points
+        if "dies only" in text:
+            self.unread.append("regenerating from 0 hit points")
 
     def charge(self, feature: Feature, text: str) -> None:
         """It is taken to open each fight so."""
@@ -246,15 +271,18 @@ class _Monster:
             own = DAMAGE.search(effect.pieces[0].split(" ", 2)[2])
             effect.pieces[0] += f" + {amount(extra)} {extra['type'] or (own and own['type']) or ''}".rstrip()
         effect.pieces[1:1] = riders(text[extra.end() :] if extra else text.partition("same turn")[2]).pieces
-        title, worth = _title(feature), max(self.series_worth(), *self.worths().values()) + 1
+        title = _title(feature)
+        worth = max(self.series_worth(), *self.worths().values()) + 1
         if "bonus action" in text:
             self.unread.append(f"{title} (further attack)")
         if name in dict(self.series):
-            others = [(each, times - (each == name)) for each, times in self.series]
+            others = [(each, times - 1 if each == name else times) for each, times in self.series]
             self.add("action", title, [f"Charging {name}", *_listed(others), _ONCE_A_FIGHT], worth)
             self.add("action", f"Charging {name}", effect.pieces, -1)
         else:
-            worth = worth if not self.series else effect.worth + 0.65 * mean(extra[0].replace(" ", "") if extra else "")
+            if self.series:
+                more = mean(extra[0].replace(" ", "")) if extra else 0
+                worth = effect.worth + 0.65 * more
             self.add("action", title, [*effect.pieces, _ONCE_A_FIGHT], worth)
 
     def spells(self, feature: Feature) -> None:
@@ -277,25 +305,31 @@ class _Monster:
         else:
             self.leave(feature)
 
+    def attack_named(self, text: str) -> str | None:
+        """The attack that a legendary action makes: the one that it names, or else the strongest."""
+        if name := named_in(text, self.worths()):
+            return name
+        if re.search(r"makes (one|an) attack", text) and self.effects:
+            return max(self.effects, key=self.worths().__getitem__)
+        return None
+
     def legendary(self, features: list[Feature]) -> None:
         """Each round it spends them all on what deals most for its cost."""
         choices: list[tuple[float, int, str]] = []
         for feature in features:
             text, effect = plain(feature.text), read_effect(feature.text)
-            effect = None if effect and effect.needy else effect
-            name = None if effect else named_in(text, self.worths())
-            if effect:
-                name = _title(feature)
+            if effect and not effect.needy:
+                name, worth = _title(feature), effect.worth
                 self.add("action", name, effect.pieces, -1)
                 self.leave_part(name, effect.unread)
-            elif not name and re.search(r"makes (one|an) attack", text) and self.effects:
-                name = max(self.effects, key=self.worths().__getitem__)
-            if not name:
+            elif attack := self.attack_named(text):
+                name, worth = attack, self.effects[attack].worth
+            else:
                 if not any(deed.name == _title(feature) for deed in self.deeds):
                     self.leave(feature)
                 continue
             price = self.block.legendary if "again until" in text else _price(feature) or 1
-            choices.append(((effect or self.effects[name]).worth / max(1, price), price, name))
+            choices.append((worth / max(1, price), price, name))
         left, series = self.block.legendary, []
         for worth, price, name in sorted(choices, reverse=True):
             if worth and 0 < price <= left:

@@ -27,9 +27,13 @@ def named_in(text: str, worths: Mapping[str, float]) -> str | None:
 
 def _way(text: str, worths: Mapping[str, float], melee: list[str]) -> Way:
     pieces = re.findall(rf"\b({_COUNT})\b((?:(?!\b(?:{_COUNT})\b).)*)", text)
-    series = [(name, _COUNTS[count]) for count, words in pieces if (name := named_in(words, worths))]
+    counted = [(words, _COUNTS[count]) for count, words in pieces]
     if twice := re.search(r"uses? (?:its )?(.*) twice", text):
-        series = [(name, 2)] if (name := named_in(twice[1], worths)) else []
+        counted = [(twice[1], 2)]
+    series = []
+    for words, times in counted:
+        if name := named_in(words, worths):
+            series.append((name, times))
     if series or not pieces or not re.match(r" (melee |ranged |weapon )*attack", pieces[0][1]):
         return series
     ranged = [name for name in worths if name not in melee]
@@ -52,8 +56,11 @@ def read_multiattack(text: str, worths: Mapping[str, float], melee: list[str]) -
         elif total and (limit := re.search(r"only one of which(.*)", sentence)):
             once = named_in(limit[1], worths)
             others = [name for name in best if name != once]
-            ways += [[(others[0], _COUNTS[total[1]])]] if others else []
-            ways += [[(others[0], _COUNTS[total[1]] - 1), (once, 1)]] if others and once else []
+            times = _COUNTS[total[1]]
+            if others:
+                ways.append([(others[0], times)])
+            if others and once:
+                ways.append([(others[0], times - 1), (once, 1)])
         elif "also make" in sentence and ways:
             ways[0] = ways[0] + _way(sentence.partition("also make")[2], worths, melee)
         else:

@@ -147,10 +147,12 @@ def _targets(text: str) -> int:
         size, shape = int(area[1]), "line"
     elif each:
         near = re.search(r"within (\d+) feet", each[0])
-        size, shape = int(near[1]) if near else 5, "radius"
+        size = int(near[1]) if near else 5
+        shape = "radius"
     else:
         return 1
-    return max(2, min(_MOST_TARGETS, math.ceil(size / {"cone": 10, "line": 30, "cube": 7}.get(shape, 5))))
+    feet_a_target = {"cone": 10, "line": 30, "cube": 7}.get(shape, 5)
+    return max(2, min(_MOST_TARGETS, math.ceil(size / feet_a_target)))
 
 
 def _outcome(text: str, saved: bool) -> tuple[int, int]:
@@ -167,9 +169,12 @@ def _outcome(text: str, saved: bool) -> tuple[int, int]:
 
 def _certain(sentence: str) -> str:
     """Its part that holds whatever the state of things."""
-    fitting = _GOES_ON_WITH_IT.match(sentence) or _FAILURE.match(sentence)
-    sentence = sentence[fitting.end(1) if fitting and fitting.re is _GOES_ON_WITH_IT and fitting[1] else 0 :]
-    proviso = _PROVISO.search(sentence, fitting.end() if fitting and fitting.re is _FAILURE else 0)
+    start = 0  # of the search for a proviso
+    if goes_on := _GOES_ON_WITH_IT.match(sentence):
+        sentence = sentence.removeprefix(goes_on[1] or "")
+    elif failure := _FAILURE.match(sentence):
+        start = failure.end()
+    proviso = _PROVISO.search(sentence, start)
     return sentence[: proviso.start()] if proviso else sentence
 
 
@@ -212,6 +217,16 @@ def _ongoing(text: str) -> re.Match[str] | None:
     return damage if _ONGOING.search(sentence) else None
 
 
+def _worth_of_save(damage: list[str], conditions: list[str]) -> float:
+    """Against one target. `damage` is the dice, and then `half` if a passed save leaves that."""
+    worth = 0.0
+    if damage:
+        worth = mean(damage[0]) * (0.8 if "half" in damage else 0.55)
+    if _HELPLESS & set(conditions):
+        return worth + 9
+    return worth + 2 if conditions else worth
+
+
 def _saving(text: str, save: re.Match[str]) -> Taken:
     """Its worth is that against one target. Damage on later turns is dealt once, and is left in the text."""
     before, rest = text[: save.start()], text[save.end() :]
@@ -224,11 +239,11 @@ def _saving(text: str, save: re.Match[str]) -> Taken:
     if first and not _ONGOING.match(rest[first.end() :].strip()):
         damage, after = _damage(rest, first)
         half = re.search(r"half (as much|damage|the \w* ?damage|of th\w+ damage)|(takes?|for) (only )?half\b", after)
-        pieces, rest = [damage, *(["half"] if half else [])], rest[: first.start()] + after
+        pieces = [damage, "half"] if half else [damage]
+        rest = rest[: first.start()] + after
     elif later := _ongoing(rest):
         pieces = [_part(later)]
-    worth = mean(pieces[0]) * (0.8 if "half" in pieces else 0.55) if pieces else 0
-    worth += 9 if _HELPLESS & set(conditions) else 2 if conditions else 0
+    worth = _worth_of_save(pieces, conditions)
     pieces += conditions
     if not pieces:
         return Taken([], 0, text)
@@ -251,7 +266,10 @@ def riders(text: str) -> Taken:
         taken = Taken([], 0, text)
     else:
         taken = _saving(text, save)
-    return Taken([f"then {taken.pieces[0]}", *taken.pieces[1:]] if taken.pieces else [], 0.6 * taken.worth, taken.rest)
+    if not taken.pieces:
+        return taken
+    first, *others = taken.pieces
+    return Taken([f"then {first}", *others], 0.6 * taken.worth, taken.rest)
 
 
 def _attack(text: str, bonus: re.Match[str]) -> Taken:
@@ -269,14 +287,16 @@ def _attack(text: str, bonus: re.Match[str]) -> Taken:
     if damage == "0" and not pieces:
         return Taken([], 0, text)
     targets = (_counted(aim) if colon else None) or 1
-    options = {
-        f"targets {targets}": targets > 1,
-        "ranged": "ranged" in text[: bonus.start()] and "melee" not in text[: bonus.start()],
-        "spell": "spell attack" in text[: bonus.end()],
-        "magical": text.startswith("magical"),
-    }
     hit = int((bonus[1] or bonus[2]).replace(" ", ""))
-    pieces = [f"attack {hit:+} {damage}", *pieces, *(option for option, given in options.items() if given)]
+    pieces.insert(0, f"attack {hit:+} {damage}")
+    if targets > 1:
+        pieces.append(f"targets {targets}")
+    if "ranged" in text[: bonus.start()] and "melee" not in text[: bonus.start()]:
+        pieces.append("ranged")
+    if "spell attack" in text[: bonus.end()]:
+        pieces.append("spell")
+    if text.startswith("magical"):
+        pieces.append("magical")
     return Taken(pieces, (0.65 * mean(damage) + worth) * min(targets, 3), rest)
 
 
@@ -302,28 +322,43 @@ def _left_over(rest: str) -> list[str]:
     return unread
 
 
+def _gist_of_attack(text: str, bonus: re.Match[str]) -> Gist | None:
+    pieces, worth, rest = _attack(text, bonus)
+    if not pieces:
+        return None
+    lead = text.partition("hit:")[0] if "hit:" in text else ""
+    return Gist(pieces, worth, _left_over(rest), bool(_NEEDS.search(lead)))
+
+
+def _gist_of_save(text: str, save: re.Match[str]) -> Gist | None:
+    lead = _lead(text, save)
+    pieces, worth, rest = _saving(text, save)
+    if not pieces or "thrown" in lead or _BEYOND_A_LINE.search(text[: len(lead) + 40]):
+        return None
+    targets = _targets(lead)
+    if targets > 1:
+        pieces.append(f"targets {targets}")
+    if "this magic" in text:
+        pieces.append("spell")
+    rest = rest.partition("failure:")[2] if "failure:" in rest else rest[save.start() :]
+    return Gist(pieces, worth * min(targets, 3), _left_over(rest), bool(_NEEDS.search(lead)))
+
+
+def _gist_of_healing(text: str, healing: re.Match[str]) -> Gist:
+    pieces = [f"heal {amount(healing)}"]
+    if not re.search("target|another", text):
+        pieces += ["self", "when hurt"]
+    unread = _left_over(text[: healing.start()]) if "damage" in text else []
+    return Gist(pieces, 0, unread)
+
+
 def read_effect(prose: str) -> Gist | None:
     """None if no action line can say any of it."""
     text = plain(prose)[:3000]
-    bonus, save = _BONUS.search(text[:120]), _SAVE.search(text)
-    if bonus:
-        lead, (pieces, worth, rest) = text.partition("hit:")[0] if "hit:" in text else "", _attack(text, bonus)
-    elif save:
-        lead, (pieces, worth, rest) = _lead(text, save), _saving(text, save)
-        if not pieces or "thrown" in lead or _BEYOND_A_LINE.search(text[: len(lead) + 40]):
-            return None
-        targets = _targets(lead)
-        pieces += [*([f"targets {targets}"] if targets > 1 else []), *(["spell"] if "this magic" in text else [])]
-        worth *= min(targets, 3)
-        rest = rest[save.start() :] if "failure:" not in rest else rest.partition("failure:")[2]
-    elif healing := re.search(rf"regains? {AMOUNT} hit points", text):
-        own = [] if re.search("target|another", text) else ["self", "when hurt"]
-        lead, pieces, worth, rest = (
-            "",
-            [f"heal {amount(healing)}", *own],
-            0,
-            text[: healing.start()] * ("damage" in text),
-        )
-    else:
-        return None
-    return Gist(pieces, worth, _left_over(rest), bool(_NEEDS.search(lead))) if pieces else None
+    if bonus := _BONUS.search(text[:120]):
+        return _gist_of_attack(text, bonus)
+    if save := _SAVE.search(text):
+        return _gist_of_save(text, save)
+    if healing := re.search(rf"regains? {AMOUNT} hit points", text):
+        return _gist_of_healing(text, healing)
+    return None

@@ -37,6 +37,7 @@ class StatBlock:
 
 SECTIONS = ("traits", "actions", "bonus actions", "reactions", "legendary actions", "lair actions", "mythic actions")
 _AC = re.compile(r"(?:armou?r class|ac):? *(\d{1,3})\b", re.IGNORECASE)
+_HP = re.compile(r"\b(?:hit points|hp):? *(\d[\d,]{0,5})", re.IGNORECASE)
 _SIZE = re.compile(r"(tiny|small|medium|large|huge|gargantuan)\b", re.IGNORECASE)
 _LABEL = re.compile(
     r"(armou?r class|ac|hit points|hp|speed|initiative|saving throws|saves|skills|senses|languages|challenge|cr|gear|"
@@ -51,14 +52,12 @@ _TERMS = re.compile(
     rf"(?i)((temporary )?hit points?|(dis)?advantage|cone|line|sphere|emanation|speed|bloodied|grappled|charmed|"
     rf"{'|'.join([*CONDITIONS, *DAMAGE_TYPES, *ABILITIES])})"
 )
+# What stands before a colon inside an action's text, and so neither names an action nor heads one
+_CUES = r"hit|miss|(\w+ )?failure|success|trigger|response|at will|.*saving throw"
 _NOT_A_NAME = re.compile(
-    r"(hit|miss|failure|success|failure or success|\w+ failure|trigger|response|at will|cantrips?.*|\d.*|"
-    r".*attack( roll)?|.*saving throw|(the|a|an|if|it|on|each|while) .*)",
-    re.IGNORECASE,
+    rf"(?i){_CUES}|failure or success|cantrips?.*|\d.*|.*attack( roll)?|(the|a|an|if|it|on|each|while) .*"
 )
-_NOT_A_HEADING = re.compile(
-    r"(?i)(hit|miss|(\w+ )?(failure|success)|trigger|response|at will|.*saving throw|(melee|ranged) .*attack.*)[.:]?"
-)
+_NOT_A_HEADING = re.compile(rf"(?i)({_CUES}|\w+ success|(melee|ranged) .*attack.*)[.:]?")
 _BREAKS_OFF = re.compile(r"(,|\b(the|an?|its|his|her|their|of|from|to|on|in|with|and|or|uses?|[A-Z][a-z]+))$")
 _SMALL_WORDS = {"of", "the", "and", "or", "a", "in", "to", "with", "from", "on"}
 
@@ -66,11 +65,11 @@ _SMALL_WORDS = {"of", "the", "and", "or", "a", "in", "to", "with", "from", "on"}
 def _plain_lines(text: str) -> list[str]:
     text = re.sub("[−–—‑‐]", "-", without_tags(text))
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-    text = re.sub(
-        r"(?<!foot)(?<=[A-Za-z])-\s+(?:> *)?(?=[a-z])(?!or |and )|\xad\s*", "", text
-    )  # a word broken across lines
+    # Words, figures such as `30-foot`, and brackets may be broken across lines.
+    text = re.sub(r"(?<!foot)(?<=[A-Za-z])-\s+(?:> *)?(?=[a-z])(?!or |and )|\xad\s*", "", text)
     text = re.sub(r"(?:(?<=\d-)|(?<=foot-))\s+(?=\w)", "", text)
-    text = re.sub(r"(\([^()\n]*)\n([^()\n]*\))", r"\1 \2", text)  # and brackets
+    text = re.sub(r"(\([^()\n]*)\n([^()\n]*\))", r"\1 \2", text)
+    # Of Markdown's links and marks, only the words are kept.
     text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text).replace("::", " ")
     lines = [re.sub(r"^[\s>#]*(?:[-+•] +)?|[*_`|]|\{\{[\w,]*|\}\}", " ", line) for line in text.splitlines()]
     return [" ".join(line.split()) for line in lines if re.search(r"\w", line)]
@@ -83,11 +82,7 @@ def blocks_in(text: str) -> list[dict[str, str]]:
     lines = _plain_lines(text)
     starts = []
     for at, line in enumerate(lines):
-        if (
-            at
-            and _AC.match(line)
-            and any(re.search(r"(?i)\b(hit points|hp):? *\d", each) for each in lines[at : at + 4])
-        ):
+        if at and _AC.match(line) and any(map(_HP.search, lines[at : at + 4])):
             sized = [above for above in range(max(1, at - 3), at) if _SIZE.match(lines[above])]
             starts.append(sized[-1] - 1 if sized else at - 1)
     return [
@@ -109,11 +104,13 @@ def _named(line: str, before: str = ".") -> Feature | None:
     if not found:
         return None
     name = re.split(r"[(\[]", found[1])[0].strip()
-    attacks = re.match(r"(?i)(melee|ranged)\b", found[2]) or found[1] in ("Multiattack", "Sneak Attack", "Tail Attack")
+    feature = Feature(found[1].strip(), found[2])
+    if re.match(r"(?i)(melee|ranged)\b", found[2]) or found[1] in ("Multiattack", "Sneak Attack", "Tail Attack"):
+        return feature
     titled = _titled(name) or (len(name.split()) <= 2 and _is_whole(before))
-    prose = _NOT_A_NAME.fullmatch(name) and not (found[0][found.end(1)] != ":" and titled)
+    cue = line[found.end(1)] == ":" and _NOT_A_NAME.fullmatch(name)
     wrapped = not _is_whole(before) and (_TERMS.fullmatch(name) or (_BREAKS_OFF.search(before) and name == found[1]))
-    return Feature(found[1].strip(), found[2]) if attacks or (titled and not prose and not wrapped) else None
+    return feature if titled and not cue and not wrapped else None
 
 
 def _is_whole(line: str) -> bool:
@@ -125,21 +122,33 @@ def _section(line: str) -> tuple[str, str] | None:
     found = _SECTION.match(line)
     if not found:
         return None
-    name, rest = found[1].lower().removesuffix("s") + "s", line[found.end() :]
-    if rest and not (name in SECTIONS and found[1][0].isupper() and found[1].lower() == name and _named(rest)):
+    word, rest = found[1], line[found.end() :]
+    name = word.lower().removesuffix("s") + "s"
+    is_plural = word.lower() == name
+    if rest and not (name in SECTIONS and word[0].isupper() and is_plural and _named(rest)):
         return None
-    unknown = name not in SECTIONS and not (found[1].lower() == name and _titled(found[1]))
-    return None if unknown or found[1].islower() and line.endswith(".") else (name, rest)
+    if name not in SECTIONS and not (is_plural and _titled(word)):
+        return None
+    if word.islower() and line.endswith("."):  # the end of a wrapped sentence
+        return None
+    return name, rest
+
+
+def _is_heading(before: str, line: str, after: str) -> bool:
+    """Whether the line is a name by itself, whose text is the line after."""
+    if _section(line) or _LABEL.match(line):
+        return False
+    alone = re.fullmatch(rf"({_NAME})[.:]?", line) and _titled(line) and not _NOT_A_HEADING.fullmatch(line)
+    opens = re.match(r"[A-Z]\S* \S", after) and not _LABEL.match(after) and not _section(after)
+    follows = _is_whole(before) or not (_TERMS.fullmatch(line.rstrip(".")) or line.endswith("."))
+    return bool(alone and opens and follows)
 
 
 def _with_headings_joined(lines: list[str]) -> Iterator[str]:
     """A name on a line of its own is put before its text."""
     heading, past_figures = "", False
     for before, line, after in zip([".", *lines], lines, [*lines[1:], ""], strict=False):
-        alone = re.fullmatch(rf"({_NAME})[.:]?", line) and _titled(line) and not _NOT_A_HEADING.fullmatch(line)
-        opens = re.match(r"[A-Z]\S* \S", after) and not _LABEL.match(after) and not _section(after)
-        follows = _is_whole(before) or not (_TERMS.fullmatch(line.rstrip(".")) or line.endswith("."))
-        if past_figures and not heading and alone and opens and follows and not (_section(line) or _LABEL.match(line)):
+        if past_figures and not heading and _is_heading(before, line, after):
             heading = line.rstrip(".:") + ". "
             continue
         past_figures = past_figures or bool(re.match(r"(?i)(challenge|cr)\b", line) or _section(line))
@@ -151,11 +160,10 @@ def _is_option(feature: Feature, above: list[Feature], section: str) -> bool:
     """Whether it belongs to the action above, as `Fire Breath` does to `Breath Weapons (Recharge 5-6)`."""
     if section == "traits" or not above or not offers_choices(above[-1]) or "spellcasting" in above[-1].name.lower():
         return False
-    stands_alone = re.search(r"(?i)\(|multiattack|spellcasting", feature.name) or re.match(
-        r"(?i)melee|ranged", feature.text
-    )
+    if re.search(r"(?i)\(|multiattack|spellcasting", feature.name) or re.match(r"(?i)melee|ranged", feature.text):
+        return False
     akin = feature.name.split()[-1].lower() in above[-1].name.lower()
-    return not stands_alone and (akin or "(" in above[-1].name)
+    return akin or "(" in above[-1].name
 
 
 def offers_choices(feature: Feature) -> bool:
@@ -176,16 +184,25 @@ def _abilities(head: str) -> tuple[dict[str, int], dict[str, int]]:
     return dict(zip(dict.fromkeys(ABILITIES.values()), (modifier(int(each)) for each in scores), strict=False)), {}
 
 
-def read_stat_block(name: str, text: str) -> StatBlock:
+class _Parts(NamedTuple):
+    head: list[str]  # the lines of figures, above the first trait
+    sections: dict[str, list[Feature]]
+    legendary: int
+
+
+def _parts(text: str) -> _Parts:
+    """Sort the lines into the head and the features of each section."""
     head: list[str] = []
     sections: dict[str, list[Feature]] = {"traits": []}
     section, legendary = "traits", 3
     lines = list(_with_headings_joined(text.splitlines()))
     for before, line in zip([".", *lines], lines, strict=False):
         uses = re.search(r"(?i)can take (\w+) legendary|legendary action uses: (\d)|^legendary actions \((\d)", line)
-        legendary = COUNTS.get((uses[1] or uses[2] or uses[3]).lower(), legendary) if uses else legendary
+        if uses:
+            legendary = COUNTS.get((uses[1] or uses[2] or uses[3]).lower(), legendary)
         if opened := _section(line):
-            (section, line), before = opened, "."
+            section, line = opened
+            before = "."
         features = sections.setdefault(section, [])
         if not line or uses:
             continue
@@ -199,6 +216,11 @@ def read_stat_block(name: str, text: str) -> StatBlock:
             features[-1] = features[-1]._replace(text=f"{features[-1].text}\n{line}")
         elif section != "legendary actions":
             features.append(Feature(" ".join(line.split()[:3]), line))
+    return _Parts(head, sections, legendary)
+
+
+def _labelled(head: list[str]) -> dict[str, str]:
+    """What follows each label, such as `Speed`."""
     labels, last = {}, ""
     for line in head:
         if found := _LABEL.match(line):
@@ -206,12 +228,18 @@ def read_stat_block(name: str, text: str) -> StatBlock:
             labels[last] = found[2]
         elif last.endswith(("ies", "ces")):  # a long list that was wrapped
             labels[last] += f" {line}"
+    return labels
+
+
+def read_stat_block(name: str, text: str) -> StatBlock:
+    head, sections, legendary = _parts(text)
+    labels = _labelled(head)
     whole = "\n".join(head)
     mods, saves = _abilities("\n".join(line for line in head if not _LABEL.match(line)))
     listed = re.findall(r"([A-Za-z]+):? *([-+]\d{1,3})", labels.get("saving throws", labels.get("saves", "")))
     saves |= {ABILITIES[key.lower()]: int(bonus) for key, bonus in listed if key.lower() in ABILITIES}
-    hp = re.search(r"(?i)\b(?:hit points|hp):? *(\d[\d,]{0,5})", whole)
-    ac, init = _AC.search(whole), re.search(r"(?i)\binitiative:? *([-+]\d{1,2})", whole)
+    hp, ac = _HP.search(whole), _AC.search(whole)
+    init = re.search(r"(?i)\binitiative:? *([-+]\d{1,2})", whole)
     defences = {
         entry: "; ".join(value for label, value in labels.items() if word in label)
         for entry, word in (("resists", "resistance"), ("immune", "immunit"), ("vulnerable", "vulnerab"))

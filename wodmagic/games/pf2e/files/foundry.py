@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import Any
 
@@ -51,10 +52,9 @@ def _strike(name: str, item: Any, unread: list[str]) -> str:
         _part(str(at(each, "damage")), f"{at(each, 'damageType')} {at(each, 'category')}")
         for each in listed(at(item, "damageRolls"))
     ]
-    pieces = [
-        f"attack {needed(number_at(item, 'bonus', 'value'), f'bonus for {name}'):+} "
-        + (" + ".join(text for text, lasts in parts if not lasts) or "0")
-    ]
+    bonus = needed(number_at(item, "bonus", "value"), f"bonus for {name}")
+    damage = " + ".join(text for text, lasts in parts if not lasts) or "0"
+    pieces = [f"attack {bonus:+} {damage}"]
     pieces += [f"then persistent {text}" for text, lasts in parts if lasts]
     traits = list(map(str, listed(at(item, "traits", "value"))))
     if (
@@ -74,6 +74,17 @@ def _strike(name: str, item: Any, unread: list[str]) -> str:
     return f"action {name}: {', '.join(pieces)}"
 
 
+def _targets(feet: int, text: str) -> int:
+    """How many an area of this size is taken to catch."""
+    if "line" in text:
+        feet_a_target = 30
+    elif "cone" in text:
+        feet_a_target = 10
+    else:
+        feet_a_target = 5
+    return max(2, min(6, math.ceil(feet / feet_a_target)))
+
+
 def _area(name: str, item: Any, unread: list[str]) -> str | None:
     """A breath or the like: damage with a basic save."""
     text = without_tags(str(at(item, "description", "value")))[:5000]
@@ -88,16 +99,13 @@ def _area(name: str, item: Any, unread: list[str]) -> str | None:
         unread.append(f"{name}'s other effects")
     size = re.search(r"distance:(\d+)|(\d+)-foot", text)
     feet = int(size[1] or size[2]) if size else 0
-    reach = 30 if "line" in text else 10 if "cone" in text else 5
     pieces = [f"save {save} dc {dc[1]} {found[0][0]}", "basic", f"{cost} actions", "once"]
-    pieces += [f"targets {max(2, min(6, -(-feet // reach)))}"] if feet else []
+    if feet:
+        pieces.append(f"targets {_targets(feet, text)}")
+    limited = text_at(item, "frequency", "per") not in ("", "round", "turn")
     if re.search(r"again for|[Rr]echarge", text):
         pieces.append("recharge 5")
-    elif re.search(r"(?i)once per (day|hour|10 minutes|minute)", text) or text_at(item, "frequency", "per") not in (
-        "",
-        "round",
-        "turn",
-    ):
+    elif limited or re.search(r"(?i)once per (day|hour|10 minutes|minute)", text):
         pieces.append("uses 1")
     elif re.search(r"(?i)requirements?\b|grabbed|swallowed", text):
         return None
@@ -120,14 +128,9 @@ def defences(entry: str, records: list[Any], unread: list[str]) -> str:
     return spelled_amounts(tuple(found))
 
 
-def read(record: dict[str, Any]) -> Row:
-    kind, system = text_at(record, "type"), _system(record)
-    if kind != "npc":
-        mend = (
-            "Foundry stores no totals for it. Load its Pathbuilder export" if kind == "character" else "Export an NPC"
-        )
-        raise WodmagicError(f"This is a Foundry `{kind}` actor, not an NPC. {mend}.")
-    own, unread = at(system, "attributes"), list[str]()
+def _cells(system: Any, unread: list[str]) -> dict[str, str]:
+    """The entries that its own figures give, apart from its items."""
+    own = at(system, "attributes")
     init = number_at(system, "perception", "mod")
     cells = {
         "hp": str(needed(_figure(at(own, "hp"), "max"), "hit points")),
@@ -150,11 +153,26 @@ def read(record: dict[str, Any]) -> Row:
         unread.append("flight")
     if adjustment := text_at(own, "adjustment"):
         unread.append(f"the {adjustment} adjustment")
-    areas, strikes, slots = [], {}, [0] * 10
+    return cells
+
+
+def read(record: dict[str, Any]) -> Row:
+    kind = text_at(record, "type")
+    if kind == "character":
+        mend = "Foundry stores no totals for it. Load its Pathbuilder export"
+        raise WodmagicError(f"This is a Foundry `character` actor, not an NPC. {mend}.")
+    if kind != "npc":
+        raise WodmagicError(f"This is a Foundry `{kind}` actor, not an NPC. Export an NPC.")
+    unread: list[str] = []
+    cells = _cells(_system(record), unread)
+    areas = []
+    strikes: dict[str, str] = {}
+    slots = [0] * 10
     for each in listed(record.get("items")):
         name, item, sort = action_name(text_at(each, "name")), _system(each), at(each, "type")
         if sort == "melee":
-            name += " (second)" if name in strikes else ""
+            if name in strikes:
+                name += " (second)"
             strikes[name] = _strike(name, item, unread)
         elif sort == "action" and (line := _area(name, item, unread)):
             areas.append(line)

@@ -32,47 +32,75 @@ def _trained(build: Any, rank: int | None) -> int:
     return rank + needed(number_at(build, "level"), "level") if rank else 0
 
 
+def _attack_bonus(build: Any, weapon: Any, name: str) -> int:
+    """For an old file, which gives no total."""
+    ranks = [number_at(build, "proficiencies", text_at(weapon, "prof")) or 0]
+    for word, rank in _RANKS.items():
+        if at(weapon, "name") in listed(at(build, "specificProficiencies", word)):
+            ranks.append(rank)
+    strength, dex = _modifier(build, "str"), _modifier(build, "dex")
+    if _RANGED.search(name):
+        ability = dex
+    elif _FINESSE.search(name):
+        ability = max(strength, dex)
+    else:
+        ability = strength
+    return _trained(build, max(ranks)) + ability + (number_at(weapon, "pot") or 0)
+
+
 def _strike(build: Any, weapon: Any, unread: list[str]) -> str:
     name = action_name(text_at(weapon, "name"))
-    ranged, strength, dex = _RANGED.search(name), _modifier(build, "str"), _modifier(build, "dex")
+    ranged, strength = _RANGED.search(name), _modifier(build, "str")
     bonus, extra = number_at(weapon, "attack"), number_at(weapon, "damageBonus")
     if bonus is None:
-        ranks = [
-            rank
-            for word, rank in _RANKS.items()
-            if at(weapon, "name") in listed(at(build, "specificProficiencies", word))
-        ]
-        rank = max([number_at(build, "proficiencies", text_at(weapon, "prof")) or 0, *ranks])
-        ability = dex if ranged else max(strength, dex) if _FINESSE.search(name) else strength
-        bonus = _trained(build, rank) + ability + (number_at(weapon, "pot") or 0)
-    extra = (0 if ranged else strength) if extra is None else extra
+        bonus = _attack_bonus(build, weapon, name)
+    if extra is None:
+        extra = 0 if ranged else strength
     dice = _RUNES.get(text_at(weapon, "str").lower().replace(" ", ""), 1)
     kind = _TYPES.get(text_at(weapon, "damageType")[:1].upper(), "")
-    damage = f"{dice}{text_at(weapon, 'die')}{f'{extra:+}' if extra else ''} {kind}".strip()
+    added = f"{extra:+}" if extra else ""
+    damage = f"{dice}{text_at(weapon, 'die')}{added} {kind}".strip()
     for more in map(str, listed(at(weapon, "extraDamage"))):
         if re.fullmatch(r"(?i)\d+d\d+ (acid|cold|electricity|fire|sonic|force)", more):
             damage += f" + {more.lower()}"
         else:
             unread.append(f"{name}'s {more}")
-    options = (", ranged" if ranged else "") + (", agile" if _AGILE.search(name) else "")
-    return f"action {name}: attack {bonus:+} {damage}{options}"
+    line = f"action {name}: attack {bonus:+} {damage}"
+    if ranged:
+        line += ", ranged"
+    if _AGILE.search(name):
+        line += ", agile"
+    return line
 
 
-def read(build: dict[str, Any]) -> Row:
+def _hit_points(build: Any, level: int) -> int:
     def points(key: str) -> int:
         return number_at(build, "attributes", key) or 0
 
-    level, unread = needed(number_at(build, "level"), "level"), ["weapon traits other than agile"]
+    each_level = points("classhp") + points("bonushpPerLevel") + _modifier(build, "con")
+    return points("ancestryhp") + points("bonushp") + level * each_level
+
+
+def _slots(casters: list[Any]) -> list[int]:
+    """Of all its ways of casting together, from the first rank to the highest that it has."""
+    slots = [0] * 10
+    for caster in casters:
+        for place, count in enumerate(listed(at(caster, "perDay"))[1:11]):
+            slots[place] += number_at(count) or 0
+    while slots and not slots[-1]:
+        slots.pop()
+    return slots
+
+
+def read(build: dict[str, Any]) -> Row:
+    level = needed(number_at(build, "level"), "level")
+    unread = ["weapon traits other than agile"]
     bonuses = {
         name: _trained(build, number_at(build, "proficiencies", name)) + _modifier(build, ability)
         for name, ability in _ABILITIES.items()
     }
     cells = {
-        "hp": str(
-            points("ancestryhp")
-            + points("bonushp")
-            + level * (points("classhp") + points("bonushpPerLevel") + _modifier(build, "con"))
-        ),
+        "hp": str(_hit_points(build, level)),
         "ac": str(needed(number_at(build, "acTotal", "acTotal"), "armour class")),
         "init": str(bonuses.pop("perception")),
         "saves": " ".join(f"{name} {bonus:+}" for name, bonus in bonuses.items()),
@@ -85,18 +113,12 @@ def read(build: dict[str, Any]) -> Row:
     unread += [
         str(each[0]) for each in feats if each[2:3] in (["Class Feat"], ["Archetype Feat"]) or each[0] == "Shield Block"
     ]
-    unread += [f"{text_at(build, 'class') or 'class'} features"]
-    unread += [
-        f"its {rune} rune" for each in listed(build.get("armor")) if at(each, "worn") and (rune := text_at(each, "res"))
-    ]
+    unread.append(f"{text_at(build, 'class') or 'class'} features")
+    for armour in listed(build.get("armor")):
+        if at(armour, "worn") and text_at(armour, "res"):
+            unread.append(f"its {text_at(armour, 'res')} rune")
     casters = listed(build.get("spellCasters"))
-    slots = [
-        sum(number_at(count) or 0 for each in casters for count in listed(at(each, "perDay"))[rank : rank + 1])
-        for rank in range(1, 11)
-    ]
-    while slots and not slots[-1]:
-        slots.pop()
-    if slots:
+    if slots := _slots(casters):
         cells["slots"] = " ".join(map(str, slots))
         unread.insert(0, "spellcasting")
     for caster in casters:

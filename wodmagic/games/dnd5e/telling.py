@@ -1,4 +1,4 @@
-"""D&D rolls in words and pictures."""
+"""D&D rolls in words and pictures, and D&D's part in narrating a fight."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""A fight in the d20 games, and what its forecast says."""
+"""A fight in the d20 games: its turns, its actions, and what they do."""

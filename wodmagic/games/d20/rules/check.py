@@ -1,4 +1,4 @@
-"""The d20 itself, and a check with it."""
+"""The d20 itself, a check with it, and what the games' rolls for the dying share."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A d20 check in words and pictures."""
+"""A d20 check, and damage and healing outside a fight, in words and pictures."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""The cast entries of the World of Darkness."""
+"""The traits and pools that World of Darkness sheets share."""

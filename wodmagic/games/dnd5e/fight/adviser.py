@@ -1,4 +1,4 @@
-"""The book's difficulty of a fight: the foes' XP against the party's budgets.
+"""What a D&D forecast assumes, and the book's difficulty of a fight: the foes' XP against the party's budgets.
 
 The figures are from the System Reference Document 5.2.1 ("SRD 5.2.1") by Wizards of the Coast LLC, available at
 https://www.dndbeyond.com/srd, and licensed under CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/legalcode).

@@ -1,4 +1,4 @@
-"""D&D 5e: checks, attacks and death saves."""
+"""D&D 5e: checks, attacks, hit points and death saves."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Dice notation in words, pictures and buttons."""
+"""Dice notation in words and pictures."""

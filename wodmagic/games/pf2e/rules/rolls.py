@@ -1,4 +1,4 @@
-"""Pathfinder 2e: degrees of success, strikes, and recovery checks."""
+"""Pathfinder 2e: degrees of success, hit points and recovery checks."""
 
 from __future__ import annotations
 

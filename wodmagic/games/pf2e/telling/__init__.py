@@ -1,1 +1,1 @@
-"""Pathfinder 2e in words, pictures and buttons."""
+"""Pathfinder 2e in words and pictures."""

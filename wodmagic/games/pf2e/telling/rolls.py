@@ -1,4 +1,4 @@
-"""Pathfinder rolls in words and pictures."""
+"""Pathfinder rolls in words and pictures, and Pathfinder's part in narrating a fight."""
 
 from __future__ import annotations
 

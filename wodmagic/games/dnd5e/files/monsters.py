@@ -136,8 +136,8 @@ class _Monster:
         for feature in actions:
             if feature not in several:
                 self.action("action", feature, "".join(each.text for each in several))
-        for feature in several[:1]:
-            self.multiattack(feature)
+        if several:
+            self.multiattack(several[0])
         for feature in self.section("bonus actions"):
             self.action("bonus action", feature)
         for feature in self.section("traits"):

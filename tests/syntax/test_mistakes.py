@@ -43,6 +43,12 @@ def test_a_cause_never_holds_the_repeated_line(typed):
     assert len(str(error).split("\n")) == 3
 
 
+def test_a_word_after_the_place_is_mended_where_the_fault_may_lie_there():
+    error = refusal_of(roll, "7 diff 3 is messy critcal in 3 tries")
+    assert error.place.shown()[1] == "messy"
+    assert error.fixes == (Fix("7 diff 3 is messy critical in 3 tries"),)
+
+
 @pytest.mark.parametrize("kind", [WodmagicError, TooLarge, UnknownName])
 def test_an_error_survives_pickling(kind):
     for error in kind("Only words.\nOn two lines."), refusal_of(roll, "7 hungr 2").as_a(kind):

@@ -44,6 +44,7 @@ class Spot(NamedTuple):
     text: str
     start: int
     end: int
+    onward: bool = False  # reading stopped here, but the fault may lie in a later word
 
     def shown(self) -> tuple[str, str, str]:
         """What stands before the fault, the fault, and what follows it. A long line is cut short."""

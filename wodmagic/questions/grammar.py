@@ -113,7 +113,8 @@ def _refuse_unread(cursor: Cursor, start: int, unheard: list[Unheard], scope: Sc
     """Say what is wrong with a line that is neither a question nor a plain roll, if it was surely meant to ask."""
     if unheard:
         if not cursor.plain.startswith((*_BARE, ":"), start):
-            raise unheard[0].as_a(WodmagicError)
+            place = unheard[0].place
+            raise unheard[0].at(place._replace(onward=True) if place else None)
     elif cursor.plain[start] not in _SIGNS:
         _reader(cursor.text, start, len(cursor.text), scope).phrase("")  # the mistake is in the roll
 

@@ -107,9 +107,10 @@ def _with_a_word_mended(parent: _Candidate, words: Collection[str]) -> Iterator[
     """Each known word in place of one that is one edit from it. Words after the fault wait until that is mended."""
     line = parent.line
     place = parent.fault.place if parent.fault else None
+    stop = place.end if place and not place.onward else len(line)
     for typed in re.finditer(r"[^\W\d]{3,}", line.partition("#")[0]):
         key = fold(typed[0])
-        if key in words or (place and typed.start() >= place.end):
+        if key in words or typed.start() >= stop:
             continue
         for word in words:
             if len(word) > 3 and one_edit(key, word):

@@ -80,7 +80,6 @@ def test_a_rule_that_never_ends_is_refused():
     "define",
     [
         lambda: house_rule(int),
-        lambda: house_rule(type("Rouse", (Rule,), {})),
         lambda: house_rule(type("Mine", (Rule,), {"favourable": ("won",)})),
         lambda: house_rule(type("Mine", (Rule,), {"__annotations__": {"seed": int}, "seed": 1})),
         lambda: option(11, 1, 10),
@@ -90,6 +89,33 @@ def test_a_rule_that_never_ends_is_refused():
 def test_mistakes_in_a_definition_are_explained(define):
     with pytest.raises(WodmagicError):
         define()
+
+
+def highest(name):
+    def start(self):
+        return throw(self.pool, 7, max)
+
+    return house_rule(type(name, (Rule,), {"__annotations__": {"pool": int}, "pool": 2, "start": start}))
+
+
+@pytest.mark.parametrize("name", ["Rouse", "Frenzy", "Takes", "Test", "Notation", "Fight", "Hunger", "Game", "If"])
+def test_a_house_rule_goes_before_a_built_in_word(name):
+    built_in = dict(RULES)
+    highest(name)
+    rule = highest(name)
+    steps = encounter(f"pc Mara: wits 2\n{name} 3\nMara {name} 3").scene.steps
+    assert [roll(f"{name} 3").rule, *(step.rule for step in steps)] == [rule(pool=3)] * 3
+    assert odds("1d2") == {1: Fraction(1, 2), 2: Fraction(1, 2)}
+    assert roll("rouse check", dice=[6]).favourable and roll("2 diff 1", dice=[6, 1]).favourable
+    assert built_in.items() < RULES.items() and len(RULES) == len(built_in) + 1
+
+
+def test_a_line_that_is_both_a_setting_and_a_house_rule_is_refused():
+    rule = highest("Trials")
+    with pytest.raises(WodmagicError, match="above the cast.*`Next: trials 3`"):
+        encounter("pc Mara: wits 2\ntrials 3")
+    scene = encounter("trials 5\npc Mara: wits 2\nNext: trials 3").scene
+    assert (scene.trials, scene.steps[0].rule) == (5, rule(pool=3))
 
 
 def test_examples_are_written_without_overwriting(tmp_path):

@@ -219,7 +219,7 @@ def test_plots_are_titled_and_labelled(make):
     assert make().plot(ax) is ax and ax.get_title() and ax.get_xlabel() and ax.get_ylabel() and ax.has_data()
 
 
-def test_a_house_rules_error_is_its_own_and_it_may_have_a_later_rules_name():
+def test_a_house_rules_error_is_its_own_and_it_may_have_a_built_in_rules_name():
     rules = dict(RULES)
 
     @house_rule

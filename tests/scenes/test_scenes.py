@@ -215,7 +215,7 @@ def test_all_mistakes_come_at_once_with_their_lines():
 @pytest.mark.parametrize(
     ("text", "mend"),
     [
-        ("pc Hunger: wits 1", "keyword"),
+        ("pc D6: wits 1", "reads as dice"),
         ("pc Al wits 1", "colon"),
         ("pc Al: wits 1\npc al: wits 2", "twice"),
         ("pc Al: wits 1, wits 2", "twice"),

@@ -70,12 +70,20 @@ def test_sides_and_rounds_of_a_fight(typed, meant):
         ("D&D The old mill", "pc Al: hp 9, ac 9", "dnd5e"),
         ("Pathfinder: the mill", "pc Al: hp 9, ac 9", "pf2e"),
         ("Classic heist", "pc Al: wits 2", "wod5"),
-        ("Pathfinder", "pc Al: vampire, wits 2", "wod5"),
+        ("Pathfinder", "game wod5\npc Al: vampire, wits 2", "wod5"),
         ("dnd", "game pf2e\npc Al: hp 9, ac 9", "pf2e"),
     ],
 )
 def test_a_game_on_the_first_line(title, cast, game):
     assert encounter(f"%%encounter {title}\n{cast}").scene.game.name == game
+
+
+@pytest.mark.parametrize(
+    "cast", ["pc Al: hp 9, ac 9, lucky", "pc Al: vampire, wits 2", "party: fighter 3\nfoes: 1 ogre"]
+)
+def test_a_title_that_names_a_game_never_plays_another(cast):
+    with pytest.raises(WodmagicError):
+        encounter(f"%%encounter pf2e\n{cast}")
 
 
 def test_a_specialty_counts_tens_twice_on_classic_damage():

@@ -24,8 +24,7 @@ from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.reasons import Reasons
 from wodmagic.scenes.scene import Scene, Situation, usual_trials
 from wodmagic.syntax.encounters.cast import Group
-from wodmagic.syntax.encounters.encounter import is_setting, read_encounter
-from wodmagic.syntax.encounters.lines import logical_lines
+from wodmagic.syntax.encounters.encounter import read_encounter
 from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.phrases.phrase import Scope
 from wodmagic.syntax.tokens import name_key
@@ -125,12 +124,7 @@ class Encounter(Showable):
 
     def _bare_text(self) -> list[str]:
         """The cast and the steps, which need no file, variable or party."""
-        spans = {at for _, span in self._written.groups for at in span}
-        rest = [line.text for line in logical_lines(self._written.lines) if line.span.start not in spans]
-        return [
-            self.scene.cast_text,
-            *(each for each in rest if not (each.startswith("%%encounter") or is_setting(each))),
-        ]
+        return [self.scene.cast_text, *self._written.steps]
 
     def whole_text(self) -> str:
         """A text that needs no file, variable or party, and no setting of the notebook."""

@@ -15,39 +15,59 @@ from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.results.odds import Caption
 from wodmagic.core.rules.dice import Dice, Hand
 from wodmagic.core.rules.fields import fields_of, option
-from wodmagic.core.rules.rule import RULES, Rule, register
+from wodmagic.core.rules.rule import RULES, Rule
 from wodmagic.core.rules.steps import Step, Throw
-from wodmagic.syntax.encounters.cast import released_keywords
 from wodmagic.syntax.phrases.draft import Draft, Phrase
 from wodmagic.syntax.phrases.options import COMMON
-from wodmagic.syntax.phrases.phrase import Scope, built_in, heads, read_phrases
+from wodmagic.syntax.phrases.phrase import Scope, built_in, read_phrases
 from wodmagic.syntax.phrases.spelling import spelled_rule
-from wodmagic.syntax.words import english, fold
 
 
 def house_rule(rule: Any) -> Any:
-    """Make a subclass of Rule usable in phrases, under its name in lower case. Defining it again replaces it."""
+    """Make a subclass of Rule usable in phrases, under its name in lower case.
+
+    Defining it again replaces it. If a built-in rule has the same name, yours goes first.
+
+    Args:
+        rule: The class that it decorates. Each annotated attribute becomes an option of its phrases.
+
+    Example:
+        >>> from wodmagic import Rule, house_rule, odds, throw
+        >>> @house_rule
+        ... class Highest(Rule):
+        ...     pool: int = 2
+        ...
+        ...     def start(self):
+        ...         return throw(self.pool, 6, max)
+        >>> odds("highest 3")[6]
+        Fraction(91, 216)
+    """
     if Rule not in getattr(rule, "__mro__", ())[1:]:
         raise WodmagicError("`house_rule` decorates a subclass of `Rule`: `class Blades(Rule): ...`.")
     if "names" not in vars(rule):
         rule.names = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", rule.__name__).lower(), rule.__name__.lower())
-    for name in rule.names:
-        key = english(fold(name))  # a house rule goes before a built-in one whose name came after the first release
-        shaped = any(name == each.names[0] for each in built_in() if not each.spoken)
-        if shaped or (heads().get(key) in built_in() and key in released_keywords()):
-            raise WodmagicError(f"`{name}` is a built-in rule. Give the class another name.")
     if unknown := [outcome for outcome in rule.favourable if outcome not in rule.outcomes]:
         raise WodmagicError(f"`favourable` has {either(unknown, 'and')}, which `outcomes` lacks. Add it there.")
     for place, name in enumerate(rule.__annotations__):
-        if name in COMMON or name in vars(Rule):
-            raise WodmagicError(f"`{name}` already means something in every phrase or rule. Rename the parameter.")
-        given: Any = vars(rule).get(name)
-        declared = given if isinstance(given, dataclasses.Field) else option(given)
-        spec = declared.metadata.get("field")
-        if place == 0 and spec and spec.kind == "number":
-            declared.metadata = {"field": spec._replace(positional=True)}
-        setattr(rule, name, declared)
-    return register(dataclasses.dataclass(frozen=True)(rule))
+        _declare_option(rule, name, is_first=place == 0)
+    rule = dataclasses.dataclass(frozen=True)(rule)
+    key = rule.names[0]
+    if RULES.get(key) in built_in():
+        key = f"house {key}"  # the built-in rule stays, for its other names and for phrases that need none
+    RULES[key] = rule
+    return rule
+
+
+def _declare_option(rule: type[Rule], name: str, is_first: bool) -> None:
+    """Turn an annotated attribute into a field. A first number needs no keyword."""
+    if name in COMMON or name in vars(Rule):
+        raise WodmagicError(f"`{name}` already means something in every phrase or rule. Rename the parameter.")
+    given: Any = vars(rule).get(name)
+    declared = given if isinstance(given, dataclasses.Field) else option(given)
+    spec = declared.metadata.get("field")
+    if is_first and spec and spec.kind == "number":
+        declared.metadata = {"field": spec._replace(positional=True)}
+    setattr(rule, name, declared)
 
 
 @contextmanager
@@ -66,7 +86,9 @@ def own_errors() -> Iterator[None]:
             raise
         frame, number = frames[-1]
         source = linecache.getline(frame.f_code.co_filename, number).strip()
-        where = f"`{frame.f_code.co_name}`, line {number}" + (f": `{source}`" if source else "")
+        where = f"`{frame.f_code.co_name}`, line {number}"
+        if source:
+            where += f": `{source}`"
         raise WodmagicError(
             f"Your house rule raised {type(error).__name__} ({error}) in {where}. Fix it, and run its cell again."
         ) from error
@@ -75,7 +97,25 @@ def own_errors() -> Iterator[None]:
 def throw(
     number: int, sides: int, then: Callable[..., Step], *state: Hashable, read: Callable[[int], Any] = int
 ) -> Step:
-    """Throw dice, and go on with `then(*state, faces)`: the faces in ascending order, each passed through `read`."""
+    """Say which dice a house rule throws, and what follows once they have fallen.
+
+    Args:
+        number: How many dice.
+        sides: The sides of each.
+        then: Is called as `then(*state, faces)`, with the faces in ascending order. It returns an outcome, or another
+            `throw`.
+        *state: Whatever `then` needs to know of earlier throws. It must be hashable.
+        read: Turns each face into what it means, such as `lambda face: face >= 6`. It keeps large pools quick.
+
+    Example:
+        >>> from wodmagic import Rule, house_rule, roll, throw
+        >>> @house_rule
+        ... class Hits(Rule):
+        ...     def start(self):
+        ...         return throw(4, 6, sum, read=lambda face: face >= 5)
+        >>> roll("hits", dice=[1, 5, 6, 3]).outcome
+        2
+    """
     if not callable(then) or not callable(read):
         raise WodmagicError("`then` and `read` are functions, as in `throw(2, 6, self.judge)`.")
     dice = Dice(limits.whole(number, "number", 0, limits.DICE), limits.whole(sides, "sides", 1, limits.SIDES), "", read)

@@ -12,8 +12,8 @@ from wodmagic.core.rules.fields import Field, fields_of
 from wodmagic.core.rules.rule import RULES
 from wodmagic.fights.fight import FightRule
 from wodmagic.syntax.dice.notation import starts_with_dice
-from wodmagic.syntax.encounters.encounter import settings
 from wodmagic.syntax.encounters.lines import logical_lines
+from wodmagic.syntax.encounters.settings import settings
 from wodmagic.syntax.phrases.options import COMMON, options_of
 from wodmagic.syntax.phrases.phrase import VIEWS, all_rules, heads
 from wodmagic.syntax.tokens import Cursor

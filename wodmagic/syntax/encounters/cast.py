@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from wodmagic.core import limits
@@ -15,8 +13,7 @@ from wodmagic.core.characters.sheet import Entries
 from wodmagic.core.errors import WodmagicError
 
 from ..dice.notation import starts_with_dice
-from ..tokens import Cursor, name_key, normalised, quoted, unquoted
-from ..words import translations
+from ..tokens import Cursor, normalised, quoted, unquoted
 from .entries import spelled_entries
 
 _LONGEST_NAME = 100
@@ -25,6 +22,9 @@ _NAME = re.compile(
     r"(?: +[xх*] ?(?P<copies>[0-9]+))? *(?::|$)",
     re.IGNORECASE,
 )
+_END_OF_A_NAME = re.compile(r"(?:[xх*]? ?[0-9]+ *)?:", re.IGNORECASE)
+_ENTRIES_IN_A_NAME = re.compile(r",(?! \w+ form$)|[^\W\d] [0-9]", re.IGNORECASE)
+_DICE_FOR_COPIES = re.compile(r" [xх*] ?[0-9]*[dкд][0-9]+\S*$|^[0-9]*[dкд][0-9]+\S* ", re.IGNORECASE)
 
 
 class Group(NamedTuple):
@@ -47,59 +47,66 @@ class Group(NamedTuple):
 
     def spelled(self, whole: bool = False) -> str:
         """`whole` leaves no `load` or `like` in it."""
-        entries = self.entries if whole else self.typed
+        entries = dict(self.entries if whole else self.typed)
+        if "ignoring" in entries:
+            entries["ignoring"] = entries.pop("ignoring")  # it goes last
+        side = "pc" if self.pc else "npc"
         copies = f" x{self.copies}" if self.copies else ""
-        last: Entries = {key: value for key, value in entries.items() if key == "ignoring"}
-        written = spelled_entries({key: value for key, value in entries.items() if key not in last} | last, self.game)
+        first = f"{side} {spelled_name(self.name)}{copies}: {spelled_entries(entries, self.game)}"
         lines = [f"  {self.game.lines.spell(line)}" for line in entries.get("lines", ())]
-        return "\n".join([f"{'pc' if self.pc else 'npc'} {spelled_name(self.name)}{copies}: {written}", *lines])
-
-
-@cache
-def released_keywords() -> frozenset[str]:
-    """The list never grows, or stored encounters would stop opening. A name comes before any later keyword."""
-    return frozenset((Path(__file__).parent / "reserved.txt").read_text("utf-8").splitlines())
-
-
-def is_keyword(words: str) -> bool:
-    return translations().get(name_key(words), name_key(words)) in released_keywords()
+        return "\n".join([first, *lines])
 
 
 def check_name(name: str) -> None:
+    """Any word will do, since a name goes before a built-in word. Only dice could not be told from it."""
     cursor = Cursor(name[:_LONGEST_NAME])
     if not any(token.kind == "word" for token in cursor.tokens) or len(name) > _LONGEST_NAME:
         raise WodmagicError(f"A character needs a name with a letter in it, of at most {_LONGEST_NAME} characters.")
-    if is_keyword(name) or starts_with_dice(cursor):
-        raise WodmagicError(f"`{name}` is a keyword, so it cannot be a name. Choose another, such as `Old {name}`.")
+    if starts_with_dice(cursor):
+        raise WodmagicError(f"`{name}` reads as dice, so it cannot be a name. Choose another, such as `Old {name}`.")
 
 
 def name_of(cursor: Cursor) -> tuple[str, int | None]:
-    """Take `NAME [xN]:`. A roster's line has no name."""
-    start = cursor.at
-    if cursor.words("load") and cursor.peek().key != ":":
-        cursor.at = start
+    """Take `NAME [xN]:`, and give the name and the number of copies. A roster's line has no name."""
+    if _at_a_roster(cursor):
         return "", None
-    cursor.at = start
+    start = cursor.at
     found = _NAME.match(cursor.plain, cursor.peek().start)
     assert found
-    name = cursor.text[slice(*found.span("bare" if found["quoted"] is None else "quoted"))]
-    name = " ".join((name if found["quoted"] is None else unquoted(name)).split())
     cursor.seek(found.end())
-    if not found[0].endswith(":") and re.search(r",(?! \w+ form$)|[^\W\d] [0-9]", found["bare"] or "", re.IGNORECASE):
-        raise cursor.error("Put a colon after the name, as in `pc Mara: dexterity 3`.", start)
-    if re.search(
-        r" [xх*] ?[0-9]*[dкд][0-9]+\S*$|^[0-9]*[dкд][0-9]+\S* ", normalised(found["bare"] or ""), re.IGNORECASE
-    ):
-        raise cursor.error("Copies are a number, such as `x3`. Roll the dice first, and write what they show.", start)
-    if found["before"] and found["copies"]:
-        raise cursor.error("The number of copies is given twice. Keep one.", start)
-    copies = int(number) if (number := found["copies"] or found["before"]) else None
+    if found["quoted"] is None:
+        name = cursor.text[slice(*found.span("bare"))]
+    else:
+        name = unquoted(cursor.text[slice(*found.span("quoted"))])
+    name = " ".join(name.split())
+    number = found["copies"] or found["before"]
+    copies = int(number) if number else None
     try:
+        _check_shape(found)
         check_name(name)
         check_copies(copies)
     except WodmagicError as error:
-        raise cursor.error(str(error), start) from None
+        raise error.at(cursor.place(start)) from None
     return name, copies
+
+
+def _at_a_roster(cursor: Cursor) -> bool:
+    """`load "guards.csv"` is one. `Load:` and `Load x2:` are characters of that name."""
+    with cursor.lookahead():
+        if not cursor.words("load"):
+            return False
+        return not _END_OF_A_NAME.match(cursor.plain, cursor.peek().start)
+
+
+def _check_shape(found: re.Match[str]) -> None:
+    """Refuse what `_NAME` would take for part of a name, and was meant as something else."""
+    bare = found["bare"] or ""
+    if not found[0].endswith(":") and _ENTRIES_IN_A_NAME.search(bare):
+        raise WodmagicError("Put a colon after the name, as in `pc Mara: dexterity 3`.")
+    if _DICE_FOR_COPIES.search(normalised(bare)):
+        raise WodmagicError("Copies are a number, such as `x3`. Roll the dice first, and write what they show.")
+    if found["before"] and found["copies"]:
+        raise WodmagicError("The number of copies is given twice. Keep one.")
 
 
 def spelled_name(name: str) -> str:

@@ -105,7 +105,7 @@ def entries_behind_traits(sheet: type[Sheet]) -> frozenset[str]:
     """The entries whose words name a free trait wherever a rating follows, as in `fire 3` or `silver tongue 2`.
 
     On a sheet with `traits_first`, that is every entry that takes no rating itself, but for the character's kind and
-    the sorts of damage: `vampire 2` and `lethal 2` are far likelier to be slips.
+    the sorts of damage: `mortal 2` and `lethal 2` are far likelier to be slips.
     """
     if not sheet.traits_first:
         return frozenset()

@@ -20,18 +20,19 @@ class SourceLine(NamedTuple):
     text: str
     span: range  # of the lines of the text that it was joined from
     indent: int = 0
+    is_step: bool = False  # though it starts as a cast line does, with the name of someone called NPC
 
 
 def logical_lines(lines: list[str]) -> Iterator[SourceLine]:
     """Without comments and blanks, and joined where one ends in a comma and the next does not start anew."""
     pending: SourceLine | None = None
     for number, line in enumerate(lines):
-        plain = normalised(line[: LONGEST_LINE + 1])
-        plain = re.match(r'(?:[^#"]+|"[^"]*"|")*', plain)[0].rstrip()  # type: ignore[index]
+        plain = _without_comment(normalised(line[: LONGEST_LINE + 1]))
         indent = len(plain) - len(plain.lstrip())
-        if not (text := line[indent : len(plain)]):
+        text = line[indent : len(plain)]
+        if not text:
             continue
-        if pending and (_starts_anew(unlisted(text)) or (indent <= pending.indent and _is_headed(unlisted(text)))):
+        if pending and not _goes_on(pending, unlisted(text), indent):
             yield pending
             pending = None
         if pending:
@@ -43,6 +44,20 @@ def logical_lines(lines: list[str]) -> Iterator[SourceLine]:
             pending = None
     if pending:
         yield pending
+
+
+def _without_comment(plain: str) -> str:
+    """Up to the first `#` outside quotes."""
+    found = re.match(r'(?:[^#"]+|"[^"]*"|")*', plain)
+    assert found
+    return found[0].rstrip()
+
+
+def _goes_on(before: SourceLine, text: str, indent: int) -> bool:
+    """Whether this text is more of a line that ended in a comma."""
+    if _starts_anew(text):
+        return False
+    return indent > before.indent or not _is_headed(text)
 
 
 def _starts_anew(text: str) -> bool:
@@ -58,8 +73,10 @@ def _starts_anew(text: str) -> bool:
 def _is_headed(text: str) -> bool:
     """`Kit: Gangrel` is another character. `attack: strength+brawl` and `wits: 3` are entries."""
     head = re.match(r"([^:,]*): *[^\W\d]", text[:200])
+    if head is None:
+        return False
     entries = [COMMON_ENTRIES, *(entry_words(game.sheet) for game in GAMES.values())]
-    return head is not None and not any(Cursor(head[1]).look(words)[1] == len(head[1].split()) for words in entries)
+    return not any(Cursor(head[1]).look(words)[1] == len(head[1].split()) for words in entries)
 
 
 def side_of(cursor: Cursor) -> str | None:

@@ -8,12 +8,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from wodmagic.core.characters.game import Game
+from wodmagic.core.characters.game import Game, Library
 from wodmagic.core.errors import WodmagicError
+from wodmagic.core.rules.rule import RULES
 
+from ..phrases.options import COMMON, options_of
+from ..phrases.phrase import heads
 from ..tokens import normalised
-from ..words import suggestion
-from .cast import is_keyword, spelled_name
+from ..words import closest, english, fold
+from .cast import spelled_name
 from .lines import SourceLine
 
 SIDES = {
@@ -32,15 +35,18 @@ class SideEntry(NamedTuple):
     copies: int
 
 
-def _items(text: str) -> tuple[str, list[SideEntry]]:
+def _items(text: str) -> list[SideEntry]:
+    """Those whom a side's line names. There are none if it is another line, or if any part of it is not a name."""
     line = _LINE.fullmatch(normalised(text))
-    parts = re.split(r" *, *(?:and +)?| +and +", line[2].rstrip(",. ")) if line else []
-    found = [each for part in parts if (each := _ITEM.fullmatch(part))]
-    if not line or len(found) < len(parts):
-        return "", []
-    return SIDES[line[1].lower()], [
-        SideEntry(each["like"], int(each["before"] or each["after"] or 1)) for each in found
-    ]
+    if not line:
+        return []
+    items = []
+    for part in re.split(r" *, *(?:and +)?| +and +", line[2].rstrip(",. ")):
+        found = _ITEM.fullmatch(part)
+        if not found:
+            return []
+        items.append(SideEntry(found["like"], int(found["before"] or found["after"] or 1)))
+    return items
 
 
 def _own_name(game: Game, like: str) -> str:
@@ -55,39 +61,55 @@ def _own_name(game: Game, like: str) -> str:
 
 def game_of_sides(lines: Iterable[SourceLine], games: Iterable[Game]) -> Game:
     """The one whose library has most of those whom such lines name, and the first among equals."""
-    items = [item for line in lines for item in _items(line.text)[1]]
+    items = [item for line in lines for item in _items(line.text)]
     return max(games, key=lambda game: sum(bool(_own_name(game, item.like)) for item in items))
 
 
 def _is_a_head_count(text: str) -> bool:
     """`3 gobblins` is, and `5 diff 2` is a roll with a label."""
     found = re.match(r"(?i)(?:[0-9]+ ?x? +|an? +)([^\W\d]+)", text)
-    return bool(found and (found[1].lower() == "level" or not is_keyword(found[1])))
+    if not found:
+        return False
+    word = english(fold(found[1]))
+    return word == "level" or not _is_a_word_of_rolls(word)
+
+
+def _is_a_word_of_rolls(word: str) -> bool:
+    return word in COMMON or word in heads() or any(word in options_of(rule) for rule in RULES.values())
 
 
 def side_spelled_out(line: SourceLine, game: Game) -> list[SourceLine]:
     """A cast line for each kind that it names. Any other line, a labelled step too, comes back as it is."""
-    found, (side, items) = _LINE.fullmatch(normalised(line.text)), _items(line.text)
+    found = _LINE.fullmatch(normalised(line.text))
+    items = _items(line.text)
     if not (found and (_is_a_head_count(found[2]) or any(_own_name(game, item.like) for item in items))):
         return [line]
+    side = SIDES[found[1].lower()]
     if not game.library:
         raise WodmagicError(
             f"{game.title} has no monsters or classes by name. Give each a line of its own, "
-            f"starting `{SIDES[found[1].lower()]} Name x3:`, with its figures or with `load` and a file."
+            f"starting `{side} Name x3:`, with its figures or with `load` and a file."
         )
+    library = game.library()
+    if not items:
+        raise _unknown(found[2], game, meant="")
     copies: Counter[str] = Counter()
     for item in items:
         copies[(_own_name(game, item.like) or item.like).lower()] += item.copies
-    library, lines = game.library(), []
-    unknown = [like for like in copies if not _own_name(game, like)]
-    if unknown or not items:
-        meant = suggestion(unknown[0].removesuffix("s"), library.names()) if unknown else ""
-        raise WodmagicError(
-            f"`{(unknown or [found[2]])[0]}` is not a character that comes with {game.title}.{meant} {EXAMPLE} "
-            "`%monster` lists the names."
-        )
-    for like, number in copies.items():
-        row = None if library.level(like) else library.find(like)
-        name = row.name if row else re.sub(r"(?i) *(level *)?[0-9]+ *", " ", like).strip().title()
-        lines.append(line._replace(text=f"{side} {spelled_name(name)}{f' x{number}' * (number != 1)}: like {like}"))
-    return lines
+    for like in copies:
+        if not _own_name(game, like):
+            raise _unknown(like, game, meant=closest(like.removesuffix("s"), library.names()))
+    return [line._replace(text=_cast_line(side, like, number, library)) for like, number in copies.items()]
+
+
+def _unknown(like: str, game: Game, meant: str) -> WodmagicError:
+    advice = f"{EXAMPLE} `%monster` lists the names."
+    return WodmagicError(f"`{like}` is not a character that comes with {game.title}.", meant=meant, advice=advice)
+
+
+def _cast_line(side: str, like: str, number: int, library: Library) -> str:
+    """A monster goes by its name in the library, and a class by its name without the level."""
+    row = None if library.level(like) else library.find(like)
+    name = row.name if row else re.sub(r"(?i) *(level *)?[0-9]+ *", " ", like).strip().title()
+    copies = "" if number == 1 else f" x{number}"
+    return f"{side} {spelled_name(name)}{copies}: like {like}"

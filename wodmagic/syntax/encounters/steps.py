@@ -2,39 +2,35 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 from wodmagic.core import limits
 from wodmagic.core.characters.game import GAMES, Game
 from wodmagic.core.errors import Unused, WodmagicError, either
-from wodmagic.core.rules.effects import Effect
 from wodmagic.core.rules.fields import Field
 from wodmagic.fights.fight import FightRule
-from wodmagic.scenes.cast import Cast, unlisted
-from wodmagic.scenes.scene import SKIPPED, Gate, SceneStep
+from wodmagic.scenes.cast import Cast
+from wodmagic.scenes.scene import Gate, SceneStep
 
 from ..phrases.options import COMMON, ValueReader, options_of, put, with_defaults
-from ..phrases.phrase import Scope, built_in, read_phrase
+from ..phrases.phrase import Scope, built_in, heads, read_phrase
 from ..phrases.terms import NUMERIC
 from ..tokens import Cursor, name_key
-from ..words import fold, suggestion
+from ..words import closest, fold
+from .gates import OTHER_CONDITIONS, GateReader
 from .sides import SIDES
 
 _WHOLE_SIDES = SIDES | {f"the {word}": side for word, side in SIDES.items()}
-_VERDICTS = {
-    **dict.fromkeys(("wins", "succeeds", "passes", "win"), "wins"),
-    **dict.fromkeys(("fails", "loses", "fail"), "fails"),
-}
-# Read as labels, these would let their steps run every time.
-_OTHER_CONDITIONS = re.compile(
-    r"(else|otherwise|иначе|si no|sino)$"
-    rf"|(else if|elif|unless|when|while|until|on) (.* )?(success|failure|{'|'.join(_VERDICTS)})$"
-)
+
+
+def house_rules() -> dict[str, bool]:
+    """Their names, as a table to look in."""
+    ours = set(built_in())
+    return {name: True for name, rule in heads().items() if rule not in ours}
 
 
 @cache
@@ -47,14 +43,9 @@ def _valued_options() -> dict[str, list[Field]]:
     return options
 
 
-def _is_pool(cursor: Cursor) -> bool:
-    """A conflict's word with a rating after it is a trait."""
-    return cursor.peek(1).kind in NUMERIC
-
-
 def _at_rounds(cursor: Cursor) -> bool:
     """`3 rounds` or `for 3 rounds`, which is `within 3`."""
-    ahead = int(cursor.peek().key == "for")
+    ahead = 1 if cursor.peek().key == "for" else 0
     return cursor.peek(ahead).kind == "number" and cursor.peek(ahead + 1).key in ("round", "rounds")
 
 
@@ -62,6 +53,7 @@ class StepReader:
     def __init__(self, cast: Cast, game: Game) -> None:
         self.cast, self.game = cast, game
         self.scope = Scope(options=cast.options).add(cast.values())
+        self.house_rules = house_rules()
         self.steps: list[SceneStep] = []
         self.keys: dict[str, int | None] = {}  # None for a label whose own line is at fault
         self.repeats: Counter[str] = Counter()
@@ -70,10 +62,12 @@ class StepReader:
         self.unused: list[Unused] = []
 
     def read(self, text: str) -> None:
+        """Read one line. Its condition may stand before its label or after it."""
         cursor = Cursor(text)
         gate = self._gate(cursor)
-        first, label = cursor.at, self._label(cursor)
-        if _OTHER_CONDITIONS.match(fold(label)):
+        first = cursor.at
+        label = cursor.attempt(lambda: self._label(cursor)) or ""
+        if OTHER_CONDITIONS.match(fold(label)):
             raise cursor.error(
                 "The only conditions are `if LABEL wins:`, `if LABEL fails:` and `if LABEL is OUTCOME:`. Write one.",
                 first,
@@ -90,79 +84,32 @@ class StepReader:
         if len(self.steps) + len(steps) > limits.LINES:
             raise WodmagicError(f"An encounter has at most {limits.LINES:,} steps, repeats included. Split it.")
         for step in steps:
-            key = base = label or step.key
-            while self.keys.get(name_key(key)) is not None:
-                self.repeats[base] += 1
-                key = f"{base} {self.repeats[base] + 1}"
-            self.keys[name_key(key)] = len(self.steps)
-            endangered = bool(step.who) and step.who[0] in self.endangered
-            self.steps.append(replace(step, key=key, gate=gate, endangered=endangered))
-            if step.fight or step.rule.endangers:
-                self.endangered.update(step.who)
+            self._add(replace(step, key=self._free_key(label or step.key), gate=gate))
+
+    def _free_key(self, name: str) -> str:
+        """The second step of a name gets a 2 after it."""
+        key = name
+        while self.keys.get(name_key(key)) is not None:
+            self.repeats[name] += 1
+            key = f"{name} {self.repeats[name] + 1}"
+        return key
+
+    def _add(self, step: SceneStep) -> None:
+        self.keys[name_key(step.key)] = len(self.steps)
+        endangered = bool(step.who) and step.who[0] in self.endangered
+        self.steps.append(replace(step, endangered=endangered))
+        if step.fight or step.rule.endangers:
+            self.endangered.update(step.who)
+
+    def _name_length(self, cursor: Cursor) -> int:
+        """The tokens of the character's name that stands next, or 0."""
+        return cursor.look(self.scope.characters, self.scope.longest, translate=False)[1]
 
     def _gate(self, cursor: Cursor) -> Gate | None:
-        start = cursor.at
-        if not cursor.words("if"):
-            return None
-        first = cursor.at
-        while not cursor.done:
-            stop = cursor.at
-            verdict = cursor.match(_VERDICTS)
-            outcome = cursor.tokens[stop].key == "win" and name_key(cursor.typed(first, stop)) not in self.keys
-            if verdict and stop > first and not (outcome and " is " in cursor.plain) and cursor.skip(":"):
-                return self._verdict_gate(cursor, first, stop, verdict == "wins")
-            cursor.at = stop + 1
-        colon = next((at for at, token in enumerate(cursor.tokens) if token.key == ":" and at > first), 0)
-        for stop in range(colon - 1, first, -1):
-            if cursor.tokens[stop].key == "is":
-                return self._outcome_gate(cursor, first, stop, colon)
-        if cursor.tokens[start].key != "if":
-            cursor.at = start
-            return None
-        raise cursor.error(
-            "Write `if LABEL wins:`, `if LABEL fails:` or `if LABEL is OUTCOME:`, and then the step.", start
-        )
+        at_a_name = bool(self._name_length(cursor) or cursor.look(self.house_rules)[0])
+        return GateReader(cursor, self.steps, self.keys).read(at_a_name)
 
-    def _step_named(self, cursor: Cursor, first: int, stop: int) -> int | None:
-        label = unlisted(cursor.typed(first, stop))
-        if name_key(label) not in self.keys:
-            mend = suggestion(fold(label), [step.key for step in self.steps]) or " Label an earlier step with it."
-            raise cursor.error(f"No earlier step is labelled `{label}`.{mend}", first, stop)
-        return self.keys[name_key(label)]
-
-    def _outcome_gate(self, cursor: Cursor, first: int, stop: int, colon: int) -> Gate:
-        place, words = self._step_named(cursor, first, stop), fold(cursor.typed(stop + 1, colon))
-        cursor.at = colon + 1
-        if place is None:
-            return Gate(0, frozenset())
-        rule, wanted = self.steps[place].rule, set[Any]()
-        known = {fold(each): each for each in (*(rule.outcomes if rule.judged else ()), SKIPPED)}
-        for each in re.split(r", or | or |, ", words.removeprefix("not ")):
-            word = re.sub(r"^(an? )?(plain )?", "", each)
-            if not rule.judged and re.fullmatch(r"-?[0-9]{1,9}", word):
-                wanted.add(int(word))
-            elif word in known:
-                wanted.add(known[word])
-            else:
-                mend = (
-                    suggestion(word, known)
-                    or f" Its outcomes are {either(known, 'and') if rule.judged else 'numbers'}."
-                )
-                raise cursor.error(f"`{cursor.typed(first, stop)}` is never `{word}`.{mend}", stop + 1, colon)
-        return Gate(place, frozenset(wanted), words.startswith("not "))
-
-    def _verdict_gate(self, cursor: Cursor, first: int, stop: int, wins: bool) -> Gate:
-        place, label = self._step_named(cursor, first, stop), cursor.typed(first, stop)
-        if place is None:
-            return Gate(0, frozenset())
-        rule = self.steps[place].rule
-        if not rule.judged or isinstance(rule, Effect):
-            raise cursor.error(
-                f"`{label}` neither wins nor fails. Give it a difficulty, a DC or an opponent.", first, stop
-            )
-        return Gate(place, frozenset(rule.favourable), not wins)
-
-    def _label(self, cursor: Cursor) -> str:
+    def _label(self, cursor: Cursor) -> str | None:
         """Take `LABEL:`. A colon between an option's name and its value ends no label."""
         first = cursor.at
         specs: list[Field] = []
@@ -170,40 +117,72 @@ class StepReader:
             at = cursor.at
             found, length = cursor.look(_valued_options())
             if found and cursor.peek(length).key == ":" and (at > first or found[0].positional):
-                specs, cursor.at = found, at + length
-            if cursor.take().key == ":":
-                if not any(self._at_value(cursor, spec) for spec in specs):
-                    if label := cursor.typed(first, cursor.at - 1):
-                        return " ".join(label.split())
-                    raise cursor.error("A label should stand before this colon. Add one, or remove it.", at)
-                specs = []
-        cursor.at = first
-        return ""
+                specs = found
+                cursor.advance(length)
+            if cursor.take().key != ":":
+                continue
+            if not any(self._at_value(cursor, spec) for spec in specs):
+                if label := cursor.typed(first, cursor.at - 1):
+                    return " ".join(label.split())
+                raise cursor.error("A label should stand before this colon. Add one, or remove it.", at)
+            specs = []
+        return None
 
     def _at_value(self, cursor: Cursor, spec: Field) -> bool:
         if spec.kind == "side":
             return True
         if spec.kind == "word" and spec.name == "every":
             return not cursor.look(self.scope.characters, self.scope.longest)[0]
-        words = {**dict.fromkeys(spec.choices, 1), **spec.names}
-        numeric = cursor.peek(cursor.peek().key in ("+", "-")).kind in NUMERIC
-        return (numeric and spec.kind != "choice") or cursor.look(words)[0] is not None
+        if spec.kind != "choice" and ValueReader(cursor).at_number():
+            return True
+        return cursor.look({**dict.fromkeys(spec.choices, 1), **spec.names})[0] is not None
 
     def _steps(self, text: str) -> list[SceneStep]:
+        """A fight or a rest, or else a phrase. Where a name is also such a step's word, the line must tell which."""
         cursor = Cursor(text)
-        named = cursor.look(self.scope.characters, self.scope.longest, translate=False)[1]
-        key = " ".join(text.split())
-        if named <= 1 and cursor.words("fight"):
-            return [self.fight(cursor, key)]
-        if not named and cursor.peek().key in self.game.conflicts and not _is_pool(cursor):
-            return [self.fight(cursor, key, cursor.take().key)]
-        if named <= 2 and (interlude := cursor.words(*(name for game in GAMES.values() for name in game.interludes))):
-            return [self._interlude(cursor, interlude, key)]
+        named = self._name_length(cursor)
+        ruled = cursor.look(self.house_rules)[1]
+        word = self._word_of_a_step(cursor)
+        if not word or max(named, ruled) > cursor.at:
+            return self._rolls(text)
+        if max(named, ruled) < cursor.at:
+            return [self._built_in(cursor, word)]
+        name = cursor.typed(0)
+        before_a_name = bool(self._name_length(cursor))  # which may be a trait's too, as in `Fight Wits vs Guard`
+        try:
+            step = self._built_in(cursor, word)
+        except WodmagicError:
+            return self._rolls(text)
+        if named and before_a_name and self._is_a_phrase(text):
+            raise WodmagicError(f"This could be `{word}`, or a roll by `{name}`. Rename that character: `Old {name}`.")
+        return [step]
+
+    def _word_of_a_step(self, cursor: Cursor) -> str | None:
+        """Take `fight`, or the like. A conflict's word with a rating after it is a trait."""
+        if cursor.words("fight"):
+            return "fight"
+        if cursor.peek().key in self.game.conflicts and cursor.peek(1).kind not in NUMERIC:
+            return cursor.take().key
+        return cursor.words(*(name for game in GAMES.values() for name in game.interludes))
+
+    def _built_in(self, cursor: Cursor, word: str) -> SceneStep:
+        key = " ".join(cursor.text.split())
+        if word == "fight" or word in self.game.conflicts:
+            return self._fight(cursor, key, word)
+        return self._interlude(cursor, word, key)
+
+    def _is_a_phrase(self, text: str) -> bool:
+        with suppress(WodmagicError):
+            return not read_phrase(text, self.scope).caption.unused
+        return False
+
+    def _rolls(self, text: str) -> list[SceneStep]:
+        """A phrase's step, so many `times`."""
         if ";" in text.rstrip("; "):
             raise WodmagicError("A line holds one step. Put what follows `;` on a line of its own.")
         phrase = read_phrase(text.rstrip("; "), self.scope)
-        rule = phrase.rule()
-        if rule.throws() * (phrase.times or 1) > limits.THROWN:
+        times = phrase.times or 1
+        if phrase.rule().throws() * times > limits.THROWN:
             raise WodmagicError(f"This step would throw more than {limits.THROWN:,} dice. Ask for fewer.")
         if phrase.times and (phrase.dice or phrase.seed is not None):
             raise WodmagicError("In an encounter, `times` cannot go with `dice` or `seed`. Write a line for each roll.")
@@ -212,7 +191,8 @@ class StepReader:
         self.unused += phrase.caption.unused
         for actor in filter(None, phrase.actors):
             self.traits_used.setdefault(actor.member.group, set()).update(phrase.traits())
-        return [SceneStep(key, key, unbound, roles, seed=phrase.seed, dice=phrase.dice)] * (phrase.times or 1)
+        key = " ".join(text.split())
+        return [SceneStep(key, key, unbound, roles, seed=phrase.seed, dice=phrase.dice)] * times
 
     def _interlude(self, cursor: Cursor, name: str, text: str) -> SceneStep:
         if name not in self.game.interludes:
@@ -223,74 +203,104 @@ class StepReader:
         routine = self.game.interludes[name](self.cast.members)
         return SceneStep(text, text, routine.rule, routine.everyone, routine=routine)
 
-    def fight(self, cursor: Cursor, text: str, kind: str = "fight") -> SceneStep:
-        """Take what follows `fight`."""
-        members, conflict = self.cast.members, self.game.conflicts.get(kind, self.game.fight)
+    # Fights
+
+    def _fight(self, cursor: Cursor, text: str, kind: str) -> SceneStep:
+        """Take what follows `fight`, or the word of another kind of conflict."""
+        conflict = self.game.conflicts.get(kind, self.game.fight)
         rule_type = getattr(conflict, "options", FightRule)
         options = options_of(rule_type)
-        sides = [[at for at, member in enumerate(members) if member.pc == pc] for pc in (True, False)]
-        if not cursor.done and (self._at_name(cursor) or not (cursor.look(options)[0] or _at_rounds(cursor))):
-            sides[0] = self._side(cursor, [], options)
-            if not cursor.words("vs", "versus", "against"):
-                raise cursor.error("Name both sides, as in `fight Mara, Ivo vs Guard`, or neither.")
-            cursor.skip(".")
-            sides[1] = self._side(cursor, sides[0], options)
-        elif not all(sides):
-            raise WodmagicError("A fight needs two sides. Add a `pc` and an `npc`, or name them: `fight Mara vs Ivo`.")
-        values: dict[str, object] = {}
-        while cursor.skip(",", "-") or not cursor.done:
-            first = cursor.at
-            if _at_rounds(cursor):
-                cursor.words("for")
-                spec: Field | None = options["within"]
-            else:
-                spec = cursor.match(options)
-            if not spec:
-                mend = suggestion(cursor.peek().key, options)
-                words = either((word for word, spec in options.items() if word not in spec.aliases), "and")
-                raise cursor.error(f"A fight takes {words}.{mend} Put commas between names.")
-            put(cursor, values, spec, ValueReader(cursor, ranges=False).value(spec, None, first), first)
+        ours, theirs = self._sides(cursor, options)
+        values = _fight_options(cursor, options)
         if "ties" in values and "ties" not in self.game.settings:
             self.unused.append(Unused(f"ties {values['ties']}", f"{self.game.title} has no such option."))
         with_defaults(rule_type, values, self.cast.options)
         rule = rule_type(**values)  # type: ignore[arg-type]
-        fight = conflict(rule, *([members[at] for at in side] for side in sides))
-        for member in fight.members if fight.deadly else ():
-            self.unused += [Unused(f"{member.group}: {text}", fix) for text, fix in member.sheet.unused_in_a_fight()]
-        return SceneStep(kind, text, rule, (*sides[0], *sides[1]), routine=fight)
+        members = self.cast.members
+        fight = conflict(rule, [members[at] for at in ours], [members[at] for at in theirs])
+        if fight.deadly:
+            for member in fight.members:
+                left_out = member.sheet.unused_in_a_fight()
+                self.unused += [replace(each, text=f"{member.group}: {each.text}") for each in left_out]
+        return SceneStep(kind, text, rule, (*ours, *theirs), routine=fight)
 
-    def _at_name(self, cursor: Cursor) -> bool:
-        return cursor.look(self.scope.characters, self.scope.longest, translate=False)[0] is not None
+    def _sides(self, cursor: Cursor, options: Mapping[str, Field]) -> tuple[list[int], list[int]]:
+        """Take `NAMES vs NAMES`, and give their places. Without that it is the PCs against the NPCs."""
+        if cursor.done or self._at_option(cursor, options):
+            pcs, npcs = self._places_of("pc"), self._places_of("npc")
+            if not (pcs and npcs):
+                raise WodmagicError(
+                    "A fight needs two sides. Add a `pc` and an `npc`, or name them: `fight Mara vs Ivo`."
+                )
+            return pcs, npcs
+        ours = self._side(cursor, [], options)
+        if not cursor.words("vs", "versus", "against"):
+            raise cursor.error("Name both sides, as in `fight Mara, Ivo vs Guard`, or neither.")
+        cursor.skip(".")
+        return ours, self._side(cursor, ours, options)
+
+    def _places_of(self, side: str) -> list[int]:
+        return [at for at, member in enumerate(self.cast.members) if member.pc == (side == "pc")]
+
+    def _at_option(self, cursor: Cursor, options: Mapping[str, Field]) -> bool:
+        """`Target` is someone's name, if the cast has it, unless a value follows: `target first`."""
+        spec, length = cursor.look(options)
+        named = self._name_length(cursor)
+        if not named:
+            return spec is not None or _at_rounds(cursor)
+        if spec is None or named > length:
+            return False
+        with cursor.lookahead(length):
+            cursor.skip(":", "=")
+            return self._at_value(cursor, spec)
 
     def _side(self, cursor: Cursor, taken: list[int], options: Mapping[str, Field]) -> list[int]:
-        """Take names. The bare name of copies is all of them."""
-        side: list[int] = []
-        while not side or (
-            (cursor.skip(",", "+", "&") or cursor.words("and")) and not (cursor.look(options)[0] or _at_rounds(cursor))
-        ):
-            first = cursor.at
-            character = cursor.match(self.scope.characters, self.scope.longest, translate=False)
-            if character is None and (whole_side := cursor.match(_WHOLE_SIDES)):
-                members = enumerate(self.cast.members)
-                places = [
-                    at for at, member in members if member.pc == (whole_side == "pc") and at not in (*taken, *side)
-                ]
-                if not places:
-                    raise cursor.error(f"The cast has no other `{whole_side}`. Add one, or name the fighters.", first)
-                side += places
-                continue
-            if character is None:
-                word = cursor.typed(first, first + 1) if not cursor.done else ""
-                mend = suggestion(cursor.peek().key, self.cast) or " Name someone from a `pc` or `npc` line."
-                raise cursor.error((f"`{word}` is not in the cast." if word else "A name is missing.") + mend)
-            group = character.member.group
-            whole = name_key(cursor.typed(first)) == name_key(group)
-            places = (
-                [at for at, member in enumerate(self.cast.members) if member.group == group]
-                if whole
-                else [character.place]
-            )
-            if set(places) & {*taken, *side}:
-                raise cursor.error(f"`{cursor.typed(first)}` is in this fight twice. Name each fighter once.", first)
-            side += places
+        """Take a list of names, none of whom may be `taken` already."""
+        side = self._fighters(cursor, taken)
+        while (cursor.skip(",", "+", "&") or cursor.words("and")) and not self._at_option(cursor, options):
+            side += self._fighters(cursor, [*taken, *side])
         return side
+
+    def _fighters(self, cursor: Cursor, taken: list[int]) -> list[int]:
+        """Take one name, or a word such as `party`. The bare name of copies is all of them."""
+        first = cursor.at
+        character = cursor.match(self.scope.characters, self.scope.longest, translate=False)
+        if character is None:
+            return self._whole_side(cursor, taken)
+        group = character.member.group
+        places = [character.place]
+        if name_key(cursor.typed(first)) == name_key(group):
+            places = [at for at, member in enumerate(self.cast.members) if member.group == group]
+        if set(places) & set(taken):
+            raise cursor.error(f"`{cursor.typed(first)}` is in this fight twice. Name each fighter once.", first)
+        return places
+
+    def _whole_side(self, cursor: Cursor, taken: list[int]) -> list[int]:
+        first = cursor.at
+        side = cursor.match(_WHOLE_SIDES)
+        if side is None:
+            cause = "A name is missing." if cursor.done else f"`{cursor.typed(first, first + 1)}` is not in the cast."
+            meant = closest(cursor.peek().key, self.cast)
+            raise cursor.error(cause, meant=meant, advice="" if meant else "Name someone from a `pc` or `npc` line.")
+        places = [at for at in self._places_of(side) if at not in taken]
+        if not places:
+            raise cursor.error(f"The cast has no other `{side}`. Add one, or name the fighters.", first)
+        return places
+
+
+def _fight_options(cursor: Cursor, options: Mapping[str, Field]) -> dict[str, object]:
+    """Take the rest of a fight's line."""
+    values: dict[str, object] = {}
+    while cursor.skip(",", "-") or not cursor.done:
+        first = cursor.at
+        if _at_rounds(cursor):
+            cursor.words("for")
+            spec: Field | None = options["within"]
+        else:
+            spec = cursor.match(options)
+        if not spec:
+            words = either((word for word, each in options.items() if word not in each.aliases), "and")
+            meant = closest(cursor.peek().key, options)
+            raise cursor.error(f"A fight takes {words}.", meant=meant, advice="Put commas between names.")
+        put(cursor, values, spec, ValueReader(cursor, ranges=False).value(spec, None, first), first)
+    return values

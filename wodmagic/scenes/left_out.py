@@ -72,7 +72,10 @@ def _merged(items: Sequence[_Item]) -> list[_Item]:
     for (thing, fix), same in alike.items():
         names = list(dict.fromkeys(item.whose for item in same if item.whose))
         matters = any(item.matters and item.thing == thing for item in same)
-        merged += [_Item(_listed(names, _MOST_NAMES), thing, fix, matters)] if len(names) > 1 else same
+        if len(names) > 1:
+            merged.append(_Item(_listed(names, _MOST_NAMES), thing, fix, matters))
+        else:
+            merged += same
     return merged
 
 

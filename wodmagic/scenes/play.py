@@ -5,27 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import TooLarge, WodmagicError
 from wodmagic.core.results.answers import measured, spelled_faces
 from wodmagic.core.rules.path import Path
-from wodmagic.core.rules.rule import Offer, Rule
+from wodmagic.core.rules.rule import Offer
 from wodmagic.core.rules.steps import Step
-from wodmagic.core.telling.blocks import Block, Headline, Line, Roster, Section, Showable, Title, plural
-from wodmagic.core.telling.telling import telling_of
+from wodmagic.core.telling.blocks import Block, Roster, Section, Showable, Title, plural
 from wodmagic.engines.faces import GivenFaces, Stream, TableFaces
 from wodmagic.engines.reroll import accepted, rerolled
 from wodmagic.engines.roll import walk
 from wodmagic.fights.moves import Call
-from wodmagic.fights.played import Pause, Played, Report, upcoming
+from wodmagic.fights.played import Played, Report, upcoming
 
 from .cast import Cast, Named
-from .record import Edit, States, aftermath, replaced, replayed
+from .next_moment import after_falls, after_roll, after_turn, edit_of, reports_of, with_turn_left
+from .record import Edit, replaced, replayed
 from .scene import SKIPPED, Scene, SceneStep, Situation
-from .story import HAND, Moment, report_of, story, trackers
+from .story import HAND, Moment, story, trackers
 
 Record = dict[str, Any]
 _MOST_DICE = 2 * limits.THROWN
@@ -123,7 +122,7 @@ class Playthrough(Showable):
         then, step = self.moment.situation, self.step
         pause = then.pause
         if pause and step and then.states is not self.cast.states:
-            pause = _after_falls(step, pause, then.states, self.cast.states)
+            pause = after_falls(step, pause, then.states, self.cast.states)
         return then._replace(states=self.cast.states, pause=pause)
 
     def _rewind(self) -> None:
@@ -208,8 +207,8 @@ class Playthrough(Showable):
             after = Situation(now.states, (*now.outcomes, SKIPPED))
             self._commit(Moment(after, self.moment, heading=step.key, reports=[Report(f"Skipped: {cause}", SKIPPED)]))
         elif step.routine:
-            moment = self._gone_on(step, self.moment, now, self._throw)
-            self._commit(self._with_turn_left(step, now, moment) if idle else moment)
+            moment = after_turn(self.scene, step, self.moment, now, self._throw)
+            self._commit(with_turn_left(self.scene, step, now, moment) if idle else moment)
         else:
             rule = step.bound(step.own(now.states))
             if self._table or (step.dice is None and step.seed is None):
@@ -218,15 +217,7 @@ class Playthrough(Showable):
                 faces = Stream(step.seed or 0) if step.dice is None else GivenFaces(step.dice)
                 path = walk(rule.start(), faces)
                 faces.finish()
-            self._commit(self._rolled(step, self.moment, now, rule, path))
-
-    def _with_turn_left(self, step: SceneStep, now: Situation, moment: Moment) -> Moment:
-        """One whom a dying roll has put back on their feet has that turn still to play."""
-        who = step.who[now.orders[-1][0]] if now.pause and len(now.pause.turns.order) > 1 else None
-        if who is None or now.states[who].standing or not moment.situation.states[who].standing:
-            return moment
-        reports = [*moment.reports[:-1], Report(f"{self.scene.members[who].name} is up, and has this turn", "done")]
-        return replace(moment, situation=moment.situation._replace(pause=now.pause), reports=reports)
+            self._commit(after_roll(self.scene, step, self.moment, now, rule, path))
 
     def next_with(self, faces: Iterable[int], idle: bool = False) -> None:
         """The next move, with faces that were rolled at a table."""
@@ -236,43 +227,6 @@ class Playthrough(Showable):
             self.next(idle)
         finally:
             self._table = None
-
-    def _rolled(self, step: SceneStep, before: Moment, now: Situation, rule: Rule, path: Path) -> Moment:
-        outcome, changed = step.finish(path.end, step.own(now.states), rule)
-        after = Situation(replaced(now.states, zip(step.who, changed, strict=True)), (*now.outcomes, outcome))
-        telling = telling_of(rule, ["" if at is None else self.scene.members[at].name for at in step.roles])
-        blocks = [*telling.picture(path), *(Line(note, "quiet") for note in telling.notes(path))]
-        report = Report(step.text, outcome, telling.shown(path), blocks, rule, path, step.roles)
-        verdict = Headline(telling.verdict(path), telling.tone(outcome), telling.why(path))
-        states = tuple(None if at is None else now.states[at] for at in step.roles)
-        sides = [(side, at) for side, at in enumerate(step.roles) if at is not None]
-        edit = Edit(tuple((at, partial(aftermath, rule, path.end, states, side)) for side, at in sides))
-        return Moment(after, replace(before, situation=now), 0, step.key, [report], verdict=verdict, edit=edit)
-
-    def _gone_on(self, step: SceneStep, before: Moment, now: Situation, throw: Callable[[Step], Path]) -> Moment:
-        """A routine, up to its next pause."""
-        routine = now.routine(self.scene, len(now.outcomes))
-        assert routine
-        played = Played(routine, step.own(now.states), now.pause, throw, dict(now.totals))
-        pause = played.run(routine.resumed() if now.pause else routine.start())
-        states = replaced(now.states, zip(step.who, played.states, strict=True))
-        orders = tuple(each for each in now.orders if not played.round or each[0] != played.turns.current)
-        if pause:
-            after = now._replace(states=states, pause=pause, orders=orders, totals=tuple(played.totals.items()))
-        else:
-            after = Situation(states, (*now.outcomes, played.outcome))
-        verdict = None
-        if step.fight and not pause:
-            telling = telling_of(step.rule)
-            length = f"after {plural(played.round, 'round')}"
-            verdict = Headline(telling.headline(played.outcome), telling.tone(played.outcome), length)
-        heading = f"{step.key}, round {played.round}" if played.round else step.key
-        reports, edit = self._reports(step, played), _edit_of(step, played)
-        return Moment(after, replace(before, situation=now), 0, heading, reports, played, verdict, edit=edit)
-
-    def _reports(self, step: SceneStep, played: Played) -> list[Report]:
-        reports = [report_of(self.scene, played, told) for told in played.told]
-        return [report._replace(who=tuple(step.who[at or 0] for at in report.who)) for report in reports]
 
     @contextmanager
     def as_one_move(self) -> Iterator[None]:
@@ -374,7 +328,7 @@ class Playthrough(Showable):
             states = replayed(situation.states, [edit])
             pause = situation.pause
             if self.step and pause:
-                pause = _after_falls(self.step, pause, situation.states, states)
+                pause = after_falls(self.step, pause, situation.states, states)
             situation = situation._replace(states=states, pause=pause)
         self._commit(Moment(situation, self.moment, 0, HAND, reports, edit=edit), scene=scene)
 
@@ -385,7 +339,7 @@ class Playthrough(Showable):
         self._rewind()
         played = Played(step.fight, step.own(now.states), now.pause, self._throw)
         played.run(call)
-        self.intervene(now, self._reports(step, played), edit=_edit_of(step, played), threw=True)
+        self.intervene(now, reports_of(self.scene, step, played), edit=edit_of(step, played), threw=True)
 
     def coming_fight(self) -> SceneStep | None:
         """The present step, if it is a fight that is under way or will take place."""
@@ -417,7 +371,7 @@ class Playthrough(Showable):
         now = before.situation
         step = self.scene.steps[len(now.outcomes)]
         if moment.played is None:
-            after = self._rolled(step, before, now, offer.rule, path)
+            after = after_roll(self.scene, step, before, now, offer.rule, path)
             self._commit(after, after.reports)
             return
         changed, paths = moment.played.told[index].paths[-1], iter(moment.played.paths)
@@ -428,7 +382,7 @@ class Playthrough(Showable):
 
         spender = report.who[offer.side] or 0
         paid = now._replace(states=replaced(now.states, [(spender, offer.price.paid(now.states[spender]))]))
-        after = self._gone_on(step, before, paid, as_they_lie)
+        after = after_turn(self.scene, step, before, paid, as_they_lie)
         payments = (*moment.payments, (spender, offer.price.paid))
         after = replace(after, payments=payments, edit=Edit(payments + (after.edit.alterations if after.edit else ())))
         self._commit(after, [after.reports[index]])
@@ -436,22 +390,3 @@ class Playthrough(Showable):
     def blocks(self) -> list[Block]:
         title = Title(self.scene.title or "Playthrough", "" if self.seed is None else f"seed {self.seed}")
         return [title, *story(self.moments()), Section([Roster(trackers(self.scene, self.now()))], "At the end")]
-
-
-def _edit_of(step: SceneStep, played: Played) -> Edit:
-    return Edit(tuple((step.who[who], each) for who, each in played.alterations().items()))
-
-
-def _after_falls(step: SceneStep, pause: Pause, before: States, after: States) -> Pause:
-    """A fall between two turns belongs to the coming one, which is the one that the screen marks."""
-    if not step.fight:
-        return pause
-    for who, (then, now) in enumerate(zip(step.own(before), step.own(after), strict=True)):
-        fell = then.standing and not (now.standing or now.dead)
-        coming = upcoming(step.fight, step.own(before), pause) if fell else None
-        if coming is None:
-            continue
-        turns = step.fight.felled_outside(coming.turns, who)
-        if turns != coming.turns:
-            pause = Pause(turns._replace(taken=turns.taken - 1), coming.round)
-    return pause

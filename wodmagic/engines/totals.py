@@ -155,7 +155,9 @@ def _handful(dice: Handful, meter: Meter) -> Weights:
 
 
 def _worth(dice: Handful, faces: Weights) -> Dense:
-    return Dense.of(*(faces if dice.counted is None and dice.clamp == (None, None) else faces.mapped(dice.worth)))
+    if dice.counted is not None or dice.clamp != (None, None):
+        faces = faces.mapped(dice.worth)
+    return Dense.of(*faces)
 
 
 def _rerolled(faces: Weights, rerolls: Sequence[Modifier], sides: Sequence[int]) -> Weights:

@@ -32,9 +32,11 @@ def roll_blocks(roll: Roll, picture: Sequence[Block] | None = None, live: bool =
     heading = title(roll.caption)
     if roll.seed is not None and roll.dice and "seed" not in roll.phrase:
         heading = heading._replace(note=" · ".join(filter(None, (heading.note, f"seed {roll.seed}"))))
+    if picture is None:
+        picture = telling.picture(path)
     return [
         heading,
-        *(telling.picture(path) if picture is None else picture),
+        *picture,
         with_guess(Headline(telling.verdict(path), telling.tone(roll.outcome), telling.why(path)), roll.caption),
         *not_counted(roll.caption.unused),
         *_chance(roll),

@@ -20,7 +20,8 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_GRIDS, _MOST_LINES = 40, 20, 12, 8
 def quantities(table: Table) -> list[str]:
     """What the cells show: outcomes or a measure if the phrase names any, else the chance or the mean."""
     first = next(iter(table.values()))
-    known = (*(first.rule.outcomes if first.rule else ()), *first.measures())
+    outcomes = first.rule.outcomes if first.rule else ()
+    known = (*outcomes, *first.measures())
     asked = [name for name in table.caption.show if name in known]
     if not asked and first.rule and first.rule.judged and not first.rule.favourable:
         asked = list(first.rule.outcomes[:_MOST_LINES])

@@ -1,4 +1,4 @@
-"""What exact odds and estimates share: a mapping of outcomes to chances, and the questions that it answers."""
+"""A mapping of outcomes to chances and the questions that it answers, and the estimate that a simulation gives."""
 
 from __future__ import annotations
 
@@ -6,15 +6,12 @@ import math
 import operator
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from .. import limits
 from ..errors import UnknownName, Unused, WodmagicError, either
 from ..rules.rule import Rule
 from ..telling.blocks import Amount, Plottable
-
-if TYPE_CHECKING:
-    from .odds import Estimate
 
 P = TypeVar("P", Fraction, "Share")
 STATISTICS = ("mean", "median", "std")
@@ -132,7 +129,8 @@ class Distribution(Plottable, Mapping[Any, P], Generic[P]):
         raise NotImplementedError
 
     def _names(self) -> tuple[str, ...]:
-        return (*(self.rule.outcomes if self.rule else ()), "skipped")
+        outcomes = self.rule.outcomes if self.rule else ()
+        return (*outcomes, "skipped")
 
     def __getitem__(self, outcome: Any) -> P:
         weight = self.weights.get(outcome) if isinstance(outcome, Hashable) else None
@@ -330,6 +328,47 @@ def chance_record(chance: Fraction | float) -> dict[str, float]:
     if isinstance(chance, Share):
         record["low"], record["high"] = chance.interval
     return record
+
+
+class Estimate(Distribution[Share]):
+    """Simulated odds: a mapping of each outcome that came up to a float that has a 95% `interval`.
+
+    Attributes:
+        exact: False. It is True for exact odds.
+
+    Example:
+        >>> from wodmagic import odds
+        >>> estimate = odds("1d6").sample(1000, seed=1)
+        >>> estimate.exact, list(estimate)
+        (False, [1, 2, 3, 4, 5, 6])
+    """
+
+    exact = False
+
+    def share(self, weight: int) -> Share:
+        return Share.counted(weight, self.total)
+
+    @property
+    def mean(self) -> float:
+        """The average outcome of the trials, where the outcomes are numbers.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> 3 < odds("1d6").sample(1000, seed=1).mean < 4
+            True
+        """
+        return float(self.exact_mean())
+
+    @property
+    def trials(self) -> int:
+        """How many times it was rolled.
+
+        Example:
+            >>> from wodmagic import odds
+            >>> odds("1d6").sample(500, seed=1).trials
+            500
+        """
+        return self.total
 
 
 class Brief(NamedTuple):

@@ -1,4 +1,4 @@
-"""Exact odds, with their arithmetic, and estimates, which are never mistaken for them."""
+"""Exact odds and their arithmetic. What goes with them in `distribution` can be imported from here too."""
 
 from __future__ import annotations
 
@@ -10,7 +10,19 @@ from typing import Any
 
 from .. import limits
 from ..errors import TooLarge, WodmagicError
-from .distribution import STATISTICS, Brief, Caption, Distribution, Mean, Share, Source, Weights, amount, chance_record
+from .distribution import (
+    STATISTICS,
+    Brief,
+    Caption,
+    Distribution,
+    Estimate,
+    Mean,
+    Share,
+    Source,
+    Weights,
+    amount,
+    chance_record,
+)
 
 __all__ = [
     "STATISTICS",
@@ -246,44 +258,3 @@ def _paired(left: Odds, right: Odds, join: Callable[[Any, Any], Any]) -> Weights
             key = join(mine, theirs)
             weights[key] = weights.get(key, 0) + first * second
     return Weights(weights, left.total * right.total)
-
-
-class Estimate(Distribution[Share]):
-    """Simulated odds: a mapping of each outcome that came up to a float that has a 95% `interval`.
-
-    Attributes:
-        exact: False. It is True for exact odds.
-
-    Example:
-        >>> from wodmagic import odds
-        >>> estimate = odds("1d6").sample(1000, seed=1)
-        >>> estimate.exact, list(estimate)
-        (False, [1, 2, 3, 4, 5, 6])
-    """
-
-    exact = False
-
-    def share(self, weight: int) -> Share:
-        return Share.counted(weight, self.total)
-
-    @property
-    def mean(self) -> float:
-        """The average outcome of the trials, where the outcomes are numbers.
-
-        Example:
-            >>> from wodmagic import odds
-            >>> 3 < odds("1d6").sample(1000, seed=1).mean < 4
-            True
-        """
-        return float(self.exact_mean())
-
-    @property
-    def trials(self) -> int:
-        """How many times it was rolled.
-
-        Example:
-            >>> from wodmagic import odds
-            >>> odds("1d6").sample(500, seed=1).trials
-            500
-        """
-        return self.total

@@ -84,10 +84,8 @@ def _charted(result: Any) -> list[Block]:
         return blocks_of(result)
     if isinstance(result, Mapping | list | tuple) and result:
         names = list(result) if isinstance(result, Mapping) else []
-        values = [
-            odds(each) if isinstance(each, str | Rule) else each
-            for each in (result.values() if isinstance(result, Mapping) else result)
-        ]
+        given = result.values() if isinstance(result, Mapping) else result
+        values = [odds(each) if isinstance(each, str | Rule) else each for each in given]
         if all(isinstance(each, Distribution | Table) for each in values):
             return comparison_blocks(values, list(map(str, names)))
         if names and all(isinstance(each, Real) for each in values):

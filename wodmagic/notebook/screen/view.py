@@ -186,7 +186,10 @@ class EncounterView:
             return report.blocks
         picking = self.pickings.setdefault(index, Picking(report.path, str(index)))
         wanted = picking.picked or picking.nothing_helps or len(self.play.moment.reports) == 1
-        return [*picking.dressed(report.blocks, offers), *(picking.controls(offers) if wanted else ())]
+        blocks = picking.dressed(report.blocks, offers)
+        if wanted:
+            blocks += picking.controls(offers)
+        return blocks
 
     def _has_turns(self) -> bool:
         step = self.play.step

@@ -38,7 +38,9 @@ def _exactly(rule: Any, condition: Condition, given: Condition = ALWAYS) -> Frac
 def shortest_way(asked: DiceEvent, work: Work) -> Maths:
     """Two dice always get their grid. For three, a list is easier to follow than a formula for the sums."""
     ways = [by_kinds, by_extreme, all_different, by_shapes, by_runs, by_listing, by_halves]
-    tried = [partial(way, asked) for way in ([*ways, by_sums] if asked.number > 3 else ways)]
+    if asked.number > 3:
+        ways.append(by_sums)
+    tried = [partial(way, asked) for way in ways]
     return work.first_of(partial(by_grid, asked), lambda work: work.shortest(*tried), partial(by_sums, asked))
 
 

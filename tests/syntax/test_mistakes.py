@@ -1,14 +1,17 @@
 """A mistake is data, and its message is only made from that."""
 
 import pickle
+from types import SimpleNamespace
 
 import pytest
 
-from wodmagic import WodmagicError, roll
+from wodmagic import WodmagicError, encounter, roll
 from wodmagic.api.library import looked_up
 from wodmagic.core import errors
 from wodmagic.core.errors import Fix, Spot, TooLarge, UnknownName
 from wodmagic.core.telling.blocks import Line, Marked, mistake
+from wodmagic.core.telling.clicks import Click
+from wodmagic.notebook.screen.sheets import Sheets
 from wodmagic.syntax import words
 
 
@@ -77,6 +80,14 @@ def test_an_offered_line_replaces_a_near_miss_however_that_is_worded(reworded):
     (unused,) = roll("hungr 3 + Wits 2", seed=1).caption.unused
     assert unused.meant == "hunger" and unused.fixes
     assert "Perhaps" not in unused.mend and unused.fixes[0].line in unused.mend
+
+
+def test_a_screen_knows_an_amount_that_cannot_be_read_however_that_is_worded(reworded):
+    scene = encounter("pc Mara: health 5")
+    panel = SimpleNamespace(typed={"amount": "2 agravated"})
+    sheets = Sheets(scene.cast, panel, lambda who, text, _: scene.roll(f"{who.name} {text}"), None, False)
+    error = refusal_of(sheets.handlers()["takes"], Click("takes", 0))
+    assert str(error).startswith("`2 agravated` is not understood. Perhaps aggravated! Type one number")
 
 
 @pytest.mark.parametrize(("typed", "meant"), [("gobiln", "Goblin"), ("fledgeling", "Fledgling")])

@@ -129,7 +129,7 @@ class Distribution(Plottable, Mapping[Any, P], Generic[P]):
         raise NotImplementedError
 
     def _names(self) -> tuple[str, ...]:
-        outcomes = self.rule.outcomes if self.rule else ()
+        outcomes: tuple[str, ...] = self.rule.outcomes if self.rule else ()
         return (*outcomes, "skipped")
 
     def __getitem__(self, outcome: Any) -> P:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.notebook.saved_nights import opened
+from wodmagic.api.fight_files import read_fight
 
 SAVED = Path(__file__).parent / "saved"
 CASES = [
@@ -27,3 +28,21 @@ def test_autosave_goes_on_in_a_releases_file_that_holds_the_same_party(notebook,
     assert "paused" not in notebook.text
     notebook("%roll Mara takes 1 hunger")
     assert notebook(f"%cast load {file.name}")["Mara"].hunger == 3
+
+
+@pytest.mark.parametrize("name", ["wod5-fight.txt", "wod5-alone-fight.txt"])
+def test_a_first_releases_fight_is_opened_in_todays_layout(notebook, name):
+    notebook(f'%cast load "{SAVED}/e3d8b33/wod5-party.txt"')
+    notebook(f'%encounter load "{SAVED}/e3d8b33/{name}"')
+    notebook("%encounter save again.txt")
+    assert read_fight(SAVED / "e3d8b33" / name).stands.keys() == read_fight("again.txt").stands.keys()
+
+
+def test_a_first_releases_fight_counts_once_however_often_it_is_kept(notebook):
+    party = notebook(f'%cast load "{SAVED}/e3d8b33/dnd5e-party.txt"')
+    before = party.text
+    notebook(f'%encounter load "{SAVED}/e3d8b33/dnd5e-fight.txt"').keep()
+    party.save("kept.txt")
+    again = notebook("%cast load kept.txt")
+    notebook(f'%encounter load "{SAVED}/e3d8b33/dnd5e-fight.txt"').keep()
+    assert before != party.text == again.text

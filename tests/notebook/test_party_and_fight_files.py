@@ -50,6 +50,18 @@ def test_a_stale_encounter_cannot_undo_a_later_one(notebook):
         encounter(MARA).keep()
 
 
+def test_a_partys_file_remembers_its_newest_scenes(notebook, tmp_path):
+    party = notebook(f"%%cast\n{MARA}")
+    for number in range(1, 15):
+        notebook(f"%%encounter Night {number}\nparty\nMara heals 1").play().keep()
+    party.save("party.txt")
+    remembered = re.findall(r"(?m)^# Kept scene \S+ (.*)", (tmp_path / "party.txt").read_text("utf-8"))
+    assert remembered == [f"Night {number}" for number in range(3, 15)]
+    notebook("%cast load party.txt")
+    with pytest.warns(UserWarning, match="already holds an earlier run of “Night 14”"):
+        notebook("%%encounter Night 14\nparty\nMara heals 1").play().keep()
+
+
 def test_a_notebook_run_again_stacks_nothing(notebook, tmp_path):
     notebook(f"%%cast\n{MARA}")
     notebook("%cast save one.txt")
@@ -142,7 +154,7 @@ def test_a_full_disk_loses_nothing(tmp_path):
     """A limit on the size of files fails a write halfway, as a full disk does."""
     script = f"""
 import resource, signal, wodmagic
-from wodmagic.api.party import Party
+from wodmagic.party.party import Party
 wodmagic.roll("1d4")
 party = Party({MARA!r}, {{}})
 party.file.start_autosave("party.txt")
@@ -160,7 +172,7 @@ print(party.file.trouble)"""
 def test_a_process_killed_while_saving_leaves_a_whole_file(tmp_path):
     script = f"""
 import wodmagic
-from wodmagic.api.party import Party
+from wodmagic.party.party import Party
 wodmagic.roll("1d4")
 party = Party({MARA.replace("Mara", "Mara x100")!r}, {{}})
 party.save("party.txt", overwrite=True)

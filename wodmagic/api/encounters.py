@@ -111,9 +111,10 @@ class Encounter(Showable):
         names, copies = ([each for each in some if name_key(each) in ours] for some in (names, copies))
         if names or copies:
             key = key or checksum(self.whole_text(), self.seed, party.kept_scenes())
-            self.loan = Loan(party, self.cast, names, copies, self._name(), key)
+            self.loan = Loan(party, self.cast, names, copies, self.scene_name(), key)
 
-    def _name(self) -> str:
+    def scene_name(self) -> str:
+        """What the party remembers it by: its title, or else its first steps and foes."""
         foes = in_words([group.name for group in self.npcs()][:3])
         steps = "; ".join(step.key for step in self.scene.steps[:2]) or "a scene"
         return self.scene.title or (f"{steps}, with {foes}" if foes else steps)

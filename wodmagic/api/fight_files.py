@@ -12,47 +12,27 @@ from typing import Any, NamedTuple
 
 from wodmagic.core.characters.sheet import State
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.rules.formula import Formula, spelled
-from wodmagic.fights.moves import Turns
-from wodmagic.fights.played import Pause
 from wodmagic.party import storage, versions
-from wodmagic.party.loan import Loan, settled
+from wodmagic.party.loan import Loan
 from wodmagic.party.party import Party
 from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.record import Alteration, Edit, tick
 from wodmagic.scenes.scene import Scene, Situation
 from wodmagic.scenes.story import Moment
-from wodmagic.syntax.dice.notation import read_amount
 from wodmagic.syntax.encounters.encounter import read_encounter
 from wodmagic.syntax.files import file_text
 from wodmagic.syntax.files.saved import framed, group_of, kind_of
-from wodmagic.syntax.tokens import Cursor
 
 from .encounters import Encounter
+from .migration import migrated
+from .plain_states import plain, restored
 
 _STANDS = re.compile(r"(?m)^# Where play stands, not to be edited: ([0-9a-f]{8}) (.*?)\s*$")
 _HELD_OTHERWISE = (
     "The party already holds this scene as it stood at another point, so keeping this would count some of it twice. "
     "To go on from here, first bring back the party as it was: `%cast history` lists its versions."
 )
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Formula) and not isinstance(value, int):
-        return {"dice": spelled(value)}
-    if hasattr(value, "_asdict"):
-        return {"": type(value).__name__, **{name: _plain(each) for name, each in value._asdict().items()}}
-    return list(map(_plain, value)) if isinstance(value, tuple) else value
-
-
-def _restored(value: Any, types: dict[str, type]) -> Any:
-    if isinstance(value, list):
-        return tuple(_restored(each, types) for each in value)
-    if not isinstance(value, dict):
-        return value
-    if "" not in value:
-        return read_amount(Cursor(value["dice"]))
-    return types[value[""]](**{name: _restored(each, types) for name, each in value.items() if name})
+_NOT_AS_WRITTEN = ValueError, TypeError, KeyError, IndexError, AttributeError  # what JSON of another shape leads to
 
 
 def _checksum(text: str, state: str) -> str:
@@ -68,7 +48,7 @@ def _newcomers(play: Playthrough) -> list[list[Any]]:
     for place in range(len(play.written.members), len(play.scene.members)):
         for number, step in enumerate(play.scene.steps):
             if step.fight and place in step.who:
-                side = int(step.who.index(place) in step.fight.sides[1])
+                side = 1 if step.who.index(place) in step.fight.sides[1] else 0
                 found.append([number, side, group_of(play.scene.members[place]).spelled(whole=True)])
     return found
 
@@ -78,14 +58,22 @@ def _leavers(scene: Scene) -> list[list[int]]:
 
 
 def _stands(encounter: Encounter, play: Playthrough) -> dict[str, Any]:
+    """Where play stands. Only a scene that took some of a party has a `key`, and what goes with it."""
     loan = encounter.loan
     if play.cast.retired:
         play.cast.refresh()  # it has stopped following the party
-    stands = {"seed": play.seed, "drawn": play.moment.drawn, "now": _plain(play.now()), "newcomers": _newcomers(play)}
-    stands |= {"party": list(loan.names) if loan else [], "title": encounter.scene.title}
-    stands |= {"leavers": _leavers(play.scene), "players": play.players}
+    stands = {
+        "seed": play.seed,
+        "drawn": play.moment.drawn,
+        "now": plain(play.now()),
+        "newcomers": _newcomers(play),
+        "party": list(loan.names) if loan else [],
+        "title": encounter.scene.title,
+        "leavers": _leavers(play.scene),
+        "players": play.players,
+    }
     if loan:
-        bases = {stamp: [_plain(states[name]) for name in loan.names] for stamp, states in loan.bases().items()}
+        bases = {stamp: [plain(states[name]) for name in loan.names] for stamp, states in loan.bases().items()}
         stands |= {
             "copies": list(loan.copies),
             "key": loan.key,
@@ -99,7 +87,7 @@ def _essence(play: Playthrough) -> object:
     scene = play.scene
     sheets = [group_of(member).spelled(whole=True) for member in scene.members]
     steps = [(step.key, step.roles, step.fight and step.fight.sides) for step in scene.steps]
-    return sheets, steps, _plain(play.now()), play.seed
+    return sheets, steps, plain(play.now()), play.seed
 
 
 def save_fight(encounter: Encounter, play: Playthrough, path: storage.FileName, like: Path | None = None) -> int | None:
@@ -107,7 +95,8 @@ def save_fight(encounter: Encounter, play: Playthrough, path: storage.FileName, 
 
     An autosaved scene has no versions, and is `like` its party's file in who may read it.
     """
-    text, state = encounter.whole_text(), json.dumps(_stands(encounter, play))
+    text = encounter.whole_text()
+    state = json.dumps(_stands(encounter, play))
     checksum = _checksum(text, state)
     content = framed("fight", f"{text}\n# Where play stands, not to be edited: {checksum} {state}")
 
@@ -141,18 +130,22 @@ def _damaged(name: str) -> WodmagicError:
     )
 
 
-def read_fight(path: storage.FileName) -> SavedFight:
+def read_fight(path: storage.FileName, party: Party | None = None) -> SavedFight:
+    """In today's layout, whichever release wrote it. `party` is the one that it is about to be joined to."""
     name = storage.name_of(path)
     content = re.sub("\r\n?", "\n", file_text(name))
     if kind_of(name, content) != "fight":
         raise WodmagicError(f'"{name}" is no saved fight. A party opens with `%cast load`.')
     found = _STANDS.search(content)
-    text = content[: found.start()].partition("\n")[2].strip() if found else ""
-    if not found or found[1] != _checksum(text, found[2]):
+    if not found:
+        raise _damaged(name)
+    checksum, state = found.groups()
+    text = content[: found.start()].partition("\n")[2].strip()
+    if checksum != _checksum(text, state):
         raise _damaged(name)
     try:
-        return SavedFight(text, found[1], dict(json.loads(found[2])))
-    except (ValueError, TypeError):
+        return SavedFight(text, checksum, migrated(dict(json.loads(state)), text, checksum, party))
+    except _NOT_AS_WRITTEN:
         raise _damaged(name) from None
 
 
@@ -161,7 +154,7 @@ def _as_it_stood(scene: Scene, stands: dict[str, Any]) -> Scene:
         text = f"game {scene.game.name}\n{lines}"
         member = read_encounter(text, options=scene.options, cast_only=True).scene.members[0]
         scene = scene.reinforced(scene.steps[number], [member], side)
-    for number, who in stands.get("leavers", ()):
+    for number, who in stands["leavers"]:
         step = scene.steps[number]
         scene = scene.with_step(step, replace(step, routine=step.fight and step.fight.without(who)))
     return scene
@@ -169,46 +162,48 @@ def _as_it_stood(scene: Scene, stands: dict[str, Any]) -> Scene:
 
 def load_fight(path: storage.FileName, party: Party | None) -> tuple[Encounter, Playthrough]:
     """Those whom it took from a party are joined to this one, where it has them."""
-    saved = read_fight(path)
-    encounter, stands = Encounter(saved.text, None), saved.stands
+    saved = read_fight(path, party)
+    encounter = Encounter(saved.text, None)
     try:
-        encounter.scene = replace(encounter.scene, title=stands.get("title", encounter.scene.title))
-        types = {each.__name__: each for each in (Situation, Pause, Turns, *encounter.scene.game.state_types)}
-        scene, now = _as_it_stood(encounter.scene, stands), _restored(stands["now"], types)
-        encounter.seed = stands["seed"]
-        alterations: dict[int, Alteration] = {at: partial(_as_saved, state) for at, state in enumerate(now.states)}
-        if party:
-            encounter.borrow(party, stands["party"], stands.get("copies", ()), stands.get("key", saved.checksum))
-        if loan := encounter.loan:
-            loan.name = stands.get("name", loan.name)
-            loan.when, loan.repeats = loan.party.fights_saved.get(saved.checksum, loan.when), False
-            alterations |= _not_yet_held(loan, stands, now, types)
-        play = encounter.playthrough(encounter.cast, stands["seed"])
-        play.players = stands.get("players", False)
-        opening = Edit(tuple(alterations.items()), when=loan.when if loan else tick())
-        play.resume(scene, Moment(now, drawn=stands["drawn"], edit=opening))
-        return encounter, play
-    except (ValueError, TypeError, KeyError, IndexError, AttributeError):
+        return encounter, _resumed(encounter, saved, party)
+    except _NOT_AS_WRITTEN:
         raise _damaged(storage.name_of(path)) from None
+
+
+def _resumed(encounter: Encounter, saved: SavedFight, party: Party | None) -> Playthrough:
+    """Its play opens with one edit, which brings everyone from their cast lines to where they stood."""
+    stands = saved.stands
+    encounter.scene = replace(encounter.scene, title=stands["title"])
+    encounter.seed = stands["seed"]
+    scene = _as_it_stood(encounter.scene, stands)
+    now = restored(stands["now"], scene.game)
+    alterations: dict[int, Alteration] = {at: partial(_as_saved, state) for at, state in enumerate(now.states)}
+    if party and "key" in stands:
+        encounter.borrow(party, stands["party"], stands["copies"], stands["key"])
+    if loan := encounter.loan:
+        loan.name = stands["name"]
+        loan.when = loan.party.fights_saved.get(saved.checksum, loan.when)
+        loan.repeats = False
+        alterations |= _not_yet_held(loan, stands, now)
+    play = encounter.playthrough(encounter.cast, stands["seed"])
+    play.players = stands["players"]
+    opening = Edit(tuple(alterations.items()), when=loan.when if loan else tick())
+    play.resume(scene, Moment(now, drawn=stands["drawn"], edit=opening))
+    return play
 
 
 def _as_saved(saved: State, _state: State) -> State:
     return saved
 
 
-def _not_yet_held(loan: Loan, stands: dict[str, Any], now: Situation, types: dict[str, type]) -> dict[int, Alteration]:
+def _not_yet_held(loan: Loan, stands: dict[str, Any], now: Situation) -> dict[int, Alteration]:
     """For each of the party, the part of the fight that the party's own sheets do not hold."""
-    held, here = loan.party.held.get(loan.key), [loan.cast[name] for name in loan.names]
-    if "bases" in stands:
-        base = stands["bases"].get(held.stamp if held else "")
-        if base is None:
-            loan.refusal = _HELD_OTHERWISE
-            return {}
-        before = dict(zip(stands["party"], _restored(base, types), strict=True))
-    else:  # an earlier release's file: the party is as the text has it, unless it is just as the fight left it
-        ends = {each.name: settled(each.member, now.states[each.place]) for each in here}
-        kept = all(settled(loan.party[name].member, loan.party[name].state) == end for name, end in ends.items())
-        before = ends if kept else {each.name: each.member.start for each in here}
+    base = stands["bases"].get(loan.party.stamp_of(loan.key))
+    if base is None:
+        loan.refusal = _HELD_OTHERWISE
+        return {}
+    before = dict(zip(stands["party"], restored(base, loan.party.scene.game), strict=True))
+    here = [loan.cast[name] for name in loan.names]
     return {
         each.place: partial(each.member.sheet.carried, before=before[each.name], after=now.states[each.place])
         for each in here

@@ -52,11 +52,16 @@ class PartyFile:
         return framed("party", with_notes(self.party.text, self.party.notes()))
 
     def was_read(self, file: Path) -> None:
-        self.seen[file], self.latest, self._saved_text = (
-            KnownContent(file_text(str(file)), False),
-            file,
-            self.party.text,
-        )
+        self._now_holds(file, KnownContent(file_text(str(file)), written=False))
+
+    def _now_holds(self, file: Path, known: KnownContent) -> None:
+        """Note that the file has this party, as it stands."""
+        self.seen[file] = known
+        self.latest = file
+        self._saved_text = self.party.text
+
+    def _wrote(self, file: Path) -> bool:
+        return file in self.seen and self.seen[file].written
 
     def is_saved(self) -> bool:
         return self._saved_text == self.party.text
@@ -79,14 +84,18 @@ class PartyFile:
         storage.check_reads_back(name, lambda: self._load(draft, {}).text == self.party.text)
 
     def save(self, path: storage.FileName, overwrite: bool) -> SaveResult:
-        name, file = storage.check_free(path, overwrite), storage.located(path)
-        unseen, content = self._is_unseen(file), self.content()
+        name = storage.check_free(path, overwrite)
+        file = storage.located(path)
+        content = self.content()
+        unseen = self._is_unseen(file)
         differs = unseen and not self._holds_the_same(file)
-        step = not unseen and file in self.seen and self.seen[file].written
+        step = not unseen and self._wrote(file)
         version = versions.replace(name, content, lambda draft: self._check(name, draft), step)
-        self.seen[file], self.latest, self._saved_text = KnownContent(content, True), file, self.party.text
+        self._now_holds(file, KnownContent(content, written=True))
         if file == self.autosaved:
-            self.paused, self.trouble, self._aside = False, "", None
+            self.paused = False
+            self.trouble = ""
+            self._aside = None
         if not (differs and version):
             return SaveResult()
         return SaveResult(
@@ -103,11 +112,14 @@ class PartyFile:
             self._check_same_people(name, self._load(Path(name), {}).scene)
         elif not file.is_file():
             self.save(name, overwrite=True)  # a bad name is refused now
-        self.autosaved, self.latest, self._aside = file, file, None
+        self.autosaved = self.latest = file
+        self._aside = None
         self._try_autosave(file)
 
     def stop_autosave(self) -> None:
-        self.autosaved, self.paused, self.trouble = None, False, ""
+        self.autosaved = None
+        self.paused = False
+        self.trouble = ""
 
     def _check_same_people(self, name: str, theirs: Scene) -> None:
         ours = {name_key(member.name) for member in self.party.scene.members}
@@ -138,13 +150,14 @@ class PartyFile:
             elif not file.is_file() or file_text(name) != self.content():
                 self.save(name, overwrite=True)
             else:
-                self.seen[file] = KnownContent(self.content(), file in self.seen and self.seen[file].written)
-                self.trouble, self._saved_text = "", self.party.text
+                self.seen[file] = KnownContent(self.content(), self._wrote(file))
+                self._saved_text = self.party.text
+                self.trouble = ""
         except WodmagicError as error:
             self.trouble = f"The last change is not saved. {error}"
 
     def _holds_the_same(self, file: Path) -> bool:
-        """An earlier release's file, or one with a comment added, may differ in nothing that counts."""
+        """Whether it opens as this party. Its notes, its comments and its spelling may differ."""
         try:
             return self._load(file, {}).text == self.party.text
         except WodmagicError:

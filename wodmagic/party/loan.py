@@ -28,11 +28,18 @@ def settled(member: Member, state: State) -> State:
     return start
 
 
+def is_same_shape(one: State, other: State) -> bool:
+    """Whether they count the same things. A sheet may have gained spells or actions since its fight was saved."""
+    return _shape(one) == _shape(other)
+
+
 def _shape(value: object) -> object:
-    """How many of each thing a state counts. A sheet may have gained spells or actions since its fight was saved."""
-    if hasattr(value, "_fields") and isinstance(value, tuple):
-        return [shape for each in value if (shape := _shape(each))]
-    return isinstance(value, tuple) and all(type(each) is int for each in value) and len(value)
+    """The length of each row of counts in a state, such as its spell slots. What has no such row is left out."""
+    if not isinstance(value, tuple):
+        return 0
+    if hasattr(value, "_fields"):
+        return list(filter(None, map(_shape, value)))
+    return len(value) if all(type(each) is int for each in value) else 0
 
 
 class Loan:
@@ -42,7 +49,7 @@ class Loan:
         self, party: Party, cast: Cast, names: Sequence[str], copies: Sequence[str], name: str, key: str
     ) -> None:
         self.party, self.cast = party, cast
-        self.names = [each for each in names if _shape(party[each].member.start) == _shape(cast[each].state)]
+        self.names = [each for each in names if is_same_shape(party[each].member.start, cast[each].state)]
         self.copies = [each for each in (*names, *copies) if each not in self.names]
         self.name, self.key = name, key
         self.when = tick()
@@ -75,7 +82,8 @@ class Loan:
 
     def _borrowed(self) -> list[Edit]:
         """First the party as it stood when it was taken, less whatever has been undone. Then its later changes."""
-        edits, members = self._party_edits(), self.party.cast.members
+        edits = self._party_edits()
+        members = self.party.cast.members
         then = self._party_after([edit for edit in edits if edit.when < self.when])
         taken = [
             (here, partial(_as_taken, self.cast.members[here], members[at], then[at]))
@@ -87,9 +95,8 @@ class Loan:
 
     def bases(self) -> dict[str, Mapping[str, State]]:
         """For a fight's file: the party's view of them, by each stamp that its file may have for this scene."""
-        held, kept = self.party.held.get(self.key), self.party.kept().get(self.key)
-        views = {held.stamp if held else "": self._party_after(self._party_edits())}
-        if kept:
+        views = {self.party.stamp_of(self.key): self._party_after(self._party_edits())}
+        if kept := self.party.kept().get(self.key):
             views[kept.scene.stamp] = self.party.cast.states
         own = [self.party[name] for name in self.names]
         return {
@@ -131,11 +138,11 @@ class Loan:
     def about_copies(self) -> str:
         if not self.copies:
             return ""
-        one = len(self.copies) == 1
-        return (
-            f"{in_words(self.copies)} {'has' if one else 'have'} entries of {'its' if one else 'their'} own here, "
-            f"so Keep leaves {'that character' if one else 'them'} out. `%roll` still changes the party too."
-        )
+        if len(self.copies) == 1:
+            said = "has entries of its own here, so Keep leaves that character out."
+        else:
+            said = "have entries of their own here, so Keep leaves them out."
+        return f"{in_words(self.copies)} {said} `%roll` still changes the party too."
 
     def about_repeating(self) -> str:
         if not self.repeats or self.key in self.party.kept():
@@ -175,19 +182,23 @@ class Loan:
         if self.is_kept(play):
             return
         warnings = self.about_repeating(), self.about_replacing(), self.about_copies()
-        party, moves = self.party, self._moves(play)
+        keeping = self._keeping(self._moves(play))
+        self._own.add(keeping.when)
+        self.party.keep(keeping)
+        for warning in filter(None, warnings):
+            self.party.warn(warning)
+
+    def _keeping(self, moves: tuple[Edit, ...]) -> Keeping:
+        """The scene's moves as edits of the party, and one more that ends all that lasts only for a fight."""
         back = {here: at for at, here in self._places.items()}
         who = in_words(self.names) if len(self.names) < 5 else plural(len(self.names), "character")
         ending = Edit(
-            tuple((at, partial(settled, party.cast.members[at])) for at in self._places),
+            tuple((at, partial(settled, self.party.cast.members[at])) for at in self._places),
             f"Kept “{self.name}” for {who}",
         )
         edits = (*(edit.moved(back) for edit in moves), ending)
         stamp = checksum(self._party_after([*self._party_edits(), *edits]))
-        self._own.add(ending.when)
-        party.keep(Keeping(KeptScene(self.key, stamp, self.name), moves, edits))
-        for warning in filter(None, warnings):
-            party.warn(warning)
+        return Keeping(KeptScene(self.key, stamp, self.name), moves, edits)
 
 
 def _as_taken(member: Member, own: Member, state: State, _start: State) -> State:

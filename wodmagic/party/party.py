@@ -45,6 +45,14 @@ class Keeping(NamedTuple):
 
     @property
     def text(self) -> str:
+        """Its cast lines as it now stands, ready for a `%%cast` cell.
+
+        Example:
+            >>> party = ip.run_cell_magic("cast", "", "pc Mara: health 5")
+            The party...
+            >>> party.text.splitlines()[-1]
+            'pc Mara: health 5'
+        """
         return self.edits[-1].text
 
 
@@ -53,7 +61,16 @@ def warn(message: str) -> None:
 
 
 class Party(Showable, Mapping[str, Character]):
-    """Characters by name. Rolls made for them change them."""
+    """The notebook's party, as a mapping of names to characters. `party = %cast` gets it.
+
+    Rolls that are made for its characters change them, and so does a scene that is kept.
+
+    Example:
+        >>> party = ip.run_cell_magic("cast", "", "pc Mara: health 5")
+        The party...
+        >>> list(party), party["Mara"].health
+        (['Mara'], 5)
+    """
 
     def __init__(
         self,
@@ -103,9 +120,31 @@ class Party(Showable, Mapping[str, Character]):
 
     @property
     def ignored(self) -> tuple[str, ...]:
+        """What was typed or loaded, and is not counted.
+
+        Example:
+            >>> party = ip.run_cell_magic("cast", "", "pc Mara: health 5, larcney 2")
+            The party...
+            >>> party.ignored
+            ('Mara: larcney 2',)
+        """
         return tuple(each.text for each in self.scene.unused)
 
     def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
+        """Write it to a file that `%cast load` reads.
+
+        Args:
+            path: The file's name.
+            overwrite: Whether a file that exists may be replaced. What it held is kept as an earlier version.
+
+        Example:
+            >>> party = ip.run_cell_magic("cast", "", "pc Mara: health 5")
+            The party...
+            >>> party.save("coterie.txt")
+            >>> list(ip.run_line_magic("cast", "load coterie.txt"))
+            The party...
+            ['Mara']
+        """
         if warning := self.file.save(path, overwrite).warning:
             self.warn(warning)
 
@@ -119,21 +158,27 @@ class Party(Showable, Mapping[str, Character]):
         return [edit for key, each in self.kept().items() if key != without for edit in each.edits]
 
     def kept_scenes(self) -> list[KeptScene]:
+        """The newest that it holds, oldest first."""
         scenes = self.held | {key: each.scene for key, each in self.kept().items()}
         return list(scenes.values())[-_MOST_SCENES:]
 
+    def stamp_of(self, key: str) -> str:
+        """How far its starting sheets hold that scene, or "" if they hold none of it."""
+        return self.held[key].stamp if key in self.held else ""
+
     def _note_the_cell(self) -> None:
         """Run All, in a notebook that loads the file that it saves, makes its rolls a second time."""
-        for edit in self.cast.edits[-1:]:
-            if edit.when not in self._cells:
-                cell = self.cell()
-                if cell in self.held_cells and cell not in self._cells.values():
-                    self.warn(_AGAIN)
-                self._cells[edit.when] = cell
+        if not self.cast.edits or self.cast.edits[-1].when in self._cells:
+            return
+        cell = self.cell()
+        if cell in self.held_cells and cell not in self._cells.values():
+            self.warn(_AGAIN)
+        self._cells[self.cast.edits[-1].when] = cell
 
     def notes(self) -> Notes:
-        cells = dict.fromkeys([*self.held_cells, *(self._cells.get(edit.when, "") for edit in self.cast.edits)])
-        return Notes(self.scene.title, self.kept_scenes(), list(filter(None, cells))[-_MOST_CELLS:])
+        since = [self._cells.get(edit.when, "") for edit in self.cast.edits]
+        cells = [cell for cell in dict.fromkeys([*self.held_cells, *since]) if cell]
+        return Notes(self.scene.title, self.kept_scenes(), cells[-_MOST_CELLS:])
 
     def changes(self) -> list[Edit | Keeping]:
         """What Undo can take back, the latest last."""
@@ -145,7 +190,8 @@ class Party(Showable, Mapping[str, Character]):
         self.cast.add(Edit(((place, alteration),), text))
 
     def rest(self, name: str, seed: int) -> None:
-        routine, faces = self.scene.game.interludes[name](self.cast.members), Stream(seed)
+        routine = self.scene.game.interludes[name](self.cast.members)
+        faces = Stream(seed)
         played = Played(routine, self.cast.states, None, lambda step: walk(step, faces))
         played.run(routine.start())
         text = ". ".join(report_of(self.scene, played, told).text for told in played.told) or name.capitalize()
@@ -158,10 +204,28 @@ class Party(Showable, Mapping[str, Character]):
         self.cast.refresh()
 
     def undo(self) -> None:
-        if changes := self.changes():
-            self.witness(f"Undone: {changes[-1].text}")
-            (self.keepings if isinstance(changes[-1], Keeping) else self.cast.edits).pop()
-            self.cast.refresh()
+        """Take back the last change, whether that was a roll, a click, a rest or a Keep.
+
+        Example:
+            >>> party = ip.run_cell_magic("cast", "", "pc Mara: health 5")
+            The party...
+            >>> blow = ip.run_line_magic("roll", "Mara takes 2 aggravated")
+            Mara takes 2 aggravated...
+            >>> party["Mara"].health
+            3
+            >>> party.undo()
+            >>> party["Mara"].health
+            5
+        """
+        changes = self.changes()
+        if not changes:
+            return
+        self.witness(f"Undone: {changes[-1].text}")
+        if isinstance(changes[-1], Keeping):
+            self.keepings.pop()
+        else:
+            self.cast.edits.pop()
+        self.cast.refresh()
 
     def blocks(self) -> list[Block]:
         trackers = Roster([each.member.tracker(each.state) for each in self.values()])
@@ -180,7 +244,8 @@ def load_party(name: storage.FileName, options: Mapping[str, str]) -> Party:
     except WodmagicError as error:
         raise WodmagicError(
             f'"{name}" cannot be read as a party, and is left alone. '
-            f'For another kind of file, write `pc load "{name}"` in a `%%cast` cell.\n{error}'
+            f'For another kind of file, write `pc load "{name}"` in a `%%cast` cell.',
+            details=[error],
         ) from None
     party.held = {each.key: each for each in notes.scenes}
     party.held_cells = list(notes.cells)

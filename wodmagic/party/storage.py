@@ -84,11 +84,13 @@ def write(path: FileName, text: str, overwrite: bool) -> None:
 def check_reads_back(name: FileName, same: Callable[[], bool]) -> None:
     """`same` opens the draft, and says whether it holds what was meant to be saved."""
     try:
-        cause = "" if same() else "It would come back changed."
+        if same():
+            return
+        trouble = WodmagicError("It would come back changed.")
     except WodmagicError as error:
-        cause = str(error)
-    if cause:
-        raise WodmagicError(
-            f'"{name_of(name)}" is as it was, because the new text would not read back. '
-            f"Rename whatever has unusual signs in its name, and save again.\n{cause}"
-        )
+        trouble = error
+    raise WodmagicError(
+        f'"{name_of(name)}" is as it was, because the new text would not read back. '
+        "Rename whatever has unusual signs in its name, and save again.",
+        details=[trouble],
+    )

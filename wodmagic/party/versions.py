@@ -51,7 +51,9 @@ def unused(file: Path, step: bool = False) -> Version:
 
 
 def _path(file: Path, number: int, step: bool) -> Path:
-    return folder_of(file) / f"{number}{'-step' if step else ''}{'.csv' if file.suffix == '.csv' else '.txt'}"
+    stem = f"{number}-step" if step else str(number)
+    suffix = ".csv" if file.suffix == ".csv" else ".txt"
+    return folder_of(file) / f"{stem}{suffix}"
 
 
 def _set_aside(file: Path, step: bool) -> int:
@@ -75,7 +77,8 @@ def prune(file: Path, spared: int | None = None) -> None:
     """The oldest go, but not one that a message is about to name."""
     newest_first = sorted(versions(file), key=lambda each: (each.number == spared, each.number), reverse=True)
     for step, most in (True, MOST_STEPS), (False, MOST_OTHERS):
-        for each in [each for each in newest_first if each.step == step][most:]:
+        of_that_kind = [each for each in newest_first if each.step == step]
+        for each in of_that_kind[most:]:
             with suppress(OSError):
                 each.path.unlink()
 
@@ -88,7 +91,8 @@ def replace(
     encoding: str = "utf-8",
 ) -> int | None:
     """Write a file once its draft has passed the check. If it held something else, that is now the version returned."""
-    file, number = storage.located(path), None
+    file = storage.located(path)
+    number = None
     with storage.drafted(path, text, encoding) as draft:
         if check:
             check(draft)

@@ -193,6 +193,15 @@ def test_a_classic_characters_boxes(notebook):
         press(view, "Undo")
 
 
+def test_every_dot_of_a_classic_track_can_be_clicked(notebook):
+    lucian = notebook("%%cast\ngame v20\nLucian: stamina 2, willpower 3/5")["Lucian"]
+    controls = lucian.member.game.narrator.controls(lucian.member, lucian.state)
+    dots = {
+        each.boxes[0]: each.does(lucian.state).rating("willpower") for each in controls if each.meter == "Willpower"
+    }
+    assert dots == {0: 1, 1: 2, 2: 2, 3: 4, 4: 5}
+
+
 def test_torpor_leaves_only_the_trackers(notebook):
     notebook(COTERIE.replace("superficial damage 2, aggravated damage 1", "aggravated damage 6"))
     view = latest("PartyView")

@@ -67,13 +67,13 @@ def _points_button(name: str, label: str, change: int, boxes: range = range(0)) 
 
 
 def _points(name: str, now: int, most: int) -> Iterator[Control]:
-    """A button for each value that a click on a dot can set: the dot's own, or one less for the last full dot."""
+    """A click on a dot sets the points to it. The last full dot empties."""
     if most > _MOST_PIPS:
         yield _points_button(name, "−", -1)
         yield _points_button(name, "+", 1)
         return
-    dots = {dot - 1 if dot == now else dot: dot for dot in range(1, most + 1)}
-    for value, dot in dots.items():
+    for dot in range(1, most + 1):
+        value = dot - 1 if dot == now else dot
         yield _points_button(name, f"set to {value}", value - now, range(dot - 1, dot))
 
 

@@ -28,12 +28,17 @@ _BUDGETS = {  # for one character of levels 1 to 20
 }
 
 
+def _withstands_plain_weapons(sheet: DndSheet) -> bool:
+    kinds = [*(kind for kind, _ in sheet.resists), *sheet.immune]
+    return any(kind.startswith(NONMAGICAL) for kind in kinds)
+
+
 class DndAdviser(D20Adviser):
     def assumptions(self, party: Sequence[Member], foes: Sequence[Member]) -> list[str]:
         def names(members: Iterable[Member]) -> str:
             return in_words(list(dict.fromkeys(member.group for member in members)))
 
-        proof = names(each for each in foes if NONMAGICAL in str((each.sheet.resists, each.sheet.immune)))
+        proof = names(each for each in foes if _withstands_plain_weapons(each.sheet))
         if not proof:
             return []
         said = f"Ordinary weapons do little or nothing to {proof}."

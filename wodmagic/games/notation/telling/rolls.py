@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from wodmagic.core import limits
 from wodmagic.core.rules.dice import Die
-from wodmagic.core.rules.formula import Formula, Handful, evaluated, replace_dice, spelled
+from wodmagic.core.rules.formula import Chain, Formula, Handful, evaluated, replace_dice, spelled, walked
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark
@@ -27,7 +27,12 @@ def _worked(formula: Formula, values: Iterator[int]) -> Formula:
 
 def _working(formula: Formula, worked: Formula) -> str:
     parts = dict.fromkeys([spelled(formula), spelled(worked), str(evaluated(worked, lambda dice: 0))])
-    return " = ".join(parts) + (", rounding down" if "'/'" in repr(worked) else "")
+    working = " = ".join(parts)
+    return f"{working}, rounding down" if walked(worked, _divides) else working
+
+
+def _divides(node: Formula, below: list[bool]) -> bool:
+    return any(below) or (isinstance(node, Chain) and "/" in node.signs)
 
 
 def _mark(dice: Handful, die: Die) -> Mark:

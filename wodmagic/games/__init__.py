@@ -25,7 +25,7 @@ def _import_part(part: str) -> list[ModuleType]:
 
 def load() -> None:
     """Importing these parts registers each game's rules, their telling and their reading, and declares the game."""
-    for part in "rules", "telling", "reading", "game":
+    for part in "telling", "reading", "game", "rules":
         _import_part(part)
 
 

@@ -11,7 +11,7 @@ from tests.fights.test_runners import disagreements
 from tests.fights.wod5_loop import Fighter, fight
 from wodmagic import WodmagicError, encounter
 from wodmagic.games.wod5.powers.lines import known_powers
-from wodmagic.games.wod5.powers.power import WORDS
+from wodmagic.games.wod5.powers.power import WORDS, power_of
 from wodmagic.games.wod5.sheet.names import WEAPONS
 
 LOOPS, TRIALS = 2500, 20_000
@@ -117,12 +117,14 @@ def fighter(choose, head, health):
     entries = [kind, special, *choose.sample(styles, 2), *choose.sample([*WEAPONS, "weapon 0", "weapon 0"], 1)]
     entries += [f"fights in {choose.choice(['glabro', 'crinos', 'hispo'])}"] * (kind == "Ahroun")
     words = [each for each in WORDS.examples() if each.split()[0] not in ("rouse", "rage")]
-    own = {word.split()[0]: word for word in choose.sample(words, 4)}.values()
+    own = {word.split()[0]: word for word in choose.sample(words, 4)}
+    if power_of("Own", ", ".join(own.values())).afflicts:
+        own.setdefault("roll", "roll wits+potence")
     known = choose.choice([power.name for power in known_powers() if power.lasting and not power.form])
     return (
         f"{head}: {', '.join(entries)}, strength 2, dexterity 2, composure 2, wits 2, brawl 1, melee 1, "
         f"health {health}, willpower 2, potence 2, fortitude 1, celerity 1\n"
-        f"  power Own: {cost} 1, {', '.join(own)}\n  power {known}"
+        f"  power Own: {cost} 1, {', '.join(own.values())}\n  power {known}"
     )
 
 

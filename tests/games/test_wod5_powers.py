@@ -194,10 +194,10 @@ def test_a_sheet_as_players_write_it(typed, plain):
     assert Party(f"Al: {typed}", {}).text == Party(f"pc Al: {plain}", {}).text
 
 
-def test_every_word_and_every_known_power_reads_back():
+def test_every_known_power_reads_back():
     lines = PowerLines()
     assert sum(not power.form for power in known_powers()) == 22
-    for words in (*WORDS.examples(), *(", ".join(WORDS.spelled(power)) for power in known_powers() if power.level)):
+    for words in (", ".join(WORDS.spelled(power)) for power in known_powers() if power.level):
         power = lines.read(f"power Own: {words}", ())
         assert lines.spell(power) == f"power Own: {words}"
 

@@ -41,7 +41,7 @@ def odds_of(phrases: list[Phrase], always_table: bool = False) -> Any:
 
     for phrase in (each for each in phrases if any(each.actors) and not each.slots):
         if obstacle := phrase.rule().obstacle([actor and actor.state for actor in phrase.actors]):
-            raise WodmagicError(obstacle)
+            raise obstacle.error()
 
     def solve(meter: Meter) -> list[Odds | Table]:
         return [_table(phrase, meter) if phrase.slots or always_table else _odds(phrase, meter) for phrase in phrases]

@@ -47,7 +47,7 @@ def explanation_of(phrases: list[Phrase]) -> Explanation:
     if isinstance(rule, Effect):
         raise WodmagicError("Damage and healing have no chance to work out. Ask about their dice alone, as in `2d6+1`.")
     if any(phrase.actors) and (obstacle := rule.obstacle([actor and actor.state for actor in phrase.actors])):
-        raise WodmagicError(obstacle)
+        raise obstacle.error()
     return Explanation(rule, noted(phrase, [rule]))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -21,7 +21,7 @@ from wodmagic.engines.faces import GivenFaces, Stream, checked_seed, new_seed
 from wodmagic.engines.reroll import accepted, rerolled
 from wodmagic.engines.roll import walk
 from wodmagic.scenes.cast import Character, alter
-from wodmagic.scenes.record import aftermath
+from wodmagic.scenes.record import Alteration, aftermath
 from wodmagic.syntax.phrases.draft import Phrase
 
 from .house import own_errors, phrases_of
@@ -121,7 +121,7 @@ class _Rolls:
         before = [actor and self.states.get(actor, actor.state) for actor in actors]
         rule, stream = phrase.rule(before), Stream(seed or 0)
         if actors and (obstacle := rule.obstacle(before)):
-            raise WodmagicError(obstacle)
+            raise obstacle.error()
         path = walk(rule.start(), script or stream)
         self.thrown += len(path.dice)
         if self.thrown > 2 * limits.THROWN:
@@ -137,7 +137,7 @@ class _Rolls:
         reminders = telling.reminders(actor.name, actor.member.sheet) if actor else []
         caption = phrase.caption._replace(hints=(*phrase.caption.hints, *telling.hints(), *reminders))
         odds = self.odds.setdefault(rule, _Chances(rule, caption))
-        referee = _Referee(rule, odds, actors, tuple(after), stream.drawn, self.witness)
+        referee = _Referee(rule, odds, actors, tuple(before), tuple(after), stream.drawn, self.witness)
         self.rolls.append(Roll(rule, path, caption, referee, seed))
 
     def close(self) -> None:
@@ -153,7 +153,8 @@ class _Referee:
     rule: Rule  # as it now stands, with any reroll paid for
     chances: _Chances
     actors: Sequence[Character | None]
-    states: Sequence[Any]  # theirs, as the roll left them
+    before: Sequence[Any]  # their states as the dice were thrown
+    states: Sequence[Any]  # and as the roll left them
     drawn: int
     witness: Witness | None
     rerolled: bool = False
@@ -200,6 +201,20 @@ class _Referee:
     def obstacle(self, roll: Roll) -> str:
         return next(filter(None, map(self._obstacle, self._offers(roll))), "")
 
+    def _amendments(
+        self, offer: Offer, old_end: Any, new_end: Any, spenders: Sequence[Character]
+    ) -> Iterator[tuple[Character, Alteration]]:
+        """A reroll's price, and then all else by which the aftermath of its end differs from that of the old one."""
+        if not self.actors:
+            return
+        olds, news = self.rule.aftermath(old_end, *self.before), offer.rule.aftermath(new_end, *self.before)
+        for actor, old, new in zip(self.actors, olds, news, strict=True):
+            if actor and actor in spenders:
+                yield actor, offer.price.paid
+                old = offer.price.paid(old)
+            if actor and old != new:
+                yield actor, partial(actor.member.sheet.carried, before=old, after=new)
+
     def reroll(self, roll: Roll, places: Iterable[int], dice: Iterable[int] | None) -> Roll:
         offer, picked = accepted(self.rule.offers(roll.path), roll.path, places)
         if obstacle := self._obstacle(offer):
@@ -212,11 +227,10 @@ class _Referee:
         paid = zip(self.actors, self.rule.spenders(roll.path.end), offer.rule.spenders(path.end), strict=False)
         self.superseded = any(self.actors)
         spenders = [actor for actor, before, now in paid if actor and now and not before]
-        amended = [(actor, partial(self.rule.amended, roll.path.end, path.end)) for actor in self.actors[:1] if actor]
         said = (
             f"{' and '.join(actor.name for actor in spenders) or 'The defender'} spends {offer.price.name} on a reroll"
         )
-        alter([*((actor, offer.price.paid) for actor in spenders), *amended], said)
+        alter(self._amendments(offer, roll.path.end, path.end, spenders), said)
         states = [actor and actor.state for actor in self.actors]
         referee = replace(self, rule=offer.rule, states=states, drawn=stream.drawn, rerolled=True)
         result = Roll(roll.rule, path, roll.caption, referee, seed)

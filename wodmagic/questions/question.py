@@ -16,7 +16,7 @@ from wodmagic.core.rules.fields import ClauseNumber, field
 from wodmagic.core.rules.formula import Formula, thrown_once
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.plain_dice import PlainDice
-from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.rule import Obstacle, Rule
 from wodmagic.core.rules.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Then, Throw, Tick, itself, outcome_of
 from wodmagic.engines.budget import Meter, within_budget
 from wodmagic.engines.odds import by_outcome, shared
@@ -278,13 +278,16 @@ class Question(Rule):
                 )
             self.watch(False)
 
+    def with_sheets(self, *sheets: Any) -> Rule:
+        return replace(self, rule=self.rule.with_sheets(*sheets))
+
     def played_by(self, *states: Any) -> Rule:
         return replace(self, rule=self.rule.played_by(*states))
 
     def runs(self, states: Sequence[Any], endangered: bool) -> bool:
         return self.rule.runs(states, endangered)
 
-    def obstacle(self, states: Sequence[Any]) -> str:
+    def obstacle(self, states: Sequence[Any]) -> Obstacle | None:
         return self.rule.obstacle(states)
 
     def without_sheet(self) -> Rule:

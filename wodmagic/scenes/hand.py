@@ -36,7 +36,7 @@ def apply(play: Playthrough, place: int, rule: Rule) -> None:
     """A roll for one character, such as `takes` or `heals`, outside the steps."""
     step, state, name = play.coming_fight(), play.cast.states[place], play.scene.members[place].name
     if obstacle := rule.obstacle([state]):
-        raise WodmagicError(obstacle)
+        raise obstacle.error()
     rule = rule.played_by(state)
     rule.check()
     if step and step.fight and place in step.who and (call := step.fight.intervention(step.who.index(place), rule)):

@@ -162,7 +162,10 @@ class Playthrough(Showable):
         if not now.opens(step.gate):
             return "its `if` is not met"
         own = step.own(now.states)
-        return "" if step.runs(own) else step.rule.obstacle(own).partition(".")[0] or "nobody is in a state for it"
+        if step.runs(own):
+            return ""
+        obstacle = step.rule.obstacle(own)
+        return obstacle.cause if obstacle else "nobody is in a state for it"
 
     # Moves
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 from ..errors import WodmagicError
 from .fields import field
 from .formula import Formula, expected_throws
-from .rule import Rule
+from .rule import Rule, SheetRule
 from .steps import Step, Throw
 
 
@@ -31,7 +31,7 @@ def _applied(total: int) -> Applied:
 
 
 @dataclass(frozen=True)
-class AmountEffect(Effect):
+class AmountEffect(Effect, SheetRule):
     """So much of something, for a character in `state`."""
 
     filler: ClassVar[tuple[str, ...]] = ("damage", "health", "hp", "point", "points", "of")
@@ -39,7 +39,6 @@ class AmountEffect(Effect):
 
     amount: Formula = field("formula", 0, "a number or dice", positional=True, required=True, slider=(0, 20))
     state: Any = None
-    sheet: Any = None
 
     def start(self) -> Step:
         return Throw(self.amount, _applied)

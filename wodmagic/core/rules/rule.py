@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from ..errors import WodmagicError
@@ -22,6 +22,16 @@ class Price(NamedTuple):
     @property
     def name(self) -> str:
         return self.trait.capitalize()
+
+
+class Obstacle(NamedTuple):
+    """Why a character cannot make a roll."""
+
+    cause: str  # a sentence without its full stop. A scene gives it as the reason for skipping the step
+    advice: str = ""
+
+    def error(self) -> WodmagicError:
+        return WodmagicError(f"{self.cause}.", advice=self.advice)
 
 
 class Offer(NamedTuple):
@@ -119,6 +129,10 @@ class Rule:
 
     # Characters
 
+    def with_sheets(self, *sheets: Any) -> Rule:
+        """This rule for characters with these sheets: the actor's, then any defender's. None is no character."""
+        return self
+
     def played_by(self, *states: Any) -> Rule:
         """This rule as rolled by characters in these states: the actor's, then any defender's."""
         return self
@@ -131,9 +145,9 @@ class Rule:
         """Whether a scene plays it for characters in these states. An earlier step may have `endangered` the actor."""
         return all(state.standing for state in states)
 
-    def obstacle(self, states: Sequence[Any]) -> str:
+    def obstacle(self, states: Sequence[Any]) -> Obstacle | None:
         """Why characters in these states cannot roll it. A scene skips it, and a roll by hand is refused."""
-        return ""
+        return None
 
     def without_sheet(self) -> Rule:
         """The same roll with the character's numbers written out, so that a phrase can say it."""
@@ -148,13 +162,19 @@ class Rule:
         """For each side, whether it paid for a reroll."""
         return ()
 
-    def amended(self, before: Any, after: Any, state: Any) -> Any:
-        """The actor's state, where a reroll that turns one end into another changes more than its price."""
-        return state
-
     def counterpart(self) -> Rule | None:
         """The dice that a certain result stands in for."""
         return None
+
+
+@dataclass(frozen=True)
+class SheetRule(Rule):
+    """A rule that asks its character's sheet. A phrase only names the character."""
+
+    sheet: Any = field(default=None, kw_only=True)
+
+    def with_sheets(self, *sheets: Any) -> Rule:
+        return replace(self, sheet=sheets[0])
 
 
 RULES: dict[str, type[Rule]] = {}

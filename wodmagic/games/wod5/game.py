@@ -13,7 +13,7 @@ from .powers.lines import PowerLines
 from .rules import State, Track
 from .rules.effects import Gains, Heals, Loses, NewNight, NewScene, Spends, Takes
 from .rules.night import Feeds, Mend, Wakes
-from .rules.state import party_danger
+from .rules.state import Influence, party_danger
 from .rules.using import Ends, Shifts, Uses
 from .settings import SETTINGS
 from .sheet.sheet import DarkSheet
@@ -37,7 +37,7 @@ WOD5 = declare(
         aliases=("v5", "wod"),
         effects=(Takes, Heals, Feeds, Mend, Wakes, Uses, Shifts, Ends, Gains, Loses, Spends),
         conflicts={"argue": Argument},
-        state_types=(State, Track),
+        state_types=(State, Track, Influence),
         interludes={"new night": NewNight, "new scene": NewScene},
         settings=SETTINGS,
         tracks={name: name.capitalize() for name in _TRACKS} | {"danger": "Danger raised"},

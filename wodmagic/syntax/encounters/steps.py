@@ -187,7 +187,7 @@ class StepReader:
         if phrase.times and (phrase.dice or phrase.seed is not None):
             raise WodmagicError("In an encounter, `times` cannot go with `dice` or `seed`. Write a line for each roll.")
         roles = tuple(actor.place if actor else None for actor in phrase.actors)
-        unbound = phrase.draft.builder()(())
+        unbound = phrase.unplayed([()])[0]
         self.unused += phrase.caption.unused
         for actor in filter(None, phrase.actors):
             self.traits_used.setdefault(actor.member.group, set()).update(phrase.traits())

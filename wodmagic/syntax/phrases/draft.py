@@ -67,6 +67,10 @@ class Draft:
         return build
 
 
+def _is_terms(value: Any) -> bool:
+    return type(value) is tuple and all(isinstance(each, Term) for each in value)
+
+
 def _filler(value: Any) -> Callable[[Point], Any] | None:
     """What gives this value at a point, or None if it holds no range."""
     if isinstance(value, Slot):
@@ -75,7 +79,7 @@ def _filler(value: Any) -> Callable[[Point], Any] | None:
         return value.builder()
     if isinstance(value, Template):
         return value.filled
-    if type(value) is tuple and any(isinstance(term.value, Slot) for term in value):
+    if _is_terms(value) and any(isinstance(term.value, Slot) for term in value):
         return _terms_filler(value)
     return None
 
@@ -113,9 +117,17 @@ class Phrase:
         """Whether every word of it counted, and nothing was guessed."""
         return not (self.caption.unused or self.caption.guess)
 
+    def unplayed(self, points: Sequence[Point]) -> list[Rule]:
+        """The rule at each point, with its characters' sheets, and as yet without their states."""
+        rules = list(map(self.draft.builder(), points))
+        if not any(self.actors):
+            return rules
+        sheets = [actor and actor.member.sheet for actor in self.actors]
+        return [rule.with_sheets(*sheets) for rule in rules]
+
     def rules(self, points: Sequence[Point], states: Sequence[Any] = ()) -> list[Rule]:
         """The checked rule at each point, as rolled by its characters in these states, or their present ones."""
-        rules = list(map(self.draft.builder(), points))
+        rules = self.unplayed(points)
         if any(self.actors):
             states = states or [actor and actor.state for actor in self.actors]
             rules = [rule.played_by(*states) for rule in rules]
@@ -135,5 +147,5 @@ class Phrase:
     def traits(self) -> set[str]:
         """All that its terms name, on either side."""
         drafts = [self.draft, *(value for value in self.draft.values.values() if isinstance(value, Draft))]
-        sums = [value for draft in drafts for value in draft.values.values() if type(value) is tuple]
+        sums = [value for draft in drafts for value in draft.values.values() if _is_terms(value)]
         return {term.key for terms in sums for term in terms}

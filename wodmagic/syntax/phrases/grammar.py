@@ -34,6 +34,10 @@ class Grammar:
         """The rule of a phrase that has no first word, if this grammar knows it."""
         return None
 
+    def has_no_terms(self, reader: Any) -> bool:
+        """Whether what could be a first term is an option here."""
+        return False
+
     def after_terms(self, reader: Any, draft: Any, terms: Any) -> None:
         """Take what may follow the terms without a keyword."""
 

@@ -66,8 +66,6 @@ class PhraseReader:
             self.hints.append(
                 f"After `#` comes a label. To repeat a roll, write `{label} times {cursor.tokens[0].key}`."
             )
-        if actor and hasattr(rule, "sheet"):
-            draft.values["sheet"] = actor.member.sheet
         self._finish(draft, actor)
         for character in filter(None, self.actors):
             self._check_game(rule, character)

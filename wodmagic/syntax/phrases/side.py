@@ -52,7 +52,7 @@ class SideReader:
             stops = {**self.known, **dict.fromkeys(self.grammar.stops, COMMON["show"])}
             self.terms = TermReader(cursor, leading, stops, self.member, self.values.number)
             self.terms.summable = self.grammar.summable
-            if self.terms.starts():
+            if self.terms.starts() and not self.grammar.has_no_terms(self.reader):
                 self.terms.read()
             self.grammar.after_terms(self.reader, self.draft, self.terms)
         elif leading.kind == "formula" and not cursor.done:

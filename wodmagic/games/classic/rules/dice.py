@@ -14,7 +14,7 @@ from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.dice import Dice, Hand
 from wodmagic.core.rules.fields import Term, choice, field, flag, number, rated, total
 from wodmagic.core.rules.formula import Explode, Handful
-from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.rule import Obstacle, Rule, register
 from wodmagic.core.rules.steps import ROUNDS, Play, Step, Throw, Tick
 
 from .pools import WOUNDS, dice_pool, from_the_table, with_disciplines, with_wounds
@@ -30,10 +30,12 @@ def counted_dice(number: int, difficulty: int = SOAK_DIFFICULTY) -> Handful:
     return Handful(number, D10, (), range(difficulty, D10.stop))
 
 
-def out_of_action(states: Sequence[object]) -> str:
+def out_of_action(states: Sequence[object]) -> Obstacle | None:
     if any(isinstance(state, Kindred) and not state.standing for state in states):
-        return "With all seven health levels marked, a character cannot act. Clear one first, as in `heals 1`."
-    return ""
+        return Obstacle(
+            "With all seven health levels marked, a character cannot act", "Clear one first, as in `heals 1`."
+        )
+    return None
 
 
 def difficulty_field() -> Any:

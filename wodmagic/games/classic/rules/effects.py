@@ -9,6 +9,7 @@ from typing import ClassVar
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.effects import AmountEffect, Applied, Effect
 from wodmagic.core.rules.fields import tag
+from wodmagic.core.rules.rule import Obstacle
 from wodmagic.core.rules.steps import Step, Throw
 
 from .dice import counted_dice
@@ -26,10 +27,10 @@ class OnSheet(AmountEffect):
     def runs(self, states: Sequence[Kindred], endangered: bool) -> bool:
         return not states[0].beyond_help
 
-    def obstacle(self, states: Sequence[Kindred]) -> str:
+    def obstacle(self, states: Sequence[Kindred]) -> Obstacle | None:
         if states[0].beyond_help:
-            return "This character is gone for good. Undo the death, or take it off the cast line."
-        return ""
+            return Obstacle("This character is gone for good", "Undo the death, or take it off the cast line.")
+        return None
 
 
 @dataclass(frozen=True)
@@ -101,10 +102,10 @@ class Mends(Effect):
     def runs(self, states: Sequence[Kindred], endangered: bool) -> bool:
         return not states[0].dead
 
-    def obstacle(self, states: Sequence[Kindred]) -> str:
+    def obstacle(self, states: Sequence[Kindred]) -> Obstacle | None:
         if states[0].can_mend() and not states[0].dead:
-            return ""
-        return "Mending needs a vampire out of torpor, with blood and a lethal or bashing level."
+            return None
+        return Obstacle("Mending needs a vampire out of torpor, with blood and a lethal or bashing level")
 
     def aftermath(self, end: str, *states: Kindred) -> tuple[Kindred, ...]:
         return (states[0].mended(),)
@@ -139,10 +140,10 @@ class Spends(OnPoints):
     example = "Lucian spends 2 blood"
     sign = -1
 
-    def obstacle(self, states: Sequence[Kindred]) -> str:
+    def obstacle(self, states: Sequence[Kindred]) -> Obstacle | None:
         left = states[0].rating(self.which)
         if left is not None and isinstance(self.amount, int) and left < self.amount:
-            return f"This character has only {left} {self.which} left. Spend less."
+            return Obstacle(f"This character has only {left} {self.which} left", "Spend less.")
         return super().obstacle(states)
 
 
@@ -165,7 +166,7 @@ class Feeds(Regains):
     def which(self) -> str:
         return self.pool or "blood"
 
-    def obstacle(self, states: Sequence[Kindred]) -> str:
+    def obstacle(self, states: Sequence[Kindred]) -> Obstacle | None:
         if states[0].torpor:
-            return "A vampire in torpor cannot feed. Clear a level first, as in `heals 1`."
+            return Obstacle("A vampire in torpor cannot feed", "Clear a level first, as in `heals 1`.")
         return super().obstacle(states)

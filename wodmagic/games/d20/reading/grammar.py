@@ -15,7 +15,7 @@ from wodmagic.syntax.phrases.terms import NUMERIC
 from wodmagic.syntax.tokens import Cursor, name_key
 
 from ..rules.actions import DAMAGE_TYPES, Action, Attack, Harm
-from ..rules.damage_a_round import Foe, OwnAction
+from ..rules.damage_a_round import OwnAction
 from ..sheet.sheet import D20Sheet
 
 
@@ -107,5 +107,4 @@ class OwnActionGrammar(Grammar):
         if "ac" not in target.member.sheet.given:
             raise target.member.missing("ac")
         reader.actors.append(target)
-        draft.values["foe"] = Foe(actor.member.game.name, target.member.sheet)
         return True

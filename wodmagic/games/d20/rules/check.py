@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wodmagic.core import limits
-from wodmagic.core.characters.sheet import Sheet
 from wodmagic.core.rules.dice import Dice, Hand
 from wodmagic.core.rules.fields import Term, field, number
 from wodmagic.core.rules.formula import Formula, Handful, added
-from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.rule import SheetRule
 from wodmagic.core.rules.steps import Step, Throw
 
 from .state import Body, Creature
@@ -86,14 +85,13 @@ def dc_field(**details: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class D20Check(Rule):
+class D20Check(SheetRule):
     """A d20 and a modifier against a DC. Without a DC the outcome is the total."""
 
     measures = ("total", "margin")
 
     modifier: tuple[Term, ...] = field("terms", (), "added to the d20", slider=(-5, 30), low=-1000, units=("d20",))
     dc: int | None = dc_field(aliases=("ac", "vs", "diff", "difficulty", "against"))
-    sheet: Sheet | None = None  # of the character who rolls, for its notes
 
     @property
     def judged(self) -> bool:
@@ -101,12 +99,10 @@ class D20Check(Rule):
 
 
 @dataclass(frozen=True)
-class DyingRolls(Rule):
+class DyingRolls(SheetRule):
     """Rolls at 0 hit points, to their end."""
 
     endangers = True
-
-    sheet: Sheet | None = None  # of the character who rolls, for its notes
 
     def runs(self, states: Sequence[Creature], endangered: bool) -> bool:
         """For someone whom the scene might have felled, and did not, there is nothing to decide."""

@@ -162,6 +162,10 @@ class OwnAction(DamageRule):
             [each for each in self.action.with_members() if not each.members], self.sheet, self.bearing, self.foe
         )
 
+    def with_sheets(self, *sheets: D20Sheet) -> Rule:
+        game = next(name for name, game in GAMES.items() if isinstance(sheets[1], game.sheet))
+        return replace(self, sheet=sheets[0], foe=Foe(game, sheets[1]))
+
     def played_by(self, *states: Creature) -> Rule:
         assert self.foe
         return replace(self, bearing=states[0].stance.bearing(), foe=self.foe._replace(bearing=states[1].bearing()))

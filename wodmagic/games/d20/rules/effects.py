@@ -8,6 +8,7 @@ from operator import methodcaller
 
 from wodmagic.core.rules.effects import AmountEffect, Applied
 from wodmagic.core.rules.fields import flag, tag
+from wodmagic.core.rules.rule import Obstacle
 from wodmagic.fights.fight import BODY, Routine
 from wodmagic.fights.moves import Call, Change, Look, Moves, Tell, chain
 
@@ -48,8 +49,10 @@ class Heals(AmountEffect):
     names = ("heals", "heal")
     example = "Bruna heals 1d8+3"
 
-    def obstacle(self, states: Sequence[Creature]) -> str:
-        return "The dead cannot be healed. Undo the death, or take `dead` off the cast line." if states[0].dead else ""
+    def obstacle(self, states: Sequence[Creature]) -> Obstacle | None:
+        if states[0].dead:
+            return Obstacle("The dead cannot be healed", "Undo the death, or take `dead` off the cast line.")
+        return None
 
     def aftermath(self, end: Applied, *states: Creature) -> tuple[Creature, ...]:
         return (states[0].with_body(states[0].body.healed(end.total)),)

@@ -11,7 +11,7 @@ from wodmagic.games.darkness.sheet.sums import traits_in
 from wodmagic.syntax.traits import find_trait
 
 from ..rules.damage import Blow, Harm, Wound
-from ..rules.state import State, Using
+from ..rules.state import Footing, State
 from .fight import Aim, DarkFight
 from .tactics import Style
 
@@ -29,20 +29,8 @@ class Arguer(NamedTuple):
     def left(self) -> int:
         return self.state.rating("willpower") or 0
 
-    @property
-    def special(self) -> str:
-        return self.state.special
-
-    @property
-    def special_dice(self) -> int:
-        return self.state.special_dice
-
-    @property
-    def using(self) -> Using:
-        return self.state.using
-
-    def penalty(self, _kind: str) -> int:
-        return self.state.penalty("social")
+    def footing(self, _kind: str) -> Footing:
+        return self.state.footing("social")
 
     def wounded(self, wound: Wound) -> Arguer:
         return Arguer(self.state.shaken(wound))
@@ -65,10 +53,10 @@ class Argument(DarkFight):
     def _style(self, member: Member) -> Style:
         return Style(member.sheet.powers)
 
-    def _occasion(self, who: int, role: str) -> list[str]:
+    def _words(self, who: int, role: str) -> tuple[str, ...]:
         sheet = self.sheets[who]
         traits = [find_trait(name, sheet.numbers(), sheet.vocabulary) or name for name in traits_in(sheet.argue)]
-        return [role, *(traits or ["social"])]
+        return (role, *(traits or ["social"]))
 
     def _harm(self, blow: Blow, target: int, aim: Aim) -> Harm:
         return Harm()

@@ -15,8 +15,8 @@ from wodmagic.fights.moves import Aside, Call, Change, Look, Moves, Pick, Readin
 from wodmagic.games.darkness.sheet.sums import traits_in
 
 from ..rules.damage import Blow, Harm, Wound, harm
-from ..rules.pool import surge_dice
-from ..rules.state import State, Using
+from ..rules.modifiers import Occasion, as_terms, modifiers
+from ..rules.state import Footing, State
 from ..sheet.sheet import DarkSheet
 from . import tactics
 from .exchange import Bout, Exchange, Harms, Side, exchange
@@ -25,17 +25,8 @@ from .tactics import EFFORTS, Style
 AIM = 1
 
 
-class Footing(NamedTuple):
-    """A fighter's pools go by how the round began. So wounds can be marked at once, and still land together."""
-
-    penalty: int
-    special: str
-    special_dice: int
-    using: Using
-
-
 class Aim(NamedTuple):
-    """A fighter's round."""
+    """A fighter's round. Its pools go by how the round began, so wounds can be marked at once and land together."""
 
     footing: Footing | None = None
     target: int | None = None  # until it has attacked
@@ -48,8 +39,7 @@ class Aim(NamedTuple):
 def _footing(state: State, spends: bool) -> tuple[Footing, bool] | None:
     if not state.standing:
         return None
-    footing = Footing(state.penalty("physical"), state.special, state.special_dice, state.using)
-    return footing, spends and (state.rating("willpower") or 0) >= 2
+    return state.footing("physical"), spends and (state.rating("willpower") or 0) >= 2
 
 
 def _wounded(state: State, wound: Wound) -> State:
@@ -70,9 +60,14 @@ def _attacking(aim: Aim, may_dodge: bool) -> Aim:
     return Aim(aim.footing, contests=aim.contests + 1, dodged=aim.dodged) if may_dodge else Aim()
 
 
-def _dodging(aim: Aim, most_dice: int, first_differs: bool) -> Aim:
-    """More contests than the dodge has dice make no difference."""
-    return aim._replace(contests=aim.contests + (aim.contests < most_dice), dodged=first_differs)
+def _dodging(aim: Aim, sheet: DarkSheet, pool: int, first: Occasion, later: Occasion) -> Aim:
+    """After a dodge with a pool of this size. It forgets what can make no difference, to keep the chart small."""
+    if aim.footing is None:
+        return aim
+    at_first, afterwards = modifiers(sheet, aim.footing, first), modifiers(sheet, aim.footing, later)
+    most_dice = pool + sum(each.dice for each in afterwards if each.dice > 0)
+    contests = aim.contests + 1 if aim.contests < most_dice else aim.contests
+    return aim._replace(contests=contests, dodged=at_first != afterwards)
 
 
 def _as_attacker(before: Aim, _after: Aim) -> Aim | None:
@@ -119,7 +114,8 @@ class DarkFight(Fight):
     def _check_pools(self, who: int, start: State) -> None:
         """At their largest."""
         using = tuple((power.name, 0) for power in self.styles[who].powers) + start.using
-        aim = Aim(Footing(0, start.special, start.special_dice, using), surged=self.styles[who].surges)
+        footing = start.footing("physical")._replace(penalty=0, using=using)
+        aim = Aim(footing, surged=self.styles[who].surges)
         self._attack_side(who, aim).pool().check()
         self._dodge_side(who, aim).pool().check()
 
@@ -130,40 +126,45 @@ class DarkFight(Fight):
 
     # Pools and blows
 
-    def _occasion(self, who: int, role: str) -> list[str]:
+    def _words(self, who: int, role: str) -> tuple[str, ...]:
         """What a power's bonus may name, to count for this pool."""
-        return [role]
+        return (role,)
 
-    def _side(self, who: int, role: str, footing: Footing, occasion: list[str], more: Term, rerolls: bool) -> Side:
+    def _side(self, who: int, role: str, footing: Footing, occasion: Occasion, rerolls: bool) -> Side:
         sheet = self.sheets[who]
-        bonuses = sheet.powers.dice(footing.using, [*self._occasion(who, role), *occasion])
-        terms = [term for term in (*bonuses, more, Term(-footing.penalty, "Impaired", sign=-1)) if term.value]
         # An attack that was not typed shows what it is made of.
         made_of = traits_in(sheet.pool(role)) if role == "attack" and not sheet.attack else [role]
         own = [Term(sheet.number(name) or 0, name.title(), name) for name in made_of]
-        return Side((*own, *terms), footing.special, footing.special_dice, role == "attack", rerolls)
+        terms = (*own, *as_terms(modifiers(sheet, footing, occasion)))
+        return Side(terms, footing.special, footing.special_dice, role == "attack", rerolls)
 
     def _attack_side(self, who: int, aim: Aim) -> Side:
         assert aim.footing
-        surge = Term(surge_dice(self.members[who].start.potency) * aim.surged, "Blood Surge")
-        return self._side(who, self.roles[0], aim.footing, [], surge, aim.rerolls)
+        surge = self.members[who].start.potency if aim.surged else None
+        occasion = Occasion(self._words(who, self.roles[0]), surge=surge)
+        return self._side(who, self.roles[0], aim.footing, occasion, aim.rerolls)
+
+    def _dodge_occasion(self, who: int, first: bool) -> Occasion:
+        words = self._words(who, self.roles[1])
+        if first and self.roles[1] == "dodge":
+            return Occasion((*words, "first dodge"))
+        return Occasion(words)
 
     def _dodge_side(self, who: int, aim: Aim) -> Side:
         assert aim.footing
-        outnumbered = Term(aim.contests, "outnumbered", sign=-1)
-        first = ["first dodge"] if self.roles[1] == "dodge" and not aim.dodged else []
-        return self._side(who, self.roles[1], aim.footing, first, outnumbered, False)
+        occasion = self._dodge_occasion(who, first=not aim.dodged)._replace(contests=aim.contests)
+        return self._side(who, self.roles[1], aim.footing, occasion, False)
 
     def _blow(self, who: int, aim: Aim) -> Blow:
         assert aim.footing
         sheet = self.sheets[who]
-        on = sheet.powers.on(aim.footing.using)
+        on = sheet.powers.on(aim.footing)
         return reduce(lambda blow, power: sheet.powers.sharpened(blow, power, sheet.grip), on, sheet.blow())
 
     def _harm(self, blow: Blow, target: int, aim: Aim) -> Harm:
         assert aim.footing
         start = self.members[target].start
-        return harm(blow, start.kind, start.armor, self.sheets[target].powers.resists(aim.footing.using))
+        return harm(blow, start.kind, start.armor, self.sheets[target].powers.total("resists", aim.footing))
 
     def _shoots(self, who: int) -> bool:
         return self.sheets[who].grip == "ranged"
@@ -257,16 +258,12 @@ class DarkFight(Fight):
     @shared_chain
     def _dodge(self, attacker: Aside, target: int, attack: Side, blow: Blow) -> Moves:
         """It returns whether the attacker spent Willpower."""
-        powers = self.sheets[target].powers
-        bonuses = [bonus for power in powers.listed for bonus in power.dice]
-        most_dice = (self.sheets[target].number(self.roles[1]) or 0) + sum(
-            max(0, powers.amount(each.amount)) for each in bonuses
-        )
-        first_differs = any("first dodge" in bonus.on for bonus in bonuses)
-        aim = yield Change(target, AIM, _dodging, (most_dice, first_differs), _as_dodger)
-        return self._contest(
-            attacker, target, (attack, self._dodge_side(target, aim)), (self._harm(blow, target, aim), None), None
-        )
+        sheet = self.sheets[target]
+        pool = sheet.number(self.roles[1]) or 0
+        first, later = self._dodge_occasion(target, first=True), self._dodge_occasion(target, first=False)
+        aim = yield Change(target, AIM, _dodging, (sheet, pool, first, later), _as_dodger)
+        sides = attack, self._dodge_side(target, aim)
+        return self._contest(attacker, target, sides, (self._harm(blow, target, aim), None), None)
 
     @chain
     def _contest(

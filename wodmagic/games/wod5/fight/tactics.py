@@ -72,7 +72,7 @@ def _mendable(state: State, powers: Powers, hunger_limit: int) -> tuple[int, str
     if not (state.standing and state.health and state.health.superficial):
         return None
     special = "rage" if state.kind == "werewolf" else "hunger"
-    boxes = powers.regenerates(state.using) if special == "rage" else MENDED[state.potency]
+    boxes = powers.total("regenerates", state) if special == "rage" else MENDED[state.potency]
     return (boxes, special) if boxes and may_pay(state, special, hunger_limit) else None
 
 

@@ -19,7 +19,10 @@ _KEPT_TENS = 3  # a pair for the critical, and an odd one that a later 10 may jo
 
 
 def sort_of(kind: str, face: int) -> int:
-    return 3 * (kind == "rage") + (face >= SUCCESS) + (face == 10)
+    """The place in SORTS of a die that may be rerolled."""
+    if face < 10:
+        face = SUCCESS if face >= SUCCESS else SUCCESS - 1
+    return SORTS.index(("rage" if kind == "rage" else "", face))
 
 
 def failed_dice(tally: Tally) -> int:

@@ -16,8 +16,10 @@ from wodmagic.core.rules.steps import Choice, Step
 from wodmagic.syntax.phrases.options import COMMON, options_of
 from wodmagic.syntax.words import english, fold
 
+from ..rules.base import NO_SHEET
 from ..rules.contest import Contest, to_hold
 from ..rules.extended import Extended
+from ..rules.modifiers import as_terms
 from ..rules.pool import Pool
 from ..rules.state import NOBODY, State
 from ..rules.tally import REROLLS, may_reroll, score, thrown_by
@@ -112,9 +114,11 @@ def _written_out(pool: P) -> P:
     """With all that its character adds as terms, so that a phrase can say it."""
     kind, rating = pool.special()
     special = {kind: rating} if kind else {}
-    terms = (*pool.pool, *map(_speakable, pool.from_character()))
+    added = as_terms(each for each in pool.modifiers() if not each.typed)
+    terms = (*pool.pool, *map(_speakable, added))
     plain = replace(pool, pool=terms, willpower=pool.policy() or None, **special)  # type: ignore[arg-type]
-    return replace(plain, power=False, resisting=False, without_desperation=False, state=NOBODY, using=None)
+    plain = replace(plain, power=False, resisting=False, without_desperation=False)
+    return replace(plain, sheet=NO_SHEET, state=NOBODY, using=None, helpers=())
 
 
 def _speakable(term: Term) -> Term:

@@ -16,7 +16,7 @@ from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import near_miss
 
 from ..sheet.names import DISCIPLINES, FORMS
-from .power import GRIPS, OCCASIONS, WORDS, Power, power_key
+from .power import GRIPS, OCCASIONS, WORDS, Power, power_key, power_of
 
 _EXAMPLE = "power Iron Hide: rouse 1, resists 2"
 _LONGEST_NAME = 60
@@ -48,7 +48,7 @@ def _known() -> dict[str, tuple[Power, str]]:
             discipline = line.strip("[]") if line.strip("[]") in DISCIPLINES else ""
         elif line and not line.startswith("#"):
             name, _, words = line.partition(":")
-            known[power_key(name)] = Power(name, **WORDS.read_all(Cursor(words), "power lines")), discipline
+            known[power_key(name)] = power_of(name, words), discipline
     return known
 
 
@@ -122,14 +122,16 @@ class PowerLines:
         for pattern, mistake in _NO_WORDS.items():
             if re.search(pattern, cursor.plain[cursor.tokens[first - 1].start :]):
                 raise cursor.error(mistake, first, len(cursor.tokens) - 1)
-        power = Power(power_named(name).name, **WORDS.read_all(cursor, "power lines"))
+        given = WORDS.read_all(cursor, "power lines")
+        power = Power(power_named(name).name, **given)
+        WORDS.check(power, given, power.name, "It needs a roll that the target can lose, as in `roll wits+auspex`.")
         if power.rouse and power.rage:
             raise cursor.error("A power costs `rouse` or `rage`, not both. Keep one.", first)
         return power
 
     def spell(self, power: Power) -> str:
         if power == power_named(power.name):
-            return f"power {power.name}{'' if is_known(power.name) else ':'}"
+            return f"power {power.name}" if is_known(power.name) else f"power {power.name}:"
         return f"power {power.name}: {', '.join(WORDS.spelled(power)) or 'rouse 0'}"
 
     def written_out(self, text: str, entries: Entries) -> list[str]:

@@ -13,18 +13,15 @@ from wodmagic.syntax.phrases.draft import Draft
 from wodmagic.syntax.phrases.options import COMMON, options_of
 from wodmagic.syntax.phrases.phrase import PhraseReader
 from wodmagic.syntax.phrases.terms import NUMERIC, TermReader
-from wodmagic.syntax.tokens import name_key
+from wodmagic.syntax.tokens import Cursor, name_key
 from wodmagic.syntax.traits import find_trait
-from wodmagic.syntax.words import english
 
 from ..powers.power import Power
 from ..rules.pool import Pool
-from ..rules.state import SPECIAL
 from ..sheet.names import DISCIPLINES, HUNTING_GROUNDS, HUNTING_POOLS, VOCABULARY
 from ..sheet.sheet import DarkSheet
 from .verbs import read_power
 
-_USUAL_PREY = {"Farmer": "animal", "Bagger": "bag"}
 HELP = ("with help from", "with help of", "with the help of", "helped by")
 
 
@@ -38,11 +35,10 @@ def read_opening(reader: PhraseReader, sheet: DarkSheet) -> Hunt | Power | None:
     if any(trait.startswith(cursor.peek().key) for trait in sheet.traits if trait.startswith("hunt")):
         return None
     if cursor.words("hunts", "hunt"):
-        return Hunt(_read_ground(reader))
+        return Hunt(cursor.attempt(lambda: _read_ground(cursor)))
     cursor.words("uses", "activates")
     power = read_power(cursor, sheet)
     if power is None or power.roll is None or cursor.typed(first).casefold() in sheet.traits:
-        cursor.at = first
         return None
     if cursor.peek().key == "on":
         cursor.tokens[cursor.at] = cursor.peek()._replace(key="vs")
@@ -51,51 +47,51 @@ def read_opening(reader: PhraseReader, sheet: DarkSheet) -> Hunt | Power | None:
     return power
 
 
-def _read_ground(reader: PhraseReader) -> int | None:
-    cursor, first = reader.cursor, reader.cursor.at
+def _read_ground(cursor: Cursor) -> int | None:
     while cursor.words("in", "the", "a"):
         pass
-    difficulty = cursor.match(HUNTING_GROUNDS)
-    cursor.at = cursor.at if difficulty else first
-    return difficulty
+    return cursor.match(HUNTING_GROUNDS)
 
 
 def fill_pool(reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
-    """Put the pool that the opening stands for before the modifiers that were typed."""
-    opening, member, start = reader.opening, terms.member, reader.cursor.tokens[terms.first]
-    if opening and member and english(start.key) in ("willpower", *SPECIAL):
-        _unread(reader, terms)  # after a power's name these are options, and no pool
-    typed_pool = bool(terms.terms) and start.key not in ("+", "-")
-    if len(reader.actors) > 1:
-        if isinstance(opening, Power) and opening.roll and member:
-            if not (typed_pool or opening.roll.opposed):
-                raise reader.cursor.error(
-                    f"{opening.name} names no pool to resist it. Add one: `vs {member.name} wits+resolve`."
-                )
-            draft.values["targeted"] = True
-            terms.terms[:0] = [] if typed_pool else terms_of(member, opening.roll.opposed)
-        return
+    """Put the pool that the opening stands for before the modifiers that were typed, unless a pool was typed too."""
+    opening, member = reader.opening, terms.member
     if opening is None or member is None:
         return
-    if start.kind in NUMERIC and typed_pool:
+    start = reader.cursor.tokens[terms.first]
+    has_pool = bool(terms.terms) and start.key not in ("+", "-")
+    if len(reader.actors) > 1:
+        if isinstance(opening, Power):
+            draft.values["targeted"] = True
+            if not has_pool:
+                terms.terms[:0] = terms_of(member, _resisting_pool(reader.cursor, opening, member))
+        return
+    if start.kind in NUMERIC and has_pool:
         message = f"The pool comes from the sheet, so what is {start.key}? Write `diff {start.key}` or `+{start.key}`."
         raise reader.cursor.error(message, terms.first, terms.first + 1)
     if isinstance(opening, Power) and opening.roll:
         draft.values["using"] = opening
-        terms.terms[:0] = [] if typed_pool else terms_of(member, opening.roll.own)
+        if not has_pool:
+            terms.terms[:0] = terms_of(member, opening.roll.own)
     elif isinstance(opening, Hunt):
-        draft.values["prey"] = _USUAL_PREY.get(member.sheet.predator, "human")
-        if opening.difficulty and "diff" not in options_of(draft.rule):
-            raise WodmagicError("A hunting ground is a difficulty, and `vs` is an opponent. Keep one.")
-        draft.values |= {"difficulty": opening.difficulty} if opening.difficulty else {}
-        terms.terms[:0] = [] if typed_pool else terms_of(member, _hunting_pool(member))
+        _set_hunt(draft, opening)
+        if not has_pool:
+            terms.terms[:0] = terms_of(member, _hunting_pool(member))
 
 
-def _unread(reader: PhraseReader, terms: TermReader) -> None:
-    ranges = [term.value for term in terms.terms]
-    reader.values.slots[:] = [slot for slot in reader.values.slots if slot not in ranges]  # type: ignore[comparison-overlap]
-    reader.cursor.at = terms.first
-    terms.terms.clear()
+def _resisting_pool(cursor: Cursor, power: Power, target: Member) -> Sum:
+    if not (power.roll and power.roll.opposed):
+        raise cursor.error(f"{power.name} names no pool to resist it. Add one: `vs {target.name} wits+resolve`.")
+    return power.roll.opposed
+
+
+def _set_hunt(draft: Draft, hunt: Hunt) -> None:
+    draft.values["hunts"] = True
+    if hunt.difficulty is None:
+        return
+    if "diff" not in options_of(draft.rule):
+        raise WodmagicError("A hunting ground is a difficulty, and `vs` is an opponent. Keep one.")
+    draft.values["difficulty"] = hunt.difficulty
 
 
 def _hunting_pool(member: Member) -> Sum:
@@ -134,40 +130,47 @@ def refuse_specialty_by_name(reader: PhraseReader, draft: Draft, sheet: DarkShee
     """At the end of a phrase it is only a label, and the card says how to count it."""
     cursor, first = reader.cursor, reader.cursor.at
     names = sheet.specialties_in([term.key for term in draft.values.get("pool", ())])
-    bracketed = cursor.skip("(")
-    name = cursor.match({name_key(name): name for name in names}, translate=False)
-    if name and (bracketed or cursor.look(options_of(draft.rule))[0]):
-        raise cursor.error(f"For the die of {name}, write `specialty` in its place.", first)
-    cursor.at = first
+    with cursor.lookahead():
+        bracketed = cursor.skip("(")
+        name = cursor.match({name_key(name): name for name in names}, translate=False)
+        if name and (bracketed or cursor.look(options_of(draft.rule))[0]):
+            raise cursor.error(f"For the die of {name}, write `specialty` in its place.", first)
 
 
 def read_helpers(reader: PhraseReader, draft: Draft) -> bool:
     """Take `with help from Rat and Kit`: a die for each who has a dot in the pool's Skill."""
-    cursor, actor = reader.cursor, reader.actors[-1]
-    if actor is None or not cursor.words(*HELP):
+    if reader.actors[-1] is None or not reader.cursor.words(*HELP):
         return False
+    _read_helper(reader, draft)
+    while reader.cursor.attempt(lambda: _read_and(reader, draft)):
+        _read_helper(reader, draft)
+    return True
+
+
+def _read_helper(reader: PhraseReader, draft: Draft) -> None:
+    cursor, first = reader.cursor, reader.cursor.at
+    helper = reader.character()
+    if helper is None and cursor.take().kind != "word":
+        raise cursor.error("Name who helps, as in `with help from Rat and Kit`.", first)
+    name = helper.name if helper else cursor.typed(first)
+    helpers = draft.values.get("helpers", ())
     skills = [term.key for term in draft.values.get("pool", ()) if term.key in SKILLS]
-    helpers: list[Term] = list(draft.values.get("helpers", ()))
-    while True:
-        first, helper = cursor.at, reader.character()
-        if helper is None and cursor.take().kind != "word":
-            raise cursor.error("Name who helps, as in `with help from Rat and Kit`.", first)
-        name = helper.name if helper else cursor.typed(first)
-        term = Term(1, f"{name}'s help")
-        if helper is None or helper is actor or term in helpers or not helper.standing:
-            why = "Only another character of the cast, who is standing, can help, and only once."
-            reader.unused.append(Unused(f"help from {name}", why))
-        elif any(helper.member.sheet.number(skill) for skill in skills):
-            helpers.append(term)
-        else:
-            needed = " or ".join(map(str.title, skills)) or "the pool's Skill, and this pool has none"
-            reader.unused.append(Unused(f"help from {name}", f"A helper needs a dot in {needed}."))
-        last = cursor.at
-        joined = [cursor.skip(",", "&"), cursor.words("and")]
-        if not any(joined) or cursor.peek().kind != "word" or _at_an_option(reader, draft):
-            cursor.at = last
-            draft.values["helpers"] = tuple(helpers)
-            return True
+    if helper is None or helper is reader.actors[-1] or name in helpers or not helper.standing:
+        why = "Only another character of the cast, who is standing, can help, and only once."
+        reader.unused.append(Unused(f"help from {name}", why))
+    elif any(helper.member.sheet.number(skill) for skill in skills):
+        draft.values["helpers"] = (*helpers, name)
+    else:
+        needed = " or ".join(map(str.title, skills)) or "the pool's Skill, and this pool has none"
+        reader.unused.append(Unused(f"help from {name}", f"A helper needs a dot in {needed}."))
+
+
+def _read_and(reader: PhraseReader, draft: Draft) -> bool:
+    """Take a comma or an `and`, and say whether another name follows it."""
+    cursor = reader.cursor
+    has_sign = cursor.skip(",", "&")
+    has_word = cursor.words("and")
+    return bool(has_sign or has_word) and cursor.peek().kind == "word" and not _at_an_option(reader, draft)
 
 
 def _at_an_option(reader: PhraseReader, draft: Draft) -> bool:

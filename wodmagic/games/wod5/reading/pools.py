@@ -12,41 +12,55 @@ from wodmagic.syntax.phrases.grammar import Grammar, reads
 from wodmagic.syntax.phrases.options import options_of
 from wodmagic.syntax.phrases.phrase import PhraseReader
 from wodmagic.syntax.phrases.terms import NUMERIC, TermReader
+from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.words import english
 
 from ..odds.rolls import ContestRoll, TestRoll
 from ..powers.on_a_sheet import discipline_of
 from ..rules.contest import Contest
 from ..rules.pool import Pool
+from ..rules.state import SPECIAL
 from ..rules.tables import Compulsion, Resonance
 from ..rules.test import Test
 from ..rules.using import Uses
 from ..sheet.names import DISCIPLINES
 from ..sheet.not_counted import unknown
+from ..sheet.sheet import DarkSheet
 from .named_pools import HELP, fill_pool, read_helpers, read_opening, refuse_specialty_by_name
 from .verbs import actors_sheet, read_power
 
 _POOL_OPTIONS = {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}
+_OPTIONS = options_of(Contest) | options_of(Test)
 _GAMES = ("v5", "w5", "wod5", "vtm5", "vtm", "wta5", "htr5")
 _VERSUS = ("vs", "versus", "against")
 
 
 def _options_ahead(reader: PhraseReader) -> set[str]:
     """The options of a pool that the rest of the line holds."""
-    cursor, start = reader.cursor, reader.cursor.at
-    options, met = options_of(Contest) | options_of(Test), set()
-    while not cursor.done:
-        spec, length = cursor.look(options) if cursor.peek().kind == "word" else (None, 0)
-        word = cursor.run(length)
-        cursor.at += max(1, length)
-        cursor.skip("=", ":")
-        if spec and spec.name == "vs":
-            opposed = cursor.look(options)[0] is not options["diff"] and not cursor.done
-            if opposed and (word != "against" or cursor.peek().kind != "word" or reader.character()):
-                met.add("vs")
-        elif spec and word != "dc" and (spec.kind != "number" or spec.names or reader.values.at_number()):
-            met.add(spec.name)
-    cursor.at = start
+    met = set()
+    with reader.cursor.lookahead():
+        while not reader.cursor.done:
+            if name := _take_option(reader):
+                met.add(name)
     return met
+
+
+def _take_option(reader: PhraseReader) -> str:
+    """Take one keyword, or else one token. It gives the option's name, if the keyword is used as a pool uses it."""
+    cursor = reader.cursor
+    spec, length = cursor.look(_OPTIONS) if cursor.peek().kind == "word" else (None, 0)
+    word = cursor.run(length)
+    cursor.advance(max(1, length))
+    cursor.skip("=", ":")
+    if spec is None or word == "dc":
+        return ""
+    if spec.name != "vs":
+        has_its_value = spec.kind != "number" or spec.names or reader.values.at_number()
+        return spec.name if has_its_value else ""
+    if cursor.done or cursor.look(_OPTIONS)[0] is _OPTIONS["diff"]:
+        return ""
+    is_a_label = word == "against" and cursor.peek().kind == "word" and not reader.character()
+    return "" if is_a_label else "vs"
 
 
 def _shape(reader: PhraseReader) -> type[Test | Contest] | None:
@@ -57,15 +71,30 @@ def _shape(reader: PhraseReader) -> type[Test | Contest] | None:
     return ContestRoll if "vs" in met else TestRoll
 
 
+def _is_a_power_alone(cursor: Cursor, sheet: DarkSheet) -> bool:
+    """A trait of the same name comes first."""
+    first = cursor.at
+    with cursor.lookahead():
+        if not read_power(cursor, sheet) or cursor.typed(first).casefold() in sheet.traits:
+            return False
+        return cursor.done or cursor.peek().key in ("dice", "seed")
+
+
 @reads(Pool)
 class PoolGrammar(Grammar):
     summable = ("rage", "power")  # they may be traits too
     stops: ClassVar[tuple[str, ...]] = HELP
 
+    def has_no_terms(self, reader: PhraseReader) -> bool:
+        """After a power's name or `hunts`, `willpower` and `hunger` are options, and no pool."""
+        has_a_pool_already = reader.opening and actors_sheet(reader)
+        return bool(has_a_pool_already) and english(reader.cursor.peek().key) in ("willpower", *SPECIAL)
+
     def after_terms(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
         if sheet := actors_sheet(reader):
             fill_pool(reader, draft, terms)
-            draft.values |= {"powers": sheet.powers} | ({"pool": tuple(terms.terms)} if terms.terms else {})
+            if terms.terms:
+                draft.values["pool"] = tuple(terms.terms)
             named = {term.key for term in terms.terms if term.key in DISCIPLINES and not reader.opening}
             uncounted = [power for power in sheet.powers.listed if not power.counted]
             reader.unused += [unknown(power) for power in uncounted if discipline_of(sheet, power) in named]
@@ -93,13 +122,10 @@ class TestGrammar(PoolGrammar):
             raise cursor.error("That is a step of an `%%encounter`, and a button on the party's screen, `%cast`.", 0, 2)
         if sheet is None or cursor.done:
             return None
-        if opening := read_opening(reader, sheet):
+        if opening := cursor.attempt(lambda: read_opening(reader, sheet)):
             reader.opening = opening
             return _shape(reader)
-        first, power = cursor.at, read_power(cursor, sheet)
-        alone = cursor.peek().kind == "end" or cursor.peek().key in ("dice", "seed")
-        name, cursor.at = cursor.typed(first).casefold(), first
-        return Uses if power and alone and name not in sheet.traits else None
+        return Uses if _is_a_power_alone(cursor, sheet) else None
 
     def shape(self, reader: PhraseReader) -> type[Test | Contest] | None:
         return _shape(reader)

@@ -1,20 +1,19 @@
-"""The words that follow `uses`, `shifts to`, `feeds`, `takes`, `gains` and `frenzy`."""
+"""The words that follow `uses`, `shifts to`, `feeds`, `takes` and `gains`."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
-from wodmagic.core.errors import Unused, either
+from wodmagic.core.errors import Unused, WodmagicError, either
 from wodmagic.syntax.dice.notation import read_formula, starts_with_dice
 from wodmagic.syntax.phrases.draft import Draft
 from wodmagic.syntax.phrases.grammar import Grammar, reads
 from wodmagic.syntax.phrases.phrase import PhraseReader
-from wodmagic.syntax.phrases.terms import TermReader
 from wodmagic.syntax.tokens import Cursor
-from wodmagic.syntax.words import suggestion
+from wodmagic.syntax.words import closest
 
 from ..powers.power import Power, power_key
-from ..rules.checks import Frenzy
 from ..rules.effects import Gains, Takes
 from ..rules.night import SLAKED, Feeds
 from ..rules.using import Ends, Shifts, Switch
@@ -50,11 +49,34 @@ def _read_amount(reader: PhraseReader, draft: Draft) -> bool:
 
 def _refuse_a_second(cursor: Cursor, sheet: DarkSheet) -> None:
     first = cursor.at
-    cursor.skip(",", "&", "+")
-    cursor.words("and")
-    if read_power(cursor, sheet):
-        raise cursor.error("Name one power at a time, as in `Mara uses Prowess; Mara uses Toughness`.", first)
-    cursor.at = first
+    with cursor.lookahead():
+        cursor.skip(",", "&", "+")
+        cursor.words("and")
+        if read_power(cursor, sheet):
+            raise cursor.error("Name one power at a time, as in `Mara uses Prowess; Mara uses Toughness`.", first)
+
+
+def _read_form(cursor: Cursor, sheet: DarkSheet) -> Power:
+    form = sheet.powers.named("homid") if cursor.words("back") else read_power(cursor, sheet)
+    if form is None or not form.form:
+        forms = [each.name for each in sheet.powers.listed if each.form]
+        raise _no_such(cursor, "form", forms, "Add `werewolf` to the cast line.")
+    return form
+
+
+def _read_any_power(cursor: Cursor, sheet: DarkSheet) -> Power:
+    power = read_power(cursor, sheet)
+    if power is None:
+        names = [each.name for each in sheet.powers.listed]
+        raise _no_such(cursor, "power", names, "Name them as in `potence 2 (Prowess)`.")
+    return power
+
+
+def _no_such(cursor: Cursor, what: str, names: Sequence[str], how_to_get_one: str) -> WodmagicError:
+    cause = f"This character has no such {what}."
+    if meant := closest(cursor.peek().key, names):
+        return cursor.error(cause, meant=meant)
+    return cursor.error(cause, advice=f"It has {either(names, 'and')}." if names else how_to_get_one)
 
 
 @reads(Switch)
@@ -63,21 +85,11 @@ class SwitchGrammar(Grammar):
         cursor, sheet = reader.cursor, actors_sheet(reader)
         if sheet is None or "power" in draft.values:
             return False
-        power = (
-            sheet.powers.named("homid") if draft.rule is Shifts and cursor.words("back") else read_power(cursor, sheet)
-        )
-        if power is None or (draft.rule is Shifts and not power.form):
-            fitting = [each.name for each in sheet.powers.listed if each.form or draft.rule is not Shifts]
-            lacks = (
-                "Add `werewolf` to the cast line." if draft.rule is Shifts else "Name them as in `potence 2 (Prowess)`."
-            )
-            fix = suggestion(cursor.peek().key, fitting) or (
-                f" It has {either(fitting, 'and')}." if fitting else f" {lacks}"
-            )
-            raise cursor.error(f"This character has no such {'form' if draft.rule is Shifts else 'power'}.{fix}")
-        cursor.words(*["form"] * power.form)
+        power = _read_form(cursor, sheet) if draft.rule is Shifts else _read_any_power(cursor, sheet)
+        if power.form:
+            cursor.words("form")
         _refuse_a_second(cursor, sheet)
-        draft.values |= {"power": power, "powers": sheet.powers}
+        draft.values["power"] = power
         if draft.rule is not Ends and not power.counted:
             reader.unused.append(unknown(power))
         if draft.rule is not Ends and power.name.casefold() in FORM_REMINDERS:
@@ -123,10 +135,3 @@ class GainsGrammar(Grammar):
             others = [state for at, state in enumerate(actor.cast.states) if at != actor.place]
             draft.values["others"] = sum(getattr(state, "danger", 0) for state in others)
         return _read_amount(reader, draft)
-
-
-@reads(Frenzy)
-class FrenzyGrammar(Grammar):
-    def after_terms(self, reader: PhraseReader, draft: Draft, terms: TermReader) -> None:
-        if sheet := actors_sheet(reader):
-            draft.values["powers"] = sheet.powers

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.fields import Term, field, fields_of, flag, number, total
-from wodmagic.core.rules.rule import Rule, register
+from wodmagic.core.rules.rule import Obstacle, Rule, register
 from wodmagic.core.rules.steps import Step, Throw
 
 from ..odds.folding import hand_of
 from . import rousing
-from .base import DarkRule
+from .base import NO_SHEET, DarkRule
+from .modifiers import Modifier, Occasion, as_terms, modifiers
 from .pool import difficulty_field
-from .powers import NO_POWERS, Powers
-from .state import MOST_SPECIAL, State
+from .state import MOST_SPECIAL, NOBODY, State
 from .tally import Tally
 from .willpower import Stakes, Verdict, settle
 
@@ -33,7 +33,7 @@ class OneDie(DarkRule):
     level: int | None = None  # of the character's special dice
 
     def start(self) -> Step:
-        return rousing.check(1 + self.reroll, _passed)
+        return rousing.check(2 if self.reroll else 1, _passed)
 
     def played_by(self, *states: State) -> Rule:
         if states[0].special != self.special:
@@ -41,7 +41,7 @@ class OneDie(DarkRule):
         return replace(self, level=states[0].special_dice)
 
     def aftermath(self, end: str, *states: State) -> tuple[State, ...]:
-        return (states[0].shifted(self.special, self.change * (end == "failure")),)
+        return (states[0].shifted(self.special, self.change if end == "failure" else 0),)
 
 
 def _passed(passed: bool) -> str:
@@ -80,7 +80,8 @@ class FromSheet(DarkRule):
                 raise WodmagicError(f"This check needs `{trait}`, typed or on the sheet: `{self.example}`.")
 
     def played_by(self, *states: State) -> Rule:
-        return replace(self, **{key: states[0].rating(key) for key in self.traits if getattr(self, key) is None})
+        untyped: dict[str, Any] = {key: states[0].rating(key) for key in self.traits if getattr(self, key) is None}
+        return replace(self, **untyped)
 
     def size(self) -> int:
         raise NotImplementedError
@@ -109,10 +110,11 @@ class Remorse(FromSheet):
     def size(self) -> int:
         return max(1, 10 - (self.humanity or 0) - (self.stains or 0))
 
-    def obstacle(self, states: Sequence[State]) -> str:
+    def obstacle(self, states: Sequence[State]) -> Obstacle | None:
         stains = states[0].stains if self.stains is None else self.stains
-        spotless = "There are no Stains to feel Remorse for. Give some first, as in `takes 2 stains`."
-        return super().obstacle(states) or ("" if stains else spotless)
+        if stains or states[0].dead:
+            return super().obstacle(states)
+        return Obstacle("There are no Stains to feel Remorse for", "Give some first, as in `takes 2 stains`.")
 
     def start(self) -> Step:
         return Throw(hand_of(self.size()), _repented)
@@ -146,10 +148,19 @@ class Frenzy(FromSheet):
     humanity: int | None = number(None, 0, 10, "Humanity", needed=True)
     difficulty: int | None = difficulty_field(None)
     modifier: tuple[Term, ...] = field("terms", (), "more or fewer dice", signed=True, slider=(-5, 5))
-    powers: Powers = NO_POWERS  # the character's
+    state: State = NOBODY
+
+    def modifiers(self) -> list[Modifier]:
+        return modifiers(self.sheet, self.state.footing(""), Occasion((), frenzy=True))
 
     def size(self) -> int:
-        return max(1, (self.willpower or 0) + (self.humanity or 0) // 3 + total(self.modifier))
+        added = total((*self.modifier, *as_terms(self.modifiers())))
+        return max(1, (self.willpower or 0) + (self.humanity or 0) // 3 + added)
+
+    def without_sheet(self) -> Rule:
+        added = Term(total(as_terms(self.modifiers())))
+        modifier = (*self.modifier, added) if added.value else self.modifier
+        return replace(self, modifier=modifier, sheet=NO_SHEET, state=NOBODY)
 
     def check(self) -> None:
         super().check()
@@ -159,16 +170,18 @@ class Frenzy(FromSheet):
     def played_by(self, *states: State) -> Rule:
         if states[0].special not in ("hunger", "rage"):
             raise WodmagicError("Only a vampire or a werewolf can frenzy. Add the kind to the cast line.")
-        needs_none = states[0].kind == "werewolf" and self.humanity is None and states[0].humanity is None
-        return FromSheet.played_by(replace(self, humanity=0) if needs_none else self, *states)
+        rule = replace(self, state=states[0])
+        if states[0].kind == "werewolf" and self.humanity is None and states[0].humanity is None:
+            rule = replace(rule, humanity=0)
+        return FromSheet.played_by(rule, *states)
 
     def start(self) -> Step:
         return Throw(hand_of(self.size()), settle, (Stakes(self.difficulty),))
 
     def aftermath(self, end: Verdict, *states: State) -> tuple[State, ...]:
-        crinos = self.powers.named("crinos")
+        crinos = self.sheet.powers.named("crinos")
         if crinos and self.judged and end.outcome not in self.favourable:
-            return (self.powers.used(states[0].shifted("rage", MOST_SPECIAL), crinos),)
+            return (self.sheet.powers.used(states[0].shifted("rage", MOST_SPECIAL), crinos),)
         return states
 
     @property

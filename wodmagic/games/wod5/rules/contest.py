@@ -8,8 +8,9 @@ from typing import TypeVar
 from wodmagic.core.rules.fields import field
 from wodmagic.core.rules.steps import Play, Step
 
+from ..sheet.sheet import DarkSheet
 from .pool import Pool, paid, setting
-from .state import State
+from .state import Influence, State
 from .tally import WINS, Score, Tally, score
 from .willpower import PAID, Verdict, settle
 
@@ -71,8 +72,23 @@ class Contest(Pool):
         super().check()
         self.vs.check()
 
+    def with_sheets(self: C, *sheets: DarkSheet | None) -> C:
+        return replace(super().with_sheets(sheets[0]), vs=self.vs.with_sheets(sheets[1]))
+
     def played_by(self: C, *states: State | None) -> C:
         return replace(super().played_by(states[0]), vs=self.vs.played_by(states[1]))
 
+    def influence(self, end: Verdict) -> Influence | None:
+        """What the actor's power leaves on the defender."""
+        if self.using and end.outcome in WINS:
+            return self.sheet.powers.left_by(self.using)
+        return None
+
     def aftermath(self, end: Verdict, *states: State | None) -> tuple[State | None, ...]:
-        return *super().aftermath(end, states[0]), states[1] and paid(states[1], *end.defender)
+        (actor,), defender = super().aftermath(end, states[0]), states[1]
+        if defender is None:
+            return actor, None
+        defender = paid(defender, *end.defender)
+        if influence := self.influence(end):
+            defender = defender.influenced(influence)
+        return actor, defender

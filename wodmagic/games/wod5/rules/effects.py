@@ -10,6 +10,7 @@ from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.rules.effects import AmountEffect, Applied
 from wodmagic.core.rules.fields import field, fields_of, flag, tag
 from wodmagic.core.rules.formula import Formula
+from wodmagic.core.rules.rule import Obstacle
 from wodmagic.fights.fight import BODY, Routine
 from wodmagic.fights.moves import Change, Moves, Tell, chain
 
@@ -43,8 +44,10 @@ def moved(state: State, track: str, change: int) -> State:
     """With more or less of anything but Health and Danger."""
     if track == "willpower":
         return state.healed(change, track=track) if change > 0 else state.shaken(Wound(superficial=-change))
-    if track in ("stains", "humanity"):
-        return state.stained(change) if track == "stains" else state.humanised(change)
+    if track == "stains":
+        return state.stained(change)
+    if track == "humanity":
+        return state.humanised(change)
     return state.shifted(track, change)
 
 
@@ -90,7 +93,7 @@ class Takes(OnTrack):
         blow = Blow(0, self.lethal, self.aggravated, self.fire or self.sunlight, self.silver, self.unhalved)
         if self.willpower:
             return harm(blow, state.kind)
-        return harm(blow, state.kind, state.armor, self.sheet.powers.resists(state.using))
+        return harm(blow, state.kind, state.armor, self.sheet.powers.total("resists", state))
 
     def wound(self, state: State, damage: int) -> Wound:
         return Wound() if self.sunlight and state.kind != "vampire" else self.harm(state).wound(damage)
@@ -120,8 +123,8 @@ class Heals(OnTrack):
     names = ("heals", "heal")
     example = "Mara heals 2 willpower"
 
-    def obstacle(self, states: Sequence[State]) -> str:
-        return helpless(states) if states[0].destroyed else ""
+    def obstacle(self, states: Sequence[State]) -> Obstacle | None:
+        return helpless(states) if states[0].destroyed else None
 
     def aftermath(self, end: Applied, *states: State) -> tuple[State, ...]:
         if self.hunger or self.stains:
@@ -159,11 +162,9 @@ class Gains(AmountEffect):
 
     def aftermath(self, end: Applied, *states: State) -> tuple[State, ...]:
         change = self.sign * end.total
-        return (
-            states[0].endangered(change, self.others)
-            if self.what == "danger"
-            else moved(states[0], self.track, change),
-        )
+        if self.what == "danger":
+            return (states[0].endangered(change, self.others),)
+        return (moved(states[0], self.track, change),)
 
 
 @dataclass(frozen=True)
@@ -191,18 +192,18 @@ class Spends(Loses):
                 f"Only Willpower and Rage are spent. Write `gains` or `loses` for {self.track.title()}."
             )
 
-    def obstacle(self, states: Sequence[State]) -> str:
-        state, track = states[0], states[0].willpower
-        has = state.rating(self.track) or 0
-        has += (
-            track.superficial + track.empty
-            if track and self.what == "willpower" and self.fullwillpower == "aggravates"
-            else 0
-        )
-        short = has < (self.amount if isinstance(self.amount, int) else 1)
-        return (
-            helpless(states) or f"There is {f'only {has}' if has else 'no'} {self.what.title()} left to spend." * short
-        )
+    def obstacle(self, states: Sequence[State]) -> Obstacle | None:
+        left = self._left_to_spend(states[0])
+        if states[0].dead or left >= (self.amount if isinstance(self.amount, int) else 1):
+            return helpless(states)
+        amount = f"only {left}" if left else "no"
+        return Obstacle(f"There is {amount} {self.what.title()} left to spend")
+
+    def _left_to_spend(self, state: State) -> int:
+        track = state.willpower
+        if track and self.what == "willpower" and self.fullwillpower == "aggravates":
+            return 2 * track.empty + track.superficial  # a box can be marked, and then made aggravated
+        return state.rating(self.track) or 0
 
 
 class TimePassed(NamedTuple):

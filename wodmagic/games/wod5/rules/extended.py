@@ -44,7 +44,7 @@ class Attempt(NamedTuple):
 
 def _gain(of_a_character: bool, verdict: Verdict) -> Gain:
     successes = verdict.successes if verdict.outcome in WINS else None
-    return Gain(successes, verdict.spent, verdict.hungrier, verdict.danger * of_a_character)
+    return Gain(successes, verdict.spent, verdict.hungrier, verdict.danger if of_a_character else 0)
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,8 @@ class Extended(Pool):
         if gain.successes is not None:
             return Progress(work.successes + gain.successes, work.need, left, state)
         kept = 0 if self.setback == "reset" else work.successes
-        return Progress(kept, work.need + (self.setback == "harder"), left, state)
+        need = work.need + 1 if self.setback == "harder" else work.need
+        return Progress(kept, need, left, state)
 
     def check(self) -> None:
         super().check()

@@ -10,10 +10,9 @@ from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.effects import AmountEffect, Applied
 from wodmagic.core.rules.fields import field, flag
 from wodmagic.core.rules.formula import Formula
-from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.rule import Obstacle, Rule
 from wodmagic.core.rules.steps import Step
 
-from ..sheet.sheet import DarkSheet
 from . import rousing
 from .base import DarkRule, helpless
 from .powers import after_checks, may_pay
@@ -54,7 +53,7 @@ class Feeds(AmountEffect):
         super().check()
         _needs_hunger(self, self.state)
 
-    def obstacle(self, states: Sequence[State]) -> str:
+    def obstacle(self, states: Sequence[State]) -> Obstacle | None:
         return helpless(states)
 
     def aftermath(self, end: Applied, *states: State) -> tuple[State, ...]:
@@ -119,10 +118,9 @@ class Mend(Rousing):
     filler = ("superficial", "damage", "health")
 
     aggravated: bool = flag("one aggravated box, for three Rouse checks", aliases=("agg", "aggro"))
-    sheet: DarkSheet | None = None
 
     def regenerated(self, state: State) -> int:
-        return self.sheet.powers.regenerates(state.using) if self.sheet and state.special == "rage" else 0
+        return self.sheet.powers.total("regenerates", state) if state.special == "rage" else 0
 
     def checks(self) -> int:
         """With nothing to mend, nothing is paid."""
@@ -134,7 +132,9 @@ class Mend(Rousing):
     def gained(self, state: State) -> State:
         if self.aggravated:
             return state.healed(1, aggravated=True)
-        return state.healed((state.stamina or 0) if state.bleeds else self.regenerated(state) or MENDED[state.potency])
+        if state.bleeds:
+            return state.healed(state.stamina or 0)
+        return state.healed(self.regenerated(state) or MENDED[state.potency])
 
     def aftermath(self, end: Roused, *states: State) -> tuple[State, ...]:
         if states[0].kind == "werewolf":
@@ -151,12 +151,18 @@ class Mend(Rousing):
     def runs(self, states: Sequence[State], endangered: bool) -> bool:
         return not states[0].dead
 
-    def obstacle(self, states: Sequence[State]) -> str:
+    def obstacle(self, states: Sequence[State]) -> Obstacle | None:
         state = states[0]
         if state.dead or state.bleeds:
             return super().obstacle(states)
+        if state.kind == "vampire" and state.special_dice == MOST_SPECIAL:
+            return Obstacle(f"Nobody can mend at Hunger {MOST_SPECIAL}", "Feed first.")
         if state.kind == "vampire":
-            return f"Nobody can mend at Hunger {MOST_SPECIAL}. Feed first." * (state.special_dice == MOST_SPECIAL)
+            return None
         if not self.regenerated(state):
-            return "A werewolf mends in a form that regenerates. Write `shifts to glabro` first, or `heals 1`."
-        return "" if may_pay(state, "rage") else "Nobody can regenerate at Rage 0. Give some, as in `gains 1 rage`."
+            return Obstacle(
+                "A werewolf mends in a form that regenerates", "Write `shifts to glabro` first, or `heals 1`."
+            )
+        if not may_pay(state, "rage"):
+            return Obstacle("Nobody can regenerate at Rage 0", "Give some, as in `gains 1 rage`.")
+        return None

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, TypeVar
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.fields import Term, choice, field, flag, number, rated, total
+from wodmagic.core.rules.rule import Obstacle
 from wodmagic.core.rules.steps import Play, Step, Then, Throw
 from wodmagic.games.darkness.sheet.traits import kind_of
 
@@ -17,7 +18,8 @@ from ..powers.power import Power
 from ..settings import SETTINGS
 from . import rousing
 from .base import DarkRule
-from .powers import NO_POWERS, Powers, cost, why_unpayable
+from .modifiers import Modifier, Occasion, as_terms, modifiers
+from .powers import cost, why_unpayable
 from .rousing import Roused
 from .state import MOST_SPECIAL, NOBODY, SPECIAL, State
 from .tally import LOSSES, WINS, Tally
@@ -75,17 +77,19 @@ class Pool(DarkRule):
     ragereroll: str = setting("ragereroll", rare=True)
     fullwillpower: str = setting("fullwillpower", group="sheet")
     state: State = NOBODY
-    powers: Powers = NO_POWERS  # the character's
     using: Power | None = None  # the power whose roll this is
-    helpers: tuple[Term, ...] = ()
+    helpers: tuple[str, ...] = ()  # by name
     targeted: bool = False  # by a power's roll, so that it resists
-    prey: str = ""  # if it is a hunt
+    hunts: bool = False
 
     def special(self) -> tuple[str, int]:
         """The kind and rating of the special dice: as typed, else as on the sheet."""
-        if self.hunger or self.rage or self.desperation:
-            kind = "hunger" if self.hunger else "rage" if self.rage else "desperation"
-            return kind, self.hunger or self.rage or self.desperation or 0
+        if self.hunger:
+            return "hunger", self.hunger
+        if self.rage:
+            return "rage", self.rage
+        if self.desperation:
+            return "desperation", self.desperation
         kind = self.state.special
         if kind == "hunger" and any(term.key in UNHUNGRY for term in self.pool):
             return "", 0
@@ -93,27 +97,22 @@ class Pool(DarkRule):
             return "", 0
         return (kind, self.state.special_dice) if kind and getattr(self, kind) is None else ("", 0)
 
-    def occasion(self) -> list[str]:
-        """What a power's bonus may name: the pool's traits, and whether it resists."""
-        return [*(term.key for term in self.pool if term.sign > 0), *["resisting"] * (self.resisting or self.targeted)]
+    def occasion(self) -> Occasion:
+        words = [term.key for term in self.pool if term.sign > 0]
+        if self.resisting or self.targeted:
+            words.append("resisting")
+        discipline = self.power or self.using is not None
+        return Occasion(tuple(words), self.specialty, self.surge, discipline, self.helpers)
 
-    def from_character(self) -> list[Term]:
-        """The dice that the character's powers, Blood and friends add, and those that its wounds take away."""
-        if not self.state.kind:
-            return []
-        terms = [
-            *self.powers.dice(self.state.using, self.occasion()),
-            Term(self.state.potency // 2 if self.power or self.using else 0, "Blood Potency"),
-            *self.helpers,
-            Term(-self.state.penalty(kind_of(term.key for term in self.pool)), "Impaired", sign=-1),
-        ]
-        return [term for term in terms if term.value]
+    def modifiers(self) -> list[Modifier]:
+        footing = self.state.footing(kind_of(term.key for term in self.pool))
+        return modifiers(self.sheet, footing, self.occasion())
 
     def parts(self) -> tuple[Term, ...]:
         """All that makes up the pool."""
-        specialty = (Term(1, "specialty"),) if self.specialty else ()
-        surge = () if self.surge is None else (Term(surge_dice(self.surge), "Blood Surge"),)
-        return (*self.pool, *specialty, *surge, *self.from_character())
+        if not (self.state.kind or self.specialty) and self.surge is None:
+            return self.pool  # a table asks this of thousands of plain pools
+        return self.pool + as_terms(self.modifiers())
 
     def dice(self) -> tuple[int, str, int]:
         """The regular dice, and the kind and number of the special ones. Only Desperation dice come on top."""
@@ -131,8 +130,10 @@ class Pool(DarkRule):
         return state.can_spend(self.fullwillpower)
 
     def policy(self) -> str:
-        acts = self.willpower and (self.willpower == PAID or self.can_spend(self.state))
-        return self.willpower or "" if acts else ""
+        """When and what it rerolls. Nothing, if its character has no Willpower to spend."""
+        if self.willpower and (self.willpower == PAID or self.can_spend(self.state)):
+            return self.willpower
+        return ""
 
     def throw(self, then: Then, args: tuple[object, ...], who: str = "actor") -> Step:
         """Throw the pool, or take half, and go on with the tally."""
@@ -173,24 +174,19 @@ class Pool(DarkRule):
         state = states[0] or NOBODY
         return replace(self, pool=rated(self.pool, state), state=state)
 
-    def obstacle(self, states: Sequence[State]) -> str:
-        return super().obstacle(states) or (why_unpayable(states[0], self.using) if self.using else "")
+    def obstacle(self, states: Sequence[State]) -> Obstacle | None:
+        if self.using is None:
+            return super().obstacle(states)
+        return super().obstacle(states) or why_unpayable(states[0], self.using)
 
     def aftermath(self, end: Verdict, *states: State | None) -> tuple[State | None, ...]:
         if states[0] is None:
             return (None,)
         state = paid(states[0], end.spent, end.hungrier).endangered(end.danger)
-        return (self.powers.used(state, self.using, end.failures) if self.using else state,)
-
-    def amended(self, before: Verdict, after: Verdict, state: State) -> State:
-        return state.endangered(after.danger - before.danger)
+        return (self.sheet.powers.used(state, self.using, end.failures) if self.using else state,)
 
 
 NO_WILLPOWER = "This character has no Willpower. Give `composure` and `resolve`, or `willpower`, on the sheet."
-
-
-def surge_dice(potency: int) -> int:
-    return (potency + 1) // 2 + 1
 
 
 def paid(state: State, spent: bool, hungrier: bool) -> State:

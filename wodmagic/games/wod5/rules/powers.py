@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from wodmagic.core.rules.fields import Term
+from wodmagic.core.rules.rule import Obstacle
 from wodmagic.core.rules.steps import Step
-from wodmagic.games.darkness.sheet.traits import kind_of
 
-from ..powers.power import Edge, Power, Rating, power_key
+from ..powers.power import Edge, Fighter, Power, Rating, holds_for, power_key, power_of
 from ..sheet.names import FORMS
 from . import rousing
 from .damage import Blow
-from .state import MOST_SPECIAL, State, Using
-
-_COMBAT = {"brawl", "melee", "firearms", "attack", "dodge"}
+from .state import MOST_SPECIAL, Footing, Influence, State
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,46 +31,48 @@ class Powers:
         whole = self.ratings.get(amount.trait, 0) if amount.trait else amount.number
         return amount.sign * ((whole + 1) // 2 if amount.half else whole)
 
-    def on(self, using: Using) -> list[Power]:
-        return [power for power in self.listed if power.always_on or power.name in dict(using)]
+    def in_numbers(self, power: Power) -> Power:
+        """With each amount as this character has it."""
+        return power.with_amounts(lambda amount: Rating(abs(self.amount(amount)), sign=amount.sign))
+
+    def on(self, state: State | Footing) -> list[Power]:
+        """Those that hold for the character now: its own that are on, and then those that it is under."""
+        own = [power for power in self.listed if power.always_on or power.name in dict(state.using)]
+        return own + [power_of(each.name, each.words) for each in state.under]
+
+    def off(self, state: State | Footing) -> list[Power]:
+        on = self.on(state)
+        return [power for power in self.listed if power not in on]
+
+    def total(self, word: str, state: State | Footing) -> int:
+        """What the powers that hold now come to, for a word that is one amount, such as `resists`."""
+        return sum(self.amount(getattr(power, word)) for power in self.on(state))
 
     def dice_of(self, power: Power, pool: Sequence[str]) -> int:
         """For a pool that holds these traits and occasions. Each bonus counts once."""
-        holds, combat = {*pool, kind_of(pool)}, bool(_COMBAT.intersection(pool))
-        fitting = [bonus for bonus in power.dice if holds.intersection(bonus.on)]
-        return sum(self.amount(bonus.amount) for bonus in fitting if not (bonus.outside_combat and combat))
-
-    def dice(self, using: Using, pool: Sequence[str]) -> list[Term]:
-        added = {power.name: self.dice_of(power, pool) for power in self.on(using)}
-        return [Term(abs(dice), name, sign=1 if dice > 0 else -1) for name, dice in added.items() if dice]
+        return sum(self.amount(bonus.amount) for bonus in power.dice if bonus.fits(pool))
 
     def sharpened(self, blow: Blow, power: Power, grip: str) -> Blow:
         """A blow with what one power adds. The grip is `unarmed`, `melee` or `ranged`."""
 
-        def holds(grips: Collection[str]) -> bool:
-            return "" in grips or grip in grips
-
         def added(edges: Sequence[Edge]) -> int:
-            return sum(self.amount(edge.amount) for edge in edges if holds([edge.grip]))
+            return sum(self.amount(edge.amount) for edge in edges if holds_for([edge.grip], grip))
 
         return blow._replace(
             bonus=blow.bonus + added(power.damage),
             pierces=blow.pierces + added(power.pierces),
-            lethal=blow.lethal or holds(power.lethal),
-            aggravated=blow.aggravated or holds(power.aggravated),
-            unhalved=blow.unhalved or holds(power.unhalved),
+            lethal=blow.lethal or holds_for(power.lethal, grip),
+            aggravated=blow.aggravated or holds_for(power.aggravated, grip),
+            unhalved=blow.unhalved or holds_for(power.unhalved, grip),
         )
 
-    def resists(self, using: Using) -> int:
-        return sum(self.amount(power.resists) for power in self.on(using))
-
-    def regenerates(self, using: Using) -> int:
-        return sum(self.amount(power.regenerates) for power in self.on(using))
-
     def helps_in_a_fight(self, power: Power, grip: str, mends: bool) -> bool:
-        dice = any(self.dice_of(power, pool) > 0 for pool in (["attack"], ["dodge", "first dodge"]))
-        hardier = self.amount(power.health) or self.amount(power.resists) or (mends and self.amount(power.regenerates))
-        return bool(dice or hardier or self.sharpened(Blow(), power, grip) != Blow())
+        return self.in_numbers(power).helps(Fighter(grip, mends))
+
+    def left_by(self, power: Power) -> Influence | None:
+        """What it leaves on one who loses to its roll."""
+        words = self.in_numbers(power).left_on_its_target() if power.afflicts else ""
+        return influence(power.name, words) if words else None
 
     def used(self, state: State, power: Power, failures: int = 0) -> State:
         """Paid for, and on for the scene whether its checks passed or failed. A werewolf is in one form at a time."""
@@ -86,7 +85,8 @@ class Powers:
         return state.ended(left)
 
 
-NO_POWERS = Powers()
+def influence(name: str, words: str) -> Influence:
+    return Influence(name, words, Powers().amount(power_of(name, words).health))
 
 
 def cost(power: Power, potency: int, who: str = "") -> Step:
@@ -97,21 +97,23 @@ def cost(power: Power, potency: int, who: str = "") -> Step:
 
 def after_checks(state: State, special: str, failures: int) -> State:
     """A failed Rouse check raises Hunger, and a failed Rage check lowers Rage."""
-    return state.shifted(special, -failures if special == "rage" else failures) if failures else state
+    if not failures:
+        return state
+    return state.shifted(special, -failures if special == "rage" else failures)
 
 
 def may_pay(state: State, special: str, hunger_limit: int = MOST_SPECIAL) -> bool:
-    return state.special == special and (
-        state.special_dice > 0 if special == "rage" else state.special_dice < hunger_limit
-    )
+    if state.special != special:
+        return False
+    return state.special_dice > 0 if special == "rage" else state.special_dice < hunger_limit
 
 
-def why_unpayable(state: State, power: Power) -> str:
+def why_unpayable(state: State, power: Power) -> Obstacle | None:
     if not power.checks or may_pay(state, power.paid_with):
-        return ""
+        return None
     if state.special != power.paid_with:
         kind = "werewolf" if power.rage else "vampire"
-        return f"{power.name} is paid for with {power.paid_with.title()}. Add `{kind}` to the cast line."
+        return Obstacle(f"{power.name} is paid for with {power.paid_with.title()}", f"Add `{kind}` to the cast line.")
     if power.rage:
-        return f"{power.name} cannot be paid for at Rage 0. Give some first, as in `gains 1 rage`."
-    return f"{power.name} cannot be paid for at Hunger {MOST_SPECIAL}. Feed first."
+        return Obstacle(f"{power.name} cannot be paid for at Rage 0", "Give some first, as in `gains 1 rage`.")
+    return Obstacle(f"{power.name} cannot be paid for at Hunger {MOST_SPECIAL}", "Feed first.")

@@ -18,6 +18,24 @@ IMPAIRED = -2
 Using = tuple[tuple[str, int], ...]  # the powers that are on for the scene, each with the Health boxes that it adds
 
 
+class Influence(NamedTuple):
+    """Somebody else's power, which a character is under until the scene ends."""
+
+    name: str
+    words: str  # what it does to the character, as a power line says it, with every amount a number
+    boxes: int = 0  # of Health, that it adds
+
+
+class Footing(NamedTuple):
+    """All of a state that a pool's modifiers may read. A fight keeps each fighter's as the round begins."""
+
+    penalty: int  # for being Impaired
+    special: str
+    special_dice: int
+    using: Using
+    under: tuple[Influence, ...]
+
+
 class Track(NamedTuple):
     boxes: int
     superficial: int = 0
@@ -69,6 +87,7 @@ class State(NamedTuple):
     destroyed: bool = False  # a vampire's Final Death
     using: Using = ()
     danger: int = 0  # what this hunter has added to the Danger of the party
+    under: tuple[Influence, ...] = ()
 
     @property
     def dead(self) -> bool:
@@ -98,8 +117,12 @@ class State(NamedTuple):
         """The modifier for being Impaired, on a physical, social or mental pool."""
         if self.stains_over:
             return IMPAIRED
-        track = self.health if kind == "physical" else self.willpower if kind else None
-        return IMPAIRED if track and not track.empty else 0
+        track = self.health if kind == "physical" else self.willpower
+        return IMPAIRED if kind and track and not track.empty else 0
+
+    def footing(self, kind: str) -> Footing:
+        """For a physical, social or mental pool."""
+        return Footing(self.penalty(kind), self.special, self.special_dice, self.using, self.under)
 
     @property
     def stains_over(self) -> int:
@@ -152,11 +175,25 @@ class State(NamedTuple):
 
     def ended(self, powers: Collection[str]) -> State:
         boxes = sum(boxes for name, boxes in self.using if name in powers)
-        after = self._replace(using=tuple(each for each in self.using if each[0] not in powers))
-        return after._with(self.health and self.health.resized(-boxes), self.destroyed) if boxes else after
+        return self._replace(using=tuple(each for each in self.using if each[0] not in powers))._resized(-boxes)
+
+    def influenced(self, influence: Influence) -> State:
+        """A power counts once, as it was last used."""
+        kept = [each for each in self.under if each.name != influence.name]
+        return self._under(tuple(sorted([*kept, influence])))
+
+    def _under(self, influences: tuple[Influence, ...]) -> State:
+        change = sum(each.boxes for each in influences) - sum(each.boxes for each in self.under)
+        return self._replace(under=influences)._resized(change)
+
+    def _resized(self, boxes: int) -> State:
+        """With so many more boxes of Health."""
+        if not (boxes and self.health):
+            return self
+        return self._with(self.health.resized(boxes), self.destroyed)
 
     def between_scenes(self) -> State:
-        return self.ended([name for name, _ in self.using]) if self.using else self
+        return self.ended([name for name, _ in self.using])._under(())
 
     def in_torpor(self) -> State:
         return self._replace(

@@ -82,12 +82,22 @@ def score(tally: Tally, damage: bool = False) -> Score:
     brutal = tally.raging >= BRUTAL_DICE
     if brutal and not damage:
         return Score(tally.successes, "brutal_failure", "brutal_failure")
-    successes = tally.successes + BRUTAL_BONUS * brutal
+    successes = tally.successes + BRUTAL_BONUS if brutal else tally.successes
     if tally.desperate_ones:
         return Score(successes, "overreach", "despair", tally.desperate_ones)
-    won = "win" if tally.tens < 2 else "messy_critical" if tally.hunger_ten else "critical"
-    lost = "bestial_failure" if tally.hunger_one else "failure" if successes else "total_failure"
-    return Score(successes, won, lost)
+    return Score(successes, _if_won(tally), _if_lost(tally, successes))
+
+
+def _if_won(tally: Tally) -> str:
+    if tally.tens < 2:
+        return "win"
+    return "messy_critical" if tally.hunger_ten else "critical"
+
+
+def _if_lost(tally: Tally, successes: int) -> str:
+    if tally.hunger_one:
+        return "bestial_failure"
+    return "failure" if successes else "total_failure"
 
 
 def thrown_by(path: Path, who: str) -> list[Die]:

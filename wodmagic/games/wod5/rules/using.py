@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.rule import Obstacle, Rule
 from wodmagic.core.rules.steps import Step
 
 from ..powers.power import Power
 from . import rousing
 from .base import DarkRule
-from .powers import NO_POWERS, Powers, cost, why_unpayable
+from .powers import cost, why_unpayable
 from .rousing import Roused
 from .state import NOBODY, State
 
@@ -24,7 +24,6 @@ class Switch(DarkRule):
     favourable: ClassVar[tuple[str, ...]] = ("win",)
 
     power: Power = Power("")
-    powers: Powers = NO_POWERS
     state: State = NOBODY
 
     def played_by(self, *states: State) -> Rule:
@@ -45,13 +44,13 @@ class Uses(Switch):
     def start(self) -> Step:
         return rousing.checks(0) if self.state.uses(self.power.name) else cost(self.power, self.state.potency)
 
-    def obstacle(self, states: Sequence[State]) -> str:
-        return super().obstacle(states) or (
-            "" if states[0].uses(self.power.name) else why_unpayable(states[0], self.power)
-        )
+    def obstacle(self, states: Sequence[State]) -> Obstacle | None:
+        if states[0].uses(self.power.name):
+            return super().obstacle(states)
+        return super().obstacle(states) or why_unpayable(states[0], self.power)
 
     def aftermath(self, end: Roused, *states: State) -> tuple[State, ...]:
-        return (self.powers.used(states[0], self.power, end.failures),)
+        return (self.sheet.powers.used(states[0], self.power, end.failures),)
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,18 @@ from functools import partial
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.errors import either
+from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.rules.fields import number, own
 from wodmagic.games.darkness.sheet.sums import Sum, read_sum
 from wodmagic.syntax.dice.notation import starts_with_dice
+from wodmagic.syntax.encounters.entries import quoted_names, read_names
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.traits import own_name
 from wodmagic.syntax.words import fold
 
-from ..rules.state import KINDS, MOST_SPECIAL
+from ..powers.power import WORDS, power_of
+from ..rules.powers import influence
+from ..rules.state import KINDS, MOST_SPECIAL, Influence
 from .names import FORMS, VOCABULARY
 
 _TIDYING: dict[str, str | Callable[[re.Match[str]], str]] = {
@@ -84,6 +87,28 @@ def read_specialties(cursor: Cursor) -> tuple[tuple[str, str], ...]:
 
 def spelled_specialties(specialties: tuple[tuple[str, str], ...]) -> str:
     return " ".join(f'{skill} "{name}"' for skill, name in specialties)
+
+
+def read_influences(cursor: Cursor) -> tuple[Influence, ...]:
+    """`"Dread: dice -1 on social; Wither: dice -2 on any"`."""
+    first = cursor.at
+    example = '`under "Dread: dice -1 on social"`'
+    influences = []
+    for line in read_names(cursor, f"`under` takes a power's name and what it does, in quotes: {example}."):
+        name, _, words = (part.strip() for part in line.partition(":"))
+        try:
+            power = power_of(name, words)
+        except WodmagicError as error:
+            raise error.at(cursor.place(first)) from None
+        in_numbers = not any(amount.trait for amount in power.amounts())
+        if not (name and power.lasting and power == power.lasting_part() and in_numbers):
+            raise cursor.error(f"Give a name and what it does, in numbers, with no cost or roll: {example}.", first)
+        influences.append(influence(name, ", ".join(WORDS.spelled(power))))
+    return tuple(influences)
+
+
+def spelled_influences(influences: tuple[Influence, ...]) -> str:
+    return quoted_names(tuple(f"{each.name}: {each.words}" for each in influences))
 
 
 def special_dice(help: str) -> Any:

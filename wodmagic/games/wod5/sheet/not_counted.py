@@ -7,15 +7,15 @@ from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
 from wodmagic.core.characters.sheet import Sheet
-from wodmagic.core.errors import Unused, either
+from wodmagic.core.errors import Unused, WodmagicError, either
 from wodmagic.core.rules.fields import fields_of
 from wodmagic.games.darkness.sheet.traits import SKILLS
 from wodmagic.syntax.encounters.entries import entries_behind_traits
 from wodmagic.syntax.words import fold, near_miss, suggestion
 
 from ..powers.lines import is_known, known_powers
-from ..powers.on_a_sheet import discipline_of
-from ..powers.power import Power, power_key
+from ..powers.on_a_sheet import check_power, discipline_of
+from ..powers.power import Power, power_key, power_of
 from ..rules.powers import Powers
 from ..rules.state import State
 from .names import AUSPICES, CLANS, DISCIPLINES, HUNTING_POOLS, TRIBES, VOCABULARY, WEAPONS
@@ -63,9 +63,9 @@ def unused_gear(sheet: Sheet, in_pools: Collection[str]) -> list[Unused]:
 
 
 def unknown(power: Power) -> Unused:
-    meant = (
-        "" if power.level or power.checks else suggestion(power_key(power.name), [each.name for each in known_powers()])
-    )
+    if power.level or power.checks:
+        return Unused(power.name, _UNKNOWN)
+    meant = suggestion(power_key(power.name), [each.name for each in known_powers()])
     return Unused(power.name, _UNKNOWN + meant)
 
 
@@ -94,7 +94,19 @@ def unused_powers(sheet: Sheet, powers: Powers, start: State) -> list[Unused]:
     for trait, names in sheet.brackets.items():
         remarks = [name for name in names if trait not in SKILLS and not powers.named(name)]
         fix = "Brackets hold a Skill's specialties or a Discipline's powers."
-        found += [Unused(f"{trait} ({', '.join(remarks)})", fix)] if remarks else []
+        if remarks:
+            found.append(Unused(f"{trait} ({', '.join(remarks)})", fix))
+    return found
+
+
+def unused_influences(sheet: Sheet, start: State) -> list[Unused]:
+    """Those that name a trait which the sheet lacks. They are not refused, since play may have brought them."""
+    found = []
+    for influence in start.under:
+        try:
+            check_power(sheet, power_of(influence.name, influence.words))
+        except WodmagicError as error:
+            found.append(Unused(influence.name, error.summary))
     return found
 
 
@@ -121,8 +133,9 @@ def powers_left_out(sheet: Sheet, powers: Powers, forms: Sequence[str], in_pools
         if idle := [trait for trait in in_pools if trait in traits - {"physical"}]:
             fix = "In a fight, only a bonus `on attack`, `on dodge` or `on physical` counts."
             found.append(Unused(f"the dice of {power.name} on {idle[0].title()}", fix))
-    rolled = [power.name for power in powers.listed if power.roll and not (power.lasting or is_known(power.name))]
-    found += [Unused(name, "Nobody makes a power's roll in a fight.") for name in rolled]
+    for power in powers.listed:
+        if power.afflicts or (power.roll and not (power.lasting or is_known(power.name))):
+            found.append(Unused(power.name, "Nobody makes a power's roll in a fight."))
     return found + [form_reminder(form) for form in dict.fromkeys(map(str.casefold, forms)) if form in FORM_REMINDERS]
 
 

@@ -20,22 +20,26 @@ from ..powers.on_a_sheet import check_power, powers_of
 from ..powers.power import Power
 from ..rules.damage import Blow
 from ..rules.powers import Powers
-from ..rules.state import KINDS, MOST_SPECIAL, SPECIAL, State, Track, Using
+from ..rules.state import KINDS, MOST_HUMANITY, MOST_SPECIAL, SPECIAL, Influence, State, Track, Using
 from .entries import (
     marked_boxes,
     named,
     read_form,
+    read_influences,
     read_pool,
     read_specialties,
     special_dice,
+    spelled_influences,
     spelled_specialties,
     tidied,
 )
-from .names import AUSPICES, CLANS, CREEDS, FISTS, FORMS, HUNTING_POOLS, TRIBES, VOCABULARY, WEAPONS
-from .not_counted import powers_left_out, unused_gear, unused_powers, unused_traits
+from .merging import merge_influences, merge_powers, merge_track
+from .names import AUSPICES, CLANS, CREEDS, FISTS, HUNTING_POOLS, TRIBES, VOCABULARY, WEAPONS
+from .not_counted import powers_left_out, unused_gear, unused_influences, unused_powers, unused_traits
 
 _OWN_DICE = {"vampire": "hunger", "werewolf": "rage"}
 _MAKES = {"clan": "vampire", "predator": "vampire", "auspice": "werewolf", "tribe": "werewolf", "creed": "hunter"}
+_USUAL_PREY = {"Farmer": "animal", "Bagger": "bag"}
 _MARKS = ("superficial damage", "aggravated damage", "superficial willpower", "aggravated willpower")
 _UNRATED = (*_MARKS, "hunger limit", "danger level")
 _STYLES = ("surges", "mends", "spends_willpower", "all_out")
@@ -74,6 +78,9 @@ class DarkSheet(Sheet):
     final_death: bool = flag("a vampire who is destroyed")
     danger_level: int = number(0, -limits.POOL, limits.POOL, "what a hunter has added to the party's Danger")
     using: tuple[str, ...] = own((), read_names, quoted_names, "the powers that are on", repeats=True)
+    under: tuple[Influence, ...] = own(
+        (), read_influences, spelled_influences, "the powers of others that it is under", repeats=True
+    )
     arm: str = tag("", list(WEAPONS), "a weapon by its name", keyword="weapon")
     attack: Sum = own((), read_pool, spelled_sum, "a pool: a number, or traits")
     dodge: Sum = own((), read_pool, spelled_sum, "a pool, if not Dexterity + Athletics")
@@ -122,7 +129,14 @@ class DarkSheet(Sheet):
         check_power(self, power)
 
     def deeds(self) -> list[str]:
-        return [*(power.name for power in self.powers.listed), *["hunts"] * (self.nature == "vampire")]
+        deeds = [power.name for power in self.powers.listed]
+        if self.nature == "vampire":
+            deeds.append("hunts")
+        return deeds
+
+    @property
+    def usual_prey(self) -> str:
+        return _USUAL_PREY.get(self.predator, "human")
 
     def specialties_in(self, skills: Collection[str]) -> list[str]:
         bracketed = [(skill, name) for skill, names in self.brackets.items() if skill in SKILLS for name in names]
@@ -142,43 +156,51 @@ class DarkSheet(Sheet):
         return cells
 
     def start(self, pc: bool, options: Mapping[str, str]) -> State:
-        self.numbers()
-        special = [kind for kind in SPECIAL if getattr(self, kind)] or [kind for kind in SPECIAL if kind in self.given][
-            :1
-        ]
-        if len(special) > 1:
-            raise WodmagicError(f"A character has one kind of special dice, not {either(special, 'and')}. Keep one.")
-        dice = special[0] if special else _OWN_DICE.get(self.nature, "")
-        nerve = [self.traits[key] for key in ("composure", "resolve") if key in self.traits]
+        self.numbers()  # it refuses a pool that names what the sheet lacks
+        special = self._special()
         using = tuple(sorted((power.name, self.powers.amount(power.health)) for power in self._on()))
+        under = merge_influences((), (), self.under)
+        nerve = [self.traits[key] for key in ("composure", "resolve") if key in self.traits]
         willpower = self.willpower or (sum(nerve) if len(nerve) == 2 else 0)
         state = State(
-            _track("Health", self._health(using), self.superficial_damage, self.aggravated_damage),
-            _track("Willpower", willpower, self.superficial_willpower, self.aggravated_willpower),
-            self.nature,
-            not pc,
-            dice,
-            getattr(self, dice, 0) or 0,
-            self.humanity,
-            self.stains,
-            max(nerve, default=(willpower + 1) // 2) if options.get("recover") == "attribute" else None,
-            self.blood_potency,
-            self.traits.get("stamina"),
-            self.armor,
+            health=_track("Health", self._health(using, under), self.superficial_damage, self.aggravated_damage),
+            willpower=_track("Willpower", willpower, self.superficial_willpower, self.aggravated_willpower),
+            kind=self.nature,
+            npc=not pc,
+            special=special,
+            special_dice=getattr(self, special, 0) or 0,
+            humanity=self.humanity,
+            stains=self.stains,
+            nightly=max(nerve, default=(willpower + 1) // 2) if options.get("recover") == "attribute" else None,
+            potency=self.blood_potency,
+            stamina=self.traits.get("stamina"),
+            armor=self.armor,
             using=using,
             danger=self.danger_level,
+            under=under,
         )
         if self.final_death:
             state = state.in_torpor()._replace(destroyed=self.nature == "vampire")
         return state._replace(fell=not state.standing)
+
+    def _special(self) -> str:
+        """Its kind of special dice: the one that it has some of, or else the first that is given, or its nature's."""
+        rated = [kind for kind in SPECIAL if getattr(self, kind)]
+        if len(rated) > 1:
+            raise WodmagicError(f"A character has one kind of special dice, not {either(rated, 'and')}. Keep one.")
+        given = [kind for kind in SPECIAL if kind in self.given]
+        return next(iter(rated or given), _OWN_DICE.get(self.nature, ""))
 
     @property
     def _boxes(self) -> int:
         """Of Health, without powers."""
         return self.health or (self.traits["stamina"] + 3 if "stamina" in self.traits else 0)
 
-    def _health(self, using: Using) -> int:
-        return self._boxes and self._boxes + sum(self.powers.amount(power.health) for power in self.powers.on(using))
+    def _health(self, using: Using, under: tuple[Influence, ...]) -> int:
+        """With powers. One that has no Health track gets none from them."""
+        if not self._boxes:
+            return 0
+        return self._boxes + self.powers.total("health", State(using=using, under=under))
 
     def _on(self) -> set[Power]:
         """The powers that it starts with on."""
@@ -192,31 +214,37 @@ class DarkSheet(Sheet):
         return {power for power in on.values() if power and not power.always_on and power.name != "Homid"}
 
     def state_entries(self, state: State) -> Entries:
-        entries: Entries = {"stains": state.stains or None, "humanity": state.humanity}
-        entries |= {"using": tuple(name for name, _ in state.using) or None, "danger_level": state.danger or None}
-        entries |= {"final_death": state.destroyed or None}
-        entries |= {name: state.special_dice if name == state.special else None for name in SPECIAL}
+        entries: Entries = {
+            "stains": state.stains or None,
+            "humanity": state.humanity,
+            "using": tuple(name for name, _ in state.using) or None,
+            "under": state.under or None,
+            "danger_level": state.danger or None,
+            "final_death": state.destroyed or None,
+        }
+        for name in SPECIAL:
+            entries[name] = state.special_dice if name == state.special else None
         for track, word in (state.health, "damage"), (state.willpower, "willpower"):
             if track:
-                entries |= {
-                    f"superficial_{word}": track.superficial or None,
-                    f"aggravated_{word}": track.aggravated or None,
-                }
-        return entries | ({"health": 1} if state.health and not self._boxes else {})
+                entries[f"superficial_{word}"] = track.superficial or None
+                entries[f"aggravated_{word}"] = track.aggravated or None
+        if state.health and not self._boxes:
+            entries["health"] = 1  # torpor gave it a track
+        return entries
 
     def carried(self, state: State, before: State, after: State) -> State:
         merged: State = super().carried(state, before, after)
-        using = tuple(sorted({*state.using} - ({*before.using} - {*after.using}) | {*after.using} - {*before.using}))
-        if any(form in dict(after.using) and form not in dict(before.using) for form in map(str.title, FORMS)):
-            using = tuple(each for each in using if each in after.using or each[0].casefold() not in FORMS)
-        boxes = self._health(using), merged.willpower and merged.willpower.boxes
-        health, willpower = (
-            track and Track(size or track.boxes).marked(track.aggravated, True).marked(track.superficial)
-            for track, size in zip((merged.health, merged.willpower), boxes, strict=True)
+        using = merge_powers(state.using, before.using, after.using)
+        under = merge_influences(state.under, before.under, after.under)
+        merged = merged._replace(
+            health=merge_track(merged.health, self._health(using, under)),
+            willpower=merge_track(merged.willpower),
+            humanity=merged.humanity and min(MOST_HUMANITY, merged.humanity),
+            using=using,
+            under=under,
+            danger=state.danger + after.danger - before.danger,
         )
-        humanity, danger = merged.humanity and min(10, merged.humanity), state.danger + after.danger - before.danger
-        merged = merged._replace(health=health, willpower=willpower, humanity=humanity, using=using, danger=danger)
-        return merged.shifted(merged.special, 0).stained(0)
+        return merged.shifted(merged.special, 0).stained(0)  # each is brought within its bounds
 
     def wants_library(self, pc: bool, has_lines: bool) -> bool:
         return not (self.traits or self.given or has_lines)
@@ -288,7 +316,8 @@ class DarkSheet(Sheet):
     def unused(self, used: Collection[str]) -> list[Unused]:
         in_pools = traits_in((*self.attack, *self.dodge, *self.argue))
         found = unused_traits(self, {*used, *in_pools, *self.powers.ratings})
-        return found + unused_powers(self, self.powers, self.start(True, {}))
+        start = self.start(True, {})
+        return found + unused_powers(self, self.powers, start) + unused_influences(self, start)
 
     def unused_in_a_fight(self) -> list[Unused]:
         start = self.start(True, {})

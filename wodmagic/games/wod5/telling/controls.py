@@ -46,9 +46,8 @@ def controls(sheet: DarkSheet, state: State) -> Iterator[Control]:
         yield Control("feed kill", "To the death", f"feeds {MOST_SPECIAL} kill", row="Feed", enabled=awake)
     elif state.special == "rage":
         yield Control("rage check", "Rage check", "ragecheck", row="Rage", enabled=awake)
-        yield Control(
-            "mend", "Regenerate", "mend", row="Rage", enabled=awake and sheet.powers.regenerates(state.using) > 0
-        )
+        regenerates = sheet.powers.total("regenerates", state) > 0
+        yield Control("mend", "Regenerate", "mend", row="Rage", enabled=awake and regenerates)
     if state.rating("danger") is not None:
         yield Control("danger +1", "Raise", "gains 1 danger", row="Danger")
         yield Control("danger -1", "Lower", "loses 1 danger", row="Danger")

@@ -75,9 +75,14 @@ def prospects(result: Score) -> list[str]:
     """What would follow, for a roll that nothing has judged yet."""
     if result.won == "brutal_failure":
         return ["Brutal: it fails whatever the difficulty, unless it aims at damage."]
-    won = [f"{worded(result.won).replace('messy critical', 'messy')} if it wins"] if result.won != "win" else []
-    lost = [f"{worded(result.lost)} if it loses"] if result.lost in ("bestial_failure", "despair") else []
-    return [", ".join(won + lost).capitalize() + "."] if won or lost else []
+    said = []
+    if result.won == "messy_critical":
+        said.append("messy if it wins")
+    elif result.won != "win":
+        said.append(f"{worded(result.won)} if it wins")
+    if result.lost in ("bestial_failure", "despair"):
+        said.append(f"{worded(result.lost)} if it loses")
+    return [", ".join(said).capitalize() + "."] if said else []
 
 
 def rerolls(dice: Sequence[Die], whose: str = "") -> list[str]:
@@ -105,7 +110,9 @@ def marked(wound: Wound) -> str:
 
 def check_row(path: Path, who: str, label: str = "") -> list[DiceRow]:
     dice = [path.dice[place] for place in path.of(who)]
-    return [DiceRow([Face(die, "success" if passes(die.face) else "miss") for die in dice], label)] if dice else []
+    if not dice:
+        return []
+    return [DiceRow([Face(die, "success" if passes(die.face) else "miss") for die in dice], label)]
 
 
 def spelled_sum(parts: Sequence[tuple[str, int]]) -> str:

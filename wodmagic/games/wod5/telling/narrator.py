@@ -7,6 +7,7 @@ from dataclasses import fields, replace
 
 from wodmagic.core.characters.controls import Control
 from wodmagic.core.characters.game import Member, Narrator
+from wodmagic.core.rules.path import Path
 from wodmagic.core.telling.blocks import Block, Boxes, Line, Pips, Scale
 from wodmagic.engines.faces import GivenFaces
 from wodmagic.engines.roll import walk
@@ -19,11 +20,12 @@ from ..fight.tactics import Paid
 from ..odds.rolls import ContestRoll
 from ..rules import State
 from ..rules.contest import Contest
-from ..rules.damage import Blow
+from ..rules.damage import Blow, Wound
 from ..rules.state import MOST_HUMANITY, MOST_SPECIAL
 from ..rules.willpower import PAID
 from .controls import controls
 from .dice import check_row, marked, spelled_sum
+from .powers import check_name, new_level
 from .rolls import NOTABLE, ContestTelling, PoolTelling
 
 
@@ -34,8 +36,10 @@ class DarkNarrator(Narrator):
         return controls(member.sheet, state)
 
     def status(self, member: Member, state: State) -> list[str]:
+        if state.torpor:
+            return [state.kind, "in torpor"]
         if state.dead:
-            return [state.kind, "in torpor" if state.torpor else "Final Death" if state.destroyed else "dead"]
+            return [state.kind, "Final Death" if state.destroyed else "dead"]
         if not state.standing:
             return [state.kind, "out"]
         notes = {
@@ -43,7 +47,8 @@ class DarkNarrator(Narrator):
             "Willpower gone: Impaired, open to influence": state.willpower and not state.willpower.empty,
             "Impaired by Stains": state.stains_over,
         }
-        return [state.kind, *(name for name, _ in state.using), *(note for note, holds in notes.items() if holds)]
+        powers = [name for name, _ in state.using] + [f"under {each.name}" for each in state.under]
+        return [state.kind, *powers, *(note for note, holds in notes.items() if holds)]
 
     def meters(self, member: Member, state: State) -> list[Block]:
         tracks = ("Health", state.health), ("Willpower", state.willpower)
@@ -70,14 +75,15 @@ class DarkNarrator(Narrator):
 
 
 def _payment(fight: DarkFight, paid: Paid, told: Told) -> Report:
-    power = fight.sheets[paid.who].powers.named(paid.deed)
-    deed = f"{'shifts to' if power.form else 'uses'} {power.name}" if power and power.name == paid.deed else paid.deed
-    text, level = f"{fight.members[paid.who].name} {deed}", told.states[paid.who].special_dice
+    power, deed = fight.sheets[paid.who].powers.named(paid.deed), paid.deed
+    if power and power.name == paid.deed:
+        deed = f"shifts to {deed}" if power.form else f"uses {deed}"
+    text = f"{fight.members[paid.who].name} {deed}"
     if not told.paths:
         return Report(text, "done")
-    verb = "stays at" if not paid.failures else "falls to" if paid.special == "rage" else "rises to"
-    rows = check_row(told.paths[-1], "", "Rage check" if paid.special == "rage" else "Rouse check")
-    return Report(f"{text}, and {paid.special.title()} {verb} {level}", told.paths[-1].outcome, told.dice, rows)
+    level = new_level(paid.special, told.states[paid.who].special_dice, moved=paid.failures > 0)
+    rows = check_row(told.paths[-1], "", check_name(paid.special))
+    return Report(f"{text}, and {level}", told.paths[-1].outcome, told.dice, rows)
 
 
 def _contest(fight: DarkFight, bout: Bout) -> Contest:
@@ -96,51 +102,76 @@ def _contest(fight: DarkFight, bout: Bout) -> Contest:
 def _bout(fight: DarkFight, bout: Bout, told: Told) -> Report:
     contest = _contest(fight, bout)
     path = walk(contest.start(), GivenFaces([]), lying=told.dice)
-    a, b = fight.members[bout.attacker].name, fight.members[bout.target].name
-    track = "" if fight.deadly else " Willpower"
-    wounds = zip((b, a), bout.result.wounds, strict=True)
-    marks = [f"{name} marks {marked(wound)}{track}" for name, wound in wounds if marked(wound)]
-    score = f"{path.end.successes} to {path.end.successes - path.end.margin}"
-    text = f"{a} and {b} clash" if bout.mutual else f"{a} attacks, {b} dodges" if fight.deadly else f"{a} presses {b}"
-    text += f", {score}: {' and '.join(marks) or 'nobody is hurt'}"
-    for name, outcome in (a, path.outcome), (b, ContestTelling(contest).defenders_outcome(path)):
+    names = fight.members[bout.attacker].name, fight.members[bout.target].name
+    sentences = [_result(fight, bout, path)]
+    telling = ContestTelling(contest)
+    for name, outcome in zip(names, (path.outcome, telling.defenders_outcome(path)), strict=True):
         if outcome in NOTABLE:
-            text += f". For {name} it is {ContestTelling(contest).in_a_sentence(outcome)}"
-    text += "".join(
-        f". {name} spends Willpower" for name, spent in zip((a, b), bout.result.spent, strict=True) if spent
-    )
+            sentences.append(f"For {name} it is {telling.in_a_sentence(outcome)}")
+    sentences += [f"{name} spends Willpower" for name, spent in zip(names, bout.result.spent, strict=True) if spent]
     rows: list[Block] = []
     pairs = (bout.attacker, bout.target), (bout.target, bout.attacker)
     for (striker, struck), wound in zip(pairs, bout.result.wounds, strict=True):
         if fight.deadly and marked(wound):
-            before, after = told.states[struck], told.states[struck].wounded(wound)
-            if (after.torpor, after.destroyed) != (before.torpor, before.destroyed):
-                text += f". {fight.members[struck].name} {'falls into torpor' if after.torpor else 'meets Final Death'}"
+            sentences += _downfall(fight.members[struck].name, told.states[struck], wound)
             rows += _blow(fight, told.states, striker, struck, max(1, abs(path.end.margin)), bool(wound.superficial))
-    rows += PoolTelling(contest).rows(path, "actor", a) + PoolTelling(contest.vs).rows(path, "defender", b)
-    return Report(text, path.outcome, path.dice, rows, contest, path, (bout.attacker, bout.target))
+    rows += PoolTelling(contest).rows(path, "actor", names[0])
+    rows += PoolTelling(contest.vs).rows(path, "defender", names[1])
+    return Report(". ".join(sentences), path.outcome, path.dice, rows, contest, path, (bout.attacker, bout.target))
+
+
+def _result(fight: DarkFight, bout: Bout, path: Path) -> str:
+    """`Mara attacks, Guard dodges, 4 to 1: Guard marks 3 aggravated`."""
+    attacker, target = fight.members[bout.attacker].name, fight.members[bout.target].name
+    if bout.mutual:
+        meeting = f"{attacker} and {target} clash"
+    elif fight.deadly:
+        meeting = f"{attacker} attacks, {target} dodges"
+    else:
+        meeting = f"{attacker} presses {target}"
+    track = "" if fight.deadly else " Willpower"
+    wounds = zip((target, attacker), bout.result.wounds, strict=True)
+    marks = [f"{name} marks {marked(wound)}{track}" for name, wound in wounds if marked(wound)]
+    score = f"{path.end.successes} to {path.end.successes - path.end.margin}"
+    return f"{meeting}, {score}: {' and '.join(marks) or 'nobody is hurt'}"
+
+
+def _downfall(name: str, before: State, wound: Wound) -> list[str]:
+    after = before.wounded(wound)
+    if (after.torpor, after.destroyed) == (before.torpor, before.destroyed):
+        return []
+    return [f"{name} falls into torpor" if after.torpor else f"{name} meets Final Death"]
 
 
 def _blow(
     fight: DarkFight, states: Sequence[State], striker: int, struck: int, margin: int, light: bool
 ) -> list[Block]:
-    """The working of a blow that powers bore on."""
+    """The working of a blow that powers bore on. A `light` one has superficial damage, which can be resisted."""
     sheet, theirs = fight.sheets[striker], fight.sheets[struck].powers
-    gifts = {
-        each.name: sheet.powers.sharpened(Blow(), each, sheet.grip) for each in sheet.powers.on(states[striker].using)
-    }
-    parts = [(name, gift.bonus) for name, gift in gifts.items() if gift.bonus]
-    said = []
-    for name, gift in gifts.items():
-        sorts = " and ".join(sort for sort in ("lethal", "aggravated", "unhalved") if getattr(gift, sort))
-        does = [f"makes it {sorts}"] * bool(sorts) + [f"pierces {gift.pierces} armor"] * bool(
-            gift.pierces and states[struck].armor
-        )
-        said += [f"{name} {', and '.join(does)}."] if does else []
-    resisting = [each for each in theirs.on(states[struck].using) if light and theirs.amount(each.resists)]
-    said += [f"{each.name} resists {theirs.amount(each.resists)}." for each in resisting]
-    if not (parts or said):
+    bonuses, said = [], []
+    for power in sheet.powers.on(states[striker]):
+        gift = sheet.powers.sharpened(Blow(), power, sheet.grip)
+        if gift.bonus:
+            bonuses.append((power.name, gift.bonus))
+        if does := _besides_damage(gift, states[struck]):
+            said.append(f"{power.name} {does}.")
+    for power in theirs.on(states[struck]):
+        if light and theirs.amount(power.resists):
+            said.append(f"{power.name} resists {theirs.amount(power.resists)}.")
+    if not (bonuses or said):
         return []
-    parts = [("margin", margin), *[("weapon", sheet.blow().bonus)] * bool(sheet.blow().bonus), *parts]
-    total = f" = {sum(value for _, value in parts)}" if len(parts) > 1 else ""
-    return [Line(" ".join([f"Damage: {spelled_sum(parts)}{total}.", *said]), "quiet")]
+    if sheet.blow().bonus:
+        bonuses.insert(0, ("weapon", sheet.blow().bonus))
+    damage = spelled_sum([("margin", margin), *bonuses])
+    if bonuses:
+        damage += f" = {margin + sum(bonus for _, bonus in bonuses)}"
+    return [Line(" ".join([f"Damage: {damage}.", *said]), "quiet")]
+
+
+def _besides_damage(gift: Blow, target: State) -> str:
+    does = []
+    if sorts := [sort for sort in ("lethal", "aggravated", "unhalved") if getattr(gift, sort)]:
+        does.append(f"makes it {' and '.join(sorts)}")
+    if gift.pierces and target.armor:
+        does.append(f"pierces {gift.pierces} armor")
+    return ", and ".join(does)

@@ -10,7 +10,7 @@ from ..rules import State
 from ..rules.night import Feeds, Rousing
 from ..rules.state import MOST_SPECIAL
 from .dice import check_row
-from .powers import after_paying
+from .powers import after_paying, check_name
 
 
 @tells(Feeds)
@@ -64,5 +64,5 @@ class RousingTelling(Telling[Rousing]):
         return ", and ".join(said) or "there was nothing to mend"
 
     def picture(self, path: Path) -> list[Block]:
-        check = "Rage check" if self.rule.state.special == "rage" else "Rouse check"
+        check = check_name(self.rule.state.special)
         return [row._replace(note=plural(len(path.dice), check)) for row in check_row(path, "")]

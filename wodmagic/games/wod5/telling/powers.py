@@ -2,48 +2,43 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from wodmagic.core.rules.path import Path
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, Tone, plural, worded
 from wodmagic.core.telling.telling import Telling, tells
 
-from ..powers.power import WORDS, Power, Rating
-from ..rules.powers import Powers, after_checks
+from ..powers.power import WORDS, Power
+from ..rules.powers import after_checks
 from ..rules.state import State
 from ..rules.tables import Compulsion, Resonance
 from ..rules.using import Ends, Uses
 from .dice import check_row
 
 
+def check_name(special: str) -> str:
+    return "Rage check" if special == "rage" else "Rouse check"
+
+
 def cost_in_words(power: Power) -> str:
-    return plural(power.checks, "Rage check" if power.rage else "Rouse check") if power.checks else "free"
+    return plural(power.checks, check_name(power.paid_with)) if power.checks else "free"
 
 
 def cost_row(path: Path, who: str, power: Power, label: str = "") -> list[Block]:
-    twice = ", rerolled for Blood Potency: either of two dice may pass" * (len(path.of(who)) > power.checks)
-    return [row._replace(note=cost_in_words(power) + twice) for row in check_row(path, who, label)]
+    note = cost_in_words(power)
+    if len(path.of(who)) > power.checks:
+        note += ", rerolled for Blood Potency: either of two dice may pass"
+    return [row._replace(note=note) for row in check_row(path, who, label)]
 
 
-def _in_numbers(power: Power, powers: Powers) -> Power:
-    """With each amount as this character has it."""
-
-    def number(amount: Rating) -> Rating:
-        return Rating(abs(powers.amount(amount)), sign=amount.sign)
-
-    several = {
-        name: tuple(each._replace(amount=number(each.amount)) for each in getattr(power, name))
-        for name in ("dice", "damage", "pierces")
-    }
-    single = {name: number(amount) for name in ("health", "resists", "regenerates") if (amount := getattr(power, name))}
-    return replace(power, **several, **single)  # type: ignore[arg-type]
+def new_level(special: str, level: int, moved: bool) -> str:
+    """`Hunger rises to 3`."""
+    if not moved:
+        return f"{special.title()} stays at {level}"
+    return f"{special.title()} {'falls' if special == 'rage' else 'rises'} to {level}"
 
 
 def after_paying(before: State, special: str, failures: int) -> str:
-    """`Hunger rises to 3`."""
     level = after_checks(before, special, failures).special_dice
-    verb = "stays at" if level == before.special_dice else "falls to" if special == "rage" else "rises to"
-    return f"{special.title()} {verb} {level}"
+    return new_level(special, level, moved=level != before.special_dice)
 
 
 @tells(Uses)
@@ -80,12 +75,10 @@ class UsesTelling(Telling[Uses]):
 
     def notes(self, path: Path) -> list[str]:
         power = self.rule.power
-        does = [
-            word
-            for word in WORDS.spelled(_in_numbers(power, self.rule.powers))
-            if word.split()[0] not in ("level", "rouse", "rage")
-        ]
-        return [f"{'Always' if power.always_on else 'Until the scene ends'}: {', '.join(does)}."] if does else []
+        does = WORDS.spelled(self.rule.sheet.powers.in_numbers(power).lasting_part())
+        if not does:
+            return []
+        return [f"{'Always' if power.always_on else 'Until the scene ends'}: {', '.join(does)}."]
 
 
 @tells(Ends)
@@ -105,7 +98,9 @@ class TableTelling(Telling[Resonance | Compulsion]):
     hoped = "any resonance"
 
     def tone(self, outcome: str) -> Tone:
-        return "great" if outcome.startswith("acute") else "good" if outcome in self.rule.favourable else "plain"
+        if outcome.startswith("acute"):
+            return "great"
+        return "good" if outcome in self.rule.favourable else "plain"
 
     def verdict(self, path: Path) -> str:
         return f"{self.rule.names[0].title()}: {worded(path.outcome)}"

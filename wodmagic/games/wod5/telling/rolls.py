@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-from wodmagic.core.errors import either
+from wodmagic.core.errors import either, in_words
 from wodmagic.core.rules.path import Path
 from wodmagic.core.telling.blocks import Block, DiceRow, Gauge, Tone, plural, successes, worded
 from wodmagic.core.telling.telling import GUIDES, Telling, tells
@@ -12,11 +12,11 @@ from wodmagic.core.telling.telling import GUIDES, Telling, tells
 from ..rules.checks import Frenzy, FromSheet, OneDie, Remorse
 from ..rules.contest import Contest
 from ..rules.extended import Attempt, Extended, Gain
+from ..rules.modifiers import POTENCY, SPECIALTY, Modifier
 from ..rules.pool import COST, UNHUNGRY, Pool
 from ..rules.tally import WINS, score, tally_of, thrown_by
 from ..rules.test import Test
 from ..rules.willpower import Verdict
-from ..sheet.names import DISCIPLINES
 from ..sheet.sheet import DarkSheet
 from . import dice as dice_words
 from .dice import check_row, explained, spelled_sum
@@ -50,11 +50,11 @@ class PoolTelling(Telling[P]):
         text = spelled_sum(parts) + " = " + size if len(parts) > 1 or parts[0][0] else size
         if sum(value for _, value in parts) < 1:
             text += " (never less than one)"
-        if special:
-            text += (
-                f", and {special} of Desperation" if kind == "desperation" else f", {special} of them {kind.title()}"
-            )
-        return text
+        if not special:
+            return text
+        if kind == "desperation":
+            return f"{text}, and {special} of Desperation"
+        return f"{text}, {special} of them {kind.title()}"
 
     def in_a_sentence(self, outcome: str) -> str:
         return _in_a_sentence(self.called(outcome))
@@ -65,10 +65,12 @@ class PoolTelling(Telling[P]):
         return dice_words.working(thrown_by(path, "actor"), self.rule.damage)
 
     def surge_note(self, hungrier: bool, whose: str = "") -> list[str]:
+        if self.rule.surge is None:
+            return []
         kind, rating = self.rule.special()
         level = rating if kind == "hunger" else self.rule.state.rating("hunger")
         result = f"failed. {dice_words.hunger_rises(level, self.name())}" if hungrier else "passed"
-        return [] if self.rule.surge is None else [f"{whose}Blood Surge's Rouse check {result}."]
+        return [f"{whose}Blood Surge's Rouse check {result}."]
 
     def rows(self, path: Path, who: str = "actor", label: str = "") -> list[Block]:
         row = DiceRow(dice_words.faces(path, path.of(who)), label, self.described())
@@ -84,14 +86,16 @@ class PoolTelling(Telling[P]):
             notes.append(f"For {rule.using.name}, {after_paying(surged, rule.using.paid_with, end.failures)}.")
         if end.danger and rule.state.rating("danger") is not None:
             notes.append(f"The party's Danger rises by {end.danger}, to 5 at most.")
-        following = self.follow_ups(path)
-        return notes + [f"Next you may want {either(following)}."] * bool(following)
+        if following := self.follow_ups(path):
+            notes.append(f"Next you may want {either(following)}.")
+        return notes
 
     def follow_ups(self, path: Path) -> list[str]:
         if path.outcome == "bestial_failure":
             return ["compulsion"]
-        fed = self.rule.prey and path.outcome in WINS
-        return [f"{self.name()} feeds on {self.rule.prey}", "resonance"] if fed else []
+        if self.rule.hunts and path.outcome in WINS:
+            return [f"{self.name()} feeds on {self.rule.sheet.usual_prey}", "resonance"]
+        return []
 
     def hints(self) -> list[str]:
         if self.rule.power and not self.rule.state.kind:
@@ -104,23 +108,32 @@ class PoolTelling(Telling[P]):
             return ["Rage is added to the pool here. For Rage dice, leave out the `+` before it."]
         return []
 
+    def has_a_target(self) -> bool:
+        """Whether it is rolled against a character."""
+        return False
+
     def reminders(self, name: str, sheet: DarkSheet) -> list[str]:
-        used = {term.key for term in self.rule.pool}
-        fitting = sheet.specialties_in(used)
-        said = []
-        if fitting and not self.rule.specialty:
-            said.append(f"{name} has a specialty in {', '.join(fitting)}. Add `specialty` if it fits.")
-        if used & set(DISCIPLINES) and (more := sheet.blood_potency // 2) and not (self.rule.power or self.rule.using):
-            said.append(
-                f"Using a Discipline, {name} adds {plural(more, 'die', 'dice')} for Blood Potency. Add `power`."
-            )
-        on = sheet.powers.on(self.rule.state.using)
-        for power in (power for power in sheet.powers.listed if power not in on and not (power.form or power.roll)):
-            if (more := sheet.powers.dice_of(power, self.rule.occasion())) > 0:
-                said.append(
-                    f"{power.name} is off. It would add {plural(more, 'die', 'dice')}: `{name} uses {power.name}`."
-                )
-        return said
+        off = [each for each in self.rule.modifiers() if not each.on]
+        said = [self._how_to_turn_on(name, each) for each in sorted(off, key=lambda each: each.of_a_power)]
+        if self.rule.using and self.rule.using.afflicts and not self.has_a_target():
+            power = self.rule.using.name
+            said.append(f"With no target, nobody is put under {power}. Name one, as in `{name} {power} vs NAME`.")
+        return [sentence for sentence in said if sentence]
+
+    def _how_to_turn_on(self, name: str, modifier: Modifier) -> str:
+        """Nothing is said of a form, a power that is rolled, or a penalty."""
+        sheet, dice = self.rule.sheet, plural(modifier.dice, "die", "dice")
+        if modifier.of_a_power:
+            power = sheet.powers.named(modifier.name)
+            if power is None or power.form or power.roll or modifier.dice < 0:
+                return ""
+            return f"{power.name} is off. It would add {dice}: `{name} uses {power.name}`."
+        if modifier.name == SPECIALTY:
+            fitting = sheet.specialties_in(self.rule.occasion().words)
+            return f"{name} has a specialty in {', '.join(fitting)}. Add `specialty` if it fits."
+        if modifier.name == POTENCY:
+            return f"Using a Discipline, {name} adds {dice} for Blood Potency. Add `power`."
+        return f"{modifier.name} ({modifier.dice:+}) is off."
 
 
 @tells(Test)
@@ -204,10 +217,15 @@ class ContestTelling(PoolTelling[Contest]):
         if own == "overreach" and self.name(1):
             ones = tally_of(thrown_by(path, "defender")).desperate_ones
             notes.append(f"A defender's Danger is not counted: write `{self.name(1)} gains {ones} danger`.")
+        if (influence := self.rule.influence(end)) and self.name(1):
+            notes.append(f"{self.name(1)} is under {influence.name} until the scene ends: {influence.words}.")
         return notes + self.consequences(path) + self._defender().surge_note(end.defender[1], whose)
 
     def hints(self) -> list[str]:
         return super().hints() + self._defender().hints()
+
+    def has_a_target(self) -> bool:
+        return bool(self.rule.vs.state.kind)
 
 
 @tells(Extended)
@@ -260,16 +278,22 @@ class OneDieTelling(Telling[OneDie]):
 
 
 class SheetCheckTelling(Telling[S]):
+    def described(self) -> str:
+        return plural(self.rule.size(), "die", "dice")
+
     def picture(self, path: Path) -> list[Block]:
-        return [DiceRow(dice_words.faces(path, range(len(path.dice))), note=plural(self.rule.size(), "die", "dice"))]
+        return [DiceRow(dice_words.faces(path, range(len(path.dice))), note=self.described())]
 
 
 @tells(Remorse)
 class RemorseTelling(SheetCheckTelling[Remorse]):
     def why(self, path: Path) -> str:
-        fate = (
-            "is kept" if path.outcome == "win" else "cannot fall further" if self.rule.humanity == 0 else "falls by 1"
-        )
+        if path.outcome == "win":
+            fate = "is kept"
+        elif self.rule.humanity == 0:
+            fate = "cannot fall further"
+        else:
+            fate = "falls by 1"
         return f"{successes(path.end.successes)}, so Humanity {fate}"
 
 
@@ -285,12 +309,16 @@ class FrenzyTelling(SheetCheckTelling[Frenzy]):
     def headline(self, outcome: str) -> str:
         return super().headline(outcome) if self.rule.judged else successes(int(outcome))
 
+    def described(self) -> str:
+        counted = [f"{each.name} {each.dice:+}" for each in self.rule.modifiers() if each.on]
+        return f"{super().described()}, with {in_words(counted)}" if counted else super().described()
+
     def why(self, path: Path) -> str:
         working = dice_words.working(path.dice, False)
         if not self.rule.judged:
             return working or f"of {plural(self.rule.size(), 'die', 'dice')}"
         verdict = "the Beast is held" if path.outcome in self.rule.favourable else "the Beast takes over"
-        if self.rule.powers.named("crinos"):
+        if self.rule.sheet.powers.named("crinos"):
             verdict = "there is no frenzy" if path.outcome in self.rule.favourable else "Rage is 5 and the form Crinos"
         return explained(
             f"{successes(path.end.successes)} against difficulty {self.rule.difficulty}, so {verdict}", working

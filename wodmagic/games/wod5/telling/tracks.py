@@ -15,16 +15,18 @@ from . import dice as dice_words
 class TrackTelling(AmountTelling[OnTrack]):
     def what(self, total: int) -> str:
         rule = self.rule
-        if rule.hunger or rule.stains:
-            return "Hunger" if rule.hunger else "Stain" if total == 1 else "Stains"
+        if rule.hunger:
+            return "Hunger"
+        if rule.stains:
+            return "Stain" if total == 1 else "Stains"
         aggravated = rule.aggravated
         if isinstance(rule, Takes):
+            for sort in "fire", "silver", "sunlight":
+                if getattr(rule, sort):
+                    return f"{sort} damage"
             softened = rule.harm(rule.state).softened
-            sorts = [name for name in ("fire", "silver", "sunlight") if getattr(rule, name)] + ["lethal"] * bool(
-                softened
-            )
-            if sorts:
-                return f"{sorts[0]} damage"
+            if softened:
+                return "lethal damage"
             aggravated = softened == 0
         return f"{'aggravated' if aggravated else 'superficial'} {'Willpower ' if rule.willpower else ''}damage"
 
@@ -45,7 +47,7 @@ class TrackTelling(AmountTelling[OnTrack]):
         if rule.sunlight and rule.state.kind != "vampire":
             return ["Sunlight harms only vampires."]
         powers = rule.sheet.powers
-        resisting = [power for power in powers.on(rule.state.using) if harm.resisted and light and power.resists]
+        resisting = [power for power in powers.on(rule.state) if harm.resisted and light and power.resists]
         notes = [
             f"{power.name} resists {powers.amount(power.resists)}, but never the last point." for power in resisting
         ]

@@ -30,7 +30,9 @@ _OF_SPECIAL_DICE = {
 
 
 def _one_die(work: Work) -> Maths:
-    faces = [Cell(str(face), "great" if face == 10 else "good" if face >= SUCCESS else "") for face in range(1, 11)]
+    faces = [Cell(str(face)) for face in range(1, SUCCESS)]
+    faces += [Cell(str(face), "good") for face in range(SUCCESS, 10)]
+    faces.append(Cell("10", "great"))
     says = f"One die succeeds on {SUCCESS} to 10, which is half of its faces. One success in {HITS} is a 10."
     return work.step(says, "p", ratio(HITS, 10), None, [Chips(faces)])
 
@@ -148,13 +150,15 @@ class _PoolWays:
                 if name == "despair"
                 else work.step(says, f"P({called})", 1 - ratio(9, 10) ** self.special - despair)
             )
-        hungry = self.special * (self.kind == "hunger")
+        hungry = self.special if self.kind == "hunger" else 0
         if name == "messy_critical" and hungry:
             says = "A win with a pair of 10s is messy unless all its 10s lie on regular dice."
             return self._critical(called, says, lambda clean: 1 - clean)
         if name == "critical":
-            says = "A critical is a win with a pair of 10s" + ", all of them on regular dice" * bool(hungry) + "."
-            return self._critical(called, says, lambda clean: clean)
+            says = "A critical is a win with a pair of 10s"
+            if hungry:
+                says += ", all of them on regular dice"
+            return self._critical(called, f"{says}.", lambda clean: clean)
         if name == "win":
             says = "A plain win is any win that is no critical."
             return work.step(
@@ -163,8 +167,10 @@ class _PoolWays:
         if name == "bestial_failure" and hungry:
             return self._lost_with_a_one(called)
         if name == "total_failure":
-            says = "In a total failure no die succeeds" + ", and no Hunger die shows 1" * bool(hungry) + "."
-            return work.step(says, f"P({called})", HALF ** (self.dice - hungry) * ratio(9 - HITS, 10) ** hungry)
+            says = "In a total failure no die succeeds"
+            if hungry:
+                says += ", and no Hunger die shows 1"
+            return work.step(f"{says}.", f"P({called})", HALF ** (self.dice - hungry) * ratio(9 - HITS, 10) ** hungry)
         if name == "failure":
             rest = 1 - self.wins() - self.outcome("total_failure") - self.outcome("bestial_failure")
             return work.step("A plain failure is any other loss.", "P(plain failure)", rest)
@@ -190,8 +196,10 @@ class _PoolWays:
         chance = added([*parts, *([1 - wins] if every_loss else map(self.outcome, lost))])
         if chance.step == len(work.steps):
             return chance
-        says = "No roll is two of these at once, so their chances add up. " * (chance.sign == "+")
-        return work.step(f"{says}That is the chance {event.words}.", event.symbol, chance)
+        says = f"That is the chance {event.words}."
+        if chance.sign == "+":
+            says = f"No roll is two of these at once, so their chances add up. {says}"
+        return work.step(says, event.symbol, chance)
 
     def _with_hunger(self, event: Event, wins: Maths) -> Maths:
         work = self.work
@@ -261,7 +269,7 @@ class TestDerivation(Derivation[Test]):
             return _PoolWays(work, rule.dice(), needed, rule.damage).chance(event, rescued)
         if rule.policy() or (rule.damage and rule.dice()[1] == "rage") or (event.is_chance and not event.numbers):
             raise NoShortWay
-        return _of_successes(work, rule.size(), event, (needed or 0) * (event.measure == "margin"))
+        return _of_successes(work, rule.size(), event, (needed or 0) if event.measure == "margin" else 0)
 
     def slips(self, event: Event) -> list[Slip]:
         rule = self.rule

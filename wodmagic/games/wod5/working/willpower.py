@@ -88,4 +88,4 @@ def _task(rule: Test, needed: int, dice: list[Die]) -> Task:
         return Task(needed, 0, 0)
     kept = step.args[-1]
     short = needed - kept.successes
-    return Task(short, len(step.again), kept.tens % 2 * (short > 1))
+    return Task(short, len(step.again), kept.tens % 2 if short > 1 else 0)

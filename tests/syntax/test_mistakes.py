@@ -90,6 +90,6 @@ def test_a_screen_knows_an_amount_that_cannot_be_read_however_that_is_worded(rew
     assert str(error).startswith("`2 agravated` is not understood. Perhaps aggravated! Type one number")
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("gobiln", "Goblin"), ("fledgeling", "Fledgling")])
+@pytest.mark.parametrize(("typed", "meant"), [("gobiln", "Goblin"), ("thgus", "Thug"), ("fledgeling", "Fledgling")])
 def test_the_library_with_a_near_name_answers_however_that_is_worded(reworded, typed, meant):
     assert f"Perhaps {meant}!" in str(refusal_of(looked_up, typed))

@@ -319,5 +319,5 @@ class Encounter(Showable):
         try:
             forecast = self.forecast_blocks()
         except TooLarge as refusal:
-            forecast = [mistake(str(refusal))]
+            forecast = [mistake(refusal)]
         return [Title(self.scene.title or "Encounter"), Line(self.note, "lead"), *self.cast.blocks(), *forecast]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from wodmagic.core.characters.game import GAMES, Game, Library, default_game
+from wodmagic.core.characters.game import GAMES, Game, default_game
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Section
-from wodmagic.syntax.words import closest, fold
+from wodmagic.syntax.words import fold
 
 
 def looked_up(words: str, usual: Game | None = None) -> list[Block]:
@@ -18,20 +18,14 @@ def looked_up(words: str, usual: Game | None = None) -> list[Block]:
     for game, library in libraries.items():
         if fold(first) in (game.name, *game.aliases):
             return library.look_up(rest.strip())
-    answers, refusals = {}, {}
+    answers, refusals = {}, []
     for game, library in libraries.items():
         try:
             answers[game] = library.look_up(words)
         except WodmagicError as refusal:
-            refusals[game] = refusal
+            refusals.append(refusal)
     if not answers:
-        raise refusals[_nearest(words, libraries)]
+        raise next((each for each in refusals if each.meant), refusals[0])
     best, *others = sorted(answers, key=lambda game: not libraries[game].find(words))
     sections = [Section(answers[game], f"In {game.title}", folded=not words) for game in others]
     return [*answers[best], *sections]
-
-
-def _nearest(words: str, libraries: dict[Game, Library]) -> Game:
-    """The first game that has a name close to these words, or else the first of all."""
-    near = [game for game, library in libraries.items() if closest(fold(words), library.names())]
-    return near[0] if near else next(iter(libraries))

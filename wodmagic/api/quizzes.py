@@ -177,8 +177,8 @@ def _question(number: int, line: str, read: Callable[[str], list[Phrase]]) -> tu
 def _explained(phrases: list[Phrase]) -> Explanation:
     """A learner would be marked against the wrong figure, so what is elsewhere only noted is refused here."""
     caption = phrases[0].caption
-    for text, mend in caption.unused:
-        raise WodmagicError(f"`{text}` would not be counted. {mend}")
+    for unused in caption.unused:
+        raise WodmagicError(f"`{unused.text}` would not be counted. {unused.mend}")
     if caption.guess and not caption.hints:
         raise WodmagicError(f"This would be {caption.guess}. Name the dice, as in `2d6`, or give a difficulty.")
     if caption.hints:

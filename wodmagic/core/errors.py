@@ -183,10 +183,6 @@ class Unused:
         """What is said after the text. A whole line to try makes the single word needless."""
         return _sentences(self.cause, tries(self.fixes) or did_you_mean(self.meant))
 
-    def __iter__(self) -> Iterator[str]:
-        """It unpacks as the two things that are shown: `text, mend = unused`."""
-        return iter((self.text, self.mend))
-
 
 def pointing(cause: str, text: str, start: int, end: int, meant: str = "", advice: str = "") -> WodmagicError:
     """An error that repeats the text and underlines the part at fault."""

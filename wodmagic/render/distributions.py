@@ -104,7 +104,7 @@ def _charts(odds: Spread, sample: Estimate | None) -> list[Block]:
         try:
             numbers = numbers_of(odds, shown)
         except WodmagicError as error:
-            numbers, blocks = None, [mistake(str(error))]
+            numbers, blocks = None, [mistake(error)]
         if numbers is not None:
             return _number_charts(odds, numbers, sample)
     return [*blocks, outcome_bars(odds, sample), *tail_note(odds), *timeline(odds)]

@@ -52,7 +52,8 @@ class _Item(NamedTuple):
 def _items(scene: Scene) -> list[_Item]:
     groups = {member.group: member for member in scene.members}
     items = []
-    for text, fix in scene.unused:
+    for unused in scene.unused:
+        text, fix = unused.text, unused.mend
         name = max((name for name in groups if text.startswith(f"{name}: ")), key=len, default="")
         thing = text.removeprefix(f"{name}: ")
         if name and thing == ", ".join(unread := groups[name].sheet.ignoring):

@@ -303,7 +303,7 @@ def not_counted(unused: Sequence[Unused]) -> list[Block]:
 def mistake(error: WodmagicError | str) -> Mistake:
     """An error with its places marked, or a warning that is only words."""
     if isinstance(error, str):
-        return _mistake_in_text(error)
+        return Mistake([Line(line) for line in error.split("\n")])
     return Mistake([_marked(part) if isinstance(part, Spot) else Line(part) for part in error.parts()])
 
 
@@ -313,18 +313,6 @@ def _marked(place: Spot) -> Marked:
     if fault:
         return Marked(before, fault, after)
     return Marked(before, after[:1] or " ", after[1:])
-
-
-def _mistake_in_text(message: str) -> Mistake:
-    """For a caller that holds only an error's message. It finds the places again by their underlining."""
-    blocks: list[Block] = []
-    for line in message.split("\n"):
-        if blocks and isinstance(blocks[-1], Line) and line.strip() and not line.strip(" ^"):
-            typed, start = blocks.pop().text.ljust(len(line)), line.index("^")
-            blocks.append(Marked(typed[2:start], typed[start : len(line)], typed[len(line) :]))
-        else:
-            blocks.append(Line(line))
-    return Mistake(blocks)
 
 
 def plural(number: int, one: str, many: str = "") -> str:

@@ -89,7 +89,7 @@ class ClassicFight(Fight):
             try:
                 sheet.pool("damage")
             except WodmagicError as error:
-                raise WodmagicError(f"{member.name}: {error}") from None
+                raise error.within(f"{member.name}: ") from None
 
     def initiative(self) -> Initiative:
         """Ties go to the higher sum without the die, and then as listed."""

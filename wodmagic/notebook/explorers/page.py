@@ -115,7 +115,7 @@ def page(explorer: Any, report: Callable[[int, int], None]) -> str:
         try:
             keep(explorer.page_chart(dict(zip(choices, values, strict=True))))
         except WodmagicError as error:
-            keep([mistake(str(error))])
+            keep([mistake(error)])
         if done % max(1, total // 100) == 0:
             report(done, total)
     for blocks in explorer.page_pins():

@@ -76,7 +76,7 @@ def attempted(action: Callable[[], object]) -> list[Block]:
     try:
         action()
     except WodmagicError as error:
-        return [mistake(str(error))]
+        return [mistake(error)]
     except KeyboardInterrupt:
         return [mistake("Interrupted.")]
     except Exception as error:

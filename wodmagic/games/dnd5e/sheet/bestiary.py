@@ -12,7 +12,7 @@ from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Copy, Line, Listing, Title
 from wodmagic.syntax.encounters.encounter import read_encounter
 from wodmagic.syntax.files.rows import Row
-from wodmagic.syntax.words import fold, suggestion
+from wodmagic.syntax.words import closest, fold
 
 from .heroes import CLASSES, hero_row
 from .sheet import MOST_LEVEL
@@ -103,8 +103,9 @@ class Bestiary:
         else:
             found = [each for each in monsters if _key(words) in _key(each.row.name)]
         if not found:
-            mend = suggestion(fold(words), self.names()) or " Write a name, a part of one, or a rating such as `cr 3`."
-            raise WodmagicError(f"No monster answers to `{words[:60]}`.{mend}")
+            meant = closest(fold(words), self.names())
+            advice = "" if meant else "Write a name, a part of one, or a rating such as `cr 3`."
+            raise WodmagicError(f"No monster answers to `{words[:60]}`.", meant=meant, advice=advice)
         rows = [
             (each.row.name, str(each.rating), *re.findall(r"(?:hp|ac) (\d+)", each.row.written)[:2])
             for each in sorted(found, key=lambda each: each.rating)

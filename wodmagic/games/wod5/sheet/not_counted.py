@@ -11,7 +11,7 @@ from wodmagic.core.errors import Unused, WodmagicError, either
 from wodmagic.core.rules.fields import fields_of
 from wodmagic.games.darkness.sheet.traits import SKILLS
 from wodmagic.syntax.encounters.entries import entries_behind_traits
-from wodmagic.syntax.words import fold, near_miss, suggestion
+from wodmagic.syntax.words import closest, fold, near_miss
 
 from ..powers.lines import is_known, known_powers
 from ..powers.on_a_sheet import check_power, discipline_of
@@ -65,8 +65,7 @@ def unused_gear(sheet: Sheet, in_pools: Collection[str]) -> list[Unused]:
 def unknown(power: Power) -> Unused:
     if power.level or power.checks:
         return Unused(power.name, _UNKNOWN)
-    meant = suggestion(power_key(power.name), [each.name for each in known_powers()])
-    return Unused(power.name, _UNKNOWN + meant)
+    return Unused(power.name, _UNKNOWN, closest(power_key(power.name), [each.name for each in known_powers()]))
 
 
 def unused_powers(sheet: Sheet, powers: Powers, start: State) -> list[Unused]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Copy, Line, Listing, Title
 from wodmagic.syntax.files.rows import Row
-from wodmagic.syntax.words import fold, suggestion
+from wodmagic.syntax.words import closest, fold
 
 from ..rules.state import KINDS
 
@@ -56,7 +56,8 @@ class Stock:
             (row.name, _kind(row), about) for row, about in _stock().values() if key in f"{fold(row.name)} {_kind(row)}"
         ]
         if not rows:
-            fix = suggestion(key, self.names()) or " `%monster wod5` lists them all."
-            raise WodmagicError(f"No stock character answers to `{words[:60]}`.{fix}")
+            meant = closest(key, self.names())
+            advice = "" if meant else "`%monster wod5` lists them all."
+            raise WodmagicError(f"No stock character answers to `{words[:60]}`.", meant=meant, advice=advice)
         title = Title(words or "Stock characters", f"{len(rows)} of {len(_stock())}")
         return [title, Listing(("Name", "Kind", ""), rows), Line(_NOTE, "quiet")]

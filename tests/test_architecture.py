@@ -95,12 +95,13 @@ def test_games_keep_out_of_each_other_and_shared_code_out_of_games():
 
 
 def test_no_shared_package_names_a_game():
-    """The magics' docstrings are the help that `%roll?` prints, so they show examples of each game."""
+    """The docstrings of the magics and of the public names are users' help, so they show examples of each game."""
     found = []
     for file in (file for file in FILES if "games" not in file.relative_to(PACKAGE).parts):
         text = file.read_text("utf-8")
         if file.name == "magics.py" or file.parent == PACKAGE:
             text = re.sub(r'""".*?"""', "", text, flags=re.DOTALL)
+        text = re.sub(r'""".*?"""', lambda found: "" if "Example:" in found[0] else found[0], text, flags=re.DOTALL)
         found += [(file.name, word) for word in GAME_WORDS.findall(text)]
     assert found == []
 

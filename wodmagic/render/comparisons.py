@@ -19,6 +19,7 @@ from wodmagic.core.telling.blocks import (
     Listing,
     Section,
     Title,
+    hint_lines,
     not_counted,
     percent,
     worded,
@@ -57,7 +58,7 @@ def comparison_blocks(results: Sequence[Any], names: Sequence[str] = ()) -> list
         *(Line(f"`{each.caption.phrase}` was {each.caption.guess}.") for each in results if each.caption.guess),
         *not_counted([each for result in results for each in result.caption.unused]),
         *together,
-        *(Line(hint, "quiet") for hint in hints),
+        *hint_lines(hints),
     ]
 
 

@@ -21,6 +21,7 @@ from wodmagic.core.telling.blocks import (
     Line,
     Stack,
     Title,
+    hint_lines,
     mistake,
     not_counted,
     percent,
@@ -85,7 +86,7 @@ def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
         ]
     else:
         blocks += [with_guess(_headline(odds), caption), *not_counted(caption.unused), *_charts(odds, sample)]
-    return blocks + [Line(hint, "quiet") for hint in caption.hints]
+    return blocks + hint_lines(caption.hints)
 
 
 def _headline(odds: Spread) -> Block:

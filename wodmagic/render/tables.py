@@ -8,7 +8,18 @@ from itertools import islice, product
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.results.answers import Table
 from wodmagic.core.results.odds import STATISTICS, Odds, amount
-from wodmagic.core.telling.blocks import Amount, Beside, Block, Curve, Grid, Line, Section, not_counted, worded
+from wodmagic.core.telling.blocks import (
+    Amount,
+    Beside,
+    Block,
+    Curve,
+    Grid,
+    Line,
+    Section,
+    hint_lines,
+    not_counted,
+    worded,
+)
 from wodmagic.core.telling.telling import telling_of
 
 from .distributions import guess_line, numeric, odds_blocks, title
@@ -120,4 +131,4 @@ def table_blocks(table: Table, lit: Sequence[int] = ()) -> list[Block]:
         blocks.append(
             Line(f"The chart shows {drawn:,} of the {len(table):,} cells. The result holds them all.", "quiet")
         )
-    return blocks + [Line(hint, "quiet") for hint in table.caption.hints]
+    return blocks + hint_lines(table.caption.hints)

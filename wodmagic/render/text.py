@@ -50,7 +50,8 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                 if len(faces) > MOST_DICE:
                     dice.append(f"and {len(faces) - MOST_DICE:,} more")
                 yield "  ".join(filter(None, (label and f"{label}:", " ".join(dice), note, *map(meter, meters))))
-            case b.Tracker(name, meters, note, current):
+            case b.Tracker(name, meters, side, status, current):
+                note = " · ".join([side, *status])
                 yield "  ".join([f"{'> ' if current else ''}{name} ({note})", *map(meter, meters)])
             case b.Section(inner, heading, _):
                 yield ""

@@ -149,15 +149,14 @@ def _who(block: b.Tracker, live: bool) -> str:
     if live and block.action:
         keys = {"data_act": str(block.action), "data_key": str(block.action), "aria_pressed": str(block.picked).lower()}
         name = tag("button", name, type="button", cls="wod-name", **keys)
-    side, *notes = block.note.split(" · ")
     chip = f"font-size:11px;padding:0 7px;border-radius:9px;border:1px solid {RULED}"
     if block.out and not block.dead:
         chip = f"{chip};color:#fff;font-weight:700;background:{TONES['awful']}"
     badge = ""
     if block.badge:
         badge = span(safe(block.badge), "min-width:18px;text-align:right;opacity:0.8", title="Initiative")
-    chips = "".join(bare(" · ") + span(safe(note), chip) for note in notes)
-    return f"{badge} {tag('b', name)} {span(safe(side), 'opacity:0.7;font-size:11px')}{chips}".lstrip()
+    chips = "".join(bare(" · ") + span(safe(note), chip) for note in block.status)
+    return f"{badge} {tag('b', name)} {span(safe(block.side), 'opacity:0.7;font-size:11px')}{chips}".lstrip()
 
 
 def tracker(

@@ -140,9 +140,9 @@ class Member:
 
     def tracker(self, state: Any, current: bool = False) -> Tracker:
         narrator = self.game.narrator
-        note = " · ".join(["PC" if self.pc else "NPC", *narrator.status(self, state)])
+        side, status = "PC" if self.pc else "NPC", narrator.status(self, state)
         gone = state.dead and not getattr(state, "torpor", False)  # one in torpor may rise again
-        return Tracker(self.name, narrator.meters(self, state), note, current, not state.standing, gone)
+        return Tracker(self.name, narrator.meters(self, state), side, status, current, not state.standing, gone)
 
 
 GAMES: dict[str, Game] = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, cast
 
@@ -30,6 +30,7 @@ class Line(NamedTuple):
     text: str
     style: Literal["", "quiet", "code", "lead"] = ""
     note: str = ""  # small print after it
+    on_a_plot: str = ""  # what of it even a plot must say
 
 
 class Marked(NamedTuple):
@@ -112,7 +113,8 @@ class Gauge(NamedTuple):
 class Tracker(NamedTuple):
     name: str
     meters: Sequence[Block]
-    note: str = ""
+    side: str = ""  # PC or NPC
+    status: Sequence[str] = ()  # a few words beside the name, each shown as a chip
     current: bool = False
     out: bool = False
     dead: bool = False
@@ -297,7 +299,19 @@ def not_counted(unused: Sequence[Unused]) -> list[Block]:
     by_mend: dict[str, list[str]] = {}
     for text, mend in dict.fromkeys((each.text, each.mend) for each in unused):
         by_mend.setdefault(mend, []).append(text.replace("`", "'"))
-    return [Line(f"Not counted: {'; '.join(texts)}. {mend}".strip(), "quiet") for mend, texts in by_mend.items()]
+    lines: list[Block] = []
+    for mend, texts in by_mend.items():
+        listed = f"Not counted: {'; '.join(texts)}"
+        lines.append(Line(f"{listed}. {mend}".strip(), "quiet", on_a_plot=listed))
+    return lines
+
+
+class Caveat(str):
+    """A hint without which a figure would mislead."""
+
+
+def hint_lines(hints: Iterable[str]) -> list[Block]:
+    return [Line(hint, "quiet", on_a_plot=hint if isinstance(hint, Caveat) else "") for hint in hints]
 
 
 def mistake(error: WodmagicError | str) -> Mistake:

@@ -239,8 +239,8 @@ class EncounterView:
     def _tracker(self, place: int, current: bool) -> Tracker:
         member, step, now = self.play.scene.members[place], self.play.step, self.play.now()
         tracker = member.tracker(now.states[place], current)
-        side, *notes = tracker.note.split(" · ")
-        side = ", ".join([side, *member.game.narrator.defences(member, now.states[place])[:1]])
+        notes = list(tracker.status)
+        side = ", ".join([tracker.side, *member.game.narrator.defences(member, now.states[place])[:1]])
         fighter = step.who.index(place) if step and step.fight and place in step.who else None
         fights = [each for each in self.play.scene.steps[: len(now.outcomes) + 1] if each.fight]
         if any(place == each.who[who] for each in fights[-1:] if each.fight for who in each.fight.gone):
@@ -249,7 +249,7 @@ class EncounterView:
             notes.append("elsewhere")
         totals: dict[int | None, int] = dict(now.totals)
         badge = str(totals.get(fighter, "–")) if totals else ""
-        return tracker._replace(note=" · ".join([side, *notes]), badge=badge)
+        return tracker._replace(side=side, status=notes, badge=badge)
 
     def _shown(self, live: bool) -> list[Moment]:
         """Where they have a window of their own, all the turns of one press."""

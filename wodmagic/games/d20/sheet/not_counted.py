@@ -6,6 +6,7 @@ import re
 
 from wodmagic.core.characters.game import Adviser, Member
 from wodmagic.core.characters.sheet import Sheet
+from wodmagic.core.telling.blocks import Caveat
 
 from ..rules.actions import Action
 from .sheet import D20Sheet
@@ -69,7 +70,7 @@ def on_roll(sheet: Sheet | None, kind: re.Pattern[str]) -> list[str]:
 
 
 def not_counted(whose: str, notes: list[str]) -> list[str]:
-    return [f"Not counted, from {whose} sheet: {', '.join(notes)}."] if notes else []
+    return [Caveat(f"Not counted, from {whose} sheet: {', '.join(notes)}.")] if notes else []
 
 
 def _named_action(sheet: D20Sheet, note: str) -> str:

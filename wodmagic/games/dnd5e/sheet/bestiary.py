@@ -41,7 +41,7 @@ def _monsters() -> dict[str, Monster]:
         name, entries, unread = found.groups()
         rating = re.findall(r", cr ([\d/]+)", entries)[0]
         row = Row(
-            name, {}, name, tuple(map(str.strip, lines)), tuple(unread.split("; ") if unread else ()), "", entries
+            name, {}, name, tuple(map(str.strip, lines)), tuple(unread.split("; ") if unread else ()), None, entries
         )
         monsters[_key(name)] = Monster(row, Fraction(rating))
     for key, monster in list(monsters.items()):  # a shapechanger's bare name is its form for fighting

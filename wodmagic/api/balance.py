@@ -14,9 +14,12 @@ NEAR = 0.05
 def victory_over(foe: str, forecast: Forecast) -> float:
     """The chance that the foe's side is beaten in its last fight. One that is never reached is not won."""
     for step in reversed(forecast.scene.steps):
-        for place, member in enumerate(step.fight.members if step.fight else ()):
-            if step.fight and member.group == foe:
-                return float(forecast.steps[step.key]["victory" if place in step.fight.sides[1] else "defeat"])
+        if not step.fight:
+            continue
+        for place, member in enumerate(step.fight.members):
+            if member.group == foe:
+                outcome = "victory" if place in step.fight.sides[1] else "defeat"
+                return float(forecast.steps[step.key][outcome])
     raise WodmagicError(
         f"{foe} is in no fight, so there is nothing to balance. Add a `fight` step, or name another foe."
     )
@@ -39,6 +42,14 @@ def tuned(
         second = other, *_nearest(partial(chance, other), wanted, own[1], *healths)
         return min(best, second, key=lambda each: abs(each[2] - wanted))
     return best
+
+
+def as_near_as_it_comes(health: str, bounds: tuple[int, int], too_easy: bool) -> str:
+    """What to say where the search ends far from the chance that was wanted. `health` is the game's word for it."""
+    low, high = bounds
+    within = f" with {health} from {low} to {high}, which is half to double its own" if low < high else ""
+    other = "a stronger" if too_easy else "a weaker"
+    return f"That is as near as it comes{within}. Try {other} foe."
 
 
 def _nearest(chance: Callable[[int], float], wanted: float, start: int, low: int, high: int) -> tuple[int, float]:

@@ -21,15 +21,35 @@ from .house import own_errors, phrases_of
 
 
 def odds(phrase: str | Rule) -> Any:
-    """The exact odds of a phrase, as a mapping of outcome to Fraction.
+    """The exact odds of a phrase, as a mapping of each outcome to a Fraction.
 
-    A phrase with ranges gives a table, and phrases split by `;` a sequence.
+    A phrase with ranges gives a table, and phrases split by `;` give a sequence.
+
+    Args:
+        phrase: What `%odds` takes, such as "7 diff 3", or an instance of a house rule.
+
+    Example:
+        >>> from wodmagic import odds
+        >>> odds("2d6")[7]
+        Fraction(1, 6)
+        >>> odds("1d20+5 dc 16").chance
+        Fraction(1, 2)
     """
     return odds_of(phrases_of(phrase))
 
 
 def table(phrase: str) -> Any:
-    """The odds for each combination of a phrase's ranges, keyed by a tuple of their values in the order typed."""
+    """The odds for each combination of a phrase's ranges, keyed by a tuple of their values in the order typed.
+
+    Args:
+        phrase: A phrase with ranges such as `1..6` in place of some of its numbers.
+
+    Example:
+        >>> from wodmagic import table
+        >>> chances = table("1d20+0..5 dc 10..15")
+        >>> chances[5, 15].chance
+        Fraction(11, 20)
+    """
     return odds_of(phrases_of(phrase), always_table=True)
 
 
@@ -39,9 +59,9 @@ def odds_of(phrases: list[Phrase], always_table: bool = False) -> Any:
     if cells > limits.CELLS:
         raise WodmagicError(f"A table has at most {limits.CELLS:,} cells, and this has {cells:,}. Narrow a range.")
 
-    for phrase in (each for each in phrases if any(each.actors) and not each.slots):
-        if obstacle := phrase.rule().obstacle([actor and actor.state for actor in phrase.actors]):
-            raise obstacle.error()
+    for phrase in phrases:
+        if not phrase.slots:
+            refuse_if_unable(phrase)
 
     def solve(meter: Meter) -> list[Odds | Table]:
         return [_table(phrase, meter) if phrase.slots or always_table else _odds(phrase, meter) for phrase in phrases]
@@ -49,6 +69,15 @@ def odds_of(phrases: list[Phrase], always_table: bool = False) -> Any:
     with uncollected():
         results = within_budget(solve)
     return results[0] if len(results) == 1 else Several(results)
+
+
+def refuse_if_unable(phrase: Phrase) -> None:
+    """Its characters may be in no state to make the roll."""
+    if not any(phrase.actors):
+        return
+    states = [actor and actor.state for actor in phrase.actors]
+    if obstacle := phrase.rule().obstacle(states):
+        raise obstacle.error()
 
 
 def _odds(phrase: Phrase, meter: Meter) -> Odds:
@@ -59,7 +88,8 @@ def _odds(phrase: Phrase, meter: Meter) -> Odds:
 def noted(phrase: Phrase, rules: Sequence[Rule]) -> Caption:
     """Its caption, with the hints of the first of these rules that has any, and with what only a roll can use."""
     caption = phrase.caption
-    hints = (*caption.hints, *next(filter(None, (telling_of(rule).hints() for rule in rules)), ()))
+    of_each_rule = (telling_of(rule).hints() for rule in rules)
+    hints = (*caption.hints, *next(filter(None, of_each_rule), ()))
     if phrase.dice:
         hints += ("These are the odds of one roll, before any dice are thrown.",)
     if phrase.times:

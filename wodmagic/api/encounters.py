@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from wodmagic.core import limits
-from wodmagic.core.characters.sheet import Dial, Entries
+from wodmagic.core.characters.sheet import Dial
 from wodmagic.core.errors import TooLarge, WodmagicError, either, in_words
 from wodmagic.core.telling.blocks import Block, Line, Section, Showable, Title, mistake
 from wodmagic.engines.faces import checked_seed
@@ -30,7 +30,8 @@ from wodmagic.syntax.phrases.phrase import Scope
 from wodmagic.syntax.tokens import name_key
 from wodmagic.syntax.words import fold
 
-from .balance import NEAR, tuned, victory_over
+from . import variants
+from .balance import NEAR, as_near_as_it_comes, tuned, victory_over
 from .chances import odds_of
 from .house import phrases_of
 from .rolling import roll_phrases
@@ -39,7 +40,22 @@ _MOST_BALANCED = 40
 
 
 def encounter(text: str, *, seed: int | None = None) -> Encounter:
-    """Read a scene or a fight. `seed` overrides the text's own."""
+    """Read a scene or a fight.
+
+    Args:
+        text: Its settings, cast and steps, as in an `%%encounter` cell.
+        seed: A whole number that gives the same dice every time. It overrides the text's own.
+
+    Example:
+        >>> from wodmagic import encounter
+        >>> scene = encounter('''
+        ... pc Mara: wits 3, health 5
+        ... Look: Mara wits diff 2
+        ... if Look fails: Mara takes 2 aggravated
+        ... ''')
+        >>> scene.forecast().steps["Look"].chance
+        Fraction(1, 2)
+    """
     return Encounter(text, seed)
 
 
@@ -48,7 +64,24 @@ def _scene_of(text: str, options: Mapping[str, str]) -> Scene:
 
 
 class Encounter(Showable):
-    """A cast and its steps. `cast` follows the rolls made for it; `play` and `forecast` start from the text."""
+    """A cast and its steps. `encounter` gives one.
+
+    Attributes:
+        text: The text that it was read from. `play` and `forecast` start from this.
+        seed: The seed of its plays and simulations, or None.
+        cast: Its characters by name. They follow the rolls that are made for them with `roll`.
+        note: What `balance` found, in a copy that came from there.
+
+    Example:
+        >>> from wodmagic import encounter
+        >>> scene = encounter('''
+        ... pc Mara: wits 3, health 5
+        ... Look: Mara wits diff 2
+        ... if Look fails: Mara takes 2 aggravated
+        ... ''')
+        >>> scene.cast["Mara"].health
+        5
+    """
 
     def __init__(
         self,
@@ -59,7 +92,8 @@ class Encounter(Showable):
         first_line: int = 1,
         sources: Sources | None = None,
     ) -> None:
-        self._written, self._sources = read_encounter(text, title, options, first_line, sources), sources
+        self._written = read_encounter(text, title, options, first_line, sources)
+        self._sources = sources
         self.loan: Loan | None = None
         self._on_screen: Playthrough | None = None  # the play that `cast` follows
         self.scene = self._written.scene
@@ -72,17 +106,66 @@ class Encounter(Showable):
         return Scope(options=self.scene.options).add(self.cast.values())
 
     def roll(self, phrase: str, *, seed: int | None = None, dice: Iterable[int] | None = None) -> Any:
-        """`roll`, with this cast. What it costs them goes back to it."""
+        """Roll a phrase that may name the cast. What the roll costs them goes back to `cast`.
+
+        Args:
+            phrase: What `%roll` takes, such as "Mara wits diff 2".
+            seed: A whole number that gives the same dice every time.
+            dice: Faces from a real table, in the order thrown.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''
+            ... pc Mara: wits 3, health 5
+            ... Look: Mara wits diff 2
+            ... if Look fails: Mara takes 2 aggravated
+            ... ''')
+            >>> scene.roll("Mara takes 1d4 aggravated", dice=[3]).outcome
+            'done'
+            >>> scene.cast["Mara"].health
+            2
+        """
         return roll_phrases(phrases_of(phrase, self._scope()), seed, dice)
 
     def odds(self, phrase: str) -> Any:
-        """`odds`, with this cast as it now stands."""
+        """The exact odds of a phrase, with the cast as it now stands.
+
+        Args:
+            phrase: What `%odds` takes, such as "Mara wits diff 2".
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''
+            ... pc Mara: wits 3, health 5
+            ... Look: Mara wits diff 2
+            ... if Look fails: Mara takes 2 aggravated
+            ... ''')
+            >>> scene.odds("Mara wits diff 1").chance
+            Fraction(7, 8)
+        """
         return odds_of(phrases_of(phrase, self._scope()))
 
     def play(self, *, seed: int | None = None, dice: Iterable[int] | None = None) -> Playthrough:
-        """Run it once. `dice` gives every face, in the order thrown."""
-        seed = None if dice is not None else checked_seed(self.seed if seed is None else seed)
-        play = self.playthrough(self.scene.new_cast(), seed, dice)
+        """Run it once, from its text to its end. `cast` is left as it is.
+
+        Args:
+            seed: A whole number that gives the same dice every time, in place of the encounter's own.
+            dice: Every face of the whole scene, in the order thrown.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''
+            ... pc Mara: wits 3, health 5
+            ... Look: Mara wits diff 2
+            ... if Look fails: Mara takes 2 aggravated
+            ... ''')
+            >>> played = scene.play(dice=[8, 2, 3])
+            >>> played.steps["Look"], played.cast["Mara"].health
+            ('failure', 3)
+        """
+        if seed is None:
+            seed = self.seed
+        play = self.playthrough(self.scene.new_cast(), checked_seed(seed) if dice is None else None, dice)
         play.to_the_end()
         play.faces.finish()
         return play
@@ -107,8 +190,11 @@ class Encounter(Showable):
 
     def borrow(self, party: Party, names: Sequence[str], copies: Sequence[str], key: str = "") -> None:
         """Join these characters to the party's own, where it has them."""
-        ours = {name_key(name) for name in party} if party.scene.game is self.scene.game else set()
-        names, copies = ([each for each in some if name_key(each) in ours] for some in (names, copies))
+        if party.scene.game is not self.scene.game:
+            return
+        ours = {name_key(name) for name in party}
+        names = [each for each in names if name_key(each) in ours]
+        copies = [each for each in copies if name_key(each) in ours]
         if names or copies:
             key = key or checksum(self.whole_text(), self.seed, party.kept_scenes())
             self.loan = Loan(party, self.cast, names, copies, self.scene_name(), key)
@@ -120,7 +206,20 @@ class Encounter(Showable):
         return self.scene.title or (f"{steps}, with {foes}" if foes else steps)
 
     def keep(self) -> None:
-        """Let the party's characters go on as they now stand in `cast`."""
+        """Let the party's characters go on as they now stand in `cast`. The scene must have taken them from a party.
+
+        Example:
+            >>> party = ip.run_cell_magic("cast", "", "pc Mara: health 5")
+            The party...
+            >>> scene = ip.run_cell_magic("encounter", "The roof", "party\\nMara takes 2 aggravated")
+            The roof...
+            >>> scene.keep()  # nothing is played yet
+            >>> party["Mara"].health
+            5
+            >>> scene.play().keep()
+            >>> party["Mara"].health
+            3
+        """
         (self._on_screen or self.playthrough(self.cast, self.seed)).keep()
 
     def _bare_text(self) -> list[str]:
@@ -136,7 +235,22 @@ class Encounter(Showable):
         return "\n".join([f"%%encounter {title}".strip(), *options, *trials, *self._bare_text()])
 
     def forecast(self, trials: int | None = None) -> Forecast:
-        """Exact where the states fit a budget. Otherwise, or when `trials` is given, simulated."""
+        """The chances of how it goes. They are exact unless that is too much work, and then they are simulated.
+
+        Args:
+            trials: Simulate so many times, even if it could be exact.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''
+            ... pc Mara: wits 3, health 5
+            ... Look: Mara wits diff 2
+            ... if Look fails: Mara takes 2 aggravated
+            ... ''')
+            >>> forecast = scene.forecast()
+            >>> forecast.exact, forecast.health["Mara"][3]
+            (True, Fraction(1, 2))
+        """
         trials = self.scene.trials if trials is None else limits.whole(trials, "trials", 1, limits.TRIALS)
         return self._explained(self.forecast_from(self.scene.beginning(), trials))
 
@@ -172,6 +286,13 @@ class Encounter(Showable):
 
     @property
     def ignored(self) -> tuple[str, ...]:
+        """What was typed or loaded, and is not counted.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> encounter("pc Mara: wits 3, larcney 2").ignored
+            ('Mara: larcney 2',)
+        """
         return tuple(each.text for each in self.scene.unused)
 
     def npcs(self) -> list[Group]:
@@ -183,19 +304,11 @@ class Encounter(Showable):
             if who is None or fold(group.name) == fold(str(who)):
                 return group
         known = f"The NPCs are {either([group.name for group in foes], 'and')}." if foes else "Add an `npc` line."
-        raise WodmagicError(f"There is no NPC{'' if who is None else f' called {who}'} to change. {known}")
-
-    def _built(self) -> dict[str, int]:
-        """The levels of the PCs who are `like` a class, by name."""
-        library = self.scene.game.library
-        groups = [group for group, _ in self._written.groups if group.pc and "like" in group.typed]
-        return {group.name: level for group in groups if library and (level := library().level(group.typed["like"]))}
+        wanted = "NPC" if who is None else f"NPC called {who}"
+        raise WodmagicError(f"There is no {wanted} to change. {known}")
 
     def party_level(self) -> Dial | None:
-        levels, library = list(self._built().values()), self.scene.game.library
-        if not (levels and library):
-            return None
-        return Dial("party level", round(sum(levels) / len(levels)), library().levels, library().levels)
+        return variants.level_dial(self._written)
 
     def what_if(
         self,
@@ -206,104 +319,106 @@ class Encounter(Showable):
         who: str | None = None,
         level: int | None = None,
     ) -> Encounter:
-        """A copy in which one NPC, by default the first, has another number, attack pool or bonus, or health.
+        """A copy with other foes, or with the party at another level.
 
-        `level` is that of every PC who is `like` a class.
+        Args:
+            foes: How many there are of one NPC. With 0 it is left out.
+            attack: Its attack pool or bonus.
+            health: Its Health boxes or hit points.
+            who: Which NPC is meant, if not the first.
+            level: The level of every PC who is `like` a class.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''
+            ... pc Mara: attack 4, health 3
+            ... npc Guard: attack 2, health 2
+            ... ''', seed=1)
+            >>> harder = scene.what_if(foes=2, health=4)
+            >>> list(harder.cast), harder.cast["Guard 2"].health
+            (['Mara', 'Guard 1', 'Guard 2'], 4)
         """
-        changed = {} if level is None else self._at_level(level)
-        if level is None or (foes, attack, health, who) != (None,) * 4:
+        changed = {} if level is None else variants.at_level(self._written, level)
+        if level is None or any(each is not None for each in (foes, attack, health, who)):
             group = self.foe(who)
             if foes is not None and not limits.whole(foes, "foes", 0, limits.COMBATANTS):
-                return self._rewritten(changed)._without(group.name)
-            changed[group.name] = self._tuned(group, foes, attack, health)
-        return self._rewritten(changed)
+                return self._variant(variants.rewritten(self._written, changed))._without(group.name)
+            member = self.cast[group.name].member
+            changed[group.name] = variants.turned(group, member, foes, {"attack": attack, "health": health})
+        return self._variant(variants.rewritten(self._written, changed))
 
-    def _rewritten(self, changed: Mapping[str, Group | None], lines: list[str] | None = None) -> Encounter:
-        """With other cast lines for these groups, or none. `lines` take the place of its own, one for one."""
-        lines = list(lines or self._written.lines)
-        spans = {span for group, span in self._written.groups if group.name in changed}
-        for span in sorted(spans, key=lambda span: -span.start):
-            groups = [changed.get(each.name, each) for each, where in self._written.groups if where == span]
-            lines[span.start : span.stop] = [each.spelled() for each in groups if each]
-        return Encounter("\n".join(lines), self.seed, self.scene.title, self.scene.options, 1, self._sources)
+    def _variant(self, text: str) -> Encounter:
+        return Encounter(text, self.seed, self.scene.title, self.scene.options, 1, self._sources)
 
     def _without(self, foe: str) -> Encounter:
-        """It also leaves the sides that list it among others."""
-        name, joint = rf"{re.escape(foe)}(?: \d+)?", r"\s*(?:[,+&]|\band\b)\s*"
-        last = rf"{joint}{name}(?=\s*(?:$|[,+&#]|(?:and|vs|versus|against|within|target|ties)\b))"
-        listed = re.compile(rf"{last}|(?<!\w){name}{joint}", re.IGNORECASE)
-        cast = {at for _, span in self._written.groups for at in span}
-        lines = [line if at in cast else listed.sub("", line) for at, line in enumerate(self._written.lines)]
         with suppress(WodmagicError):
-            if (variant := self._rewritten({foe: None}, lines)).scene.steps:
+            variant = self._variant(variants.without(self._written, foe))
+            if variant.scene.steps:
                 return variant
         raise WodmagicError(
             f"A step needs {foe}, or has no foe left without it. Keep at least one, or remove that step."
         )
 
-    def _at_level(self, level: int) -> dict[str, Group]:
-        dial, library = self.party_level(), self.scene.game.library
-        if not (dial and library):
-            raise WodmagicError(
-                "`level` changes PCs who are `like` a class, as in `pc Bruna: like fighter 5`. Add one."
-            )
-        level = limits.whole(level, "level", *dial.legal)
-        return {
-            group.name: group._replace(typed={**group.typed, "like": library().at_level(group.typed["like"], level)})
-            for group, _ in self._written.groups
-            if group.name in self._built()
-        }
-
-    def _tuned(self, group: Group, foes: int | None, attack: int | None, health: int | None) -> Group:
-        member = self.cast[group.name].member
-        changes: Entries = {}
-        for name, value in ("attack", attack), ("health", health):
-            if value is not None:
-                if name not in member.sheet.dials():
-                    raise member.missing(name)
-                changes |= member.sheet.turned(name, limits.whole(value, name, *member.sheet.dials()[name].legal))
-        copies = group.copies if foes is None else limits.whole(foes, "foes", 1, limits.COMBATANTS)
-        return group._replace(
-            copies=None if copies == 1 and not group.copies else copies, typed={**group.typed, **changes}
-        )
-
     def balance(self, chance: float, *, who: str | None = None) -> Encounter:
-        """A copy with the number of one NPC, and then its health, that come nearest to this chance of victory."""
+        """A copy with the number of one NPC, and then its health, that come nearest to a chance of victory.
+
+        Args:
+            chance: How often the other side should win, between 0 and 1.
+            who: Which NPC is meant, if not the first.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''
+            ... pc Mara: attack 4, health 3
+            ... npc Guard: attack 2, health 2
+            ... ''', seed=1)
+            >>> print(scene.balance(0.75).note)
+            Guard x... with health ...: the party wins about ... of the time...
+        """
         limits.real(chance, "chance")
         if isinstance(chance, bool) or not 0 < chance < 1:
             raise WodmagicError("`chance` lies between 0 and 1. For three wins in four write `balance(0.75)`.")
         group = self.foe(who)
-        room = limits.COMBATANTS - len(self.scene.members) + (group.copies or 1)
         health = self.cast[group.name].member.sheet.dials()["health"]
 
         def victory(foes: int, points: int) -> float:
             variant = self.what_if(foes=foes, health=points, who=group.name)
             return victory_over(group.name, variant.forecast_from(variant.scene.beginning(), None, budget=0, share=5))
 
-        named = [
-            int(found[1])
-            for step in self.scene.steps
-            if (found := re.search(rf"(?i){re.escape(group.name)} (\d+)", step.text))
-        ]
-        counts = max([1, *named]), min(room, _MOST_BALANCED)
+        most = min(variants.most_copies(self.scene, group), _MOST_BALANCED)
+        counts = variants.fewest_copies(self.scene, group), most
         bounds = max(health.legal[0], (health.value + 1) // 2), min(health.legal[1], 2 * health.value)
         foes, points, reached = tuned(victory, chance, (group.copies or 1, health.value), counts, bounds)
         balanced = self.what_if(foes=foes, health=points, who=group.name)
         note = [f"{group.name} x{foes} with {health.label} {points}: the party wins about {reached:.0%} of the time."]
         if abs(reached - chance) > NEAR:
-            other = "a stronger" if reached > chance else "a weaker"
-            within = f" with {health.label} from {bounds[0]} to {bounds[1]}, which is half to double its own"
-            note.append(f"That is as near as it comes{within if bounds[0] < bounds[1] else ''}. Try {other} foe.")
+            note.append(as_near_as_it_comes(health.label, bounds, too_easy=reached > chance))
         balanced.note = " ".join([*note, bias(balanced.scene)[1]]).strip()
         return balanced
 
     def danger(self, most: int | None = None, *, who: str | None = None, trials: int | None = None) -> Danger:
-        """A simulated forecast for each number of one NPC, up to `most`."""
+        """A simulated forecast for each number of one NPC, as a mapping from that number.
+
+        Args:
+            most: The largest number to try. Without it, that is 6 or twice as many as there are.
+            who: Which NPC is meant, if not the first.
+            trials: How many times each is simulated.
+
+        Example:
+            >>> from wodmagic import encounter
+            >>> scene = encounter('''
+            ... pc Mara: attack 4, health 3
+            ... npc Guard: attack 2, health 2
+            ... ''', seed=1)
+            >>> list(scene.danger(3, trials=100))
+            [1, 2, 3]
+        """
         group = self.foe(who)
-        room = limits.COMBATANTS - len(self.scene.members) + (group.copies or 1)
+        room = variants.most_copies(self.scene, group)
         most = min(room, max(6, 2 * (group.copies or 1))) if most is None else limits.whole(most, "most", 1, room)
         trials = None if trials is None else limits.whole(trials, "trials", 1, limits.TRIALS // 12)
-        forecasts, refusal = {}, None
+        forecasts = {}
+        refusal = None
         for foes in sorted({1 + (most - 1) * at // 11 for at in range(12)}):
             try:
                 variant = self.what_if(foes=foes, who=group.name)

@@ -9,7 +9,18 @@ from wodmagic.core.errors import WodmagicError
 
 
 def write_examples(folder: str | os.PathLike[str] = "wodmagic-examples") -> list[Path]:
-    """Write the example notebooks to a folder and return the paths written. Files already there are left alone."""
+    """Write the example notebooks to a folder, and return the paths written. Files already there are left alone.
+
+    Args:
+        folder: Where they go. It is made if it is missing.
+
+    Example:
+        >>> from wodmagic import write_examples
+        >>> {path.suffix for path in write_examples("lessons")}
+        {'.ipynb'}
+        >>> write_examples("lessons")
+        []
+    """
     package = Path(__file__).parent.parent
     source = package / "_examples" if (package / "_examples").is_dir() else package.parent / "examples"
     written = []

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import islice
+from typing import Any
 
 from wodmagic import games
 from wodmagic.core.errors import WodmagicError
@@ -27,15 +29,25 @@ from wodmagic.syntax.phrases.draft import Phrase
 from wodmagic.syntax.phrases.phrase import read_phrases
 from wodmagic.syntax.phrases.spelling import spelled_rule
 
-from .chances import noted
+from .chances import noted, refuse_if_unable
 from .house import own_errors, phrases_of
 
 _MOST_SMALLER = 24  # cases to try
 _SURE = "2d6 >= 8"
+_NUMBER = re.compile(r"(?<![d\d])\d+")  # but not the sides of a die
 
 
 def explain(phrase: str | Rule) -> Explanation:
-    """Derive the chance of a phrase, or else its mean, in steps."""
+    """Derive the chance of a phrase in steps, or its mean if it gives a number.
+
+    Args:
+        phrase: What `%explain` takes, such as "4d6 has a 6", or an instance of a house rule. It may hold no range.
+
+    Example:
+        >>> from wodmagic import explain
+        >>> explain("4d6 has a 6").steps[-1].working
+        '1 - 625/1296'
+    """
     return explanation_of(phrases_of(phrase))
 
 
@@ -46,8 +58,7 @@ def explanation_of(phrases: list[Phrase]) -> Explanation:
     rule = phrase.rule()
     if isinstance(rule, Effect):
         raise WodmagicError("Damage and healing have no chance to work out. Ask about their dice alone, as in `2d6+1`.")
-    if any(phrase.actors) and (obstacle := rule.obstacle([actor and actor.state for actor in phrase.actors])):
-        raise obstacle.error()
+    refuse_if_unable(phrase)
     return Explanation(rule, noted(phrase, [rule]))
 
 
@@ -64,19 +75,37 @@ def explanation_of_roll(roll: Roll) -> Explanation:
 
 
 class Explanation(Showable):
-    """`steps` lead to `value`, the exact figure. There are none where no short derivation exists."""
+    """How a figure is worked out by hand. `explain` gives one.
+
+    Attributes:
+        value: The exact chance, or the mean of a roll that gives a number, as a Fraction.
+
+    Example:
+        >>> from wodmagic import explain
+        >>> explain("2d6 = 7").value
+        Fraction(1, 6)
+    """
 
     @own_errors()
     def __init__(self, rule: Rule, caption: Caption, limit: float = FULL) -> None:
         games.load_workings()
         self.rule, self.caption = rule, caption
         self.odds = within_budget(partial(exact_odds, rule, caption), limit)
-        names = rule.outcomes if rule.judged else () if numeric(self.odds) else tuple(self.odds)
-        asked = [name for name in dict.fromkeys(caption.show) if name in names]
-        self.events = [event_of(rule, asked)]
-        if names and not asked and self.odds.chance is None:
-            self.events = [event_of(rule, [name]) for name in names]
+        self.events = self._events()
         self.value = self.exact(self.events[-1])
+
+    def _events(self) -> list[Event]:
+        """The one that is asked about. Where outcomes are neither good nor bad and none is named, it is each."""
+        names = self._outcome_names()
+        asked = [name for name in dict.fromkeys(self.caption.show) if name in names]
+        if names and not asked and self.odds.chance is None:
+            return [event_of(self.rule, [name]) for name in names]
+        return [event_of(self.rule, asked)]
+
+    def _outcome_names(self) -> tuple[Any, ...]:
+        if self.rule.judged:
+            return self.rule.outcomes
+        return () if numeric(self.odds) else tuple(self.odds)
 
     def exact(self, event: Event) -> Fraction:
         if not event.is_chance:
@@ -95,7 +124,8 @@ class Explanation(Showable):
         return Work()
 
     def derived(self) -> tuple[Work, list[Maths]]:
-        work, derivation = Work(), derivation_of(self.rule)
+        work = Work()
+        derivation = derivation_of(self.rule)
         figures = [derivation.figure(work, event) for event in self.events]
         if not work.steps or work.steps[-1].value != figures[-1].value:
             event = self.events[-1]
@@ -111,10 +141,26 @@ class Explanation(Showable):
 
     @property
     def steps(self) -> tuple[WorkedStep, ...]:
+        """The steps that lead to the figure. There are none where no short derivation exists.
+
+        Each has `says`, its sentence; `working`, its arithmetic; and `value`, a Fraction.
+
+        Example:
+            >>> from wodmagic import explain
+            >>> [(step.working, step.value) for step in explain("4d6 has a 6").steps[-2:]]
+            [('(5/6)**4', Fraction(625, 1296)), ('1 - 625/1296', Fraction(671, 1296))]
+        """
         return tuple(self.work.steps)
 
     @property
     def ignored(self) -> tuple[str, ...]:
+        """What was typed, and is not counted.
+
+        Example:
+            >>> from wodmagic import explain
+            >>> explain("2d6 = 7 times 3").ignored
+            ('times 3',)
+        """
         return self.caption.ignored
 
     @property
@@ -124,13 +170,20 @@ class Explanation(Showable):
             return "What is the chance of each outcome?"
         if self.rule.certain:
             return "What does the table give?"
+        if event.is_chance:
+            return f"What is the chance {event.words}?"
         unit = self.odds.unit or "result"
-        mean = f"How many {unit} are there on average?" if unit.endswith("s") else f"What is the {unit} on average?"
-        return f"What is the chance {event.words}?" if event.is_chance else mean
+        return f"How many {unit} are there on average?" if unit.endswith("s") else f"What is the {unit} on average?"
 
     @property
     def latex(self) -> str:
-        """For a worksheet. It needs the package amsmath."""
+        """The question and its steps as LaTeX, for a worksheet. It needs the package amsmath.
+
+        Example:
+            >>> from wodmagic import explain
+            >>> "enumerate" in explain("4d6 has a 6").latex
+            True
+        """
         items = []
         for step in self.steps:
             name, *links = Latex().links(step)
@@ -162,12 +215,16 @@ class Explanation(Showable):
         """So many of its steps, or all, and after the last the answer."""
         if not self.steps:
             return [*self.answer(), Line(self._no_way()), Copy(f"%explain {self.smaller}")]
-        shown, diagram = len(self.steps) if shown is None else shown, self.work.diagram
+        if shown is None:
+            shown = len(self.steps)
+        diagram = self.work.diagram
         blocks: list[Block] = list(self.steps[:shown])
         if diagram and any(0 < cell.after <= shown for row in diagram.rows for cell in row):
             rows = [[cell._replace(note="?") if cell.after > shown else cell for cell in row] for row in diagram.rows]
             blocks.append(Board(rows, "The chance from each state"))
-        return blocks + (self.answer() if shown >= len(self.steps) else [])
+        if shown >= len(self.steps):
+            blocks += self.answer()
+        return blocks
 
     def hints(self) -> list[Block]:
         return [Line(hint, "quiet") for hint in self.caption.hints]
@@ -195,19 +252,27 @@ class Explanation(Showable):
 
 
 def _simpler(text: str) -> Iterator[str]:
-    """With fewer dice, with all its numbers smaller, with plainer dice, and with its last words left off."""
-
-    def halved(found: re.Match[str]) -> str:
-        return str((int(found[0]) + 1) // 2) if int(found[0]) > 2 else found[0]
-
+    """Ever simpler phrases, the nearest first."""
     met = {text}
-    queue = [text]
-    for each in queue:
-        plain = re.sub(r"![!p]?(>=\d+)?(cs)?|r[or][<>=]*\d+", "", each)
-        smaller = [re.sub(r"(?<![d\d])\d+", halved, each, count=count) for count in (0, 1)]
-        shorter = re.sub(r" [a-z]+( \w+)?$", "", each)
-        for candidate in [plain] if plain != each else [*smaller, shorter]:
+    queue = deque([text])
+    while queue:
+        for candidate in _one_step_simpler(queue.popleft()):
             if candidate not in met:
                 met.add(candidate)
                 queue.append(candidate)
                 yield candidate
+
+
+def _one_step_simpler(text: str) -> list[str]:
+    """With plainer dice. Failing that: with all numbers smaller, with fewer dice, and with its last words left off."""
+    plain = re.sub(r"![!p]?(>=\d+)?(cs)?|r[or][<>=]*\d+", "", text)
+    if plain != text:
+        return [plain]
+    all_halved = _NUMBER.sub(_halved, text)
+    first_halved = _NUMBER.sub(_halved, text, count=1)
+    return [all_halved, first_halved, re.sub(r" [a-z]+( \w+)?$", "", text)]
+
+
+def _halved(found: re.Match[str]) -> str:
+    number = int(found[0])
+    return str((number + 1) // 2) if number > 2 else found[0]

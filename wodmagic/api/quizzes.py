@@ -50,39 +50,88 @@ class LearnersNumber(NamedTuple):
     def means(self, exact: Fraction) -> bool:
         return self.value == exact or (self.figures > 1 and self.rounds(exact))
 
+    def as_percentage(self) -> LearnersNumber:
+        return self._replace(value=self.value / 100, unit=self.unit / 100)
+
 
 def _typed(answer: str, is_chance: bool) -> LearnersNumber:
+    """A fraction, a decimal, a percentage, or arithmetic such as `1 - (5/6)^4`."""
     text = normalised(answer[:400]).lower().strip(" ≈~=")
-    text = re.sub(r"(?<=[1-9]),(?=\d{3}\b)", "", _VULGAR.get(text, text)) if "/" in _VULGAR.get(text, text) else text
-    if (found := _FRACTION.fullmatch(text)) and int(found[2]):
-        return LearnersNumber(Fraction(int(found[1]), int(found[2])), Fraction(0), 99)
+    text = _VULGAR.get(text, text)
+    if "/" in text:
+        text = re.sub(r"(?<=[1-9]),(?=\d{3}\b)", "", text)  # the commas of thousands
+    fraction = _FRACTION.fullmatch(text)
+    if fraction and int(fraction[2]):
+        return _exactly(Fraction(int(fraction[1]), int(fraction[2])))
     found = _DECIMAL.fullmatch(text)
     if not found and (worked := arithmetic(text)) is not None:
-        return LearnersNumber(worked, Fraction(0), 99)
+        return _exactly(worked)
     if not found or not re.search(r"\d", text):
         raise WodmagicError("Type a fraction, a decimal or a percentage, such as `3/8`, `0.375` or `37.5%`.")
-    places = found[2] or ""
+    whole, places, per_cent = found.groups("")
     unit = Fraction(1, 10 ** len(places))
-    value = int(f"{found[1]}{places}") * unit
-    scale = 100 if found[3] or (is_chance and value > 2) else 1  # a little over 1 may be a sum of chances
-    return LearnersNumber(value / scale, unit / scale, len(f"{found[1]}{places}".lstrip("-0")))
+    digits = whole + places
+    number = LearnersNumber(int(digits) * unit, unit, len(digits.lstrip("-0")))
+    if per_cent or (is_chance and number.value > 2):  # a little over 1 may be a sum of chances
+        return number.as_percentage()
+    return number
+
+
+def _exactly(value: Fraction) -> LearnersNumber:
+    return LearnersNumber(value, unit=Fraction(0), figures=99)
 
 
 class Checked(NamedTuple):
+    """What a learner is told about an answer.
+
+    Attributes:
+        right: Whether the answer is the exact figure, or that figure well rounded.
+        verdict: A word or two, such as "Right" or "Nearly".
+        says: The figure in full, or else a hint at what went wrong.
+
+    Example:
+        >>> from wodmagic import quiz
+        >>> lesson = quiz("A seven with two dice: 2d6 = 7")
+        >>> lesson.check(1, "1/6")
+        Checked(right=True, verdict='Right', says='It is 1/6, or 16.7%.')
+    """
+
     right: bool
     verdict: str
     says: str
 
 
 def quiz(text: str, title: str = "") -> Quiz:
-    """A quiz, from one `question: phrase` a line."""
+    """A quiz whose answers are checked against the exact figures.
+
+    Args:
+        text: One `question: phrase` a line, as in a `%%quiz` cell.
+        title: Its heading, on the screen and on the handout.
+
+    Example:
+        >>> from wodmagic import quiz
+        >>> lesson = quiz("A seven with two dice: 2d6 = 7")
+        >>> lesson.check(1, "16.7%").right
+        True
+    """
     if not (isinstance(text, str) and isinstance(title, str)):
         raise WodmagicError('A quiz and its title are text, such as "A seven with two dice: 2d6 = 7".')
     return Quiz(text, title)
 
 
 class Quiz(Showable):
-    """Its questions are numbered from 1."""
+    """Questions about dice, numbered from 1. `quiz` gives one.
+
+    Attributes:
+        title: Its heading.
+        questions: The words of each question.
+
+    Example:
+        >>> from wodmagic import quiz
+        >>> lesson = quiz("A seven with two dice: 2d6 = 7")
+        >>> lesson.questions
+        ('A seven with two dice',)
+    """
 
     how = "Give a chance as a fraction, a decimal or a percentage. Round to two figures or more."
 
@@ -105,9 +154,22 @@ class Quiz(Showable):
 
     @own_errors()
     def check(self, number: int, answer: object) -> Checked:
-        """Whether this answer to that question is `right`, and what the learner is told."""
+        """Whether an answer is `right`, and what the learner is told.
+
+        Args:
+            number: Which question, from 1.
+            answer: A fraction, a decimal or a percentage, as text or as a number.
+
+        Example:
+            >>> from wodmagic import quiz
+            >>> lesson = quiz("A seven with two dice: 2d6 = 7")
+            >>> checked = lesson.check(1, "5/6")
+            >>> checked.right, checked.says
+            (False, 'That is the chance of the opposite. Take it from 1.')
+        """
         explanation = self.explanation(number)
-        event, exact = explanation.events[0], explanation.figure
+        event = explanation.events[0]
+        exact = explanation.figure
         typed = _typed(str(answer), event.is_chance)
         if typed.means(exact):
             return Checked(True, "Right", f"It is {_in_full(explanation)}.")
@@ -118,11 +180,7 @@ class Quiz(Showable):
             return Checked(False, "Too rough to tell", "Give at least two figures, or a fraction.")
         if abs(typed.value - exact) <= abs(exact) / 100 or (typed.figures > 1 and typed.cuts(exact)):
             return Checked(False, "Nearly", "That is very close, but not the exact figure. Check the rounding.")
-        if (
-            event.is_chance
-            and typed.unit
-            and typed._replace(value=typed.value / 100, unit=typed.unit / 100).means(exact)
-        ):
+        if event.is_chance and typed.unit and typed.as_percentage().means(exact):
             return Checked(False, "Nearly", "If that is a percentage, put `%` after it.")
         if event.is_chance and not 0 <= typed.value <= 1:
             return Checked(False, "Not yet", "A chance lies between 0 and 1, or 0% and 100%.")
@@ -132,7 +190,17 @@ class Quiz(Showable):
         return [Title(self.title), *(Line(f"{at}. {question}") for at, question in enumerate(self.questions, 1))]
 
     def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
-        """Write a sheet to print, with the answer key on pages of its own."""
+        """Write a sheet to print, with the answer key on pages of its own.
+
+        Args:
+            path: The file's name, which ends in ".html".
+            overwrite: Whether a file that exists may be replaced.
+
+        Example:
+            >>> from wodmagic import quiz
+            >>> lesson = quiz("A seven with two dice: 2d6 = 7")
+            >>> lesson.save("handout.html")
+        """
         if Path(storage.name_of(path)).suffix.lower() not in (".html", ".htm"):
             raise WodmagicError('A handout is a web page, which any browser prints. Name the file "handout.html".')
         storage.check_free(path, overwrite)
@@ -147,7 +215,8 @@ def _in_full(explanation: Explanation) -> str:
 
 
 def _slips(explanation: Explanation) -> list[Slip]:
-    event, slips = explanation.events[0], []
+    event = explanation.events[0]
+    slips = []
     with suppress(NoShortWay, TooLarge):
         slips = derivation_of(explanation.rule).slips(event)
     opposite = Slip(1 - explanation.figure, "That is the chance of the opposite. Take it from 1.")
@@ -159,7 +228,8 @@ def _question(number: int, line: str, read: Callable[[str], list[Phrase]]) -> tu
     if len(line) > 2 * limits.PHRASE:
         raise WodmagicError(f"Line {number}: a question has at most {2 * limits.PHRASE:,} characters. Shorten it.")
     starts = [found.end() for found in re.finditer("[:：]", line.partition(" # ")[0])][-6:]
-    trouble, of_dice = "Write the question, a colon and the phrase, as in `A seven with two dice: 2d6 = 7`.", False
+    trouble = WodmagicError("Write the question, a colon and the phrase, as in `A seven with two dice: 2d6 = 7`.")
+    of_dice = False  # once an end that starts with dice is refused, that is the mistake to report
     for start in [*starts, 0]:
         phrase = line[start:].strip()
         if phrase.isdigit() and start not in starts[:1]:  # the value of an option, as in `diff: 3`
@@ -168,10 +238,11 @@ def _question(number: int, line: str, read: Callable[[str], list[Phrase]]) -> tu
             explanation = _explained(read(phrase))
         except WodmagicError as error:
             if start and not of_dice:
-                trouble, of_dice = str(error), starts_with_dice(Cursor(phrase))
+                trouble = error
+                of_dice = starts_with_dice(Cursor(phrase))
         else:
             return line[: max(0, start - 1)].strip() or f"`{line}`: {explanation.asking}", explanation
-    raise WodmagicError(f"Line {number}: {trouble}")
+    raise trouble.within(f"Line {number}: ")
 
 
 def _explained(phrases: list[Phrase]) -> Explanation:

@@ -30,9 +30,20 @@ Witness = Callable[[Roll, bool], None]  # told of each roll, and whether it is a
 
 
 def roll(phrase: str | Rule, *, seed: int | None = None, dice: Iterable[int] | None = None) -> Any:
-    """Roll a phrase. `seed` repeats the dice, and `dice` gives the faces instead, in the order thrown.
+    """Roll a phrase. `times`, and phrases split by `;`, give a sequence of rolls.
 
-    `times` and phrases split by `;` give a sequence of rolls.
+    Args:
+        phrase: What `%roll` takes, such as "7 diff 3", or an instance of a house rule.
+        seed: A whole number that gives the same dice every time.
+        dice: Faces from a real table, in the order thrown, to judge in place of random ones.
+
+    Example:
+        >>> from wodmagic import roll
+        >>> result = roll("4 diff 2", dice=[7, 2, 9, 5])
+        >>> result.outcome, result.successes
+        ('win', 2)
+        >>> roll("3d6", seed=1).total
+        12
     """
     return roll_phrases(phrases_of(phrase), seed, dice)
 
@@ -49,18 +60,15 @@ def roll_phrases(
     for name, given in ("seed", seed), ("dice", dice):
         if given is not None and any(getattr(phrase, name) is not None for phrase in phrases):
             raise WodmagicError(f"`{name}` is given twice, in the phrase and as an argument. Keep one.")
-    throws = sum(phrase.rule().throws() * (phrase.times or 1) for phrase in phrases)
-    if throws > limits.THROWN:
-        fit = int(limits.THROWN / throws * max(phrase.times or 1 for phrase in phrases))
-        mend = f"`times {fit}` would fit" if fit else "Ask for fewer"
-        raise TooLarge(f"That is about {throws:,.0f} dice, and the most at once is {limits.THROWN:,}. {mend}.")
+    _check_number_of_dice(phrases)
     table = _Rolls(witness, None if dice is None else GivenFaces(dice))
     seeds = fresh_seed if seed is None else _seeds(checked_seed(seed))
     for phrase in phrases:
         script = table.script if phrase.dice is None else GivenFaces(phrase.dice)
-        own = seeds if phrase.seed is None else _seeds(phrase.seed)
+        own_seeds = seeds if phrase.seed is None else _seeds(phrase.seed)
+        needs_a_seed = not script or seed is not None or phrase.seed is not None
         for _ in range(phrase.times or 1):
-            table.roll(phrase, script, None if script and seed is None and phrase.seed is None else own())
+            table.roll(phrase, script, own_seeds() if needs_a_seed else None)
         if script and phrase.dice is not None:
             _check_faces(phrase, script)
     if table.script and len(phrases) == 1:
@@ -69,10 +77,19 @@ def roll_phrases(
     return table.rolls[0] if len(phrases) == 1 and not phrases[0].times else Several(table.rolls)
 
 
+def _check_number_of_dice(phrases: Sequence[Phrase]) -> None:
+    throws = sum(phrase.rule().throws() * (phrase.times or 1) for phrase in phrases)
+    if throws > limits.THROWN:
+        fit = int(limits.THROWN / throws * max(phrase.times or 1 for phrase in phrases))
+        mend = f"`times {fit}` would fit" if fit else "Ask for fewer"
+        raise TooLarge(f"That is about {throws:,.0f} dice, and the most at once is {limits.THROWN:,}. {mend}.")
+
+
 def _seeds(first: int) -> Callable[[], int]:
     """The seed itself, then seeds drawn from it, so that each roll of several can be repeated alone."""
     # The draws come from another stream than the first roll's dice, or they would be tied to its faces.
-    later, unused = Stream(first + 2**100), [first]
+    later = Stream(first + 2**100)
+    unused = [first]
     return lambda: unused.pop() if unused else later.next_seed()
 
 
@@ -119,7 +136,8 @@ class _Rolls:
     def roll(self, phrase: Phrase, script: GivenFaces | None, seed: int | None) -> None:
         actors = phrase.actors if any(phrase.actors) else ()
         before = [actor and self.states.get(actor, actor.state) for actor in actors]
-        rule, stream = phrase.rule(before), Stream(seed or 0)
+        rule = phrase.rule(before)
+        stream = Stream(seed or 0)
         if actors and (obstacle := rule.obstacle(before)):
             raise obstacle.error()
         path = walk(rule.start(), script or stream)
@@ -127,15 +145,11 @@ class _Rolls:
         if self.thrown > 2 * limits.THROWN:
             raise TooLarge(f"These rolls go on too long. `times {max(1, len(self.rolls) // 2)}` would fit.")
         after = rule.aftermath(path.end, *before) if actors else ()
-        self.states |= {actor: state for actor, state in zip(actors, after, strict=True) if actor}
-        self.effects += [
-            (actor, partial(aftermath, rule, path.end, tuple(before), side))
-            for side, actor in enumerate(actors)
-            if actor
-        ]
-        telling, actor = telling_of(rule), next(iter(actors), None)
-        reminders = telling.reminders(actor.name, actor.member.sheet) if actor else []
-        caption = phrase.caption._replace(hints=(*phrase.caption.hints, *telling.hints(), *reminders))
+        for side, (actor, state) in enumerate(zip(actors, after, strict=True)):
+            if actor:
+                self.states[actor] = state
+                self.effects.append((actor, partial(aftermath, rule, path.end, tuple(before), side)))
+        caption = _with_hints(phrase.caption, rule, next(iter(actors), None))
         odds = self.odds.setdefault(rule, _Chances(rule, caption))
         referee = _Referee(rule, odds, actors, tuple(before), tuple(after), stream.drawn, self.witness)
         self.rolls.append(Roll(rule, path, caption, referee, seed))
@@ -143,13 +157,23 @@ class _Rolls:
     def close(self) -> None:
         if self.script:
             self.script.finish()
-        for each in self.rolls if self.witness else ():
-            self.witness(each, False)  # type: ignore[misc]
+        if self.witness:
+            for each in self.rolls:
+                self.witness(each, False)
         alter(self.effects, "; ".join(dict.fromkeys(each.phrase for each in self.rolls)))
+
+
+def _with_hints(caption: Caption, rule: Rule, actor: Character | None) -> Caption:
+    """With the rule's hints, and its reminders for the one who rolls."""
+    telling = telling_of(rule)
+    reminders = telling.reminders(actor.name, actor.member.sheet) if actor else []
+    return caption._replace(hints=(*caption.hints, *telling.hints(), *reminders))
 
 
 @dataclass
 class _Referee:
+    """What a roll asks about its odds and its characters, and for a reroll."""
+
     rule: Rule  # as it now stands, with any reroll paid for
     chances: _Chances
     actors: Sequence[Character | None]
@@ -224,13 +248,8 @@ class _Referee:
         faces = stream if dice is None else GivenFaces(dice)
         path = rerolled(offer, roll.path, picked, faces)
         faces.finish()
-        paid = zip(self.actors, self.rule.spenders(roll.path.end), offer.rule.spenders(path.end), strict=False)
         self.superseded = any(self.actors)
-        spenders = [actor for actor, before, now in paid if actor and now and not before]
-        said = (
-            f"{' and '.join(actor.name for actor in spenders) or 'The defender'} spends {offer.price.name} on a reroll"
-        )
-        alter(self._amendments(offer, roll.path.end, path.end, spenders), said)
+        self._pay(offer, roll.path.end, path.end)
         states = [actor and actor.state for actor in self.actors]
         referee = replace(self, rule=offer.rule, states=states, drawn=stream.drawn, rerolled=True)
         result = Roll(roll.rule, path, roll.caption, referee, seed)
@@ -239,3 +258,10 @@ class _Referee:
         for follower in list(self.followers):
             follower(result)
         return result
+
+    def _pay(self, offer: Offer, first_end: Any, new_end: Any) -> None:
+        """Charge those who bought the reroll, and change what the first roll did."""
+        paid = zip(self.actors, self.rule.spenders(first_end), offer.rule.spenders(new_end), strict=False)
+        spenders = [actor for actor, before, now in paid if actor and now and not before]
+        who = " and ".join(actor.name for actor in spenders) or "The defender"
+        alter(self._amendments(offer, first_end, new_end, spenders), f"{who} spends {offer.price.name} on a reroll")

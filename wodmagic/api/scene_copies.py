@@ -71,7 +71,8 @@ class SceneCopies:
 
     def _path(self, play: Playthrough, file: Path) -> Path:
         if play not in self._paths:
-            folder, numbered = versions.folder_of(file), _numbered(file)
+            folder = versions.folder_of(file)
+            numbered = _numbered(file)
             folder.mkdir(exist_ok=True)
             self._paths[play] = folder / f"scene-{max(numbered, default=0) + 1}.txt"
             for old in list(numbered.values())[: 1 - MOST_SCENES]:
@@ -81,7 +82,9 @@ class SceneCopies:
     def latest(self, file: Path) -> SceneCopy | None:
         """One that no screen of this kernel has, and that was played no earlier than the party's last change."""
         with suppress(OSError):
-            for copy in copies_of(file)[-1:]:
-                if copy.path not in self._paths.values() and copy.path.stat().st_mtime >= file.stat().st_mtime:
-                    return copy
+            copies = copies_of(file)
+            if not copies or copies[-1].path in self._paths.values():
+                return None
+            if copies[-1].path.stat().st_mtime >= file.stat().st_mtime:
+                return copies[-1]
         return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import traitlets
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .commands.notebook import Notebook
     from .commands.teaching import Teaching
 
-_LINE = re.compile(r"\s*(?:[\w.]+\s*=\s*)?%(?:roll|odds|explore|explain|guess) +(?=\S)")
+_PHRASE_MAGIC = re.compile(r"\s*(?:[\w.]+\s*=\s*)?%(?:roll|odds|explore|explain|guess) +")
 _OPTIONS = games.settings()
 
 
@@ -54,7 +54,8 @@ class WodMagics(_Configured):
     def update_config(self, config: Any) -> None:
         """`%config` setting the seed starts its rolls again, even if it is the same."""
         super().update_config(config)
-        self.seedings += "seed" in config.get(type(self).__name__, {})
+        if "seed" in config.get(type(self).__name__, {}):
+            self.seedings += 1
 
     def options(self) -> dict[str, str]:
         """The rule options that differ from the defaults."""
@@ -256,19 +257,21 @@ class WodMagics(_Configured):
 
     def _completions(self, whole: str, typed: str) -> tuple[str, list[str] | None]:
         line = typed.rsplit("\n", 1)[-1]
-        magic = re.match(_LINE.pattern.removesuffix(r"(?=\S)"), line)
-        if (
-            not magic
-            and not line.lstrip().startswith("%monster ")
-            and not (whole.lstrip().startswith(("%%encounter", "%%cast")) and "\n" in typed.lstrip())
-        ):
-            return "", None
-        return self.notebook.completions(line[magic.end() :] if magic else None, whole, typed)
+        if magic := _PHRASE_MAGIC.match(line):
+            return self.notebook.completions(line[magic.end() :], whole, typed)
+        in_a_cast = whole.lstrip().startswith(("%%encounter", "%%cast")) and "\n" in typed.lstrip()
+        if in_a_cast or line.lstrip().startswith("%monster "):
+            return self.notebook.completions(None, whole, typed)
+        return "", None
 
 
 def _questions_stay_labels(lines: list[str]) -> list[str]:
     """A final `?` would make IPython look up help. A final `;` hides it, and phrases ignore that."""
-    return [line.rstrip() + ";\n" if line.rstrip().endswith("?") and _LINE.match(line) else line for line in lines]
+    changed = []
+    for line in lines:
+        is_question = line.rstrip().endswith("?") and _PHRASE_MAGIC.match(line)
+        changed.append(line.rstrip() + ";\n" if is_question else line)
+    return changed
 
 
 def _once(result: Any) -> None:
@@ -298,10 +301,10 @@ def load(shell: Any) -> None:
     )
     for collection, member in members:
         collection.append(member)
-        _undo.append(lambda collection=collection, member=member: collection.remove(member))  # type: ignore[misc]
+        _undo.append(partial(collection.remove, member))
     for event, callback in ("pre_run_cell", LIVE.cell_starts), ("post_run_cell", LIVE.cell_ends):
         shell.events.register(event, callback)
-        _undo.append(lambda event=event, callback=callback: shell.events.unregister(event, callback))  # type: ignore[misc]
+        _undo.append(partial(shell.events.unregister, event, callback))
     _show_mistakes_as_cards(shell)
     formatter = shell.display_formatter.ipython_display_formatter
     formatter.for_type(Showable, _once)

@@ -20,8 +20,8 @@ def _option(spec: Field) -> str:
     return spec.keyword + value.get(spec.kind, "")
 
 
-def _options(rule: type[Rule], above: type[Rule] | None) -> str:
-    """What it shares with the rule above it is not repeated."""
+def _options(rule: type[Rule], above: type[Rule] | None) -> tuple[list[str], bool]:
+    """Its options, and whether it also has those of the rule above it, which are not repeated."""
     own = [
         spec
         for spec in fields_of(rule).values()
@@ -29,8 +29,40 @@ def _options(rule: type[Rule], above: type[Rule] | None) -> str:
     ]
     shared = [spec for spec in own if above and spec in fields_of(above).values()]
     if len(shared) < 5:
-        return ", ".join([*grammar_of(rule).words, *map(_option, own)])
-    return ", ".join([*(_option(spec) for spec in own if spec not in shared), "those above"])
+        return [*grammar_of(rule).words, *map(_option, own)], False
+    return [_option(spec) for spec in own if spec not in shared], True
+
+
+def _guides(rules: list[type[Rule]]) -> list[Block]:
+    """A section of examples for each game, the longest first, and one for any house rules."""
+    guides = sorted(GUIDES.items(), key=lambda guide: -len(guide[1]))
+    own = [(rule.example or spelled_rule(rule()), rule.names[0]) for rule in rules if rule not in built_in()]
+    return [
+        Section([Listing((), [[f"`{phrase}`", what] for phrase, what in lines])], title)
+        for title, lines in [*guides, ("Your own", own)]
+        if lines
+    ]
+
+
+def _every_option(rules: list[type[Rule]]) -> Section:
+    """A row for each rule. Those with few options share the last."""
+    rows, others = [], []
+    for above, rule in zip([None, *rules], rules, strict=False):
+        options, as_above = _options(rule, above)
+        if as_above:
+            rows.append([rule.names[0], ", ".join([*options, "those above"])])
+        elif len(options) > 3:
+            rows.append([rule.names[0], ", ".join(options)])
+        elif options:
+            others.append(f"{rule.names[0]} ({', '.join(options)})")
+        else:
+            others.append(rule.names[0])
+    rows.append(["others", "; ".join(others)])
+    fields = fields_of(rules[0]).values()
+    names = ", ".join(f"{number} {name}" for spec in fields for name, number in spec.names.items())
+    notes = [Line(f"Difficulties: {names}.", "quiet")]
+    notes += [Line(f"Modifiers: {spec.guide}.", "quiet") for spec in fields if spec.guide]
+    return Section([Listing(["Rule", "Options"], rows), *notes], "Every option", folded=True)
 
 
 def cheat_sheet() -> list[Block]:
@@ -39,30 +71,13 @@ def cheat_sheet() -> list[Block]:
         [*RULES.values(), *game.effects],
         key=lambda rule: (rule.game != game.name, rule.spoken, not grammar_of(rule).opening, -len(fields_of(rule))),
     )
-    guides = sorted(GUIDES.items(), key=lambda guide: -len(guide[1]))
-    own = [(rule.example or spelled_rule(rule()), rule.names[0]) for rule in rules if rule not in built_in()]
-    games = [
-        Section([Listing((), [[f"`{phrase}`", what] for phrase, what in lines])], title)
-        for title, lines in [*guides, ("Your own", own)]
-        if lines
-    ]
-    rows = [[rule.names[0], _options(rule, above)] for above, rule in zip([None, *rules], rules, strict=False)]
-    few = [row for row in rows if row[1].count(",") < 3 and "those above" not in row[1]]
-    rows = [row for row in rows if row not in few]
-    rows.append(["others", "; ".join(f"{name} ({options})" if options else name for name, options in few)])
-    fields = fields_of(rules[0]).values()
-    names = ", ".join(f"{number} {name}" for spec in fields for name, number in spec.names.items())
-    notes = [
-        Line(f"Difficulties: {names}.", "quiet"),
-        *(Line(f"Modifiers: {spec.guide}.", "quiet") for spec in fields if spec.guide),
-    ]
     return [
         Title("%roll PHRASE", "%odds, %explore, %explain and %guess take the same phrases"),
-        *games,
+        *_guides(rules),
         Section([]),
         Line(f"Any phrase takes {', '.join(f'`{word}`' for word in COMMON)}, `# a label` and `$name`; `;` splits two."),
         Line(
             "In `%odds` and `%explore` a number may be a range: `1..10 diff 1..6`. See also `%%encounter?`, `%%quiz?`"
         ),
-        Section([Listing(["Rule", "Options"], rows), *notes], "Every option", folded=True),
+        _every_option(rules),
     ]

@@ -70,31 +70,33 @@ class Chronicle:
 
     def set(self, party: Party, file: Path | None = None) -> Notice:
         """A party from the very `file` that the last one was saved to takes its place, autosave included."""
-        old, lines = self.party, []
-        self.party, party.cast.retired = party, False
+        old = self.party
+        self.party = party
+        party.cast.retired = False
         self._in_place_of = old if old and file and file in (old.file.autosaved, old.file.latest) else None
-        if old:
-            self.previous, old.cast.retired = old, True
-            autosaved = old.file.autosaved
-            if not old.file.is_saved():
-                lines.append(
-                    "The party before this one had changes that are in no file. `%cast previous` brings it back."
-                )
-            old.file.stop_autosave()
-            if autosaved and autosaved == file:
-                party.file.start_autosave(str(autosaved))
-            elif autosaved and not set(old) <= set(party):
-                lines.append(
-                    "Autosave is off. `%cast autosave FILE` turns it on for this party, with a file of its own."
-                )
-            elif autosaved:
-                lines.append(
-                    f"Autosave is off for this party. `%cast autosave {storage.shown(autosaved)}` turns it on again."
-                )
-            old.cast.become(old.cast.states)
+        lines = self._retire(old, party, file) if old else []
         self.prepare(party)
         self._tell_watchers()
         return _said(*lines)
+
+    def _retire(self, old: Party, party: Party, file: Path | None) -> list[str]:
+        """Put the last party aside, and say what that means for its changes and its autosave."""
+        self.previous = old
+        old.cast.retired = True
+        lines = []
+        if not old.file.is_saved():
+            lines.append("The party before this one had changes that are in no file. `%cast previous` brings it back.")
+        autosaved = old.file.autosaved
+        old.file.stop_autosave()
+        if autosaved and autosaved == file:
+            party.file.start_autosave(str(autosaved))
+        elif autosaved and not set(old) <= set(party):
+            lines.append("Autosave is off. `%cast autosave FILE` turns it on for this party, with a file of its own.")
+        elif autosaved:
+            name = storage.shown(autosaved)
+            lines.append(f"Autosave is off for this party. `%cast autosave {name}` turns it on again.")
+        old.cast.become(old.cast.states)
+        return lines
 
     def go_back(self, words: str) -> Notice:
         if self.previous is None or words.strip():
@@ -109,8 +111,10 @@ class Chronicle:
         return Notice([*said.blocks, *self._unfinished_scene(storage.located(name))])
 
     def save(self, words: str) -> Notice:
-        party, (name, overwrite) = self.present(), file_and_overwrite(words)
-        file, saved = storage.located(name), party.file.save(name, overwrite)
+        party = self.present()
+        name, overwrite = file_and_overwrite(words)
+        file = storage.located(name)
+        saved = party.file.save(name, overwrite)
         self._tell_watchers()
         said = _said(f"Saved {plural(len(party), 'character')} to {name}.", *self.unkept(), saved.warning)
         if number := saved.version:
@@ -156,8 +160,10 @@ class Chronicle:
     def _file_of(self, words: str, fight: bool) -> Path:
         if words.strip():
             return storage.located(_file_alone(words))
-        of_party = self.party and (self.party.file.autosaved or self.party.file.latest)
-        return (self._fight_file if fight else of_party or self._fight_file) or only_file_with_history()
+        of_party = None
+        if self.party and not fight:
+            of_party = self.party.file.autosaved or self.party.file.latest
+        return of_party or self._fight_file or only_file_with_history()
 
     def history(self, words: str, fight: bool = False) -> Notice:
         return Notice(history_blocks(self._file_of(words, fight)))
@@ -169,7 +175,8 @@ class Chronicle:
         return self._restore(self._file_of(rest, fight), int(number))
 
     def _restore(self, file: Path, number: int) -> Notice:
-        name, source = storage.shown(file), versions.version(file, number).path
+        name = storage.shown(file)
+        source = versions.version(file, number).path
         text = file_text(str(source))
         fight = kind_of(str(source), text) == "fight"
         if fight:
@@ -177,7 +184,9 @@ class Chronicle:
         else:
             load_party(source, self.options())
         displaced = versions.replace(name, text)
-        said = f"{name} is version {number} again." + (f" What it held is version {displaced}." if displaced else "")
+        said = f"{name} is version {number} again."
+        if displaced:
+            said += f" What it held is version {displaced}."
         if fight:
             return _said(f"{said} `%encounter load {name}` goes on from there.")
         return Notice([Line(f"{said} The party is now as the file has it."), *self._load(name).blocks])
@@ -186,9 +195,11 @@ class Chronicle:
 
     def unkept(self) -> list[str]:
         """What the party lacks of the scene that was played last."""
-        encounter, play = self.last_played or (None, None)
-        loan = encounter.loan if encounter else None
-        if not (play and loan and loan.party is self.party and loan.is_pending(play) and not loan.is_kept(play)):
+        if not self.last_played:
+            return []
+        encounter, play = self.last_played
+        loan = encounter.loan
+        if not (loan and loan.party is self.party and loan.is_pending(play) and not loan.is_kept(play)):
             return []
         return [f"What happened in “{loan.name}” is not in the party until you press Keep on its screen."]
 
@@ -217,18 +228,19 @@ class Chronicle:
             raise WodmagicError("There is no encounter to save. Run an `%%encounter` cell first.")
         name, overwrite = file_and_overwrite(words)
         version = save_fight(*staged, storage.check_free(name, overwrite))
-        self._fight_file, title = storage.located(name), staged.encounter.scene.title or "the encounter"
-        return _said(
-            f"Saved {title} to {name}. `%encounter load {name}` goes on from here.",
-            "" if staged.play.edits() or staged.play.moments() else "Nothing has been played on its screen yet.",
-            f"What the file held is kept as version {version}: `%encounter restore {version} {name}`."
-            if version
-            else "",
-        )
+        self._fight_file = storage.located(name)
+        title = staged.encounter.scene.title or "the encounter"
+        lines = [f"Saved {title} to {name}. `%encounter load {name}` goes on from here."]
+        if not (staged.play.edits() or staged.play.moments()):
+            lines.append("Nothing has been played on its screen yet.")
+        if version:
+            lines.append(f"What the file held is kept as version {version}: `%encounter restore {version} {name}`.")
+        return _said(*lines)
 
     def load_fight(self, words: str) -> Staged:
         name = _file_alone(words)
-        self.last_played, self._fight_file = Staged(*load_fight(name, self.party)), storage.located(name)
+        self.last_played = Staged(*load_fight(name, self.party))
+        self._fight_file = storage.located(name)
         self.copies.resumed(self.last_played.play, self._fight_file)
         return self.last_played
 

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 
 from wodmagic.core.characters.game import GAMES, Game, default_game
-from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.fields import Field, fields_of
-from wodmagic.core.rules.rule import RULES
+from wodmagic.core.rules.rule import RULES, Rule
 from wodmagic.fights.fight import FightRule
 from wodmagic.syntax.dice.notation import starts_with_dice
 from wodmagic.syntax.encounters.lines import logical_lines
@@ -22,6 +20,7 @@ from wodmagic.syntax.words import fold
 
 Names = Mapping[str, Iterable[str]]  # characters, with their traits
 _CAST_LINE = re.compile(r"\s*(?:pc|npc)\s+([^:]*?)(?:\s+x\d+)?\s*:(.*)", re.IGNORECASE)
+_LABEL = re.compile(r"\s*(?:if [^:]*:\s*)?(?!n?pc |if )([^:#]+):")
 
 
 def fragment(text: str) -> str:
@@ -29,18 +28,21 @@ def fragment(text: str) -> str:
     return re.search(r"\w*$", text[-100:])[0]  # type: ignore[index]
 
 
+def _before_fragment(text: str) -> str:
+    return text[: len(text) - len(fragment(text))]
+
+
 def _matching(text: str, words: Iterable[str]) -> list[str]:
     """What completes the last word. A keyword of two words is completed from its second as well."""
-    word, found = fragment(text), []
-    before = fold(text[: len(text) - len(word)])
+    word = fragment(text)
+    before = fold(_before_fragment(text))
+    found = []
     for each in words:
         first, _, rest = each.partition(" ")
-        found += [
-            option
-            for option in (each, (rest if before.endswith(fold(first)) else ""))
-            if option and fold(option).startswith(fold(word))
-        ]
-    return list(dict.fromkeys(found))
+        found.append(each)
+        if before.endswith(fold(first)):
+            found.append(rest)
+    return [each for each in dict.fromkeys(found) if each and fold(each).startswith(fold(word))]
 
 
 def _values(before: str, options: Mapping[str, Field]) -> tuple[list[str], bool]:
@@ -55,52 +57,59 @@ def phrase_words(text: str, names: Names, firsts: Iterable[str] = ()) -> list[st
     text = text.rsplit(";", 1)[-1]
     if "#" in text:
         return []
-    before = text[: len(text) - len(fragment(text))]
-    named = [name for name in names if re.search(rf"(?<!\w){re.escape(fold(name))}(?!\w)", fold(before))]
-    actor = max(named, key=lambda name: fold(before).rfind(fold(name)), default=None)
+    return _matching(text, _next_in_a_phrase(_before_fragment(text), names, firsts))
+
+
+def _next_in_a_phrase(before: str, names: Names, firsts: Iterable[str]) -> list[str]:
+    """The words that may follow these. `firsts` are others that may start the line."""
+    folded = fold(before)
+    named = [name for name in names if re.search(rf"(?<!\w){re.escape(fold(name))}(?!\w)", folded)]
+    actor = max(named, key=lambda name: folded.rfind(fold(name)), default=None)  # the last one named
+    leading_name = max((fold(name) for name in named if folded.startswith(fold(name))), default="")
+    rest = folded.removeprefix(leading_name)
+
     vocabulary = standard()
     common = [*vocabulary.attributes, *vocabulary.skills]
     traits = [*names[actor], *vocabulary.skills] if actor else common
-    rest = fold(before).removeprefix(
-        max((fold(name) for name in named if fold(before).startswith(fold(name))), default="")
-    )
-    rules = [rule.names[0] for rule in all_rules() if rule.spoken]
     if not rest.strip():
-        return _matching(text, [*rules, *traits] if actor else [*firsts, *names, *rules, *traits])
+        rules = [rule.names[0] for rule in all_rules() if rule.spoken]
+        return [*rules, *traits] if actor else [*firsts, *names, *rules, *traits]
+
     cursor = Cursor(rest.strip())
     rule = cursor.match(heads())
-    possible = (
-        [rule]
-        if rule
-        else [
-            each
-            for each in RULES.values()
-            if not each.spoken and ("formula" in fields_of(each)) == starts_with_dice(cursor)
-        ]
-    )
-    options = {word: spec for each in possible for word, spec in options_of(each).items()}
-    values, must = _values(before, options)
+    possible = [rule] if rule else _rules_without_a_name(starts_with_dice(cursor))
     last = fold(fragment(before.rstrip()))
     if last == "show":
-        return _matching(
-            text, [*VIEWS, *(word for each in possible for word in (*each.measures, *each.counted, *each.outcomes))]
-        )
-    if last == "vs" or before.rstrip().endswith(("+", "-")) or (actor and fold(before).endswith(fold(actor))):
-        return _matching(text, [*names, *common] if last == "vs" else traits)
-    terms = [spec for spec in fields_of(rule).values() if spec.kind == "terms"] if rule and cursor.done else []
-    leading = [word for spec in terms if spec.required for word in (*names, *traits, *spec.choices)]
-    keywords = [
-        word
-        for spec in options.values()
-        for word in (spec.choices if spec.kind == "tag" else [spec.keyword])
-        if not re.search(rf"\b{word}\b", rest.rsplit(" vs ", 1)[-1])
-    ]
-    return _matching(
-        text,
-        values
-        if must
-        else [*values, *leading, *keywords, *COMMON, *(names[actor] if actor and rule and cursor.done else ())],
-    )
+        return [*VIEWS, *(word for each in possible for word in (*each.measures, *each.counted, *each.outcomes))]
+    if last == "vs":
+        return [*names, *common]
+    if before.rstrip().endswith(("+", "-")) or (actor and folded.endswith(fold(actor))):
+        return traits
+
+    options = {word: spec for each in possible for word, spec in options_of(each).items()}
+    words, must = _values(before, options)
+    if must:
+        return words
+    just_named = rule if cursor.done else None
+    for spec in fields_of(just_named).values() if just_named else ():
+        if spec.kind == "terms" and spec.required:
+            words += [*names, *traits, *spec.choices]
+    words += [*_keywords_not_in(rest.rsplit(" vs ", 1)[-1], options.values()), *COMMON]
+    if actor and just_named:
+        words += names[actor]
+    return words
+
+
+def _rules_without_a_name(of_dice: bool) -> list[type[Rule]]:
+    """Those that a phrase has by its shape: for dice, or else for a pool."""
+    return [rule for rule in RULES.values() if not rule.spoken and ("formula" in fields_of(rule)) == of_dice]
+
+
+def _keywords_not_in(side: str, options: Iterable[Field]) -> list[str]:
+    keywords: list[str] = []
+    for spec in options:
+        keywords += spec.choices if spec.kind == "tag" else [spec.keyword]
+    return [word for word in keywords if not re.search(rf"\b{word}\b", side)]
 
 
 def library_words(typed: str, games: Iterable[Game]) -> list[str]:
@@ -125,10 +134,16 @@ def _entry_words(line: str, game: Game) -> list[str]:
         return library_words(like[1], [game])
     if game.sheet.takes_brackets and (bracket := re.search(r"\((?:[^()]*,)? *([^(),]*)$", line)):
         return _rest_of(bracket[1], _line_names(game))
-    vocabulary, fields = game.sheet.vocabulary, fields_of(game.sheet).values()
-    entries = [word for spec in fields for word in (*spec.choices, *[spec.keyword] * (spec.kind != "tag"))]
-    traits = [*vocabulary.attributes, *vocabulary.skills, *vocabulary.powers]
-    return _matching(line, [*entries, *traits, "load", *(["like"] if game.library else [])])
+    words: list[str] = []
+    for spec in fields_of(game.sheet).values():
+        words += spec.choices
+        if spec.kind != "tag":
+            words.append(spec.keyword)
+    vocabulary = game.sheet.vocabulary
+    words += [*vocabulary.attributes, *vocabulary.skills, *vocabulary.powers, "load"]
+    if game.library:
+        words.append("like")
+    return _matching(line, words)
 
 
 def _line_names(game: Game) -> list[str]:
@@ -140,9 +155,6 @@ def encounter_words(whole: str, typed: str) -> list[str]:
     """Completions in an encounter cell, whose text up to the cursor is `typed`. It may be far from valid."""
     lines = [line.text for line in logical_lines(whole.split("\n")[:1001])]
     game = next((game for name, game in GAMES.items() if f"game {name}" in map(fold, lines)), default_game())
-    names = {
-        found[1].strip('"'): _named_on(found[2]) for line in lines if (found := _CAST_LINE.match(line)) and found[1]
-    }
     *earlier, line = typed.split("\n")
     if game.lines and ":" in line and game.lines.name_of(line):
         return _matching(line, game.lines.words())
@@ -152,22 +164,30 @@ def encounter_words(whole: str, typed: str) -> list[str]:
     if _CAST_LINE.match(line) or of_party or (earlier and earlier[-1].rstrip().endswith(",")):
         return _entry_words(line, game)
     if side := re.match(r"\s*(pc|npc)\s+", line):
-        return _matching(line, ["load"]) + (library_words(line[side.end() :], [game]) if side[1] == "npc" else [])
+        words = _matching(line, ["load"])
+        if side[1] == "npc":
+            words += library_words(line[side.end() :], [game])
+        return words
     if re.fullmatch(r"\s*if\s[^:]*", line):
-        labels = [
-            found[1] for each in earlier if (found := re.match(r"\s*(?:if [^:]*:\s*)?(?!n?pc |if )([^:#]+):", each))
-        ]
+        labels = [found[1] for found in map(_LABEL.match, earlier) if found]
         return _matching(line, [*labels, "fight", "wins", "fails"])
+    names = {found[1].strip('"'): _named_on(found[2]) for found in map(_CAST_LINE.match, lines) if found and found[1]}
+    return _step_words(line, names, game)
+
+
+def _step_words(line: str, names: Names, game: Game) -> list[str]:
+    """Completions in a step or a setting."""
     step = line.rsplit(":", 1)[-1]
     fighting = bool(re.match(r"\s*fight\s", step))
-    options = options_of(getattr(game.fight, "options", FightRule))
-    with suppress(WodmagicError):
-        values, must = _values(step[: len(step) - len(fragment(step))], options if fighting else settings())
-        if must or fighting:
-            return _matching(step, values if must else [*names, "vs", *options])
-    starts = (
-        ["pc", "npc", "party", "if", *settings(), *(game.lines.timings() if game.lines else ())]
-        if ":" not in line
-        else []
-    )
-    return phrase_words(step, names, [*starts, "fight", *game.conflicts, *game.interludes])
+    options = options_of(getattr(game.fight, "options", FightRule)) if fighting else settings()
+    values, must = _values(_before_fragment(step), options)
+    if must:
+        return _matching(step, values)
+    if fighting:
+        return _matching(step, [*names, "vs", *options])
+    firsts = []
+    if ":" not in line:
+        firsts += ["pc", "npc", "party", "if", *settings()]
+        if game.lines:
+            firsts += game.lines.timings()
+    return phrase_words(step, names, [*firsts, "fight", *game.conflicts, *game.interludes])

@@ -13,18 +13,7 @@ _BARE = re.compile(r"(.+?\.[A-Za-z]\w{0,6})((?: .*)?)")
 
 def file_and_overwrite(text: str) -> tuple[str, bool]:
     """A name may hold spaces. Without quotes it ends with its extension."""
-    text = text.strip()
-    if found := _QUOTED.fullmatch(text):
-        name, rest = found[1] or found[2] or found[3], found[4]
-    else:
-        text = re.split(r"(?:^|\s)#", text)[0].strip()
-        name, _, last = text.rpartition(" ")
-        if found := _BARE.fullmatch(text):
-            name, rest = found[1], found[2]
-        else:
-            name, rest = (
-                (name, last) if name and get_close_matches(last.lower(), ["overwrite"], 1, 0.75) else (text, "")
-            )
+    name, rest = _name_and_rest(text.strip())
     word = rest.partition("#")[0].strip()
     if not name:
         raise WodmagicError("Name the file, as in `%cast save party.txt` or `%rolls save tonight.csv`.")
@@ -33,3 +22,15 @@ def file_and_overwrite(text: str) -> tuple[str, bool]:
             f'What is `{word}` for? Only `overwrite` may follow the name. Quote a name that holds it: "…".'
         )
     return name, bool(word)
+
+
+def _name_and_rest(text: str) -> tuple[str, str]:
+    if found := _QUOTED.fullmatch(text):
+        return found[1] or found[2] or found[3], found[4]
+    text = re.split(r"(?:^|\s)#", text)[0].strip()
+    if found := _BARE.fullmatch(text):
+        return found[1], found[2]
+    name, _, last = text.rpartition(" ")
+    if name and get_close_matches(last.lower(), ["overwrite"], 1, 0.75):
+        return name, last
+    return text, ""

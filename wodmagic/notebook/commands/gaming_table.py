@@ -54,7 +54,9 @@ class GamingTable:
     # Who is at the table
 
     def _seat(self, party: Party) -> None:
-        party.warn, party.witness, party.cell = _warn, self.notebook.note, _running_cell
+        party.warn = _warn
+        party.witness = self.notebook.note
+        party.cell = _running_cell
         self.known.characters = {
             key: each for key, each in self.known.characters.items() if not each.owner.cast.retired
         }
@@ -79,9 +81,11 @@ class GamingTable:
 
     def remarks(self, actors: list[Character]) -> list[str]:
         """Where a roll could be taken to mean another character of the same name."""
-        party, said = self.chronicle.party, []
-        for actor in actors if party else ():
-            assert party
+        party = self.chronicle.party
+        if not party:
+            return []
+        said = []
+        for actor in actors:
             if actor.cast is party.cast or (actor.owner is not actor and not self._is_last_played(actor)):
                 said += self.chronicle.unkept()
             elif actor.owner is actor and name_key(actor.name) in map(name_key, party):
@@ -116,7 +120,8 @@ class GamingTable:
         return self.chronicle.played(Staged(encounter, play), by_hand)
 
     def _show(self, encounter: Encounter, play: Playthrough, typed: str) -> Any:
-        if old := self.scenes.pop(LIVE.cell, None) if LIVE.cell is not None else None:
+        if LIVE.cell is not None and LIVE.cell in self.scenes:
+            old = self.scenes.pop(LIVE.cell)
             last = self.chronicle.last_played
             if last and last.encounter is old and self.chronicle.unkept():
                 show_static([Line(_NOT_KEPT, "quiet")])
@@ -143,8 +148,10 @@ class GamingTable:
             return self._show(encounter, play, typed)
         if verb == "save":
             return _tell(chronicle.save_fight(rest))
-        if verb in ("history", "restore"):
-            return _tell((chronicle.history if verb == "history" else chronicle.restore)(rest, True))
+        if verb == "history":
+            return _tell(chronicle.history(rest, fight=True))
+        if verb == "restore":
+            return _tell(chronicle.restore(rest, fight=True))
         raise WodmagicError(
             "Start a cell with `%%encounter` to write one. `%encounter save FILE` and `load FILE` pause and resume."
         )
@@ -159,7 +166,8 @@ class GamingTable:
         return self._show_party(typed)
 
     def party(self, verb: str, rest: str, typed: str) -> Any:
-        chronicle, before = self.chronicle, self.chronicle.party
+        chronicle = self.chronicle
+        before = chronicle.party
         commands: dict[str, Callable[[str], Notice]] = {
             "save": chronicle.save,
             "autosave": chronicle.autosave,
@@ -175,7 +183,8 @@ class GamingTable:
         return self._show_party(typed) if not verb or chronicle.party is not before else None
 
     def _show_party(self, typed: str) -> Any:
-        party, views = self.chronicle.present(), []
+        party = self.chronicle.present()
+        views = []
         self.known.add(party.values())
         if in_kernel():
             from ..screen.party_view import PartyView

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from pathlib import Path
+from typing import Any
 
 from wodmagic.api.fight_files import read_fight
 from wodmagic.api.scene_copies import copies_of
@@ -42,8 +43,9 @@ def _differences(then: Glance, now: Glance) -> str:
         if others or lines not in now.get(name, ()):
             said.append(f"{name}: {', '.join(others) or 'other entries'}")
     said += [f"no {name}" for name in now if name not in then]
-    more = [f"and {len(said) - _MOST_NAMED} more"] if len(said) > _MOST_NAMED else []
-    return "; ".join(said[:_MOST_NAMED] + more) or "the same characters"
+    if len(said) > _MOST_NAMED:
+        said = [*said[:_MOST_NAMED], f"and {len(said) - _MOST_NAMED} more"]
+    return "; ".join(said) or "the same characters"
 
 
 def _described(path: Path, now: Glance) -> str:
@@ -51,11 +53,17 @@ def _described(path: Path, now: Glance) -> str:
         if kind_of(str(path), file_text(str(path))) != "fight":
             return _differences(_glance(path), now)
         stands = read_fight(path).stands
-        pause, done = stands["now"]["pause"], len(stands["now"]["outcomes"])
-        where = f"in round {pause['round']}" if pause else f"after {plural(done, 'step')}" if done else "not begun"
-        return f"{stands.get('title') or 'A scene'}, {where}"
+        return f"{stands['title'] or 'A scene'}, {_how_far(stands['now'])}"
     except (WodmagicError, KeyError, TypeError):
         return "not a party or a fight that can be read"
+
+
+def _how_far(now: dict[str, Any]) -> str:
+    if now["pause"]:
+        return f"in round {now['pause']['round']}"
+    if now["outcomes"]:
+        return f"after {plural(len(now['outcomes']), 'step')}"
+    return "not begun"
 
 
 def _when(path: Path) -> str:
@@ -63,7 +71,8 @@ def _when(path: Path) -> str:
 
 
 def history_blocks(file: Path) -> list[Block]:
-    name, earlier = storage.shown(file), versions.versions(file)
+    name = storage.shown(file)
+    earlier = versions.versions(file)
     try:
         now = _glance(file)
     except WodmagicError:

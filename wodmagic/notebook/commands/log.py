@@ -16,6 +16,7 @@ from wodmagic.party import storage, versions
 COLUMNS = ("number", "label", "phrase", "outcome", "successes", "margin", "total", "faces", "reroll", "seed")
 _OTHER_FORMATS = ".xlsx .xls .xlsm .ods .numbers .json .html .htm .pdf .docx .ipynb .py .tsv .parquet .md".split()
 _MOST_SHOWN = 40
+_LONGEST_FACES = 120  # letters
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
@@ -32,7 +33,16 @@ def _cell(value: Any) -> Any:
 
 
 class Log(Showable):
-    """The rolls made so far, oldest first."""
+    """The rolls made so far, as a sequence of dicts with the oldest first. `log = %rolls` gets it.
+
+    Example:
+        >>> thrown = ip.run_line_magic("roll", "2d6 dice 3 4")
+        2d6...
+        >>> log = ip.run_line_magic("rolls", "")
+        Rolls...
+        >>> len(log), log[-1]["total"]
+        (1, 7)
+    """
 
     def __init__(self, entries: Iterable[tuple[Any, ...]]) -> None:
         self._entries = list(entries)
@@ -41,17 +51,39 @@ class Log(Showable):
         return len(self._entries)
 
     def __getitem__(self, index: int | slice) -> Any:
-        if not isinstance(index, slice) and not hasattr(index, "__index__"):
+        if isinstance(index, slice):
+            return self.records()[index]
+        if not hasattr(index, "__index__"):
             raise WodmagicError("The log is a sequence. Give a roll's position, as in `log[-1]`.")
-        return (
-            self.records()[index] if isinstance(index, slice) else dict(zip(COLUMNS, self._entries[index], strict=True))
-        )
+        return dict(zip(COLUMNS, self._entries[index], strict=True))
 
     def records(self) -> list[dict[str, Any]]:
+        """A dict for each roll, which `pandas.DataFrame` takes as it is.
+
+        Example:
+            >>> thrown = ip.run_line_magic("roll", "2d6 dice 3 4")
+            2d6...
+            >>> log = ip.run_line_magic("rolls", "")
+            Rolls...
+            >>> list(log.records()[0])
+            ['number', 'label', 'phrase', 'outcome', 'successes', 'margin', 'total', 'faces', 'reroll', 'seed']
+        """
         return [dict(zip(COLUMNS, each, strict=True)) for each in self._entries]
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-        """Write the log as CSV, in UTF-8 with the mark that Excel needs."""
+        """Write the log as CSV, in UTF-8 with the mark that Excel needs.
+
+        Args:
+            path: The file's name.
+            overwrite: Whether a file that exists may be replaced. What it held is kept as an earlier version.
+
+        Example:
+            >>> thrown = ip.run_line_magic("roll", "2d6 dice 3 4")
+            2d6...
+            >>> log = ip.run_line_magic("rolls", "")
+            Rolls...
+            >>> log.save("tonight.csv")
+        """
         if not isinstance(path, str | os.PathLike):
             raise WodmagicError(f'`save` takes a file\'s name, such as "rolls.csv", not {type(path).__name__}.')
         if Path(path).suffix.lower() in _OTHER_FORMATS:
@@ -65,21 +97,33 @@ class Log(Showable):
         if not self._entries:
             return [Line("No rolls yet. Try `%roll 7 diff 3`.")]
         rows = [[str(row["number"]), _what(row), _result(row)] for row in Log(self._entries[-_MOST_SHOWN:]).records()]
-        note = plural(len(self), "roll") + (f", the last {_MOST_SHOWN} shown" if len(self) > _MOST_SHOWN else "")
+        note = plural(len(self), "roll")
+        if len(self) > _MOST_SHOWN:
+            note += f", the last {_MOST_SHOWN} shown"
         return [Title("Rolls", note), Listing(["", "roll", "result"], rows)]
 
 
 def _what(row: Mapping[str, Any]) -> str:
-    notes = ["reroll"] * row["reroll"] + ([] if row["seed"] is None else [f"seed {row['seed']}"])
-    return ": ".join(filter(None, [row["label"], row["phrase"]])) + (f" ({', '.join(notes)})" if notes else "")
+    """The label and the phrase, and how to repeat it."""
+    what = ": ".join(filter(None, [row["label"], row["phrase"]]))
+    notes = []
+    if row["reroll"]:
+        notes.append("reroll")
+    if row["seed"] is not None:
+        notes.append(f"seed {row['seed']}")
+    return f"{what} ({', '.join(notes)})" if notes else what
 
 
 def _result(row: Mapping[str, Any]) -> str:
     """The outcome, then its successes or its total, then the faces."""
-    said = [] if row["outcome"] == "done" else [worded(row["outcome"])]
+    said = []
+    if row["outcome"] not in ("done", row["successes"]):
+        said.append(worded(row["outcome"]))
     if row["successes"] is not None:
-        said = [*said[: row["outcome"] != row["successes"]], successes(row["successes"])]
+        said.append(successes(row["successes"]))
     elif row["total"] not in (None, row["outcome"]):
         said.append(f"total {row['total']}")
-    faces = row["faces"][:120] + (" …" if len(row["faces"]) > 120 else "")
+    faces = row["faces"]
+    if len(faces) > _LONGEST_FACES:
+        faces = f"{faces[:_LONGEST_FACES]} …"
     return ": ".join(filter(None, [", ".join(said), faces]))

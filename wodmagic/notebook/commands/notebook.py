@@ -69,7 +69,9 @@ class Notebook:
 
     def shown(self, result: Any, typed: str, views: list[Any] | None = None) -> Any:
         """Show a result once, and return it. A terminal prints the value of a cell that is only the magic by itself."""
-        if not in_kernel() and LIVE.source.split() == typed.split() != [] and not typed.rstrip().endswith((";", "?")):
+        is_whole_cell = bool(typed.split()) and LIVE.source.split() == typed.split()
+        is_silenced = typed.rstrip().endswith((";", "?"))
+        if not in_kernel() and is_whole_cell and not is_silenced:
             return result
         for show in views or [lambda: show_static(blocks_of(result))]:
             show()
@@ -118,8 +120,13 @@ class Notebook:
         return self.table.encounter(line.strip(), *self._cell(cell), f"%%encounter {line} {cell}")
 
     def _command(self, line: str) -> tuple[str, str]:
+        """Its first word and the rest. A comment in place of either is left out."""
         verb, _, rest = self._filled(line)[0].strip().removesuffix(";").partition(" ")
-        return ("", "") if verb.startswith("#") else (verb.lower(), "" if rest.lstrip().startswith("#") else rest)
+        if verb.startswith("#"):
+            return "", ""
+        if rest.lstrip().startswith("#"):
+            return verb.lower(), ""
+        return verb.lower(), rest
 
     def saved_encounter(self, line: str) -> Any:
         return self.table.saved_encounter(*self._command(line), f"%encounter {line}")
@@ -156,12 +163,8 @@ class Notebook:
             return fragment(typed), encounter_words(whole, typed)
         if re.search(r"\$\w*$", phrase):
             return fragment(typed), []
-        characters = self.known.characters.items()
-        names = {
-            each.name if key == name_key(each.name) else each.member.group: [
-                *each.member.ratings(),
-                *each.member.sheet.deeds(),
-            ]
-            for key, each in characters
-        }
+        names = {}
+        for key, each in self.known.characters.items():
+            name = each.name if key == name_key(each.name) else each.member.group
+            names[name] = [*each.member.ratings(), *each.member.sheet.deeds()]
         return fragment(typed), phrase_words(phrase, names)

@@ -135,12 +135,14 @@ def test_a_damaged_or_newer_file_is_left_alone(notebook, tmp_path, spoil, words)
     assert file.read_text() == spoilt and notebook("%cast") is party
 
 
-@pytest.mark.parametrize("ending", [b"\r\n", b"\r"])
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r", b" \n"])
 def test_a_party_opens_with_any_line_ending(notebook, tmp_path, ending):
-    party, file = notebook(f"%%cast\n{MARA}"), tmp_path / "party.txt"
+    party, file = notebook(f"%%cast The coterie\n{MARA}"), tmp_path / "party.txt"
+    notebook("%%encounter The roof\nparty\nMara takes 1").play().keep()
     party.save(file)
     file.write_bytes(file.read_bytes().replace(b"\n", ending))
-    assert notebook("%cast load party.txt").text == party.text
+    opened = notebook("%cast load party.txt")
+    assert (opened.text, opened.notes()) == (party.text, party.notes())
 
 
 def test_autosave_does_not_replace_another_party(notebook, tmp_path):

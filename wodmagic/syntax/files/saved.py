@@ -47,6 +47,7 @@ def with_notes(text: str, notes: Notes) -> str:
 
 
 def notes_of(text: str) -> Notes:
+    text = "\n".join(line.rstrip() for line in re.split(r"\r\n?|\n", text))  # an editor may have saved it
     title = _TITLE.search(text)
     scenes = [KeptScene(*found) for found in _KEPT.findall(text)]
     cells = " ".join(_CELLS.findall(text)).split()

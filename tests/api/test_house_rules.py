@@ -127,3 +127,20 @@ def test_examples_are_written_without_overwriting(tmp_path):
     assert written[0].read_text() == "mine"
     with pytest.raises(WodmagicError, match="another folder"):
         write_examples(written[0])
+
+
+def test_a_house_rules_error_is_its_own_and_it_may_have_a_built_in_rules_name():
+    rules = dict(RULES)
+
+    @house_rule
+    class Cofd(Rule):
+        def start(self):
+            return throw(1, 6, lambda faces: 1 // (faces[0] - faces[0]))
+
+    try:
+        for ask in roll, odds:
+            with pytest.raises(WodmagicError, match=r"house rule raised ZeroDivisionError.*line \d+: `return throw"):
+                ask("cofd")
+    finally:
+        RULES.clear()
+        RULES.update(rules)

@@ -268,3 +268,20 @@ def test_the_sandbox_sets_a_face_from_before_a_reroll():
 )
 def test_axes_are_named_for_what_they_hold(phrase, words):
     assert words in odds(phrase)._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "dnd attack +7 1d8+4 ac 15",
+        "pf2e save +8 dc 21 6d6 basic",
+        "2d6 vs 1d12",
+        "max(1d8,1d6)",
+        "(1d4)d6",
+        "3d6 at most 10",
+    ],
+)
+def test_each_gets_sliders(phrase):
+    explorer = explore(phrase)
+    assert explorer.controls and explorer.result == odds(explorer.phrase) == odds(phrase)
+    explorer.close()

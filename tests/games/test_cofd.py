@@ -1,0 +1,18 @@
+from fractions import Fraction
+
+import icepool
+import pytest
+
+from wodmagic import odds, roll
+
+d = icepool.d
+
+
+def chances(die):
+    return {outcome: Fraction(weight, die.denominator()) for outcome, weight in die.items() if weight}
+
+
+def test_chronicles_of_darkness():
+    assert roll("cofd 2 rote again 9", dice=[3, 9, 10, 8, 2]).successes == 3
+    assert odds("nwod 1 willpower noagain").of("successes") == odds("4d10>=8")
+    assert odds("cofd 2-3") == odds("cofd chance") and odds("cofd 3").of("successes").mean == pytest.approx(1)

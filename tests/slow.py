@@ -1,5 +1,6 @@
 """Keeping the usual run quick. A test that is marked slow runs only with `-m slow`."""
 
+import functools
 import os
 
 import pytest
@@ -27,7 +28,8 @@ def fuzzed(*strategies, quick=40):
     def decorate(test):
         @pytest.mark.parametrize("examples", [quick, slow(settings.default.max_examples)])
         def run(examples):
-            settings(max_examples=examples)(given(*strategies)(lambda *values: test(*values)))()
+            fresh = functools.wraps(test)(lambda **values: test(**values))
+            settings(max_examples=examples)(given(*strategies)(fresh))()
 
         return run
 

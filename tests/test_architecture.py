@@ -4,7 +4,8 @@ import pickle
 import re
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -41,6 +42,7 @@ GAME_WORDS = re.compile(
 )
 
 
+@cache
 def tree(file):
     return ast.parse(file.read_text("utf-8"))
 
@@ -173,3 +175,19 @@ def test_the_fight_layers_have_real_types():
 def test_a_common_word_has_one_meaning(name):
     defining = re.compile(rf"^(class {name}\b|{name} = )", re.MULTILINE)
     assert len([file for file in FILES if defining.search(file.read_text("utf-8"))]) <= 1
+
+
+def test_a_class_of_shared_code_has_its_name_to_itself():
+    """Games may repeat each other's names. Saved fights store the name `State`, so it stays."""
+    homes = defaultdict(list)
+    for file in FILES:
+        for node in tree(file).body:
+            if isinstance(node, ast.ClassDef) and node.name != "State":
+                homes[node.name].append(file.relative_to(PACKAGE).parts[0])
+    assert [name for name, layers in homes.items() if len(layers) > 1 and set(layers) != {"games"}] == []
+
+
+def test_the_version_is_the_projects_and_has_a_changelog():
+    root = Path(__file__).parent.parent
+    assert f'\nversion = "{wodmagic.__version__}"\n' in (root / "pyproject.toml").read_text("utf-8")
+    assert f"\n## {wodmagic.__version__}\n" in (root / "docs" / "changelog.md").read_text("utf-8")

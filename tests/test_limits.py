@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.slow import few
+
 capping = pytest.importorskip("tests.capped", reason="the caps need a Unix")
 
 DUEL = "pc Al: attack 3, health 5\nnpc Bo: attack 3, health 5"
@@ -56,6 +58,7 @@ ALLOWED = [
     ("table", "1..100 diff 1..200"),
     ("encounter", "7\n" * 1000),
 ]
+NO_FIGHTS = [case for case in REFUSED if case[0] != "forecast"]
 # Of processor time. A fight is refused in about two seconds, and the rest is for a slow or busy machine.
 SECONDS = {"forecast": 10}
 
@@ -64,7 +67,11 @@ def capped(call, text, folder):
     return capping.capped(call, text, folder, SECONDS.get(call, 30))
 
 
-@pytest.mark.parametrize(("call", "text", "words"), REFUSED, ids=lambda value: value[:30])
+@pytest.mark.parametrize(
+    ("call", "text", "words"),
+    few(REFUSED, NO_FIGHTS),
+    ids=lambda value: value[:30],
+)
 def test_refused(call, text, words, tmp_path):
     if "large.csv" in text:
         (tmp_path / "large.csv").write_bytes(b"x" * 10_000_001)
@@ -72,7 +79,7 @@ def test_refused(call, text, words, tmp_path):
     assert answer.startswith("refused") and any(word in answer for word in words.split("|")), answer
 
 
-@pytest.mark.parametrize(("call", "text"), ALLOWED, ids=lambda value: value[:30])
+@pytest.mark.parametrize(("call", "text"), few(ALLOWED, 3), ids=lambda value: value[:30])
 def test_allowed_and_shown_at_a_bearable_size(call, text, tmp_path):
     verdict, size = capped(call, text, tmp_path).split(maxsplit=1)
     assert verdict == "shown" and int(size) < 1_000_000

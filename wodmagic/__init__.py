@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from .api.quizzes import quiz
     from .notebook.explorers.explore import explore
 
+    __version__: str
+
 __all__ = [
     "Rule",
     "WodmagicError",
@@ -33,6 +35,10 @@ _HOMES = {"explain": ".api.explaining", "explore": ".notebook.explorers.explore"
 
 def __getattr__(name: str) -> Any:
     """The rules load on first use, and the widgets only when one is asked for."""
+    if name == "__version__":
+        from importlib.metadata import version
+
+        return version(__name__)
     if name not in __all__:
         raise AttributeError(f"module 'wodmagic' has no attribute {name!r}")
     globals()[name] = getattr(import_module(_HOMES.get(name, ".api"), __name__), name)
@@ -40,7 +46,7 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]
 
 
 def load_ipython_extension(shell: Any) -> None:

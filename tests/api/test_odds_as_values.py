@@ -2,16 +2,9 @@
 
 from fractions import Fraction
 
-import icepool
 import pytest
 
 from wodmagic import WodmagicError, encounter, odds, table
-
-d = icepool.d
-
-
-def chances(die):
-    return {outcome: Fraction(weight, die.denominator()) for outcome, weight in die.items() if weight}
 
 
 def test_odds_are_values():

@@ -1,8 +1,11 @@
 """A whole night with players at the table, through a crash."""
 
+import pytest
 from playwright.sync_api import expect
 
 from wodmagic.party.party import load_party
+
+pytestmark = pytest.mark.slow
 
 HEROES = ("Bruna", "Ilse", "Wren", "Ort")
 PARTY = "%%cast\ngame dnd5e\n" + "\n".join(f"pc {name}: hp 40, ac 12, attack +5 1d8, slots 3" for name in HEROES)

@@ -1,8 +1,11 @@
 """The forecast in real JupyterLab, where a fold asks the kernel for its contents."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import slider
+
+pytestmark = pytest.mark.slow
 
 RAID = """%%encounter The raid
 seed 1

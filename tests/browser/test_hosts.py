@@ -4,10 +4,13 @@ import os
 import secrets
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 import wodmagic
 from tests.browser.lab import serving, watched_page, write_notebook
+
+pytestmark = pytest.mark.slow
 
 
 def test_classic_notebook_shows_each_result_once(browser, tmp_path, errors, shoot):

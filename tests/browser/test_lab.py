@@ -86,6 +86,7 @@ def test_an_evening_survives_saving_and_a_new_kernel(lab, shoot):
     shoot(lab.output(2), "reopened")
 
 
+@pytest.mark.slow
 def test_a_fight_is_played_undone_and_changed(lab, shoot):
     lab.run("fight.ipynb", AMBUSH)
     play, forecast = lab.live(1), lab.output(1).locator(".wod-live").last
@@ -119,6 +120,7 @@ def test_a_fight_is_played_undone_and_changed(lab, shoot):
     saved(lab, "fight.ipynb", "The scene is over")
 
 
+@pytest.mark.slow
 def test_every_kind_of_output_in_both_themes_and_a_narrow_window(lab, shoot):
     lab.run("kinds.ipynb", *KINDS)
     for number, words in enumerate(KINDS.values(), 1):
@@ -136,6 +138,7 @@ def test_every_kind_of_output_in_both_themes_and_a_narrow_window(lab, shoot):
     assert lab.page.locator(".wod:visible").evaluate_all(spills) == []
 
 
+@pytest.mark.slow
 def test_the_keyboard_alone_rerolls_and_tab_completes(lab):
     lab.run("keys.ipynb", "%roll 3 diff 3 dice 2 7 8", "")
     lab.live(1).get_by_role("button", name="d10, showing 2, no success").focus()
@@ -153,6 +156,7 @@ def test_the_keyboard_alone_rerolls_and_tab_completes(lab):
     expect(lab.cell(2).locator(".cm-content")).to_have_text("%roll 7 desperation")
 
 
+@pytest.mark.slow
 def test_a_fast_drag_queues_no_stale_updates(lab):
     counting = (
         "x = %explore 1..100 hunger 3 diff 30 willpower clean\nseen = "
@@ -168,6 +172,7 @@ def test_a_fast_drag_queues_no_stale_updates(lab):
     expect(lab.output(2)).to_have_text(re.compile(r"updates [1-5]\s*$"))
 
 
+@pytest.mark.slow
 def test_old_cards_give_way_to_their_twins_and_hostile_text_stays_text(lab):
     hostile = "<img src=x onerror=alert(1)> $1$"
     scene = f"%%encounter {hostile}\npc Al{hostile}: attack 2, health 2\nnpc Bo{hostile}: attack 2, health 2"
@@ -179,6 +184,7 @@ def test_old_cards_give_way_to_their_twins_and_hostile_text_stays_text(lab):
     expect(lab.page.locator(".jp-OutputArea img, .jp-OutputArea mjx-container")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_long_forecast_shows_progress_and_survives_an_interrupt(lab, shoot):
     lab.run("long.ipynb", AMBUSH + "\ntrials 10000000", wait=False)
     expect(lab.output(1)).to_contain_text("of 10,000,000 trials")
@@ -188,6 +194,7 @@ def test_a_long_forecast_shows_progress_and_survives_an_interrupt(lab, shoot):
     expect(lab.output(1)).not_to_contain_text("Simulating")
 
 
+@pytest.mark.slow
 def test_a_reopened_page_saves_what_is_played_on_it(lab):
     lab.run("reopened.ipynb", "%roll 6 diff 4 seed 3")
     expect(lab.live(1)).to_contain_text("Failure")
@@ -199,6 +206,7 @@ def test_a_reopened_page_saves_what_is_played_on_it(lab):
     saved(lab, "reopened.ipynb", "Willpower rerolled")
 
 
+@pytest.mark.slow
 def test_a_card_changed_from_another_cell_is_saved_and_outlives_newer_cards(lab):
     change = "first.reroll([0])\nfor _ in range(25): get_ipython().run_line_magic('roll', '1d4')"
     lab.run("changed.ipynb", "first = %roll 6 diff 4 seed 3", change)
@@ -208,6 +216,7 @@ def test_a_card_changed_from_another_cell_is_saved_and_outlives_newer_cards(lab)
 
 
 @pytest.mark.parametrize("end", ["restart", "shutdown"])
+@pytest.mark.slow
 def test_a_card_gives_way_to_its_twin_when_the_kernel_goes(lab, end):
     lab.run(f"{end}.ipynb", "%roll 6 diff 4 seed 3")
     expect(lab.live(1).locator(".wod-pick").first).to_be_visible()
@@ -216,6 +225,7 @@ def test_a_card_gives_way_to_its_twin_when_the_kernel_goes(lab, end):
     expect(lab.output(1).locator("button:visible")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_the_party_is_changed_by_clicks_and_by_keep(lab, shoot):
     cast = "%%cast\npc Mara: vampire, dexterity 3, stealth 2, stamina 2, willpower 5, humanity 7, hunger 1"
     lab.run("party.ipynb", cast, "%%encounter\nparty\nMara takes 2 aggravated")

@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import watched_page
 from wodmagic import explore, odds
 from wodmagic.core.telling.blocks import percent
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_saved_explorer_works_from_disk_on_a_phone(browser, errors, shoot, tmp_path):

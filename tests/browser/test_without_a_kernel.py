@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import serving, slider, watched_page
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).parent.parent.parent / "examples"
 TOUR = "1-first-tour.ipynb"
 

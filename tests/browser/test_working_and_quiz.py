@@ -1,6 +1,9 @@
 """A working and a quiz, in JupyterLab."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def test_steps_are_revealed_and_answers_checked(lab, shoot):

@@ -5,6 +5,7 @@ import pytest
 
 from tests import oracle
 from tests.benchmarks.baselines import duel, plain_fight
+from tests.slow import few
 from wodmagic import WodmagicError, encounter
 from wodmagic.scenes import hand
 from wodmagic.scenes.cast import Cast
@@ -33,6 +34,7 @@ SMALL = {
         fight target first within 4""",
     "pf2e duel": "game pf2e\npc Al: hp 9, ac 15, attack +6 1d4, attacks 3\nnpc Bo: hp 9, ac 14, attack +7 1d6",
 }
+ONE_OF_EACH_GAME = [SMALL["wod5 one on two"], SMALL["dnd5e healer"], SMALL["pf2e duel"]]
 LARGE = {
     "wod5": "pc Al x3: vampire, attack 6, health 5\nnpc Bo x4: attack 5, health 5, weapon 1\nfight target random",
     "dnd5e": """game dnd5e
@@ -50,7 +52,7 @@ def told(text, dice):
     return [re.sub(r" \(.*\)", "", record["phrase"]) for record in encounter(text).play(dice=dice).records()]
 
 
-@pytest.mark.parametrize("text", SMALL.values(), ids=SMALL)
+@pytest.mark.parametrize("text", few(SMALL.values(), ONE_OF_EACH_GAME), ids=SMALL)
 def test_exact_simulated_and_played_fights_agree(text):
     scene = encounter(text, seed=1)
     exact, sampled = scene.forecast_from(scene.scene.beginning(), None, budget=1e8), scene.forecast(trials=40_000)
@@ -71,6 +73,7 @@ def test_exact_simulated_and_played_fights_agree(text):
 
 
 @pytest.mark.parametrize("text", LARGE.values(), ids=LARGE)
+@pytest.mark.slow
 def test_large_fights_are_simulated_and_agree_with_play(text):
     scene = encounter(text, seed=1)
     forecast, plays = scene.forecast(), [scene.play(seed=seed) for seed in range(300)]
@@ -110,11 +113,13 @@ def test_a_duel_agrees_exactly_with_icepool():
     assert ours == {"victory": theirs["A wins"], "defeat": theirs["B wins"], "draw": theirs["both out"]}
 
 
+@pytest.mark.slow
 def test_lengths_that_had_to_be_simulated_say_so_in_an_exact_forecast():
     forecast = encounter("pc Al: vampire, attack 6, health 6\nnpc Bo x3: attack 4, health 4", seed=1).forecast()
     assert forecast.exact and repr(forecast).count("(simulated)") == 1
 
 
+@pytest.mark.slow
 def test_a_length_too_large_to_solve_comes_as_an_estimate():
     scene = encounter("pc Al x2: vampire, attack 6, health 6\nnpc Bo x3: attack 4, health 5", seed=1)
     forecast = scene.forecast()

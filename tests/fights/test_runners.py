@@ -7,6 +7,7 @@ import pytest
 
 from tests import oracle
 from tests.fights.casts import cast
+from tests.slow import few
 from wodmagic import encounter
 from wodmagic.fights import arrays, played, tables
 
@@ -39,12 +40,12 @@ def disagreements(text, plays_of=plays_of):
     return found
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", few(range(30), 2))
 def test_generated_casts_play_as_they_are_simulated(seed):
     assert disagreements(cast(seed)) == []
 
 
-@pytest.mark.parametrize("seed", range(100, 116))
+@pytest.mark.parametrize("seed", few(range(100, 116), 4))
 def test_generated_duels_are_exact_and_simulate_to_the_same(seed):
     scene = encounter(cast(seed, sides=(1, 1), hp=(4, 6), steps="fight within 3"), seed=1)
     exact, sampled = scene.forecast(), scene.forecast(trials=20_000)
@@ -81,6 +82,7 @@ def test_the_comparison_fails_when_play_picks_other_targets(monkeypatch):
     assert any(disagreements(cast(seed), plays_of.__wrapped__) for seed in range(6))
 
 
+@pytest.mark.slow
 def test_a_slow_fight_runs_fewer_trials_and_says_so():
     text = "game dnd5e\npc Al x2: hp 900, ac 40, attack +1 1d4\nnpc Bo x2: hp 900, ac 40, attack +1 1d4"
     forecast = encounter(text, seed=1).forecast()

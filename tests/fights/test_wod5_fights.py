@@ -9,6 +9,7 @@ import pytest
 from tests import oracle
 from tests.fights.test_runners import disagreements
 from tests.fights.wod5_loop import Fighter, fight
+from tests.slow import few
 from wodmagic import WodmagicError, encounter
 from wodmagic.games.wod5.powers.lines import known_powers
 from wodmagic.games.wod5.powers.power import WORDS, power_of
@@ -100,7 +101,7 @@ def misses(text, fighters):
     ]
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", few(SCENES, 1))
 def test_a_forecast_agrees_with_a_plain_loop(scene):
     assert misses(*SCENES[scene]) == []
 
@@ -136,7 +137,7 @@ def cast(seed):
     return "\n".join([*lines, "npc Di x2: hunter, physical 4, health 4, pistol, armor 2", *steps])
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", few(range(8), 2))
 def test_generated_casts_play_as_they_are_simulated(seed):
     assert disagreements(cast(seed)) == []
 

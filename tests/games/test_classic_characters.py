@@ -7,6 +7,7 @@ import pytest
 
 from tests import oracle
 from tests.fights.test_runners import disagreements
+from tests.slow import few
 from wodmagic import WodmagicError, encounter, odds
 from wodmagic.party.party import Party
 
@@ -230,7 +231,7 @@ def generated(seed):
     return cast, "\n".join(["game v20", *lines, "fight within 8"])
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", few(range(8), 2))
 def test_fights_against_a_plain_loop(seed):
     (cast, text), choose = generated(seed), random.Random(seed)
     forecast = encounter(text, seed=1).forecast(trials=20_000)
@@ -239,7 +240,7 @@ def test_fights_against_a_plain_loop(seed):
     assert oracle.close(fmean(deaths), forecast.dead["F0"], 1800)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", few(range(3), 1))
 def test_fights_play_as_they_are_simulated(seed):
     assert disagreements(generated(seed)[1].replace("game v20", "game v20" + "\ndiceless" * (seed == 0))) == []
 

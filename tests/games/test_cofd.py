@@ -1,15 +1,6 @@
-from fractions import Fraction
-
-import icepool
 import pytest
 
 from wodmagic import odds, roll
-
-d = icepool.d
-
-
-def chances(die):
-    return {outcome: Fraction(weight, die.denominator()) for outcome, weight in die.items() if weight}
 
 
 def test_chronicles_of_darkness():

@@ -1,17 +1,12 @@
 """Damage a round, typed or by a character's own action."""
 
-from fractions import Fraction
-
 import icepool
 import pytest
 
+from tests import oracle
 from wodmagic import WodmagicError, encounter, odds, roll
 
 d = icepool.d
-
-
-def chances(die):
-    return {outcome: Fraction(weight, die.denominator()) for outcome, weight in die.items() if weight}
 
 
 def test_a_round_of_attacks_against_icepool():
@@ -19,7 +14,9 @@ def test_a_round_of_attacks_against_icepool():
         return 2 @ d(8) + 4 if natural >= 19 else d(8) + 4 if natural > 1 and natural + bless + 7 >= 22 else 0
 
     wanted = 2 @ icepool.map(damage, d(20).pool(2).lowest(1).sum(), d(4))
-    assert dict(odds("dnd attack +7 1d8+4 slashing ac 22 disadvantage bless crit 19 attacks 2")) == chances(wanted)
+    assert dict(odds("dnd attack +7 1d8+4 slashing ac 22 disadvantage bless crit 19 attacks 2")) == oracle.of_die(
+        wanted
+    )
 
 
 def test_agile_deadly_strikes_against_icepool():
@@ -30,7 +27,7 @@ def test_agile_deadly_strikes_against_icepool():
 
         return d(20).map(damage)
 
-    assert dict(odds("pf2e attack +9 1d6+2 ac 18 attacks 3 agile deadly d8")) == chances(
+    assert dict(odds("pf2e attack +9 1d6+2 ac 18 attacks 3 agile deadly d8")) == oracle.of_die(
         strike(9) + strike(5) + strike(1)
     )
 

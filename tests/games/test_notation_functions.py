@@ -16,10 +16,6 @@ from wodmagic.syntax.dice.notation import formula
 d = icepool.d
 
 
-def chances(die):
-    return {outcome: Fraction(weight, die.denominator()) for outcome, weight in die.items() if weight}
-
-
 def generated(rng, depth):
     """Some notation, and the same in icepool."""
     if not depth:
@@ -54,7 +50,7 @@ def generated(rng, depth):
 @pytest.mark.parametrize("seed", range(60))
 def test_generated_notation_against_icepool(seed):
     text, die = generated(random.Random(seed), 2)
-    assert dict(odds(text)) == chances(die), text
+    assert dict(odds(text)) == oracle.of_die(die), text
     assert odds(spelled(formula(text))) == odds(text)
     for each in range(5):
         assert (result := roll(text, seed=each)).total in die.outcomes() and f"= {result.total}" in repr(result)
@@ -71,7 +67,7 @@ def test_generated_notation_against_icepool(seed):
 )
 def test_dice_that_add_into_themselves_or_penetrate(text, die):
     exact, rolled = odds(text), Counter(each.total for each in roll(f"{text} times 1000", seed=1))
-    assert all(abs(exact[outcome] - chance) < 1e-11 for outcome, chance in chances(die).items())
+    assert all(abs(exact[outcome] - chance) < 1e-11 for outcome, chance in oracle.of_die(die).items())
     assert oracle.close(rolled[exact.median] / 1000, exact[exact.median], 1000)
 
 
@@ -100,4 +96,4 @@ def test_refusals(text):
 )
 def test_any_window_of_a_group_against_icepool(keeps, window):
     wanted = icepool.map(lambda *each: sum(sorted(each)[slice(*window)]), d(4), 2 @ d(3), d(6) - 3, 3)
-    assert dict(odds(f"{{1d4,2d3,1d6-3,3}}{keeps}")) == chances(wanted)
+    assert dict(odds(f"{{1d4,2d3,1d6-3,3}}{keeps}")) == oracle.of_die(wanted)

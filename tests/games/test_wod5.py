@@ -7,6 +7,7 @@ import pytest
 
 from tests import oracle
 from tests.benchmarks.baselines import reroll_best, v5
+from tests.slow import few
 from wodmagic import WodmagicError, encounter, odds, roll, table
 from wodmagic.core.rules.steps import outcome_of
 from wodmagic.engines.budget import Meter
@@ -57,7 +58,7 @@ def test_pools_agree_with_brute_force(kind, rating, policy):
         assert cell == oracle.pool_odds(pool, kind, rating, difficulty, policy), (pool, difficulty)
 
 
-@pytest.mark.parametrize(("pool", "difficulty"), [(7, 9), (8, 11), (9, 10)])
+@pytest.mark.parametrize(("pool", "difficulty"), few([(7, 9), (8, 11), (9, 10)], 1))
 @pytest.mark.parametrize("policy", ["failures", "best", "clean"])
 def test_many_tens_and_high_difficulties(pool, difficulty, policy):
     phrase = f"{pool} hunger 1 diff {difficulty} willpower {policy}"

@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 
+from tests.slow import few
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.odds import by_outcome, solve
 from wodmagic.games.wod5.rules.contest import Contest
@@ -17,7 +18,7 @@ def shares(weights):
     return {end: weight / weights.total for end, weight in weights.of.items() if weight}
 
 
-@pytest.mark.parametrize(("mine", "theirs"), list(product(POLICIES, POLICIES)))
+@pytest.mark.parametrize(("mine", "theirs"), few(product(POLICIES, POLICIES), [("", ""), (POLICIES[2], POLICIES[1])]))
 def test_a_contests_shortcuts_agree_with_its_rule(mine, theirs):
     for at, (actor, defender) in enumerate(product(SIDES, SIDES)):
         phrase = f"{actor} {mine} vs {defender} {theirs} ties {('actor', 'defender')[at % 2]}"

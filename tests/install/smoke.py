@@ -9,6 +9,7 @@ from nbclient import NotebookClient
 CELLS = {
     "%load_ext wodmagic\n%reload_ext wodmagic\nimport wodmagic\nprint(wodmagic.__file__)": "site-packages",
     "%roll 5 голод 1 diff 3 dice 6 7 10 2 1": "3 successes against difficulty 3",
+    "print(wodmagic.__version__.count('.'), 'dots')": "2 dots",
     "%odds 2d6+1": "8.00",
     "x = %explore 7 diff 3": "78.0%",
     "x.controls['pool'].value = 8\nprint(x)": "86.0%",

@@ -231,6 +231,7 @@ def test_odd_names_read_back(notebook, name):
 
 @settings(max_examples=20, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(*[st.lists(st.sampled_from([*"Aж\"“#:,x2 '-×;", "Bo", " x2"]), max_size=6).map("".join)] * 2)
+@pytest.mark.slow
 def test_any_name_and_title_read_back(notebook, name, title):
     name = " ".join(f"{name}Q".split())
     try:

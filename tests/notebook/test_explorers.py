@@ -7,6 +7,7 @@ import ipywidgets
 import pytest
 
 from tests.notebook.clicks import click
+from tests.slow import few
 from wodmagic import WodmagicError, explore, odds, table
 from wodmagic.core.rules.fields import Term, fields_of
 from wodmagic.core.rules.rule import RULES
@@ -37,7 +38,7 @@ def with_field(rule, name, value):
     return replace(rule, **{name: None if value == "none" else value})
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", few(NAMES, ["classic", "deathsave", "notation", "recovery"]))
 def test_every_view_and_every_copy_equals_the_sliders(notebook, name):
     notebook('%config WodMagics.ties = "actor"')
     checked = 0

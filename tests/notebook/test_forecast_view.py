@@ -62,6 +62,7 @@ def test_each_part_is_worked_out_when_it_is_opened_and_is_then_saved(notebook):
 
 
 @pytest.mark.parametrize("written", [GUARDS, GUARDS.replace("x2", "x6")])
+@pytest.mark.slow
 def test_sharpening_gives_what_python_gives(notebook, written):
     view = shown(written)
     page = click(view.panel, "sharpen")

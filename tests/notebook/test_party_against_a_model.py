@@ -5,11 +5,13 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from tests.notebook.clicks import buttons, click, latest, new_kernel, press
+from tests.slow import LONG, slow
 from wodmagic.party.party import load_party
 
 NAMES = ("Mara", 'Tom "Red" Lee')
@@ -244,14 +246,14 @@ class Night(RuleBasedStateMachine):
         assert all(each in texts for each in self.precious)
 
 
-def test_no_order_of_play_loses_or_repeats_a_change(notebook, tmp_path):
+@pytest.mark.parametrize("nights", [2, slow(300 if LONG else 12)])
+def test_no_order_of_play_loses_or_repeats_a_change(notebook, tmp_path, nights):
     notebook.folder = tmp_path
-    long = os.environ.get("WODMAGIC_FUZZ") == "long"
     options = settings(
-        max_examples=300 if long else 12,
-        stateful_step_count=30,
+        max_examples=nights,
+        stateful_step_count=30 if nights > 2 else 10,
         deadline=None,
-        derandomize=not long,
+        derandomize=not LONG,
         database=None,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.notebook.clicks import click, refusal
+from tests.slow import few
 from wodmagic import WodmagicError, encounter
 from wodmagic.notebook.widgets.live import LIVE
 from wodmagic.party.party import Party, load_party
@@ -171,6 +172,7 @@ print(party.file.trouble)"""
     assert load_party(str(tmp_path / "party.txt"), {})["Mara"].stains == 0
 
 
+@pytest.mark.slow
 def test_a_process_killed_while_saving_leaves_a_whole_file(tmp_path):
     script = f"""
 import wodmagic
@@ -189,7 +191,7 @@ while True:
         assert len(load_party(str(tmp_path / "party.txt"), {})) == 100
 
 
-@pytest.mark.parametrize("cast", [MARA, HEROES, FINDERS, "pc Wolf: werewolf, health 5, rage 2"])
+@pytest.mark.parametrize("cast", few([MARA, HEROES, FINDERS, "pc Wolf: werewolf, health 5, rage 2"], 1))
 def test_clicking_whatever_the_partys_screen_offers_never_fails(notebook, cast):
     party, choose = notebook(f"%%cast\n{cast}"), random.Random(2)
     for _ in range(120):

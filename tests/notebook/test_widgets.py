@@ -1,4 +1,3 @@
-import os
 import random
 import re
 from types import SimpleNamespace
@@ -7,6 +6,7 @@ import ipywidgets
 import pytest
 
 from tests.notebook.clicks import click
+from tests.slow import LONG
 from wodmagic import WodmagicError, explore, odds
 from wodmagic.engines.budget import CACHES, Meter
 from wodmagic.engines.faces import Stream
@@ -73,6 +73,7 @@ def test_the_game_masters_controls(notebook):
     assert (scene.cast["Mara"].health, scene.cast["Mara"].willpower) == (6, 2)
 
 
+@pytest.mark.slow
 def test_widgets_and_caches_stay_bounded(notebook):
     def evening(rolls, reruns):
         for number in range(rolls):
@@ -141,7 +142,7 @@ def test_clicking_whatever_is_offered_never_fails(notebook, cell):
     shown, choose = notebook(cell), random.Random(1)
     view = LIVE.others[-1][1]
     panel = view.panel if hasattr(shown, "cast") else view._panel
-    for _ in range(1000 if os.environ.get("WODMAGIC_FUZZ") == "long" else 120):
+    for _ in range(1000 if LONG else 120):
         offered = re.findall(r'data-act="(?!save")([^"]+)"', panel.html)  # saving is slow, and has its own test
         said = click(panel, choose.choice(offered), amount="1d4", newcomers=choose.choice(["Guard", "pc Al", "Bo"]))
         assert not re.search(r"[a-z]Error: |StopIteration", said)

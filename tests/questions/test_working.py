@@ -9,6 +9,7 @@ from fractions import Fraction
 import pytest
 
 from tests.questions.asking import a_question
+from tests.slow import few
 from wodmagic import Rule, WodmagicError, explain, house_rule, odds, throw
 from wodmagic.core.rules.rule import RULES
 from wodmagic.core.telling.maths import NoShortWay
@@ -51,7 +52,7 @@ def derived(phrase, figure=None):
     return True
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", few(range(4), 1))
 def test_questions_about_dice(seed):
     rng = random.Random(seed)
     asked = [each for each in (a_question(rng) for _ in range(60)) if each[1] is not None]
@@ -98,10 +99,11 @@ def twenties(rng):
     yield f"deathsave {luck} is revived given not dead"
 
 
+@pytest.mark.parametrize("rounds", few([3, 12], 1))
 @pytest.mark.parametrize("phrases", [pools, classic, twenties])
-def test_every_games_rolls(phrases):
+def test_every_games_rolls(phrases, rounds):
     rng = random.Random(1)
-    assert [phrase for _ in range(12) for phrase in phrases(rng) if not derived(phrase)] == []
+    assert [phrase for _ in range(rounds) for phrase in phrases(rng) if not derived(phrase)] == []
 
 
 @pytest.mark.parametrize(

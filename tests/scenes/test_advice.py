@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.slow import slow
 from wodmagic import WodmagicError, encounter
 from wodmagic.core.characters.advice import Comparison, Variant, Yardstick
 from wodmagic.core.characters.game import GAMES, Adviser
@@ -170,11 +171,11 @@ def test_a_track_that_grows_is_shown_out_of_what_it_grew_to():
             "npc Imp: hp 1, ac 5\n  action Burn: deals 1, persistent 1d6 fire",
             "taken to end when they win",
         ),
-        (
+        slow(
             "party: fighter 3, cleric 3\nfoes: 1 medusa, 2 basilisks",
             "Medusa and Basilisk: Petrifying Gaze. Allow",
         ),
-        ("party: fighter 9, cleric 9\nfoes: fire elemental", "The real risk"),
+        slow("party: fighter 9, cleric 9\nfoes: fire elemental", "The real risk"),
     ],
 )
 def test_what_a_fight_turns_on_is_said(text, words):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.slow import few
 from wodmagic import WodmagicError, encounter
 from wodmagic.games.dnd5e.sheet.bestiary import FILE
 from wodmagic.games.dnd5e.sheet.features import left_out
@@ -21,7 +22,7 @@ def test_every_monster_is_found_by_name_reads_back_and_fights():
         assert scene.play().steps["fight"] in ("victory", "defeat", "undecided", "draw")
 
 
-@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("name", few(CLASSES, 2))
 def test_every_hero_reads_back_loses_no_line_and_fights(name):
     for level in range(1, 21):
         scene = encounter(f"game dnd5e\npc Ann: like {name} {level}\nnpc Orc x2\nfight within 3", seed=level)
@@ -114,6 +115,7 @@ def test_the_forecast_says_who_deals_the_damage():
     assert "Ann 20 Zap 100%" in words and "Sting 75%, Heat 25%" in words
 
 
+@pytest.mark.slow
 def test_the_range_over_tactics_is_that_of_the_tactics_themselves():
     text = AMBUSH.replace("x2", "x7") + "\nfight"
     forecast = encounter(text).forecast()

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from hypothesis import example, given
 from hypothesis import strategies as st
 
+from tests.slow import fuzzed
 from wodmagic import WodmagicError, encounter, odds, roll
 from wodmagic.core.characters.game import GAMES
 from wodmagic.core.characters.sheet import LINES as OWN_LINES
@@ -79,7 +79,7 @@ def shown(result):
     return result
 
 
-@given(phrases, st.integers(0, 100))
+@fuzzed(phrases, st.integers(0, 100))
 def test_any_phrase_rolls_within_its_odds_or_is_refused(text, seed):
     phrase_words(text, {"Mara": ["dexterity"]})
     with suppress(WodmagicError):
@@ -89,7 +89,7 @@ def test_any_phrase_rolls_within_its_odds_or_is_refused(text, seed):
             assert chances[result.outcome] > 0 or 0 < chances.tail < 1e-12
 
 
-@given(st.tuples(st.sampled_from(["Mara ", "Mara dex ", "Guard "]), phrases).map("".join))
+@fuzzed(st.tuples(st.sampled_from(["Mara ", "Mara dex ", "Guard "]), phrases).map("".join))
 def test_any_phrase_for_a_character(text):
     cast = encounter("\n".join(LINES[:2]))
     for ask in cast.odds, cast.roll:
@@ -97,8 +97,7 @@ def test_any_phrase_for_a_character(text):
             shown(ask(text))
 
 
-@given(scenes | st.text(max_size=40))
-@example("pc")
+@fuzzed(st.just("pc") | scenes | st.text(max_size=40), quick=15)
 def test_any_encounter_plays_within_its_forecast_or_is_refused(text):
     encounter_words(text, text)
     with suppress(WodmagicError):
@@ -119,7 +118,7 @@ documents = st.recursive(
 junk = st.binary(max_size=3) | st.sampled_from([b'"', b";", b"\n", b"[]", b"null", b"-1", b"1e999", b"{}", b"\xff"])
 
 
-@given(
+@fuzzed(
     damaged(st.sampled_from(FILES), junk)
     | st.binary(max_size=60)
     | documents.map(lambda each: json.dumps(each).encode()),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar
 
+from wodmagic.core.characters.game import GAMES
 from wodmagic.core.rules.fields import fields_of
 from wodmagic.core.rules.rule import Rule
 from wodmagic.syntax.dice.notation import only_d10s, starts_with_dice
@@ -31,7 +32,7 @@ from .verbs import actors_sheet, read_power
 
 _POOL_OPTIONS = {"difficulty", "hunger", "rage", "desperation", "willpower", "specialty"}
 _OPTIONS = options_of(Contest) | options_of(Test)
-_GAMES = ("v5", "w5", "wod5", "vtm5", "vtm", "wta5", "htr5")
+_GAME_NAMES = ("v5", "w5", "wod5", "vtm5", "vtm", "wta5", "htr5")
 _VERSUS = ("vs", "versus", "against")
 
 
@@ -115,11 +116,12 @@ class TestGrammar(PoolGrammar):
     def prefix(self, reader: PhraseReader) -> type[Rule] | None:
         """A hunt, or a power by its name alone. `Resonance 3` is a pool, as any name with a rating is."""
         cursor, sheet = reader.cursor, actors_sheet(reader)
-        reader.game_name(*_GAMES)
+        reader.game_name(*_GAME_NAMES)
         if cursor.peek().key in (*Resonance.names, *Compulsion.names) and cursor.peek(1).kind in NUMERIC:
             return _shape(reader)
-        if cursor.at == 0 and cursor.plain.casefold() in ("new scene", "new night"):
-            raise cursor.error("That is a step of an `%%encounter`, and a button on the party's screen, `%cast`.", 0, 2)
+        if cursor.at == 0 and cursor.plain.casefold() in GAMES[Test.game].interludes:
+            cause = "That is a step of an `%%encounter`, and a button on the party's screen, `%cast`."
+            raise cursor.error(cause, 0, len(cursor.tokens) - 1)
         if sheet is None or cursor.done:
             return None
         if opening := cursor.attempt(lambda: read_opening(reader, sheet)):

@@ -21,6 +21,7 @@ from ..odds.rolls import ContestRoll
 from ..rules import State
 from ..rules.contest import Contest
 from ..rules.damage import Blow, Wound
+from ..rules.effects import TimePassed
 from ..rules.state import MOST_HUMANITY, MOST_SPECIAL
 from ..rules.willpower import PAID
 from .controls import controls
@@ -66,10 +67,12 @@ class DarkNarrator(Narrator):
             for who, wound in zip((bout.attacker, bout.target), bout.result.wounds, strict=True):
                 yield who, "", wound.aggravated + wound.superficial
 
-    def report(self, routine: Routine, told: Told) -> Report:
+    def report(self, routine: Routine, told: Told) -> Report | None:
         event = told.event
         if isinstance(routine, DarkFight):
             return _bout(routine, event, told) if isinstance(event, Bout) else _payment(routine, event, told)
+        if not isinstance(event, TimePassed):
+            return None
         night = "A new night: superficial Willpower damage clears"
         return Report(night if event.night else "A new scene: powers and forms end", "done")
 

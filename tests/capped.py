@@ -2,10 +2,13 @@
 
 import multiprocessing
 import os
-import resource
 from concurrent.futures import ProcessPoolExecutor
 
+import pytest
+
 import wodmagic
+
+resource = pytest.importorskip("resource")  # Windows has no such limits
 
 # Each process is forked from a clean one that has done the imports, which would take longer than most calls.
 _FORKS = multiprocessing.get_context("forkserver")

@@ -27,15 +27,22 @@ from wodmagic.scenes.play import Playthrough
 
 PAGE = (Path(__file__).parent.parent.parent / "docs" / "python.md").read_text("utf-8")
 RESULTS = (Roll, Die, Odds, Estimate, Encounter, Character, Playthrough, Party, Forecast, Danger, Explorer, Log)
-OTHER_RESULTS = (Table, Several, Explanation, Quiz)
-NAMED = set(re.findall(r"`(?:a\.|quiz\.)?([a-z_]+)[`(\[]", PAGE)) | {"check"}
+OTHER_RESULTS = {
+    Table: "records plot",
+    Several: "records plot",
+    Explanation: "steps latex",
+    Quiz: "questions check save",
+}
+NAMED = set(re.findall(r"`(?:a\.)?([a-z_]+)[`(\[]", PAGE))
 
 
 def members(result):
-    """Its methods and properties that the page names, in its own row of the table if it has one."""
+    """Its methods and properties that the page names."""
     row = re.search(rf"(?m)^\| {result.__name__} \|.*", PAGE)
     named = NAMED
-    if row and result not in (Odds, Estimate):
+    if result in OTHER_RESULTS:
+        named = OTHER_RESULTS[result].split()
+    elif result not in (Odds, Estimate):
         named = {*re.findall(r"`([a-z_]+)", row[0]), "records", "plot", "ignored"}
     for name in sorted(named):
         member = inspect.getattr_static(result, name, None)

@@ -200,6 +200,9 @@ class Quiz(Showable):
             >>> from wodmagic import quiz
             >>> lesson = quiz("A seven with two dice: 2d6 = 7")
             >>> lesson.save("handout.html")
+            >>> from pathlib import Path
+            >>> "A seven with two dice" in Path("handout.html").read_text("utf-8")
+            True
         """
         if Path(storage.name_of(path)).suffix.lower() not in (".html", ".htm"):
             raise WodmagicError('A handout is a web page, which any browser prints. Name the file "handout.html".')

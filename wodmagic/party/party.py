@@ -45,14 +45,6 @@ class Keeping(NamedTuple):
 
     @property
     def text(self) -> str:
-        """Its cast lines as it now stands, ready for a `%%cast` cell.
-
-        Example:
-            >>> party = ip.run_cell_magic("cast", "", "pc Mara: health 5")
-            The party...
-            >>> party.text.splitlines()[-1]
-            'pc Mara: health 5'
-        """
         return self.edits[-1].text
 
 
@@ -110,6 +102,14 @@ class Party(Showable, Mapping[str, Character]):
 
     @property
     def text(self) -> str:
+        """Its cast lines as it now stands, ready for a `%%cast` cell.
+
+        Example:
+            >>> party = ip.run_cell_magic("cast", "", "pc Mara: health 5")
+            The party...
+            >>> party.text.splitlines()[-1]
+            'pc Mara: health 5'
+        """
         game, *lines = cast_text(self.scene.game, list(self.groups().values())).split("\n")
         options = [
             f"{name} {value}"

@@ -280,6 +280,8 @@ class Plottable(Showable):
             >>> from wodmagic import odds
             >>> axes = odds("2d6").plot()
             >>> axes.figure.savefig("two dice.png")
+            >>> axes.get_title()
+            '2d6'
         """
         return self.painters.plot(self, ax)
 

@@ -98,7 +98,9 @@ def highest(name):
     return house_rule(type(name, (Rule,), {"__annotations__": {"pool": int}, "pool": 2, "start": start}))
 
 
-@pytest.mark.parametrize("name", ["Rouse", "Frenzy", "Takes", "Test", "Notation", "Fight", "Hunger", "Game", "If"])
+@pytest.mark.parametrize(
+    "name", ["Rouse", "Frenzy", "Takes", "Test", "Notation", "Fight", "Hunger", "Game", "If", "Times", "Resonance"]
+)
 def test_a_house_rule_goes_before_a_built_in_word(name):
     built_in = dict(RULES)
     highest(name)

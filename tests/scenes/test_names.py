@@ -5,7 +5,9 @@ import pytest
 from wodmagic import WodmagicError, encounter
 from wodmagic.party.party import Party, load_party
 
-WORDS = "Hunger Rouse Takes Fight Argue If Vs Target Within Ties Game Trials Load Bonus Dice Classic Голод".split()
+WORDS = (
+    "Hunger Rouse Takes Fight Argue If Vs Target Within Ties Game Trials Load Bonus Dice Classic Голод Times Diff Dc"
+).split()
 CAST = """seed 1
 trials 9
 game wod5

@@ -53,7 +53,7 @@ class PhraseReader:
         """`label` is what stood after `#`."""
         cursor = self.cursor
         self._refuse_unreadable()
-        while cursor.peek().key in ("seed", "times") and self.common_option(None):
+        while cursor.peek().key in ("seed", "times") and not self._at_a_name() and self.common_option(None):
             cursor.skip(",")
         actor, rule = read_head(self)
         draft = Draft(rule)
@@ -95,6 +95,10 @@ class PhraseReader:
         character, length = self.scope.look(self.cursor)
         self.cursor.advance(length)
         return character
+
+    def _at_a_name(self) -> bool:
+        """Whether a character's name or a rule's stands next."""
+        return self.scope.look(self.cursor)[0] is not None or self.cursor.look(heads())[0] is not None
 
     def game_name(self, *names: str) -> bool:
         """Take one of these names if a pool follows it: `w20` alone is a die, and `v5 diff 3` a pool of five."""

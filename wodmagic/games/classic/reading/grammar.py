@@ -42,6 +42,8 @@ def _at_opponent(reader: PhraseReader) -> bool:
     if cursor.peek().key not in ("vs", "versus", "against"):
         return False
     following = [token for token in (cursor.peek(1), cursor.peek(2)) if token.key not in (".", ":")]
+    if following and following[0].key in reader.scope.characters:
+        return True
     if not following or following[0].key in ("diff", "difficulty", "dc", ""):
         return False
     named = any(key.startswith(following[0].key) for key in reader.scope.characters)

@@ -12,6 +12,7 @@ from wodmagic.syntax.phrases.draft import Draft
 from wodmagic.syntax.phrases.grammar import Grammar, reads
 from wodmagic.syntax.phrases.options import options_of
 from wodmagic.syntax.phrases.phrase import PhraseReader
+from wodmagic.syntax.phrases.scope import heads
 from wodmagic.syntax.phrases.terms import NUMERIC, TermReader
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import english
@@ -58,7 +59,8 @@ def _take_option(reader: PhraseReader) -> str:
     if spec.name != "vs":
         has_its_value = spec.kind != "number" or spec.names or reader.values.at_number()
         return spec.name if has_its_value else ""
-    if cursor.done or cursor.look(_OPTIONS)[0] is _OPTIONS["diff"]:
+    named = reader.scope.look(cursor)[0] is not None
+    if cursor.done or (cursor.look(_OPTIONS)[0] is _OPTIONS["diff"] and not named):
         return ""
     is_a_label = word == "against" and cursor.peek().kind == "word" and not reader.character()
     return "" if is_a_label else "vs"
@@ -117,7 +119,7 @@ class TestGrammar(PoolGrammar):
         """A hunt, or a power by its name alone. `Resonance 3` is a pool, as any name with a rating is."""
         cursor, sheet = reader.cursor, actors_sheet(reader)
         reader.game_name(*_GAME_NAMES)
-        if cursor.peek().key in (*Resonance.names, *Compulsion.names) and cursor.peek(1).kind in NUMERIC:
+        if cursor.look(heads())[0] in (Resonance, Compulsion) and cursor.peek(1).kind in NUMERIC:
             return _shape(reader)
         if cursor.at == 0 and cursor.plain.casefold() in GAMES[Test.game].interludes:
             cause = "That is a step of an `%%encounter`, and a button on the party's screen, `%cast`."

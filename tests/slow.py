@@ -22,7 +22,7 @@ def few(cases, quick):
     return [case if case in quick else slow(*case if isinstance(case, tuple) else [case]) for case in cases]
 
 
-def fuzzed(*strategies, quick=40):
+def fuzzed(*strategies, quick=25):
     """Like `given`: a quick test of a few examples, and a slow one of as many as the profile asks for."""
 
     def decorate(test):

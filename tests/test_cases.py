@@ -12,19 +12,28 @@ import pytest
 import wodmagic
 from tests import oracle
 from tests.notebook.conftest import terminal  # noqa: F401 (a fixture)
+from tests.slow import few
 
 FILES = sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
 CASES = [{**json.loads(line), "file": file.name} for file in FILES for line in file.read_text("utf-8").splitlines()]
 CHECKED = set()
 
 
-def having(*keys, without=()):
-    """Run a test on the cases that have all these keys. A case's `asks` are cases too, put to its cast."""
+def having(*keys, without=(), forecasts=1):
+    """Run a test on the cases that have all these keys. A case's `asks` are cases too, put to its cast.
+
+    Of so many cases that need a forecast, one is quick and the others are slow.
+    """
     asks = [{**case, **ask} for case in CASES for ask in case.get("asks", ())]
     cases = [case for case in (*CASES, *asks) if case.keys() >= set(keys) and case.keys().isdisjoint(without)]
     CHECKED.update(keys)
     names = [(case.get("about") or case.get("phrase") or case.get("encounter") or "cells")[:50] for case in cases]
-    return pytest.mark.parametrize("case", cases, ids=names) if cases else lambda test: None
+    if not cases:
+        return lambda test: None
+    quick = [case for case in cases if "encounter" not in case] + [case for case in cases if "encounter" in case][
+        ::forecasts
+    ]
+    return pytest.mark.parametrize("case", few(cases, quick), ids=names)
 
 
 def test_every_key_of_a_case_is_checked():
@@ -93,12 +102,12 @@ def printed(case):
     return case["printed"]
 
 
-@having("text", without=["cells"])
+@having("text", without=["cells"], forecasts=8)
 def test_what_is_printed(case):
     assert [pattern for pattern in case["text"] if not re.search(pattern, printed(case), re.I)] == []
 
 
-@having("not_text", without=["cells"])
+@having("not_text", without=["cells"], forecasts=8)
 def test_what_is_not_printed(case):
     assert [pattern for pattern in case["not_text"] if re.search(pattern, printed(case), re.I)] == []
 
@@ -113,7 +122,7 @@ def test_what_the_last_cell_prints(case, terminal):  # noqa: F811
     assert [pattern for pattern in (*case.get("not_text", ()), "Traceback") if re.search(pattern, said, re.I)] == []
 
 
-@having("ignored")
+@having("ignored", forecasts=8)
 def test_what_is_not_counted_is_listed_and_printed(case):
     listed = " ".join(result_of(case).ignored).lower()
     assert bool(listed) == bool(case["ignored"])
@@ -210,7 +219,7 @@ def test_exact_means_and_their_simulations(case):
         check_means(case, forecast)
 
 
-@having("steps", "simulated")
+@having("steps", "simulated", forecasts=4)
 def test_simulated_forecasts(case):
     """The cases' own figures come from 50,000 trials of other simulators."""
     forecast = result_of(case).forecast(trials=40_000)

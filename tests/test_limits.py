@@ -58,7 +58,7 @@ ALLOWED = [
     ("table", "1..100 diff 1..200"),
     ("encounter", "7\n" * 1000),
 ]
-NO_FIGHTS = [case for case in REFUSED if case[0] != "forecast"]
+EVERY_THIRD = [case for case in REFUSED if case[0] != "forecast"][::3]  # but no fights, which take seconds
 # Of processor time. A fight is refused in about two seconds, and the rest is for a slow or busy machine.
 SECONDS = {"forecast": 10}
 
@@ -69,7 +69,7 @@ def capped(call, text, folder):
 
 @pytest.mark.parametrize(
     ("call", "text", "words"),
-    few(REFUSED, NO_FIGHTS),
+    few(REFUSED, EVERY_THIRD),
     ids=lambda value: value[:30],
 )
 def test_refused(call, text, words, tmp_path):

@@ -8,6 +8,7 @@ from fractions import Fraction
 import pytest
 
 from tests.fights.casts import TIMINGS, cast, effects, filled, reads
+from tests.slow import few
 from wodmagic import WodmagicError, encounter
 from wodmagic.core.characters.game import GAMES
 from wodmagic.games.d20.rules.actions import DAMAGE_TYPES, OPTIONS
@@ -254,7 +255,7 @@ def test_text_of_the_first_format_keeps_its_meaning():
     assert scene.forecast().steps["Reaction time"].chance == Fraction(14, 20)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", few(range(20), 6))
 def test_a_sheet_is_written_back_as_it_reads(seed):
     scene = encounter(cast(seed))
     changed = scene.what_if(who="Cy", foes=1)

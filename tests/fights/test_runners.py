@@ -55,7 +55,7 @@ def test_generated_duels_are_exact_and_simulate_to_the_same(seed):
         assert oracle.close(sampled.dead[name], exact.dead[name], 20_000)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", few(range(4), 1))
 def test_a_crowd_shares_its_chains_and_fights_the_same(seed, monkeypatch):
     monkeypatch.setattr(arrays, "_CROWD", 0)
     assert disagreements(cast(seed)) == []
@@ -74,6 +74,7 @@ def _idle_for_good(original):
     return idle_answer
 
 
+@pytest.mark.slow
 def test_the_comparison_fails_when_play_picks_other_targets(monkeypatch):
     original = played.Played._picked
     monkeypatch.setattr(

@@ -9,6 +9,7 @@ import icepool
 import pytest
 
 from tests import oracle
+from tests.slow import few
 from wodmagic import WodmagicError, odds, roll
 from wodmagic.core.rules.formula import spelled
 from wodmagic.syntax.dice.notation import formula
@@ -47,7 +48,7 @@ def generated(rng, depth):
     )
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", few(range(60), 20))
 def test_generated_notation_against_icepool(seed):
     text, die = generated(random.Random(seed), 2)
     assert dict(odds(text)) == oracle.of_die(die), text

@@ -49,7 +49,7 @@ def test_outcome_from_chosen_faces(phrase, dice, outcome):
     assert roll(phrase, dice=dice).outcome == outcome
 
 
-@pytest.mark.parametrize(("kind", "rating"), SPECIALS)
+@pytest.mark.parametrize(("kind", "rating"), few(SPECIALS, 3))
 @pytest.mark.parametrize("policy", ["", "failures", "best", "clean"])
 def test_pools_agree_with_brute_force(kind, rating, policy):
     options = f"{kind} {rating} " * bool(kind) + f"willpower {policy}" * bool(policy)

@@ -85,8 +85,9 @@ def test_a_notebook_run_again_stacks_nothing(notebook, tmp_path):
     ids=["wod5", "dnd5e", "pf2e"],
 )
 @pytest.mark.filterwarnings("ignore:.*held something other")
-def test_saved_state_is_whole(notebook, tmp_path, cast, foes):
-    for seed in range(12):
+@pytest.mark.parametrize("seeds", few([range(3), range(3, 12)], 1), ids=["a few seeds", "more"])
+def test_saved_state_is_whole(notebook, tmp_path, cast, foes, seeds):
+    for seed in seeds:
         party = notebook(f"%%cast\n{cast}")
         rest = "\nshort rest" if seed % 3 == 0 and "game" in cast else ""
         play = notebook(f"%%encounter\ntrials 1\nparty\n{foes}\nfight within {2 + seed % 3}{rest}").play(seed=seed)

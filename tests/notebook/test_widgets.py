@@ -6,7 +6,7 @@ import ipywidgets
 import pytest
 
 from tests.notebook.clicks import click
-from tests.slow import LONG
+from tests.slow import LONG, slow
 from wodmagic import WodmagicError, explore, odds
 from wodmagic.engines.budget import CACHES, Meter
 from wodmagic.engines.faces import Stream
@@ -138,11 +138,12 @@ def test_an_interrupt_leaves_the_cast_the_log_and_the_caches_sound(notebook, mon
     ],
     ids=["wod5", "pf2e", "contest sandbox", "notation sandbox", "explorer"],
 )
-def test_clicking_whatever_is_offered_never_fails(notebook, cell):
+@pytest.mark.parametrize("clicks", [30, slow(1000 if LONG else 120)])
+def test_clicking_whatever_is_offered_never_fails(notebook, cell, clicks):
     shown, choose = notebook(cell), random.Random(1)
     view = LIVE.others[-1][1]
     panel = view.panel if hasattr(shown, "cast") else view._panel
-    for _ in range(1000 if LONG else 120):
+    for _ in range(clicks):
         offered = re.findall(r'data-act="(?!save")([^"]+)"', panel.html)  # saving is slow, and has its own test
         said = click(panel, choose.choice(offered), amount="1d4", newcomers=choose.choice(["Guard", "pc Al", "Bo"]))
         assert not re.search(r"[a-z]Error: |StopIteration", said)

@@ -7,11 +7,12 @@ from math import perm
 import pytest
 
 from tests.questions.asking import ROLLS, a_condition, a_question
+from tests.slow import few
 from wodmagic import WodmagicError, encounter, explain, explore, odds, roll, table
 from wodmagic.questions.conditions import is_prime
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", few(range(6), 2))
 def test_odds_are_those_of_listing_every_throw(seed):
     rng = random.Random(seed)
     for _ in range(70):
@@ -209,9 +210,10 @@ SEEDS += [
 ]
 
 
-def test_any_words_give_an_answer_or_our_error():
+@pytest.mark.parametrize("lines", few([100, 500], 1))
+def test_any_words_give_an_answer_or_our_error(lines):
     rng, answered = random.Random(1), 0
-    for _ in range(500):
+    for _ in range(lines):
         words = (a_question(rng)[0] if rng.random() < 0.1 else rng.choice(SEEDS)).split()
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(words))
@@ -219,4 +221,4 @@ def test_any_words_give_an_answer_or_our_error():
         for make in rng.sample([odds, roll, explain], 2):
             with suppress(WodmagicError):
                 answered += bool(make(" ".join(words))._repr_html_())
-    assert answered > 60
+    assert answered > 0.12 * lines

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.slow import slow
+from tests.slow import few, slow
 from wodmagic import WodmagicError, encounter
 from wodmagic.core.characters.advice import Comparison, Variant, Yardstick
 from wodmagic.core.characters.game import GAMES, Adviser
@@ -69,7 +69,7 @@ def test_what_several_share_is_named_once():
 
 @pytest.mark.parametrize(
     ("text", "grade", "words"),
-    [(EVEN, "easy", "harder"), (f"game dnd5e\n{ANN}\n{IMP}", "hard", "easier"), (EVEN, "deadly", "")],
+    few([(EVEN, "easy", "harder"), (f"game dnd5e\n{ANN}\n{IMP}", "hard", "easier"), (EVEN, "deadly", "")], 2),
 )
 def test_the_book_stands_beside_the_forecast(advised, text, grade, words):
     advised(yardstick=lambda _, party, foes: Yardstick(f"{party[0].group} by the book.", grade, "With thanks."))

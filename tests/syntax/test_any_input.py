@@ -97,7 +97,7 @@ def test_any_phrase_for_a_character(text):
             shown(ask(text))
 
 
-@fuzzed(st.just("pc") | scenes | st.text(max_size=40), quick=15)
+@fuzzed(st.just("pc") | scenes | st.text(max_size=40), quick=8)
 def test_any_encounter_plays_within_its_forecast_or_is_refused(text):
     encounter_words(text, text)
     with suppress(WodmagicError):

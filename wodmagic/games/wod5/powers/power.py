@@ -217,6 +217,9 @@ class Power:
     pierces: tuple[Edge, ...] = _on_its_user(_edge_word("pierces", "", "pierces 2"), _adds_to_its_blows)
     resists: Rating | None = _on_its_user(_amount_word("resists", "", "resists 2"))
     regenerates: Rating | None = _on_its_user(_amount_word("regenerates", "", "regenerates 1"), _is_used_to_mend)
+    weakens: Rating | None = _on_its_target(
+        _amount_word("weakens", "", "weakens 2"), lambda amount: f"dice -{amount.number} on any"
+    )
     roll: Pools | None = declared(Word("roll", None, _read_pools, _spelled_pools, _ROLLS))
 
     @property

@@ -313,3 +313,18 @@ def test_two_powers_add_up(table):
     table("%roll Mara Sap vs Bo dice 6 6 2")
     assert "Strength 3 + Brawl 2 − Sap 1 − Wither 2 = 2 dice" in lift(table)
     assert 'under "Sap: dice -1 on any; Wither: dice -2 on any"' in table("%cast").text
+
+
+HEX = """pc Al: vampire, wits 2, attack 3, health 4
+  power Hex: roll wits vs wits, weakens {}
+npc Bo: wits 1, attack 3, health 4"""
+
+
+def test_a_card_says_why_a_win_left_nothing():
+    card = encounter(HEX.format("occult")).roll("Al Hex vs Bo", dice=[8, 8, 2])
+    assert "Hex comes to 0 on this sheet, so it leaves nothing on Bo." in str(card)
+
+
+def test_a_forecast_leaves_out_only_its_use_within_the_fight():
+    scene = encounter(f"{HEX.format(2)}\nAl Hex vs Bo\nfight")
+    assert scene.ignored == ("Al: using Hex once a fight is under way",)

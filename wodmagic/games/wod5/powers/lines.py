@@ -124,7 +124,8 @@ class PowerLines:
                 raise cursor.error(mistake, first, len(cursor.tokens) - 1)
         given = WORDS.read_all(cursor, "power lines")
         power = Power(power_named(name).name, **given)
-        WORDS.check(power, given, power.name, "It needs a roll that the target can lose, as in `roll wits+auspex`.")
+        needs_a_roll = "It needs a roll that the target can lose, as in `roll charisma+presence vs composure+resolve`."
+        WORDS.check(power, given, power.name, needs_a_roll)
         if power.rouse and power.rage:
             raise cursor.error("A power costs `rouse` or `rage`, not both. Keep one.", first)
         return power

@@ -133,7 +133,11 @@ def powers_left_out(sheet: Sheet, powers: Powers, forms: Sequence[str], in_pools
             fix = "In a fight, only a bonus `on attack`, `on dodge` or `on physical` counts."
             found.append(Unused(f"the dice of {power.name} on {idle[0].title()}", fix))
     for power in powers.listed:
-        if power.afflicts or (power.roll and not (power.lasting or is_known(power.name))):
+        if power.afflicts:
+            found.append(
+                Unused(f"using {power.name} once a fight is under way", "A step before the fight can roll it.")
+            )
+        elif power.roll and not (power.lasting or is_known(power.name)):
             found.append(Unused(power.name, "Nobody makes a power's roll in a fight."))
     return found + [form_reminder(form) for form in dict.fromkeys(map(str.casefold, forms)) if form in FORM_REMINDERS]
 

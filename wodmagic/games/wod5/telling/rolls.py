@@ -217,9 +217,16 @@ class ContestTelling(PoolTelling[Contest]):
         if own == "overreach" and self.name(1):
             ones = tally_of(thrown_by(path, "defender")).desperate_ones
             notes.append(f"A defender's Danger is not counted: write `{self.name(1)} gains {ones} danger`.")
-        if (influence := self.rule.influence(end)) and self.name(1):
-            notes.append(f"{self.name(1)} is under {influence.name} until the scene ends: {influence.words}.")
+        notes += self._left_on_the_target(end)
         return notes + self.consequences(path) + self._defender().surge_note(end.defender[1], whose)
+
+    def _left_on_the_target(self, end: Verdict) -> list[str]:
+        power, target = self.rule.using, self.name(1)
+        if not (power and power.afflicts and target and end.outcome in WINS):
+            return []
+        if influence := self.rule.influence(end):
+            return [f"{target} is under {power.name} until the scene ends: {influence.words}."]
+        return [f"{power.name} comes to 0 on this sheet, so it leaves nothing on {target}."]
 
     def hints(self) -> list[str]:
         return super().hints() + self._defender().hints()

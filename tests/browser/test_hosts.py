@@ -38,7 +38,7 @@ def test_classic_notebook_shows_each_result_once(browser, tmp_path, errors, shoo
 
 
 def test_the_dark_theme_of_vs_code_is_followed(browser, errors):
-    css = (Path(wodmagic.__file__).parent / "notebook" / "panel.css").read_text("utf-8")
+    css = (Path(wodmagic.__file__).parent / "notebook" / "widgets" / "panel.css").read_text("utf-8")
     theirs = (
         ":root{--vscode-editor-foreground:#ccc;--vscode-editor-background:#1f1f1f;--jp-content-font-color1:#000}"
         ".cell-output-ipywidget-background{background:white!important}"

@@ -49,6 +49,11 @@ MARKS = {
     "Ash, Willpower: make aggravated": {"Ash superficial willpower": "1", "Ash aggravated willpower": "1"},
     "Ash, Willpower: clear a box": {"Ash superficial willpower": "1"},
     **{f"Ash, Rage: set to {rating}": {"Ash rage": str(rating)} for rating in (1, 3, 4, 5)},
+    **{f"Mara, Health: mark {n} superficial": {"Mara superficial damage": str(2 + n)} for n in (2, 3)},
+    **{f"Mara, Willpower: mark {n} superficial": {"Mara superficial willpower": str(1 + n)} for n in (2, 3)},
+    **{f"Ash, Health: mark {n} superficial": {"Ash superficial damage": str(n)} for n in (2, 3, 4, 5)},
+    "Ash, Willpower: mark 2 superficial": {"Ash superficial willpower": "4"},
+    "Mara, Humanity: mark 2 Stains": {"Mara stains": "3"},
     "Stain": {"Mara stains": "2"},
     "Lose a dot": {"Mara humanity": "6"},
     "Gain a dot": {"Mara humanity": "8"},
@@ -62,6 +67,7 @@ MARKS = {
     # Every die shows 1.
     "Rouse": {"Mara hunger": "3"},
     "Mend": {"Mara hunger": "3", "Mara superficial damage": "1"},
+    "Mend aggravated 3 Rouse checks": {"Mara hunger": "5", "Mara aggravated damage": None},
     "Wake": {"Mara hunger": "3", "Mara superficial willpower": None},
     "Remorse": {"Mara stains": None, "Mara humanity": "6"},
 }
@@ -72,6 +78,7 @@ KIT = {
     "Ann, Slots 2: get one back": {"Ann spent slots": "(1, 0)"},
     "Ann, Rage: spend one": {"Ann spent": "(('Rage', 3),)"},
     "Ann, Rage: get one back": {"Ann spent": "(('Rage', 1),)"},
+    "Ann, Rage: get 2 back": {"Ann spent": None},
     "Ann, Legendary resistance: spend one": {"Ann spent legendary resistance": "1"},
     "Damage": {"Ann hp": "10/30"},
     "Heal": {"Ann hp": "14/30"},
@@ -87,7 +94,7 @@ DYING = {
 PARTY_ONLY = {
     "New night": {"Mara superficial willpower": None, "Ash superficial willpower": None},
     "Roll": {"Mara aggravated damage": "2"},
-    **dict.fromkeys(["New scene", "Frenzy", "Dex + Stealth", *"1234567"], {}),
+    **dict.fromkeys(["New scene", "Frenzy", "Dex + Stealth", "Blood Surge +1 die, 1 Rouse check", *"1234567"], {}),
 }
 RESTED = {"Ann hp": "30", "Ann spent slots": None, "Ann spent": None, "Bo hp": "9", "Bo death saves": None}
 HEROES_ONLY = {
@@ -196,9 +203,7 @@ def test_a_classic_characters_boxes(notebook):
 def test_every_dot_of_a_classic_track_can_be_clicked(notebook):
     lucian = notebook("%%cast\ngame v20\nLucian: stamina 2, willpower 3/5")["Lucian"]
     controls = lucian.member.game.narrator.controls(lucian.member, lucian.state)
-    dots = {
-        each.boxes[0]: each.does(lucian.state).rating("willpower") for each in controls if each.meter == "Willpower"
-    }
+    dots = {each.box: each.does(lucian.state).rating("willpower") for each in controls if each.meter == "Willpower"}
     assert dots == {0: 1, 1: 2, 2: 2, 3: 4, 4: 5}
 
 
@@ -211,12 +216,12 @@ def test_torpor_leaves_only_the_trackers(notebook):
 
 def test_a_click_that_is_sent_twice_before_its_answer_acts_once(notebook):
     party, panel = notebook(COTERIE), latest("PartyView").panel
-    for seen, health in (0, 2), (0, 2), (1, 1):
-        panel._received(panel, {"act": "do 0 health mark", "typed": {}, "seen": seen}, [])
-        assert party["Mara"].health == health
+    for seen, stains in (0, 2), (0, 2), (1, 3):
+        panel._received(panel, {"act": "do 0 stain", "typed": {}, "seen": seen}, [])
+        assert party["Mara"].state.stains == stains
 
 
-@pytest.mark.parametrize("act", ["dance", "do 9 health mark", "do 0 nothing", "rest - forever", "choose"])
+@pytest.mark.parametrize("act", ["dance", "do 9 health 4", "do 0 nothing", "rest - forever", "choose"])
 def test_a_click_that_means_nothing_is_refused_aloud(notebook, act):
     party = notebook(COTERIE)
     assert "no longer there" in click(latest("PartyView").panel, act) and not party.changes()

@@ -10,7 +10,7 @@ from wodmagic.core.telling import blocks as b
 from .markup import QUIET, ROW, RULED, TONES, bare, div, safe, span, tag
 
 Buttons = Sequence[b.Button | None]
-_GAP, _BAR, _BESIDE = 2, 134, 19  # pixels: between boxes, of a gauge with its figures, and of a button beside them
+_GAP, _BAR = 2, 134  # pixels: between boxes, and of a gauge with its figures
 _SIDES = {b.Boxes: 14, b.Levels: 14, b.Scale: 10, b.Pips: 12}  # the width of one box
 _MOST_COLUMNS = 4
 _EMPTY = "", ""
@@ -46,50 +46,63 @@ def _clickable(inner: str, style: str, button: b.Button, name: str, cls: str) ->
     return tag("button", inner, style, type="button", cls=cls, title=said, **keys)
 
 
-def _drawn(block: b.Block, buttons: Buttons, name: str) -> tuple[str, str, Buttons]:
-    """In words, as a picture, and the buttons that are left to stand beside it."""
+def _bar(block: b.Gauge) -> str:
+    fill = f"display:block;height:9px;border-radius:5px;background:{TONES[block.tone]}"
+    bar = span("", f"{fill};width:{min(100, 100 * block.value // block.of)}%")
+    drawn = span(bar, f"width:80px;border-radius:5px;background:{RULED};margin-right:4px")
+    return drawn + span(f"{block.value}/{block.of}", "font-size:12px")
+
+
+def _drawn(block: b.Block) -> tuple[str, str]:
+    """In words, and as a small picture."""
     if isinstance(block, b.Gauge):
-        fill = f"display:block;height:9px;border-radius:5px;background:{TONES[block.tone]}"
-        bar = span("", f"{fill};width:{min(100, 100 * block.value // block.of)}%")
-        drawn = span(bar, f"width:80px;border-radius:5px;background:{RULED};margin-right:4px")
-        return f"{block.value} of {block.of}", drawn + span(f"{block.value}/{block.of}", "font-size:12px"), buttons
+        return f"{block.value} of {block.of}", _bar(block)
     said, marks = _marks(block)
-    if isinstance(block, b.Pips) and not buttons:  # far shorter, for a saved notebook
+    if isinstance(block, b.Pips):  # far shorter, for a saved notebook
         dots = "●" * block.filled + "○" * (block.of - block.filled)
-        return said, span(dots, f"color:{TONES[block.tone]};font-size:14px;line-height:14px"), ()
-    shape = f"width:{_SIDES[type(block)] - 2}px;" + ("border-radius:6px;" if isinstance(block, b.Pips) else "")
+        return said, span(dots, f"color:{TONES[block.tone]};font-size:14px;line-height:14px")
     boxes = []
-    for at, (sign, fill) in enumerate(marks):
-        style = f"{shape}border:1px solid {fill or '#888'}" + (f";background:{fill}" if fill else "")
-        button = buttons[at] if at < len(buttons) else None
-        boxes.append(_clickable(sign, style, button, name, "wod-mark") if button else span(sign, style))
-    high = 12 if isinstance(block, b.Pips) else 14
-    row = (
-        f"display:flex;flex-wrap:wrap;gap:{_GAP}px;color:#fff;font-size:10px;line-height:{high - 2}px;text-align:center"
-    )
-    return said, span("".join(boxes), f"{row};min-height:{high}px", cls="wod-marks"), buttons[len(marks) :]
+    for sign, fill in marks:
+        style = f"width:{_SIDES[type(block)] - 2}px;border:1px solid {fill or '#888'}"
+        boxes.append(span(sign, f"{style};background:{fill}" if fill else style))
+    row = f"display:flex;flex-wrap:wrap;gap:{_GAP}px;color:#fff;font-size:10px;line-height:12px;text-align:center"
+    return said, span("".join(boxes), f"{row};min-height:14px", cls="wod-marks")
 
 
-def meter(block: b.Block, buttons: Buttons = (), owner: str = "", width: int = 0, stacked: bool = False) -> str:
-    name = f"{owner}, {block.label}"
-    said, drawn, beside = _drawn(block, buttons, name)
-    drawn += "".join(_clickable(safe(each.label), "", each, name, "wod-step") for each in beside if each)
+def meter(block: b.Block, width: int = 0, stacked: bool = False) -> str:
+    said, drawn = _drawn(block)
     label = span(safe(block.label), "opacity:0.8;font-size:11px;width:100%" if stacked else f"{QUIET};margin-right:3px")
-    shows_its_figures = isinstance(block, b.Gauge) or (isinstance(block, b.Pips) and not buttons)
-    words = f" {drawn} " if shows_its_figures else f" {drawn}{bare(f' ({said}); ')}"
+    words = f" {drawn} " if isinstance(block, b.Gauge | b.Pips) else f" {drawn}{bare(f' ({said}); ')}"
     said = f"{block.label}: {said}"
     size = f";width:{width}px;max-width:100%" if width else ""
-    role = "group" if any(buttons) else "img"
-    return span(label + words, f"{ROW};gap:0 {_GAP}px{size}", title=said, role=role, aria_label=said)
+    return span(label + words, f"{ROW};gap:0 {_GAP}px{size}", title=said, role="img", aria_label=said)
 
 
-def _width(block: b.Block, buttons: Buttons, stacked: bool) -> int:
+def _large_boxes(block: b.Block, buttons: Buttons, name: str) -> str:
+    classes = "wod-mark wod-dot" if isinstance(block, b.Pips) else "wod-mark"
+    boxes = []
+    for (sign, fill), button in zip(_marks(block)[1], buttons, strict=False):
+        style = f"--wod-fill:{fill}" if fill else ""
+        boxes.append(_clickable(sign, style, button, name, classes) if button else span(sign, style, cls=classes))
+    return "".join(boxes)
+
+
+def _large_meter(block: b.Block, owner: b.Tracker, style: str = "") -> str:
+    """For a screen, whose stylesheet makes each box large enough for a finger."""
+    name, boxes = f"{owner.name}, {block.label}", b.boxes_of(block)
+    buttons = owner.buttons.get(block.label) or [None] * boxes
+    said, drawn = _drawn(block)
+    if boxes:
+        drawn = _large_boxes(block, buttons, name)
+    drawn += "".join(_clickable(safe(each.label), "", each, name, "wod-step") for each in buttons[boxes:] if each)
+    inner = span(safe(block.label), cls="wod-meter-label") + " " + span(drawn, cls="wod-marks") + " "
+    said, role = f"{block.label}: {said}", "group" if any(buttons) else "img"
+    return span(inner, style, cls="wod-meter", title=said, role=role, aria_label=said)
+
+
+def _width(block: b.Block, stacked: bool) -> int:
     label = 7 * len(block.label) + 6
-    if isinstance(block, b.Gauge):
-        picture = _BAR + _BESIDE * len(buttons)
-    else:
-        boxes = b.boxes_of(block)
-        picture = min(boxes, 14) * (_SIDES[type(block)] + _GAP) + _BESIDE * len(buttons[boxes:])
+    picture = _BAR if isinstance(block, b.Gauge) else min(b.boxes_of(block), 14) * (_SIDES[type(block)] + _GAP)
     return max(label, picture) if stacked else label + picture
 
 
@@ -104,26 +117,14 @@ def roster(block: b.Roster, live: bool) -> str:
         for each in one.meters[:1]
     )
     widths = {
-        label: max(
-            _width(each, one.buttons.get(label, ()) if live else (), stacked)
-            for one in block.trackers
-            for each in one.meters
-            if each.label == label
-        )
+        label: max(_width(each, stacked) for one in block.trackers for each in one.meters if each.label == label)
         for label in columns[: _MOST_COLUMNS if stacked else 1]
     }
     return "".join(tracker(each, live, widths, stacked) for each in block.trackers)
 
 
-def _meters(block: b.Tracker, live: bool, widths: Mapping[str, int], stacked: bool) -> str:
+def _meters(block: b.Tracker, widths: Mapping[str, int], stacked: bool) -> str:
     """First a cell for each of the roster's columns, and then the meters that are left."""
-
-    def one(each: b.Block, width: int = 0) -> str:
-        buttons = block.buttons.get(each.label, ()) if live else ()
-        if stacked and not width:
-            width = _width(each, buttons, True)
-        return meter(each, buttons, block.name, width, stacked)
-
     others = list(block.meters)
     cells = []
     for label, width in widths.items():
@@ -132,10 +133,29 @@ def _meters(block: b.Tracker, live: bool, widths: Mapping[str, int], stacked: bo
             own = next((each for each in others if each.label not in widths), None)
         if own:
             others.remove(own)
-            cells.append(one(own, width))
+            cells.append(meter(own, width, stacked))
         elif others:
             cells.append(span("", f"width:{width}px"))
-    return "".join([*cells, *map(one, others)])
+    cells += [meter(each, _width(each, True) if stacked else 0, stacked) for each in others]
+    return "".join(cells)
+
+
+def _small_row(block: b.Tracker, live: bool, widths: Mapping[str, int], stacked: bool) -> str:
+    who = div(_who(block, live), f"{ROW};gap:2px 6px;flex:0 0 {116 if stacked else 186}px")
+    return who + div(_meters(block, widths, stacked), f"{ROW};gap:2px 12px;flex:1 1 230px")
+
+
+def _large_row(block: b.Tracker, widths: Mapping[str, int]) -> str:
+    """Tracks of boxes stand in a grid below the name. A bar stands beside the name, with the rest after it."""
+    if any(isinstance(each, b.Boxes | b.Levels) for each in block.meters):
+        who = div(_who(block, True), f"{ROW};gap:2px 6px;flex:1 1 100%")
+        return who + div("".join(_large_meter(each, block) for each in block.meters), cls="wod-sheet")
+    cells = [
+        _large_meter(each, block, f"min-width:{widths[each.label]}px" if each.label in widths else "")
+        for each in block.meters
+    ]
+    who = div(_who(block, True), f"{ROW};gap:2px 6px;flex:0 0 186px")
+    return who + div("".join(cells), f"{ROW};gap:0 12px;flex:1 1 230px;min-width:0")
 
 
 def _who(block: b.Tracker, live: bool) -> str:
@@ -156,15 +176,20 @@ def _who(block: b.Tracker, live: bool) -> str:
     if block.badge:
         badge = span(safe(block.badge), "min-width:18px;text-align:right;opacity:0.8", title="Initiative")
     chips = "".join(bare(" · ") + span(safe(note), chip) for note in block.status)
-    return f"{badge} {tag('b', name)} {span(safe(block.side), 'opacity:0.7;font-size:11px')}{chips}".lstrip()
+    name = tag("b", name)
+    if block.lineage:
+        name += " " + span(safe(block.lineage), "font-size:12px;font-style:italic")
+    return f"{badge} {name} {span(safe(block.side), 'opacity:0.7;font-size:11px')}{chips}".lstrip()
 
 
 def tracker(
     block: b.Tracker, live: bool = False, widths: Mapping[str, int] | None = None, stacked: bool = False
 ) -> str:
     """The dying stand out in red, and the dead fade and are struck through."""
-    who = div(_who(block, live), f"{ROW};gap:2px 6px;flex:0 0 {116 if stacked else 186}px")
-    meters = div(_meters(block, live, widths or {}, stacked), f"{ROW};gap:2px 12px;flex:1 1 230px")
+    if live and block.action:
+        inner, classes = _large_row(block, widths or {}), "wod-tracker wod-large"
+    else:
+        inner, classes = _small_row(block, live, widths or {}, stacked), "wod-tracker"
     edge, fill = RULED, "rgba(128,128,128,0.08)"
     if block.out and not block.dead:
         edge, fill = TONES["awful"], "rgba(197,52,63,0.14)"
@@ -174,5 +199,6 @@ def tracker(
     style += f"background:{fill};border-left:4px solid {edge}"
     if block.dead:
         style += ";opacity:0.6"
-    classes = "wod-tracker wod-picked" if live and block.picked else "wod-tracker"
-    return div(who + meters, style, cls=classes, aria_current="true" if block.current else "")
+    if live and block.picked:
+        classes += " wod-picked"
+    return div(inner, style, cls=classes, aria_current="true" if block.current else "")

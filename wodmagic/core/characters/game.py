@@ -10,7 +10,7 @@ from ..rules.fields import Field
 from ..rules.rule import Rule
 from ..telling.blocks import Block, Gauge, Tracker, worded
 from .advice import Comparison, Yardstick
-from .controls import Control
+from .controls import Boost, Control, TypedRoll
 from .sheet import Sheet
 
 
@@ -18,6 +18,10 @@ class Narrator:
     """Tells the states of a game's characters and the events of its fights."""
 
     difficulties: ClassVar[tuple[str, ...]] = ()  # that the party's screen offers for its pools, as a phrase has them
+
+    def lineage(self, member: Member) -> str:
+        """What it belongs to, such as a family or a school. A picture has it beside the name."""
+        return ""
 
     def status(self, member: Member, state: Any) -> list[str]:
         """A few words beside the name."""
@@ -30,6 +34,13 @@ class Narrator:
 
     def controls(self, member: Member, state: Any) -> Iterable[Control]:
         return ()
+
+    def wants_difficulty(self, typed: TypedRoll) -> bool:
+        """Whether it is a test that has no difficulty or opponent of its own. Damage never is."""
+        return False
+
+    def boosts(self, member: Member, state: Any) -> list[Boost]:
+        return []
 
     def defences(self, member: Member, state: Any) -> list[str]:
         """What a player rolls against. The first stands beside the name in a scene."""
@@ -142,7 +153,8 @@ class Member:
         narrator = self.game.narrator
         side, status = "PC" if self.pc else "NPC", narrator.status(self, state)
         gone = state.dead and not getattr(state, "torpor", False)  # one in torpor may rise again
-        return Tracker(self.name, narrator.meters(self, state), side, status, current, not state.standing, gone)
+        meters, lineage = narrator.meters(self, state), narrator.lineage(self)
+        return Tracker(self.name, meters, side, status, current, not state.standing, gone, lineage=lineage)
 
 
 GAMES: dict[str, Game] = {}

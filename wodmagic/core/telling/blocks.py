@@ -122,6 +122,7 @@ class Tracker(NamedTuple):
     picked: bool = False
     badge: str = ""  # a figure before the name, such as its initiative
     buttons: Mapping[str, Sequence[Button | None]] = {}  # by a meter's label: one for each box, then any beside them
+    lineage: str = ""  # what it belongs to, shown after the name
 
 
 class Roster(NamedTuple):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.results.answers import Roll
 from wodmagic.core.rules.rule import Offer
@@ -14,13 +13,11 @@ from wodmagic.core.telling.blocks import (
     Button,
     Buttons,
     Copy,
-    Entry,
     Line,
     Listing,
     Roster,
     Section,
     Tracker,
-    Tray,
     mistake,
     not_counted,
 )
@@ -34,7 +31,8 @@ from ..widgets.live import close_widget
 from ..widgets.panel import Handlers, Panel
 from ..widgets.picking import Picking, picking_handlers
 from ..widgets.twin import Twin
-from .sheets import Sheets, typed_in
+from .roll_tray import RollTray
+from .sheets import Sheets
 
 _MOST_LOGGED = 60
 _RETIRED = "The party was set again after this screen was made. Run `%cast` for the present one."
@@ -44,7 +42,6 @@ class PartyView:
     def __init__(self, chronicle: Chronicle, roll: Callable[[Character, str], Any], seed: Callable[[], int]) -> None:
         """`roll` takes a phrase without the name."""
         self.chronicle, self.roll, self.seed = chronicle, roll, seed
-        self.difficulty = ""
         self.panel = Panel(redraw=self._answered)
         self.twin = Twin(self._saved, self.panel)
         self._take_up(chronicle.present())
@@ -55,6 +52,7 @@ class PartyView:
         self.last: Roll | None = None
         self.picking: Picking | None = None
         self.sheets = Sheets(party.cast, self.panel, self._roll, party.change, pools=True)
+        self.tray = RollTray(self.sheets)
         self.panel.handlers = {verb: self._while_present(each) for verb, each in self._handlers().items()}
         party.cast.listeners.append(self._changed)
         self._draw([])
@@ -90,8 +88,7 @@ class PartyView:
             **self.sheets.handlers(),
             **picking_handlers(self._picking),
             "spend": self._spend,
-            "roll": self._roll_typed,
-            "difficulty": self._set_difficulty,
+            **self.tray.handlers(),
             "rest": self._rest,
             "undo": self._undo,
             "load": lambda _: self.chronicle.load_autosaved(self.party),
@@ -114,17 +111,8 @@ class PartyView:
         self.last = None
         self.party.rest(click.one_of(self.party.scene.game.interludes), self.seed())
 
-    def _set_difficulty(self, click: Click) -> None:
-        chosen = click.one_of(self.party.scene.game.narrator.difficulties)
-        self.difficulty = "" if chosen == self.difficulty else chosen
-
-    def _roll_typed(self, click: Click) -> None:
-        who = self.sheets.choose(click)
-        self._roll(who, typed_in(self.panel, "phrase", "takes 1d6")[: limits.PHRASE], False)
-        self.panel.clear("phrase")
-
     def _roll(self, who: Character, phrase: str, pool: bool) -> None:
-        result = self.roll(who, f"{phrase} {self.difficulty}".strip() if pool else phrase)
+        result = self.tray.rolled(self.roll, who, phrase, pool)
         self._took(result if isinstance(result, Roll) else result[-1])
 
     def _took(self, roll: Roll) -> None:
@@ -149,20 +137,6 @@ class PartyView:
         picture = self.picking.dressed(roll.telling.picture(roll.path), offers)
         card = [each for each in roll_blocks(roll, picture, live=True) if not isinstance(each, Tracker)]
         return [Section([*card, *self.picking.controls(offers)])]
-
-    def _tools(self, who: Character) -> Tray:
-        rows, narrator = list(self.sheets.rows(who).items()), who.member.game.narrator
-        pools = {each.row for each in narrator.controls(who.member, who.state) if each.pool}
-        levels = [
-            Button(each.split()[-1], Click("difficulty", None, each), pressed=each == self.difficulty)
-            for each in narrator.difficulties
-        ]
-        others = [row for name, row in rows if name not in pools]
-        rolls = [row for name, row in rows if name in pools]
-        if rolls:
-            others += [Buttons(levels, "Difficulty"), *rolls]
-        phrase = Entry("phrase", "a phrase, without the name")
-        return Tray([*others, Buttons([Button("Roll", Click("roll", who.place))], "Any roll", [phrase])])
 
     def _warnings(self) -> list[Block]:
         party = self.party
@@ -194,7 +168,7 @@ class PartyView:
         if changes:
             last = Line(f"Last: {changes[-1].text}", "quiet")
         blocks = [title, Buttons([Button("Undo", Click("undo"), bool(changes)), *rests]), roster]
-        blocks += [*party.cast.shared_meters(), last, *self._warnings(), self._tools(who), *errors, *self._card()]
+        blocks += [*party.cast.shared_meters(), last, *self._warnings(), self.tray.block(who), *errors, *self._card()]
         if party.scene.unused:
             blocks.append(Section(not_counted(party.scene.unused)))
         blocks += self._log()

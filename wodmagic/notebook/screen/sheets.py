@@ -96,8 +96,8 @@ class Sheets:
         beside: dict[str, list[Button]] = {}
         for control in self._controls(who):
             button = _button(who, control)
-            if control.boxes:
-                boxes.setdefault(control.meter, {}).update(dict.fromkeys(control.boxes, button))
+            if control.box is not None:
+                boxes.setdefault(control.meter, {})[control.box] = button
             elif control.meter:
                 beside.setdefault(control.meter, []).append(button)
         buttons: dict[str, list[Button | None]] = {}

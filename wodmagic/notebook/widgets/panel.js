@@ -67,6 +67,39 @@ function patch(old, fresh) {
   [...fresh.childNodes].forEach((child, at) => patch(old.childNodes[at], child));
 }
 
+// A button that is replaced or moved while it is held down would lose its click, so drawing waits for the release.
+function betweenPresses(body, draw) {
+  const listening = new AbortController();
+  let held = false;
+  let waiting = false;
+  const drawUnlessHeld = () => {
+    waiting = held;
+    if (!held) draw();
+  };
+  const hold = (event) => {
+    held = Boolean(event.target.closest("button")) && (event.button === 0 || event.key === " ");
+  };
+  const release = () => {
+    held = false;
+    if (waiting) setTimeout(() => waiting && drawUnlessHeld());
+  };
+  for (const start of ["pointerdown", "keydown"]) body.addEventListener(start, hold);
+  for (const end of ["pointerup", "pointercancel", "keyup", "contextmenu"]) {
+    window.addEventListener(end, release, { capture: true, signal: listening.signal });
+  }
+  window.addEventListener("blur", release, { signal: listening.signal });
+  return { draw: drawUnlessHeld, stop: () => listening.abort() };
+}
+
+// The second click of a double click is on the same button, or on whatever has been drawn in its place.
+// A browser also counts a quick click on a neighbour as a second one.
+function repeats(event, button, last) {
+  if (event.detail < 2 || !last) return false;
+  const { left, right, top, bottom } = last.place;
+  const inPlace = event.clientX >= left && event.clientX < right && event.clientY >= top && event.clientY < bottom;
+  return inPlace || button.dataset.key === last.key;
+}
+
 function render({ model, el }) {
   const body = document.createElement("div");
   const voice = document.createElement("div");
@@ -111,15 +144,17 @@ function render({ model, el }) {
     askForOpenFolds();
   }
 
-  function redraw() {
+  const drawing = betweenPresses(body, () => {
     draw();
     voice.textContent = model.get("spoken");
-  }
+  });
 
+  let last = null;
   body.addEventListener("click", (event) => {
     const button = event.target.closest("button");
+    if (button && repeats(event, button, last)) return;
+    last = button && { key: button.dataset.key, place: button.getBoundingClientRect() };
     if (!button || button.getAttribute("aria-disabled") === "true") return;
-    if (event.detail > 1) return; // a double click acts once
     if (button.dataset.copy) copy(button);
     else model.send({ act: button.dataset.act, typed: entries(), seen: model.get("clicks") });
   });
@@ -130,13 +165,14 @@ function render({ model, el }) {
     if (event.key === "Enter" || event.key === " ") event.stopPropagation();
     if (event.key === "Enter" && event.target.matches("input")) event.target.closest("[role=group]").querySelector("button")?.click();
   });
-  model.on("change:html", redraw);
+  model.on("change:html", drawing.draw);
   model.on("msg:custom", clear);
   draw();
   saveTwin(model);
   const disconnect = giveWayWithKernel(model, el);
   return () => {
-    model.off("change:html", redraw);
+    model.off("change:html", drawing.draw);
+    drawing.stop();
     model.off("msg:custom", clear);
     disconnect();
   };

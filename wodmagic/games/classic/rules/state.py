@@ -8,6 +8,7 @@ LEVELS = 7
 PENALTIES = (0, 0, 1, 1, 2, 2, 5)  # dice, by the levels that are marked
 KINDS = ("bashing", "lethal", "aggravated")
 BULLETS = "bullets"
+AGGRAVATED_BLOOD = 5  # to mend one aggravated level
 
 
 class Points(NamedTuple):
@@ -132,6 +133,12 @@ class Kindred(NamedTuple):
     def mended(self) -> Kindred:
         """One point of blood clears one level."""
         return self.healed(1).moved("blood", -1) if self.can_mend() else self
+
+    def mended_aggravated(self) -> Kindred:
+        """A day's rest and five points of blood clear one aggravated level."""
+        if self.build.vampire and self.aggravated and self.blood and self.blood.now >= AGGRAVATED_BLOOD:
+            return self.healed(1, "aggravated").moved("blood", -AGGRAVATED_BLOOD)
+        return self
 
     def moved(self, pool: str, change: int) -> Kindred:
         """With more or less Willpower or blood."""

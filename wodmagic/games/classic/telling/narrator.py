@@ -7,7 +7,7 @@ from functools import partial
 from operator import methodcaller
 
 from wodmagic.core.characters.advice import Comparison, Variant
-from wodmagic.core.characters.controls import Control
+from wodmagic.core.characters.controls import Control, TypedRoll
 from wodmagic.core.characters.game import Adviser, Member, Narrator
 from wodmagic.core.errors import in_words
 from wodmagic.core.rules.rule import Rule
@@ -17,8 +17,9 @@ from wodmagic.fights.played import Report, Told
 
 from ..fight import Mended, Struck
 from ..rules.dice import SOAK_DIFFICULTY, Classic, ClassicContest, Net
+from ..rules.diceless import Diceless
 from ..rules.diceless_table import covers
-from ..rules.state import KINDS, LEVELS, Kindred, Points
+from ..rules.state import AGGRAVATED_BLOOD, KINDS, LEVELS, Kindred, Points
 from .rolls import ClassicTelling, summed
 
 _FATES = {"torpor": "in torpor", "destroyed": "destroyed", "dead": "dead"}
@@ -48,22 +49,26 @@ def _worsened(kind: str, state: Kindred) -> Kindred:
 
 
 def _health_boxes(state: Kindred) -> Iterator[Control]:
-    start = 0
-    for kind, label in ("aggravated", "clear aggravated"), ("lethal", "make aggravated"), ("bashing", "make lethal"):
-        boxes = range(start, start + getattr(state, kind))
-        start = boxes.stop
-        said = "clears an aggravated level" if kind == "aggravated" else f"has a {kind} level turn {label.split()[1]}"
-        yield Control(f"health {kind}", label, partial(_worsened, kind), said, meter="Health", boxes=boxes)
-    mark = methodcaller("hurt", 1, "bashing")
-    yield Control(
-        "health mark", "mark bashing", mark, "marks a bashing level", meter="Health", boxes=range(start, LEVELS)
-    )
+    """A marked level gets worse, and an empty one is marked with those before it."""
+    kinds = [kind for kind in reversed(KINDS) for _ in range(getattr(state, kind))]
+    for box, kind in enumerate(kinds):
+        label, said = "clear aggravated", "clears an aggravated level"
+        if kind != "aggravated":
+            worse = KINDS[KINDS.index(kind) + 1]
+            label, said = f"make {worse}", f"has a {kind} level turn {worse}"
+        yield Control(f"health {box + 1}", label, partial(_worsened, kind), said, meter="Health", box=box)
+    for number, box in enumerate(range(state.marked, LEVELS), 1):
+        label, said = "mark bashing", "marks a bashing level"
+        if number > 1:
+            label, said = f"mark {number} bashing", f"marks {number} bashing levels"
+        mark = methodcaller("hurt", number, "bashing")
+        yield Control(f"health {box + 1}", label, mark, said, meter="Health", box=box)
 
 
-def _points_button(name: str, label: str, change: int, boxes: range = range(0)) -> Control:
+def _points_button(name: str, label: str, change: int, box: int | None = None) -> Control:
     said = f"{'regains' if change > 0 else 'spends'} {abs(change)} {name}"
-    key = f"{name} {boxes.stop or change}"
-    return Control(key, label, methodcaller("moved", name, change), said, meter=name.title(), boxes=boxes)
+    key = f"{name} {change if box is None else box + 1}"
+    return Control(key, label, methodcaller("moved", name, change), said, meter=name.title(), box=box)
 
 
 def _points(name: str, now: int, most: int) -> Iterator[Control]:
@@ -74,7 +79,7 @@ def _points(name: str, now: int, most: int) -> Iterator[Control]:
         return
     for dot in range(1, most + 1):
         value = dot - 1 if dot == now else dot
-        yield _points_button(name, f"set to {value}", value - now, range(dot - 1, dot))
+        yield _points_button(name, f"set to {value}", value - now, dot - 1)
 
 
 def _points_meter(label: str, points: Points, tone: Tone) -> Block:
@@ -103,8 +108,36 @@ def _pool_buttons(member: Member, state: Kindred) -> Iterator[Control]:
         yield Control(f"roll {phrase}", label, phrase, row="Pools", enabled=state.standing, pool=True)
 
 
+def _is_damage_or_soak(typed: TypedRoll) -> bool:
+    """Though it is typed as a plain pool, as in `stamina+fortitude` or `5 # damage`."""
+    traits = {term.key for term in typed.values.get("pool", ()) if term.key}
+    if {*traits, *typed.label.casefold().split()} & {"damage", "soak"}:
+        return True
+    return traits <= {"stamina", "fortitude", "armor"} and bool(traits - {"stamina"})
+
+
+def _blood_buttons(state: Kindred) -> Iterator[Control]:
+    said = "spends 1 blood and clears a level"
+    yield Control("mend", "Mend", Kindred.mended, said, "Blood", enabled=state.can_mend())
+    yield Control(
+        "mend aggravated",
+        "Mend aggravated",
+        Kindred.mended_aggravated,
+        f"spends {AGGRAVATED_BLOOD} blood and clears an aggravated level",
+        "Blood",
+        note=f"{AGGRAVATED_BLOOD} blood and a day's rest",
+        enabled=state.mended_aggravated() != state,
+    )
+    yield Control("feed", "Feed 1", "feeds 1", row="Blood", enabled=not state.torpor)
+
+
 class ClassicNarrator(Narrator):
     difficulties = tuple(f"diff {number}" for number in range(4, 11))
+
+    def wants_difficulty(self, typed: TypedRoll) -> bool:
+        if not issubclass(typed.rule, Classic | Diceless) or typed.values.keys() & {"difficulty", "vs"}:
+            return False
+        return not _is_damage_or_soak(typed)
 
     def status(self, member: Member, state: Kindred) -> list[str]:
         return [member.sheet.clan.title() or member.sheet.kind, *filter(None, [condition(state)])]
@@ -125,7 +158,7 @@ class ClassicNarrator(Narrator):
     def controls(self, member: Member, state: Kindred) -> Iterator[Control]:
         if state.beyond_help:
             return
-        yield from (each for each in _health_boxes(state) if each.boxes)
+        yield from _health_boxes(state)
         lightest = next((kind for kind in KINDS if getattr(state, kind)), "")
         clear = methodcaller("healed", 1, lightest)
         yield Control(
@@ -141,10 +174,7 @@ class ClassicNarrator(Narrator):
             if points:
                 yield from _points(name, *points)
         if state.blood and state.build.vampire:
-            yield Control(
-                "mend", "Mend", Kindred.mended, "spends 1 blood and clears a level", "Blood", enabled=state.can_mend()
-            )
-            yield Control("feed", "Feed 1", "feeds 1", row="Blood", enabled=not state.torpor)
+            yield from _blood_buttons(state)
         yield from _pool_buttons(member, state)
 
     def defences(self, member: Member, state: Kindred) -> list[str]:

@@ -39,17 +39,30 @@ def _with_temporary(points: int, state: Creature) -> Creature:
     return state.with_body(state.body._replace(temp=max(points, state.body.temp)))
 
 
-def _store(key: str, meter: str, one: str, left: int, most: int, move: Callable[..., Creature]) -> list[Control]:
-    """A full dot is spent by a click, and an empty one comes back."""
-    spend = Control(f"spend {key}", "spend one", partial(move, most, -1), f"spends {one}", meter=meter)
-    regain = Control(f"regain {key}", "get one back", partial(move, most, 1), f"gets {one} back", meter=meter)
+def _store(
+    key: str, meter: str, names: tuple[str, str], left: int, most: int, move: Callable[..., Creature]
+) -> Iterator[Control]:
+    """A full dot is spent with those after it, and an empty one comes back with those before it.
+
+    `names` are those of one, and of several.
+    """
+
+    def moving(place: str, change: int) -> Control:
+        number, what = "one", names[0]
+        if abs(change) > 1:
+            number, what = str(abs(change)), f"{abs(change)} {names[1]}"
+        label, said = f"spend {number}", f"spends {what}"
+        if change > 0:
+            label, said = f"get {number} back", f"gets {what} back"
+        return Control(f"{key} {place}", label, partial(move, most, change), said, meter=meter)
+
     if most > MOST_PIPS:
-        return [
-            spend._replace(label="−", note=spend.label, enabled=left > 0),
-            regain._replace(label="+", note=regain.label, enabled=left < most),
-        ]
-    dots = spend._replace(boxes=range(left)), regain._replace(boxes=range(left, most))
-    return [each for each in dots if each.boxes]
+        yield moving("spend", -1)._replace(label="−", note="spend one", enabled=left > 0)
+        yield moving("regain", 1)._replace(label="+", note="get one back", enabled=left < most)
+        return
+    for dot in range(most):
+        change = dot - left if dot < left else dot + 1 - left
+        yield moving(f"dot {dot + 1}", change)._replace(box=dot)
 
 
 def controls(sheet: D20Sheet, state: Creature, check: str, dying_roll: str) -> Iterator[Control]:
@@ -61,19 +74,19 @@ def controls(sheet: D20Sheet, state: Creature, check: str, dying_roll: str) -> I
     yield Control("temporary", "Temporary", _with_temporary, said, "Amount", amount=True)
     yield Control("stabilise", "Stabilise", _stabilised, "is stabilised", "Amount", enabled=bool(body.dying))
     for level, (left, most) in enumerate(zip(kit.slots, sheet.slots, strict=True), 1):
-        yield from _store(
-            f"slot {level}", f"Slots {level}", f"a level {level} slot", left, most, partial(_slots, level)
-        )
+        names = f"a level {level} slot", f"level {level} slots"
+        yield from _store(f"slot {level}", f"Slots {level}", names, left, most, partial(_slots, level))
     for action in sheet.all_actions:
         if action.cost and action.cost.uses:
             name = action.name or "Heal"
             most = action.cost.uses
             left = most - kit.used[action.number]
             move = partial(_uses, action.number)
-            yield from _store(f"use {action.number}", name, f"a use of {name}", left, most, move)
+            names = f"a use of {name}", f"uses of {name}"
+            yield from _store(f"use {action.number}", name, names, left, most, move)
     if most := sheet.full_kit().legendary_resistance:
-        one = "a legendary resistance"
-        yield from _store("resistance", "Legendary resistance", one, kit.legendary_resistance, most, _resistances)
+        names = "a legendary resistance", "legendary resistances"
+        yield from _store("resistance", "Legendary resistance", names, kit.legendary_resistance, most, _resistances)
     if body.dying:
         yield Control("dying", "Dying roll", f"{dying_roll} within 1", row="Dying")
         return

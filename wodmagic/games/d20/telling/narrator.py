@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar, cast
 
-from wodmagic.core.characters.controls import Control
+from wodmagic.core.characters.controls import Control, TypedRoll
 from wodmagic.core.characters.game import Member, Narrator
 from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.formula import Formula, Keep, handfuls, kept_places
+from wodmagic.core.rules.plain_dice import PlainDice
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, Gauge, Pips
 from wodmagic.fights.fight import Routine
 from wodmagic.fights.played import Report, Told
@@ -16,6 +18,7 @@ from ..fight import events
 from ..fight.harm import PASSED
 from ..rules.actions import Harm
 from ..rules.blows import Tried, tries
+from ..rules.check import D20, D20Check
 from ..rules.state import Body, Creature
 from ..sheet.action_spelling import spelled_boon
 from ..sheet.sheet import D20Sheet
@@ -44,6 +47,17 @@ def faces_of(dice: Sequence[Die], roll: Tried | None) -> list[Face]:
     return [Face(die, "" if die.who else natural_mark(die, passed)) for die in dice]
 
 
+def _is_one_d20(typed: TypedRoll) -> bool:
+    """A check that is typed as plain dice, such as `d20+5` or `2d20kh1+3`."""
+    formula = typed.values.get("formula")
+    if not (issubclass(typed.rule, PlainDice) and isinstance(formula, Formula)):
+        return False
+    dice = handfuls(formula)
+    if not dice or dice[0].faces != D20.faces or dice[0].counted or "damage" in typed.label.casefold().split():
+        return False
+    return len(kept_places([each for each in dice[0].modifiers if isinstance(each, Keep)], dice[0].number)) == 1
+
+
 class D20Narrator(Narrator, Generic[B]):
     dying_roll: str  # its name
     difficulties = tuple(f"dc {dc}" for dc in (10, 12, 14, 15, 16, 18, 20, 25))
@@ -58,6 +72,11 @@ class D20Narrator(Narrator, Generic[B]):
 
     def body_meters(self, body: B) -> list[Block]:
         raise NotImplementedError
+
+    def wants_difficulty(self, typed: TypedRoll) -> bool:
+        if typed.values.keys() & {"dc", "at_most"}:
+            return False
+        return issubclass(typed.rule, D20Check) or _is_one_d20(typed)
 
     def status(self, member: Member, state: Creature) -> list[str]:
         stance, actions = state.stance, member.sheet.all_actions

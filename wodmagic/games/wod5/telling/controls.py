@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from operator import methodcaller
 
-from wodmagic.core.characters.controls import Control
+from wodmagic.core.characters.controls import Boost, Control, TypedRoll
+from wodmagic.core.telling.blocks import plural
 
 from ..powers.power import Power
 from ..rules import State, Track
+from ..rules.contest import Contest
 from ..rules.damage import Wound
+from ..rules.modifiers import SURGE, surge_dice
+from ..rules.pool import UNHUNGRY
 from ..rules.state import MOST_HUMANITY, MOST_SPECIAL
+from ..rules.test import Test
 from ..sheet.names import FORMS, HUNTING_POOLS
 from ..sheet.sheet import DarkSheet
 from .powers import cost_in_words
@@ -38,6 +43,10 @@ def controls(sheet: DarkSheet, state: State) -> Iterator[Control]:
     if state.special == "hunger":
         yield Control("rouse", "Rouse", "rouse", row="Blood", enabled=awake)
         yield Control("mend", "Mend", "mend", row="Blood", enabled=awake)
+        if state.kind == "vampire":
+            wounded = bool(state.health and state.health.aggravated)
+            mend = Control("mend aggravated", "Mend aggravated", "mend aggravated", row="Blood", note="3 Rouse checks")
+            yield mend._replace(enabled=awake and wounded)
         yield Control("wake", "Wake", "wakes", row="Blood", enabled=awake)
         yield Control("feed 1", "A sip", "feeds 1", row="Feed", enabled=awake)
         yield Control("feed 2", "A human", "feeds 2", row="Feed", enabled=awake)
@@ -60,6 +69,23 @@ def controls(sheet: DarkSheet, state: State) -> Iterator[Control]:
         yield Control("hunts", "Hunt", "hunts", row="Pools", enabled=awake, pool=True)
     for label, phrase in _pools(sheet).items():
         yield Control(phrase, label, phrase, row="Pools", enabled=awake, pool=True)
+
+
+def blood_surge(sheet: DarkSheet, state: State) -> Boost:
+    option = "surge 0" if sheet.number("blood potency") is None else "surge"
+    if state.special_dice == MOST_SPECIAL:
+        return Boost(SURGE, option, f"not at Hunger {MOST_SPECIAL}", _can_surge, enabled=False)
+    note = f"+{plural(surge_dice(state.potency), 'die', 'dice')}, 1 Rouse check"
+    return Boost(SURGE, option, note, _can_surge, enabled=not state.dead)
+
+
+def _can_surge(typed: TypedRoll) -> bool:
+    """One throw of a pool that has Hunger dice."""
+    if not issubclass(typed.rule, Test | Contest):
+        return False
+    if any(typed.values.get(name) for name in ("half", "rage", "desperation")):
+        return False
+    return not any(term.key in UNHUNGRY for term in typed.values.get("pool", ()))
 
 
 def _power(power: Power, state: State) -> Control:
@@ -89,22 +115,21 @@ def _worsened(track: str, state: State) -> State:
 def _track(name: str, track: Track) -> Iterator[Control]:
     """A box goes round from empty to superficial to aggravated. The boxes are drawn in the opposite order."""
     title, marked = name.title(), track.aggravated + track.superficial
-
-    def control(key: str, label: str, does: object, said: str, boxes: range) -> Control:
-        assert callable(does)
-        return Control(f"{name} {key}", label, does, f"{said} {title}", meter=title, boxes=boxes)
-
-    mark, heal = partial(_marked, name, Wound(superficial=1)), methodcaller("healed", 1, not track.superficial, name)
-    if track.empty:
-        yield control("mark", "mark superficial", mark, "marks 1 superficial", range(marked, track.boxes))
-    if track.superficial:
-        boxes = range(track.aggravated, marked)
-        yield control("worsen", "make aggravated", partial(_worsened, name), "aggravates 1 box of", boxes)
-    if track.aggravated:
-        clear = methodcaller("healed", 1, True, name)
-        yield control("clear", "clear aggravated", clear, "clears 1 aggravated", range(track.aggravated))
+    for box in range(track.boxes):
+        does: Callable[[State], State]
+        if box < track.aggravated:
+            label, does, said = "clear aggravated", methodcaller("healed", 1, True, name), "clears 1 aggravated"
+        elif box < marked:
+            label, does, said = "make aggravated", partial(_worsened, name), "aggravates 1 box of"
+        else:
+            number = box + 1 - marked
+            label = "mark superficial" if number == 1 else f"mark {number} superficial"
+            does, said = partial(_marked, name, Wound(superficial=number)), f"marks {number} superficial"
+        yield Control(f"{name} {box + 1}", label, does, f"{said} {title}", meter=title, box=box)
     kind = "superficial" if track.superficial else "aggravated"
-    yield control("heal", "−", heal, f"clears 1 {kind}", range(0))._replace(enabled=marked > 0, note="clear a box")
+    heal = methodcaller("healed", 1, not track.superficial, name)
+    said = f"clears 1 {kind} {title}"
+    yield Control(f"{name} heal", "−", heal, said, meter=title, note="clear a box", enabled=marked > 0)
 
 
 def _special_dice(name: str, rating: int) -> Iterator[Control]:
@@ -114,18 +139,26 @@ def _special_dice(name: str, rating: int) -> Iterator[Control]:
         change = -1 if dot + 1 == rating else dot + 1 - rating
         said = f"{'gains' if change > 0 else 'loses'} {abs(change)} {title}"
         does = methodcaller("shifted", name, change)
-        yield Control(f"{name} {dot + 1}", f"set to {rating + change}", does, said, meter=title, boxes=[dot])
+        yield Control(f"{name} {dot + 1}", f"set to {rating + change}", does, said, meter=title, box=dot)
+
+
+def _stain_boxes(humanity: int, stains: int) -> Iterator[Control]:
+    """Stains fill the track from the right."""
+    first_stained = MOST_HUMANITY - stains
+    for box in range(min(humanity, first_stained), MOST_HUMANITY):
+        change = first_stained - box
+        if change > 0:
+            some = "a Stain" if change == 1 else f"{change} Stains"
+            label, said = f"mark {some}", f"gains {some}"
+        else:
+            change, label, said = -1, "clear a Stain", "loses a Stain"
+        yield Control(f"stain {box + 1}", label, methodcaller("stained", change), said, meter="Humanity", box=box)
 
 
 def _humanity(humanity: int, stains: int, awake: bool) -> Iterator[Control]:
-    stained = range(MOST_HUMANITY - stains, MOST_HUMANITY)
-    stain = Control("stain", "Stain", methodcaller("stained", 1), "gains a Stain", "Humanity")
-    yield stain._replace(enabled=stains < MOST_HUMANITY)
-    if empty := range(humanity, stained.start):
-        yield stain._replace(key="stain box", label="mark a Stain", row="", meter="Humanity", boxes=empty)
-    if stains:
-        clear = methodcaller("stained", -1)
-        yield Control("unstain", "clear a Stain", clear, "loses a Stain", meter="Humanity", boxes=stained)
+    stain = methodcaller("stained", 1)
+    yield Control("stain", "Stain", stain, "gains a Stain", "Humanity", enabled=stains < MOST_HUMANITY)
+    yield from _stain_boxes(humanity, stains)
     yield Control("remorse", "Remorse", "remorse", row="Humanity", enabled=awake and stains > 0)
     for label, change, enabled in ("Lose a dot", -1, humanity > 0), ("Gain a dot", 1, humanity < MOST_HUMANITY):
         said = f"{label.split()[0].lower()}s 1 Humanity"

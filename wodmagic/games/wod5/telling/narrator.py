@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 
-from wodmagic.core.characters.controls import Control
+from wodmagic.core.characters.controls import Boost, Control, TypedRoll
 from wodmagic.core.characters.game import Member, Narrator
 from wodmagic.core.rules.path import Path
 from wodmagic.core.telling.blocks import Block, Boxes, Line, Pips, Scale
@@ -19,12 +19,15 @@ from ..fight.fight import DarkFight
 from ..fight.tactics import Paid
 from ..odds.rolls import ContestRoll
 from ..rules import State
+from ..rules.checks import Frenzy
 from ..rules.contest import Contest
 from ..rules.damage import Blow, Wound
 from ..rules.effects import TimePassed
+from ..rules.extended import Extended
 from ..rules.state import MOST_HUMANITY, MOST_SPECIAL
+from ..rules.test import Test
 from ..rules.willpower import PAID
-from .controls import controls
+from .controls import blood_surge, controls
 from .dice import check_row, marked, spelled_sum
 from .powers import check_name, new_level
 from .rolls import NOTABLE, ContestTelling, PoolTelling
@@ -35,6 +38,16 @@ class DarkNarrator(Narrator):
 
     def controls(self, member: Member, state: State) -> Iterator[Control]:
         return controls(member.sheet, state)
+
+    def wants_difficulty(self, typed: TypedRoll) -> bool:
+        return issubclass(typed.rule, Test | Extended | Frenzy) and "difficulty" not in typed.values
+
+    def boosts(self, member: Member, state: State) -> list[Boost]:
+        return [blood_surge(member.sheet, state)] if state.kind == "vampire" and state.special == "hunger" else []
+
+    def lineage(self, member: Member) -> str:
+        sheet = member.sheet
+        return ", ".join(filter(None, [sheet.clan, sheet.tribe, sheet.auspice, sheet.creed]))
 
     def status(self, member: Member, state: State) -> list[str]:
         if state.torpor:

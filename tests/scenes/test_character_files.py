@@ -118,6 +118,6 @@ def test_a_bad_file_is_named_with_its_row_and_cause(load, data, message):
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
-    for path in tmp_path / "none.csv", tmp_path:
-        with pytest.raises(WodmagicError, match="no file"):
+    for path, said in (tmp_path / "none.csv", "no file"), (tmp_path, "is a folder"):
+        with pytest.raises(WodmagicError, match=said):
             encounter(f'npc load "{path}"')

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 from wodmagic.core.errors import WodmagicError
+from wodmagic.syntax.files import cause_of
 
 
 def write_examples(folder: str | os.PathLike[str] = "wodmagic-examples") -> list[Path]:
@@ -35,6 +36,9 @@ def write_examples(folder: str | os.PathLike[str] = "wodmagic-examples") -> list
             except FileExistsError:
                 continue
             written.append(target / example.name)
-    except (OSError, TypeError, ValueError) as error:
-        raise WodmagicError(f'The examples cannot be written to "{folder}": {error}. Choose another folder.') from None
+    except TypeError:
+        raise WodmagicError(f'The examples cannot be written to {folder!r:.40}. Name a folder, as "lessons".') from None
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = cause_of(error)
+        raise WodmagicError(f'The examples cannot be written to "{folder}": {cause}. Choose another folder.') from None
     return written

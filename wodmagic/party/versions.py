@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from wodmagic.core.errors import WodmagicError
 
-from . import storage
+from . import drafts, storage
 
 # The steps of one sitting are counted apart, so that a busy evening never pushes out an earlier one.
 MOST_STEPS, MOST_OTHERS = 10, 30
@@ -26,13 +26,15 @@ class Version(NamedTuple):
 
 
 def folder_of(file: Path) -> Path:
-    return file.with_name(file.name + SUFFIX)
+    return file.parent / (file.name + SUFFIX)
 
 
 def versions(file: Path) -> list[Version]:
     """The oldest first."""
-    names = ((_NAME.fullmatch(each.name), each) for each in folder_of(file).glob("*"))
-    return sorted(Version(int(found[1]), path, bool(found[2])) for found, path in names if found)
+    with suppress(OSError):
+        names = [(_NAME.fullmatch(each.name), each) for each in folder_of(file).glob("*")]
+        return sorted(Version(int(found[1]), path, bool(found[2])) for found, path in names if found)
+    return []
 
 
 def version(file: Path, number: int) -> Version:
@@ -62,14 +64,16 @@ def _set_aside(file: Path, step: bool) -> int:
     for each in versions(file):
         if each.path.read_bytes() == content:
             if each.step and not step:
-                each.path.rename(_path(file, each.number, False))
+                storage.move(each.path, _path(file, each.number, False))
             return each.number
     new = unused(file, step)
     try:
-        shutil.copy2(file, new.path)
+        shutil.copyfile(file, new.path)
     except OSError:
         new.path.unlink(missing_ok=True)
         raise
+    with suppress(OSError):  # some mounts have no permissions or times to set
+        shutil.copystat(file, new.path)
     return new.number
 
 
@@ -99,4 +103,5 @@ def replace(
         if file.is_file() and file.read_bytes() != draft.read_bytes():
             number = _set_aside(file, step)
     prune(file, number)
+    drafts.clear_left_over(folder_of(file) / file.name)
     return number

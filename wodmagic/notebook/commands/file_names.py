@@ -6,6 +6,7 @@ import re
 from difflib import get_close_matches
 
 from wodmagic.core.errors import WodmagicError
+from wodmagic.party import storage
 
 _QUOTED = re.compile(r"""(?:"([^"]+)"|'([^']+)'|“([^”]+)”)(.*)""")
 _BARE = re.compile(r"(.+?\.[A-Za-z]\w{0,6})((?: .*)?)")
@@ -21,6 +22,7 @@ def file_and_overwrite(text: str) -> tuple[str, bool]:
         raise WodmagicError(
             f'What is `{word}` for? Only `overwrite` may follow the name. Quote a name that holds it: "…".'
         )
+    storage.note_typed(name)
     return name, bool(word)
 
 

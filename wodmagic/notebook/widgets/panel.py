@@ -14,6 +14,7 @@ from wodmagic.core.telling.blocks import Block, Headline, Line, Mistake, mistake
 from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.render import html, text
 from wodmagic.render.html import STYLE
+from wodmagic.syntax.files import cause_of
 
 from .live import LIVE, LOCK
 
@@ -79,6 +80,8 @@ def attempted(action: Callable[[], object]) -> list[Block]:
         return [mistake(error)]
     except KeyboardInterrupt:
         return [mistake("Interrupted.")]
+    except OSError as error:
+        return [mistake(f"A file cannot be used: {cause_of(error)}.")]
     except Exception as error:
         return [mistake(f"{type(error).__name__}: {error}")]
     return []

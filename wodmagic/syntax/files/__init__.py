@@ -2,31 +2,74 @@
 
 from __future__ import annotations
 
+import errno
 import json
+import os
+import re
 import unicodedata
 from pathlib import Path
 from typing import Any
 
 from wodmagic.core import limits
 from wodmagic.core.characters.game import GAMES, Game
-from wodmagic.core.errors import WodmagicError
+from wodmagic.core.errors import WodmagicError, printable
 
 from .roster import Columns, read_roster
 from .rows import Row
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
 _WORKBOOKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LONGEST_NAME = 240  # bytes. Systems take 255, and the folder of a file's versions has a longer name than the file.
+_CAUSES = {
+    errno.ENAMETOOLONG: "its name is too long",
+    errno.ENOENT: "it or its folder is missing",
+    errno.ENOTDIR: "a part of its name is a file, and not a folder",
+    errno.EISDIR: "it is a folder",
+    errno.EINVAL: "this system does not take such a name",
+    errno.EILSEQ: "this system does not take such a name",
+    errno.ELOOP: "it is a link that leads back to itself",
+}
+
+
+def cause_of(error: Exception) -> str:
+    """Why the system refused. The error's own text is never used, since it holds the whole path."""
+    if isinstance(error, OSError):
+        return _CAUSES.get(error.errno or 0) or error.strerror or "the system refused"
+    return "it holds a sign that cannot be used"
+
+
+def check_name(name: str) -> None:
+    """Refuse a name that no file can have."""
+    start = name if len(name) <= 40 else f"{name[:40]}…"
+    if re.search("[\0\ud800-\udfff]", name):
+        raise WodmagicError(f'"{printable(start)}" holds a sign that a file\'s name cannot have. Type the name again.')
+    too_long = len(os.path.basename(name).encode()) > _LONGEST_NAME
+    try:
+        os.lstat(os.path.expanduser(name))
+    except (OSError, ValueError) as error:
+        too_long = too_long or getattr(error, "errno", None) == errno.ENAMETOOLONG
+    if too_long:
+        raise WodmagicError(f'"{start}" is too long for a file\'s name. Choose a shorter one.')
+
+
+def check_not_a_folder(name: str) -> None:
+    if os.path.isdir(os.path.expanduser(name)) or name.endswith(("/", os.sep)):
+        raise WodmagicError(f'"{name}" is a folder. Add the name of a file in it.')
 
 
 def file_text(name: str, encoding: str = "") -> str:
+    check_name(name)
+    check_not_a_folder(name)
     try:
-        path = Path(name).expanduser()
+        path = Path(os.path.expanduser(name))
         if not path.is_file():
             raise WodmagicError(f'There is no file "{name}". Paths start from the notebook\'s folder.')
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise WodmagicError(f'"{name}" cannot be read: {getattr(error, "strerror", None) or error}.') from None
+    except WodmagicError:
+        raise
+    except (OSError, ValueError) as error:
+        raise WodmagicError(f'"{name}" cannot be read: {cause_of(error)}.') from None
     if len(data) > limits.FILE_BYTES:
         raise WodmagicError(f'"{name}" is over the limit of 10 MB. Export only the characters.')
     return decoded(name, data, encoding)

@@ -92,7 +92,7 @@ def _large_meter(block: b.Block, owner: b.Tracker, style: str = "") -> str:
     name, boxes = f"{owner.name}, {block.label}", b.boxes_of(block)
     buttons = owner.buttons.get(block.label) or [None] * boxes
     said, drawn = _drawn(block)
-    if boxes:
+    if boxes and (any(buttons) or not isinstance(block, b.Pips)):  # dots that take no click stay small
         drawn = _large_boxes(block, buttons, name)
     drawn += "".join(_clickable(safe(each.label), "", each, name, "wod-step") for each in buttons[boxes:] if each)
     inner = span(safe(block.label), cls="wod-meter-label") + " " + span(drawn, cls="wod-marks") + " "
@@ -154,8 +154,11 @@ def _large_row(block: b.Tracker, widths: Mapping[str, int]) -> str:
         _large_meter(each, block, f"min-width:{widths[each.label]}px" if each.label in widths else "")
         for each in block.meters
     ]
-    who = div(_who(block, True), f"{ROW};gap:2px 6px;flex:0 0 186px")
-    return who + div("".join(cells), f"{ROW};gap:0 12px;flex:1 1 230px;min-width:0")
+    who = div(_who(block, True), f"{ROW};gap:2px 6px;flex:0 0 160px")
+    rest = ""
+    if cells[1:]:
+        rest = div("".join(cells[1:]), f"{ROW};gap:0 12px;flex:1 1 200px;min-width:0")
+    return who + "".join(cells[:1]) + rest
 
 
 def _who(block: b.Tracker, live: bool) -> str:

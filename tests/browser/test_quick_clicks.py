@@ -31,10 +31,10 @@ def press(mouse, point, count):
     mouse.up(click_count=count)
 
 
-@pytest.mark.parametrize("cell", ["%cast", "%%encounter\nparty"])
-def test_quick_clicks_all_count_and_a_double_click_counts_once(lab, cell):
-    lab.run(f"quick{len(cell)}.ipynb", COTERIE, cell)
-    screen, mouse = lab.live(2), lab.page.mouse
+@pytest.mark.parametrize("magic", ["cast", "encounter"])
+def test_quick_clicks_all_count_and_a_double_click_counts_once(lab, magic):
+    lab.run(f"quick-{magic}.ipynb", COTERIE.replace("cast", magic))
+    screen, mouse = lab.live(1), lab.page.mouse
     health = [middle(boxes(screen, "Health").nth(at)) for at in range(7)]
     for count, point in enumerate(health[:3], 1):
         press(mouse, point, count)

@@ -80,6 +80,16 @@ def test_blood_surge_goes_off_and_a_power_that_is_always_on_looks_on(lab):
     expect(screen.get_by_role("button", name="Lethal Body always on", exact=True)).to_have_css("opacity", "1")
 
 
+def test_aggravated_damage_is_mended_in_both_editions(lab):
+    classic = "%%encounter\ngame v20\npc Lucian: vampire, stamina 2, blood 7/10, aggravated wounds 1"
+    lab.run("mend.ipynb", "%%cast\npc Mara: vampire, stamina 2, hunger 1, aggravated damage 2", classic)
+    lab.live(1).get_by_role("button", name="Mend aggravated").click()
+    has(lab.live(1), "Health: 5 boxes, 0 superficial, 1 aggravated")
+    lab.live(2).get_by_role("button", name="Lucian", exact=True).click()
+    lab.live(2).get_by_role("button", name="Mend aggravated").click()
+    has(lab.live(2), "Blood: 2 of 10")
+
+
 @pytest.mark.parametrize(("touch", "side"), [(False, 24), (True, 32)])
 def test_boxes_are_large_enough_and_line_up(browser, server, folder, touch, side):
     lab = Lab(browser, server, folder, has_touch=touch)

@@ -181,7 +181,7 @@ def _who(block: b.Tracker, live: bool) -> str:
     chips = "".join(bare(" · ") + span(safe(note), chip) for note in block.status)
     name = tag("b", name)
     if block.lineage:
-        name += " " + span(safe(block.lineage), "font-size:12px;font-style:italic")
+        name = span(f"{name} {span(safe(block.lineage), 'font-size:12px;font-style:italic;margin-left:2px')}")
     return f"{badge} {name} {span(safe(block.side), 'opacity:0.7;font-size:11px')}{chips}".lstrip()
 
 

@@ -114,9 +114,12 @@ class Lab:
 
     def open(self, name):
         self.page.goto(f"{self.address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
+        self.wait_for_the_kernel()
+        self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+
+    def wait_for_the_kernel(self):
         ready = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
         self.page.wait_for_function(f"() => {ready}", timeout=90_000)
-        self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
 
     def run(self, name, *cells, wait=True):
         write_notebook(self.folder / name, "%load_ext wodmagic", *cells)

@@ -1,8 +1,13 @@
 """A whole night with players at the table, through a crash."""
 
+import os
+import re
+import signal
+
 import pytest
 from playwright.sync_api import expect
 
+import wodmagic.api  # noqa: F401 (it registers the games)
 from wodmagic.party.party import load_party
 
 pytestmark = pytest.mark.slow
@@ -49,13 +54,44 @@ def test_three_rounds_for_four_players_come_back_after_a_crash(lab, shoot):
 
     lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     lab.command("notebook:run-all-cells")
-    expect(lab.live(2)).to_contain_text("Autosave is paused")
-    shoot(lab.output(2), "paused")
-    button(lab.live(2), "Load the file").click()
+    expect(lab.output(1)).to_contain_text("was being played")
     expect(lab.live(1)).to_contain_text(f"{night['Bruna'].health}/40")
-    lab.cell(4).locator(".cm-content").fill(lab.live(2).locator(".wod-copy").inner_text())
+    expect(lab.live(3)).to_contain_text("Players play their own turns")
+    shoot(lab.output(1), "resume")
+    lab.cell(4).locator(".cm-content").fill(lab.output(1).locator(".wod-copy").first.inner_text())
     lab.command("notebook:run-cell")
     expect(lab.live(4)).to_contain_text("round 4")
     expect(lab.live(4)).to_contain_text("51/99")
     expect(lab.live(4)).to_contain_text("The fight goes on from here.")
     assert load_party(lab.folder / "mill.txt", {}).text == night.text
+
+
+def test_a_night_outlasts_a_killed_kernel_three_runs_and_a_new_dot(lab, shoot):
+    coterie = "%%cast The coterie\nMara: Brujah, strength 3, brawl 3, stamina 3, composure 2, resolve 2, hunger 1"
+    rolls = "%roll Mara takes 2 aggravated", "%roll Mara rouse dice 1", "%roll Mara strength+brawl diff 3"
+    lab.run("weeks.ipynb", coterie, *rolls, "import os\nprint(f'kernel {os.getpid()}.')")
+    expect(lab.output(5)).to_contain_text("kernel")
+    button(lab.live(1), "Mara, Hunger: set to 4").click()
+    expect(lab.live(1)).to_contain_text("Undo takes back: Mara gains 2 Hunger")
+    lines = lab.live(1).locator(".wod-copy").text_content()
+    dice = lab.live(4).inner_text().splitlines()[:3]
+    assert "hunger 4" in lines and "aggravated damage 2" in lines
+
+    process = int(re.search(r"\d+", lab.output(5).inner_text())[0])
+    os.kill(process, signal.SIGKILL if os.name == "posix" else signal.SIGTERM)
+    button(lab.page.get_by_role("dialog"), "Ok").click()  # JupyterLab says that it restarts the kernel
+    lab.wait_for_the_kernel()
+    for _ in range(3):
+        lab.command("notebook:run-all-cells")
+        expect(lab.live(4)).to_contain_text("It was not rolled again")
+        assert lab.live(1).locator(".wod-copy").text_content() == lines
+        assert lab.live(4).inner_text().splitlines()[:3] == dice
+    expect(lab.output(5)).not_to_contain_text(f"kernel {process}.")
+
+    lab.cell(1).locator(".cm-content").fill(coterie.replace("brawl 3", "brawl 4"))
+    lab.command("notebook:run-all-cells")
+    expect(lab.output(1)).to_contain_text("Mara has brawl 4")
+    assert lab.live(1).locator(".wod-copy").text_content() == lines.replace("brawl 3", "brawl 4")
+    shoot(lab.page.locator(".jp-Notebook"), "after-run-all")
+    button(lab.live(3), "Roll again").click()
+    expect(lab.live(1).locator(".wod-copy")).to_contain_text("hunger 5")

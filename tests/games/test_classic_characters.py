@@ -9,7 +9,7 @@ from tests import oracle
 from tests.fights.test_runners import disagreements
 from tests.slow import few
 from wodmagic import WodmagicError, encounter, odds
-from wodmagic.party.party import Party
+from wodmagic.party.party import typed_party
 
 LUCIAN = """game v20
 pc Lucian: vampire, strength 3, dexterity 4, stamina 3, wits 2, melee 3, potence 2, celerity 1, fortitude 1,
@@ -154,7 +154,7 @@ def test_a_step_that_starts_with_diceless_is_still_a_step():
 
 
 def test_a_party_reads_back_in_any_state():
-    party, choose = Party(LUCIAN.rpartition("\n")[0], {}), random.Random(1)
+    party, choose = typed_party(LUCIAN.rpartition("\n")[0]), random.Random(1)
     for _ in range(150):
         who = choose.choice(list(party.values()))
         controls = [each for each in who.member.game.narrator.controls(who.member, who.state) if callable(each.does)]
@@ -165,7 +165,7 @@ def test_a_party_reads_back_in_any_state():
                 for at, state in enumerate(party.cast.states)
             )
         )
-        assert [each.state for each in Party(party.text, {}).values()] == [
+        assert [each.state for each in typed_party(party.text).values()] == [
             each.state.afresh() for each in party.values()
         ]
 

@@ -14,7 +14,7 @@ from wodmagic.games.wod5.powers.power import WORDS
 from wodmagic.games.wod5.sheet.names import HUNTING_POOLS
 from wodmagic.games.wod5.sheet.stock import Stock
 from wodmagic.notebook.commands.completion import encounter_words, phrase_words
-from wodmagic.party.party import Party
+from wodmagic.party.party import typed_party
 from wodmagic.syntax.phrases.phrase import Scope, read_phrases
 from wodmagic.syntax.phrases.spelling import spelled_rule
 
@@ -112,13 +112,13 @@ def test_strength_alone_makes_no_fight():
 
 
 def test_a_party_needs_no_pc():
-    party = Party("Mara: Brujah, wits 2, potence 2,\npower Prowess\nKit: Gangrel, wits 3,\nnpc Thug\nBo: wits: 3", {})
+    party = typed_party("Mara: Brujah, wits 2, potence 2,\npower Prowess\nKit: Gangrel, wits 3,\nnpc Thug\nBo: wits: 3")
     assert [(name, each.member.pc) for name, each in party.items()] == [("Mara", 1), ("Kit", 1), ("Thug", 0), ("Bo", 1)]
     assert party["Mara"].member.sheet.powers.named("prowess")
-    assert Party("npc Werewolf\nAsh: werewolf, rage 2", {})["Ash"].rage == 2
+    assert typed_party("npc Werewolf\nAsh: werewolf, rage 2")["Ash"].rage == 2
     for line in "Hunt: Mara wits", "Sneak: 5 diff 3", "Clan: Brujah":
         with pytest.raises(WodmagicError, match="Steps belong"):
-            Party(f"Mara: wits 2\n{line}", {})
+            typed_party(f"Mara: wits 2\n{line}")
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,7 @@ def test_a_fight_names_the_skill_and_the_bonus_that_it_leaves_out():
     ],
 )
 def test_a_sheet_as_players_write_it(typed, plain):
-    assert Party(f"Al: {typed}", {}).text == Party(f"pc Al: {plain}", {}).text
+    assert typed_party(f"Al: {typed}").text == typed_party(f"pc Al: {plain}").text
 
 
 def test_every_known_power_reads_back():
@@ -330,7 +330,7 @@ def test_a_lost_frenzy_is_crinos_at_rage_5():
 
 
 def test_a_saved_party_keeps_all_of_it():
-    party = Party(f"{MARA}\n  power Iron Hide: rouse 1, health +2\n{ASH}\n{HUNTERS}\n{VIKTOR}", {})
+    party = typed_party(f"{MARA}\n  power Iron Hide: rouse 1, health +2\n{ASH}\n{HUNTERS}\n{VIKTOR}")
     night = encounter(party.text)
     for phrase in (
         "Mara uses Iron Hide",
@@ -341,7 +341,7 @@ def test_a_saved_party_keeps_all_of_it():
     ):
         night.roll(phrase)
     party.cast.states = night.cast.states
-    assert Party(party.text, {}).cast.states == night.cast.states and night.cast["Viktor"].destroyed
+    assert typed_party(party.text).cast.states == night.cast.states and night.cast["Viktor"].destroyed
 
 
 # The rest of a night

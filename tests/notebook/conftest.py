@@ -1,3 +1,5 @@
+import builtins
+
 import ipywidgets  # noqa: F401  (version 7 looks for a real kernel if it is first imported inside a shell)
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -35,6 +37,7 @@ class Session:
 def terminal(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    monkeypatch.delattr(builtins, "_", raising=False)  # a doctest leaves one, and IPython then sets none of its own
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     session = Session(shell)
     session.run("%load_ext wodmagic")

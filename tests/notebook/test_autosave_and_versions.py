@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.notebook.clicks import buttons, click, latest, new_kernel, press, refusal
 from wodmagic import WodmagicError
 from wodmagic.party import versions
-from wodmagic.party.party import Party, load_party
+from wodmagic.party.party import load_party, typed_party
 from wodmagic.syntax.encounters.cast import check_name
 from wodmagic.syntax.tokens import quoted
 
@@ -28,19 +28,12 @@ def run_all(notebook, *cells):
         notebook(cell)
 
 
-def test_a_crash_and_run_all_lose_nothing_however_long_play_goes_on(notebook):
+def test_a_run_that_starts_from_its_cells_does_not_autosave_over_other_play(notebook):
     run_all(notebook, CAST, "%cast autosave night.txt", "%roll Mara takes 3 hunger")
     run_all(notebook, CAST, "%cast autosave night.txt")
     assert "`%cast load night.txt`" in notebook.text
-    screen, notice = latest("PartyView"), latest("NoticeView")
-    for _ in range(25):
-        notebook("%roll Mara takes 1 hunger; Mara heals 1 hunger; Mara takes 1 willpower; Mara heals 1 willpower")
     notebook("%roll Mara takes 1 hunger")
-    assert "Autosave is paused" in notebook.text and "saved as version 2" in notebook.text
-    assert (hunger_in("night.txt"), hunger_in("night.txt.history/2.txt")) == (4, 2)
-    press(notice, "Load the file")
-    press(screen, "Mara, Hunger: set to 5")
-    assert hunger_in("night.txt") == 5 and notebook("%cast").scene.title == "The coterie"
+    assert hunger_in("night.txt") == 4
 
 
 def test_run_all_with_overwrite_keeps_the_night_and_offers_it(notebook):
@@ -54,17 +47,6 @@ def test_run_all_with_overwrite_keeps_the_night_and_offers_it(notebook):
     assert "Mara: Hunger ●○○○○" in notebook.text
     assert notebook("%cast restore 2")["Mara"].hunger == 1
     assert "has no version 9" in refusal(notebook, "%cast restore 9")
-
-
-def test_run_all_from_the_file_that_is_autosaved_says_that_its_rolls_count_again(notebook):
-    run_all(notebook, CAST, "%cast save night.txt")
-    said = []
-    for _ in range(2):
-        run_all(notebook, "%cast load night.txt", "%cast autosave night.txt")
-        for _ in range(2):
-            notebook("%roll Mara takes 1 hunger")
-            said.append("now counts twice" in notebook.text)
-    assert said == [False, False, True, False]
 
 
 def test_keeping_an_older_save_of_a_kept_fight_says_what_it_replaces(notebook):
@@ -84,20 +66,18 @@ def test_versions_are_bounded_and_a_busy_evening_pushes_out_no_other(notebook):
     kept = versions.versions(Path("night.txt"))
     assert len(kept) == versions.MOST_STEPS + 1 and kept[0].path.read_text() == first
     for dots in range(45):
-        Party(f"pc Mara: wits {dots}", {}).file.save("night.txt", True)
+        typed_party(f"pc Mara: wits {dots}").file.save("night.txt", True)
     assert len(os.listdir("night.txt.history")) == versions.MOST_STEPS + versions.MOST_OTHERS
 
 
-def test_another_kernels_changes_are_left_alone_and_python_hears_of_it(notebook):
+def test_what_another_kernel_saved_to_the_file_joins_the_play(notebook):
     run_all(notebook, CAST, "%cast autosave night.txt")
     other = load_party("night.txt", {})
     other.change(0, lambda state: state.shifted("hunger", 2), "")
-    other.save("night.txt", overwrite=True)
-    play = notebook(SCENE).play()
-    with pytest.warns(UserWarning, match="Autosave is paused"):
-        play.keep()
-    notebook.run("party = %cast\nparty.undo()")
-    assert "Autosave is paused" in notebook.text and hunger_in("night.txt") == 3
+    with pytest.warns(UserWarning, match="kept as version 1"):
+        other.save("night.txt", overwrite=True)
+    notebook("%roll Mara takes 1 hunger")
+    assert hunger_in("night.txt") == notebook("%cast")["Mara"].hunger == 4
 
 
 def test_autosave_stays_with_its_file_and_its_permissions(notebook, tmp_path):
@@ -123,18 +103,6 @@ def test_setting_the_party_again_can_be_taken_back(notebook):
     notebook("%cast previous")
     notebook("%roll Mara takes 1 hunger")
     assert notebook("%cast")["Mara"].hunger == 3
-
-
-def test_the_scene_under_way_comes_back_after_a_crash_and_counts_once(notebook):
-    run_all(notebook, CAST, "%cast autosave night.txt", SCENE)
-    press(latest("EncounterView"), "Next step", "Keep")
-    run_all(notebook, CAST, "%cast autosave night.txt", SCENE)
-    line = '%encounter load "night.txt.history/scene-1.txt"'
-    assert line in press(latest("NoticeView"), "Load the file")
-    notebook(line)
-    press(latest("EncounterView"), "Next step", "Keep")
-    assert "aggravated damage 2" in Path("night.txt").read_text() and notebook("%cast")["Mara"].health == 0
-    assert not list(Path().rglob("scene-*"))
 
 
 def test_the_encounter_that_was_played_last_is_saved(notebook):

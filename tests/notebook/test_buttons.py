@@ -136,7 +136,7 @@ def test_the_partys_screen(notebook, cast, who, expected):
     view = latest("PartyView")
     if "game" in cast:
         expected = {name: each for name, each in expected.items() if name != "Roll"}
-    check(view, party, who, expected, others=["Roll"] * ("game" in cast))
+    check(view, party, who, expected, others=["Start afresh", "Roll"])
 
 
 @pytest.mark.parametrize(
@@ -160,8 +160,8 @@ def test_every_change_leaves_a_line_in_both_logs(notebook):
         "Mara rouse",
         "Undone: Mara rouse",
     ]
-    assert [each["phrase"] for each in notebook("%rolls").records()] == lines
-    assert [each in said.partition("The log")[2] for each in lines] == [True, True, False, False]
+    assert [each["phrase"].partition(" — ")[0] for each in notebook("%rolls").records()] == lines
+    assert all(each in said.partition("The log")[2] for each in [*lines[:2], "(undone) Mara rouse — "])
 
 
 def test_a_pool_takes_the_chosen_difficulty_and_can_be_rerolled(notebook):
@@ -224,4 +224,4 @@ def test_a_click_that_is_sent_twice_before_its_answer_acts_once(notebook):
 @pytest.mark.parametrize("act", ["dance", "do 9 health 4", "do 0 nothing", "rest - forever", "choose"])
 def test_a_click_that_means_nothing_is_refused_aloud(notebook, act):
     party = notebook(COTERIE)
-    assert "no longer there" in click(latest("PartyView").panel, act) and not party.changes()
+    assert "no longer there" in click(latest("PartyView").panel, act) and not party.record.log()

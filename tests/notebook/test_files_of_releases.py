@@ -25,7 +25,7 @@ def test_autosave_goes_on_in_a_releases_file_that_holds_the_same_party(notebook,
     file = Path(shutil.copy(SAVED / release / "wod5-party.txt", tmp_path))
     notebook(f"%%cast Tonight\n{file.read_text('utf-8')}")
     notebook(f"%cast autosave {file.name}")
-    assert "paused" not in notebook.text
+    assert "after each change" in notebook.text
     notebook("%roll Mara takes 1 hunger")
     assert notebook(f"%cast load {file.name}")["Mara"].hunger == 3
 

@@ -89,7 +89,7 @@ def test_the_cast_stays_known_until_its_cell_runs_again(terminal):
     assert scene.cast["Mara"].hunger == 2
     terminal(SCENE)
     assert terminal("%odds Mara dex+lar vs Guard mental") == wodmagic.odds("5 hunger 1 vs 3")
-    with pytest.raises(wodmagic.WodmagicError, match="run again"):
+    with pytest.raises(wodmagic.WodmagicError, match="set again"):
         old.reroll([0])
 
 

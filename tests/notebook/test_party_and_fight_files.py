@@ -13,7 +13,7 @@ from tests.notebook.clicks import click, refusal
 from tests.slow import few
 from wodmagic import WodmagicError, encounter
 from wodmagic.notebook.widgets.live import LIVE
-from wodmagic.party.party import Party, load_party
+from wodmagic.party.party import load_party, typed_party
 
 MARA = "pc Mara: vampire, dexterity 3, stealth 2, stamina 2, composure 2, resolve 3, humanity 7, hunger 1, attack 6"
 HEROES = (
@@ -144,7 +144,7 @@ def test_a_party_opens_with_any_line_ending(notebook, tmp_path, ending):
     party.save(file)
     file.write_bytes(file.read_bytes().replace(b"\n", ending))
     opened = notebook("%cast load party.txt")
-    assert (opened.text, opened.notes()) == (party.text, party.notes())
+    assert opened.file.content() == party.file.content() and "The roof" in opened.file.content()
 
 
 def test_autosave_does_not_replace_another_party(notebook, tmp_path):
@@ -158,9 +158,9 @@ def test_a_full_disk_loses_nothing(tmp_path):
     """A limit on the size of files fails a write halfway, as a full disk does."""
     script = f"""
 import resource, signal, wodmagic
-from wodmagic.party.party import Party
+from wodmagic.party.party import typed_party
 wodmagic.roll("1d4")
-party = Party({MARA!r}, {{}})
+party = typed_party({MARA!r})
 party.file.start_autosave("party.txt")
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
@@ -177,9 +177,9 @@ print(party.file.trouble)"""
 def test_a_process_killed_while_saving_leaves_a_whole_file(tmp_path):
     script = f"""
 import wodmagic
-from wodmagic.party.party import Party
+from wodmagic.party.party import typed_party
 wodmagic.roll("1d4")
-party = Party({MARA.replace("Mara", "Mara x100")!r}, {{}})
+party = typed_party({MARA.replace("Mara", "Mara x100")!r})
 party.save("party.txt", overwrite=True)
 print(flush=True)
 while True:
@@ -198,7 +198,7 @@ def test_clicking_whatever_the_partys_screen_offers_never_fails(notebook, cast):
     for _ in range(120):
         offered = re.findall(r'data-act="([^"]+)"', press().panel.html)
         assert not re.search(r"[a-z]Error: ", press(choose.choice(offered), phrase="takes 15", amount="3").panel.html)
-        assert Party(party.text, {}).text == party.text
+        assert typed_party(party.text).text == party.text
 
 
 @pytest.mark.parametrize("game", ["wod5", "dnd5e", "pf2e"])

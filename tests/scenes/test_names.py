@@ -3,7 +3,7 @@
 import pytest
 
 from wodmagic import WodmagicError, encounter
-from wodmagic.party.party import Party, load_party
+from wodmagic.party.party import load_party, typed_party
 
 WORDS = (
     "Hunger Rouse Takes Fight Argue If Vs Target Within Ties Game Trials Load Bonus Dice Classic Голод Times Diff Dc"
@@ -42,7 +42,7 @@ def test_a_character_with_a_built_in_word_for_a_name_plays_like_any_other(name):
 
 @pytest.mark.parametrize("name", [*WORDS, "NPC", "Seed"])
 def test_a_party_with_such_a_name_is_saved_and_opened(tmp_path, name):
-    Party(f"pc {name} x2: wits 2\npc {name} 3: wits 3", {}).save(tmp_path / "party.txt")
+    typed_party(f"pc {name} x2: wits 2\npc {name} 3: wits 3").save(tmp_path / "party.txt")
     assert list(load_party(tmp_path / "party.txt", {})) == [f"{name} 1", f"{name} 2", f"{name} 3"]
 
 
@@ -68,8 +68,8 @@ def test_what_could_be_read_in_two_ways_is_refused_with_the_fix(text, fix):
 
 def test_in_a_party_a_name_that_is_an_entry_needs_its_side():
     with pytest.raises(WodmagicError, match="put `pc` before it"):
-        Party("Mara: vampire\nHunger: vampire, wits 2", {})
-    assert list(Party("If: vampire\nGame: vampire\npc Hunger: vampire", {})) == ["If", "Game", "Hunger"]
+        typed_party("Mara: vampire\nHunger: vampire, wits 2")
+    assert list(typed_party("If: vampire\nGame: vampire\npc Hunger: vampire")) == ["If", "Game", "Hunger"]
 
 
 def sheet_of(entries):

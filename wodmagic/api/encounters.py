@@ -196,7 +196,7 @@ class Encounter(Showable):
         names = [each for each in names if name_key(each) in ours]
         copies = [each for each in copies if name_key(each) in ours]
         if names or copies:
-            key = key or checksum(self.whole_text(), self.seed, party.kept_scenes())
+            key = key or checksum(self.whole_text(), self.seed, party.kept.scenes())
             self.loan = Loan(party, self.cast, names, copies, self.scene_name(), key)
 
     def scene_name(self) -> str:

@@ -73,7 +73,7 @@ def _stands(encounter: Encounter, play: Playthrough) -> dict[str, Any]:
         "players": play.players,
     }
     if loan:
-        bases = {stamp: [plain(states[name]) for name in loan.names] for stamp, states in loan.bases().items()}
+        bases = {stamp: [plain(states[name]) for name in loan.names] for stamp, states in loan.bases(play).items()}
         stands |= {
             "copies": list(loan.copies),
             "key": loan.key,
@@ -183,7 +183,7 @@ def _resumed(encounter: Encounter, saved: SavedFight, party: Party | None) -> Pl
     if loan := encounter.loan:
         loan.name = stands["name"]
         loan.when = loan.party.fights_saved.get(saved.checksum, loan.when)
-        loan.repeats = False
+        loan.resumed = True
         alterations |= _not_yet_held(loan, stands, now)
     play = encounter.playthrough(encounter.cast, stands["seed"])
     play.players = stands["players"]
@@ -198,7 +198,7 @@ def _as_saved(saved: State, _state: State) -> State:
 
 def _not_yet_held(loan: Loan, stands: dict[str, Any], now: Situation) -> dict[int, Alteration]:
     """For each of the party, the part of the fight that the party's own sheets do not hold."""
-    base = stands["bases"].get(loan.party.stamp_of(loan.key))
+    base = stands["bases"].get(loan.party.kept.stamp_of(loan.key))
     if base is None:
         loan.refusal = _HELD_OTHERWISE
         return {}

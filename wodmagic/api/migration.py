@@ -43,7 +43,7 @@ def _bases(stands: dict[str, Any], encounter: Encounter, key: str, party: Party)
     ends = {each.name: settled(each.member, now.states[each.place]) for each in taken}
     was_kept = all(_stands_so(party, each, ends[each.name]) for each in taken if _is_of(party, each))
     before = list(ends.values()) if was_kept else [each.member.start for each in taken]
-    return {party.stamp_of(key): [plain(state) for state in before]}
+    return {party.kept.stamp_of(key): [plain(state) for state in before]}
 
 
 def _is_of(party: Party, character: Character) -> bool:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from wodmagic.core import limits
 from wodmagic.core.errors import TooLarge, WodmagicError
-from wodmagic.core.results.answers import Roll, Several
+from wodmagic.core.results.answers import Logged, Roll, Several
 from wodmagic.core.results.odds import Caption, Odds
 from wodmagic.core.rules.fields import fields_of
 from wodmagic.core.rules.rule import Offer, Rule
@@ -26,7 +26,23 @@ from wodmagic.syntax.phrases.draft import Phrase
 
 from .house import own_errors, phrases_of
 
-Witness = Callable[[Roll, bool], None]  # told of each roll, and whether it is a reroll
+
+class Rerolling(NamedTuple):
+    """A reroll that is asked for."""
+
+    roll: Roll
+    places: list[int]
+    dice: list[int] | None
+
+
+class Witness(Protocol):
+    """Keeps the log of rolls."""
+
+    def rolled(self, rolls: Sequence[Roll]) -> None:
+        """Told of the rolls of one command, once their characters have been changed."""
+
+    def reroll(self, asked: Rerolling, make: Callable[[], Roll]) -> Roll:
+        """It has a reroll made, unless it knows that to have been made before."""
 
 
 def roll(phrase: str | Rule, *, seed: int | None = None, dice: Iterable[int] | None = None) -> Any:
@@ -157,10 +173,9 @@ class _Rolls:
     def close(self) -> None:
         if self.script:
             self.script.finish()
-        if self.witness:
-            for each in self.rolls:
-                self.witness(each, False)
         alter(self.effects, "; ".join(dict.fromkeys(each.phrase for each in self.rolls)))
+        if self.witness:
+            self.witness.rolled(self.rolls)
 
 
 def _with_hints(caption: Caption, rule: Rule, actor: Character | None) -> Caption:
@@ -182,11 +197,17 @@ class _Referee:
     drawn: int
     witness: Witness | None
     rerolled: bool = False
-    superseded: bool = field(default=False, init=False)
+    earlier: Roll | None = None  # that this is the reroll of
+    sequel: Roll | None = field(default=None, init=False)
+    entry: Logged | None = field(default=None, init=False)
     followers: list[Callable[[Roll], None]] = field(default_factory=list, init=False)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "witness": None, "followers": []}
+        return {**vars(self), "witness": None, "followers": [], "entry": None}
+
+    def hand_over(self, actors: Sequence[Character | None], witness: Witness, entry: Logged) -> None:
+        """A roll that was made again for stand-ins goes on with the real characters."""
+        self.actors, self.witness, self.entry = actors, witness, entry
 
     def casts(self) -> list[Any]:
         return list({id(actor.cast): actor.cast for actor in self.actors if actor}.values())
@@ -195,16 +216,29 @@ class _Referee:
     def odds(self) -> Odds | None:
         return self.chances.odds
 
+    @property
+    def undone(self) -> bool:
+        return self.entry is not None and self.entry.undone
+
+    def present(self, roll: Roll) -> Roll:
+        if self.undone and self.earlier:
+            return self.earlier.referee.present(self.earlier)
+        if self.sequel and not self.sequel.referee.undone:
+            return self.sequel.referee.present(self.sequel)
+        return roll
+
     def trackers(self, present: bool = False) -> list[Block]:
         pairs = zip(self.actors, self.states, strict=True)
         return [actor.member.tracker(actor.state if present else state) for actor, state in pairs if actor]
 
     def _obstacle(self, offer: Offer) -> str:
         actor = self.actors[offer.side] if self.actors else None
-        if self.superseded:
+        if self.sequel and not self.sequel.referee.undone:
             return f"{offer.price.name} was already spent on this roll, and a roll is rerolled only once."
+        if self.entry and (obstacle := self.entry.obstacle()):
+            return obstacle
         if actor and (actor.cast.retired or actor.owner.cast.retired):
-            return f"{actor.name}'s encounter was run again after this roll. Roll afresh."
+            return f"{actor.name}'s sheet was set again after this roll. Roll afresh."
         if actor and actor.state.rating(offer.price.trait) is None:
             return str(actor.member.missing(offer.price.trait))
         if actor and not offer.affordable(actor.state):
@@ -241,22 +275,28 @@ class _Referee:
 
     def reroll(self, roll: Roll, places: Iterable[int], dice: Iterable[int] | None) -> Roll:
         offer, picked = accepted(self.rule.offers(roll.path), roll.path, places)
-        if obstacle := self._obstacle(offer):
-            raise WodmagicError(obstacle)
-        seed = new_seed() if roll.seed is None and dice is None else roll.seed
-        stream = Stream(seed or 0, self.drawn)
-        faces = stream if dice is None else GivenFaces(dice)
-        path = rerolled(offer, roll.path, picked, faces)
-        faces.finish()
-        self.superseded = any(self.actors)
-        self._pay(offer, roll.path.end, path.end)
-        states = [actor and actor.state for actor in self.actors]
-        referee = replace(self, rule=offer.rule, states=states, drawn=stream.drawn, rerolled=True)
-        result = Roll(roll.rule, path, roll.caption, referee, seed)
-        if self.witness:
-            self.witness(result, True)
+        asked = Rerolling(roll, picked, None if dice is None else list(GivenFaces(dice).faces))
+        make = partial(self._rerolled, offer, asked)
+        result = self.witness.reroll(asked, make) if self.witness else make()
         for follower in list(self.followers):
             follower(result)
+        return result
+
+    def _rerolled(self, offer: Offer, asked: Rerolling) -> Roll:
+        if obstacle := self._obstacle(offer):
+            raise WodmagicError(obstacle)
+        roll = asked.roll
+        seed = new_seed() if roll.seed is None and asked.dice is None else roll.seed
+        stream = Stream(seed or 0, self.drawn)
+        faces = stream if asked.dice is None else GivenFaces(asked.dice)
+        path = rerolled(offer, roll.path, asked.places, faces)
+        faces.finish()
+        self._pay(offer, roll.path.end, path.end)
+        states = [actor and actor.state for actor in self.actors]
+        referee = replace(self, rule=offer.rule, states=states, drawn=stream.drawn, rerolled=True, earlier=roll)
+        result = Roll(roll.rule, path, roll.caption, referee, seed)
+        if any(self.actors):
+            self.sequel = result
         return result
 
     def _pay(self, offer: Offer, first_end: Any, new_end: Any) -> None:

@@ -1,8 +1,9 @@
-"""While a party is autosaved, so is the scene that it is playing, among the earlier versions of the party's file."""
+"""The scene that a party is playing is saved after each move, beside its record or else its autosaved file."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from wodmagic.core.errors import WodmagicError
 from wodmagic.party import versions
+from wodmagic.party.party import Party
 from wodmagic.scenes.play import Playthrough
 
 from .encounters import Encounter
@@ -29,6 +31,15 @@ def _numbered(file: Path) -> dict[int, Path]:
     return dict(sorted((int(found[1]), path) for found, path in names if found))
 
 
+def is_scene_copy(path: Path) -> bool:
+    return bool(_NAME.fullmatch(path.name)) and path.parent.name.endswith(versions.SUFFIX)
+
+
+def home_of(party: Party) -> Path | None:
+    """The file in whose folder of earlier versions its scenes are saved."""
+    return party.record.file.path if party.record.file else party.file.autosaved
+
+
 def copies_of(file: Path) -> list[SceneCopy]:
     """The oldest first."""
     copies = []
@@ -46,20 +57,20 @@ class SceneCopies:
         self._written: object = None
 
     def resumed(self, play: Playthrough, path: Path) -> None:
-        if _NAME.fullmatch(path.name) and path.parent.name.endswith(versions.SUFFIX):
+        if is_scene_copy(path):
             self._paths[play] = path
 
     def update(self, encounter: Encounter, play: Playthrough) -> str:
         """It returns what went wrong, if anything did."""
         loan = encounter.loan
-        file = loan.party.file.autosaved if loan else None
+        file = home_of(loan.party) if loan else None
         if not (loan and file):
             return ""
         stands = play.moment, play.cast.states, play.players, loan.is_kept(play)
         if stands == self._written:
             return ""
         try:
-            if play.step is None and loan.is_kept(play) and not loan.party.file.trouble:
+            if play.step is None and loan.is_kept(play) and not loan.party.trouble:
                 if play in self._paths:
                     self._paths.pop(play).unlink(missing_ok=True)  # the party's file has all that matters of it
             elif play.edits() or play.moments():
@@ -79,12 +90,25 @@ class SceneCopies:
                 old.unlink(missing_ok=True)
         return self._paths[play]
 
-    def latest(self, file: Path) -> SceneCopy | None:
-        """One that no screen of this kernel has, and that was played no earlier than the party's last change."""
+    def path_of(self, play: Playthrough) -> Path | None:
+        return self._paths.get(play)
+
+    def latest(self, party: Party) -> SceneCopy | None:
+        """One that no screen of this kernel has, unless the party has since rested or kept another scene."""
+        files = {home_of(party), party.file.latest, party.file.autosaved}
         with suppress(OSError):
-            copies = copies_of(file)
-            if not copies or copies[-1].path in self._paths.values():
+            copies = [each for file in files if file for each in copies_of(file)]
+            last = max(copies, key=lambda each: each.path.stat().st_mtime, default=None)
+            if last is None or last.path in self._paths.values():
                 return None
-            if copies[-1].path.stat().st_mtime >= file.stat().st_mtime:
-                return copies[-1]
+            endings = [each.time for each in party.record.undoable if _moves_on_from(each.details, last.name)]
+            if not party.record.has_play() and party.file.latest:
+                endings.append(party.file.latest.stat().st_mtime)
+            if last.path.stat().st_mtime >= max(endings, default=0):
+                return last
         return None
+
+
+def _moves_on_from(details: Mapping[str, object], scene: str) -> bool:
+    """Whether an entry of the party's log is the Keep of another scene, a rest or the like."""
+    return details["kept"] != scene if "kept" in details else bool(details.get("ends"))

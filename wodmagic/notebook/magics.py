@@ -45,6 +45,9 @@ class WodMagics(_Configured):
         "pair",
         "single",
     )
+    remember = traitlets.Bool(
+        True, help="Whether the party goes on from its saved play. Otherwise it starts from its cells."
+    ).tag(config=True)
     seedings = 0
 
     @traitlets.observe("seed")
@@ -140,15 +143,18 @@ class WodMagics(_Configured):
     def cast(self, line: str, cell: str | None = None) -> Any:
         """The party, which lasts from cell to cell and from night to night.
 
-        %%cast                                  set it, with the cast lines of an encounter below
+        %%cast                                  its sheets, as the cast lines of an encounter below
         %cast                                   its screen; `party = %cast` keeps it
+        %cast reset                             go back to the typed sheets; Undo takes that back
         %cast save FILE                         add `overwrite` to replace a file
         %cast load FILE
         %cast autosave FILE                     after every change; `autosave off` stops it
         %cast history                           the file's earlier versions; `%cast restore 3` brings one back
-        %cast previous                          the party as it was before it was set or loaded again
+        %cast previous                          the party that was set before this one
 
         `%roll Mara ...` changes it. An encounter takes it with the line `party`, and gives it back with Keep.
+        Play saves itself in the folder `wodmagic-parties`, so Restart and Run All loses nothing and repeats nothing.
+        `%config WodMagics.remember = False` makes a notebook start from its cells instead.
         """
         return self._run(lambda: self.notebook.cast(line, cell))
 
@@ -170,7 +176,7 @@ class WodMagics(_Configured):
         Steps: any phrase, `takes`, `heals`, `new night`, `fight`. The cast stays known to %roll and %odds.
 
 
-        %encounter save FILE                    pause the encounter that was played last; `load FILE` goes on
+        %encounter save FILE                    pause the encounter that is on screen; `load FILE` goes on
         """
         if cell is None:
             return self._run(lambda: self.notebook.saved_encounter(line))
@@ -227,7 +233,7 @@ class WodMagics(_Configured):
     @no_var_expand
     @line_magic
     def rolls(self, line: str) -> Any:
-        """The log of this kernel's rolls.
+        """The log: all that the party has rolled and done, and this kernel's other rolls.
 
         %rolls                                  show it; `log = %rolls` keeps it
         %rolls save FILE.csv                    write it; add `overwrite` to replace a file

@@ -1,33 +1,50 @@
-"""Saving a party. A file is looked at before it is replaced, and autosave never replaces what it has not seen."""
+"""The files that a user names for a party. What was edited in one joins the play before it is written over."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from wodmagic.core.errors import WodmagicError, either
 from wodmagic.scenes.scene import Scene
 from wodmagic.syntax.files import file_text
-from wodmagic.syntax.files.saved import Notes, framed, with_notes
+from wodmagic.syntax.files.saved import KeptScene, Notes, framed, kind_of, notes_of, with_notes
 from wodmagic.syntax.tokens import name_key
 
 from . import storage, versions
+from .comments import with_comments_of
+from .kept import Kept
+from .passing import Passing
+from .record import NOTE, Lines, PartyLines, Record
+from .sheets import read_party, sheets_of
 
 
 class Saveable(Protocol):
     scene: Scene
+    typed: Scene
+    kept: Kept
+    record: Record
+    passing: Passing
     warn: Callable[[str], None]
 
     @property
     def text(self) -> str: ...
 
-    def notes(self) -> Notes: ...
+    def lines(self) -> Lines: ...
+
+    def note(self, text: str, kind: str = ..., **details: Any) -> object: ...
+
+    def read(self, key: str, given: Scene, last: PartyLines | None, name: str, **details: Any) -> str: ...
+
+    def put_back(self, scene: Scene, kept: Iterable[KeptScene], text: str) -> None: ...
 
 
-class KnownContent(NamedTuple):
+class ReadFile(NamedTuple):
+    scene: Scene
+    notes: Notes
     content: str
-    written: bool  # by this party, and not only read
 
 
 class SaveResult(NamedTuple):
@@ -35,68 +52,124 @@ class SaveResult(NamedTuple):
 
     version: int | None = None
     warning: str = ""
+    written: bool = True
+
+
+def read_party_file(name: storage.FileName, options: Mapping[str, str]) -> ReadFile:
+    name = storage.name_of(name)
+    content = file_text(name)
+    text = content.lstrip("\ufeff")
+    if kind_of(name, text) == "fight":
+        raise WodmagicError(f'"{name}" is a saved fight. Open it with `%encounter load {name}`.')
+    notes = notes_of(text)
+    try:
+        return ReadFile(read_party(text, options, title=notes.title), notes, content)
+    except WodmagicError as error:
+        raise WodmagicError(
+            f'"{name}" cannot be read as a party, and is left alone. '
+            f'For another kind of file, write `pc load "{name}"` in a `%%cast` cell.',
+            details=[error],
+        ) from None
+
+
+def left_alone(name: str) -> str:
+    return (
+        f'"{name}" belongs to the saved play of a notebook, and this run starts from its cells, so it is left alone. '
+        "To save from here, choose another name."
+    )
 
 
 class PartyFile:
-    def __init__(self, party: Saveable, load: Callable[[Path, Mapping[str, str]], Saveable]) -> None:
-        self.party, self._load = party, load
-        self.seen: dict[Path, KnownContent] = {}
+    def __init__(self, party: Saveable) -> None:
+        self.party = party
+        self.is_anothers: Callable[[Path], bool] = lambda file: False  # it has a record, and this party has none
         self.latest: Path | None = None  # the file that was read or written last
         self.autosaved: Path | None = None
-        self.paused = False  # because the file holds what this party has not seen
-        self.trouble = ""  # why the file does not hold the party
-        self._saved_text = party.text  # as it was typed, read or written last
-        self._aside: versions.Version | None = None  # where the party goes while autosave is paused
+        self.trouble = ""  # why that file does not hold the party
+        self.scenes_as_loaded: list[KeptScene] = []
+        self._contents: dict[Path, str] = {}  # as this kernel last read or wrote each
+        self._written: set[Path] = set()
+        self._busy = False  # with the autosaved file
 
-    def content(self) -> str:
-        return framed("party", with_notes(self.party.text, self.party.notes()))
-
-    def was_read(self, file: Path) -> None:
-        self._now_holds(file, KnownContent(file_text(str(file)), written=False))
-
-    def _now_holds(self, file: Path, known: KnownContent) -> None:
-        """Note that the file has this party, as it stands."""
-        self.seen[file] = known
-        self.latest = file
-        self._saved_text = self.party.text
-
-    def _wrote(self, file: Path) -> bool:
-        return file in self.seen and self.seen[file].written
-
-    def is_saved(self) -> bool:
-        return self._saved_text == self.party.text
+    def content(self, old: str = "") -> str:
+        """With the comments of an `old` text."""
+        notes = Notes(self.party.scene.title, self.party.kept.scenes())
+        return framed("party", with_comments_of(old, with_notes(self.party.text, notes)))
 
     def status(self) -> str:
         if self.autosaved is None:
             return ""
         return f"{'not saved' if self.trouble else 'autosaved'} to {storage.shown(self.autosaved)}"
 
-    def _is_unseen(self, file: Path) -> bool:
-        """Whether the file holds something that this party neither is, nor read or wrote last."""
-        if not file.is_file():
-            return False
-        content = file_text(storage.shown(file))
-        if file in self.seen and content == self.seen[file].content:
-            return False
-        return content != self.content()
+    def is_saved(self) -> bool:
+        """Whether its record, a cell or a file holds the party as it stands."""
+        record, lines = self.party.record, self.party.lines()
+        held = [sheets_of(self.party.typed), *record.sources.values()]
+        return bool(record.file and not record.trouble) or any(each.lines == lines for each in held)
 
-    def _check(self, name: storage.FileName, draft: Path) -> None:
-        storage.check_reads_back(name, lambda: self._load(draft, {}).text == self.party.text)
+    # Reading
+
+    def _last_said(self, file: Path) -> PartyLines | None:
+        return self.party.record.sources.get(self.party.record.key_of(file))
+
+    def take_in(self, file: Path, found: ReadFile, last: PartyLines | None = None) -> str:
+        """Let what has changed in a file join the play. It returns that in words."""
+        key, last = self.party.record.key_of(file), self._last_said(file) or last
+        details: dict[str, Any] = {"file": key}
+        if self._last_said(file) is None and found.notes.cells:
+            details["old_cells"] = list(found.notes.cells)
+        if last and last.lines != sheets_of(found.scene).lines:
+            self.party.kept.hold_too(found.notes.scenes)
+        self._contents[file], self.latest = found.content, file
+        return self.party.read(key, found.scene, last, storage.shown(file), **details)
+
+    def _take_in_edits(self, file: Path) -> None:
+        """Of a file that it has read or written before. It refuses one that is no longer this party's."""
+        last, name = self._last_said(file), storage.shown(file)
+        if last is None or not file.is_file() or file_text(name) == self._contents.get(file):
+            return
+        found = self._read(file)
+        if not last.is_same_party(sheets_of(found.scene)):
+            raise _another_party(name, [member.name for member in found.scene.members])
+        self._written.discard(file)
+        self.take_in(file, found)
+
+    def restored(self, file: Path, found: ReadFile, text: str) -> None:
+        """The file has been replaced by an earlier version, and the party is to be just that."""
+        self._contents[file] = found.content
+        self._written.discard(file)
+        self.party.put_back(found.scene, found.notes.scenes, text)
+        self._now_holds(file, file_text(storage.shown(file)))
+
+    def _read(self, file: Path) -> ReadFile:
+        return read_party_file(storage.shown(file), self.party.scene.options)
+
+    # Saving
+
+    def save_once(self, path: storage.FileName, overwrite: bool) -> SaveResult | None:
+        """None if Run All has come to a save that was made before, whose file is still there."""
+        file, passing = storage.located(path), self.party.passing
+        command, earlier = passing.look_up(f"save {storage.name_of(path)}")
+        if earlier and file.is_file():
+            with suppress(WodmagicError):
+                self._take_in_edits(file)
+            self.latest = file
+            passing.tell(earlier)
+            return None
+        return passing.carry_out(command, lambda: self.save(path, overwrite))
 
     def save(self, path: storage.FileName, overwrite: bool) -> SaveResult:
-        name = storage.check_free(path, overwrite)
         file = storage.located(path)
-        content = self.content()
-        unseen = self._is_unseen(file)
-        differs = unseen and not self._holds_the_same(file)
-        step = not unseen and self._wrote(file)
-        version = versions.replace(name, content, lambda draft: self._check(name, draft), step)
-        self._now_holds(file, KnownContent(content, written=True))
-        if file == self.autosaved:
-            self.paused = False
-            self.trouble = ""
-            self._aside = None
-        if not (differs and version):
+        if self.is_anothers(file):
+            return SaveResult(warning=left_alone(storage.name_of(path)), written=False)
+        name = storage.check_free(path, overwrite)
+        with suppress(WodmagicError):
+            self._take_in_edits(file)
+        old = file_text(name) if file.is_file() else ""
+        is_known = old == self._contents.get(file)
+        is_other = bool(old) and not is_known and not self._opens_as_this_party(file)
+        version = self._write(name, file, self.content("" if is_other else old), is_known)
+        if not (is_other and version):
             return SaveResult()
         return SaveResult(
             version,
@@ -104,75 +177,107 @@ class PartyFile:
             f"and `%cast restore {version} {name}` brings it back.",
         )
 
+    def _write(self, name: str, file: Path, content: str, is_known: bool) -> int | None:
+        def check(draft: Path) -> None:
+            storage.check_reads_back(name, lambda: self._opens_as_this_party(draft, quietly=False))
+
+        version = versions.replace(name, content, check, step=is_known and file in self._written)
+        self._now_holds(file, content)
+        self._written.add(file)
+        if file == self.autosaved:
+            self.trouble = ""
+        return version
+
+    def _now_holds(self, file: Path, content: str) -> None:
+        """Note that the file has this party, as it stands."""
+        key = self.party.record.key_of(file)
+        self._contents[file], self.latest = content, file
+        source = {"key": key, "title": self.party.scene.title}
+        self.party.note(f"Saved to {storage.shown(file)}", NOTE, source=source, file=key)
+
+    def _opens_as_this_party(self, file: Path, quietly: bool = True) -> bool:
+        """Its notes, its comments and its spelling may differ."""
+        try:
+            return sheets_of(read_party_file(file, {}).scene).lines == self.party.lines()
+        except WodmagicError:
+            if quietly:
+                return False
+            raise
+
     # Autosave
 
-    def start_autosave(self, name: str) -> None:
+    def start_autosave(self, name: str) -> SaveResult:
+        """It is not started on a file that it would have to leave alone."""
         file = storage.located(name)
-        if self._is_unseen(file):
-            self._check_same_people(name, self._load(Path(name), {}).scene)
-        elif not file.is_file():
+        if self.is_anothers(file):
+            return SaveResult(warning=left_alone(name), written=False)
+        result = SaveResult()
+        if file.is_file() and self._last_said(file) is None:
+            result = self._meet(name, file)
+        elif file.is_file():
+            self._take_in_edits(file)
+        else:
             self.save(name, overwrite=True)  # a bad name is refused now
-        self.autosaved = self.latest = file
-        self._aside = None
-        self._try_autosave(file)
+        if result.written:
+            self.autosaved = self.latest = file
+            self._write_or_say_why()
+        return result
+
+    def _meet(self, name: str, file: Path) -> SaveResult:
+        """A file that the party has never seen. Where that has the only play, the party goes on from it."""
+        found = read_party_file(name, self.party.scene.options)
+        theirs, ours = sheets_of(found.scene), self.party.lines()
+        others = [member.name for member in found.scene.members if name_key(member.name) not in ours]
+        if others or found.scene.game is not self.party.scene.game:
+            raise _another_party(name, others or [member.name for member in found.scene.members])
+        if self.party.record.file and self.party.record.has_play():
+            return self.save(name, overwrite=True)
+        if self.party.record.file is None and theirs.lines != ours:
+            warning = (
+                f'Autosave is off: "{name}" holds other play, and this run starts from its cells. To go on from the '
+                f"file, run `%cast load {name}`. To replace it, run `%cast save {name} overwrite`."
+            )
+            return SaveResult(warning=warning, written=False)
+        self.take_in(file, found, theirs._replace(lines={key: ours[key] for key in theirs.lines}))
+        return SaveResult()
 
     def stop_autosave(self) -> None:
         self.autosaved = None
-        self.paused = False
         self.trouble = ""
 
-    def _check_same_people(self, name: str, theirs: Scene) -> None:
-        ours = {name_key(member.name) for member in self.party.scene.members}
-        names = [member.name for member in theirs.members]
-        others = [each for each in names if name_key(each) not in ours]
-        if others or theirs.game is not self.party.scene.game:
-            raise WodmagicError(
-                f'"{name}" holds another party, with {either((others or names)[:5], "and")}. '
-                f"Choose another file, or go on with that party: `%cast load {name}`."
-            )
+    def follow(self) -> None:
+        """Take in what has been edited in the autosaved file."""
+        if self.autosaved and not self._busy:
+            with suppress(WodmagicError):
+                self._take_in_edits(self.autosaved)
 
     def autosave(self) -> None:
-        if self.autosaved:
-            self._try_autosave(self.autosaved)
+        if self.autosaved and not self._busy:
+            self._write_or_say_why()
             if self.trouble:
                 self.party.warn(self.trouble)
 
-    def _try_autosave(self, file: Path) -> None:
-        name = storage.shown(file)
+    def _write_or_say_why(self) -> None:
+        assert self.autosaved
+        self._busy = True
         try:
-            self.paused = self._is_unseen(file) and not self._holds_the_same(file)
-            if self.paused:
-                self.trouble = (
-                    f'Autosave is paused: "{name}" differs from what this party last read or wrote, and is left alone. '
-                    f"To go on from the file, run `%cast load {name}`. "
-                    f"To put this party in its place, run `%cast save {name} overwrite`.{self._put_aside(file)}"
-                )
-            elif not file.is_file() or file_text(name) != self.content():
-                self.save(name, overwrite=True)
-            else:
-                self.seen[file] = KnownContent(self.content(), self._wrote(file))
-                self._saved_text = self.party.text
-                self.trouble = ""
+            self._write_if_changed(self.autosaved)
+            self.trouble = ""
         except WodmagicError as error:
-            self.trouble = f"The last change is not saved. {error}"
+            kept = "is in the saved play, but not in the file" if self.party.record.file else "is not saved"
+            self.trouble = f"The last change {kept}. {error}"
+        finally:
+            self._busy = False
 
-    def _holds_the_same(self, file: Path) -> bool:
-        """Whether it opens as this party. Its notes, its comments and its spelling may differ."""
-        try:
-            return self._load(file, {}).text == self.party.text
-        except WodmagicError:
-            return False
+    def _write_if_changed(self, file: Path) -> None:
+        self._take_in_edits(file)
+        old = self._contents.get(file, "") if file.is_file() else ""
+        if self.content(old) != old:
+            self._write(storage.shown(file), file, self.content(old), is_known=True)
 
-    def _put_aside(self, file: Path) -> str:
-        """Meanwhile the party goes to a version of its own, once it has something to lose."""
-        if self._aside is None and self.is_saved():
-            return ""
-        try:
-            self._aside = self._aside or versions.unused(file)
-        except OSError as error:
-            raise WodmagicError(f"No copy can be made beside the file: {error.strerror}.") from None
-        with storage.drafted(self._aside.path, self.content(), like=file) as draft:
-            self._check(self._aside.path, draft)
-        versions.prune(file)
-        self._saved_text = self.party.text
-        return f" Until then this party is saved as version {self._aside.number}."
+
+def _another_party(name: str, names: list[str]) -> WodmagicError:
+    return WodmagicError(
+        f'"{name}" holds another party, with {either(names[:5], "and")}. '
+        f"Choose another file, or go on with that party: `%cast load {name}`."
+    )

@@ -13,9 +13,11 @@ from wodmagic.core.telling.blocks import plural
 from wodmagic.scenes.cast import Cast, Character
 from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.record import Edit, States, replayed, tick
+from wodmagic.scenes.scene import SKIPPED
 from wodmagic.syntax.files.saved import KeptScene, group_of
 
-from .party import Keeping, Party
+from .kept import Keeping
+from .party import Party
 
 
 def checksum(*parts: object) -> str:
@@ -54,13 +56,14 @@ class Loan:
         self.name, self.key = name, key
         self.when = tick()
         self.refusal = ""  # why it can never be kept
-        self.repeats = any(each.name == name and each.key != key for each in party.kept_scenes())
+        self.resumed = False  # from a file, so that it is no second run of its scene
         self._places = {party[each].place: cast[each].place for each in self.names}
         self._copies = {party[each].place: cast[each].place for each in self.copies}
         self._own: set[int] = set()  # when it was kept
         self.catch_up()
         cast.sources.append(self._borrowed)
         party.cast.listeners.append(cast.refresh)
+        party.loans.add(self)
         cast.refresh()
 
     def close(self) -> None:
@@ -75,7 +78,7 @@ class Loan:
     # The scene's view
 
     def _party_edits(self) -> list[Edit]:
-        return [*self.party.cast.edits, *self.party.kept_edits(without=self.key)]
+        return [*self.party.cast.edits, *self.party.kept.edits(without=self.key)]
 
     def _party_after(self, edits: Sequence[Edit]) -> States:
         return replayed(tuple(member.start for member in self.party.cast.members), edits)
@@ -93,11 +96,13 @@ class Loan:
         for_copies = [edit.moved(self._copies) for edit in later if edit.via is self.cast]
         return [Edit(tuple(taken), when=-1), *(edit.moved(self._places) for edit in later), *for_copies]
 
-    def bases(self) -> dict[str, Mapping[str, State]]:
+    def bases(self, play: Playthrough) -> dict[str, Mapping[str, State]]:
         """For a fight's file: the party's view of them, by each stamp that its file may have for this scene."""
-        views = {self.party.stamp_of(self.key): self._party_after(self._party_edits())}
-        if kept := self.party.kept().get(self.key):
+        views = {self.party.kept.stamp_of(self.key): self._party_after(self._party_edits())}
+        if kept := self.party.kept.by_key().get(self.key):
             views[kept.scene.stamp] = self.party.cast.states
+        keeping = self._keeping(self._moves(play))
+        views.setdefault(keeping.scene.stamp, self._party_after([*self._party_edits(), *keeping.edits]))
         own = [self.party[name] for name in self.names]
         return {
             stamp: {each.name: settled(each.member, states[each.place]) for each in own}
@@ -108,11 +113,11 @@ class Loan:
 
     def catch_up(self) -> None:
         """The scenes that were kept so far are no obstacle to this one."""
-        self._known = {each.when for each in self.party.keepings}
+        self._known = {each.when for each in self.party.kept.keepings}
 
     def overtaken_by(self) -> str:
         """The name of a scene with any of the same characters that was kept after this one took them."""
-        for each in self.party.kept().values():
+        for each in self.party.kept.by_key().values():
             shares = any(place in self._places for place, _ in each.edits[-1].alterations)
             if shares and each.scene.key != self.key and each.when not in self._known:
                 return each.scene.name
@@ -121,7 +126,7 @@ class Loan:
     def obstacle(self) -> str:
         if self.party.cast.retired:
             return (
-                "The party has moved on: it was set or loaded again after this scene took it. Run this cell again. "
+                "The party has moved on: its sheets were changed after this scene took it. Run this cell again. "
                 "If this scene was never kept, `%encounter save FILE` and `%encounter load FILE` carry it over instead."
             )
         if self.refusal:
@@ -145,16 +150,17 @@ class Loan:
         return f"{in_words(self.copies)} {said} `%roll` still changes the party too."
 
     def about_repeating(self) -> str:
-        if not self.repeats or self.key in self.party.kept():
+        repeats = any(each.name == self.name and each.key != self.key for each in self.party.kept.scenes())
+        if self.resumed or not repeats or self.key in self.party.kept.by_key():
             return ""
         said = f"The party already holds an earlier run of “{self.name}”, so keeping this one counts the scene again."
-        if any(each.scene.name == self.name for each in self.party.kept().values()):
+        if any(each.details.get("kept") == self.name for each in self.party.record.undoable):
             said += " To play it in place of that run, press Undo on the party's screen until that run is taken back."
         return said
 
     def about_replacing(self) -> str:
         """Where a saved fight was played on and kept, and is now resumed from the save."""
-        kept = self.party.kept().get(self.key)
+        kept = self.party.kept.by_key().get(self.key)
         if kept is None or kept.when in self._own:
             return ""
         return (
@@ -168,7 +174,7 @@ class Loan:
         return tuple(edit for edit in edits if any(place in ours for place, _ in edit.alterations))
 
     def is_kept(self, play: Playthrough) -> bool:
-        kept = self.party.kept().get(self.key)
+        kept = self.party.kept.by_key().get(self.key)
         return kept is not None and kept.moves == self._moves(play)
 
     def is_pending(self, play: Playthrough) -> bool:
@@ -177,6 +183,9 @@ class Loan:
         return any(settled(own.member, own.state) != settled(own.member, here.state) for own, here in pairs)
 
     def keep(self, play: Playthrough) -> None:
+        self.party.passing.once(f"keep {self.name}", lambda: self._keep(play))
+
+    def _keep(self, play: Playthrough) -> None:
         if obstacle := self.obstacle():
             raise WodmagicError(obstacle)
         if self.is_kept(play):
@@ -184,9 +193,15 @@ class Loan:
         warnings = self.about_repeating(), self.about_replacing(), self.about_copies()
         keeping = self._keeping(self._moves(play))
         self._own.add(keeping.when)
-        self.party.keep(keeping)
+        self.party.keep(keeping, self._rested(play))
         for warning in filter(None, warnings):
             self.party.warn(warning)
+
+    def _rested(self, play: Playthrough) -> list[str]:
+        """Those for whom a rest or a new night came in the steps that have been played."""
+        steps = zip(play.scene.steps, play.now().outcomes, strict=False)
+        resting = [step for step, outcome in steps if outcome != SKIPPED and step.passes_time]
+        return [name for name in self.names if any(self.cast[name].place in step.who for step in resting)]
 
     def _keeping(self, moves: tuple[Edit, ...]) -> Keeping:
         """The scene's moves as edits of the party, and one more that ends all that lasts only for a fight."""

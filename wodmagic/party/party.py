@@ -1,51 +1,49 @@
-"""A party that lasts: its starting sheets, and every change to them that was not undone."""
+"""A party that lasts: its characters as they stand, and the record of how they came to."""
 
 from __future__ import annotations
 
+import copy
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple, Protocol
+from weakref import WeakSet
 
 from wodmagic.core.characters.game import all_settings
-from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Roster, Showable, Title, not_counted
 from wodmagic.engines.faces import Stream
 from wodmagic.engines.roll import walk
 from wodmagic.fights.played import Played
-from wodmagic.scenes.cast import Character
-from wodmagic.scenes.record import Alteration, Edit
+from wodmagic.scenes.cast import Cast, Character
+from wodmagic.scenes.record import Alteration, Edit, States, tick
+from wodmagic.scenes.scene import Scene
 from wodmagic.scenes.story import report_of
 from wodmagic.syntax.encounters.cast import Group
-from wodmagic.syntax.encounters.encounter import cast_text, read_encounter
-from wodmagic.syntax.encounters.sources import Sources
-from wodmagic.syntax.files import file_text
-from wodmagic.syntax.files.saved import KeptScene, Notes, group_of, kind_of, notes_of
+from wodmagic.syntax.encounters.encounter import cast_text
+from wodmagic.syntax.files.saved import KeptScene, Notes, group_of
 from wodmagic.syntax.tokens import name_key
 
 from . import storage
-from .file import PartyFile
+from .file import PartyFile, read_party_file
+from .kept import Keeping, Kept
+from .merging import line_of, with_the_play_of
+from .passing import Passing
+from .record import CHANGE, NOTE, REDO, SHEETS, UNDO, Lines, PartyLines, Record, spelled_time
+from .record_file import LogEntry
+from .sheets import have_the_same_sheets, joined, moved, read_party, respelt, settings_of, sheets_of
 
-_MOST_SCENES, _MOST_CELLS = 12, 100  # that a file remembers
-_AGAIN = (
-    "The party's file already held what this cell did when it last ran, so that now counts twice. "
-    "If it should not, press Undo on the party's screen."
-)
+
+class MadeHere(NamedTuple):
+    """What one line of the log did to the present cast."""
+
+    changes: list[Edit | Keeping]
+    before: States
+    after: States
 
 
-class Keeping(NamedTuple):
-    """One press of Keep. A later one for the same scene takes its place."""
-
-    scene: KeptScene
-    moves: tuple[Edit, ...]  # as the scene has them
-    edits: tuple[Edit, ...]  # those for the party, and last the end of all that lasts only for a fight
-
-    @property
-    def when(self) -> int:
-        return self.edits[-1].when
-
-    @property
-    def text(self) -> str:
-        return self.edits[-1].text
+class Borrower(Protocol):
+    party: Party
 
 
 def warn(message: str) -> None:
@@ -64,29 +62,26 @@ class Party(Showable, Mapping[str, Character]):
         (['Mara'], 5)
     """
 
-    def __init__(
-        self,
-        text: str,
-        options: Mapping[str, str],
-        first_line: int = 1,
-        sources: Sources | None = None,
-        title: str = "",
-    ) -> None:
-        self.scene = read_encounter(text, title, options, first_line, sources, cast_only=True).scene
-        if not self.scene.members:
-            raise WodmagicError("A party needs a character. Add a line such as `pc Mara: dexterity 3, stamina 2`.")
-        self.cast = self.scene.new_cast()
-        self.keepings: list[Keeping] = []
-        self.held: dict[str, KeptScene] = {}  # by key, the scenes that its starting sheets hold already
-        self.fights_saved: dict[str, int] = {}  # when each was, by the checksum of its file
+    scene: Scene  # its sheets, as its present cast began with them
+    cast: Cast
+    kept: Kept
+    _noted: tuple[int, States]  # all that the cast did before then has its entry, and left it so
+
+    def __init__(self, typed: Scene, record: Record | None = None, notes: Notes | None = None) -> None:
+        """It goes on from its `record`, if that holds anything. `notes` are those of the file that it is read from."""
+        self.typed = typed  # as its cell or its file last gave it
+        self.record = record or Record()
+        self.passing = Passing(self.record, self.catch_up, self.note)
+        self.file = PartyFile(self)
         self.warn: Callable[[str], None] = warn
-        self.witness: Callable[[str], None] = lambda text: None  # told of each change that is no roll
-        self.cast.sources.append(self.kept_edits)
-        self.cell: Callable[[], str] = str  # gives a checksum of the notebook's running cell, if there is one
-        self.held_cells: list[str] = []  # those whose changes its starting sheets hold already
-        self._cells: dict[int, str] = {}  # by when each made an edit
-        self.file = PartyFile(self, load_party)
-        self.cast.listeners += [self._note_the_cell, self.file.autosave]
+        self.watchers: list[Callable[[], None]] = []  # told of each change
+        self.fights_saved: dict[str, int] = {}  # when each was, by the checksum of its file
+        self._readings = self.record.readings
+        if self.record.lines:
+            self._begin(self._scene_of(self.record.settings, self.record.lines), self.record.scenes)
+        else:
+            self._begin(typed, notes.scenes if notes else ())
+            self.note("The party is set", NOTE)
 
     def __getitem__(self, name: str) -> Character:
         return self.cast[name]
@@ -110,13 +105,12 @@ class Party(Showable, Mapping[str, Character]):
             >>> party.text.splitlines()[-1]
             'pc Mara: health 5'
         """
-        game, *lines = cast_text(self.scene.game, list(self.groups().values())).split("\n")
         options = [
             f"{name} {value}"
             for name, value in self.scene.options.items()
             if name in self.scene.game.settings and value != all_settings()[name].default
         ]
-        return "\n".join([game, *options, *lines])
+        return "\n".join([cast_text(self.scene.game, []), *options, *self.lines().values()])
 
     @property
     def ignored(self) -> tuple[str, ...]:
@@ -145,66 +139,12 @@ class Party(Showable, Mapping[str, Character]):
             The party...
             ['Mara']
         """
-        if warning := self.file.save(path, overwrite).warning:
-            self.warn(warning)
-
-    # Its record
-
-    def kept(self) -> dict[str, Keeping]:
-        """By the scene's key."""
-        return {each.scene.key: each for each in self.keepings}
-
-    def kept_edits(self, without: str = "") -> list[Edit]:
-        return [edit for key, each in self.kept().items() if key != without for edit in each.edits]
-
-    def kept_scenes(self) -> list[KeptScene]:
-        """The newest that it holds, oldest first."""
-        scenes = self.held | {key: each.scene for key, each in self.kept().items()}
-        return list(scenes.values())[-_MOST_SCENES:]
-
-    def stamp_of(self, key: str) -> str:
-        """How far its starting sheets hold that scene, or "" if they hold none of it."""
-        return self.held[key].stamp if key in self.held else ""
-
-    def _note_the_cell(self) -> None:
-        """Run All, in a notebook that loads the file that it saves, makes its rolls a second time."""
-        if not self.cast.edits or self.cast.edits[-1].when in self._cells:
-            return
-        cell = self.cell()
-        if cell in self.held_cells and cell not in self._cells.values():
-            self.warn(_AGAIN)
-        self._cells[self.cast.edits[-1].when] = cell
-
-    def notes(self) -> Notes:
-        since = [self._cells.get(edit.when, "") for edit in self.cast.edits]
-        cells = [cell for cell in dict.fromkeys([*self.held_cells, *since]) if cell]
-        return Notes(self.scene.title, self.kept_scenes(), cells[-_MOST_CELLS:])
-
-    def changes(self) -> list[Edit | Keeping]:
-        """What Undo can take back, the latest last."""
-        changes: list[Edit | Keeping] = [*self.cast.edits, *self.keepings]
-        return sorted(changes, key=lambda change: change.when)
-
-    def change(self, place: int, alteration: Alteration, text: str) -> None:
-        self.witness(text)
-        self.cast.add(Edit(((place, alteration),), text))
-
-    def rest(self, name: str, seed: int) -> None:
-        routine = self.scene.game.interludes[name](self.cast.members)
-        faces = Stream(seed)
-        played = Played(routine, self.cast.states, None, lambda step: walk(step, faces))
-        played.run(routine.start())
-        text = ". ".join(report_of(self.scene, played, told).text for told in played.told) or name.capitalize()
-        self.witness(text)
-        self.cast.add(Edit(tuple(played.alterations().items()), text))
-
-    def keep(self, keeping: Keeping) -> None:
-        self.witness(keeping.text)
-        self.keepings.append(keeping)
-        self.cast.refresh()
+        saved = self.file.save_once(path, overwrite)
+        if saved and saved.warning:
+            self.warn(saved.warning)
 
     def undo(self) -> None:
-        """Take back the last change, whether that was a roll, a click, a rest or a Keep.
+        """Take back the last line of the log, whether that was a roll, a click, a rest or a Keep.
 
         Example:
             >>> party = ip.run_cell_magic("cast", "", "pc Mara: health 5")
@@ -217,37 +157,231 @@ class Party(Showable, Mapping[str, Character]):
             >>> party["Mara"].health
             5
         """
-        changes = self.changes()
-        if not changes:
-            return
-        self.witness(f"Undone: {changes[-1].text}")
-        if isinstance(changes[-1], Keeping):
-            self.keepings.pop()
-        else:
-            self.cast.edits.pop()
-        self.cast.refresh()
+        self.passing.once("undo", lambda: self._turn(UNDO, self.record.undoable))
+
+    def redo(self) -> None:
+        """Bring back the line that was undone last, unless something else has happened since.
+
+        Example:
+            >>> party = ip.run_cell_magic("cast", "", "pc Mara: health 5")
+            The party...
+            >>> blow = ip.run_line_magic("roll", "Mara takes 2 aggravated")
+            Mara takes 2 aggravated...
+            >>> party.undo()
+            >>> party.redo()
+            >>> party["Mara"].health
+            3
+        """
+        self.passing.once("redo", lambda: self._turn(REDO, self.record.redoable))
 
     def blocks(self) -> list[Block]:
         trackers = Roster([each.member.tracker(each.state) for each in self.values()])
-        title = Title(self.scene.title or "The party", self.file.status())
+        title = Title(self.scene.title or "The party", " · ".join(filter(None, [self._status(), self.file.status()])))
         return [title, trackers, *self.cast.shared_meters(), *not_counted(self.scene.unused)]
+
+    def _status(self) -> str:
+        if self.record.file is None:
+            return ""
+        return "not saved" if self.record.trouble else f"saved, last changed {spelled_time(self.record.last_changed())}"
+
+    @property
+    def trouble(self) -> str:
+        """Why it is not saved as it should be."""
+        return self.record.trouble or self.file.trouble
+
+    # Play
+
+    def change(self, place: int, alteration: Alteration, text: str) -> None:
+        self.cast.add(Edit(((place, alteration),), text))
+        self.note(text)
+
+    def rest(self, name: str, seed: int) -> None:
+        routine = self.scene.game.interludes[name](self.cast.members)
+        faces = Stream(seed)
+        played = Played(routine, self.cast.states, None, lambda step: walk(step, faces))
+        played.run(routine.start())
+        text = ". ".join(report_of(self.scene, played, told).text for told in played.told) or name.capitalize()
+        self.cast.add(Edit(tuple(played.alterations().items()), text))
+        self.note(text, ends=list(self.lines()))
+
+    def keep(self, keeping: Keeping, rested: Iterable[str]) -> None:
+        """Time has passed in the scene for those who have `rested`."""
+        self.kept.keepings.append(keeping)
+        self.cast.refresh()
+        self.note(keeping.text, kept=keeping.scene.name, ends=list(map(name_key, rested)))
+
+    def start_afresh(self) -> None:
+        self.catch_up()
+        self.put_back(self.typed, self.file.scenes_as_loaded, "Start afresh: everyone is as typed")
+
+    def take_over(self, other: Record, text: str) -> None:
+        """Let each who is in that record too stand as there, with the sheet that it has here."""
+        lines, settings = self.lines(), self.record.settings
+        for name in lines.keys() & other.lines.keys():
+            lines[name] = with_the_play_of(settings, other.lines[name], lines[name]).line
+        self.put_back(self._scene_of(settings, lines), [KeptScene(*each) for each in other.scenes], text)
+
+    def put_back(self, scene: Scene, kept: Iterable[KeptScene], text: str) -> None:
+        """Make it just this cast, as a change that can be undone."""
+        self._begin(replace(scene, title=self.scene.title), kept)
+        del self._made[self.note(text, ends=list(self.lines()))]  # it is no change to the cast that it began
+
+    # The record
+
+    def lines(self) -> Lines:
+        """Each character's cast line as it now stands."""
+        for name, each in self.items():
+            if name not in self._lines or self._lines[name][0] != each.state:
+                self._lines[name] = each.state, name_key(name), line_of(each.member, each.state)
+        return {key: line for _, key, line in self._lines.values()}
+
+    def note(self, text: str, kind: str = CHANGE, **details: Any) -> LogEntry:
+        """Write down all that has happened since the last entry, as one."""
+        record, lines = self.record, self.lines()
+        changed = {
+            name: lines.get(name) for name in {**lines, **record.lines} if lines.get(name) != record.lines.get(name)
+        }
+        standing = {"settings": settings_of(self.scene), "scenes": list(map(list, self.kept.scenes()))}
+        details |= {name: value for name, value in standing.items() if value != getattr(record, name)}
+        entry = record.add(kind, text, changed, details | self.passing.claim(kind))
+        if kind == CHANGE:
+            changes: list[Edit | Keeping] = [*self.cast.edits, *self.kept.keepings]
+            since, before = self._noted
+            self._made[entry] = MadeHere([each for each in changes if each.when > since], before, self.cast.states)
+        if kind != NOTE:
+            self._noted = tick(), self.cast.states
+            self.file.autosave()
+            if record.trouble:
+                self.warn(record.trouble)
+        if details.get("ends") or kind in (UNDO, REDO):
+            self.cast.become(self.cast.states)  # which cards may still reroll has changed
+        if kind != NOTE or changed or "settings" in details:
+            self._tell_watchers()
+        return entry
+
+    def _tell_watchers(self) -> None:
+        for watcher in list(self.watchers):
+            watcher()
+
+    def _turn(self, kind: str, entries: list[LogEntry]) -> None:
+        """Undo the last of these entries, or redo it."""
+        if not entries:
+            return
+        entry = entries[-1]
+        entry.undone = kind == UNDO
+        if entry in self._made:
+            self._turn_here(self._made[entry], entry.undone)
+        elif entry.undone:
+            self._become(self.record.settings, moved(self.record, entry.lines, entry.before), entry.scenes_before)
+        else:
+            scenes = entry.details.get("scenes", entry.scenes_before)
+            self._become(self.record.settings, moved(self.record, entry.before, entry.lines), scenes)
+        self.note(f"{'Undone' if entry.undone else 'Redone'}: {entry.text}", kind, of=entry.number)
+
+    def _turn_here(self, made: MadeHere, undone: bool) -> None:
+        """A change to the present cast is left out of its record, so that scenes follow exactly."""
+        for change in made.changes:
+            own: list[Any] = self.kept.keepings if isinstance(change, Keeping) else self.cast.edits
+            if undone:
+                own.remove(change)
+            else:
+                own.append(change)
+        start, end = (made.after, made.before) if undone else (made.before, made.after)
+        if self.cast.states is start:  # nothing else has happened, so a long record need not be gone through
+            self.cast.become(end)
+        else:
+            self.cast.refresh()
+
+    # Its sheets
+
+    def catch_up(self) -> None:
+        """Take in what another kernel has played, and what has been edited in the file that it is autosaved to."""
+        self.record.read_on()
+        if self._readings != self.record.readings:
+            self._readings = self.record.readings
+            if self.record.lines != self.lines() or self._made:
+                self._begin(self._scene_of(self.record.settings, self.record.lines), self.record.scenes)
+            self.kept.hold_only(self.record.scenes)
+            self._tell_watchers()
+        self.file.follow()
+
+    def read(self, key: str, given: Scene, last: PartyLines | None, name: str, **details: Any) -> str:
+        """Set whatever tells a cell or a file from what it `last` said. It returns that in words."""
+        sheets = sheets_of(given)
+        lines, said = joined(self.record, key, last or sheets, sheets)
+        if old_names := respelt(self.record, last or sheets, sheets):
+            details["respelt"] = old_names
+        settings = self.record.settings if last and last.settings == sheets.settings else sheets.settings
+        self._become(settings, lines)
+        if (
+            self.record.sources.get(key) == sheets
+            and key == next(reversed(self.record.sources))
+            and not (said or details)
+        ):
+            return ""
+        source = {"key": key, **sheets._asdict()}
+        if said:
+            self.note(f"From {name}: {said}", SHEETS, source=source, **details)
+        else:
+            self.note(f"Read {name}", NOTE, source=source, **details)
+        return said
+
+    def _scene_of(self, settings: str, lines: Lines) -> Scene:
+        """In the order typed. While the sheets are those that were typed, so is all that is known about them."""
+        typed = sheets_of(self.typed)
+        if (settings, lines) == typed[1:]:
+            return self.typed
+        order = [name for name in {**typed.lines, **lines} if name in lines]
+        scene = read_party("\n".join([settings, *map(lines.__getitem__, order)]), {}, title=self.typed.title)
+        if not have_the_same_sheets(scene, self.typed):
+            return scene
+        members = [replace(own, start=each.start) for own, each in zip(self.typed.members, scene.members, strict=True)]
+        return replace(self.typed, members=tuple(members))
+
+    def _become(self, settings: str, lines: Lines, kept: Iterable[Iterable[str]] | None = None) -> None:
+        """If only the play differs, cards and scenes go on. Other sheets need a cast of their own."""
+        scene = self._scene_of(settings, lines)
+        if not have_the_same_sheets(scene, self.scene):
+            self._begin(scene, self.kept.scenes() if kept is None else kept)
+            return
+        if kept is not None:
+            self.kept.hold_only(kept)
+        self.scene = replace(self.scene, title=scene.title, unused=scene.unused)
+        now, alterations = self.lines(), []
+        for each, member in zip(self.values(), scene.members, strict=True):
+            if now[name_key(each.name)] != line_of(member, member.start):
+                alterations.append((each.place, partial(member.sheet.carried, before=each.state, after=member.start)))
+        if alterations:
+            self.cast.add(Edit(tuple(alterations)))
+            self._noted = tick(), self.cast.states
+
+    def _begin(self, scene: Scene, kept: Iterable[Iterable[str]]) -> None:
+        """Start a cast of these sheets. Scenes that took the last one keep that, and can no longer be kept."""
+        if hasattr(self, "cast"):
+            self._retire_the_cast()
+        self.scene = scene
+        self.cast = scene.new_cast()
+        self.kept = Kept(kept)
+        self.cast.sources.append(self.kept.edits)
+        self.loans: WeakSet[Borrower] = WeakSet()
+        self._lines: dict[str, tuple[object, str, str]] = {}
+        self._made: dict[LogEntry, MadeHere] = {}
+        self._noted = tick(), self.cast.states
+
+    def _retire_the_cast(self) -> None:
+        as_it_was = copy.copy(self)
+        as_it_was.cast.retired = True
+        for loan in self.loans:
+            loan.party = as_it_was
+        as_it_was.cast.become(as_it_was.cast.states)
+
+
+def typed_party(text: str) -> Party:
+    """As those cast lines have it, with a record that is not saved."""
+    return Party(read_party(text, {}))
 
 
 def load_party(name: storage.FileName, options: Mapping[str, str]) -> Party:
-    name = storage.name_of(name)
-    text = file_text(name).lstrip("\ufeff")
-    if kind_of(name, text) == "fight":
-        raise WodmagicError(f'"{name}" is a saved fight. Open it with `%encounter load {name}`.')
-    notes = notes_of(text)
-    try:
-        party = Party(text, options, title=notes.title)
-    except WodmagicError as error:
-        raise WodmagicError(
-            f'"{name}" cannot be read as a party, and is left alone. '
-            f'For another kind of file, write `pc load "{name}"` in a `%%cast` cell.',
-            details=[error],
-        ) from None
-    party.held = {each.key: each for each in notes.scenes}
-    party.held_cells = list(notes.cells)
-    party.file.was_read(storage.located(name))
-    return party
+    """As the file has it, whatever has been played since."""
+    found = read_party_file(name, options)
+    return Party(found.scene, notes=found.notes)

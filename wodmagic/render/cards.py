@@ -36,6 +36,7 @@ def roll_blocks(roll: Roll, picture: Sequence[Block] | None = None, live: bool =
         picture = telling.picture(path)
     return [
         heading,
+        *_undone(roll),
         *picture,
         with_guess(Headline(telling.verdict(path), telling.tone(roll.outcome), telling.why(path)), roll.caption),
         *not_counted(roll.caption.unused),
@@ -43,6 +44,10 @@ def roll_blocks(roll: Roll, picture: Sequence[Block] | None = None, live: bool =
         *(Line(note, "quiet") for note in (*telling.notes(path), *roll.caption.hints)),
         *roll.referee.trackers(live),
     ]
+
+
+def _undone(roll: Roll) -> list[Block]:
+    return [Line("This roll was undone, and does not count.", "lead")] if roll.referee.undone else []
 
 
 def _chance(roll: Roll) -> list[Block]:

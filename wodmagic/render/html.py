@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Iterable
 from typing import Any
 
@@ -84,6 +85,8 @@ def _one(block: Any, live: bool, small: bool) -> str:
             return div(safe(before) + span(safe(word), mark) + safe(after), _LINES["code"])
         case b.Copy(text):
             return _copy(text, live)
+        case b.Download():
+            return _download(block)
         case b.DiceRow():
             return pieces.dice_row(block, live)
         case b.Tracker():
@@ -139,6 +142,11 @@ def _line(line: b.Line) -> str:
     if line.note:
         inner += " " + span(safe(line.note), _NOTE)
     return div(inner, _LINES[line.style])
+
+
+def _download(block: b.Download) -> str:
+    address = "data:text/plain;charset=utf-8;base64," + base64.b64encode(block.text.encode()).decode()
+    return div(tag("a", f"Download {safe(block.name)}", "text-decoration:underline", href=address, download=block.name))
 
 
 def _copy(text: str, live: bool) -> str:

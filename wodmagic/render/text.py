@@ -72,7 +72,7 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                 yield from (f"  {before}{word}{after}", f"  {' ' * len(before)}{'^' * len(word)}")
             case _ if isinstance(block, WORKED):
                 yield from working.as_lines(block, _lines)
-            case b.Buttons() | b.Tray():
+            case b.Buttons() | b.Tray() | b.Download():
                 pass
             case _:
                 yield from filter(None, [block.title])

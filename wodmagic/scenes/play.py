@@ -186,6 +186,14 @@ class Playthrough(Showable):
         following = upcoming(step.fight, step.own(now.states), now.pause)
         return following.turns.current if following else None
 
+    def round(self) -> int | None:
+        """That of the fight under way: the round of the coming turn, or the last one played where all act at once."""
+        step, pause = self.step, self.now().pause
+        if not (step and step.fight and pause):
+            return None
+        coming = upcoming(step.fight, step.own(self.cast.states), pause) if step.fight.initiative() else None
+        return (coming or pause).round
+
     def waits_for_a_player(self) -> bool:
         step, fighter = self.step, self.up_next()
         if not (self.players and step and step.fight and fighter is not None and step.fight.initiative()):

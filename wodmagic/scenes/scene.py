@@ -11,6 +11,7 @@ from wodmagic.core.characters.sheet import State
 from wodmagic.core.errors import Unused
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.rules.steps import outcome_of
+from wodmagic.core.telling.telling import telling_of
 from wodmagic.fights.fight import Fight, Order, Routine
 from wodmagic.fights.played import Pause
 
@@ -55,6 +56,11 @@ class SceneStep:
     @property
     def fight(self) -> Fight | None:
         return self.routine if isinstance(self.routine, Fight) else None
+
+    @property
+    def passes_time(self) -> bool:
+        """Whether it is a rest, a new night or the like."""
+        return not self.fight if self.routine else telling_of(self.rule).passes_time
 
     def own(self, cast: States) -> States:
         return tuple([cast[place] for place in self.who])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 from wodmagic.core import limits
@@ -57,6 +57,17 @@ def substituted(text: str, namespace: Mapping[str, Any]) -> tuple[str, list[Char
         return written
 
     return _VARIABLE.sub(value_of, text), characters
+
+
+def with_numbers_left_open(text: str, namespace: Mapping[str, Any]) -> str:
+    """The text with all but its numbers filled in. Those may come from a roll, and differ from run to run."""
+
+    def filled(found: re.Match[str]) -> str:
+        if isinstance(namespace.get(found["braced"] or found["name"]), Real):
+            return found[0]
+        return substituted(found[0], namespace)[0]
+
+    return _VARIABLE.sub(filled, text)
 
 
 def _written(value: object) -> str | None:

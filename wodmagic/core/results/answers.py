@@ -19,11 +19,22 @@ from .odds import Caption, Odds
 T = TypeVar("T")
 
 
+class Logged(Protocol):
+    """A roll's line of a party's log."""
+
+    @property
+    def undone(self) -> bool: ...
+
+    def obstacle(self) -> str:
+        """Why the party has moved past the roll, if it has."""
+
+
 class Referee(Protocol):
     """Does for a roll what needs an engine, a character sheet or a log."""
 
     rerolled: bool  # by hand
-    superseded: bool  # by its reroll, so that it can have no other
+    sequel: Roll | None  # its reroll. While that stands, it can have no other
+    entry: Logged | None  # its line of a party's log
     actors: Sequence[Any]  # its characters, or None for a side without one
     followers: list[Callable[[Roll], None]]  # told of the new roll, when this one is rerolled
 
@@ -41,6 +52,14 @@ class Referee(Protocol):
         """As the roll left its characters, or as they are at `present`."""
 
     def casts(self) -> list[Any]: ...
+
+    def hand_over(self, actors: Sequence[Any], witness: Any, entry: Logged) -> None: ...
+
+    @property
+    def undone(self) -> bool: ...
+
+    def present(self, roll: Roll) -> Roll:
+        """The roll as it now stands: after its reroll, or before one that was undone."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)

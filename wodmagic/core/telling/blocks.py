@@ -223,6 +223,13 @@ class Copy(NamedTuple):
     text: str
 
 
+class Download(NamedTuple):
+    """A link that saves this text as a file on the reader's own computer."""
+
+    name: str
+    text: str
+
+
 class Section(NamedTuple):
     blocks: Sequence[Block]
     title: str = ""

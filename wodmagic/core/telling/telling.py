@@ -72,6 +72,11 @@ class Telling(Generic[R]):
             return "of a favourable outcome"
         return f"of “{self.success_name()}”"
 
+    @property
+    def passes_time(self) -> bool:
+        """Whether it starts a new night or the like for its character, after which no earlier roll can be rerolled."""
+        return False
+
     def follow_ups(self, path: Path) -> list[str]:
         """Phrases that may well be rolled next. A live card has a button for each."""
         return []

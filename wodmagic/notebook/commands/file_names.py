@@ -36,3 +36,10 @@ def _name_and_rest(text: str) -> tuple[str, str]:
     if name and get_close_matches(last.lower(), ["overwrite"], 1, 0.75):
         return name, last
     return text, ""
+
+
+def file_alone(words: str) -> str:
+    file, overwrite = file_and_overwrite(words)
+    if overwrite:
+        raise WodmagicError("`overwrite` goes only with `save`. Leave it out.")
+    return file

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import time
 from pathlib import Path
-from typing import Any
 
-from wodmagic.api.fight_files import read_fight
+from wodmagic.api.fight_files import load_fight
 from wodmagic.api.scene_copies import copies_of
 from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.telling.blocks import Block, Line, Listing, Title, plural
 from wodmagic.party import storage, versions
 from wodmagic.party.party import load_party
 from wodmagic.render.text import meter
+from wodmagic.scenes.play import Playthrough
 from wodmagic.syntax.files import file_text
 from wodmagic.syntax.files.saved import kind_of
 
@@ -52,18 +52,17 @@ def _described(path: Path, now: Glance) -> str:
     try:
         if kind_of(str(path), file_text(str(path))) != "fight":
             return _differences(_glance(path), now)
-        stands = read_fight(path).stands
-        return f"{stands['title'] or 'A scene'}, {_how_far(stands['now'])}"
-    except (WodmagicError, KeyError, TypeError):
+        encounter, play = load_fight(path, None)
+        return f"{encounter.scene.title or 'A scene'}, {how_far(play)}"
+    except WodmagicError:
         return "not a party or a fight that can be read"
 
 
-def _how_far(now: dict[str, Any]) -> str:
-    if now["pause"]:
-        return f"in round {now['pause']['round']}"
-    if now["outcomes"]:
-        return f"after {plural(len(now['outcomes']), 'step')}"
-    return "not begun"
+def how_far(play: Playthrough) -> str:
+    if round_number := play.round():
+        return f"in round {round_number}"
+    steps = len(play.now().outcomes)
+    return f"after {plural(steps, 'step')}" if steps else "not begun"
 
 
 def _when(path: Path) -> str:

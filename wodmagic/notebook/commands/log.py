@@ -12,6 +12,8 @@ from typing import Any
 from wodmagic.core.errors import WodmagicError, printable
 from wodmagic.core.telling.blocks import Block, Line, Listing, Showable, Title, plural, successes, worded
 from wodmagic.party import storage, versions
+from wodmagic.party.record import Record
+from wodmagic.party.record_file import LogEntry
 
 COLUMNS = ("number", "label", "phrase", "outcome", "successes", "margin", "total", "faces", "reroll", "seed")
 _OTHER_FORMATS = ".xlsx .xls .xlsm .ods .numbers .json .html .htm .pdf .docx .ipynb .py .tsv .parquet .md".split()
@@ -22,6 +24,20 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 def entry(number: int, record: Mapping[str, Any]) -> tuple[Any, ...]:
     return tuple({"reroll": False, **record, "number": number}.get(column) for column in COLUMNS)
+
+
+def log_of(others: Iterable[tuple[int, Mapping[str, Any]]], records: Iterable[Record]) -> Log:
+    """All that these parties' records hold, with this kernel's `others` among them by when each was made."""
+    rows = list(others)
+    for record in records:
+        rows += [(each.when, row) for each in record.log() for row in _rows_of(each)]
+    rows.sort(key=lambda row: row[0])
+    return Log(entry(number, row) for number, (_, row) in enumerate(rows, 1))
+
+
+def _rows_of(logged: LogEntry) -> list[Mapping[str, Any]]:
+    """A change that is no roll is a row of its own."""
+    return logged.details.get("rows") or [{"phrase": logged.text, "label": "", "outcome": "done", "faces": ""}]
 
 
 def _cell(value: Any) -> Any:

@@ -3,35 +3,44 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from wodmagic.api.chances import odds_of
 from wodmagic.api.library import looked_up
-from wodmagic.api.rolling import roll_phrases
 from wodmagic.core import limits
 from wodmagic.core.characters.game import GAMES
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.results.answers import Roll, roll_record
+from wodmagic.core.results.answers import Roll
 from wodmagic.core.telling.blocks import Line, plural
 from wodmagic.engines.faces import Stream, new_seed
 from wodmagic.render import blocks_of
 from wodmagic.scenes.cast import Character
+from wodmagic.scenes.record import tick
 from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.phrases.phrase import Scope, read_phrases
 from wodmagic.syntax.tokens import name_key
-from wodmagic.syntax.variables import substituted, with_loaded
+from wodmagic.syntax.variables import substituted, with_loaded, with_numbers_left_open
 
 from ..widgets.live import LIVE
+from ..widgets.passed_over import PassedOver
 from ..widgets.progress_bar import ProgressBar
 from ..widgets.twin import in_kernel, show_static
 from .cheat_sheet import cheat_sheet
 from .completion import encounter_words, fragment, library_words, phrase_words
 from .file_names import file_and_overwrite
 from .gaming_table import GamingTable
-from .log import Log, entry
+from .log import log_of
+from .notices import Notice
+from .scribe import Scribe
 
 _MOST_LIVE_AT_ONCE = 6
 _HELP = ("", "help", "--help", "-h", "помощь", "ayuda")
+
+
+def _each(result: Any) -> list[Roll]:
+    return [result] if isinstance(result, Roll) else list(result)
 
 
 class Notebook:
@@ -39,7 +48,7 @@ class Notebook:
         self.magics = magics
         self.table = GamingTable(self)
         self.known = self.table.known
-        self.log: list[tuple[Any, ...]] = []
+        self.log: list[tuple[int, dict[str, Any]]] = []  # the rolls that are no party's, each with when it was made
         self.progress = ProgressBar()
         self._seeds: tuple[int, Stream] = -1, Stream(0)
 
@@ -50,22 +59,23 @@ class Notebook:
             self._seeds = self.magics.seedings, Stream(self.magics.seed)
         return self._seeds[1].next_seed()
 
+    @property
+    def variables(self) -> Mapping[str, Any]:
+        return self.magics.shell.user_ns if self.magics.shell else {}
+
     def _filled(self, text: str) -> tuple[str, list[Character]]:
-        return substituted(text, self.magics.shell.user_ns if self.magics.shell else {})
+        return substituted(text, self.variables)
 
     def read(self, line: str) -> tuple[str, Scope]:
+        self.table.catch_up()
         text, characters = self._filled(line) if len(line) <= limits.PHRASE else (line, [])
         return text, Scope(dict(self.known.characters), self.magics.options(), self.known.longest).add(characters)
 
     def record(self, records: list[dict[str, Any]]) -> None:
-        self.log += [entry(number, record) for number, record in enumerate(records, len(self.log) + 1)]
+        self.log += [(tick(), each) for each in records]
 
-    def note(self, text: str) -> None:
-        """Log a change that is no roll."""
-        self.record([{"phrase": text, "label": "", "outcome": "done", "faces": ""}])
-
-    def _witness(self, roll: Roll, reroll: bool) -> None:
-        self.record([{**roll_record(roll), "reroll": reroll}])
+    def _scribe(self) -> Scribe:
+        return Scribe(self.table.chronicle.party, self.record, self.next_seed)
 
     def shown(self, result: Any, typed: str, views: list[Any] | None = None) -> Any:
         """Show a result once, and return it. A terminal prints the value of a cell that is only the magic by itself."""
@@ -81,21 +91,45 @@ class Notebook:
     def roll(self, line: str) -> Any:
         if line.strip(" ;").lower() in _HELP:
             return show_static(cheat_sheet())
-        result = self.rolled(*self.read(line))
-        rolls = [result] if isinstance(result, Roll) else result
-        if remarks := self.table.remarks([actor for roll in rolls for actor in roll.referee.actors if actor]):
-            show_static([Line(each, "quiet") for each in remarks])
-        if not in_kernel() or len(rolls) > _MOST_LIVE_AT_ONCE:
-            return self.shown(result, f"%roll {line}")
-        return self.shown(result, f"%roll {line}", [lambda roll=roll: self._card(roll) for roll in rolls])
+        text, scope = self.read(line)
+        party = self.table.chronicle.party
+        if party is None or len(line) > limits.PHRASE:
+            return self._shown_rolls(self.rolled(text, scope), line)
+        command, earlier = party.passing.look_up(f"roll {with_numbers_left_open(line, self.variables)}")
 
-    def _card(self, roll: Roll) -> None:
+        def roll_afresh() -> Any:
+            return party.passing.carry_out(command, lambda: self.rolled(*self.read(line)), always=False)
+
+        if earlier:
+            return self._passed_over(PassedOver(earlier, roll_afresh), line)
+        result = party.passing.carry_out(command, lambda: self.rolled(text, scope), line.strip(), always=False)
+        if remarks := self.table.remarks([each for roll in _each(result) for each in roll.referee.actors if each]):
+            show_static([Line(each, "quiet") for each in remarks])
+        return self._shown_rolls(result, line)
+
+    def _shown_rolls(self, result: Any, line: str) -> Any:
+        if not in_kernel() or len(_each(result)) > _MOST_LIVE_AT_ONCE:
+            return self.shown(result, f"%roll {line}")
+        return self.shown(result, f"%roll {line}", [partial(self._card, roll) for roll in _each(result)])
+
+    def _passed_over(self, passed: PassedOver, line: str) -> Any:
+        """Show the roll that the cell made before, and offer to roll again."""
+        from ..screen.notice import show_notice
+
+        result = self._scribe().make_again(passed.entry)
+        if isinstance(result, Roll):
+            return self.shown(result, f"%roll {line}", [partial(self._card, result, passed)])
+        blocks = [Line(passed.entry.text)] if result is None else blocks_of(result)
+        notice = Notice([*blocks, passed.line()], {"Roll again": lambda: Notice(blocks_of(passed.roll_again()))})
+        return self.shown(result, f"%roll {line}", [partial(show_notice, notice)])
+
+    def _card(self, roll: Roll, passed: PassedOver | None = None) -> None:
         from ..widgets.card import Card, is_live
 
-        if not is_live(roll):
+        if not (passed or is_live(roll)):
             show_static(blocks_of(roll))
             return
-        card = Card(roll, self.rolled)
+        card = Card(roll, self.rolled, passed)
         LIVE.keep_card(card)
         card.show()
 
@@ -113,7 +147,8 @@ class Notebook:
         return self.shown(explorer, f"%explore {line}", [explorer.show])
 
     def _cell(self, cell: str) -> tuple[str, Sources]:
-        text, loaded = with_loaded(cell, self.magics.shell.user_ns if self.magics.shell else {})
+        self.table.catch_up()
+        text, loaded = with_loaded(cell, self.variables)
         return self._filled(text)[0], self.table.chronicle.sources(loaded)
 
     def encounter(self, line: str, cell: str) -> Any:
@@ -137,14 +172,15 @@ class Notebook:
         return self.table.set_party(line.strip(), *self._cell(cell), f"%%cast {line} {cell}")
 
     def rolled(self, text: str, scope: Scope) -> Any:
-        return roll_phrases(read_phrases(text, scope), witness=self._witness, fresh_seed=self.next_seed)
+        return self._scribe().roll(text, scope)
 
     def monster(self, line: str) -> None:
         words = self._filled(line)[0].strip(" ;")
         show_static(looked_up(words, next((each.member.game for each in self.known.characters.values()), None)))
 
     def rolls(self, line: str) -> Any:
-        log = Log(self.log)
+        self.table.catch_up()
+        log = log_of(self.log, self.table.chronicle.records)
         line = self._filled(line)[0].strip().removesuffix(";")
         if not line or line.startswith("#"):
             return self.shown(log, "%rolls")
@@ -152,8 +188,14 @@ class Notebook:
         if verb.lower() != "save":
             raise WodmagicError("Write `%rolls` to see the log, or `%rolls save FILE.csv` to keep it.")
         file, overwrite = file_and_overwrite(rest)
-        log.save(file, overwrite=overwrite)
-        return show_static([Line(f"Saved {plural(len(log), 'roll')} to {file}.")])
+
+        def save() -> Notice:
+            log.save(file, overwrite=overwrite)
+            return Notice([Line(f"Saved {plural(len(log), 'roll')} to {file}.")])
+
+        if notice := self.table.saving.write_once(f"save the log to {file}", file, save):
+            show_static(notice.blocks)
+        return None
 
     def completions(self, phrase: str | None, whole: str, typed: str) -> tuple[str, list[str]]:
         """The word being typed and what completes it, in a line magic's phrase or else in an encounter."""

@@ -40,8 +40,8 @@ class Keeper:
         if not loan.names:
             return [Line(loan.about_copies(), "quiet")]
         blocks = [*self._standing(loan), Line(loan.about_copies(), "quiet")]
-        if loan.party.file.trouble and not loan.party.cast.retired:
-            blocks.append(mistake(loan.party.file.trouble))
+        if loan.party.trouble and not loan.party.cast.retired:
+            blocks.append(mistake(loan.party.trouble))
         return blocks
 
     def _standing(self, loan: Loan) -> list[Block]:
@@ -56,7 +56,7 @@ class Keeper:
             return [mistake(warning), Buttons([Button("Keep again", Click("keep-again"))])]
         if warning := loan.about_replacing():
             return [mistake(warning)]
-        if loan.key in loan.party.kept():
+        if loan.key in loan.party.kept.by_key():
             return [
                 Line("The party has this scene as it stood when you last kept it. Keep brings it up to date.", "quiet")
             ]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from wodmagic.core.telling.blocks import Block, Button, Buttons
 from wodmagic.core.telling.clicks import Click
 
-from ..commands.chronicle import Notice
-from ..widgets.live import close_widget
+from ..commands.notices import Notice
+from ..widgets.live import LIVE, close_widget
 from ..widgets.panel import Panel
 from ..widgets.twin import Twin
 
@@ -39,3 +39,9 @@ class NoticeView:
         if buttons:
             blocks.append(Buttons(buttons))
         self.panel.show(blocks + errors)
+
+
+def show_notice(notice: Notice) -> None:
+    view = NoticeView(notice)
+    LIVE.keep(view)
+    view.show()

@@ -25,7 +25,7 @@ from wodmagic.core.telling.blocks import (
 )
 from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.engines.faces import new_seed
-from wodmagic.fights.played import Report, upcoming
+from wodmagic.fights.played import Report
 from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.story import Moment, story, turn_order
 
@@ -45,6 +45,9 @@ class Host(Protocol):
 
     def stage(self, encounter: Encounter) -> Playthrough:
         """Make a changed encounter ready to play."""
+
+    def switched(self, old: Encounter, encounter: Encounter, play: Playthrough) -> None:
+        """Take note that the screen now shows another encounter."""
 
     def played(self, encounter: Encounter, play: Playthrough, by_hand: bool) -> str:
         """Take note that the scene has changed. It returns any trouble in saving it."""
@@ -70,6 +73,7 @@ class EncounterView:
 
     def _switch_to(self, encounter: Encounter, play: Playthrough) -> None:
         self.encounter.cast.listeners.remove(self._cast_changed)
+        self.host.switched(self.encounter, encounter, play)
         self._take_up(encounter, play)
         self.trouble = self.host.played(encounter, play, True)
         self.twin.update()
@@ -232,8 +236,7 @@ class EncounterView:
         if step is None:
             return "The scene is over" if self.play.scene.steps else ""
         if pause:
-            coming = step.fight and self._has_turns() and upcoming(step.fight, step.own(self.play.cast.states), pause)
-            return f"{step.key[:1].upper()}{step.key[1:]}: round {(coming or pause).round}"
+            return f"{step.key[:1].upper()}{step.key[1:]}: round {self.play.round()}"
         return f"Next: {step.key}"
 
     def _tracker(self, place: int, current: bool) -> Tracker:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from wodmagic.api.explaining import explanation_of_roll
 from wodmagic.core.errors import WodmagicError
@@ -10,12 +10,13 @@ from wodmagic.core.results.answers import Roll
 from wodmagic.core.rules.effects import Effect
 from wodmagic.core.rules.rule import Offer
 from wodmagic.core.telling.blocks import Block, Button, Buttons, Line, Section
-from wodmagic.core.telling.clicks import Click
+from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.render.cards import roll_blocks
 from wodmagic.syntax.phrases.phrase import Scope
 
 from .live import LOCK, close_widget
 from .panel import Panel
+from .passed_over import PassedOver
 from .picking import Picking, picking_handlers
 from .twin import Twin
 from .why import Why
@@ -30,35 +31,70 @@ def is_live(roll: Roll) -> bool:
     return bool(_has_a_chance(roll) or roll.referee.offers(roll) or roll.telling.follow_ups(roll.path))
 
 
+def follow_ups(roll: Roll, followed: Mapping[str, Roll]) -> list[str]:
+    """The phrases that may be rolled next, less those that have been."""
+    if roll.referee.undone:
+        return []
+    standing = [phrase for phrase, each in followed.items() if not each.referee.undone]
+    return [phrase for phrase in roll.telling.follow_ups(roll.path) if phrase not in standing]
+
+
 class Card:
     """It follows its roll, wherever that is rerolled, and its characters, whatever changes them."""
 
-    def __init__(self, roll: Roll, roller: Callable[[str, Scope], Roll] | None = None) -> None:
+    def __init__(
+        self, roll: Roll, roller: Callable[[str, Scope], Roll] | None = None, passed: PassedOver | None = None
+    ) -> None:
         """`roller` rolls and logs a phrase that follows from this one."""
         self.roller, self.why = roller, Why(lambda: explanation_of_roll(self.roll))
+        self.passed = passed
         self.followed: dict[str, Roll] = {}
-        handlers = {"spend": self._spend, "follow": self._follow, **self.why.handlers()}
+        handlers = {"spend": self._spend, "follow": self._follow, "again": self._again, **self.why.handlers()}
         self.panel = Panel({**picking_handlers(self._picking), **handlers}, self._draw)
-        self.twin = Twin(lambda: [*roll_blocks(self.roll), *self._sequels()], self.panel)
-        self.casts = roll.referee.casts()
-        for cast in self.casts:
-            cast.listeners.append(self._redraw)
-        self._take_up(roll)
+        self.twin = Twin(lambda: [*roll_blocks(self.roll), *self._remark(), *self._sequels()], self.panel)
+        self._take_up(roll.referee.present(roll))
 
     def show(self) -> None:
         self.twin.show(self.panel)
 
     def _take_up(self, roll: Roll) -> None:
-        self.roll = roll
+        self.roll, self._undone = roll, roll.referee.undone
         self.picking = Picking(roll.path)
-        roll.referee.followers.append(self._rerolled)
+        self.casts = roll.referee.casts()
+        for cast in self.casts:
+            cast.listeners.append(self._cast_changed)
+        roll.referee.followers.append(self._become)
         self._redraw()
 
-    def _rerolled(self, roll: Roll) -> None:
+    def _let_go(self) -> None:
+        for cast in self.casts:
+            cast.listeners.remove(self._cast_changed)
+        self.roll.referee.followers.remove(self._become)
+
+    def _become(self, roll: Roll) -> None:
         with LOCK:
-            self.roll.referee.followers.remove(self._rerolled)
+            self._let_go()
             self._take_up(roll)
             self.twin.update()
+
+    def _cast_changed(self) -> None:
+        """That may be the Undo or the Redo of this roll, or of its reroll."""
+        present = self.roll.referee.present(self.roll)
+        if present is self.roll and present.referee.undone == self._undone:
+            self._redraw()
+        else:
+            self._become(present)
+
+    def _again(self, _click: Click) -> None:
+        if self.passed is None:
+            raise unexpected()
+        roll = self.passed.roll_again()
+        self.passed, self.followed = None, {}
+        self.why.close()
+        self._become(roll)
+
+    def _remark(self) -> list[Block]:
+        return [self.passed.line()] if self.passed else []
 
     def _redraw(self) -> None:
         self._draw([])
@@ -71,12 +107,12 @@ class Card:
 
     def _spend(self, click: Click) -> None:
         first = self.roll
-        first.reroll(self._picking(click)[0].picked)
-        first.referee.superseded = True  # Python may try rerolls of a plain pool, but a card's is the real one
+        # Python may try rerolls of a plain pool, but a card's is the real one.
+        first.referee.sequel = first.reroll(self._picking(click)[0].picked)
 
     def _follow_ups(self) -> list[str]:
-        phrases = self.roll.telling.follow_ups(self.roll.path) if self.roller else []
-        return [phrase for phrase in phrases if phrase not in self.followed]
+        """Those of a roll that was passed over may have been rolled already."""
+        return follow_ups(self.roll, self.followed) if self.roller and not self.passed else []
 
     def _follow(self, click: Click) -> None:
         assert self.roller
@@ -98,12 +134,13 @@ class Card:
         buttons = [Button(phrase, Click("follow", None, phrase)) for phrase in self._follow_ups()]
         if _has_a_chance(roll):
             buttons.append(self.why.button())
-        blocks = [*roll_blocks(roll, picture, live=True), *controls, Buttons(buttons), *self.why.blocks()]
+        if self.passed:
+            buttons.append(Button("Roll again", Click("again")))
+        blocks = [*roll_blocks(roll, picture, live=True), *controls, *self._remark(), Buttons(buttons)]
+        blocks += self.why.blocks()
         self.panel.show([*blocks, *self._sequels()], controls if self.picking.picked or errors else self.why.spoken())
 
     def close(self) -> None:
-        for cast in self.casts:
-            cast.listeners.remove(self._redraw)
-        self.roll.referee.followers.remove(self._rerolled)
+        self._let_go()
         self.twin.close()
         close_widget(self.panel)

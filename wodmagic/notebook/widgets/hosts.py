@@ -1,13 +1,15 @@
-"""Which kind of notebook shows the results, where that changes how they must be sent."""
+"""What the notebook that shows the results tells the kernel about itself."""
 
 from __future__ import annotations
 
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
 
 from .live import LIVE
+
+_VS_CODE = "vscode-notebook-cell:"  # the rest of such an id is a path and a handle that may change
 
 
 def wants_one_output() -> bool:
@@ -18,4 +20,32 @@ def wants_one_output() -> bool:
         return chosen == "single"
     request = getattr(shell, "parent_header", None) or {}
     cell_id = LIVE.cell_id or request.get("metadata", {}).get("cellId", "")
-    return "google.colab" in sys.modules or str(cell_id).startswith("vscode-notebook-cell:")
+    return is_colab() or str(cell_id).startswith(_VS_CODE)
+
+
+def is_colab() -> bool:
+    return "google.colab" in sys.modules
+
+
+class Request(NamedTuple):
+    """The cell that the kernel is running."""
+
+    run: str  # the id of the message
+    cell: str
+    lasting: bool  # whether the cell has the same id after a restart
+    source: str
+    from_a_person: bool  # exports and test runs say that nobody is there to answer `input`
+
+
+def running_request() -> Request | None:
+    """None in a terminal or a script, and while a click is being answered."""
+    kernel: Any = getattr(get_ipython(), "kernel", None)
+    if LIVE.clicking or not hasattr(kernel, "get_parent"):
+        return None
+    message = kernel.get_parent() or {}
+    content, metadata = message.get("content", {}), message.get("metadata", {})
+    if "code" not in content:
+        return None
+    cell = str(metadata.get("cellId") or metadata.get("colab", {}).get("cell_id") or "")
+    lasting = bool(cell) and not cell.startswith(_VS_CODE)
+    return Request(message["header"]["msg_id"], cell, lasting, content["code"], bool(content.get("allow_stdin")))

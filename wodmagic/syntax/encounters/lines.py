@@ -53,6 +53,11 @@ def _without_comment(plain: str) -> str:
     return found[0].rstrip()
 
 
+def code_and_comment(line: str) -> tuple[str, str]:
+    code = line[: len(_without_comment(normalised(line)))]
+    return code, line[len(code) :].strip()
+
+
 def _goes_on(before: SourceLine, text: str, indent: int) -> bool:
     """Whether this text is more of a line that ended in a comma."""
     if _starts_anew(text):

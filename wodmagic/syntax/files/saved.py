@@ -33,7 +33,7 @@ class KeptScene(NamedTuple):
 class Notes(NamedTuple):
     title: str
     scenes: Sequence[KeptScene]
-    cells: Sequence[str]  # checksums of the cells whose changes the party holds
+    cells: Sequence[str] = ()  # checksums of the cells whose changes it holds, in a file that version 0.1 wrote
 
 
 def with_notes(text: str, notes: Notes) -> str:
@@ -41,8 +41,6 @@ def with_notes(text: str, notes: Notes) -> str:
     lines = [f"# Title: {notes.title}"] if notes.title else []
     lines.append(text)
     lines += [f"# Kept scene {each.key}-{each.stamp}: {each.name}" for each in notes.scenes]
-    if notes.cells:
-        lines.append(f"# Changed by cells {' '.join(notes.cells)}")
     return "\n".join(lines)
 
 
@@ -52,6 +50,12 @@ def notes_of(text: str) -> Notes:
     scenes = [KeptScene(*found) for found in _KEPT.findall(text)]
     cells = " ".join(_CELLS.findall(text)).split()
     return Notes(title[1] if title else "", scenes, cells)
+
+
+def is_our_comment(comment: str) -> bool:
+    """Whether it is one of the notes, or a part of the frame."""
+    comment = comment.lstrip("\ufeff")
+    return comment == _LAST or any(pattern.match(comment) for pattern in (_FIRST, _TITLE, _CELLS, _KEPT))
 
 
 def framed(kind: str, text: str) -> str:

@@ -7,7 +7,7 @@ from wodmagic.core.telling.blocks import Block, plural
 from wodmagic.core.telling.telling import AmountTelling, Telling, tells
 
 from ..rules import State
-from ..rules.night import Feeds, Rousing
+from ..rules.night import Feeds, Rousing, Wakes
 from ..rules.state import MOST_SPECIAL
 from .dice import check_row
 from .powers import after_paying, check_name
@@ -38,6 +38,10 @@ class FeedingTelling(AmountTelling[Feeds]):
 @tells(Rousing)
 class RousingTelling(Telling[Rousing]):
     hoped = "no more Hunger"
+
+    @property
+    def passes_time(self) -> bool:
+        return isinstance(self.rule, Wakes)
 
     def in_a_sentence(self, outcome: str) -> str:
         return "failing a check"

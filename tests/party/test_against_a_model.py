@@ -1,7 +1,9 @@
-"""A night of rolls, clicks, scenes, files and crashes in any order, held against a model that is a list of sums."""
+"""Rolls, clicks, scenes, files, edits, crashes and Run All in any order, held against models that only add up."""
 
 import os
+import re
 import tempfile
+from collections import Counter
 from itertools import count
 from pathlib import Path
 
@@ -10,9 +12,11 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from tests.notebook.clicks import buttons, click, latest, new_kernel, press
+from tests.notebook.clicks import buttons, click, latest, press
+from tests.party.page import HOSTS, Page
 from tests.slow import LONG, slow
 from wodmagic.party.party import load_party
+from wodmagic.syntax.tokens import name_key
 
 NAMES = ("Mara", 'Tom "Red" Lee')
 CAST = "%%cast\n" + "\n".join(f"pc {name}: vampire, health 60, willpower 60, hunger 2, attack 4" for name in NAMES)
@@ -59,17 +63,26 @@ def difference(before, after):
     return [(name, field, after[name, field] - before[name, field]) for name, field in START]
 
 
+def in_a_new_folder(session):
+    session.shell.starting_dir = tempfile.mkdtemp(dir=session.folder)
+    os.chdir(session.shell.starting_dir)
+
+
 class Night(RuleBasedStateMachine):
     """`done` is the party's own list: (when, sums) for a change, or (when, scene, moves) for a Keep."""
 
-    def __init__(self, notebook):
+    def __init__(self, session):
         super().__init__()
-        self.notebook, self.fight, self.precious = notebook, None, []
-        os.chdir(tempfile.mkdtemp(dir=notebook.folder))
-        new_kernel(notebook)
-        notebook(CAST)
-        notebook("%cast autosave night.txt")
+        in_a_new_folder(session)
+        self.page, self.fight, self.attack = Page(session), None, 4
+        self.page.add(CAST, "%cast autosave night.txt")
         self.begin(START, {})
+
+    def notebook(self, text):
+        """The value of a cell that is then deleted."""
+        cell = self.page.add(text)
+        del self.page.cells[cell]
+        return self.page.result.result
 
     def begin(self, start, held):
         self.start, self.held, self.done, self.scene, self.saves = start, held, [], None, {}
@@ -100,9 +113,8 @@ class Night(RuleBasedStateMachine):
     def roll(self, name, phrase):
         views = [self.in_the_party(), *([self.in_the_scene()] if self.scene else [])]
         event = clock(), [(name, *PHRASES[phrase])]
-        self.notebook(f"%roll {name} {phrase}")
-        if any(summed(view, [event]) != view for view in views):
-            self.done.append(event)
+        self.page.add(f"%roll {name} {phrase}")
+        self.done.append(event if any(summed(view, [event]) != view for view in views) else (event[0], []))
 
     @rule(name=st.sampled_from(NAMES), box=st.sampled_from(list(BOXES)))
     def click_a_box(self, name, box):
@@ -150,12 +162,12 @@ class Night(RuleBasedStateMachine):
     @precondition(lambda self: self.scene and (self.scene["moves"] or self.scene["opening"]))
     @rule()
     def keep(self):
-        scene, offered, changes = self.scene, buttons(self.view.panel).values(), len(self.party.changes())
+        scene, offered, changes = self.scene, buttons(self.view.panel).values(), len(self.party.record.log())
         if "Keep again" in offered:
-            assert "Nothing was kept" in press(self.view, "Keep") and len(self.party.changes()) == changes
+            assert "Nothing was kept" in press(self.view, "Keep") and len(self.party.record.log()) == changes
         said = press(self.view, *[name for name in ("Keep again", "Keep") if name in offered][:1])
         assert "The party has kept this" in said
-        if len(self.party.changes()) > changes:
+        if len(self.party.record.log()) > changes:
             self.done.append((clock(), scene["id"], scene["opening"] + scene["moves"]))
         assert self.in_the_party() == self.in_the_scene()
 
@@ -193,36 +205,21 @@ class Night(RuleBasedStateMachine):
     @rule()
     def save_and_load(self):
         self.notebook("%cast save copy.txt overwrite")
+        self.page.restart()
         self.notebook("%cast load copy.txt")
         self.notebook("%cast autosave night.txt")
         self.reopened()
 
-    @rule(changes=st.integers(0, 2))
-    def crash_and_run_all(self, changes):
-        night = self.in_the_party()
-        new_kernel(self.notebook)
-        self.notebook(CAST)
-        self.notebook("%cast autosave night.txt")
-        if night == START:
-            self.notebook("%cast load night.txt")
-        else:
-            assert "Autosave is paused" in self.notebook.text
-            for _ in range(changes):
-                self.notebook("%roll Mara takes 1")
-            if latest("PartyView").party.file.paused:
-                press(latest("NoticeView"), "Load the file")
-            else:  # those rolls happened to bring the party to the same state
-                self.notebook("%cast load night.txt")
+    @rule()
+    def crash_and_run_all(self):
+        self.page.run_all()
         self.reopened()
 
     @rule()
-    def edit_by_hand_and_write_over_it(self):
-        file = Path("night.txt")
-        file.write_text(edited := file.read_text().replace("attack 4", f"attack 4, wits {clock() % 99}", 1))
-        self.precious = [*self.precious[-20:], edited]
-        assert "Autosave is paused" in press(self.screen, "New night") and file.read_text() == edited
-        self.done.append((clock(), NIGHT))
-        press(self.screen, "Replace it")
+    def edit_the_file_by_hand(self):
+        file, self.attack = Path("night.txt"), self.attack + 1
+        file.write_text(re.sub(r"attack \d+", f"attack {self.attack}", file.read_text(), count=1))
+        self.reopened()
 
     # After every step
 
@@ -235,20 +232,125 @@ class Night(RuleBasedStateMachine):
         if self.scene:
             assert seen(self.scene["cast"]) == self.in_the_scene()
         shown = self.in_the_scene() if self.scene else self.in_the_party()
-        dice = self.notebook("%roll Mara health").dice
-        assert len(dice) == 60 - shown["Mara", "wounds"]
-        assert sum(die.kind == "hunger" for die in dice) == shown["Mara", "hunger"]
+        meant = self.page.magics.notebook.read("Mara health")[1].characters
+        assert seen({name: meant[name_key(name)] for name in NAMES}) == shown
 
     @invariant()
-    def the_file_reads_back_and_no_only_copy_is_gone(self):
+    def the_file_reads_back_and_keeps_its_edits(self):
         assert seen(load_party("night.txt", {})) == self.in_the_party()
-        texts = [each.read_text() for each in Path().rglob("*.txt")]
-        assert all(each in texts for each in self.precious)
+        assert f"attack {self.attack}" in Path("night.txt").read_text()
 
 
-@pytest.mark.parametrize("nights", [2, slow(300 if LONG else 12)])
-def test_no_order_of_play_loses_or_repeats_a_change(notebook, tmp_path, nights):
-    notebook.folder = tmp_path
+class Weeks(RuleBasedStateMachine):
+    """Notebooks that play one party. Each line of the log is the party before it and after it."""
+
+    def __init__(self, session, host):
+        super().__init__()
+        in_a_new_folder(session)
+        self.state, self.typed, self.undoable, self.redoable = dict(START), dict(START), [], []
+        self.attack, self.lines, self.rolled = 4, 0, Counter()
+        self.host, self.session, self.cast = host, session, CAST
+        self.next_weeks_notebook()
+
+    def changed(self, state):
+        self.undoable.append((self.state, state))
+        self.state, self.redoable, self.unmet = state, [], Counter()
+        self.lines += 1
+
+    def after_a_roll(self, cell):
+        """Without lasting ids, a roll that Run All did not come to is taken for this one, until something changes."""
+        text = self.page.cells[cell]
+        if self.host in ("classic Notebook", "VS Code") and self.unmet[text] > 0:
+            assert "was not rolled again" in self.page.text
+            self.unmet[text] -= 1
+            return
+        name, phrase = self.page.rolls[cell]
+        self.rolled[text] += 1
+        self.changed(summed(self.state, [(0, [(name, *PHRASES[phrase])])]))
+
+    @rule(name=st.sampled_from(NAMES), phrase=st.sampled_from(list(PHRASES)))
+    def roll_in_a_new_cell(self, name, phrase):
+        cell = self.page.add(f"%roll {name} {phrase}")
+        self.page.rolls[cell] = name, phrase
+        self.after_a_roll(cell)
+
+    @precondition(lambda self: self.page.rolls)
+    @rule(which=st.integers(0, 99))
+    def run_a_cell_again(self, which):
+        cell = list(self.page.rolls)[which % len(self.page.rolls)]
+        self.page.run(cell)
+        if self.host == "VS Code" and "not rolled" not in self.page.text:  # it knows the cell until it restarts
+            self.unmet[self.page.cells[cell]] = 0
+        self.after_a_roll(cell)
+
+    @rule(name=st.sampled_from(NAMES), box=st.sampled_from(list(BOXES)))
+    def click_a_box(self, name, box):
+        press(self.page.screen, f"{name}, {box}")
+        self.changed(summed(self.state, [(0, [(name, *BOXES[box])])]))
+
+    @rule()
+    def start_afresh(self):
+        press(self.page.screen, "Start afresh")
+        self.changed(dict(self.typed))
+
+    @precondition(lambda self: self.undoable)
+    @rule()
+    def undo(self):
+        press(self.page.screen, "Undo")
+        self.redoable.append(self.undoable.pop())
+        self.state, self.lines, self.unmet = self.redoable[-1][0], self.lines + 1, Counter()
+
+    @precondition(lambda self: self.redoable)
+    @rule()
+    def redo(self):
+        press(self.page.screen, "Redo")
+        self.undoable.append(self.redoable.pop())
+        self.state, self.lines, self.unmet = self.undoable[-1][1], self.lines + 1, Counter()
+
+    @rule(restart=st.booleans())
+    def run_all(self, restart):
+        self.page.run_all(restart)
+        self.unmet = self.rolled - Counter(self.page.cells.values())
+
+    @rule(restart=st.booleans())
+    def raise_a_dot(self, restart):
+        self.attack, self.lines = self.attack + 1, self.lines + 1
+        self.cast = self.page.cells[self.top] = re.sub(r"attack \d+", f"attack {self.attack}", self.cast, count=1)
+        self.run_all(restart)
+
+    @rule(hunger=st.integers(0, 5), restart=st.booleans())
+    def retype_hunger(self, hunger, restart):
+        if hunger != self.typed["Mara", "hunger"]:
+            self.lines += hunger != self.state["Mara", "hunger"]
+            self.state, self.typed = (each | {("Mara", "hunger"): hunger} for each in (self.state, self.typed))
+            self.undoable, self.redoable = [], []  # the model does not say what Undo makes of the new Hunger
+        self.cast = self.page.cells[self.top] = re.sub(r"hunger \d+", f"hunger {hunger}", self.cast, count=1)
+        self.run_all(restart)
+
+    @rule()
+    def next_weeks_notebook(self):
+        self.page = Page(self.session, self.host)
+        self.page.rolls = {}
+        self.top = self.page.add(self.cast)
+        self.page.add("%cast autosave night.txt")
+        self.unmet = Counter(self.rolled)
+
+    @rule()
+    def export(self):
+        export = Page(self.session, self.host, from_a_person=False)
+        export.cells = self.page.cells
+        export.run_all()
+        sums = [(name, *PHRASES[phrase]) for name, phrase in self.page.rolls.values()]
+        assert seen(export.party) == summed(self.typed, [(0, sums)])
+        self.run_all(restart=True)
+
+    @invariant()
+    def the_party_its_file_and_its_log_are_as_they_were_left(self):
+        assert seen(self.page.party) == seen(load_party("night.txt", {})) == self.state
+        assert f"attack {self.attack}" in self.page.party.text and len(self.page.log()) == self.lines
+
+
+def run_machine(machine, nights):
     options = settings(
         max_examples=nights,
         stateful_step_count=30 if nights > 2 else 10,
@@ -258,4 +360,17 @@ def test_no_order_of_play_loses_or_repeats_a_change(notebook, tmp_path, nights):
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(lambda: Night(notebook), settings=options)
+    run_state_machine_as_test(machine, settings=options)
+
+
+@pytest.mark.parametrize("nights", [2, slow(300 if LONG else 12)])
+def test_no_order_of_play_loses_or_repeats_a_change(terminal, tmp_path, nights):
+    terminal.folder = tmp_path
+    run_machine(lambda: Night(terminal), nights)
+
+
+@pytest.mark.parametrize("host", HOSTS[:3])
+@pytest.mark.parametrize("nights", [1, slow(100 if LONG else 4)])
+def test_no_order_of_restarts_edits_and_exports_changes_the_party(terminal, tmp_path, nights, host):
+    terminal.folder = tmp_path
+    run_machine(lambda: Weeks(terminal, host), nights)

@@ -1,0 +1,14 @@
+import pytest
+
+from tests.notebook.conftest import notebook, terminal  # noqa: F401 (fixtures)
+from tests.party.page import HOSTS, Page
+
+
+@pytest.fixture
+def page(terminal):  # noqa: F811
+    return Page(terminal)
+
+
+@pytest.fixture(params=HOSTS)
+def any_page(terminal, request):  # noqa: F811
+    return Page(terminal, request.param)

@@ -1,0 +1,177 @@
+"""One change to a cast line, made on another line of the same character: the entries that differ are set.
+
+That is how an edited cell or file joins the play, and how a change from an earlier kernel is taken back.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from wodmagic.core.characters.game import Member
+from wodmagic.core.characters.sheet import BRACKETS, Entries, Trait
+from wodmagic.core.errors import WodmagicError, in_words
+from wodmagic.syntax.encounters.cast import Group
+from wodmagic.syntax.encounters.encounter import read_encounter
+from wodmagic.syntax.encounters.entries import spelled_entries
+from wodmagic.syntax.files.saved import group_of
+
+_MOST_NAMED = 4
+
+
+class Merged(NamedTuple):
+    line: str
+    said: str  # what changed, for the log
+
+
+def line_of(member: Member, state: object) -> str:
+    return group_of(member, state).spelled(whole=True)
+
+
+@lru_cache(maxsize=256)
+def member_of(settings: str, line: str) -> Member:
+    return read_encounter(f"{settings}\n{line}", cast_only=True).scene.members[0]
+
+
+def entries_of(settings: str, line: str) -> Entries:
+    return dict(group_of(member_of(settings, line)).entries)
+
+
+def sheet_part(member: Member) -> tuple[str, list[int]]:
+    """All about a character that play does not change: its other entries, and the most of each kind of points."""
+    group, played = group_of(member, member.start), member.sheet.state_entries(member.start)
+    entries = {key: value for key, value in group.entries.items() if key not in played}
+    return group._replace(entries=entries).spelled(whole=True), [
+        each.most for each in played.values() if _is_points(each)
+    ]
+
+
+def merged(settings: str, now: str, old: str, new: str, counts: bool = False) -> Merged:
+    """`now`, with what tells `new` from `old`. With `counts`, a number moves by as much as it did there."""
+    present, before, after = (group_of(member_of(settings, line)) for line in (now, old, new))
+    entries = _merged_mapping(present.entries, before.entries, after.entries, counts)
+    changed = [key for key in {**before.entries, **after.entries} if before.entries.get(key) != after.entries.get(key)]
+    group = after._replace(pc=present.pc if before.pc == after.pc else after.pc, entries=entries)
+    line = _read_back(settings, group)
+    if line is None:
+        line = _fitted(settings, group, member_of(settings, new), changed)
+    return Merged(line, _differences(present, group_of(member_of(settings, line))))
+
+
+def with_the_play_of(settings: str, now: str, line: str) -> Merged:
+    """A line that has no earlier one to differ from gives the sheet, and `now` the play."""
+    present, given = member_of(settings, now), member_of(settings, line)
+    entries = group_of(given).entries | present.sheet.state_entries(present.start)
+    fitted = _fitted(settings, group_of(given)._replace(entries=entries), given, [])
+    return Merged(fitted, _differences(group_of(present), group_of(member_of(settings, fitted))))
+
+
+def _merged_mapping(now: Mapping[Any, Any], old: Mapping[Any, Any], new: Mapping[Any, Any], counts: bool) -> Entries:
+    keys = {**new, **now}  # in the order typed
+    values = {key: _merged_value(now.get(key), old.get(key), new.get(key), counts) for key in keys}
+    return {key: value for key, value in values.items() if value is not None and value != ()}
+
+
+def _merged_value(now: Any, old: Any, new: Any, counts: bool) -> Any:
+    """None stands for an entry that is not given."""
+    if old == new:
+        return now
+    if now == old:
+        return new
+    values = [each for each in (now, old, new) if each is not None]
+    if all(map(_is_points, (now, old, new))):
+        return _merged_points(now, old, new, counts)
+    if counts and all(type(each) is int for each in values):
+        return max(0, (now or 0) + (new or 0) - (old or 0))
+    if all(isinstance(each, Mapping) for each in values):
+        return _merged_mapping(now or {}, old or {}, new or {}, counts)
+    if all(map(_is_list, values)):
+        kept = [each for each in now or () if each in (new or ()) or each not in (old or ())]
+        return (*kept, *(each for each in new or () if each not in (old or ()) and each not in kept))
+    return new
+
+
+def _is_points(value: Any) -> bool:
+    """Such as `hp 12/20`."""
+    return getattr(value, "_fields", ()) == ("now", "most")
+
+
+def _is_list(value: Any) -> bool:
+    """Of named things, such as powers. A row of counts, such as spell slots, is none, and nor is a sum."""
+    return type(value) is tuple and all(isinstance(each, str) or hasattr(each, "name") for each in value)
+
+
+def _merged_points(now: Any, old: Any, new: Any, counts: bool) -> Any:
+    """A new most leaves the wounds as they are, and neither fells nor raises anyone."""
+    same_wounds = new.most - new.now == old.most - old.now
+    only_the_most = old.most != new.most and (same_wounds or new.now == old.now < old.most)
+    if not (counts or only_the_most):
+        return type(now)(min(new.now, now.most + new.most - old.most), now.most + new.most - old.most)
+    most = now.most + new.most - old.most
+    left = now.now + new.now - old.now
+    if only_the_most:
+        left = max(1, left) if now.now else 0
+    return type(now)(max(0, min(most, left)), most)
+
+
+# Where the play does not fit the new sheet
+
+
+def _read_back(settings: str, group: Group) -> str | None:
+    with suppress(WodmagicError):
+        member = member_of(settings, group.spelled(whole=True))
+        return line_of(member, member.start)
+    return None
+
+
+def _fitted(settings: str, wanted: Group, given: Member, changed: list[str | Trait]) -> str:
+    """The character as it is now given, with as much of each other entry as can go with that."""
+    group = group_of(given, given.start)
+    for key in {**wanted.entries, **group.entries}:
+        if key in changed and not _is_points(wanted.entries.get(key)):
+            continue
+        for value in _ever_less(wanted.entries.get(key)):
+            entries = {name: each for name, each in {**group.entries, key: value}.items() if each is not None}
+            if _read_back(settings, group._replace(entries=entries)):
+                group = group._replace(entries=entries)
+                break
+    return _read_back(settings, group) or line_of(given, given.start)
+
+
+def _ever_less(value: Any) -> Iterator[Any]:
+    """The value itself, and then what is left of it as more and more is taken away."""
+    yield value
+    if type(value) is int:
+        yield from range(value - 1, 0, -1)
+    elif type(value) is tuple:
+        for at, part in enumerate(value):
+            for less in list(_ever_less(part))[1:]:
+                yield (*value[:at], less, *value[at + 1 :])
+            if type(part) is not int and len(value) > 1:
+                yield (*value[:at], *value[at + 1 :])
+        if len(value) > 1:
+            yield from _ever_less(value[:-1])
+
+
+# In words
+
+
+def _differences(before: Group, after: Group) -> str:
+    """`speed 4 and no shield`."""
+    said = []
+    if before.pc != after.pc:
+        said.append("a PC" if after.pc else "an NPC")
+    for key in {**after.entries, **before.entries}:
+        if before.entries.get(key) == after.entries.get(key):
+            continue
+        if key in ("lines", BRACKETS):
+            said.append("other lines" if key == "lines" else "other names in brackets")
+        elif key in after.entries:
+            said.append(spelled_entries({key: after.entries[key]}, after.game))
+        else:
+            said.append(f"no {spelled_entries({key: before.entries[key]}, before.game)}")
+    if len(said) > _MOST_NAMED + 1:
+        said[_MOST_NAMED:] = [f"{len(said) - _MOST_NAMED} more"]
+    return in_words(said)

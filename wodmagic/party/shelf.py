@@ -1,0 +1,81 @@
+"""The folder of records, and which of them a cell or a file goes on from."""
+
+from __future__ import annotations
+
+import os
+import re
+from itertools import chain, count
+from pathlib import Path
+
+from wodmagic.core.errors import WodmagicError
+
+from .record import NOTE, PartyLines, Record
+from .record_file import SUFFIX, RecordFile
+
+FOLDER = "wodmagic-parties"
+_LONGEST_NAME = 40
+
+
+class Shelf:
+    def __init__(self, starting_folder: Path) -> None:
+        self.folder = starting_folder / FOLDER
+        self.troubles: list[str] = []  # with the records that could not be read when it last looked
+        self._records: dict[Path, Record] = {}
+
+    def records(self) -> list[Record]:
+        """The one that changed last comes first."""
+        self.troubles = []
+        for path in self.folder.glob(f"*{SUFFIX}"):
+            try:
+                self._records.setdefault(path, Record(RecordFile(path))).read_on()
+            except WodmagicError as error:
+                self.troubles.append(error.summary)
+        return sorted(self._records.values(), key=Record.last_changed, reverse=True)
+
+    def free_path(self, name: str, suffix: str) -> Path:
+        stem = " ".join(re.findall(r"[^\W_]+", name))[:_LONGEST_NAME].strip() or "Party"
+        stems = chain([stem], (f"{stem} {number}" for number in count(2)))
+        paths = (self.folder / f"{each}{suffix}" for each in stems)
+        return next(path for path in paths if path not in self._records and not os.path.lexists(path))
+
+    def new_record(self, name: str, like: Record | None = None) -> Record:
+        """An empty one, or a copy of another."""
+        path = self.free_path(name, SUFFIX)
+        record = self._records[path] = Record(RecordFile(path))
+        for entry in like.entries.values() if like else ():
+            record.copy_in(entry)
+        return record
+
+    def separate_copy(self, record: Record, name: str) -> Record:
+        """With the same play, but none of the cells or files that lead to the first."""
+        copy = self.new_record(name, record)
+        copy.add(NOTE, "A separate copy starts here", {}, {"separate": True})
+        return copy
+
+    def of_cell(self, sheets: PartyLines, key: str) -> Record | None:
+        """One with the same title, and with the most of the same names."""
+        return next((each for each in self.with_the_same_people(sheets, key) if _is_titled(each, sheets.title)), None)
+
+    def with_the_same_people(self, sheets: PartyLines, key: str) -> list[Record]:
+        """Whatever their titles. Those that this very cell has led to come first, and then the most alike."""
+        ranks = {}
+        for record in self.records():
+            theirs = record.last_cell()
+            if theirs is None or not theirs.is_same_party(sheets):
+                continue
+            common = len(theirs.lines.keys() & sheets.lines.keys())
+            has_its_title = bool(sheets.title) and _is_titled(record, sheets.title)
+            has_most_names = 2 * common >= min(len(theirs.lines), len(sheets.lines))
+            if record.knows_cell(key) or has_its_title or has_most_names:
+                ranks[record] = record.knows_cell(key), common
+        return sorted(ranks, key=ranks.__getitem__, reverse=True)
+
+    def of_file(self, file: Path) -> Record | None:
+        """The one that used it last."""
+        using = [each for each in self.records() if each.key_of(file) in each.files]
+        return max(using, key=lambda each: each.files[each.key_of(file)], default=None)
+
+
+def _is_titled(record: Record, title: str) -> bool:
+    cell = record.last_cell()
+    return cell is not None and cell.title.casefold().split() == title.casefold().split()

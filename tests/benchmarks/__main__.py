@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [odds] [wait] [scale] [load] [paint] [WORDS...]`: the figures of docs/performance.md.
+"""`python -m tests.benchmarks [odds] [wait] [scale] [load] [paint] [chronicle] [WORDS...]`: the figures of the docs.
 
 With no part named it runs them all. Other WORDS choose the rows whose names hold one of them, as in `wait lich`.
 
@@ -102,7 +102,18 @@ def paint():
     compared("Slider to paint", ours, "A bare ipywidgets.HTML", theirs)
 
 
-PARTS = {part.__name__: part for part in (odds, wait, scale, load, paint)}
+def chronicle():
+    from .chronicle import CHANGES, measure
+
+    print(f"| Work | In a new party | After {CHANGES:,} changes | Ratio |\n|---|--:|--:|--:|")
+    for autosave in False, True:
+        short, long = measure(autosave)
+        for name in short:
+            times = f"{short[name] * 1000:.0f} ms | {long[name] * 1000:.0f} ms | {long[name] / short[name]:.1f}"
+            print(f"| {name}{', with autosave' if autosave else ''} | {times} |", flush=True)
+
+
+PARTS = {part.__name__: part for part in (odds, wait, scale, load, paint, chronicle)}
 
 if __name__ == "__main__":
     compileall.compile_dir(Path(wodmagic.__file__).parent, quiet=1)  # as installing it does

@@ -52,11 +52,34 @@ def test_an_edit_is_set_once_and_play_goes_on_from_it(any_page):
     assert any_page.party["Mara"].hunger == 4
 
 
-def test_last_weeks_notebook_does_not_take_back_this_weeks_dot(page):
+def test_each_notebook_has_its_own_sheets_and_both_have_one_play(page):
     page.add(CAST, *PLAY)
-    Page(page.session).add(CAST.replace("brawl 3", "brawl 4"))
+    this_week = Page(page.session)
+    this_week.add(CAST.replace("brawl 3", "brawl 4").replace("hunger 1", "hunger 0") + "\npc Bo: health 5")
+    this_week.add("%roll Mara takes 4 hunger", "%roll Bo takes 1 aggravated")
+    night = PLAYED.replace("hunger 3", "hunger 4")
+    later = night.replace("brawl 3", "brawl 4") + "\npc Bo: health 5, aggravated damage 1"
+    for each, expected in [(page, night), (this_week, later)] * 2:
+        each.run_all()
+        assert sheets(each.party) == sheets(typed_party(expected))
+
+
+def test_hit_points_follow_each_notebooks_level(page):
+    hero = "%%cast\ngame dnd5e\npc Ann: hp {}, ac 12"
+    page.add(hero.format(20), "%roll Ann takes 5")
+    this_week = Page(page.session)
+    this_week.add(hero.format(28))
+    for each, left in (page, 15), (this_week, 23):
+        each.run_all()
+        assert each.party["Ann"].health == left
+
+
+def test_one_borrowed_name_in_a_scratch_notebook_leaves_the_party_alone(page):
+    page.add(f"%%cast\n{MARA}\n{KIT}\npc Bo: health 5", *PLAY)
+    night, scratch = page.party.text, Page(page.session)
+    scratch.add("%%cast\npc Mara: vampire, stamina 1", "%roll Mara takes 5 hunger")
     page.run_all()
-    assert sheets(page.party) == sheets(typed_party(PLAYED.replace("brawl 3", "brawl 4")))
+    assert page.party.text == night
 
 
 def test_a_character_who_is_taken_out_comes_back_as_it_left(page):

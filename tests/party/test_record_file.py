@@ -9,6 +9,7 @@ from tests.notebook.clicks import press
 from wodmagic.party.party import Party
 from wodmagic.party.record import Record
 from wodmagic.party.record_file import RecordFile
+from wodmagic.party.sheets import read_party
 
 CAST = '%%cast The coterie\npc Mara: vampire, health 9, hunger 1\npc "Zoë = [1]": vampire\n  power Claws: rouse 1'
 SAVED = Path(__file__).parent / "saved"
@@ -89,6 +90,15 @@ def test_two_kernels_play_one_party(page):
     other.catch_up()
     assert (page.party["Mara"].health, page.party["Mara"].hunger) == (8, 4) and other.text == page.party.text
     assert "Elsewhere" in page.log() and len(page.log()) == 3
+
+
+def test_a_notebook_keeps_its_sheets_when_last_weeks_is_run_in_another_kernel(page):
+    page.add(CAST)
+    record = Record(RecordFile(FILE.resolve()))
+    record.read_on()
+    Party(read_party("pc Mara: vampire, health 7, hunger 1", {}, title="The coterie"), record).read_cell("cell old")
+    page.add("%roll Mara takes 1 aggravated")
+    assert len(page.party) == 2 and page.party["Mara"].health == 8
 
 
 def test_the_notebooks_folder_can_be_moved(page, tmp_path, monkeypatch):

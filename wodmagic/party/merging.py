@@ -68,6 +68,20 @@ def with_the_play_of(settings: str, now: str, line: str) -> Merged:
     return Merged(fitted, _differences(group_of(present), group_of(member_of(settings, fitted))))
 
 
+def with_the_typed_play_of(settings: str, own: str, other: str) -> str:
+    """The `other` line, with whatever `own` says of the entries that play changes. Another most of points stays."""
+    members = member_of(settings, own), member_of(settings, other)
+    ours, group = entries_of(settings, own), group_of(members[1])
+    entries = dict(group.entries)
+    for key in {key for each in members for key in each.sheet.state_entries(each.start)}:
+        here: Any = ours.get(key)
+        there: Any = entries.get(key)
+        if not (_is_points(here) and _is_points(there) and here.most != there.most):
+            entries[key] = here
+    given = {key: value for key, value in entries.items() if value is not None}
+    return _read_back(settings, group._replace(entries=given)) or other
+
+
 def _merged_mapping(now: Mapping[Any, Any], old: Mapping[Any, Any], new: Mapping[Any, Any], counts: bool) -> Entries:
     keys = {**new, **now}  # in the order typed
     values = {key: _merged_value(now.get(key), old.get(key), new.get(key), counts) for key in keys}

@@ -31,7 +31,17 @@ from .merging import line_of, with_the_play_of
 from .passing import Passing
 from .record import CHANGE, NOTE, REDO, SHEETS, UNDO, Lines, PartyLines, Record, spelled_time
 from .record_file import LogEntry
-from .sheets import have_the_same_sheets, joined, moved, read_party, respelt, settings_of, sheets_of
+from .sheets import (
+    as_last_written,
+    have_the_same_sheets,
+    joined,
+    last_said_by,
+    moved,
+    read_party,
+    respelt,
+    settings_of,
+    sheets_of,
+)
 
 
 class MadeHere(NamedTuple):
@@ -77,6 +87,7 @@ class Party(Showable, Mapping[str, Character]):
         self.watchers: list[Callable[[], None]] = []  # told of each change
         self.fights_saved: dict[str, int] = {}  # when each was, by the checksum of its file
         self._readings = self.record.readings
+        self._cell = ""  # the key of the one that it was typed in
         if self.record.lines:
             self._begin(self._scene_of(self.record.settings, self.record.lines), self.record.scenes)
         else:
@@ -303,7 +314,23 @@ class Party(Showable, Mapping[str, Character]):
                 self._begin(self._scene_of(self.record.settings, self.record.lines), self.record.scenes)
             self.kept.hold_only(self.record.scenes)
             self._tell_watchers()
+            if self._cell and self.record.sources.get(self._cell) is not self.record.last_cell():
+                self.read_cell(self._cell)  # another notebook has set its own sheets
         self.file.follow()
+
+    def read_cell(self, key: str, loads_files: bool = False) -> str:
+        """Let what was typed join the play. It returns what that changed, in words."""
+        self._cell, last = key, last_said_by(self.record, key)
+        if last and loads_files:
+            last = as_last_written(self.record, last, sheets_of(self.typed))
+        return self.read(key, self.typed, last, "the cell")
+
+    def start_again(self, typed: Scene) -> None:
+        """Its cell has run, or its file is being loaded."""
+        self.typed, self._cell = typed, ""
+        self.cast.retired = False
+        self.catch_up()
+        self.passing.start_again()
 
     def read(self, key: str, given: Scene, last: PartyLines | None, name: str, **details: Any) -> str:
         """Set whatever tells a cell or a file from what it `last` said. It returns that in words."""

@@ -11,7 +11,7 @@ from wodmagic.syntax.encounters.encounter import cast_text, read_encounter
 from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.tokens import name_key
 
-from .merging import entries_of, line_of, member_of, merged, sheet_part, with_the_play_of
+from .merging import entries_of, line_of, member_of, merged, sheet_part, with_the_play_of, with_the_typed_play_of
 from .record import CELL, Lines, PartyLines, Record, kind_of_source
 
 _ALIKE = 0.75  # one letter in four may differ
@@ -92,6 +92,18 @@ def joined(record: Record, key: str, last: PartyLines, given: PartyLines) -> tup
     if not lines:  # all whom it names were taken out elsewhere
         return joined(record, key, last._replace(lines={}), given)
     return lines, "; ".join(said)
+
+
+def last_said_by(record: Record, cell: str) -> PartyLines | None:
+    """What a cell's text is compared with. Its sheets win over another cell's, but its play is set once."""
+    own, latest = record.sources.get(cell), record.last_cell()
+    if own is None or latest is None:
+        return latest
+    lines = dict(latest.lines)
+    for name, line in own.lines.items():
+        if lines.get(name, line) != line:
+            lines[name] = with_the_typed_play_of(latest.settings, line, lines[name])
+    return latest._replace(lines=lines)
 
 
 def as_last_written(record: Record, last: PartyLines, given: PartyLines) -> PartyLines:

@@ -53,21 +53,22 @@ class Shelf:
         return copy
 
     def of_cell(self, sheets: PartyLines, key: str) -> Record | None:
-        """One with the same title, and with the most of the same names."""
-        return next((each for each in self.with_the_same_people(sheets, key) if _is_titled(each, sheets.title)), None)
+        """One with the same title. With no title, it must be the same cell, or have half of that party's names."""
+        for record in self.with_any_of_these_people(sheets, key):
+            theirs = record.last_cell()
+            if theirs is None or theirs.title.casefold().split() != sheets.title.casefold().split():
+                continue
+            if sheets.title or record.knows_cell(key) or 2 * _in_common(theirs, sheets) >= len(theirs.lines):
+                return record
+        return None
 
-    def with_the_same_people(self, sheets: PartyLines, key: str) -> list[Record]:
+    def with_any_of_these_people(self, sheets: PartyLines, key: str) -> list[Record]:
         """Whatever their titles. Those that this very cell has led to come first, and then the most alike."""
         ranks = {}
         for record in self.records():
-            theirs = record.last_cell()
-            if theirs is None or not theirs.is_same_party(sheets):
-                continue
-            common = len(theirs.lines.keys() & sheets.lines.keys())
-            has_its_title = bool(sheets.title) and _is_titled(record, sheets.title)
-            has_most_names = 2 * common >= min(len(theirs.lines), len(sheets.lines))
-            if record.knows_cell(key) or has_its_title or has_most_names:
-                ranks[record] = record.knows_cell(key), common
+            theirs = record.sources[key] if record.knows_cell(key) else record.last_cell()
+            if theirs and theirs.is_same_party(sheets):
+                ranks[record] = record.knows_cell(key), _in_common(theirs, sheets)
         return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
     def of_file(self, file: Path) -> Record | None:
@@ -76,6 +77,5 @@ class Shelf:
         return max(using, key=lambda each: each.files[each.key_of(file)], default=None)
 
 
-def _is_titled(record: Record, title: str) -> bool:
-    cell = record.last_cell()
-    return cell is not None and cell.title.casefold().split() == title.casefold().split()
+def _in_common(one: PartyLines, other: PartyLines) -> int:
+    return len(one.lines.keys() & other.lines.keys())

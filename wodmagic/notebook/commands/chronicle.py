@@ -12,7 +12,7 @@ from wodmagic.party import storage
 from wodmagic.party.file import read_party_file
 from wodmagic.party.party import Party
 from wodmagic.party.record import CELL, Record
-from wodmagic.party.sheets import as_last_written, sheets_of
+from wodmagic.party.sheets import sheets_of
 from wodmagic.party.shelf import Shelf
 from wodmagic.scenes.scene import Scene
 from wodmagic.syntax.encounters.sources import Sources
@@ -68,20 +68,17 @@ class Chronicle:
 
     # Which party
 
-    def set_typed(self, typed: Scene, has_sources: bool) -> Notice:
-        """`has_sources` is whether the cell loads any sheet from a file."""
+    def set_typed(self, typed: Scene, loads_files: bool) -> Notice:
+        """`loads_files` is whether the cell loads any sheet from a file."""
         if not self._remembers():
             return self._set(Party(typed))
         request, sheets = running_request(), sheets_of(typed)
         key = f"{CELL} {request.cell}" if request and request.lasting else CELL
         record = self.shelf.of_cell(sheets, key)
-        alike = None if record else next(iter(self.shelf.with_the_same_people(sheets, key)), None)
+        alike = None if record else next(iter(self.shelf.with_any_of_these_people(sheets, key)), None)
         is_retitled = alike is not None and alike.knows_cell(key)
         party = self._go_on(typed, record or self.shelf.new_record(_name_for(typed), alike if is_retitled else None))
-        last = party.record.sources.get(key) or party.record.last_cell()
-        if last and has_sources:
-            last = as_last_written(party.record, last, sheets)
-        said = party.read(key, typed, last, "the cell")
+        said = party.read_cell(key, loads_files)
         notice = self._set(party, changed=said)
         if alike and not is_retitled:
             return _with_offer_of(alike, party, notice)
@@ -111,10 +108,7 @@ class Chronicle:
         if record not in self._remembered:
             self._remembered[record] = Party(typed, record, notes)
         party = self._remembered[record]
-        party.typed = typed
-        party.cast.retired = False
-        party.catch_up()
-        party.passing.start_again()
+        party.start_again(typed)
         return party
 
     def _set(self, party: Party, file: Path | None = None, changed: str = "") -> Notice:
@@ -180,11 +174,11 @@ def _name_for(party: Scene) -> str:
 
 
 def _with_offer_of(alike: Record, party: Party, notice: Notice) -> Notice:
-    """A new party has the same people as one of another title, whose play it may have been meant to go on from."""
+    """A new party has the same people as another, whose play it may have been meant to go on from."""
     cell = alike.last_cell()
     if cell is None or not alike.has_play():
         return notice
-    title = f"“{cell.title}”" if cell.title else "the party with no title"
+    title = f"“{cell.title}”" if cell.title else "a party with no title"
 
     def take_over() -> Notice:
         party.take_over(alike, f"Took over the play of {title}")

@@ -210,7 +210,7 @@ class GamingTable:
         if verb in ("save", "load", "autosave"):
             raise WodmagicError(f"`{verb}` is a line of its own, with one percent sign: `%cast {verb} FILE`.")
         scene = read_party(text, self.notebook.magics.options(), 2, sources, title)
-        _tell(self.chronicle.set_typed(scene, has_sources=re.search(r"(?i)\bload\b", text) is not None))
+        _tell(self.chronicle.set_typed(scene, loads_files=re.search(r"(?i)\bload\b", text) is not None))
         return self._show_party(typed)
 
     def party(self, verb: str, rest: str, typed: str) -> Any:

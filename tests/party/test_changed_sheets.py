@@ -1,5 +1,6 @@
 """What is edited in a cell or a file is set, and all other play is kept."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -188,3 +189,61 @@ def test_a_newcomer_takes_over_nobodys_wounds(page, line):
     page.add(*PLAY)
     page.run(top, CAST.replace(MARA, line))
     assert "damage" not in page.party.text.splitlines()[1]
+
+
+SLIPS = [
+    (CAST, "%roll Mara takes 5 aggravated", "stamina 4", ["stamnia 4"]),
+    (CAST, "%roll Mara takes 5 aggravated", "stamina 4", ["stamina 1", "stamnia 1"]),
+    (CAST, "%roll Mara takes 3 unhalved willpower", "willpower 5", ["wilpower 5"]),
+    (CAST, "%roll Mara takes 3 hunger", "hunger 1", ["hunegr 1"]),
+    ("%%cast\ngame dnd5e\npc Ann: hp 38, ac 12", "%roll Ann takes 10", "hp 38", ["hp 3"]),
+    ("%%cast\ngame classic\npc Luc: vampire, willpower 6, blood 10", "%roll Luc spends 2 blood", "blood", ["blod"]),
+]
+
+
+@pytest.mark.parametrize(("cast", "roll", "right", "slips"), SLIPS)
+def test_a_slip_that_is_put_right_costs_nothing(page, cast, roll, right, slips):
+    top = page.add(cast)
+    page.add(roll)
+    night = sheets(page.party)
+    for text in (*slips, right):
+        page.restart()
+        page.run(top, cast.replace(right, text))
+        assert page.result.success
+    assert sheets(page.party) == night
+
+
+def test_a_wrong_level_that_is_put_right_brings_back_no_slots(page):
+    cleric = "%%cast\ngame dnd5e\npc Ilse: like cleric {}"
+    top = page.add(cleric.format(5))
+    press(page.screen, "Ilse, Slots 3: spend 2")
+    night = page.party.text
+    for level in 4, 5:
+        page.run(top, cleric.format(level))
+    assert page.party.text == night and "spent slots 0 0 2" in night
+
+
+def test_play_between_a_slip_and_its_mending_counts_and_old_wounds_do_not_come_back_after_healing(page):
+    top = page.add(CAST)
+    page.add("%roll Mara takes 6 unhalved", "%roll Kit takes 8 unhalved")
+    page.run(top, CAST.replace("stamina 4", "stamnia 4").replace("health 9", "health 5"))
+    page.add("%roll Mara takes 2 hunger", "%roll Kit heals 5")
+    page.run(top, CAST)
+    assert (page.party["Mara"].health, page.party["Mara"].hunger, page.party["Kit"].health) == (1, 3, 9)
+
+
+def test_a_party_of_one_keeps_its_play_under_a_respelt_name(page):
+    top = page.add("%%cast\npc Lucein: health 5")
+    page.add("%roll Lucein takes 2 aggravated")
+    for name in "Lucien", "Lucein":
+        page.cells = {cell: re.sub(r"Luc\w+", name, text) for cell, text in page.cells.items()}
+        page.run_all()
+        assert page.party[name].health == 3 and f"is now {name}" in page.said[top]
+
+
+def test_a_copy_of_an_older_weeks_cell_sets_no_hunger(page):
+    page.add(CAST)
+    Page(page.session).add(CAST.replace("hunger 1", "hunger 4"), "%roll Mara heals 2 hunger")
+    copy = Page(page.session)
+    copy.add(CAST)
+    assert copy.party["Mara"].hunger == 2

@@ -48,6 +48,16 @@ def test_undo_keeps_a_later_edit_of_the_sheet(page):
     assert page.party["Kit"].health == 9
 
 
+@pytest.mark.parametrize("restart", [False, True])
+def test_undo_leaves_alone_what_was_retyped_since(page, restart):
+    top = page.add(CAST)
+    page.add("%roll Mara takes 3 hunger; Kit takes 1 unhalved")
+    page.cells[top] = CAST.replace("hunger 1", "hunger 2")
+    page.run_all(restart)
+    press(page.screen, "Undo")
+    assert (page.party["Mara"].hunger, page.party["Kit"].health) == (2, 9)
+
+
 def test_the_log_outlives_the_kernel(page):
     page.add(CAST, FAILED)
     press(page.screen, "Kit, Hunger: set to 3")

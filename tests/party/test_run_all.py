@@ -124,6 +124,14 @@ def test_an_edited_command_and_another_turn_of_a_loop_are_new(page):
     assert page.party["Kit"].health == 6
 
 
+@pytest.mark.parametrize("tidied", ["mara takes  1 Aggravated", "Mara takes 1 aggravated # the knife"])
+def test_a_label_or_other_spacing_makes_no_new_command(any_page, tidied):
+    any_page.add(CAST)
+    any_page.cells[any_page.add("%roll Mara takes 1 aggravated")] = f"%roll {tidied}"
+    any_page.run_all()
+    assert any_page.party["Mara"].health == 6
+
+
 def test_one_cell_that_is_retyped_for_each_roll_rolls_each_time(page):
     page.add(CAST)
     cell = page.add("%roll Kit takes 1 unhalved")

@@ -238,7 +238,7 @@ class _Referee:
         if self.entry and (obstacle := self.entry.obstacle()):
             return obstacle
         if actor and (actor.cast.retired or actor.owner.cast.retired):
-            return f"{actor.name}'s sheet was set again after this roll. Roll afresh."
+            return f"{actor.name}'s sheet was set again after this roll, so it can no longer be rerolled."
         if actor and actor.state.rating(offer.price.trait) is None:
             return str(actor.member.missing(offer.price.trait))
         if actor and not offer.affordable(actor.state):

@@ -19,11 +19,21 @@ from wodmagic.syntax.encounters.entries import spelled_entries
 from wodmagic.syntax.files.saved import group_of
 
 _MOST_NAMED = 4
+_UNSPELLED: dict[str | Trait, str] = {"lines": "other lines", BRACKETS: "other names in brackets"}
 
 
 class Merged(NamedTuple):
     line: str
     said: str  # what changed, for the log
+
+
+class Loss(NamedTuple):
+    """An edit that left no room for some of the play, as a misspelt trait may. The next edit starts from before it."""
+
+    played: str  # the character's line before it
+    typed: str  # and the line in the cell or the file
+    left: str  # the same two after it
+    given: str
 
 
 def line_of(member: Member, state: object) -> str:
@@ -43,21 +53,51 @@ def sheet_part(member: Member) -> tuple[str, list[int]]:
     """All about a character that play does not change: its other entries, and the most of each kind of points."""
     group, played = group_of(member, member.start), member.sheet.state_entries(member.start)
     entries = {key: value for key, value in group.entries.items() if key not in played}
-    return group._replace(entries=entries).spelled(whole=True), [
-        each.most for each in played.values() if _is_points(each)
-    ]
+    most = [each.most for each in played.values() if _is_points(each)]
+    return group._replace(entries=entries).spelled(whole=True), most
 
 
-def merged(settings: str, now: str, old: str, new: str, counts: bool = False) -> Merged:
-    """`now`, with what tells `new` from `old`. With `counts`, a number moves by as much as it did there."""
+def merged(settings: str, now: str, old: str, new: str, undoing: bool = False) -> Merged:
+    """`now`, with what tells `new` from `old`. When `undoing`, a number that has been retyped since then stays."""
     present, before, after = (group_of(member_of(settings, line)) for line in (now, old, new))
-    entries = _merged_mapping(present.entries, before.entries, after.entries, counts)
+    entries = _merged_mapping(present.entries, before.entries, after.entries, undoing)
     changed = [key for key in {**before.entries, **after.entries} if before.entries.get(key) != after.entries.get(key)]
     group = after._replace(pc=present.pc if before.pc == after.pc else after.pc, entries=entries)
     line = _read_back(settings, group)
     if line is None:
         line = _fitted(settings, group, member_of(settings, new), changed)
     return Merged(line, _differences(present, group_of(member_of(settings, line))))
+
+
+def edited(settings: str, now: str, old: str, new: str, loss: Loss | None) -> tuple[Merged, Loss | None]:
+    """`merged`, with any play that the last edit lost. It also returns what this one loses."""
+    played, typed = now, old
+    if loss and loss.given == old:
+        lost = _differing(settings, loss.played, loss.left)
+        if lost.isdisjoint(_differing(settings, loss.left, now)):
+            played, typed = merged(settings, loss.played, loss.left, now).line, loss.typed
+    line = merged(settings, played, typed, new).line
+    result = Merged(line, _differences(*(group_of(member_of(settings, each)) for each in (now, line))))
+    retyped = _retyped(entries_of(settings, typed), entries_of(settings, new))
+    if _differing(settings, played, merged(settings, line, new, typed).line) <= retyped:
+        return result, None
+    return result, Loss(played, typed, line, new)
+
+
+def _differing(settings: str, one: str, other: str) -> set[str | Trait]:
+    first, second = entries_of(settings, one), entries_of(settings, other)
+    return {key for key in {**first, **second} if first.get(key) != second.get(key)}
+
+
+def _retyped(old: Mapping[Any, Any], new: Mapping[Any, Any]) -> set[str | Trait]:
+    """The entries that were given another value on purpose.
+
+    One that has gone may be a slip, and so may another most of points. A new trait may be any of them, misspelt.
+    """
+    if any(isinstance(key, Trait) and key not in old for key in new):
+        return set()
+    changed = {key: (old.get(key), value) for key, value in new.items() if old.get(key) != value}
+    return {key for key, (was, now) in changed.items() if not _has_another_most(was, now)}
 
 
 def with_the_play_of(settings: str, now: str, line: str) -> Merged:
@@ -74,21 +114,19 @@ def with_the_typed_play_of(settings: str, own: str, other: str) -> str:
     ours, group = entries_of(settings, own), group_of(members[1])
     entries = dict(group.entries)
     for key in {key for each in members for key in each.sheet.state_entries(each.start)}:
-        here: Any = ours.get(key)
-        there: Any = entries.get(key)
-        if not (_is_points(here) and _is_points(there) and here.most != there.most):
-            entries[key] = here
+        if not _has_another_most(ours.get(key), entries.get(key)):
+            entries[key] = ours.get(key)
     given = {key: value for key, value in entries.items() if value is not None}
     return _read_back(settings, group._replace(entries=given)) or other
 
 
-def _merged_mapping(now: Mapping[Any, Any], old: Mapping[Any, Any], new: Mapping[Any, Any], counts: bool) -> Entries:
+def _merged_mapping(now: Mapping[Any, Any], old: Mapping[Any, Any], new: Mapping[Any, Any], undoing: bool) -> Entries:
     keys = {**new, **now}  # in the order typed
-    values = {key: _merged_value(now.get(key), old.get(key), new.get(key), counts) for key in keys}
+    values = {key: _merged_value(now.get(key), old.get(key), new.get(key), undoing) for key in keys}
     return {key: value for key, value in values.items() if value is not None and value != ()}
 
 
-def _merged_value(now: Any, old: Any, new: Any, counts: bool) -> Any:
+def _merged_value(now: Any, old: Any, new: Any, undoing: bool) -> Any:
     """None stands for an entry that is not given."""
     if old == new:
         return now
@@ -96,11 +134,11 @@ def _merged_value(now: Any, old: Any, new: Any, counts: bool) -> Any:
         return new
     values = [each for each in (now, old, new) if each is not None]
     if all(map(_is_points, (now, old, new))):
-        return _merged_points(now, old, new, counts)
-    if counts and all(type(each) is int for each in values):
-        return max(0, (now or 0) + (new or 0) - (old or 0))
+        return _merged_points(now, old, new, undoing)
+    if undoing and all(type(each) is int for each in values):
+        return now
     if all(isinstance(each, Mapping) for each in values):
-        return _merged_mapping(now or {}, old or {}, new or {}, counts)
+        return _merged_mapping(now or {}, old or {}, new or {}, undoing)
     if all(map(_is_list, values)):
         kept = [each for each in now or () if each in (new or ()) or each not in (old or ())]
         return (*kept, *(each for each in new or () if each not in (old or ()) and each not in kept))
@@ -112,16 +150,22 @@ def _is_points(value: Any) -> bool:
     return getattr(value, "_fields", ()) == ("now", "most")
 
 
+def _has_another_most(one: Any, other: Any) -> bool:
+    return _is_points(one) and _is_points(other) and bool(one.most != other.most)
+
+
 def _is_list(value: Any) -> bool:
     """Of named things, such as powers. A row of counts, such as spell slots, is none, and nor is a sum."""
     return type(value) is tuple and all(isinstance(each, str) or hasattr(each, "name") for each in value)
 
 
-def _merged_points(now: Any, old: Any, new: Any, counts: bool) -> Any:
+def _merged_points(now: Any, old: Any, new: Any, undoing: bool) -> Any:
     """A new most leaves the wounds as they are, and neither fells nor raises anyone."""
+    if undoing and now.most == old.most:
+        return now
     same_wounds = new.most - new.now == old.most - old.now
     only_the_most = old.most != new.most and (same_wounds or new.now == old.now < old.most)
-    if not (counts or only_the_most):
+    if not (undoing or only_the_most):
         return type(now)(min(new.now, now.most + new.most - old.most), now.most + new.most - old.most)
     most = now.most + new.most - old.most
     left = now.now + new.now - old.now
@@ -173,19 +217,25 @@ def _ever_less(value: Any) -> Iterator[Any]:
 
 
 def _differences(before: Group, after: Group) -> str:
-    """`speed 4 and no shield`."""
-    said = []
+    """`has speed 4, and has lost shield`."""
+    gained, lost = [], []
     if before.pc != after.pc:
-        said.append("a PC" if after.pc else "an NPC")
+        gained.append("joined the PCs" if after.pc else "joined the NPCs")
     for key in {**after.entries, **before.entries}:
         if before.entries.get(key) == after.entries.get(key):
             continue
-        if key in ("lines", BRACKETS):
-            said.append("other lines" if key == "lines" else "other names in brackets")
+        if key == "ignoring":  # the screen lists that by itself
+            continue
+        if key in _UNSPELLED:
+            gained.append(_UNSPELLED[key])
         elif key in after.entries:
-            said.append(spelled_entries({key: after.entries[key]}, after.game))
+            gained.append(spelled_entries({key: after.entries[key]}, after.game))
         else:
-            said.append(f"no {spelled_entries({key: before.entries[key]}, before.game)}")
+            lost.append(spelled_entries({key: before.entries[key]}, before.game))
+    return ", and ".join(f"{verb} {_the_first(said)}" for verb, said in (("has", gained), ("has lost", lost)) if said)
+
+
+def _the_first(said: list[str]) -> str:
     if len(said) > _MOST_NAMED + 1:
         said[_MOST_NAMED:] = [f"{len(said) - _MOST_NAMED} more"]
     return in_words(said)

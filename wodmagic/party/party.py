@@ -38,7 +38,6 @@ from .sheets import (
     last_said_by,
     moved,
     read_party,
-    respelt,
     settings_of,
     sheets_of,
 )
@@ -75,6 +74,7 @@ class Party(Showable, Mapping[str, Character]):
     scene: Scene  # its sheets, as its present cast began with them
     cast: Cast
     kept: Kept
+    _made: dict[LogEntry, MadeHere]
     _noted: tuple[int, States]  # all that the cast did before then has its entry, and left it so
 
     def __init__(self, typed: Scene, record: Record | None = None, notes: Notes | None = None) -> None:
@@ -320,9 +320,10 @@ class Party(Showable, Mapping[str, Character]):
 
     def read_cell(self, key: str, loads_files: bool = False) -> str:
         """Let what was typed join the play. It returns what that changed, in words."""
-        self._cell, last = key, last_said_by(self.record, key)
+        self._cell, given = key, sheets_of(self.typed)
+        last = last_said_by(self.record, key, given)
         if last and loads_files:
-            last = as_last_written(self.record, last, sheets_of(self.typed))
+            last = as_last_written(self.record, last, given)
         return self.read(key, self.typed, last, "the cell")
 
     def start_again(self, typed: Scene) -> None:
@@ -335,19 +336,17 @@ class Party(Showable, Mapping[str, Character]):
     def read(self, key: str, given: Scene, last: PartyLines | None, name: str, **details: Any) -> str:
         """Set whatever tells a cell or a file from what it `last` said. It returns that in words."""
         sheets = sheets_of(given)
-        lines, said = joined(self.record, key, last or sheets, sheets)
-        if old_names := respelt(self.record, last or sheets, sheets):
-            details["respelt"] = old_names
+        lines, said, more = joined(self.record, key, last or sheets, sheets)
+        details |= more
         settings = self.record.settings if last and last.settings == sheets.settings else sheets.settings
         self._become(settings, lines)
-        if (
-            self.record.sources.get(key) == sheets
-            and key == next(reversed(self.record.sources))
-            and not (said or details)
-        ):
+        latest = next(reversed(self.record.sources.items()), None)
+        if latest == (key, sheets) and not (said or details):
             return ""
         source = {"key": key, **sheets._asdict()}
         if said:
+            # From now on Undo goes by the lines, so that it leaves alone what was just retyped.
+            self._made = {entry: made for entry, made in self._made.items() if "kept" in entry.details}
             self.note(f"From {name}: {said}", SHEETS, source=source, **details)
         else:
             self.note(f"Read {name}", NOTE, source=source, **details)
@@ -392,7 +391,7 @@ class Party(Showable, Mapping[str, Character]):
         self.cast.sources.append(self.kept.edits)
         self.loans: WeakSet[Borrower] = WeakSet()
         self._lines: dict[str, tuple[object, str, str]] = {}
-        self._made: dict[LogEntry, MadeHere] = {}
+        self._made = {}
         self._noted = tick(), self.cast.states
 
     def _retire_the_cast(self) -> None:

@@ -12,6 +12,7 @@ from wodmagic.scenes.record import tick
 from wodmagic.syntax.files import cause_of
 
 from . import storage
+from .merging import Loss
 from .record_file import LogEntry, RecordFile
 
 Lines = dict[str, str]  # each character's cast line, by the key of its name
@@ -30,8 +31,10 @@ class PartyLines(NamedTuple):
 
     def is_same_party(self, other: PartyLines) -> bool:
         """Whether the two play one game, and have a name in common."""
-        same_game = self.settings.split("\n")[0] == other.settings.split("\n")[0]
-        return same_game and not self.lines.keys().isdisjoint(other.lines)
+        return self.is_same_game(other) and not self.lines.keys().isdisjoint(other.lines)
+
+    def is_same_game(self, other: PartyLines) -> bool:
+        return self.settings.split("\n")[0] == other.settings.split("\n")[0]
 
 
 class Command(NamedTuple):
@@ -59,6 +62,7 @@ class Record:
         self.scenes: list[list[str]] = []  # that were kept
         self.sources: dict[str, PartyLines] = {}  # each cell and file as it was last read or written, the latest last
         self.last_given: dict[tuple[str, str], str] = {}  # by cells or by a file, and by name
+        self.losses: dict[str, Loss | None] = {}  # of each character's last edit
         self.files: dict[str, float] = {}  # when it last used each
         self.commands: dict[Command, LogEntry] = {}
         self.old_cells: set[str] = set()  # checksums of cells whose changes a file held when it was first read
@@ -135,6 +139,8 @@ class Record:
         if "command" in details:
             self.commands[Command(*details["command"])] = entry
         self.old_cells.update(details.get("old_cells", ()))
+        for name, loss in details.get("losses", {}).items():
+            self.losses[name] = Loss(*loss) if loss else None
         for new, old in details.get("respelt", {}).items():
             self._respell(old, new)
 

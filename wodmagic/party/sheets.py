@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from difflib import SequenceMatcher
+from typing import Any, NamedTuple
 
 from wodmagic.core.errors import WodmagicError
 from wodmagic.scenes.scene import Scene
@@ -11,7 +12,16 @@ from wodmagic.syntax.encounters.encounter import cast_text, read_encounter
 from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.tokens import name_key
 
-from .merging import entries_of, line_of, member_of, merged, sheet_part, with_the_play_of, with_the_typed_play_of
+from .merging import (
+    edited,
+    entries_of,
+    line_of,
+    member_of,
+    merged,
+    sheet_part,
+    with_the_play_of,
+    with_the_typed_play_of,
+)
 from .record import CELL, Lines, PartyLines, Record, kind_of_source
 
 _ALIKE = 0.75  # one letter in four may differ
@@ -45,6 +55,8 @@ def have_the_same_sheets(one: Scene, other: Scene) -> bool:
 
 def respelt(record: Record, last: PartyLines, given: PartyLines) -> dict[str, str]:
     """The old name of each character whose line is the same but for a name that is much the same."""
+    if not last.is_same_game(given):
+        return {}
     gone = [name for name in last.lines if name in record.lines and name not in given.lines]
     found = {}
     for name in [name for name in given.lines if name not in record.lines and name not in last.lines]:
@@ -64,10 +76,16 @@ def _is_much_the_same(one: str, other: str) -> bool:
     return one in other.split() or other in one.split() or SequenceMatcher(None, one, other).ratio() >= _ALIKE
 
 
-def joined(record: Record, key: str, last: PartyLines, given: PartyLines) -> tuple[Lines, str]:
-    """The party's lines once a cell or a file has gone from `last` to `given`, and what that changes, in words."""
+class Joined(NamedTuple):
+    lines: Lines
+    said: str  # what changed, in words
+    details: dict[str, Any]  # for the record
+
+
+def joined(record: Record, key: str, last: PartyLines, given: PartyLines) -> Joined:
+    """The party once a cell or a file has gone from `last` to `given`."""
     settings, lines, said = given.settings, dict(record.lines), []
-    old_names = respelt(record, last, given)
+    old_names, losses = respelt(record, last, given), {}
     for name, line in given.lines.items():
         if line == last.lines.get(name):
             continue
@@ -78,12 +96,16 @@ def joined(record: Record, key: str, last: PartyLines, given: PartyLines) -> tup
             said.append(f"{member_of(settings, played).name} is now {shown}")
             continue
         played = record.last_lines.get(name, line)
-        old = last.lines.get(name) or record.last_given.get((kind_of_source(key), name))
-        now = merged(settings, played, old, line) if old else with_the_play_of(settings, played, line)
+        if old := last.lines.get(name) or record.last_given.get((kind_of_source(key), name)):
+            now, loss = edited(settings, played, old, line, record.losses.get(name))
+            if loss != record.losses.get(name):
+                losses[name] = loss
+        else:
+            now = with_the_play_of(settings, played, line)
         if name not in lines:
             said.append(f"{shown} is back" if name in record.last_lines else f"{shown} joins")
         elif now.said:
-            said.append(f"{shown} has {now.said}")
+            said.append(f"{shown} {now.said}")
         lines[name] = now.line
     for name, line in last.lines.items():
         if name in lines and name not in given.lines:
@@ -91,16 +113,22 @@ def joined(record: Record, key: str, last: PartyLines, given: PartyLines) -> tup
             said.append(f"{member_of(settings, line).name} is taken out")
     if not lines:  # all whom it names were taken out elsewhere
         return joined(record, key, last._replace(lines={}), given)
-    return lines, "; ".join(said)
+    details = {"respelt": old_names, "losses": losses}
+    return Joined(lines, "; ".join(said), {name: value for name, value in details.items() if value})
 
 
-def last_said_by(record: Record, cell: str) -> PartyLines | None:
-    """What a cell's text is compared with. Its sheets win over another cell's, but its play is set once."""
-    own, latest = record.sources.get(cell), record.last_cell()
-    if own is None or latest is None:
-        return latest
+def last_said_by(record: Record, cell: str, given: PartyLines) -> PartyLines | None:
+    """What a cell's text is compared with. Its sheets win over another cell's, but its play is set once.
+
+    In a new cell, a line that was copied from an older one has had its play set already.
+    """
+    latest = record.last_cell()
+    if latest is None:
+        return None
+    cells = [each for key, each in record.sources.items() if kind_of_source(key) == CELL]
+    copied = {name: line for name, line in given.lines.items() if any(each.lines.get(name) == line for each in cells)}
     lines = dict(latest.lines)
-    for name, line in own.lines.items():
+    for name, line in (record.sources[cell].lines if cell in record.sources else copied).items():
         if lines.get(name, line) != line:
             lines[name] = with_the_typed_play_of(latest.settings, line, lines[name])
     return latest._replace(lines=lines)
@@ -123,5 +151,5 @@ def moved(record: Record, old: Mapping[str, str | None], new: Mapping[str, str |
         elif before is None or lines.get(name) == before:
             lines[name] = line
         elif name in lines:
-            lines[name] = merged(record.settings, lines[name], before, line, counts=True).line
+            lines[name] = merged(record.settings, lines[name], before, line, undoing=True).line
     return lines or dict(record.lines)

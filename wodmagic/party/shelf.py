@@ -11,6 +11,7 @@ from wodmagic.core.errors import WodmagicError
 
 from .record import NOTE, PartyLines, Record
 from .record_file import SUFFIX, RecordFile
+from .sheets import respelt
 
 FOLDER = "wodmagic-parties"
 _LONGEST_NAME = 40
@@ -53,12 +54,12 @@ class Shelf:
         return copy
 
     def of_cell(self, sheets: PartyLines, key: str) -> Record | None:
-        """One with the same title. With no title, it must be the same cell, or have half of that party's names."""
+        """One with the same title. With no title, it must be the same cell, or have most of that party's names."""
         for record in self.with_any_of_these_people(sheets, key):
             theirs = record.last_cell()
             if theirs is None or theirs.title.casefold().split() != sheets.title.casefold().split():
                 continue
-            if sheets.title or record.knows_cell(key) or 2 * _in_common(theirs, sheets) >= len(theirs.lines):
+            if sheets.title or record.knows_cell(key) or 2 * _in_common(theirs, sheets) > len(theirs.lines):
                 return record
         return None
 
@@ -67,7 +68,9 @@ class Shelf:
         ranks = {}
         for record in self.records():
             theirs = record.sources[key] if record.knows_cell(key) else record.last_cell()
-            if theirs and theirs.is_same_party(sheets):
+            if theirs is None:
+                continue
+            if theirs.is_same_party(sheets) or (record.knows_cell(key) and respelt(record, theirs, sheets)):
                 ranks[record] = record.knows_cell(key), _in_common(theirs, sheets)
         return sorted(ranks, key=ranks.__getitem__, reverse=True)
 

@@ -36,6 +36,7 @@ from .notices import Notice
 from .scribe import Scribe
 
 _MOST_LIVE_AT_ONCE = 6
+_LABEL = re.compile(r'\s*#[^;"]*(?=;|$)')
 _HELP = ("", "help", "--help", "-h", "помощь", "ayuda")
 
 
@@ -95,7 +96,8 @@ class Notebook:
         party = self.table.chronicle.party
         if party is None or len(line) > limits.PHRASE:
             return self._shown_rolls(self.rolled(text, scope), line)
-        command, earlier = party.passing.look_up(f"roll {with_numbers_left_open(line, self.variables)}")
+        unlabelled = _LABEL.sub("", with_numbers_left_open(line, self.variables))
+        command, earlier = party.passing.look_up(f"roll {unlabelled}")
 
         def roll_afresh() -> Any:
             return party.passing.carry_out(command, lambda: self.rolled(*self.read(line)), always=False)

@@ -40,7 +40,7 @@ class LoggedRoll(NamedTuple):
             return "A roll that was undone cannot be rerolled. Press Redo on the party's screen, or roll afresh."
         if self.record.ending_after(self.entry.number, self.names):
             return "A rest, a new scene or a new night has come since this roll, so it can no longer be rerolled."
-        return "The sheet was changed after this roll. Roll afresh." if self.is_stale else ""
+        return "The sheet has changed since this roll, so it can no longer be rerolled." if self.is_stale else ""
 
 
 class Scribe:

@@ -16,9 +16,9 @@ for turn in range({{}}):
     get_ipython().run_line_magic("roll", {NAMES}[turn // 2 % 4] + (" takes 2", " heals 1")[turn % 2])
 """
 CELLS = {
-    "A roll": "%roll Mara strength+brawl diff 3",
-    "A wound and its healing, each": "%roll Kit takes 2\n%roll Kit heals 1",
-    "Undo and Redo, each": "party.undo()\nparty.redo()",
+    "A roll": ["%roll $who strength+brawl diff 3"],
+    "A wound or its healing": ["%roll $who takes 2", "%roll $who heals 1"],
+    "Undo or Redo": ["party.undo()", "party.redo()"],
 }
 
 
@@ -32,9 +32,10 @@ def _timed(client, cell):
 
 
 def _each_cell(client):
+    """The rolls leave as many live cards as a notebook keeps, shared among the characters."""
     return {
-        name: statistics.median(_timed(client, cell) for _ in range(15)) / len(cell.splitlines())
-        for name, cell in CELLS.items()
+        name: statistics.median(_timed(client, cell.replace("$who", who)) for who in NAMES * 5 for cell in cells)
+        for name, cells in CELLS.items()
     }
 
 

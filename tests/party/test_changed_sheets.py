@@ -83,6 +83,13 @@ def test_one_borrowed_name_in_a_scratch_notebook_leaves_the_party_alone(page):
     assert page.party.text == night
 
 
+def test_a_night_for_one_of_the_players_goes_on_from_the_partys_play(page):
+    page.add(f"%%cast\n{MARA}\n{KIT}\npc Bo: health 5", *PLAY)
+    Page(page.session).add(f"%%cast\n{KIT}", "%roll Kit takes 1 unhalved")
+    page.run_all()
+    assert (page.party["Kit"].health, page.party["Mara"].hunger) == (5, 3)
+
+
 def test_a_character_who_is_taken_out_comes_back_as_it_left(page):
     top = page.add(CAST)
     page.add(*PLAY)

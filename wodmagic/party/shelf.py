@@ -54,12 +54,12 @@ class Shelf:
         return copy
 
     def of_cell(self, sheets: PartyLines, key: str) -> Record | None:
-        """One with the same title. With no title, it must be the same cell, or have most of that party's names."""
+        """One with the same title. With no title, it must be the same cell, or have the same people."""
         for record in self.with_any_of_these_people(sheets, key):
             theirs = record.last_cell()
             if theirs is None or theirs.title.casefold().split() != sheets.title.casefold().split():
                 continue
-            if sheets.title or record.knows_cell(key) or 2 * _in_common(theirs, sheets) > len(theirs.lines):
+            if sheets.title or record.knows_cell(key) or _are_the_same_people(theirs, sheets):
                 return record
         return None
 
@@ -78,6 +78,13 @@ class Shelf:
         """The one that used it last."""
         using = [each for each in self.records() if each.key_of(file) in each.files]
         return max(using, key=lambda each: each.files[each.key_of(file)], default=None)
+
+
+def _are_the_same_people(theirs: PartyLines, given: PartyLines) -> bool:
+    """Most of their names are there, or else only some of them, with a line that is just the same."""
+    if 2 * _in_common(theirs, given) > len(theirs.lines):
+        return True
+    return given.lines.keys() <= theirs.lines.keys() and not given.lines.items().isdisjoint(theirs.lines.items())
 
 
 def _in_common(one: PartyLines, other: PartyLines) -> int:

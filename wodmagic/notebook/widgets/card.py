@@ -49,6 +49,7 @@ class Card:
         self.roller, self.why = roller, Why(lambda: explanation_of_roll(self.roll))
         self.passed = passed
         self.followed: dict[str, Roll] = {}
+        self._drawn: list[object] = []
         handlers = {"spend": self._spend, "follow": self._follow, "again": self._again, **self.why.handlers()}
         self.panel = Panel({**picking_handlers(self._picking), **handlers}, self._draw)
         self.twin = Twin(lambda: [*roll_blocks(self.roll), *self._remark(), *self._sequels()], self.panel)
@@ -80,10 +81,15 @@ class Card:
     def _cast_changed(self) -> None:
         """That may be the Undo or the Redo of this roll, or of its reroll."""
         present = self.roll.referee.present(self.roll)
-        if present is self.roll and present.referee.undone == self._undone:
-            self._redraw()
-        else:
+        if present is not self.roll or present.referee.undone != self._undone:
             self._become(present)
+        elif self._what_follows_the_cast() != self._drawn:
+            self._redraw()
+
+    def _what_follows_the_cast(self) -> list[object]:
+        referee = self.roll.referee
+        undone = [each.referee.undone for each in self.followed.values()]
+        return [[actor.state for actor in referee.actors if actor], referee.obstacle(self.roll), undone]
 
     def _again(self, _click: Click) -> None:
         if self.passed is None:
@@ -126,6 +132,7 @@ class Card:
         return [Section(roll_blocks(roll)) for roll in self.followed.values()]
 
     def _draw(self, errors: list[Block]) -> None:
+        self._drawn = self._what_follows_the_cast()
         roll, offers = self.roll, self.roll.referee.offers(self.roll)
         picture = self.picking.dressed(roll.telling.picture(roll.path), offers)
         controls = [*self.picking.controls(offers), *errors]

@@ -133,10 +133,12 @@ def test_the_same_people_under_another_title_are_offered_the_play(page):
 
 
 def test_a_separate_copy_has_play_of_its_own(page):
-    page.add(CAST, *PLAY)
+    page.add(CAST, "%cast autosave night.txt", *PLAY)
     press(page.screen, "Make a separate copy")
     copy = Page(page.session)
-    copy.add('%cast load "wodmagic-parties/The coterie copy.txt"', "%roll Mara takes 1 hunger")
+    copy.add('%cast load "wodmagic-parties/The coterie copy.txt"', "%cast autosave night.txt")
+    assert "left alone" in copy.text
+    copy.add("%roll Mara takes 1 hunger")
     page.run_all()
     assert page.party["Mara"].hunger == 3
     copy.run_all()

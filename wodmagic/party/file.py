@@ -74,7 +74,7 @@ def read_party_file(name: storage.FileName, options: Mapping[str, str]) -> ReadF
 
 def left_alone(name: str) -> str:
     return (
-        f'"{name}" belongs to the saved play of a notebook, and this run starts from its cells, so it is left alone. '
+        f'"{name}" belongs to saved play that this run does not go on from, so it is left alone. '
         "To save from here, choose another name."
     )
 
@@ -82,7 +82,7 @@ def left_alone(name: str) -> str:
 class PartyFile:
     def __init__(self, party: Saveable) -> None:
         self.party = party
-        self.is_anothers: Callable[[Path], bool] = lambda file: False  # it has a record, and this party has none
+        self.is_anothers: Callable[[Path], bool] = lambda file: False  # it belongs to play that this must not change
         self.latest: Path | None = None  # the file that was read or written last
         self.autosaved: Path | None = None
         self.trouble = ""  # why that file does not hold the party

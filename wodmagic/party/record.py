@@ -66,6 +66,7 @@ class Record:
         self.files: dict[str, float] = {}  # when it last used each
         self.commands: dict[Command, LogEntry] = {}
         self.old_cells: set[str] = set()  # checksums of cells whose changes a file held when it was first read
+        self.is_a_copy = False  # which must write to none of the first one's files
         self.undoable: list[LogEntry] = []
         self.redoable: list[LogEntry] = []
 
@@ -129,7 +130,7 @@ class Record:
                 self.lines[name] = self.last_lines[name] = line
         self._stack(entry)
         if details.get("separate"):
-            self.sources, self.files = {}, {}
+            self.sources, self.files, self.is_a_copy = {}, {}, True
         if "source" in details:
             self._set_source(**details["source"])
         if "file" in details:

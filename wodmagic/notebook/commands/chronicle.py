@@ -63,8 +63,11 @@ class Chronicle:
         return request.from_a_person and self.magics.remember
 
     def is_anothers(self, file: Path) -> bool:
-        """Whether a run that starts from its cells must leave this file alone."""
-        return not self._remembers() and file.is_file() and self.shelf.of_file(file) is not None
+        """Whether a run that starts from its cells, or a separate copy, must leave this file alone."""
+        own = self.party.record if self.party else None
+        if self._remembers() and not (own and own.is_a_copy):
+            return False
+        return file.is_file() and self.shelf.of_file(file) not in (None, own)
 
     # Which party
 

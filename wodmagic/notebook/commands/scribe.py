@@ -75,7 +75,8 @@ class Scribe:
         if not (self.party and self._is_the_partys):
             self.log(rows)
             return
-        told = list(map(_in_a_line, rolls[:_MOST_TOLD]))
+        first = _in_a_line(rolls[0])
+        told = [first, *(_in_a_line(each).removeprefix(f"{rolls[0].phrase} — ") for each in rolls[1:_MOST_TOLD])]
         if len(rolls) > _MOST_TOLD:
             told.append(f"and {len(rolls) - _MOST_TOLD} more")
         rested = [name for each in rolls if each.telling.passes_time for name in _names(each)]

@@ -53,6 +53,14 @@ def test_an_edit_is_set_once_and_play_goes_on_from_it(any_page):
     assert any_page.party["Mara"].hunger == 4
 
 
+def test_a_variable_that_holds_a_character_follows_the_new_sheet(page):
+    top = page.add(CAST)
+    page.add("party = %cast\nmara = party['Mara']")
+    page.run(top, CAST.replace("stamina 4", "stamina 5"))
+    page.add("%roll $mara takes 2 aggravated")
+    assert page.party["Mara"].health == 6
+
+
 def test_each_notebook_has_its_own_sheets_and_both_have_one_play(page):
     page.add(CAST, *PLAY)
     this_week = Page(page.session)

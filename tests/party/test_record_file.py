@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from IPython.core.error import UsageError
 
 from tests.notebook.clicks import press
 from wodmagic.party.party import Party
@@ -49,6 +50,23 @@ def test_it_opens_after_an_editor_or_git_has_saved_it(page, resaved):
     FILE.write_bytes(resaved(FILE.read_bytes()))
     page.run_all()
     assert page.party.text == night
+
+
+def test_a_damaged_line_is_left_out_or_named_and_the_file_is_only_added_to(page):
+    top = page.add(CAST)
+    page.add("%roll Mara takes 1 aggravated", "%roll Mara takes 2 hunger")
+    whole, said = FILE.read_text("utf-8"), ""
+    for line in filter(None, whole.splitlines()):
+        for spoilt in "", line.replace("a", "#"), line.replace("1", "1 1"):
+            shutil.rmtree(FILE.parent)
+            FILE.parent.mkdir()
+            FILE.write_text(damaged := whole.replace(line, spoilt), "utf-8")
+            page.restart()
+            page.run(top)
+            said += page.text
+            assert page.result.success or isinstance(page.result.error_in_exec, UsageError)
+            assert FILE.read_text("utf-8").startswith(damaged)
+    assert "is damaged, and is left out" in said and "cannot be read, and is left alone" in said
 
 
 def test_one_from_a_newer_release_is_left_alone(page):

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol
 from weakref import WeakSet
 
 from wodmagic.core.characters.game import all_settings
+from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Roster, Showable, Title, not_counted
 from wodmagic.engines.faces import Stream
 from wodmagic.engines.roll import walk
@@ -88,8 +89,10 @@ class Party(Showable, Mapping[str, Character]):
         self.fights_saved: dict[str, int] = {}  # when each was, by the checksum of its file
         self._readings = self.record.readings
         self._cell = ""  # the key of the one that it was typed in
+        self._former_casts: list[Cast] = []
         if self.record.lines:
-            self._begin(self._scene_of(self.record.settings, self.record.lines), self.record.scenes)
+            self.record.settings = self.record.settings or settings_of(typed)
+            self._begin_as_recorded()
         else:
             self._begin(typed, notes.scenes if notes else ())
             self.note("The party is set", NOTE)
@@ -311,7 +314,7 @@ class Party(Showable, Mapping[str, Character]):
         if self._readings != self.record.readings:
             self._readings = self.record.readings
             if self.record.lines != self.lines() or self._made:
-                self._begin(self._scene_of(self.record.settings, self.record.lines), self.record.scenes)
+                self._begin_as_recorded()
             self.kept.hold_only(self.record.scenes)
             self._tell_watchers()
             if self._cell and self.record.sources.get(self._cell) is not self.record.last_cell():
@@ -394,7 +397,26 @@ class Party(Showable, Mapping[str, Character]):
         self._made = {}
         self._noted = tick(), self.cast.states
 
+    def _begin_as_recorded(self) -> None:
+        record = self.record
+        try:
+            self._begin(self._scene_of(record.settings, record.lines), record.scenes)
+        except WodmagicError as error:
+            assert record.file
+            raise WodmagicError(
+                f'"{storage.shown(record.file.path)}" has a cast line that cannot be read, and is left alone. Put the '
+                "last such line right, or move the file away to start from the typed sheets. Then restart the kernel.",
+                details=[error],
+            ) from None
+
+    def as_now(self, character: Character) -> Character:
+        """A variable may hold one of its characters from before the sheets were changed."""
+        if character.name in self and any(character.cast is cast for cast in self._former_casts):
+            return self[character.name]
+        return character
+
     def _retire_the_cast(self) -> None:
+        self._former_casts.append(self.cast)
         as_it_was = copy.copy(self)
         as_it_was.cast.retired = True
         for loan in self.loans:

@@ -72,7 +72,7 @@ class Record:
 
     def add(self, kind: str, text: str, lines: dict[str, str | None], details: dict[str, Any]) -> LogEntry:
         self.read_on()
-        entry = LogEntry(next(reversed(self.entries), 0) + 1, round(time.time(), 3), kind, text, lines, details)
+        entry = LogEntry(max(self.entries, default=0) + 1, round(time.time(), 3), kind, text, lines, details)
         entry.when = tick()
         self._apply(entry)
         self._unwritten.append(entry)
@@ -190,6 +190,16 @@ class Record:
 
     def last_changed(self) -> float:
         return next((each.time for each in reversed(self.entries.values()) if each.kind != NOTE or each.lines), 0)
+
+    def damage(self) -> str:
+        """What to say if entries are missing. One that a crash cut short is not, since the next takes its number."""
+        missing = max(self.entries, default=0) - len(self.entries)
+        if not (self.file and missing > 0):
+            return ""
+        return (
+            f'Part of "{storage.shown(self.file.path)}" is damaged, and is left out. Check the party against the '
+            "lines in that file, or put back a copy of it."
+        )
 
     def has_play(self) -> bool:
         return bool(self.undoable or self.redoable)

@@ -2,9 +2,10 @@
 
     [7] 2026-03-14 20:15  Mara takes 2
       pc Mara: ...
-      = {"kind": "change", ...}
+      = 5d0c31aa {"kind": "change", ...}
 
-An entry holds the whole line of each character that it changed. The line that starts with `=` ends it.
+An entry holds the whole line of each character that it changed. The line that starts with `=` ends it, and
+has a checksum of its own data.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ import json
 import os
 import re
 import time
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,7 +32,7 @@ _HEAD = (
     "# wodmagic adds to this file after every change to the party. To change a sheet, edit its cell, and not this.\n"
 )
 _FIRST = re.compile(r"\ufeff?# wodmagic play, format ([0-9]{1,9})\b")
-_ENTRY = re.compile(r"(?m)^\[([0-9]{1,9})\] \S+ \S+  (.*)\n((?:  (?!= ).*\n)*)  = (\{.*\})$")
+_ENTRY = re.compile(r"(?m)^\[([0-9]{1,9})\] \S+ \S+  (.*)\n((?:  (?!= ).*\n)*)  = (\w{8}) (\{.*\})$")
 _CHARACTER = re.compile(r"(?m)^(?=n?pc )")
 
 
@@ -58,20 +60,25 @@ class LogEntry:
             data["gone"] = [name for name in self.lines if name not in here]
         moment = time.strftime("%Y-%m-%d %H:%M", time.localtime(self.time))
         indented = [f"  {each}\n" for line in here.values() for each in line.split("\n")]
-        return f"\n[{self.number}] {moment}  {printable(self.text)}\n{''.join(indented)}  = {json.dumps(data)}\n"
+        last = f"  = {_checksum(json.dumps(data))} {json.dumps(data)}\n"
+        return f"\n[{self.number}] {moment}  {printable(self.text)}\n{''.join(indented)}{last}"
+
+
+def _checksum(data: str) -> str:
+    return f"{zlib.crc32(data.encode()):08x}"
 
 
 def _entries_in(text: str) -> Iterator[LogEntry]:
     """One that is cut short or damaged is passed over."""
-    for number, said, indented, data in _ENTRY.findall(text.replace("\r\n", "\n")):
-        try:
-            details = json.loads(data)
-            characters = _CHARACTER.split(re.sub("(?m)^  ", "", indented))[1:]
-            lines: dict[str, str | None] = dict.fromkeys(details.pop("gone", ()))
-            lines |= dict(zip(details.pop("names", ()), (each.rstrip("\n") for each in characters), strict=True))
-            yield LogEntry(int(number), float(details.pop("time")), details.pop("kind"), said, lines, details)
-        except (ValueError, KeyError, TypeError):
+    for number, said, indented, checksum, data in _ENTRY.findall(text.replace("\r\n", "\n")):
+        if checksum != _checksum(data):
             continue
+        details = json.loads(data)
+        names = details.pop("names", ())
+        characters = [each.rstrip("\n") for each in _CHARACTER.split(re.sub("(?m)^  ", "", indented))[1:]]
+        if len(names) == len(characters):
+            lines = dict.fromkeys(details.pop("gone", ())) | dict(zip(names, characters, strict=True))
+            yield LogEntry(int(number), details.pop("time"), details.pop("kind"), said, lines, details)
 
 
 class RecordFile:

@@ -87,7 +87,7 @@ def joined(record: Record, key: str, last: PartyLines, given: PartyLines) -> Joi
     settings, lines, said = given.settings, dict(record.lines), []
     old_names, losses = respelt(record, last, given), {}
     for name, line in given.lines.items():
-        if line == last.lines.get(name):
+        if line == last.lines.get(name) and name in record.last_lines:
             continue
         shown = member_of(settings, line).name
         if name in old_names:

@@ -20,7 +20,7 @@ _LONGEST_NAME = 40
 class Shelf:
     def __init__(self, starting_folder: Path) -> None:
         self.folder = starting_folder / FOLDER
-        self.troubles: list[str] = []  # with the records that could not be read when it last looked
+        self.troubles: list[str] = []  # with the records that could not be read whole when it last looked
         self._records: dict[Path, Record] = {}
 
     def records(self) -> list[Record]:
@@ -31,6 +31,7 @@ class Shelf:
                 self._records.setdefault(path, Record(RecordFile(path))).read_on()
             except WodmagicError as error:
                 self.troubles.append(error.summary)
+        self.troubles += filter(None, map(Record.damage, self._records.values()))
         return sorted(self._records.values(), key=Record.last_changed, reverse=True)
 
     def free_path(self, name: str, suffix: str) -> Path:

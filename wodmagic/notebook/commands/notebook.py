@@ -70,6 +70,8 @@ class Notebook:
     def read(self, line: str) -> tuple[str, Scope]:
         self.table.catch_up()
         text, characters = self._filled(line) if len(line) <= limits.PHRASE else (line, [])
+        if party := self.table.chronicle.party:
+            characters = list(map(party.as_now, characters))
         return text, Scope(dict(self.known.characters), self.magics.options(), self.known.longest).add(characters)
 
     def record(self, records: list[dict[str, Any]]) -> None:

@@ -128,3 +128,15 @@ def test_the_fight_on_screen_is_the_one_that_is_saved(page):
     assert "Saved The mill, in round 1" in page.text
     page.add("scene = %encounter load fight.txt")
     assert page.session.names["scene"].cast["Orc"].health > 50
+
+
+def test_the_tuned_fight_is_saved_once_it_is_on_screen(page):
+    page.add(
+        "%%encounter\ngame dnd5e\ntrials 20\npc Ann: hp 90, ac 10, attack +5 1\nnpc Orc: hp 50, ac 10, attack +1 1"
+    )
+    view = latest("EncounterView")
+    click(view.panel, "next", "next")
+    view.forecast.sliders.dials["foes"].value = 3
+    press(view.forecast, "Play this fight")
+    page.add("%encounter save fight.txt", "scene = %encounter load fight.txt")
+    assert len(page.session.names["scene"].cast) == 4

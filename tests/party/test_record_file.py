@@ -25,6 +25,12 @@ def test_it_is_text_that_a_person_can_read(page):
     assert str(Path.cwd()) not in "".join(lines)
 
 
+@pytest.mark.parametrize(("title", "name"), [("../a: <b>", "a b"), ("Con", "Con party"), ("?", "Party")])
+def test_any_title_gives_a_name_that_every_system_takes(page, title, name):
+    page.add(CAST.replace("The coterie", title))
+    assert list(Path().rglob("*.txt")) == [FILE.with_name(f"{name}.play.txt")]
+
+
 def test_a_crash_in_the_middle_of_a_write_costs_that_change_alone(page):
     top = page.add(CAST)
     page.add("%roll Mara takes 1 aggravated")

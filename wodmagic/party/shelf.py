@@ -15,6 +15,7 @@ from .sheets import respelt
 
 FOLDER = "wodmagic-parties"
 _LONGEST_NAME = 40
+_DEVICE = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")  # on Windows, whatever follows the dot
 
 
 class Shelf:
@@ -36,6 +37,8 @@ class Shelf:
 
     def free_path(self, name: str, suffix: str) -> Path:
         stem = " ".join(re.findall(r"[^\W_]+", name))[:_LONGEST_NAME].strip() or "Party"
+        if _DEVICE.fullmatch(stem):
+            stem += " party"
         stems = chain([stem], (f"{stem} {number}" for number in count(2)))
         paths = (self.folder / f"{each}{suffix}" for each in stems)
         return next(path for path in paths if path not in self._records and not os.path.lexists(path))

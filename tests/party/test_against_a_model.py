@@ -369,7 +369,7 @@ def test_no_order_of_play_loses_or_repeats_a_change(terminal, tmp_path, nights):
     run_machine(lambda: Night(terminal), nights)
 
 
-@pytest.mark.parametrize("host", HOSTS[:3])
+@pytest.mark.parametrize("host", [HOSTS[0], *map(slow, HOSTS[1:3])])
 @pytest.mark.parametrize("nights", [1, slow(100 if LONG else 4)])
 def test_no_order_of_restarts_edits_and_exports_changes_the_party(terminal, tmp_path, nights, host):
     terminal.folder = tmp_path

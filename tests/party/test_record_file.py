@@ -58,6 +58,7 @@ def test_it_opens_after_an_editor_or_git_has_saved_it(page, resaved):
     assert page.party.text == night
 
 
+@pytest.mark.slow
 def test_a_damaged_line_is_left_out_or_named_and_the_file_is_only_added_to(page):
     top = page.add(CAST)
     page.add("%roll Mara takes 1 aggravated", "%roll Mara takes 2 hunger")

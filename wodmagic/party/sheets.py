@@ -76,13 +76,13 @@ def _is_much_the_same(one: str, other: str) -> bool:
     return one in other.split() or other in one.split() or SequenceMatcher(None, one, other).ratio() >= _ALIKE
 
 
-class Joined(NamedTuple):
+class WithEdits(NamedTuple):
     lines: Lines
     said: str  # what changed, in words
     details: dict[str, Any]  # for the record
 
 
-def joined(record: Record, key: str, last: PartyLines, given: PartyLines) -> Joined:
+def joined(record: Record, key: str, last: PartyLines, given: PartyLines) -> WithEdits:
     """The party once a cell or a file has gone from `last` to `given`."""
     settings, lines, said = given.settings, dict(record.lines), []
     old_names, losses = respelt(record, last, given), {}
@@ -114,7 +114,7 @@ def joined(record: Record, key: str, last: PartyLines, given: PartyLines) -> Joi
     if not lines:  # all whom it names were taken out elsewhere
         return joined(record, key, last._replace(lines={}), given)
     details = {"respelt": old_names, "losses": losses}
-    return Joined(lines, "; ".join(said), {name: value for name, value in details.items() if value})
+    return WithEdits(lines, "; ".join(said), {name: value for name, value in details.items() if value})
 
 
 def last_said_by(record: Record, cell: str, given: PartyLines) -> PartyLines | None:

@@ -113,10 +113,12 @@ def check(view, cast, who, expected, others=()):
     press(view, who)
     start, offered = facts(cast), set(buttons(view.panel).values())
     assert offered - {*ALWAYS, *others} <= set(expected)
-    for name in offered & set(expected):
+    for name in sorted(offered & set(expected)):
         press(view, who, name, amount="2", phrase="takes 1 aggravated")
         assert 'role="alert"' not in view.panel.html, name
         assert moved(start, facts(cast)) == expected[name], name
+        if name.startswith("Blood Surge"):  # a switch, which would add its check to a later roll
+            press(view, name)
         if "Undo" in buttons(view.panel).values():
             press(view, "Undo")
         assert facts(cast) == start

@@ -32,6 +32,11 @@ def test_undo_takes_back_the_roll_that_it_names_and_nobodys_wound(page, restart)
     assert page.party["Kit"].health == 6
 
 
+def test_a_line_says_what_came_of_a_check_that_is_neither_won_nor_lost(page):
+    page.add(CAST, "%roll Mara wakes dice 1")
+    assert "Hunger rises to 2" in page.log()[-1] and page.log()[-1].endswith("[1]")
+
+
 def test_a_new_change_ends_redo(page):
     page.add(CAST, "%roll Kit takes 3 unhalved")
     press(page.screen, "Undo", "Mara, Hunger: set to 3")

@@ -20,7 +20,9 @@ FILE = Path("wodmagic-parties/The coterie.play.txt")
 def test_it_is_text_that_a_person_can_read(page):
     page.add(CAST, "%roll Mara rouse dice 1")
     lines = FILE.read_text("utf-8").splitlines()
-    assert lines[0] == "# wodmagic play, format 1" and lines[-3].endswith("Mara rouse dice 1 — Failure [1]")
+    assert lines[0] == "# wodmagic play, format 1" and lines[-3].endswith(
+        "Mara rouse dice 1 — Failure: Hunger rises to 2 [1]"
+    )
     assert lines[-2].startswith("  pc Mara: vampire") and "hunger 2" in lines[-2]
     assert str(Path.cwd()) not in "".join(lines)
 

@@ -186,7 +186,7 @@ def _in_a_line(roll: Roll) -> str:
         return ": ".join(filter(None, [roll.label, verdict]))
     if roll.successes is not None and roll.rule.judged:
         verdict += f", {successes(roll.successes)}"
-    elif roll.outcome == "done" and (why := roll.telling.why(roll.path)):
+    elif roll.outcome != "done" and (why := roll.telling.why(roll.path)):
         verdict += f": {why}"
     faces = spelled_faces(roll.dice[:_MOST_FACES])
     if len(roll.dice) > _MOST_FACES:

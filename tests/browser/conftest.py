@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,12 @@ def browser():
 @pytest.fixture(scope="session")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(autouse=True)
+def no_saved_play(folder):
+    """The tests share a folder, where a party would go on from the last test's play."""
+    shutil.rmtree(folder / "wodmagic-parties", ignore_errors=True)
 
 
 @pytest.fixture(scope="session")

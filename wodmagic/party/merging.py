@@ -61,11 +61,10 @@ def merged(settings: str, now: str, old: str, new: str, undoing: bool = False) -
     """`now`, with what tells `new` from `old`. When `undoing`, a number that has been retyped since then stays."""
     present, before, after = (group_of(member_of(settings, line)) for line in (now, old, new))
     entries = _merged_mapping(present.entries, before.entries, after.entries, undoing)
-    changed = [key for key in {**before.entries, **after.entries} if before.entries.get(key) != after.entries.get(key)]
     group = after._replace(pc=present.pc if before.pc == after.pc else after.pc, entries=entries)
     line = _read_back(settings, group)
     if line is None:
-        line = _fitted(settings, group, member_of(settings, new), changed)
+        line = _fitted(settings, group, member_of(settings, new), _changed(before.entries, after.entries))
     return Merged(line, _differences(present, group_of(member_of(settings, line))))
 
 
@@ -84,9 +83,13 @@ def edited(settings: str, now: str, old: str, new: str, loss: Loss | None) -> tu
     return result, Loss(played, typed, line, new)
 
 
+def _changed(first: Mapping[Any, Any], second: Mapping[Any, Any]) -> list[str | Trait]:
+    """The entries in which they differ, in the first one's order."""
+    return [key for key in {**first, **second} if first.get(key) != second.get(key)]
+
+
 def _differing(settings: str, one: str, other: str) -> set[str | Trait]:
-    first, second = entries_of(settings, one), entries_of(settings, other)
-    return {key for key in {**first, **second} if first.get(key) != second.get(key)}
+    return set(_changed(entries_of(settings, one), entries_of(settings, other)))
 
 
 def _retyped(old: Mapping[Any, Any], new: Mapping[Any, Any]) -> set[str | Trait]:
@@ -96,8 +99,7 @@ def _retyped(old: Mapping[Any, Any], new: Mapping[Any, Any]) -> set[str | Trait]
     """
     if any(isinstance(key, Trait) and key not in old for key in new):
         return set()
-    changed = {key: (old.get(key), value) for key, value in new.items() if old.get(key) != value}
-    return {key for key, (was, now) in changed.items() if not _has_another_most(was, now)}
+    return {key for key in _changed(old, new) if key in new and not _has_another_most(old.get(key), new[key])}
 
 
 def with_the_play_of(settings: str, now: str, line: str) -> Merged:
@@ -165,9 +167,9 @@ def _merged_points(now: Any, old: Any, new: Any, undoing: bool) -> Any:
         return now
     same_wounds = new.most - new.now == old.most - old.now
     only_the_most = old.most != new.most and (same_wounds or new.now == old.now < old.most)
-    if not (undoing or only_the_most):
-        return type(now)(min(new.now, now.most + new.most - old.most), now.most + new.most - old.most)
     most = now.most + new.most - old.most
+    if not (undoing or only_the_most):
+        return type(now)(min(new.now, most), most)
     left = now.now + new.now - old.now
     if only_the_most:
         left = max(1, left) if now.now else 0
@@ -221,9 +223,7 @@ def _differences(before: Group, after: Group) -> str:
     gained, lost = [], []
     if before.pc != after.pc:
         gained.append("joined the PCs" if after.pc else "joined the NPCs")
-    for key in {**after.entries, **before.entries}:
-        if before.entries.get(key) == after.entries.get(key):
-            continue
+    for key in _changed(after.entries, before.entries):
         if key == "ignoring":  # the screen lists that by itself
             continue
         if key in _UNSPELLED:

@@ -22,7 +22,7 @@ from wodmagic.scenes.scene import Scene
 from wodmagic.scenes.story import report_of
 from wodmagic.syntax.encounters.cast import Group
 from wodmagic.syntax.encounters.encounter import cast_text
-from wodmagic.syntax.files.saved import KeptScene, Notes, group_of
+from wodmagic.syntax.files.saved import Notes, group_of
 from wodmagic.syntax.tokens import name_key
 
 from . import storage
@@ -233,9 +233,9 @@ class Party(Showable, Mapping[str, Character]):
         lines, settings = self.lines(), self.record.settings
         for name in lines.keys() & other.lines.keys():
             lines[name] = with_the_play_of(settings, other.lines[name], lines[name]).line
-        self.put_back(self._scene_of(settings, lines), [KeptScene(*each) for each in other.scenes], text)
+        self.put_back(self._scene_of(settings, lines), other.scenes, text)
 
-    def put_back(self, scene: Scene, kept: Iterable[KeptScene], text: str) -> None:
+    def put_back(self, scene: Scene, kept: Iterable[Iterable[str]], text: str) -> None:
         """Make it just this cast, as a change that can be undone."""
         self._begin(replace(scene, title=self.scene.title), kept)
         del self._made[self.note(text, ends=list(self.lines()))]  # it is no change to the cast that it began

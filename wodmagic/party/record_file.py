@@ -60,7 +60,8 @@ class LogEntry:
             data["gone"] = [name for name in self.lines if name not in here]
         moment = time.strftime("%Y-%m-%d %H:%M", time.localtime(self.time))
         indented = [f"  {each}\n" for line in here.values() for each in line.split("\n")]
-        last = f"  = {_checksum(json.dumps(data))} {json.dumps(data)}\n"
+        written = json.dumps(data)
+        last = f"  = {_checksum(written)} {written}\n"
         return f"\n[{self.number}] {moment}  {printable(self.text)}\n{''.join(indented)}{last}"
 
 

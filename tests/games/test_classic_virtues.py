@@ -62,6 +62,11 @@ def test_health_levels(health, lost):
     assert "Incapacitated" in repr(scene.cast["Luc"])
 
 
+def test_a_format_1_file_may_have_any_humanity():
+    scene = encounter(migrated_cast("game classic\npc Luc: wits 2, humanity 12"))
+    assert scene.odds("Luc humanity") == odds("classic 12")
+
+
 @pytest.mark.parametrize("health", [8, 3, 40])
 def test_a_format_1_file_has_seven_levels(health):
     scene = encounter(migrated_cast(f"game classic\npc Luc: health {health}, humanity 6, lethal wounds 5"))

@@ -100,3 +100,34 @@ def test_being_under_a_power_on_an_unknown_trait_is_named_as_not_counted():
 
 def test_under_with_a_rating_is_still_a_trait():
     assert encounter("pc Al: wits 1, under 3").odds("Al wits+under") == odds("4")
+
+
+REX = "pc Rex: Brujah, strength 2, brawl 2 (Grappling), dexterity 2, athletics 1, stamina 1, Addiction, Beautiful{}"
+THUG = "npc Thug: attack 3, health 3"
+
+
+@pytest.mark.parametrize(
+    ("named", "pools"),
+    [
+        ("with Addiction", "attack 3, dodge 2"),
+        ("with specialty", "attack 5, dodge 3"),
+        ("with compulsion and specialty", "attack 3, dodge 1"),
+    ],
+)
+@pytest.mark.parametrize("foe", [THUG, f"{THUG}, ranged"])
+def test_a_fight_counts_what_its_step_names_in_every_round(named, pools, foe):
+    with_it = encounter(f"{REX.format('')}\n{foe}\nGo: fight Rex {named} vs Thug within 2")
+    typed = encounter(f"{REX.format(f', {pools}')}\n{foe}\nGo: fight Rex vs Thug within 2")
+    assert dict(with_it.forecast().steps["Go"]) == dict(typed.forecast().steps["Go"])
+
+
+@pytest.mark.parametrize(("named", "said"), [("Beautiful", "changes none of the pools"), ("Stunning", "takes a merit")])
+def test_a_fight_refuses_what_could_not_count(named, said):
+    with pytest.raises(WodmagicError, match=said):
+        encounter(f"{REX.format('')}\n{THUG}\nfight Rex with {named} vs Thug")
+
+
+def test_an_argument_shows_what_its_pool_is_made_of():
+    cast = "pc Lucia: charisma 2, persuasion 1, willpower 2, Beautiful\nnpc Harpy: social 1, willpower 2"
+    play = encounter(f"{cast}\nargue Lucia charisma+persuasion with Beautiful vs Harpy within 1").play(seed=1)
+    assert "Charisma 2 + Persuasion 1 + Beautiful 1 = 4 dice" in " ".join(str(play).split())

@@ -215,6 +215,7 @@ def test_every_known_power_reads_back():
         ("resolve+composure", 4),
         ("resolve+composure resisting", 6),
         ("charisma+persuasion with help from Viktor and Ash", 8),
+        ("charisma+persuasion with help from the party", 8),
         ("hunts +1", 9),
         ("hunts charisma+persuasion", 7),
     ],

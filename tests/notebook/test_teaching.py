@@ -134,7 +134,7 @@ def test_the_key_prints_only_what_is_marked_right(tmp_path):
 def test_the_working_comes_only_after_an_answer(notebook):
     notebook(f"%%quiz Dice\n{QUIZ}")
     panel = LIVE.others[-1][1].panel
-    assert not re.search("16.7|Why", click(panel, "why 0") + str(notebook.outputs))
+    assert not re.search(r"16\.7|Why", click(panel, "why 0") + str(notebook.outputs))
     assert "Type a fraction" in click(panel, "check 0", answer0="often") and "Why?" not in click(panel)
     assert "unordered" in click(panel, "check 0", answer0="1/7") and "16.7" not in click(panel)
     assert "16.7%" in click(panel, "why 0", "all-steps 0")

@@ -115,10 +115,10 @@ def test_a_roll_that_was_undone_offers_nothing(page):
 def test_the_screen_has_the_follow_ups_of_a_card(page):
     page.add(CAST)
     click(page.screen.panel, "roll 0", phrase="strength diff 1 dice 3 2 1")
-    press(page.screen, "compulsion")
-    assert page.log()[-1].startswith("compulsion") and "compulsion" not in buttons(page.screen.panel).values()
+    press(page.screen, "Mara compulsion")
+    assert page.log()[-1].startswith("Mara compulsion") and "Mara compulsion" not in buttons(page.screen.panel).values()
     press(page.screen, "Undo")
-    assert "compulsion" in buttons(page.screen.panel).values()
+    assert "Mara compulsion" in buttons(page.screen.panel).values()
 
 
 def test_the_fight_on_screen_is_the_one_that_is_saved(page):

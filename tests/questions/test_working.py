@@ -123,7 +123,7 @@ def pools(rng):
     yield from (
         test,
         f"{test} willpower {rng.choice(['best', 'failures'])}",
-        f"{test} surge 1".replace("desperation", "hunger"),
+        f"{test} surge 1".replace("desperation", "hunger").replace("hunger 5", "hunger 4"),
     )
     yield f"{rng.randint(2, 9)} rage {rng.randint(1, 4)} diff {rng.randint(1, 5)} {rng.choice(['', 'damage'])}"
     for outcome in "messy critical given not total failure", "bestial failure", "plain win or failure", "total failure":

@@ -173,7 +173,11 @@ def test_a_roster_has_them_in_columns_and_a_cast_line_adds_to_them(tmp_path):
 
 @pytest.mark.parametrize(
     ("entry", "said"),
-    [('sire "Marcus"', 'note "Sire: '), ("Rituals (Blood Walk)", "a line of its own"), ("like guard", "Security Guard")],
+    [
+        ('sire "Marcus"', 'note "Sire: '),
+        ("Rituals (Blood Walk)", "a line of its own"),
+        ("like guard", "Security Guard"),
+    ],
 )
 def test_an_entry_of_a_paper_sheet_is_told_where_it_goes(entry, said):
     with pytest.raises(WodmagicError, match=said):

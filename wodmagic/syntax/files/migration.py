@@ -22,7 +22,7 @@ _ALSO_TRAITS = (
     "actions adapts backline cr crit dead death_saves dying enchantment encoding evasion health hit_dice "
     "ignoring immune legendary_resistance like magic_resistance pack_tactics regeneration resists saves slots "
     "sneak_attack spent spent_hero spent_hit_dice spent_legendary_resistance spent_slots stable in_order temp_hp "
-    "vulnerable weak merits flaws backgrounds"
+    "vulnerable weak merits flaws backgrounds humanity"
 ).split()
 _CHARACTER = re.compile(
     r'(?m)^(?P<line>n?pc (?:"[^"\r\n]*"|[^"#\r\n]|(?<=,)\r?\n(?= ))*?)(?P<rest> *(?:#[^\r\n]*)?)(?<!,)(?=\r?$)'

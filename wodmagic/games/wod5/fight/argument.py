@@ -9,14 +9,14 @@ from typing import NamedTuple
 from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import WodmagicError
 from wodmagic.fights.fight import FightRule
-from wodmagic.games.darkness.sheet.sums import Sum, read_sum
-from wodmagic.syntax.tokens import Cursor, name_key
+from wodmagic.games.darkness.sheet.sums import Sum, read_sum, traits_in
+from wodmagic.syntax.tokens import Cursor
 
 from ..rules.damage import Blow, Harm, Wound
-from ..rules.modifiers import Occasion, check_moments, modifiers
 from ..rules.state import Footing, State
 from ..sheet.sheet import DarkSheet
 from .fight import Aim, DarkFight
+from .moments import read_in_force
 from .tactics import Style
 
 
@@ -62,18 +62,6 @@ def _ready(member: Member) -> Member:
     raise WodmagicError(str(member.missing("argue")), advice=advice)
 
 
-def _helped_by(member: Member, named: Sequence[str]) -> Member:
-    """With the dice of those modifiers of the moment that it has, for the whole argument."""
-    sheet = member.sheet
-    occasion = Occasion(_pool_words(sheet), moments=tuple(named))
-    check_moments(sheet, occasion)
-    counted = [each for each in modifiers(sheet, member.start.footing("social"), occasion) if each.of_the_moment]
-    dice = sum(each.dice for each in counted if each.on)
-    if not dice:
-        return member
-    return _arguing_with(member, (*sheet.argue, (-1 if dice < 0 else 1, abs(dice))))
-
-
 def _pool_words(sheet: DarkSheet) -> tuple[str, ...]:
     """A pool that is only a number is social."""
     words = sheet.words("argue")
@@ -97,14 +85,7 @@ class Argument(DarkFight):
         if cursor.peek().key != "with":
             pool = read_sum(cursor, {*stops, "with"}, "A pool is traits or a number, as in `charisma+persuasion`.")
             members = [_arguing_with(member, pool) for member in members]
-        moments = {name_key(each.name): each.name for member in members for each in member.sheet.moments}
-        named = []
-        while name := cursor.attempt(lambda: cursor.words("with", "and") and cursor.match(moments, translate=False)):
-            named.append(name)
-        if cursor.peek().key == "with":
-            cause = "In an argument, `with` takes a merit, a flaw or a bane that gives or takes this character's dice."
-            raise cursor.error(cause, advice="For anything else, add the dice to the pool, as in `-2`.")
-        return [_helped_by(_ready(member), named) for member in members]
+        return read_in_force(cursor, members)
 
     def parts(self, state: State) -> tuple[object, ...]:
         return (Arguer(state), *self.scratch)
@@ -117,6 +98,14 @@ class Argument(DarkFight):
 
     def _words(self, who: int, role: str) -> tuple[str, ...]:
         return _pool_words(self.sheets[who])
+
+    def _made_of(self, sheet: DarkSheet, role: str) -> list[str]:
+        """Its traits, where the pool is just their sum."""
+        traits = list(traits_in(sheet.argue))
+        is_their_sum = all(sign > 0 and part in sheet.traits for sign, part in sheet.argue)
+        if is_their_sum and sum(sheet.traits[name] for name in traits) == sheet.number(role):
+            return traits
+        return [role]
 
     def _harm(self, blow: Blow, target: int, aim: Aim) -> Harm:
         return Harm()

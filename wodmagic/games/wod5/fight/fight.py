@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import attrgetter
@@ -13,6 +13,7 @@ from wodmagic.core.rules.fields import Term, tag
 from wodmagic.fights.fight import BODY, STANDING, Fight, FightRule
 from wodmagic.fights.moves import Aside, Call, Change, Look, Moves, Pick, Reading, RollDice, chain, shared_chain
 from wodmagic.games.darkness.sheet.sums import traits_in
+from wodmagic.syntax.tokens import Cursor
 
 from ..rules.damage import Blow, Harm, Wound, harm
 from ..rules.modifiers import Occasion, as_terms, modifiers
@@ -21,6 +22,7 @@ from ..rules.state import Footing, State
 from ..sheet.sheet import DarkSheet
 from . import tactics
 from .exchange import Bout, Exchange, Harms, Side, exchange
+from .moments import occasion_of, read_in_force, refuse_the_idle
 from .tactics import EFFORTS, Style
 
 AIM = 1
@@ -113,6 +115,17 @@ class DarkFight(Fight):
             if member.sheet.number(self.roles[0]) is None:
                 raise member.missing(self.roles[0])
             self._check_pools(who, member.start)
+        refuse_the_idle(self.members, {name for who in self.everyone for name in self._moments_counted(who)})
+
+    @staticmethod
+    def read_pool(cursor: Cursor, members: Sequence[Member], stops: Collection[str]) -> list[Member]:
+        """Take what follows a name in the step, and give those of that name as they then fight."""
+        return read_in_force(cursor, members)
+
+    def _moments_counted(self, who: int) -> list[str]:
+        sheet, footing = self.sheets[who], self.members[who].start.footing("physical")
+        occasions = [occasion_of(sheet, self._words(who, role)) for role in self.roles if sheet.in_force]
+        return [each.name for occasion in occasions for each in modifiers(sheet, footing, occasion) if each.on]
 
     def _style(self, member: Member) -> Style:
         return tactics.style_of(member.sheet, member.start, getattr(self.rule, "effort", "") if member.pc else "")
@@ -137,24 +150,26 @@ class DarkFight(Fight):
         """What a power's bonus may name, to count for this pool."""
         return self.sheets[who].words(role)
 
+    def _made_of(self, sheet: DarkSheet, role: str) -> list[str]:
+        """The ratings that a card shows for a pool. An attack that was not typed shows its traits."""
+        return list(traits_in(sheet.pool(role))) if role == "attack" and not sheet.attack else [role]
+
     def _side(self, who: int, role: str, footing: Footing, occasion: Occasion, rerolls: bool) -> Side:
         sheet = self.sheets[who]
-        # An attack that was not typed shows what it is made of.
-        made_of = traits_in(sheet.pool(role)) if role == "attack" and not sheet.attack else [role]
-        own = [Term(sheet.number(name) or 0, name.title(), name) for name in made_of]
+        own = [Term(sheet.number(name) or 0, name.title(), name) for name in self._made_of(sheet, role)]
         terms = (*own, *as_terms(modifiers(sheet, footing, occasion)))
         return Side(terms, footing.special, footing.special_dice, role == "attack", rerolls)
 
     def _attack_side(self, who: int, aim: Aim) -> Side:
         assert aim.footing
-        occasion = Occasion(self._words(who, self.roles[0]), surge=aim.surge)
+        occasion = occasion_of(self.sheets[who], self._words(who, self.roles[0]))._replace(surge=aim.surge)
         return self._side(who, self.roles[0], aim.footing, occasion, aim.rerolls)
 
     def _dodge_occasion(self, who: int, first: bool) -> Occasion:
         words = self._words(who, self.roles[1])
         if first and self.roles[1] == "dodge":
-            return Occasion((*words, "first dodge"))
-        return Occasion(words)
+            words = (*words, "first dodge")
+        return occasion_of(self.sheets[who], words)
 
     def _dodge_side(self, who: int, aim: Aim) -> Side:
         assert aim.footing

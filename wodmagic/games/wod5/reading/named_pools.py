@@ -9,8 +9,10 @@ from wodmagic.core.errors import Unused, WodmagicError
 from wodmagic.core.rules.fields import Term, total
 from wodmagic.games.darkness.sheet.sums import Sum, traits_in
 from wodmagic.games.darkness.sheet.traits import SKILLS, kind_of
+from wodmagic.scenes.cast import Character
 from wodmagic.syntax.phrases.draft import Draft
 from wodmagic.syntax.phrases.options import COMMON, options_of
+from wodmagic.syntax.phrases.party import PARTY_WORDS
 from wodmagic.syntax.phrases.phrase import PhraseReader
 from wodmagic.syntax.phrases.terms import NUMERIC, TermReader
 from wodmagic.syntax.tokens import Cursor, name_key
@@ -172,10 +174,35 @@ def read_helpers(reader: PhraseReader, draft: Draft) -> bool:
     """Take `with help from Rat and Kit`: a die for each who has a dot in the pool's Skill."""
     if reader.actors[-1] is None or not reader.cursor.words(*HELP):
         return False
+    if not reader.scope.look(reader.cursor)[1] and reader.cursor.words(*PARTY_WORDS):
+        _take_the_party(reader, draft)
+        return True
     _read_helper(reader, draft)
     while reader.cursor.attempt(lambda: _read_and(reader, draft)):
         _read_helper(reader, draft)
     return True
+
+
+def _take_the_party(reader: PhraseReader, draft: Draft) -> None:
+    """All of them who can help."""
+    others = [each for each in reader.scope.party() if not any(each is actor for actor in reader.actors)]
+    able = [each.name for each in others if each.standing and _has_the_skill(each, draft)]
+    draft.values["helpers"] = tuple(dict.fromkeys([*draft.values.get("helpers", ()), *able]))
+    if not able:
+        reader.unused.append(Unused("help from the party", _what_a_helper_needs(draft)))
+
+
+def _skills(draft: Draft) -> list[str]:
+    return [key for term in draft.values.get("pool", ()) for key in term.keys if key in SKILLS]
+
+
+def _has_the_skill(helper: Character, draft: Draft) -> bool:
+    return any(helper.member.sheet.number(skill) for skill in _skills(draft))
+
+
+def _what_a_helper_needs(draft: Draft) -> str:
+    needed = " or ".join(map(str.title, _skills(draft))) or "the pool's Skill, and this pool has none"
+    return f"A helper needs a dot in {needed}."
 
 
 def _read_helper(reader: PhraseReader, draft: Draft) -> None:
@@ -187,16 +214,14 @@ def _read_helper(reader: PhraseReader, draft: Draft) -> None:
         )
     name = helper.name
     helpers = draft.values.get("helpers", ())
-    skills = [key for term in draft.values.get("pool", ()) for key in term.keys if key in SKILLS]
     if helper is reader.actors[-1] or name in helpers:
         raise cursor.error(f"{name} is in this roll already. Name each character once.", first)
     if not helper.standing:
         reader.unused.append(Unused(f"help from {name}", "A helper must be standing."))
-    elif any(helper.member.sheet.number(skill) for skill in skills):
+    elif _has_the_skill(helper, draft):
         draft.values["helpers"] = (*helpers, name)
     else:
-        needed = " or ".join(map(str.title, skills)) or "the pool's Skill, and this pool has none"
-        reader.unused.append(Unused(f"help from {name}", f"A helper needs a dot in {needed}."))
+        reader.unused.append(Unused(f"help from {name}", _what_a_helper_needs(draft)))
 
 
 def _read_and(reader: PhraseReader, draft: Draft) -> bool:

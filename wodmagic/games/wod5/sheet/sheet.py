@@ -128,6 +128,7 @@ class DarkSheet(Sheet):
     notes: tuple[str, ...] = sayings_entry("note")
     xp: int = number(0, 0, MOST_XP, "experience that is not yet spent")
     lines: tuple[Power | Merit, ...] = ()
+    in_force: tuple[str, ...] = ()  # the modifiers of the moment that a fight's step names. No cast line holds them
 
     @classmethod
     def other_words(cls) -> list[str]:

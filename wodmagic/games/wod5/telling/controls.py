@@ -188,7 +188,7 @@ def _humanity(humanity: int, stains: int, awake: bool) -> Iterator[Control]:
 
 
 def _pools(sheet: DarkSheet) -> dict[str, str]:
-    """The largest of the usual ones."""
+    """The largest of the usual ones. Those with a specialty go first."""
     traits = sheet.traits
     pairs = [
         (first, skill)
@@ -196,7 +196,7 @@ def _pools(sheet: DarkSheet) -> dict[str, str]:
         for skill in skills.split()
         if first in traits and traits.get(skill)
     ]
-    pairs.sort(key=lambda pair: -traits[pair[0]] - traits[pair[1]])
+    pairs.sort(key=lambda pair: (not sheet.specialties_in(pair[1:]), -traits[pair[0]] - traits[pair[1]]))
     pools = {f"{first[:3].title()} + {skill.title()}": f"{first}+{skill}" for first, skill in pairs[:_MOST_POOLS]}
     named = ("attack", "dodge", "argue", *STANDARD_POOLS, *exceptional_skills(traits))
     return pools | {

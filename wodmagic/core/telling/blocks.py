@@ -165,6 +165,9 @@ class Curve(NamedTuple):
     x_name: str
     title: str = ""
     chances: bool = True  # false for means
+    mark: int | None = None  # the place among the xs where a slider stands, or that first reaches the aim
+    aim: Fraction | None = None  # a level that is drawn across it
+    actions: Sequence[Click] = ()  # what a live page sends for a click on each x
 
 
 class Stack(NamedTuple):

@@ -97,7 +97,8 @@ def _figures(blocks: list[Block]) -> list[list[Any]]:
     return [[label, round(float(amount.value), 3), percent(amount.value)] for label, amount in bars if amount]
 
 
-def page(explorer: Any, report: Callable[[int, int], None]) -> str:
+def page(explorer: Any, report: Callable[[int, int], None], title: str = "") -> str:
+    """Without a `title`, the page has the explorer's own."""
     controls, choices = explorer.page_controls(), explorer.page_settings()
     total = _count(choices)
     explorer.page_chart({})
@@ -108,8 +109,8 @@ def page(explorer: Any, report: Callable[[int, int], None]) -> str:
     def keep(blocks: list[Block]) -> None:
         pieces = re.split(r"(\d+(?:[./]\d+)?)", html(blocks, live=True))
         frame = frames.setdefault("\0".join(pieces[::2]), len(frames))
-        title = next((block.text for block in blocks if isinstance(block, Title)), "")
-        charts.append([frame, " ".join(pieces[1::2]), title, _figures(blocks)])
+        name = next((block.text for block in blocks if isinstance(block, Title)), "")
+        charts.append([frame, " ".join(pieces[1::2]), name, _figures(blocks)])
 
     for done, values in enumerate(product(*(values for _, values in choices.values()))):
         try:
@@ -132,7 +133,7 @@ def page(explorer: Any, report: Callable[[int, int], None]) -> str:
     kept = {"controls": described, "frames": list(frames), "charts": charts, "pinned": list(range(total, len(charts)))}
     data = gzip.compress(json.dumps({**kept, "colours": SERIES, "shapes": SHAPES}).encode(), mtime=0)
     parts = {
-        "TITLE": escape(explorer.page_title()),
+        "TITLE": escape(title or explorer.page_title()),
         "STYLE": _PANEL_STYLE.read_text("utf-8") + STYLE,
         "DATA": base64.b64encode(data).decode(),
     }

@@ -115,8 +115,32 @@ class Explorer(widgets.VBox):
     def page_title(self) -> str:
         return "Dice explorer"
 
+    def page_captions(self) -> list[str]:
+        """The lines of text below its title."""
+        return []
+
     def page_chart(self, values: Mapping[str, Any]) -> list[Block]:
+        """The odds at one setting, without the curve. A control that `values` leaves out is as it stands."""
         raise WodmagicError("The sandbox cannot be saved as a page. Save an explorer that has sliders.")
+
+    def page_axis(self) -> str:
+        """The control along which the curve is drawn, or "" if there is no curve."""
+        return ""
+
+    def page_curve(self, values: Mapping[str, Any]) -> list[tuple[str, float | None]]:
+        """The name of each line of the curve, and its figure at one setting. A chance is from 0 to 1."""
+        return []
+
+    def page_curve_is_chances(self) -> bool:
+        return True
+
+    def page_curve_title(self) -> str:
+        """What the curve's figures are, such as `Chance of a win`."""
+        return ""
+
+    def page_aim(self) -> float | None:
+        """The chance that is aimed at, as a level across the curve."""
+        return None
 
     def page_pins(self) -> list[list[Block]]:
         return []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import product
 from math import prod
@@ -22,6 +22,7 @@ from wodmagic.syntax.phrases.draft import Phrase
 from wodmagic.syntax.phrases.party import RollCall, nobody_can, why_unable
 
 from .house import own_errors, phrases_of
+from .other_dice import has_weights, weighted_odds
 from .showing import refuse_what_it_lacks
 
 A = TypeVar("A")
@@ -29,13 +30,14 @@ B = TypeVar("B")
 _Point = tuple[int, ...]  # a value for each range
 
 
-def odds(phrase: str | Rule) -> Any:
+def odds(phrase: str | Rule | Mapping[Any, Any]) -> Any:
     """The exact odds of a phrase, as a mapping of each outcome to a Fraction.
 
     A phrase with ranges gives a table, and phrases split by `;` give a sequence.
 
     Args:
-        phrase: What `%odds` takes, such as "7 diff 3", or an instance of a house rule.
+        phrase: What `%odds` takes, such as "7 diff 3", or an instance of a house rule. It may also be an icepool
+            `Die`, a dyce `H`, or any mapping of outcomes to weights.
 
     Example:
         >>> from wodmagic import odds
@@ -43,7 +45,11 @@ def odds(phrase: str | Rule) -> Any:
         Fraction(1, 6)
         >>> odds("1d20+5 dc 16").chance
         Fraction(1, 2)
+        >>> odds({"hit": 2, "miss": 1})["hit"]
+        Fraction(2, 3)
     """
+    if isinstance(phrase, Mapping) or has_weights(phrase):
+        return weighted_odds(phrase)
     return odds_of(phrases_of(phrase))
 
 

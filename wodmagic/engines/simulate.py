@@ -80,6 +80,10 @@ class Sampler:
             self.spend(trials * (20 + 2 * thrown))
             stream = Stream(int(self.random.integers(10**9)))
             return Counter(walk(Throw(dice, itself), stream).end for _ in range(trials))
+        return self.shared_out(weights, trials)
+
+    def shared_out(self, weights: Weights, trials: int) -> Counter[Any]:
+        """How many of the trials come to each result."""
         self.spend(len(weights.of) / 3)
         numbers = self.random.multinomial(trials, _shares(weights)).tolist()
         return Counter({result: number for result, number in zip(weights.of, numbers, strict=True) if number})

@@ -11,6 +11,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from wodmagic.api.chances import odds
+from wodmagic.api.other_dice import with_dice_as_odds
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.results.answers import Table
 from wodmagic.core.results.odds import Distribution, Mean, amount
@@ -50,7 +51,7 @@ class FunctionExplorer(Explorer):
 
     def _called(self, values: Mapping[str, Any]) -> Any:
         result = self._function(**{name: values.get(name, control.value) for name, control in self.controls.items()})
-        return odds(result) if isinstance(result, str | Rule) else result
+        return odds(result) if isinstance(result, str | Rule) else with_dice_as_odds(result)
 
     def close(self) -> None:
         """Widgets that were passed in are their owner's to close."""

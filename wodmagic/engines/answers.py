@@ -59,6 +59,13 @@ class _Exact(Source):
         dice = self.rule.counterpart()
         return None if dice is None else exact_odds(dice).of(unjudged_measure(self.rule))
 
+    def companions(self) -> list[Distribution[Any]]:
+        rules = self.rule.companions()
+        try:
+            return [*within_budget(lambda meter: exact_table(rules, self.caption, meter))] if rules else []
+        except TooLarge:
+            return []
+
     def sample(self, trials: int, seed: int | None) -> Estimate:
         from .simulate import Sampler
 

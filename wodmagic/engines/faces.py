@@ -8,6 +8,7 @@ from typing import Protocol
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError, either
+from wodmagic.core.rules.things import Stock
 from wodmagic.core.telling.blocks import plural
 
 MAX_SEED = 10**30
@@ -50,6 +51,14 @@ class Stream:
         pass
 
 
+def what_it_shows(faces: Sequence[int]) -> str:
+    if isinstance(faces, Stock):
+        return "it can be " + ", ".join(f"{face} for {faces.shown[face - 1]}" for face in faces.by_face())
+    if isinstance(faces, range):
+        return f"that die shows {faces[0]} to {faces[-1]}"
+    return f"that die shows {either(dict.fromkeys(faces))}"
+
+
 class GivenFaces:
     """Faces given in the order thrown. Too many or too few is an error."""
 
@@ -72,9 +81,8 @@ class GivenFaces:
             return self._filler(faces)
         face = self.faces[self.drawn - 1]
         if face not in faces:
-            shows = f"{faces[0]} to {faces[-1]}" if isinstance(faces, range) else either(dict.fromkeys(faces))
             raise WodmagicError(
-                f"Face number {self.drawn} is {face}, but that die shows {shows}. Give the faces in the order thrown."
+                f"Face number {self.drawn} is {face}, but {what_it_shows(faces)}. Give the faces in the order thrown."
             )
         return face
 

@@ -13,6 +13,7 @@ from wodmagic.core.rules.formula import Explode, Handful, Keep, Reroll, evaluate
 from wodmagic.core.rules.path import Beat, Path
 from wodmagic.core.rules.steps import STEPS, Choice, Play, Step, Throw, Tick
 from wodmagic.core.rules.survey import Survey
+from wodmagic.core.rules.things import Stock
 
 from .budget import Meter
 from .faces import Faces
@@ -53,6 +54,7 @@ class _Walker:
         self.draws: dict[int, int] = {}
         self.firsts: dict[int, int] = {}
         self.drawn: list[int] = []
+        self.left: Stock | None = None  # by the last draw that was not put back
 
     def follow(self, step: Step, top: bool = False) -> Any:
         while type(step) in STEPS:
@@ -85,7 +87,10 @@ class _Walker:
         if isinstance(hand, Survey):
             first = len(self.dice)
             for handful in hand.groups:
-                self.handful(handful, step.who)
+                if isinstance(handful.faces, Stock):
+                    self.things(handful.number, handful.faces, hand, step.who)
+                else:
+                    self.handful(handful, step.who)
             return hand.summary([die.face for die in self.dice[first:]])
         if not isinstance(hand, Hand):
             return evaluated(hand, lambda handful: self.handful(handful, step.who))
@@ -94,6 +99,15 @@ class _Walker:
         for place, dice in thrown.items():
             summary = hand.fold(summary, dice.read(self.dice[place].face))
         return summary
+
+    def things(self, number: int, stock: Stock, survey: Survey, who: str) -> None:
+        if survey.onward and self.left is not None:
+            stock = self.left
+        for _ in range(number):
+            face = self.draw(stock, len(self.dice))
+            self.dice.append(Die(face, len(stock), stock.form, who, shows=stock.shown[face - 1]))
+            if not survey.put_back:
+                stock = self.left = stock.without(face)
 
     def thrown_afresh(self, hand: Hand, who: str) -> dict[int, Dice]:
         """Lay a hand's dice on the table, and give the group of each by its place."""

@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, product
-from math import comb, prod
+from math import comb, perm, prod
+from operator import getitem
 from typing import Any, NamedTuple
 
 from wodmagic.core.results.odds import Weights
 from wodmagic.core.rules.survey import Showing, Survey
+from wodmagic.core.rules.things import Stock
 
 from .budget import Meter, multiplying
 
 Counts = tuple[int, ...]  # a number for each heap of dice
+_MANY = 50  # dice
 
 
 class _Heap(NamedTuple):
@@ -25,11 +28,14 @@ class _Heap(NamedTuple):
 
 
 def surveyed(survey: Survey, meter: Meter) -> Weights:
+    if _counts_only_a_few_of_many(survey):
+        return _by_the_few(survey, meter)
     owners = survey.owners()
     heaps = [_Heap(owners[place], 1, place) for place in survey.apart]
     for at, dice in enumerate(survey.groups):
         heaps.append(_Heap(at, dice.number - sum(owners[place] == at for place in survey.apart)))
-    total = prod(len(dice.faces) ** dice.number for dice in survey.groups)
+    in_order = pow if survey.put_back else perm
+    total = prod(in_order(len(dice.faces), dice.number) for dice in survey.groups)
     each = 0.4 + multiplying(total.bit_length(), total.bit_length() // 4)
 
     # For each summary so far, and each count of the dice that are left, the ways to deal the others.
@@ -41,7 +47,7 @@ def surveyed(survey: Survey, meter: Meter) -> Weights:
         unused = [before - now for before, now in zip(unused, sides, strict=True)]
         deals = known.setdefault((*sides, *map(bool, unused)), {})
         for left in set().union(*states.values()) - deals.keys():
-            deals[left] = _deals(left, sides, unused, each, meter)
+            deals[left] = _deals(left, sides, unused, survey.put_back, each, meter)
         after: dict[Any, dict[Counts, int]] = defaultdict(dict)
         for summary, lefts in states.items():
             meter.spend(each * sum(len(deals[left]) for left in lefts))
@@ -53,29 +59,83 @@ def surveyed(survey: Survey, meter: Meter) -> Weights:
                     onward[dealt][rest] = onward[dealt].get(rest, 0) + weight * ways
             meter.spend(6 * len(onward))
         states = after
-    return Weights({summary: sum(lefts.values()) for summary, lefts in states.items()}, total)
+    return Weights({summary: sum(lefts.values()) for summary, lefts in states.items() if lefts}, total)
+
+
+def _counts_only_a_few_of_many(survey: Survey) -> bool:
+    number = survey.groups[0].number
+    is_one_heap = len(survey.groups) == 1 and not survey.apart
+    return is_one_heap and survey.put_back and number > max(_MANY, 4 * survey.enough)
+
+
+def _by_the_few(survey: Survey, meter: Meter) -> Weights:
+    """The throws in which `enough` dice or more show a face are all throws, less those in which fewer do.
+
+    So only a few dice are ever dealt. The rest may show any of the faces that were left open.
+    """
+    (dice,), enough = survey.groups, int(survey.enough)
+    states: dict[tuple[Any, int, int], int] = {(survey.start, dice.number, 0): 1}  # by summary, dice left, open sides
+    for face, (sides,) in _faces(survey, meter):
+        meter.spend(8 * len(states) * (enough + 1))
+        after: dict[tuple[Any, int, int], int] = defaultdict(int)
+        for (summary, left, open_sides), weight in states.items():
+            full = survey.fold(summary, Showing(face, (enough,), frozenset()))
+            after[full, left, open_sides + sides] += weight
+            for count in range(min(enough, left + 1)):
+                ways = weight * comb(left, count) * sides**count
+                after[survey.fold(summary, Showing(face, (count,), frozenset())), left - count, open_sides] += ways
+                after[full, left - count, open_sides] -= ways
+        states = {state: weight for state, weight in after.items() if weight}
+    total = len(dice.faces) ** dice.number
+    meter.spend(len(states) * multiplying(total.bit_length(), total.bit_length()))
+    weights: dict[Any, int] = defaultdict(int)
+    for (summary, left, open_sides), weight in states.items():
+        weights[summary] += weight * open_sides**left
+    return Weights({summary: weight for summary, weight in weights.items() if weight}, total)
+
+
+def _sides(faces: Sequence[int], meter: Meter) -> Counter[int]:
+    """How many show each face."""
+    if isinstance(faces, Stock):
+        return Counter(faces.by_face())
+    meter.spend(3 * len(faces))
+    return Counter(faces)
 
 
 def _faces(survey: Survey, meter: Meter) -> Iterator[tuple[int, list[int]]]:
     """From the highest down, one of each run of faces that read alike, and how many sides of each handful it holds."""
-    meter.spend(3 * sum(len(dice.faces) for dice in survey.groups))
-    sides = [Counter(dice.faces) for dice in survey.groups]
+    sides = [_sides(dice.faces, meter) for dice in survey.groups]
     for _, run in groupby(sorted(set().union(*sides), reverse=True), survey.read):
         faces = list(run)
         yield faces[0], [sum(each[face] for face in faces) for each in sides]
 
 
 def _deals(
-    left: Counts, sides: list[int], unused: list[int], each: float, meter: Meter
+    left: Counts, sides: list[int], unused: list[int], put_back: bool, each: float, meter: Meter
 ) -> list[tuple[Counts, Counts, int]]:
-    """How many of each heap may show this face, how many that leaves, and in how many ways."""
+    """How many of each heap may show this face, how many that leaves, and in how many ways.
+
+    What is not put back comes from one stock, whatever its heap.
+    """
     options = list(map(_how_many_may_show, left, sides, unused))
     meter.spend((3 + each) * prod(map(len, options)))
+    choices = list(map(_choices, left, options))
     deals = []
     for dealt in product(*options):
+        if not put_back and not sum(left) - unused[0] <= sum(dealt) <= sides[0]:
+            continue
         rest = tuple(number - taken for number, taken in zip(left, dealt, strict=True))
-        deals.append((dealt, rest, prod(map(comb, left, dealt)) * prod(map(pow, sides, dealt))))
+        showings = prod(map(pow, sides, dealt)) if put_back else perm(sides[0], sum(dealt))
+        deals.append((dealt, rest, prod(map(getitem, choices, dealt)) * showings))
     return deals
+
+
+def _choices(left: int, counts: Sequence[int]) -> dict[int, int]:
+    """The ways to choose each of these counts, which follow one another. Each comes cheaply from the last."""
+    ways = {counts[0]: comb(left, counts[0])}
+    for count in counts[1:]:
+        ways[count] = ways[count - 1] * (left - count + 1) // count
+    return ways
 
 
 def _how_many_may_show(left: int, sides: int, unused: int) -> Sequence[int]:

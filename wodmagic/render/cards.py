@@ -16,7 +16,6 @@ from wodmagic.core.telling.blocks import (
     percent,
     plural,
     rounded,
-    worded,
 )
 from wodmagic.core.telling.titles import game_of
 
@@ -52,6 +51,8 @@ def _undone(roll: Roll) -> list[Block]:
 
 
 def _chance(roll: Roll) -> list[Block]:
+    if own := roll.telling.its_chance(roll.path):
+        return [Line(own)]
     rule, odds = roll.rule, roll.referee.odds
     if odds is None:
         return [Line("Its odds are too large to work out here.", "quiet")]
@@ -76,11 +77,11 @@ def several_rolls_blocks(rolls: Sequence[Roll]) -> list[Block]:
     phrases = {roll.phrase: roll.rule for roll in rolls}
     if len(rolls) <= _MOST_CARDS:
         return [Section(roll_blocks(roll)) for roll in rolls]
-    outcomes = [roll.outcome for roll in rolls]
-    if all(isinstance(outcome, int) for outcome in outcomes):
+    outcomes, listed = [roll.outcome for roll in rolls], [roll.telling.listed(roll.path) for roll in rolls]
+    if all(isinstance(outcome, int) for outcome in outcomes) and listed == list(map(str, outcomes)):
         summary = f"From {min(outcomes):,} to {max(outcomes):,}, with a mean of {rounded(sum(outcomes) / len(rolls))}"
     else:
-        summary = ", ".join(f"{worded(outcome)} {times}" for outcome, times in Counter(outcomes).most_common(12))
+        summary = _commonest(listed)
     mixed = len(phrases) > 1
     header = ["", "phrase", "dice", "outcome"] if mixed else ["", "dice", "outcome"]
     rows = [_listed(number, roll, mixed) for number, roll in enumerate(rolls[:_MOST_LISTED], 1)]
@@ -100,6 +101,13 @@ def several_rolls_blocks(rolls: Sequence[Roll]) -> list[Block]:
     return blocks + rolls[-1].referee.trackers()
 
 
+def _commonest(outcomes: Sequence[str]) -> str:
+    counted = Counter(outcomes).most_common(12)
+    if any(letter.isdigit() for outcome, _ in counted for letter in outcome):
+        return "; ".join(f"{outcome} ×{times}" for outcome, times in counted)
+    return ", ".join(f"{outcome} {times}" for outcome, times in counted)
+
+
 def _listed(number: int, roll: Roll, with_phrase: bool) -> list[str]:
     """One roll as a row of a list."""
     row = [str(number)]
@@ -108,4 +116,4 @@ def _listed(number: int, roll: Roll, with_phrase: bool) -> list[str]:
     faces = spelled_faces(roll.dice[:_MOST_FACES])
     if len(roll.dice) > _MOST_FACES:
         faces += " …"
-    return [*row, faces, worded(roll.outcome)]
+    return [*row, faces, roll.telling.listed(roll.path)]

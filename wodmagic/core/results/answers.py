@@ -297,6 +297,8 @@ def spelled_faces(dice: Iterable[Die]) -> str:
     """`3>8` is a reroll, `(2)` a dropped die, `6!` one that exploded, a letter a special die. `vs` parts two sides."""
 
     def one(die: Die) -> str:
+        if die.shows:
+            return die.shows.replace(" ", "·")
         text = ">".join(map(str, (*die.was, die.face)))
         if die.exploded:
             text += "!"

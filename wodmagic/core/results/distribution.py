@@ -89,6 +89,10 @@ class Source:
         """The odds of the dice that a certain result stands in for."""
         return None
 
+    def companions(self) -> list[Distribution[Any]]:
+        """The odds of each way to count the same dice, where there are several."""
+        return []
+
     def sample(self, trials: int, seed: int | None) -> Estimate:
         raise WodmagicError("Only a phrase's own odds can be sampled. For a scene, use forecast(trials=...).")
 

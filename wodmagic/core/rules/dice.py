@@ -52,6 +52,7 @@ class Die(NamedTuple):
         was: The faces that it showed before any reroll, the first one first.
         kept: False if it was dropped.
         exploded: Whether it brought another die.
+        shows: For a coin, a card or the like, what it is, such as "heads". Its `face` is then the place of that name.
 
     Example:
         >>> from wodmagic import roll
@@ -66,6 +67,7 @@ class Die(NamedTuple):
     was: tuple[int, ...] = ()
     kept: bool = True
     exploded: bool = False
+    shows: str = ""
 
     def rerolled(self, face: int) -> Die:
         return self._replace(face=face, was=(*self.was, self.face))

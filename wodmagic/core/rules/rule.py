@@ -180,6 +180,10 @@ class Rule:
         """For each side, whether it paid for a reroll."""
         return ()
 
+    def companions(self) -> list[Rule]:
+        """Where its dice can be counted in several ways: the same roll for each, to chart side by side."""
+        return []
+
     def counterpart(self) -> Rule | None:
         """The dice that a certain result stands in for."""
         return None

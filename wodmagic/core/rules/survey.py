@@ -6,6 +6,7 @@ A pattern such as a pair or a run needs only a small summary that way, however m
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from math import inf
 from typing import Any, NamedTuple
 
 from .formula import Handful
@@ -30,6 +31,9 @@ class Survey(NamedTuple):
     start: Hashable
     read: Callable[[int], Hashable] = int
     apart: tuple[int, ...] = ()  # the places, in the order thrown, of the dice that it tells apart
+    enough: float = inf  # the fold takes any larger count of one face as it takes this one
+    put_back: bool = True  # if not, a face of a Stock is used up as it is drawn
+    onward: bool = False  # a roll goes on drawing from what the survey before it left
 
     def owners(self) -> list[int]:
         """For each die in the order thrown, the place of its handful."""

@@ -69,6 +69,14 @@ class Telling(Generic[R]):
             hoped = f"“{self.success_name()}”" if len(self.rule.favourable) == 1 else "a favourable outcome"
         return f"The chance of {hoped} was {favourable}, and of {self.in_a_sentence(outcome)} {this}."
 
+    def its_chance(self, path: Path) -> str:
+        """What the odds of a roll were, where those of its outcome would say little."""
+        return ""
+
+    def listed(self, path: Path) -> str:
+        """Its outcome in a list of many rolls."""
+        return worded(path.outcome)
+
     def in_a_sentence(self, outcome: Any) -> str:
         return f"“{self.called(outcome)}”"
 

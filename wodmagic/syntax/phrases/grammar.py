@@ -25,6 +25,10 @@ class Grammar:
         """The whole phrase, if it is this grammar's own words around another phrase. It is asked before all else."""
         return None
 
+    def end_of_roll(self, cursor: Any, scope: Any) -> int | None:
+        """Where a question must start in the text, if the line starts with a roll whose own words it may use."""
+        return None
+
     def has_a_part(self, words: str, rule: type[Rule]) -> bool:
         """Whether these words, left over after a phrase of that rule, may be a part of this grammar's own."""
         return False

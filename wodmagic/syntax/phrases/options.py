@@ -32,7 +32,7 @@ def options_of(rule: type[Rule]) -> dict[str, Field]:
     """The rule's fields by each English word that sets them."""
     options = {}
     for spec in fields_of(rule).values():
-        if spec.kind == "terms" or (spec.kind == "formula" and spec.positional):
+        if spec.kind in ("terms", "clause") or (spec.kind == "formula" and spec.positional):
             continue
         words = spec.choices if spec.kind == "tag" else (spec.keyword, spec.name, *spec.aliases)
         options.update(dict.fromkeys(map(fold, words), spec))

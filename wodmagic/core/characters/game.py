@@ -137,6 +137,7 @@ class Game:
     # For a character of a format 1 file, given whether it is a PC and the entries of the file's others: the entries
     # that say outright what its line meant. They replace any that it has, and None takes one away.
     once_implied: Callable[[Entries, bool, Sequence[Entries]], Entries] | None = None
+    once_traits: tuple[str, ...] = ()  # its entries that such a file had as free traits, with any rating
     default: bool = False
     first_word: str = ""  # of its rolls, where that is not its name
 

@@ -27,5 +27,6 @@ CLASSIC = declare(
         tracks={"health": "health levels", "willpower": "Willpower", "blood": "blood", "humanity": "Humanity"},
         state_types=(Kindred, Build, Points),
         once_implied=once_implied,
+        once_traits=("humanity",),
     )
 )

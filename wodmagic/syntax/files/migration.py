@@ -22,7 +22,7 @@ _ALSO_TRAITS = (
     "actions adapts backline cr crit dead death_saves dying enchantment encoding evasion health hit_dice "
     "ignoring immune legendary_resistance like magic_resistance pack_tactics regeneration resists saves slots "
     "sneak_attack spent spent_hero spent_hit_dice spent_legendary_resistance spent_slots stable in_order temp_hp "
-    "vulnerable weak merits flaws backgrounds humanity"
+    "vulnerable weak merits flaws backgrounds"
 ).split()
 _CHARACTER = re.compile(
     r'(?m)^(?P<line>n?pc (?:"[^"\r\n]*"|[^"#\r\n]|(?<=,)\r?\n(?= ))*?)(?P<rest> *(?:#[^\r\n]*)?)(?<!,)(?=\r?$)'
@@ -79,7 +79,8 @@ def _migrated_character(found: re.Match[str], game: Game, group: Group | None, o
 
 def _as_a_trait(entry: re.Match[str], game: Game) -> str:
     spec = {**entry_words(game.sheet), **COMMON_ENTRIES}.get(entry[1])
-    if entry[1] is None or not (needs_quotes(game.sheet, entry[1]) or (spec and spec.name in _ALSO_TRAITS)):
+    was_a_trait = spec and spec.name in (*_ALSO_TRAITS, *game.once_traits)
+    if entry[1] is None or not (needs_quotes(game.sheet, entry[1]) or was_a_trait):
         return entry[0]
     try:
         read_entries(Cursor(entry[0]), game)

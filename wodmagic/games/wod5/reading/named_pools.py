@@ -9,7 +9,6 @@ from wodmagic.core.errors import Unused, WodmagicError
 from wodmagic.core.rules.fields import Term, total
 from wodmagic.games.darkness.sheet.sums import Sum, traits_in
 from wodmagic.games.darkness.sheet.traits import SKILLS, kind_of
-from wodmagic.scenes.cast import Character
 from wodmagic.syntax.phrases.draft import Draft
 from wodmagic.syntax.phrases.options import COMMON, options_of
 from wodmagic.syntax.phrases.party import PARTY_WORDS
@@ -186,7 +185,7 @@ def read_helpers(reader: PhraseReader, draft: Draft) -> bool:
 def _take_the_party(reader: PhraseReader, draft: Draft) -> None:
     """All of them who can help."""
     others = [each for each in reader.scope.party() if not any(each is actor for actor in reader.actors)]
-    able = [each.name for each in others if each.standing and _has_the_skill(each, draft)]
+    able = [each.name for each in others if each.standing and _has_the_skill(each.member, draft)]
     draft.values["helpers"] = tuple(dict.fromkeys([*draft.values.get("helpers", ()), *able]))
     if not able:
         reader.unused.append(Unused("help from the party", _what_a_helper_needs(draft)))
@@ -196,8 +195,8 @@ def _skills(draft: Draft) -> list[str]:
     return [key for term in draft.values.get("pool", ()) for key in term.keys if key in SKILLS]
 
 
-def _has_the_skill(helper: Character, draft: Draft) -> bool:
-    return any(helper.member.sheet.number(skill) for skill in _skills(draft))
+def _has_the_skill(helper: Member, draft: Draft) -> bool:
+    return any(helper.sheet.number(skill) for skill in _skills(draft))
 
 
 def _what_a_helper_needs(draft: Draft) -> str:
@@ -218,7 +217,7 @@ def _read_helper(reader: PhraseReader, draft: Draft) -> None:
         raise cursor.error(f"{name} is in this roll already. Name each character once.", first)
     if not helper.standing:
         reader.unused.append(Unused(f"help from {name}", "A helper must be standing."))
-    elif _has_the_skill(helper, draft):
+    elif _has_the_skill(helper.member, draft):
         draft.values["helpers"] = (*helpers, name)
     else:
         reader.unused.append(Unused(f"help from {name}", _what_a_helper_needs(draft)))

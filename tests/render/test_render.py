@@ -6,7 +6,7 @@ import pytest
 
 from wodmagic import WodmagicError, encounter, explore, odds, roll
 from wodmagic.core.telling.blocks import percent
-from wodmagic.render.charts import heat
+from wodmagic.render.charts.grids import heat
 from wodmagic.render.markup import SERIES, TONES
 
 HOSTILE = "<img src=x onerror=alert(1)>\"'\x1b]0\x07\u202e"

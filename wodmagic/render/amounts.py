@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from wodmagic.core.telling.blocks import Amount, percent, rounded, with_margin
+from wodmagic.core.telling.blocks import Amount, Curve, percent, rounded, with_margin
 
 
 def figure(amount: Amount | None, chances: bool = True) -> str:
@@ -14,6 +14,11 @@ def figure(amount: Amount | None, chances: bool = True) -> str:
     if not chances:
         return rounded(amount.value).removesuffix(".00")
     return with_margin(amount)
+
+
+def aim_said(curve: Curve) -> str:
+    level = float(curve.aim or 0)
+    return f"aim {100 * level:g}%" if curve.chances else f"aim {level:,g}"
 
 
 def in_full(amount: Amount | None, chances: bool = True) -> str:

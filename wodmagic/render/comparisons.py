@@ -92,7 +92,7 @@ def _odds(results: Sequence[Spread], names: Sequence[str]) -> list[Block] | None
         blocks.append(at_least_curve(thrown))
     elif thrown:
         blocks.append(histogram([each for _, each in thrown], [name for name, _ in thrown]))
-    return blocks + [note for each in numbers for note in tail_note(each)][:1]
+    return blocks + tail_note(max(numbers, key=lambda each: each.tail))
 
 
 def _outcomes(results: Sequence[Spread], names: Sequence[str]) -> Bars:

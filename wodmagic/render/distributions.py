@@ -33,6 +33,7 @@ from wodmagic.core.telling.telling import telling_of
 Spread = Distribution[Any]
 _MOST_COLUMNS = 32
 _MOST_ROUNDS = 12
+_UNSEEN = Fraction(1, 200)  # in a figure that is shown to two places
 
 
 def title(caption: Caption, game: str) -> Title:
@@ -148,7 +149,13 @@ def spread_note(odds: Spread) -> list[Block]:
 
 
 def tail_note(odds: Spread) -> list[Block]:
-    return [Line(f"The outcomes never end: a tail of {float(odds.tail):.1e} is cut off.", "quiet")] if odds.tail else []
+    """Only of a tail that could change a chance or a mean as they are shown."""
+    if not odds.tail:
+        return []
+    furthest = max((abs(outcome) for outcome in odds.weights if isinstance(outcome, int)), default=0)
+    if odds.tail < _UNSEEN / 100 and odds.tail * furthest < _UNSEEN:
+        return []
+    return [Line(f"The outcomes never end: a tail of {percent(odds.tail)} is cut off.", "quiet")]
 
 
 def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
@@ -181,7 +188,7 @@ def outcome_bars(odds: Spread, sample: Estimate | None = None) -> Bars:
     return Bars(bars)
 
 
-class _Running:
+class Running:
     """Sums over spans of a distribution's numbers."""
 
     def __init__(self, odds: Spread) -> None:
@@ -202,7 +209,7 @@ class _Running:
         return numbers[low - 1], numbers[high - 1]
 
 
-def _spans(runs: Sequence[_Running]) -> range:
+def _spans(runs: Sequence[Running]) -> range:
     low, high = min(run.bulk()[0] for run in runs), max(run.bulk()[1] for run in runs)
     return range(low, high + 1, (high - low) // _MOST_COLUMNS + 1)
 
@@ -219,8 +226,8 @@ def _column_name(low: int, stop: int, usual: range) -> str:
 
 
 def histogram(series: Sequence[Spread], names: Sequence[str] = (), sample: Spread | None = None) -> Histogram:
-    runs = [_Running(odds) for odds in series]
-    spans, sampled = _spans(runs), sample and _Running(sample)
+    runs = [Running(odds) for odds in series]
+    spans, sampled = _spans(runs), sample and Running(sample)
     least, most = min(run.numbers[0] for run in runs), max(run.numbers[-1] for run in runs)
     bars = []
     for start in spans:
@@ -229,14 +236,14 @@ def histogram(series: Sequence[Spread], names: Sequence[str] = (), sample: Sprea
         label = _column_name(low, stop, range(start, start + spans.step))
         rolled = sampled.within(low, stop) if sampled else None
         bars.append(Bar(label, [run.within(low, stop) for run in runs], "good", False, rolled))
-    return Histogram(bars, names, series[0].unit)
+    return Histogram(bars, names, series[0].unit, series)
 
 
 def at_least_curve(series: Sequence[tuple[str, Spread]]) -> Curve:
-    runs = [_Running(odds) for _, odds in series]
+    runs = [Running(odds) for _, odds in series]
     xs, measure = _spans(runs), series[0][1].unit or "outcome"
     lines = [(name, [run.within(x, float("inf")) for x in xs]) for (name, _), run in zip(series, runs, strict=True)]
-    return Curve(xs, lines, f"{measure}, at least")
+    return Curve(xs, lines, f"{measure}, at least", spreads=[odds for _, odds in series])
 
 
 def by_turn(odds: Spread) -> dict[Any, list[Fraction]]:

@@ -12,7 +12,8 @@ from wodmagic.core.telling import blocks as b
 from wodmagic.core.telling.sheets import Particulars, SheetPart
 from wodmagic.core.telling.working import WORKED
 
-from . import charts, pieces, sheets, trackers, working
+from . import pieces, sheets, trackers, working
+from .charts import chart, looks
 from .distributions import brief_blocks
 from .markup import FAINT, QUIET, ROW, RULED, TONES, div, heading_cell, prose, safe, span, stylesheet, tag
 from .text import clipped
@@ -34,8 +35,7 @@ _DICE_STYLE = (
 )
 _THEME = ".wod{color:var(--vscode-editor-foreground,var(--jp-content-font-color1,inherit));"
 _THEME += "background:var(--vscode-editor-background,var(--jp-layout-color0,transparent))}"
-_THEME += ".wod-line{inset:0}"
-STYLE = _THEME + _DICE_STYLE
+STYLE = _THEME + _DICE_STYLE + looks.STYLE
 _CARD = (
     f"max-width:720px;padding:10px 14px;margin:2px 0;border:1px solid {RULED};border-radius:10px;box-sizing:border-box"
 )
@@ -56,8 +56,14 @@ def html(blocks: Iterable[b.Block], live: bool = False, cls: str = "") -> str:
     inner = _all(blocks, live)
     style = ""
     if not live:
-        style = stylesheet(STYLE if "wod-die" in inner else _THEME)
+        dice = _DICE_STYLE if "wod-die" in inner else ""
+        style = stylesheet(_THEME + dice + looks.style_for(inner))
     return div(style + inner, f"{_CARD};{_TYPE}", cls=f"wod mathjax_ignore tex2jax_ignore {cls}".strip())
+
+
+def unframed(blocks: Iterable[b.Block]) -> str:
+    """What `html` puts in a live page's frame."""
+    return _all(blocks, True)
 
 
 def _all(blocks: Iterable[b.Block], live: bool, small: bool = False) -> str:
@@ -110,21 +116,13 @@ def _one(block: Any, live: bool, small: bool) -> str:
         case Drawn(section):
             return _section(section, live, small)
         case b.Beside(sections):
-            cells = [div(_one(each, live, len(sections) > 1), "flex:1 1 290px;min-width:0") for each in sections]
-            return div("".join(cells), "display:flex;flex-wrap:wrap;gap:0 20px")
+            cells = [div(_one(each, live, small), "flex:1 1 290px;min-width:0") for each in sections]
+            return div("".join(cells), "display:flex;flex-wrap:wrap;gap:0 20px", cls="wod-beside" if live else "")
         case Brief(odds):
             return _all(brief_blocks(odds), live, True)
         case b.Listing():
             return _listing(block)
-        case b.Histogram():
-            return charts.histogram(block, 64 if small else 120)
-        case b.Bars():
-            return charts.bars(block)
-        case b.Curve():
-            return charts.curve(block)
-        case b.Stack():
-            return charts.stack(block)
-    return charts.grid(block)
+    return chart(block, live, small)
 
 
 def _title(title: b.Title) -> str:

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import cycle
+from numbers import Real
 from typing import Any
 
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling import blocks as b
 
+from .amounts import aim_said, figure
 from .markup import SERIES, TONES
 
-
-def _flat(blocks: Iterable[b.Block]) -> Iterator[b.Block]:
-    for block in blocks:
-        if isinstance(block, b.Section | b.Beside):
-            yield from _flat(block[0])
-        else:
-            yield block
+_MARKERS = "os^DvP*Xhd"  # as near as it has to the shapes of the charts in HTML
 
 
 def _values(amounts: Sequence[b.Amount | None], scale: int = 100) -> list[float]:
@@ -29,7 +26,7 @@ def _plain(text: object) -> str:
 
 
 def plot(blocks: Iterable[b.Block], ax: Any) -> Any:
-    found = list(_flat(blocks))
+    found = list(b.flat(blocks))
     chart = next((each for each in found if isinstance(each, b.Bars | b.Histogram | b.Curve | b.Grid)), None)
     if chart is None:
         raise WodmagicError("This result has no chart to plot. Plot odds, a table or a forecast.")
@@ -80,9 +77,25 @@ def _bars(chart: b.Bars | b.Histogram, ax: Any) -> None:
 
 
 def _curve(chart: b.Curve, ax: Any) -> None:
-    for (name, line), colour in zip(chart.series, SERIES, strict=False):
-        ax.plot(list(chart.xs), _values(line, 100 if chart.chances else 1), "o-", color=colour, label=_plain(name))
-    ax.xaxis.get_major_locator().set_params(integer=True)
+    scale = 100 if chart.chances else 1
+    numbered = all(isinstance(x, Real) for x in chart.xs)
+    xs = list(chart.xs) if numbered else list(range(len(chart.xs)))
+    for (name, line), colour, marker in zip(chart.series, cycle(SERIES), cycle(_MARKERS)):
+        heights = _values(line, scale)
+        ax.plot(xs, heights, marker=marker, color=colour, label=_plain(name))
+        if chart.mark is not None and line[chart.mark]:
+            said, point = figure(line[chart.mark], chart.chances), (xs[chart.mark], heights[chart.mark])
+            ax.annotate(said, point, (-6, 6), textcoords="offset points", ha="right", color=colour, weight="bold")
+    if chart.mark is not None:
+        ax.axvline(xs[chart.mark], color=TONES["plain"], linewidth=1, zorder=1)
+    if chart.aim is not None:
+        level = scale * float(chart.aim)
+        ax.axhline(level, color=TONES["plain"], linestyle="--", linewidth=1, zorder=1)
+        ax.annotate(aim_said(chart), (0.01, level), xycoords=("axes fraction", "data"), va="bottom")
+    if numbered:
+        ax.xaxis.get_major_locator().set_params(integer=True)
+    else:
+        ax.set_xticks(xs, list(map(_plain, chart.xs)))
     what = chart.title or ("chance" if chart.chances else "mean")
     ax.set(xlabel=_plain(chart.x_name), ylabel=_plain(what) + (" (%)" if chart.chances else ""))
 

@@ -13,7 +13,7 @@ from wodmagic.core.telling import blocks as b
 from wodmagic.core.telling.working import WORKED
 
 from . import working
-from .amounts import figure
+from .amounts import aim_said, figure
 from .distributions import brief_blocks
 
 MOST_DICE = 200  # in one row
@@ -111,9 +111,13 @@ def _chart(block: b.Block) -> Iterator[str]:
             top = max(values) if isinstance(block, b.Histogram) else 1
             for line, value in zip(_table(rows), values, strict=True):
                 yield f"{line}  {'█' * round(_BAR * value / (top or 1))}"
-        case b.Curve(xs, series, x_name, _, chances):
+        case b.Curve(xs, series, x_name, _, chances, mark, aim):
             body = [[str(x), *(figure(line[at], chances) for _, line in series)] for at, x in enumerate(xs)]
-            yield from _table([[x_name, *(name for name, _ in series)], *body])
+            header, *lines = _table([[x_name, *(name for name, _ in series)], *body])
+            if mark is not None:
+                lines[mark] += "  ←"
+            yield header if aim is None else f"{header}  ({aim_said(block)})"
+            yield from lines
         case b.Stack(xs, layers, x_name, _):
             yield from _chart(b.Curve(xs, [(name, layer) for name, _, layer in layers], x_name))
         case b.Grid(heads, columns, cells, row_name, column_name, _, chances, lit):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, cast
 
@@ -157,6 +157,7 @@ class Histogram(NamedTuple):
     bars: Sequence[Bar]
     series: Sequence[str] = ()
     title: str = ""
+    spreads: Sequence[Any] = ()  # the distribution of each series, so that it can be put in other bins
 
 
 class Curve(NamedTuple):
@@ -168,6 +169,7 @@ class Curve(NamedTuple):
     mark: int | None = None  # the place among the xs where a slider stands, or that first reaches the aim
     aim: Fraction | None = None  # a level that is drawn across it
     actions: Sequence[Click] = ()  # what a live page sends for a click on each x
+    spreads: Sequence[Any] = ()  # the distribution of each series, where it shows the chance of at least each x
 
 
 class Stack(NamedTuple):
@@ -296,6 +298,15 @@ class Plottable(Showable):
             '2d6'
         """
         return self.painters.plot(self, ax)
+
+
+def flat(blocks: Iterable[Block]) -> Iterator[Block]:
+    """With what sections hold in place of them."""
+    for block in blocks:
+        if isinstance(block, Section | Beside):
+            yield from flat(block[0])
+        else:
+            yield block
 
 
 def boxes_of(meter: Boxes | Levels | Scale | Pips | Gauge) -> int:

@@ -35,7 +35,7 @@ class ForecastView:
         self.twin = Twin(lambda: self._blocks(live=False), self.panel)
         self.sliders = Sliders(encounter, self._tuned) if foes_of(encounter) else None
         parts = [self.sliders.box, self.panel] if self.sliders else [self.panel]
-        self.box = widgets.VBox(parts).add_class("wod-box")
+        self.box = widgets.VBox(parts).add_class("wod-box").add_class("wod-forecast")
         self._changes = ""  # that the forecast has, in the sliders' words
         self._variant = encounter
         self._summary: list[Block] = []

@@ -1,4 +1,4 @@
-// Shows the kernel's HTML and tells the kernel what was clicked. Every decision is the kernel's.
+// Shows the kernel's HTML and tells the kernel what was clicked. Every decision is the kernel's. It follows drawing.js.
 
 async function copy(button) {
   const source = button.parentElement.querySelector(".wod-copy");
@@ -53,18 +53,6 @@ function giveWayWithKernel(model, el) {
     session?.statusChanged.disconnect(onStatus);
     session?.kernelChanged.disconnect(onKernel);
   };
-}
-
-// Only what differs is replaced, so that the browser lays out and paints less.
-function patch(old, fresh) {
-  if (old.isEqualNode(fresh)) return;
-  if (!old.tagName || old.tagName !== fresh.tagName || old.childNodes.length !== fresh.childNodes.length) {
-    old.replaceWith(fresh);
-    return;
-  }
-  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  [...fresh.childNodes].forEach((child, at) => patch(old.childNodes[at], child));
 }
 
 // A button that is replaced or moved while it is held down would lose its click, so drawing waits for the release.
@@ -128,10 +116,7 @@ function render({ model, el }) {
     const focused = body.contains(document.activeElement) ? document.activeElement.dataset.key : undefined;
     const folds = new Map([...body.querySelectorAll("details")].map((fold) => [fold.firstChild.textContent, fold.open]));
     const typed = entries();
-    const fresh = body.cloneNode();
-    fresh.innerHTML = model.get("html");
-    if (body.childNodes.length === 1 && fresh.childNodes.length === 1) patch(body.firstChild, fresh.firstChild);
-    else body.replaceChildren(...fresh.childNodes);
+    redraw(body, model.get("html"));
     for (const input of body.querySelectorAll("input")) input.value = typed[input.dataset.entry] ?? "";
     for (const fold of body.querySelectorAll("details")) {
       fold.open = folds.get(fold.firstChild.textContent) ?? false;
@@ -158,6 +143,7 @@ function render({ model, el }) {
     if (button.dataset.copy) copy(button);
     else model.send({ act: button.dataset.act, typed: entries(), seen: model.get("clicks") });
   });
+  body.addEventListener("keydown", stepAlongCurve);
   body.addEventListener("toggle", askForOpenFolds, true);
   // JupyterLab would take Enter and Space for its own cell commands.
   body.dataset.lmSuppressShortcuts = "true";

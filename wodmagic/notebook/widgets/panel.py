@@ -10,7 +10,7 @@ import anywidget
 import traitlets
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.telling.blocks import Block, Headline, Line, Mistake, mistake
+from wodmagic.core.telling.blocks import Block, Headline, Line, Mistake, Section, flat, mistake
 from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.render import html, text
 from wodmagic.render.html import STYLE
@@ -23,8 +23,8 @@ Handlers = Mapping[str, Callable[[Click], object]]  # by verb
 
 
 class Panel(anywidget.AnyWidget):
-    _esm = (_HERE / "panel.js").read_text("utf-8")
-    _css = (_HERE / "panel.css").read_text("utf-8") + STYLE
+    _esm = (_HERE / "drawing.js").read_text("utf-8") + (_HERE / "panel.js").read_text("utf-8")
+    _css = STYLE + (_HERE / "panel.css").read_text("utf-8") + (_HERE / "stage.css").read_text("utf-8")
 
     html = traitlets.Unicode().tag(sync=True)
     spoken = traitlets.Unicode().tag(sync=True)  # for screen readers, when the HTML changes
@@ -66,9 +66,11 @@ class Panel(anywidget.AnyWidget):
         self.send({"used": entry})
 
     def show(self, blocks: Sequence[Block], spoken: Sequence[Block] | None = None) -> None:
-        said = [block for block in blocks if isinstance(block, Headline | Line | Mistake)] if spoken is None else spoken
+        if spoken is None:
+            outermost = [block for block in blocks if not isinstance(block, Section)]
+            spoken = [block for block in flat(outermost) if isinstance(block, Headline | Line | Mistake)]
         with self.hold_sync():
-            self.spoken = text(said)[:400]
+            self.spoken = text(spoken)[:400]
             self.html = html(blocks, live=True)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from math import isfinite, lcm
@@ -70,7 +71,8 @@ def weighted_odds(die: Any, name: str = "") -> Distribution[Any]:
     weights = _whole(shares)
     rule = _Comparison() if all(type(outcome) is bool for outcome in shares) else None
     caption = Caption(name or (f"{library} die" if library else "weighted die"))
-    return Odds(weights, rule, _Weighted(weights, rule, caption), caption)
+    unit = "total" if all(type(outcome) is int for outcome in shares) else ""  # so it shares a chart with plain dice
+    return Odds(weights, rule, _Weighted(weights, rule, caption, unit), caption, unit)
 
 
 class _Comparison(Rule):
@@ -80,19 +82,22 @@ class _Comparison(Rule):
     favourable = (True,)  # type: ignore[assignment]
 
 
+@dataclass
 class _Weighted(Source):
-    def __init__(self, weights: Weights, rule: Rule | None, caption: Caption) -> None:
-        self.weights, self.rule, self.caption = weights, rule, caption
+    weights: Weights
+    rule: Rule | None
+    caption: Caption
+    unit: str
 
     def sample(self, trials: int, seed: int | None) -> Estimate:
         from wodmagic.engines.simulate import Sampler
 
         trials = limits.whole(trials, "trials", 1, limits.TRIALS)
         counts = Sampler(checked_seed(seed)).shared_out(self.weights, trials)
-        return Estimate(Weights(dict(counts), trials), self.rule, None, self.caption)
+        return Estimate(Weights(dict(counts), trials), self.rule, None, self.caption, self.unit)
 
 
-def _outcome(given: Any) -> Hashable:
+def _outcome(given: Any) -> Any:
     """In Python's own types: NumPy's 3 and the float 3.0 are both the 3 of a phrase's odds."""
     if type(given).__module__ == "numpy":
         given = given.item()
@@ -100,11 +105,11 @@ def _outcome(given: Any) -> Hashable:
         if not isinstance(given, Rational) and not isfinite(given):
             raise WodmagicError(f"{given} cannot be an outcome. Use a finite number or a name.")
         whole = int(given)  # type: ignore[arg-type]
-        return whole if whole == given else given
+        if whole == given:
+            return whole
     if isinstance(given, Sequence) and not isinstance(given, str | bytes | tuple):
         return tuple(given)  # such as icepool's Vector
-    outcome: Hashable = given
-    return outcome
+    return given
 
 
 def _share(outcome: Any, weight: Any) -> Fraction:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .core.errors import WodmagicError
 
 if TYPE_CHECKING:
-    from .api import Rule, encounter, house_rule, odds, option, roll, table, throw, write_examples
+    from .api import Rule, choose, encounter, house_rule, odds, option, roll, table, throw, write_examples
     from .api.explaining import explain
     from .api.quizzes import quiz
     from .notebook.explorers.explore import explore
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Rule",
     "WodmagicError",
+    "choose",
     "encounter",
     "explain",
     "explore",

@@ -6,14 +6,6 @@ from wodmagic import Rule, WodmagicError, encounter, explore, house_rule, odds, 
 from wodmagic.core.rules.rule import RULES
 
 
-@pytest.fixture(autouse=True)
-def forgotten():
-    before = dict(RULES)
-    yield
-    RULES.clear()
-    RULES.update(before)
-
-
 def blades(least=4):
     @house_rule
     class Blades(Rule):

@@ -14,13 +14,14 @@ from wodmagic.syntax.phrases.bare import game_called
 from .chances import odds, table
 from .encounters import encounter
 from .examples import write_examples
-from .house import house_rule, throw
+from .house import choose, house_rule, throw
 from .rolling import roll
 
 __all__ = [
     "Rule",
     "as_html",
     "as_text",
+    "choose",
     "encounter",
     "game_called",
     "house_rule",

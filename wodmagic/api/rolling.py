@@ -142,14 +142,16 @@ def _seeds(first: int) -> Callable[[], int]:
 class _Chances:
     """The odds of a roll, worked out when first asked for. None if that is too much work."""
 
-    def __init__(self, rule: Rule, caption: Caption) -> None:
+    def __init__(self, rule: Rule, caption: Caption, chooses: bool = False) -> None:
+        """A roll that `chooses` has done most of the work already."""
         self.rule, self.caption = rule, caption
+        self.limit = FULL if rule.judged or chooses else BRIEF
 
     @cached_property
     @own_errors()
     def odds(self) -> Odds | None:
         try:
-            return within_budget(partial(exact_odds, self.rule, self.caption), FULL if self.rule.judged else BRIEF)
+            return within_budget(partial(exact_odds, self.rule, self.caption), self.limit)
         except TooLarge:
             return None
 
@@ -201,7 +203,7 @@ class _Rolls:
                 self.states[actor] = state
                 self.effects.append((actor, partial(aftermath, rule, path.end, tuple(before), side)))
         caption = _with_hints(phrase.caption, rule, next(iter(actors), None))
-        odds = self.odds.setdefault(rule, _Chances(rule, caption))
+        odds = self.odds.setdefault(rule, _Chances(rule, caption, bool(path.decisions)))
         referee = _Referee(rule, odds, actors, tuple(before), tuple(after), stream.drawn, self.witness)
         self.rolls.append(Roll(rule, path, caption, referee, seed))
 

@@ -14,6 +14,7 @@ from wodmagic.core.rules.steps import ROUNDS, Stuck, outcome_of
 
 from .budget import BRIEF, Meter, within_budget
 from .faces import checked_seed
+from .goals import endless
 from .odds import Solver, shared
 from .sweep import sweep
 
@@ -38,7 +39,7 @@ class _Exact(Source):
 
     def odds(self, outcomes: Weights) -> Odds:
         if not self.rule.game and any(isinstance(outcome, Stuck) for outcome in outcomes.of):
-            raise WodmagicError("This rule can loop for ever. Give every state a way to an outcome.")
+            raise endless()
         return Odds(outcomes, self.rule, self, self.caption, unjudged_measure(self.rule))
 
     def measure(self, name: str) -> Distribution[Any]:

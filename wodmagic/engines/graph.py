@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from math import gcd, lcm
 
 from wodmagic.core import limits
@@ -11,6 +11,7 @@ from wodmagic.core.results.odds import Weights
 from .budget import Meter, multiplying
 
 Edges = dict[int, int]  # the weight of each next node
+Worth = tuple[int, int]  # a chance or a mean, as a weight and its total
 
 _BITS_SQUARED = 300_000  # to a unit of work, in the long divisions of a common multiple
 _LARGE = 10_000  # bits, from which it is worth asking whether the rest can be done
@@ -52,6 +53,10 @@ def components(roots: Iterable[int], edges: Mapping[int, Edges]) -> list[list[in
     return found
 
 
+def _is_loop(part: list[int], edges: Mapping[int, Edges]) -> bool:
+    return len(part) > 1 or part[0] in edges[part[0]]
+
+
 def _untangle(component: list[int], edges: dict[int, Edges], totals: dict[int, int], meter: Meter) -> None:
     """Rewrite a loop's edges so that each node leads only to later ones or out, with the same chances of each way out.
 
@@ -87,7 +92,7 @@ def _untangle(component: list[int], edges: dict[int, Edges], totals: dict[int, i
 def _untangled(parts: list[list[int]], edges: dict[int, Edges], totals: dict[int, int], meter: Meter) -> list[int]:
     """Take out every loop, and give the nodes in order. The first loops tell how much work the rest will be."""
     order: list[int] = []
-    loops = [len(part) > 1 or part[0] in edges[part[0]] for part in parts]
+    loops = [_is_loop(part, edges) for part in parts]
     whole = sum(len(part) ** 2 for part, loop in zip(parts, loops, strict=True) if loop)
     done, before = 0, meter.spent
     for part, loop in zip(parts, loops, strict=True):
@@ -152,6 +157,22 @@ def absorb(starts: Edges, edges: Mapping[int, Edges], totals: Mapping[int, int],
     return {node: weight for node, weight in mass.items() if weight}, scale
 
 
+def highest(worths: Iterable[Worth]) -> int:
+    """The place of the first that no other passes."""
+    ahead = iter(worths)
+    place, (top, out_of) = 0, next(ahead)
+    for at, (weight, total) in enumerate(ahead, 1):
+        if weight * out_of > top * total:
+            place, top, out_of = at, weight, total
+    return place
+
+
+def _averaged(worths: list[Worth], shares: Iterable[int], total: int) -> Worth:
+    scale = lcm(*{out_of for _, out_of in worths})
+    parts = zip(worths, shares, strict=True)
+    return sum([weight * share * (scale // out_of) for (weight, out_of), share in parts]), scale * total
+
+
 class Graph:
     """Nodes with the weights of what follows each. One without edges is an end. `ticks` add to a count."""
 
@@ -165,10 +186,35 @@ class Graph:
         """The weight that comes to rest on each node, and the number by which the roots' weights were multiplied."""
         return Weights(*absorb(roots, self.edges, self.totals, self.meter))
 
+    def loops(self, roots: Edges) -> list[list[int]]:
+        return [part for part in components(roots, self.edges) if _is_loop(part, self.edges)]
+
+    def worths(self, roots: Edges, choices: Container[int], of_end: Callable[[int], Worth]) -> dict[int, Worth]:
+        """What each node is worth, worked backward from the ends. A loop that nothing leaves counts as an end.
+
+        One of the `choices`, which lie on no loop, is worth its best edge. Any other node is worth their average.
+        """
+        edges, totals = dict(self.edges), dict(self.totals)
+        order = _untangled(components(roots, edges), edges, totals, self.meter)
+        worths = {node: of_end(node) for node in roots if node not in edges}
+        for node in order:
+            for child in edges[node]:
+                if child not in worths:
+                    worths[child] = of_end(child)
+            onward = [worths[child] for child in edges[node]]
+            sizes = sorted(total.bit_length() for _, total in onward)
+            if node in choices:
+                self.meter.spend(5 + sum(2 * multiplying(size, sizes[-1]) for size in sizes[:-1]))
+                worths[node] = onward[highest(onward)]
+            else:
+                self.meter.spend(5 + sum(4 * multiplying(size, sizes[-1] - size) for size in sizes))
+                worths[node] = _averaged(onward, edges[node].values(), totals[node])
+        return worths
+
     def counts(self, roots: Edges, most: int | None = None) -> Weights:
         """The odds of (count, end). Counts above `most` are left out. So is the tail, where there are loops."""
         edges, totals, ticks = self.edges, self.totals, self.ticks
-        endless = any(len(part) > 1 or part[0] in edges[part[0]] for part in components(roots, edges))
+        endless = bool(self.loops(roots))
         going: dict[int, Edges] = {0: roots}
         total = sum(roots.values())
         waves: list[tuple[dict[tuple[int, int], int], int]] = []

@@ -3,17 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from math import lcm
 from typing import Any
 
+from wodmagic.core.errors import TooLarge
 from wodmagic.core.results.odds import Weights
 from wodmagic.core.rules.dice import Hand
-from wodmagic.core.rules.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Throw, Tick, added_up, itself, outcome_of
+from wodmagic.core.rules.path import Decision
+from wodmagic.core.rules.steps import (
+    STEPS,
+    TAIL,
+    Choice,
+    Goal,
+    Play,
+    Step,
+    Stuck,
+    Throw,
+    Tick,
+    added_up,
+    itself,
+    outcome_of,
+)
 from wodmagic.core.rules.survey import Survey
+from wodmagic.core.telling.choices import option_names
 
 from .budget import Cache, Meter, footprint, multiplying
 from .folds import spread
-from .graph import Edges, Graph
+from .goals import endless, leads_back, too_many_states, worth_of
+from .graph import Edges, Graph, Worth, highest
 from .surveys import surveyed
 from .totals import operated, totals
 
@@ -22,6 +40,7 @@ Future = tuple[tuple[tuple[Any, int], ...], int]  # outcomes with their weights,
 _PLAYED: Cache[Weights] = Cache(400_000)
 _OUTCOMES: Cache[Future] = Cache(200_000)
 _CHANCES: Cache[tuple[int, int]] = Cache(50_000)
+_WORTHS: Cache[Worth] = Cache(600_000)  # of the throws that a house rule may choose, with its goal
 
 
 def results(step: Throw | Play, meter: Meter) -> Weights:
@@ -122,6 +141,8 @@ def reaching(step: Step, goal: frozenset[str], meter: Meter) -> tuple[int, int]:
 def best(choice: Choice, meter: Meter) -> int:
     """The place of the option to take."""
     meter.spend(15 + 5 * len(choice.options))
+    if isinstance(choice.goal, Goal):
+        return highest(_worths(choice.options, choice.goal, meter))
     place, top, out_of = 0, -1, 1
     for at, option in enumerate(choice.options):
         weight, total = reaching(option, choice.goal, meter)
@@ -130,6 +151,23 @@ def best(choice: Choice, meter: Meter) -> int:
             if weight == total:
                 break
     return place
+
+
+def _worths(options: tuple[Step, ...], goal: Goal, meter: Meter) -> list[Worth]:
+    """What a house rule's options are worth, if every later choice is made as well as it can be."""
+    known = [_WORTHS.get((each, goal)) if type(each) in STEPS else worth_of(each, goal) for each in options]
+    if None not in known:
+        return list(filter(None, known))
+    try:
+        return _Foresight(goal, meter).worths(options)
+    except TooLarge:
+        raise too_many_states() from None
+
+
+def decided(choice: Choice, goal: Goal, meter: Meter) -> Decision:
+    """A house rule's choice, with all that a card says of it."""
+    worths = _worths(choice.options, goal, meter)
+    return Decision(option_names(choice), tuple(worths), highest(worths), bool(goal.favourable))
 
 
 def chosen(step: Step, meter: Meter) -> Step:
@@ -175,6 +213,8 @@ class Solver:
         """Each step or end that can follow, with its weight, and the total of the weights."""
         if type(step) is Tick:
             step = step.then(*step.args)
+        if type(step) is Choice and isinstance(step.goal, Goal):  # many may take one throw, which is then made once
+            return [(chosen(step, self.meter), 1)], 1
         step = chosen(step, self.meter)
         if type(step) is not Throw and type(step) is not Play:
             self.meter.spend(12)
@@ -200,3 +240,55 @@ class Solver:
             node: step.amount for node, step in enumerate(self._steps) if type(step) is Tick and step.measure == measure
         }
         return self.graph.counts(roots, most).mapped(lambda key: (key[0], outcome_of(self._steps[key[1]])))
+
+
+@dataclass(frozen=True)
+class _Weighed:
+    """Stands for a step whose worth is known already."""
+
+    worth: Worth
+
+
+class _Foresight(Solver):
+    """Follows every option of every choice, and then works back from the ends. Each state is weighed once."""
+
+    def __init__(self, goal: Goal, meter: Meter) -> None:
+        super().__init__(meter)
+        self.goal = goal
+
+    def _onward(self, step: Step) -> tuple[Iterable[tuple[Step, int]], int]:
+        if type(step) is Choice and step.goal == self.goal:
+            return [(option, 1) for option in step.options], len(step.options)
+        if known := _WORTHS.get((step, self.goal)):
+            return [(_Weighed(known), 1)], 1
+        onward, total = super()._onward(step)
+        onward = list(onward)
+        self.meter.spend(sum([15 + 8 * len(child.options) for child, _ in onward if type(child) is Choice]))
+        return onward, total
+
+    def _worth_of(self, node: int) -> Worth:
+        end = self._steps[node]
+        if type(end) in STEPS:
+            raise endless()
+        return end.worth if type(end) is _Weighed else worth_of(end, self.goal)
+
+    def worths(self, options: tuple[Step, ...]) -> list[Worth]:
+        roots, steps, graph = self._explore(dict.fromkeys(options, 1)), self._steps, self.graph
+        choices = {node for node in graph.edges if type(steps[node]) is Choice and steps[node].goal == self.goal}
+        for loop in graph.loops(roots):
+            if back := choices.intersection(loop):
+                raise leads_back(steps[min(back)])
+        worths = graph.worths(roots, choices, self._worth_of)
+        offered = {*roots, *(option for node in choices for option in graph.edges[node])} & graph.edges.keys()
+        self._keep({steps[node]: worths[node] for node in offered})
+        return [worths[self._nodes[option]] for option in options]
+
+    def _keep(self, worths: Mapping[Step, Worth]) -> None:
+        """All of them or none, since a roll that found only some would weigh the rest again at every choice."""
+        sizes = [footprint(2, total) for _, total in worths.values()]
+        if sum(sizes) > _WORTHS.capacity:
+            raise too_many_states()
+        if _WORTHS.size + sum(sizes) > _WORTHS.capacity:
+            _WORTHS.clear()
+        for (step, worth), size in zip(worths.items(), sizes, strict=True):
+            _WORTHS.put((step, self.goal), worth, size)

@@ -10,14 +10,14 @@ from wodmagic.core import limits
 from wodmagic.core.errors import TooLarge
 from wodmagic.core.rules.dice import Dice, Die, Hand
 from wodmagic.core.rules.formula import Explode, Handful, Keep, Reroll, evaluated
-from wodmagic.core.rules.path import Beat, Path
-from wodmagic.core.rules.steps import STEPS, Choice, Play, Step, Throw, Tick
+from wodmagic.core.rules.path import Beat, Decision, Path
+from wodmagic.core.rules.steps import STEPS, Choice, Goal, Play, Step, Throw, Tick
 from wodmagic.core.rules.survey import Survey
 from wodmagic.core.rules.things import Stock
 
 from .budget import Meter
 from .faces import Faces
-from .odds import chosen
+from .odds import chosen, decided
 
 _MOST_STEPS = 100_000
 
@@ -37,6 +37,7 @@ def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = (), known: Iterable
         walker.draws,
         tuple(walker.drawn),
         walker.firsts,
+        tuple(walker.decisions),
     )
 
 
@@ -54,6 +55,7 @@ class _Walker:
         self.draws: dict[int, int] = {}
         self.firsts: dict[int, int] = {}
         self.drawn: list[int] = []
+        self.decisions: list[Decision] = []
         self.left: Stock | None = None  # by the last draw that was not put back
 
     def follow(self, step: Step, top: bool = False) -> Any:
@@ -62,7 +64,7 @@ class _Walker:
             if len(self.beats) > _MOST_STEPS:
                 raise _endless()
             if isinstance(step, Choice):
-                step = chosen(step, Meter())
+                step = self.choose(step)
             elif isinstance(step, Tick):
                 if top:  # Ticks inside a Play are not counted
                     self.counts[step.measure] += step.amount
@@ -73,6 +75,14 @@ class _Walker:
                 self.beats.append(Beat(step.then, step.args, result, range(first, len(self.dice))))
                 step = step.then(*step.args, result)
         return step
+
+    def choose(self, choice: Choice) -> Step:
+        if not isinstance(choice.goal, Goal):
+            return chosen(choice, Meter())
+        decision = decided(choice, choice.goal, Meter())
+        since = self.decisions[-1].places.stop if self.decisions else 0
+        self.decisions.append(decision._replace(places=range(since, len(self.dice))))
+        return choice.options[decision.taken]
 
     def draw(self, faces: Sequence[int], place: int, known: deque[int] | None = None) -> int:
         self.draws[place] = len(self.drawn)

@@ -18,6 +18,16 @@ class Beat(NamedTuple):
     places: range
 
 
+class Decision(NamedTuple):
+    """A house rule's choice, as it was made."""
+
+    names: tuple[str, ...]
+    worths: tuple[tuple[int, int], ...]  # of each option, as a weight and its total
+    taken: int
+    is_chance: bool  # or else they are means
+    places: range = range(0)  # of the dice that were thrown since the choice before
+
+
 class Path(NamedTuple):
     end: Any
     dice: tuple[Die, ...]
@@ -26,6 +36,7 @@ class Path(NamedTuple):
     draws: Mapping[int, int]  # for the place of each die thrown, which draw gave the face it shows
     drawn: tuple[int, ...] = ()  # every face, in the order thrown
     first_draws: Mapping[int, int] = {}  # as `draws`, before any reroll
+    decisions: tuple[Decision, ...] = ()
 
     @property
     def outcome(self) -> Any:

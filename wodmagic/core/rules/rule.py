@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from ..errors import WodmagicError
+from .house_steps import adopting
 from .steps import Choice, Step
 
 if TYPE_CHECKING:
@@ -101,8 +102,16 @@ class Rule:
     endangers: ClassVar[bool] = False  # it can fell its actor
     certain: ClassVar[bool] = False  # it throws no dice, so its result is not shown as a chance
 
+    def __init_subclass__(cls) -> None:
+        """A `start` that is written outside this package is a house rule's, whether or not that has been named."""
+        super().__init_subclass__()
+        home = next(kind for kind in cls.__mro__ if "start" in vars(kind))
+        is_adopted = home is not cls and issubclass(home, Rule)
+        if not is_adopted and not home.__module__.startswith("wodmagic."):
+            cls.start = adopting(vars(home)["start"])  # type: ignore[method-assign]
+
     def start(self) -> Step:
-        """The first step of the rule: a `throw`, or an outcome where no dice are needed.
+        """The first step of the rule: a `throw`, a `choose`, or an outcome where no dice are needed.
 
         Example:
             >>> from wodmagic import Rule, odds, throw

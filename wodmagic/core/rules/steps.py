@@ -54,11 +54,22 @@ class Tick(NamedTuple):
     args: tuple[Any, ...] = ()
 
 
+class Goal(NamedTuple):
+    """What a house rule plays for: one of its `favourable` outcomes, or with none of those the highest mean."""
+
+    favourable: frozenset[str] = frozenset()
+    outcomes: tuple[str, ...] = ()
+
+
 class Choice(NamedTuple):
-    """Go on with the option that is most likely to end in `goal`: the first, among equals."""
+    """Go on with the option that is worth most: the first, among equals.
+
+    A game's `goal` is the outcomes to reach, and its options lead to no further choice. A house rule's is a Goal.
+    """
 
     options: tuple[Step, ...]
-    goal: frozenset[str]
+    goal: frozenset[str] | Goal
+    names: tuple[tuple[str, ...], ...] = ()  # for each option of a house rule, outermost first; empty text for none
 
 
 class Stuck(NamedTuple):

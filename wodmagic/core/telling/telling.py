@@ -12,6 +12,7 @@ from ..rules.formula import spelled
 from ..rules.path import Path
 from ..rules.rule import Rule
 from .blocks import Block, DiceRow, Face, Tone, worded
+from .choices import choice_lines
 
 R = TypeVar("R", bound=Rule)
 T = TypeVar("T", bound=type[Any])
@@ -124,7 +125,7 @@ class Telling(Generic[R]):
         return [DiceRow([Face(die, "", place) for place, die in enumerate(path.dice)])] if path.dice else []
 
     def notes(self, path: Path) -> list[str]:
-        return []
+        return choice_lines(path, self.event()) if path.decisions else []
 
     def lesson(self, path: Path) -> list[str]:
         """The verdict, step by step."""

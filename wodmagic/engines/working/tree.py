@@ -7,38 +7,59 @@ from typing import Any, NamedTuple
 
 from wodmagic.core.rules.dice import Hand
 from wodmagic.core.rules.formula import Handful, Keep, evaluated, handfuls, kept_places, spelled, thrown_once
-from wodmagic.core.rules.steps import Play, Step, Then, Throw, Tick, outcome_of
+from wodmagic.core.rules.path import Decision
+from wodmagic.core.rules.steps import Choice, Goal, Play, Step, Then, Throw, Tick, outcome_of
 from wodmagic.core.rules.survey import Survey
-from wodmagic.core.telling.blocks import Block, worded
+from wodmagic.core.telling.blocks import Block, Listing, worded
+from wodmagic.core.telling.choices import weighed
 from wodmagic.core.telling.maths import Maths, NoShortWay, whole
 from wodmagic.core.telling.working import MOST_STEPS, Cell, Event, Tree, Work
 
 from ..budget import Meter
-from ..odds import chosen
+from ..odds import chosen, decided
 from .counting import Combination, Heap, all_throws, combinations, in_groups, spanned
 from .states import Backward, End, Ways, reachable
 
 _MOST_BRANCHES = 120
 _MOST_VISITED = 3000  # combinations, in all its throws
 _EXAMPLES = 3
+_MOST_CHOICES = 24  # that are listed
 
 
 def by_tree(work: Work, start: Step, event: Event) -> Maths:
-    first = _next_throw(start)
+    made: list[Decision] = []
+    first = _next_throw(start, made)
+    opening = [("At the start", decision) for decision in made]
     if type(first) is not Throw:
-        return work.step("No dice are thrown, so the result is certain.", event.symbol, whole(event.worth(first)))
-    return _Throws(work, event).solved(first)
+        says, listing = _choices(opening)
+        says = f"No dice are thrown, so the result is certain.{says}"
+        return work.step(says, event.symbol, whole(event.worth(first)), None, listing)
+    return _Throws(work, event).solved(first, opening)
 
 
-def _next_throw(step: Step) -> Step:
-    """The next Throw, or the end."""
+def _choices(made: list[tuple[str, Decision]]) -> tuple[str, list[Block]]:
+    """A sentence and a table about a house rule's choices, each of which comes with when it is made."""
+    if not made:
+        return "", []
+    aim = "chance of a favourable end" if made[0][1].is_chance else "mean"
+    rows = [[when, *weighed(decision)] for when, decision in made[:_MOST_CHOICES]]
+    if len(made) > _MOST_CHOICES:
+        rows.append([f"and {len(made) - _MOST_CHOICES} more", "", ""])
+    says = f" Where it has a choice, it takes the best {aim}, which the table gives in brackets."
+    return says, [Listing(["When", "It takes", "Over"], rows)]
+
+
+def _next_throw(step: Step, made: list[Decision]) -> Step:
+    """The next Throw, or the end. A house rule's choices on the way are added to those `made`."""
     while True:
+        if type(step) is Choice and isinstance(step.goal, Goal):
+            made.append(decided(step, step.goal, Meter()))
         step = chosen(step, Meter())
         if type(step) is Tick:
             step = step.then(*step.args)
         elif type(step) is not Play:
             return step
-        elif type(inner := _next_throw(step.step)) is Throw:
+        elif type(inner := _next_throw(step.step, made)) is Throw:
             return Throw(inner.dice, _resumed, (inner.then, inner.args, step.then, step.args))
         else:
             step = step.then(*step.args, inner)
@@ -96,12 +117,16 @@ class _Throws:
     def __init__(self, work: Work, event: Event) -> None:
         self.work, self.event, self.visited = work, event, 0
         self.branches: dict[Throw, list[_Branch]] = {}
+        self.choices: dict[Throw, dict[Decision, list[Combination]]] = {}
 
     def _ways(self, throw: Throw) -> Ways:
         heaps = heaps_of(throw.dice)
         leading: dict[tuple[Any, str], list[Combination]] = {}
         for each in combinations(heaps):
-            step = _next_throw(throw.then(*throw.args, result_of(throw.dice, each.faces())))
+            made: list[Decision] = []
+            step = _next_throw(throw.then(*throw.args, result_of(throw.dice, each.faces())), made)
+            for decision in made:
+                self.choices.setdefault(throw, {}).setdefault(decision, []).append(each)
             key = (step, "") if type(step) is Throw else (End(self.event.worth(step)), worded(outcome_of(step)))
             leading.setdefault(key, []).append(each)
             self.visited += 1
@@ -151,13 +176,23 @@ class _Throws:
         name = f"P({branch.outcome or leads} after throw {self._number(throw)})"
         return self.work.step(says, name, branch.chance, None, branch.picture)
 
-    def solved(self, first: Throw) -> Maths:
+    def _made(self) -> list[tuple[str, Decision]]:
+        """Each choice once, with the first throw that leads to it."""
+        when: dict[Decision, str] = {}
+        for throw, decisions in self.choices.items():
+            for decision, listed in decisions.items():
+                when.setdefault(decision, f"Throw {self._number(throw)} shows {_examples(listed)}")
+        return [(said, decision) for decision, said in when.items()]
+
+    def solved(self, first: Throw, opening: list[tuple[str, Decision]]) -> Maths:
         work, event, states = self.work, self.event, reachable(first, self._ways)
+        choosing, listing = _choices(opening + self._made())
         says = (
-            "The tree shows every way that the rule can go, and on each branch the share of the throws that take it. "
-            f"First count the equally likely throws of {_named(first.dice)}."
+            "The tree shows every way that the rule can go, and on each branch the share of the throws that take it."
+            f"{choosing} First count the equally likely throws of {_named(first.dice)}."
         )
-        work.step(says, "throws", all_throws(heaps_of(first.dice)), None, [self._tree(first, set())], is_chance=False)
+        picture = [self._tree(first, set()), *listing]
+        work.step(says, "throws", all_throws(heaps_of(first.dice)), None, picture, is_chance=False)
 
         def name(throw: Throw) -> str:
             later = "" if throw == first else f" from throw {self._number(throw)}"

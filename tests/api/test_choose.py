@@ -169,7 +169,7 @@ def all_alike(number):
 
 def test_keeping_some_dice():
     assert odds(all_alike(2)).chance == 1 - Fraction(5, 6) ** 3
-    assert "chose “throw 1d6 with (2, 2)” (30.6%)" in words(roll(all_alike(3), dice=[2, 5, 2, 2]))
+    assert "chose “throw 1d6 with 2, 2” (30.6%)" in words(roll(all_alike(3), dice=[2, 5, 2, 2]))
 
 
 @pytest.mark.slow

@@ -41,8 +41,8 @@ def _described(options: Sequence[Step]) -> list[str]:
     for option, text in zip(options, plain, strict=True):
         then = getattr(option, "then", None)
         if type(then) is Onward:
-            if state := [briefly(value) for at, value in enumerate(then.state) if at not in alike]:
-                text += f" with {', '.join(state)}"
+            if state := [_in_short(value) for at, value in enumerate(then.state) if at not in alike]:
+                text += f" with {in_words(state)}"
             if len(functions) > 1 and _name_of(then.function):
                 text += f", then {_name_of(then.function)}"
         fuller.append(text)
@@ -51,6 +51,12 @@ def _described(options: Sequence[Step]) -> list[str]:
         firsts.setdefault(text, option)
     unclear = Counter(text for text, option in zip(fuller, options, strict=True) if firsts[text] != option)
     return [f"{text} (option {number})" if unclear[text] else text for number, text in enumerate(fuller, 1)]
+
+
+def _in_short(value: Any) -> str:
+    if type(value) is tuple and len(value) <= _MOST_FACES:
+        return ", ".join(map(briefly, value)) or "nothing"
+    return worded(value) if isinstance(value, str) else briefly(value)
 
 
 def _same(values: Sequence[Any]) -> bool:

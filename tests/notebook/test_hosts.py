@@ -1,9 +1,12 @@
 """What is sent to VS Code and Colab, which cannot hide one of two outputs."""
 
 import sys
+import threading
 from types import ModuleType, SimpleNamespace
 
 import pytest
+from ipykernel.zmqshell import ZMQDisplayPublisher
+from jupyter_client.session import Session
 
 from tests.notebook.clicks import click
 from wodmagic.notebook.widgets import twin
@@ -64,3 +67,26 @@ def test_jupyterlab_gets_a_pair_and_so_does_anyone_who_asks(notebook, sent, monk
     notebook.run('%config WodMagics.outputs = "pair"')
     notebook("%roll 6 diff 4")
     assert [WIDGET in first for first, *_ in sent] == [False, True] * 2
+
+
+def test_an_update_from_another_thread_has_the_metadata_that_colab_gave_the_output(notebook, monkeypatch):
+    """Colab adds it by a hook of the kernel's publisher, which keeps its hooks for each thread."""
+    manager, messages = {WIDGET: {"colab": {"custom_widget_manager": {"url": "manager.js"}}}}, []
+
+    def as_colab_does(message):
+        message["content"]["metadata"].update(manager)
+        return message
+
+    publisher = ZMQDisplayPublisher(session=Session())
+    publisher.register_hook(as_colab_does)
+    monkeypatch.setattr(publisher.session, "send", lambda _socket, message, **_: messages.append(message))
+    monkeypatch.setitem(sys.modules, "google.colab", ModuleType("google.colab"))
+    explorer = notebook("%explore 1..2 diff 1")
+    explorer._twin.close()
+    monkeypatch.setattr(notebook.shell, "display_pub", publisher)
+    explorer.show()
+    timer = threading.Thread(target=explorer._twin.update)
+    timer.start()
+    timer.join()
+    sent = [(each["msg_type"], each["content"]["metadata"]) for each in messages]
+    assert sent == [("display_data", manager), ("update_display_data", manager)]

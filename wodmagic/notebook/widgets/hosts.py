@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
@@ -25,6 +27,36 @@ def wants_one_output() -> bool:
 
 def is_colab() -> bool:
     return "google.colab" in sys.modules
+
+
+@contextmanager
+def added_metadata() -> Iterator[dict[str, Any]]:
+    """Collect the metadata that the host adds to what is displayed meanwhile.
+
+    Colab names its widget manager there, by a hook that only the thread of the cells has.
+    """
+    added: dict[str, Any] = {}
+    publisher: Any = getattr(get_ipython(), "display_pub", None)
+    if not hasattr(publisher, "register_hook"):
+        yield added
+        return
+
+    def note(message: dict[str, Any]) -> dict[str, Any]:
+        added.update(message["content"].get("metadata") or {})
+        return message
+
+    publisher.register_hook(note)
+    try:
+        yield added
+    finally:
+        publisher.unregister_hook(note)
+
+
+def is_answering_a_widget() -> bool:
+    """Whether the kernel is at work on what the page has sent, such as a slider's move, and not on a cell."""
+    kernel: Any = getattr(get_ipython(), "kernel", None)
+    message = kernel.get_parent() if hasattr(kernel, "get_parent") else None
+    return bool(message and message.get("header", {}).get("msg_type") == "comm_msg")
 
 
 class Request(NamedTuple):

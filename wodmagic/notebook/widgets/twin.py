@@ -17,7 +17,7 @@ from wodmagic.core.telling.blocks import Block
 from wodmagic.render import html, text
 from wodmagic.render.markup import stylesheet
 
-from .hosts import wants_one_output
+from .hosts import added_metadata, wants_one_output
 from .live import LIVE, LOCK
 
 _ONE_OF_TWO = stylesheet(
@@ -45,6 +45,7 @@ class Twin:
         self._blocks, self._carrier, self._model = blocks, carrier, ""
         self._handles: list[Any] = []
         self._widget: dict[str, object] = {}  # its part of the bundle, where there is one output
+        self._metadata: dict[str, Any] = {}  # that the host gave that output
         self._timer: threading.Timer | None = None
 
     def _bundle(self) -> dict[str, Any]:
@@ -58,7 +59,9 @@ class Twin:
             return
         view = {_WIDGET: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}}
         self._model, self._widget = widget.model_id, dict(view) if wants_one_output() else {}
-        self._handles = [*self._handles[-4:], display(self._bundle(), raw=True, display_id=True)]
+        with added_metadata() as added:
+            self._handles = [*self._handles[-4:], display(self._bundle(), raw=True, display_id=True)]
+        self._metadata = added or self._metadata
         if not self._widget:
             display({**view, "text/html": "", "text/plain": ""}, raw=True)
 
@@ -79,8 +82,9 @@ class Twin:
             if not self._widget:
                 self._carrier.twin = {"model": self._model, "data": bundle}
             if self._widget or not in_cell:
+                more = {"metadata": self._metadata} if self._metadata else {}
                 for handle in self._handles:
-                    handle.update(bundle, raw=True)
+                    handle.update(bundle, raw=True, **more)
 
     def close(self) -> None:
         """Its widget is about to go, so a single output must do without it."""

@@ -220,7 +220,7 @@ def test_a_control_wakes_when_it_matters():
 
 def test_a_penalty_stays_one_in_the_heat_map():
     explorer = explore("dnd +5 dc 15 bonus -1d4")
-    click(explorer._panel, "view heat", "axis dice")
+    click(explorer._panel, "view heat", "axis bonus dice")
     assert explorer.result[5, 2] == odds(explorer.phrase)[5, 2] == odds("dnd +5 dc 15 bonus -2d4")
 
 

@@ -18,8 +18,11 @@ from wodmagic.core.rules.rule import Rule
 from wodmagic.core.telling.telling import telling_of
 from wodmagic.engines.answers import exact_odds, exact_table
 from wodmagic.engines.budget import Meter, uncollected, within_budget
+from wodmagic.render.tables import is_chance, quantities_of
+from wodmagic.syntax.phrases.aims import read_aimed
 from wodmagic.syntax.phrases.draft import Phrase
 from wodmagic.syntax.phrases.party import RollCall, nobody_can, why_unable
+from wodmagic.syntax.phrases.scope import Scope
 
 from .house import own_errors, phrases_of
 from .other_dice import has_weights, weighted_odds
@@ -50,14 +53,15 @@ def odds(phrase: str | Rule | Mapping[Any, Any]) -> Any:
     """
     if isinstance(phrase, Mapping) or has_weights(phrase):
         return weighted_odds(phrase)
-    return odds_of(phrases_of(phrase))
+    return odds_of(phrases_to_chart(phrase))
 
 
 def table(phrase: str) -> Any:
     """The odds for each combination of a phrase's ranges, keyed by a tuple of their values in the order typed.
 
     Args:
-        phrase: A phrase with ranges such as `1..6` in place of some of its numbers.
+        phrase: A phrase with ranges such as `1..6` in place of some of its numbers. With `aim 75%`, its chart says
+            which value reaches that chance.
 
     Example:
         >>> from wodmagic import table
@@ -65,7 +69,12 @@ def table(phrase: str) -> Any:
         >>> chances[5, 15].chance
         Fraction(11, 20)
     """
-    return odds_of(phrases_of(phrase), always_table=True)
+    return odds_of(phrases_to_chart(phrase), always_table=True)
+
+
+def phrases_to_chart(phrase: str | Rule, scope: Scope | None = None) -> list[Phrase]:
+    """Unlike those of a roll, they may have an aim."""
+    return read_aimed(phrase, scope) if isinstance(phrase, str) else phrases_of(phrase, scope)
 
 
 @own_errors()
@@ -74,6 +83,13 @@ def odds_of(phrases: list[Phrase], always_table: bool = False) -> Any:
         return _odds_together(phrases, always_table)
     results = _each_solved(phrases, always_table)
     return results[0] if len(results) == 1 else Several(results)
+
+
+@own_errors()
+def odds_within(phrase: Phrase, meter: Meter) -> Odds:
+    """Those of a phrase without ranges, as one of many that share a meter."""
+    refuse_if_unable(phrase)
+    return _odds(phrase, meter)
 
 
 def _odds_together(call: RollCall, always_table: bool) -> Together[Odds | Table]:
@@ -91,6 +107,7 @@ def _each_solved(phrases: list[Phrase], always_table: bool) -> list[Odds | Table
         raise WodmagicError(f"A table has at most {limits.CELLS:,} cells, and this has {cells:,}. Narrow a range.")
 
     for phrase in phrases:
+        _refuse_aim_along_nothing(phrase)
         if not phrase.slots:
             refuse_if_unable(phrase)
 
@@ -99,6 +116,25 @@ def _each_solved(phrases: list[Phrase], always_table: bool) -> list[Odds | Table
 
     with uncollected():
         return within_budget(solve)
+
+
+def _refuse_aim_along_nothing(phrase: Phrase) -> None:
+    if phrase.caption.aim is None:
+        return
+    if not phrase.slots:
+        raise WodmagicError(
+            f"`aim` looks along a range, and `{phrase.caption.phrase}` has none.",
+            advice="Put one in place of a number, as in `1..15 diff 4 aim 75%`.",
+        )
+    if len(phrase.slots) > 2:
+        raise WodmagicError("`aim` looks along one range, for each value of a second. Give the others one number.")
+
+
+def aim_needs_a_chance() -> WodmagicError:
+    return WodmagicError(
+        "`aim` looks for a chance, and this chart shows a number.",
+        advice="Give the roll something to reach, as in `1..10d6 >= 20 aim 75%`.",
+    )
 
 
 def refuse_if_unable(phrase: Phrase) -> None:
@@ -141,6 +177,9 @@ def _table(phrase: Phrase, meter: Meter) -> Table:
     caption = noted(phrase, [in_order[-1], in_order[0]])
     cells = _each_possible(lambda some: exact_table(some, caption, meter), rules, blanks)
     axes = [(slot.name, slot.values) for slot in phrase.slots]
+    first = next(iter(cells.values()))
+    if caption.aim and not is_chance(first, quantities_of(first)[0]):
+        raise aim_needs_a_chance()
     return Table(cells, axes, caption, {point: blanks[point].cause for point in sorted(blanks)})
 
 

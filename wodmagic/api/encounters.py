@@ -34,7 +34,7 @@ from wodmagic.syntax.words import fold
 
 from . import variants
 from .balance import NEAR, as_near_as_it_comes, last_fight_of, tuned, victory_over
-from .chances import odds_of
+from .chances import odds_of, phrases_to_chart
 from .house import phrases_of
 from .interludes import play_interlude
 from .rolling import roll_phrases
@@ -148,7 +148,7 @@ class Encounter(Showable):
             >>> scene.odds("Mara wits diff 1").chance
             Fraction(7, 8)
         """
-        return odds_of(phrases_of(phrase, self._scope()))
+        return odds_of(phrases_to_chart(phrase, self._scope()))
 
     def play(self, *, seed: int | None = None, dice: Iterable[int] | None = None) -> Playthrough:
         """Run it once, from its text to its end. `cast` is left as it is.

@@ -138,6 +138,7 @@ class WodMagics(_Configured):
 
         %odds 7 hunger 2 diff 4                 each outcome
         %odds 1..10 diff 3                      a range gives a curve, and two give a heat map
+        %odds 1..15 diff 4 aim 75%              which value first reaches that chance
         %odds deathsave; recovery               side by side
         %odds party composure+resolve diff 3    each of the party, and that anyone or everyone wins
         %odds 7 vs 5 show margin                a measure; also `show curve`, or an outcome to follow over a range
@@ -147,14 +148,29 @@ class WodMagics(_Configured):
         return self._run(lambda: self.notebook.odds(line), "odds")
 
     @no_var_expand
-    @line_magic
-    def explore(self, line: str) -> Any:
+    @line_cell_magic
+    def explore(self, line: str, cell: str | None = None) -> Any:
         """The odds of a phrase, live, with a slider or a switch for each parameter.
 
         %explore 7 hunger 2 diff 4              a range, as in `1..12 diff 3`, bounds its slider
         %explore deathsave                      any rule, by its name
         %explore sandbox 5 hunger 2 diff 3      set the faces by clicking, and read the verdict step by step
+
+        As a cell it has your own sliders, and named phrases that share them and one chart:
+
+        %%explore Savage Worlds
+        > How much does the wild die help?      a caption
+        slider trait: 4, 6, 8, 10, 12           a list of numbers or words
+        slider target: 2..12 from 4             a range; `from` says where it starts
+        Wild card: max(1d$trait!, 1d6!) >= $target
+        Extra: 1d$trait! >= $target
+        curve along target                      the slider of the curve, which is otherwise the first
+        aim 75%                                 where the curve reaches that chance
+
+        `e = _` in the next cell keeps it, and `e.save("page.html")` writes a page that needs no Python.
         """
+        if cell is not None:
+            return self._run(lambda: self.notebook.explore_cell(line, cell))
         return self._run(lambda: self.notebook.explore(line), "explore")
 
     @no_var_expand
@@ -296,6 +312,8 @@ class WodMagics(_Configured):
         line = typed.rsplit("\n", 1)[-1]
         if magic := _PHRASE_MAGIC.match(line):
             return self.notebook.completions(line[magic.end() :], whole, typed)
+        if whole.lstrip().startswith("%%explore") and "\n" in typed.lstrip():
+            return self.notebook.explorer_completions(whole, line)
         in_a_cast = whole.lstrip().startswith(("%%encounter", "%%cast")) and "\n" in typed.lstrip()
         if in_a_cast or line.lstrip().startswith(("%monster ", "%power ")):
             return self.notebook.completions(None, whole, typed)

@@ -39,7 +39,7 @@ from .distributions import (
     odds_blocks,
     tail_note,
 )
-from .tables import blank_note, cell, described, is_chance, named_axes, quantities, table_blocks, thinned
+from .tables import aimed_at, blank_note, cell, described, is_chance, named_axes, quantities, table_blocks, thinned
 
 _MOST_SERIES = 6
 
@@ -164,16 +164,23 @@ def _curves(tables: Sequence[Table], names: Sequence[str]) -> list[Block] | None
     axis = {named_axes(table)[0][0] for table in tables}
     if len(kinds) > 1 or len(axis) > 1:
         return None
-    spans = [table.axes[0][1] for table in tables]
-    xs = thinned(range(min(span.start for span in spans), max(span.stop for span in spans)))
+    headlines, marked = aimed_at(list(zip(names, tables, shown, strict=True)))
+    xs = thinned(_spanning([table.axes[0][1] for table in tables]), through=marked)
     lines = [
         (name, [cell(table, (x,), each) for x in xs]) for name, table, each in zip(names, tables, shown, strict=True)
     ]
     whats, chances = dict.fromkeys(map(described, firsts, shown)), kinds.pop()
     what = "a favourable outcome" if len(whats) > 1 and chances and not any(shown) else " or ".join(whats)
     curve = Curve(xs, lines, axis.pop(), f"Chance of {what}" if chances else what.capitalize(), chances)
+    curve = curve._replace(mark=None if marked is None else xs.index(marked), aim=tables[0].caption.aim)
     notes = [note for table in tables for note in blank_note(table)][:1]
-    return [curve, *_crossings(curve), *notes] if len(lines) == 2 else [curve, *notes]
+    return [*headlines, curve, *(_crossings(curve) if len(lines) == 2 else ()), *notes]
+
+
+def _spanning(spans: Sequence[Sequence[int]]) -> Sequence[int]:
+    """All their values, and those between them, unless an option takes only some numbers."""
+    values = sorted({value for span in spans for value in span})
+    return range(values[0], values[-1] + 1) if all(isinstance(span, range) for span in spans) else values
 
 
 def _crossings(curve: Curve) -> list[Block]:

@@ -325,7 +325,7 @@ class Table(Plottable, Mapping[tuple[int, ...], Odds]):
     def __init__(
         self,
         cells: Mapping[tuple[int, ...], Odds],
-        axes: Sequence[tuple[str, range]],
+        axes: Sequence[tuple[str, Sequence[int]]],
         caption: Caption,
         blanks: Mapping[tuple[int, ...], str],
     ) -> None:

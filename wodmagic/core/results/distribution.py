@@ -106,6 +106,7 @@ class Caption(NamedTuple):
     hints: tuple[str, ...] = ()
     unused: tuple[Unused, ...] = ()
     names: tuple[str, ...] = ()  # of the actor and any defender; empty for one who is no character
+    aim: Fraction | None = None  # the chance that a range is to reach
 
     @property
     def ignored(self) -> tuple[str, ...]:

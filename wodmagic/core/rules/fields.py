@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
+from numbers import Integral
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from .. import limits
@@ -55,6 +56,7 @@ class Field(NamedTuple):
     aliases: tuple[str, ...] = ()
     keyword: str = ""  # as spelled back; the field's name unless given
     choices: tuple[str, ...] = ()
+    among: tuple[int, ...] = ()  # the only numbers that it may be, ascending
     names: Mapping[str, int] = {}  # words for numbers
     units: tuple[str, ...] = ()  # words that may follow the number and mean nothing
     bare: Any = None  # the value of the keyword alone
@@ -75,6 +77,8 @@ class Field(NamedTuple):
     def check(self, value: Any) -> None:
         if value is None and self.default is None:
             return
+        if self.among and value not in self.among:
+            raise WodmagicError(f"`{self.keyword}` is {either(self.among)}, not {value}.")
         if self.kind == "number" and not (isinstance(value, int) and self.low <= value <= self.high):
             raise WodmagicError(f"`{self.keyword}` goes from {self.low:,} to {self.high:,}, not {value}.")
         if self.kind == "choice" and value not in self.choices:
@@ -112,17 +116,17 @@ def option(
     low: int | None = None,
     high: int | None = None,
     *,
-    choices: Sequence[str] = (),
+    choices: Sequence[str] | Sequence[int] = (),
     aliases: Sequence[str] = (),
     help: str = "",
 ) -> Any:
-    """Declare an option of a house rule: a number, a switch, or one of some words.
+    """Declare an option of a house rule: a number, a switch, or one of some words or numbers.
 
     Args:
         default: Its value where a phrase leaves it out: a whole number, False for a switch, or one of `choices`.
         low: The least that a number may be. If left out it is 0, or the default where that is less.
         high: The most that a number may be. If left out it is 10, or twice the default where that is more.
-        choices: The words that it may be.
+        choices: The words that it may be, or the whole numbers, such as [4, 6, 8].
         aliases: Other keywords for it in a phrase.
         help: What the cheat sheet and an explorer say about it.
 
@@ -136,13 +140,14 @@ def option(
         >>> odds("volley 4").mean
         Fraction(14, 1)
     """
-    for name, words in ("choices", choices), ("aliases", aliases):
-        if isinstance(words, str) or not isinstance(words, Collection) or not all(isinstance(w, str) for w in words):
-            raise WodmagicError(f"`{name}` takes a list of words, such as {name}=['a', 'b'].")
+    if not _all_are(str, aliases):
+        raise WodmagicError("`aliases` takes a list of words, such as aliases=['a', 'b'].")
+    if not _all_are(str, choices):
+        return _one_of_some_numbers(default, choices, (low, high), help, tuple(aliases))
     if isinstance(default, bool) and not default:
         return flag(help, aliases=tuple(aliases))
     if isinstance(default, str) and default in choices:
-        return choice(default, choices, help, aliases=tuple(aliases))
+        return choice(default, list(map(str, choices)), help, aliases=tuple(aliases))
     if isinstance(default, int) and not isinstance(default, bool):
         low = min(0, default) if low is None else limits.whole(low, "low", -limits.TOTAL, limits.TOTAL)
         high = max(10, 2 * default) if high is None else limits.whole(high, "high", -limits.TOTAL, limits.TOTAL)
@@ -152,6 +157,23 @@ def option(
         f"{default!r} cannot be an option's default. Use a whole number from `low` to `high`, False, "
         "or one of `choices`: option(3, 1, 10), option(False), option('a', choices=['a', 'b'])."
     )
+
+
+def _all_are(kind: type, given: object) -> bool:
+    return isinstance(given, Collection) and not isinstance(given, str) and all(isinstance(w, kind) for w in given)
+
+
+def _one_of_some_numbers(
+    default: Any, choices: Any, bounds: tuple[int | None, int | None], help: str, aliases: tuple[str, ...]
+) -> Any:
+    if not _all_are(Integral, choices):
+        raise WodmagicError("`choices` takes a list of words or of whole numbers, such as ['a', 'b'] or [4, 6, 8].")
+    if bounds != (None, None):
+        raise WodmagicError("`choices` already says which numbers it may be. Leave out `low` and `high`.")
+    among = tuple(sorted({limits.whole(each, "choices", -limits.TOTAL, limits.TOTAL) for each in choices}))
+    if isinstance(default, bool) or default not in among:
+        raise WodmagicError(f"{default!r} cannot be this option's default. Use one of its `choices`: {either(among)}.")
+    return number(int(default), among[0], among[-1], help, among=among, aliases=aliases)
 
 
 def per_rule(function: Callable[[Any], T]) -> Callable[[type], T]:

@@ -18,6 +18,8 @@ def _option(spec: Field) -> str:
     value = {"number": " N", "formula": " N", "word": " WORD", "side": " POOL", "choice": " " + "|".join(spec.choices)}
     if spec.kind == "tag":
         return "|".join(spec.choices)
+    if spec.among:
+        return f"{spec.keyword} {'|'.join(map(str, spec.among))}"
     return spec.keyword + value.get(spec.kind, "")
 
 
@@ -77,8 +79,6 @@ def cheat_sheet() -> list[Block]:
         *_guides(rules),
         Section([]),
         Line(f"Any phrase takes {', '.join(f'`{word}`' for word in COMMON)}, `# a label` and `$name`; `;` splits two."),
-        Line(
-            "In `%odds` and `%explore` a number may be a range: `1..10 diff 1..6`. See also `%%encounter?`, `%%quiz?`"
-        ),
+        Line("Charts take ranges and an aim: `1..15 diff 4 aim 75%`. See also `%%explore?`, `%%encounter?`, `%%quiz?`"),
         _every_option(rules),
     ]

@@ -20,6 +20,7 @@ from wodmagic.syntax.words import fold
 
 Names = Mapping[str, Iterable[str]]  # characters, with their traits
 _CAST_LINE = re.compile(r"\s*(?:pc|npc)\s+([^:]*?)(?:\s+x\d+)?\s*:(.*)", re.IGNORECASE)
+_SLIDER = re.compile(r"(?im)^ *slider +\$?(\w[\w ]{0,40}?) *[:=]")
 _LABEL = re.compile(r"\s*(?:if [^:]*:\s*)?(?!n?pc |if )([^:#]+):")
 
 
@@ -48,18 +49,37 @@ def _matching(text: str, words: Iterable[str]) -> list[str]:
 def _values(before: str, options: Mapping[str, Field]) -> tuple[list[str], bool]:
     """The words that may follow the option just typed, and whether one must."""
     spec = options.get(fold(fragment(before.rstrip(" =:"))))
-    values = [*spec.choices, *spec.names] if spec else []
+    values = [*spec.choices, *map(str, spec.among), *spec.names] if spec else []
     return values, bool(spec and values and not spec.bare)
 
 
-def phrase_words(text: str, names: Names, firsts: Iterable[str] = ()) -> list[str]:
-    """Completions for a phrase typed up to the cursor."""
+def phrase_words(text: str, names: Names, firsts: Iterable[str] = (), charted: bool = False) -> list[str]:
+    """Completions for a phrase typed up to the cursor. One that is `charted` may have an aim."""
     text = text.rsplit(";", 1)[-1]
     if "#" in text:
         return []
     if names:
         names = {"party": list(dict.fromkeys(word for words in names.values() for word in words)), **names}
-    return _matching(text, _next_in_a_phrase(_before_fragment(text), names, firsts))
+    words = _next_in_a_phrase(_before_fragment(text), names, firsts)
+    if charted and "show" in words:
+        words.append("aim")
+    return _matching(text, words)
+
+
+def explorer_words(whole: str, line: str, names: Names) -> list[str]:
+    """Completions on a line of an `%%explore` cell, typed up to the cursor."""
+    sliders = [name.replace(" ", "_") for name in _SLIDER.findall(whole)]
+    if line.lstrip().startswith(">") or "#" in line:
+        return []
+    if re.search(r"\$\{?\w*$", line):
+        return _matching(line, sliders)
+    if re.match(r"(?i)\s*slider\b.", line):
+        return _matching(line, ["from", "step"]) if re.search(r":.*\w +\w*$", line) else []
+    if curve := re.match(r"(?i)\s*curve +(along +)?", line):
+        return _matching(line, sliders if curve[1] else ["along", *sliders])
+    _, colon, phrase = line.partition(":")
+    phrase = re.sub(r"\$\{?\w+\}?", "1", phrase if colon else line)
+    return phrase_words(phrase, names, () if colon else ["slider", "aim", "curve along"], charted=True)
 
 
 def _next_in_a_phrase(before: str, names: Names, firsts: Iterable[str]) -> list[str]:

@@ -21,7 +21,8 @@ from wodmagic.render.together import MOST_ON_A_CARD
 from wodmagic.scenes.cast import Character
 from wodmagic.scenes.record import tick
 from wodmagic.syntax.encounters.sources import Sources
-from wodmagic.syntax.phrases.phrase import Scope, read_phrases
+from wodmagic.syntax.phrases.aims import read_aimed
+from wodmagic.syntax.phrases.phrase import Scope
 from wodmagic.syntax.tokens import name_key
 from wodmagic.syntax.variables import substituted, with_loaded, with_numbers_left_open
 
@@ -30,7 +31,7 @@ from ..widgets.passed_over import PassedOver
 from ..widgets.progress_bar import ProgressBar
 from ..widgets.twin import in_kernel, show_static
 from .cheat_sheet import cheat_sheet
-from .completion import encounter_words, fragment, library_words, phrase_words, power_words
+from .completion import encounter_words, explorer_words, fragment, library_words, phrase_words, power_words
 from .file_names import file_and_overwrite
 from .gaming_table import GamingTable
 from .log import log_of
@@ -39,6 +40,7 @@ from .scribe import Scribe
 
 _MOST_LIVE_AT_ONCE = 6
 _LABEL = re.compile(r'\s*#[^;"]*(?=;|$)')
+_CHARTING = re.compile(r"[^%]*%(?:odds|explore) ")
 _HELP = ("", "help", "--help", "-h", "помощь", "ayuda")
 
 
@@ -78,10 +80,13 @@ class Notebook:
     def read(self, line: str) -> tuple[str, Scope]:
         self.table.catch_up()
         text, characters = self._filled(line) if len(line) <= limits.PHRASE else (line, [])
+        return text, self._scope(characters)
+
+    def _scope(self, characters: list[Character]) -> Scope:
         if party := self.table.chronicle.party:
             characters = list(map(party.as_now, characters))
         scope = Scope(dict(self.known.characters), self.magics.options(), self.known.longest, cast=self.table.cast())
-        return text, scope.add(characters)
+        return scope.add(characters)
 
     def record(self, records: list[dict[str, Any]]) -> None:
         self.log += [(tick(), each) for each in records]
@@ -161,7 +166,7 @@ class Notebook:
     def odds(self, line: str) -> Any:
         if line.strip(" ;").lower() in _HELP:
             return show_static(cheat_sheet())
-        return self.shown(odds_of(read_phrases(*self.read(line))), f"%odds {line}")
+        return self.shown(odds_of(read_aimed(*self.read(line))), f"%odds {line}")
 
     def explore(self, line: str) -> Any:
         from ..explorers.explore import explore_in
@@ -170,6 +175,24 @@ class Notebook:
             return show_static(cheat_sheet())
         explorer = explore_in(*self.read(line))
         return self.shown(explorer, f"%explore {line}", [explorer.show])
+
+    def explore_cell(self, title: str, text: str) -> Any:
+        from wodmagic.syntax.explorers.blanks import Variables
+        from wodmagic.syntax.explorers.cell import read_cell
+
+        from ..explorers.of_cell import CellExplorer
+
+        self.table.catch_up()
+        named: list[Character] = []
+
+        def filled(words: str) -> str:
+            words, characters = self._filled(words)
+            named.extend(characters)
+            return words
+
+        cell = read_cell(title, text, Variables(self.variables, filled), lambda: self._scope(named))
+        explorer = CellExplorer(cell, self._scope(named))
+        return self.shown(explorer, f"%%explore {title} {text}", [explorer.show])
 
     def _cell(self, cell: str) -> tuple[str, Sources]:
         self.table.catch_up()
@@ -229,17 +252,27 @@ class Notebook:
 
     def completions(self, phrase: str | None, whole: str, typed: str) -> tuple[str, list[str]]:
         """The word being typed and what completes it, in a line magic's phrase or else in an encounter."""
-        if monster := re.fullmatch(r"\s*%monster +(.*)", typed.rsplit("\n", 1)[-1]):
+        line = typed.rsplit("\n", 1)[-1]
+        if monster := re.fullmatch(r"\s*%monster +(.*)", line):
             return fragment(typed), library_words(monster[1], GAMES.values())
-        if power := re.fullmatch(r"\s*%power +(.*)", typed.rsplit("\n", 1)[-1]):
+        if power := re.fullmatch(r"\s*%power +(.*)", line):
             return fragment(typed), power_words(power[1], GAMES.values())
         if phrase is None:
             return fragment(typed), encounter_words(whole, typed)
         if re.search(r"\$\w*$", phrase):
             return fragment(typed), []
+        cast = self.table.cast()
+        firsts = cast.members[0].game.interludes if cast else ()
+        return fragment(typed), phrase_words(phrase, self._names(), firsts, charted=bool(_CHARTING.match(line)))
+
+    def explorer_completions(self, whole: str, line: str) -> tuple[str, list[str]]:
+        """The same on a line of an `%%explore` cell."""
+        return fragment(line), explorer_words(whole, line, self._names())
+
+    def _names(self) -> dict[str, list[str]]:
+        """The characters, with what each can roll."""
         names = {}
         for key, each in self.known.characters.items():
             name = each.name if key == name_key(each.name) else each.member.group
             names[name] = [*each.member.ratings(), *each.member.sheet.deeds()]
-        cast = self.table.cast()
-        return fragment(typed), phrase_words(phrase, names, cast.members[0].game.interludes if cast else ())
+        return names

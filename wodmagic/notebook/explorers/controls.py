@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Any
@@ -20,7 +19,10 @@ from wodmagic.syntax.dice.notation import NUMBERS, formula, role
 from wodmagic.syntax.phrases.draft import Draft, Slot, Template
 from wodmagic.syntax.phrases.spelling import in_spelled_order
 
-Ranges = Mapping[str, Slot]  # the sliders that stand for ranges, by name
+from ..widgets.live import close_widget
+from .slider_names import names_in, unlike
+
+Ranges = Mapping[str, Slot | int]  # what stands in place of some sliders, by name
 Reader = Callable[[Ranges], Any]
 _FORMULA_RANGES = {
     "dice": (1, 20),
@@ -31,6 +33,7 @@ _FORMULA_RANGES = {
     "number": (0, 20),
 }
 _MOST_IN_FORMULA = 8
+_SHORT_NAME = 11  # letters, which fit the usual width of a label
 
 
 def row_layout() -> Any:
@@ -58,7 +61,27 @@ def slider_row(slider: Any, caption: Callable[[int], str] = str) -> Any:
 
     label = widgets.Label(words(slider.value), layout=widgets.Layout(flex=f"0 0 {92 if slider.readout else 122}px"))
     slider.observe(lambda change: setattr(label, "value", words(change["new"])), "value")
-    return widgets.HBox([slider, label], layout=row_layout())
+    return widgets.HBox([_labelled(slider), label], layout=row_layout())
+
+
+def _labelled(widget: Any) -> Any:
+    """With room for the whole of a long name."""
+    if len(widget.description) > _SHORT_NAME:
+        widget.style.description_width = "initial"
+    return widget
+
+
+def row_of(name: str, values: Sequence[Any], start: Any, help: str = "") -> Any:
+    """A slider over just these numbers or words, as the first child of its row."""
+    numbers = [each for each in values if isinstance(each, int)]
+    if numbers[1:] and list(values) == list(range(numbers[0], numbers[0] + len(values))):
+        slider = widgets.IntSlider(value=start, min=values[0], max=values[-1], description=name, **tooltip(help))
+        slider.readout_format = "+d" if values[0] < 0 < values[-1] else "d"
+    else:
+        options = [(str(each), each) for each in values]
+        slider = widgets.SelectionSlider(options=options, value=start, description=name, **tooltip(help))
+    slider.layout.flex, slider.layout.min_width = "1 1 auto", "0"
+    return widgets.HBox([_labelled(slider)], layout=row_layout())
 
 
 class Controls:
@@ -66,7 +89,8 @@ class Controls:
 
     def __init__(self, rule: Rule, draft: Draft) -> None:
         self.widgets: dict[str, Any] = {}
-        self.spans: dict[str, range] = {}  # each slider's numbers, without its "none"
+        self.spans: dict[str, Sequence[int]] = {}  # each slider's numbers, without its "none"
+        self.ranged: dict[int, str] = {}  # the slider of each range that was typed, by its place
         self.rows: list[Any] = []
         self.rare_rows: list[Any] = []
         self.guides: dict[str, None] = {}
@@ -114,7 +138,9 @@ class Controls:
         if spec.kind == "terms":
             return self._terms(telling_of(rule).term_field(spec), value, typed or (), prefix)
         if spec.kind == "formula" and (isinstance(typed, Template) or not isinstance(value, int)):
-            return self._formula(value, typed)
+            return self._formula(value, typed, prefix if spec.name == "formula" else f"{prefix}{spec.keyword} ")
+        if spec.among:
+            return self._one_of(name, spec, value, typed, rare)
         if spec.kind in ("number", "formula"):
             return self._number(name, spec, value, typed, rare, prefix)
 
@@ -130,6 +156,15 @@ class Controls:
             widget.layout.width = "220px"
         self._add(name, widget, widget, spec.help, rare)
         return lambda _: None if spec.default is None and self._value(name) == "none" else self._value(name)
+
+    def _one_of(self, name: str, spec: Field, value: int, typed: Any, rare: bool) -> Reader:
+        """For an option that takes only some numbers."""
+        self.spans[name] = typed.values if isinstance(typed, Slot) else spec.among
+        if isinstance(typed, Slot):
+            self.ranged[typed.place] = name
+        row = row_of(name, self.spans[name], value, spec.help)
+        self._add(name, row.children[0], row, spec.help, rare)
+        return lambda ranges: ranges.get(name, self._value(name))
 
     def _add(self, name: str, widget: Any, row: Any, help: str, rare: bool) -> None:
         """`row` is what shows the widget. A `rare` one is folded away."""
@@ -156,8 +191,9 @@ class Controls:
         at_none = off and value < low
         if not at_none:
             low, high = min(low, value), max(high, value)
-        while name in self.widgets:
-            name = re.sub(r" ?(\d*)$", lambda found: f" {int(found[1] or 1) + 1}", name, count=1)
+        name = unlike(name, self.widgets)
+        if isinstance(typed, Slot):
+            self.ranged[typed.place] = name
         leftmost = low - 1 if off else low
         slider = widgets.IntSlider(value=value, min=leftmost, max=high, description=name, **tooltip(spec.help))
         names = {number: word for word, number in spec.names.items()}
@@ -210,18 +246,20 @@ class Controls:
 
         return present
 
-    def _formula(self, value: Any, typed: Any) -> Reader:
+    def _formula(self, value: Any, typed: Any, prefix: str) -> Reader:
         """A slider for each number in the notation."""
         text = str(typed) if isinstance(typed, Template) else spelled(value)
         parts: list[str | Reader] = []
         done = 0
-        for count, found in enumerate(NUMBERS.finditer(text)):
+        numbers = list(NUMBERS.finditer(text))
+        slots = (piece for piece in (typed.pieces if isinstance(typed, Template) else ()) if isinstance(piece, Slot))
+        for count, (found, name) in enumerate(zip(numbers, names_in(text, numbers), strict=True)):
             low, _, high = found[0].partition("..")
             if high or count < _MOST_IN_FORMULA:
-                name = role(text, *found.span())
-                span = (int(low), int(high)) if high else _FORMULA_RANGES[name]
+                span = (int(low), int(high)) if high else _FORMULA_RANGES[role(text, *found.span())]
                 start = (span[0] + span[1]) // 2 if high else int(low)
-                parts += [text[done : found.start()], self._slider(name, span, start, None, Field("number"))]
+                slider = self._slider(prefix + name, span, start, next(slots, None) if high else None, Field("number"))
+                parts += [text[done : found.start()], slider]
                 done = found.end()
         return _joined([*parts, text[done:]], formula)
 
@@ -254,6 +292,11 @@ class Controls:
                 for other in group:
                     if other is not moved:
                         other.value = other.min
+
+    def close(self) -> None:
+        """For controls that are never shown. They can still be read."""
+        for row in *self.rows, *self.rare_rows:
+            close_widget(row)
 
     def boxes(self) -> list[Any]:
         def arranged(rows: list[Any]) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from wodmagic.api.house import phrases_of
+from wodmagic.api.chances import phrases_to_chart
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.effects import Effect
 from wodmagic.core.rules.fields import fields_of
@@ -57,16 +57,22 @@ def explore_in(subject: str | Rule, scope: Scope) -> Explorer:
     if isinstance(subject, str):
         first, _, rest = subject.strip().partition(" ")
         if fold(first) == "sandbox":
-            return Sandbox(_phrases(_whole(rest), scope)[0])
+            return _sandbox(_phrases(_whole(rest), scope)[0])
         subject = _whole(subject)
     phrases = _phrases(subject, scope)
     if any(issubclass(phrase.draft.rule, Effect) for phrase in phrases):
         raise WodmagicError("Damage and healing have no odds to explore. Explore their dice alone, as in `2d6+1`.")
-    return Sandbox(phrases[0]) if phrases[0].dice else PhraseExplorer(phrases)
+    return _sandbox(phrases[0]) if phrases[0].dice else PhraseExplorer(phrases)
+
+
+def _sandbox(phrase: Phrase) -> Sandbox:
+    if phrase.caption.aim:
+        raise WodmagicError("The sandbox shows one throw, so it has no chance to aim at. Leave out `aim`.")
+    return Sandbox(phrase)
 
 
 def _phrases(subject: str | Rule, scope: Scope) -> list[Phrase]:
-    phrases = phrases_of(subject, scope)
+    phrases = phrases_to_chart(subject, scope)
     refuse_the_party(phrases)
     return phrases
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -15,6 +16,7 @@ from wodmagic.core import progress
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Button, Buttons, Line
 from wodmagic.core.telling.clicks import Click
+from wodmagic.engines.budget import Meter
 from wodmagic.party import storage
 from wodmagic.render import text
 
@@ -23,6 +25,8 @@ from ..widgets.panel import Handlers, Panel, attempted
 from ..widgets.progress_bar import progress_block
 from ..widgets.twin import Twin
 from ..widgets.why import Why
+from .curves import Figures, Lines, lines_in
+from .following import Follower, Present
 from .page import Settings, bounds_said, choices_of, held, page
 
 _LINK = "padding:4px 12px;border-radius:6px;background:#1f73b7;color:#fff;font-weight:600;text-decoration:none"
@@ -48,11 +52,14 @@ class Explorer(widgets.VBox):
     phrase = traitlets.Unicode()
     _why: Why | None = None
 
-    def __init__(self, controls: Mapping[str, Any], boxes: Sequence[Any]) -> None:
+    def __init__(self, controls: Mapping[str, Any], boxes: Sequence[Any], curve: Follower | None = None) -> None:
         self.controls = dict(controls)
-        self._panel = Panel({**self._handlers(), "save": self._save_page}, self._refresh)
+        self._curve = curve or Follower(self)
+        handlers = {**self._handlers(), **self._curve.handlers(), "save": self._save_page}
+        self._panel = Panel(handlers, self._refresh)
         self._said: list[Block] = []  # once, below the chart
-        self._twin = Twin(lambda: self._blocks, self._panel)
+        self._twin = Twin(self._saved, self._panel)
+        self._view_blocks: list[Block] = []  # without the curve
         self._blocks: list[Block] = []
         self._busy = False
         self._link = widgets.HTML(layout=widgets.Layout(display="none"))
@@ -66,6 +73,14 @@ class Explorer(widgets.VBox):
     def _chart(self) -> list[Block]:
         """Work out the present view, and set `result` and `phrase`."""
         raise NotImplementedError
+
+    def _above_a_picture(self) -> list[Block]:
+        return []
+
+    def _saved(self) -> list[Block]:
+        """What the notebook keeps as its picture, and a terminal prints."""
+        self._curve.finish()
+        return [*self._above_a_picture(), *self._blocks]
 
     def _buttons(self) -> list[Block]:
         return []
@@ -82,6 +97,7 @@ class Explorer(widgets.VBox):
         return self._panel.typed.get(entry, "")
 
     def control_changed(self, change: Any) -> None:
+        self._curve.stop()
         with LOCK:
             if not self._busy:
                 self._busy = True
@@ -89,7 +105,19 @@ class Explorer(widgets.VBox):
                     self._moved(change["owner"])
                 finally:
                     self._busy = False
-                self._refresh([])
+                self._refresh([], moved=True)
+
+    def curve_sliders(self) -> dict[str, Sequence[Any]]:
+        """The sliders that a curve can go along, with their values."""
+        return {}
+
+    def curve_figures(self, values: Mapping[str, Any], meter: Meter) -> Figures:
+        """At a setting. A control that `values` leaves out is as it stands."""
+        return {}
+
+    def curve_unnamed(self, axis: str) -> str:
+        """What the curve calls a line that has no name, where there are others."""
+        return ""
 
     def _save_page(self, _click: Click) -> None:
         """Beside the notebook, and as a link too: on a served page the reader cannot reach that folder."""
@@ -113,7 +141,7 @@ class Explorer(widgets.VBox):
         return f"{value:g}" if isinstance(value, float) else str(value)
 
     def page_title(self) -> str:
-        return "Dice explorer"
+        raise NotImplementedError
 
     def page_captions(self) -> list[str]:
         """The lines of text below its title."""
@@ -125,22 +153,41 @@ class Explorer(widgets.VBox):
 
     def page_axis(self) -> str:
         """The control along which the curve is drawn, or "" if there is no curve."""
-        return ""
+        sweeps = [name for name in self.curve_sliders() if name in self.page_controls()]
+        return self._curve.axis_among(sweeps) if self._page_lines() else ""
+
+    def _page_lines(self) -> Lines | None:
+        """A page has one curve. Where phrases give both chances and means, it is that of the chances."""
+        with suppress(WodmagicError):
+            trace = self._curve.trace
+            points = trace.points.values() if trace else [self.curve_figures({}, Meter())]
+            return next(iter(lines_in(map(self._for_a_page, points))), None)
+        return None
+
+    def _for_a_page(self, figures: Figures) -> Figures:
+        return figures
 
     def page_curve(self, values: Mapping[str, Any]) -> list[tuple[str, float | None]]:
         """The name of each line of the curve, and its figure at one setting. A chance is from 0 to 1."""
-        return []
+        lines, figures = self._page_lines(), Figures()
+        with suppress(WodmagicError):
+            figures = self.curve_figures(values, Meter())
+        names = lines.names if lines else {}
+        return [(name, float(figures[each].amount.value) if each in figures else None) for each, name in names.items()]
 
     def page_curve_is_chances(self) -> bool:
-        return True
+        lines = self._page_lines()
+        return lines is None or lines.chances
 
     def page_curve_title(self) -> str:
         """What the curve's figures are, such as `Chance of a win`."""
-        return ""
+        lines = self._page_lines()
+        return lines.title if lines else ""
 
     def page_aim(self) -> float | None:
         """The chance that is aimed at, as a level across the curve."""
-        return None
+        aim = self._curve.aim
+        return float(aim) if aim and self.page_curve_is_chances() else None
 
     def page_pins(self) -> list[list[Block]]:
         return []
@@ -163,35 +210,48 @@ class Explorer(widgets.VBox):
             return [Buttons([self._why.button(), save]), note, *self._why.blocks()]
         return [Buttons([save]), note]
 
-    def save(self, path: storage.FileName, *, overwrite: bool = False) -> None:
+    def save(self, path: storage.FileName, *, title: str = "", overwrite: bool = False) -> None:
         """Write one HTML file whose controls work with no Python and no network.
 
         Args:
             path: The file to write.
+            title: The page's heading. Without one it has the title of its cell, or is named after what it explores.
             overwrite: Whether to replace a file that is there already.
 
         Example:
             >>> from pathlib import Path
             >>> from wodmagic import explore
-            >>> explore(lambda dice=2: f"{dice}d6", dice=(1, 3)).save("damage.html")
+            >>> explore(lambda dice=2: f"{dice}d6", dice=(1, 3)).save("damage.html", title="Fireball")
             >>> Path("damage.html").exists()
             True
         """
+        if not isinstance(title, str):
+            raise WodmagicError(f'`title` is text, such as "Fireball", not {type(title).__name__}.')
         storage.check_free(path, overwrite)
         try:
             with LOCK:
-                storage.write(path, page(self, lambda done, total: progress.report(done, total, "settings")), overwrite)
+                made = page(self, lambda done, total: progress.report(done, total, "settings"), title.strip())
+                storage.write(path, made, overwrite)
         finally:
             progress.report(1, 1)
         if said := bounds_said(self):
             print(said)
 
-    def _refresh(self, errors: list[Block]) -> None:
+    def _refresh(self, errors: list[Block], moved: bool = False) -> None:
+        self._curve.stop()
         said, self._said = self._said, []
         chart: list[Block] = []
         if failure := attempted(lambda: chart.extend(self._chart())):
             self.result = None
-        self._blocks = [*chart, *failure]
+        self._view_blocks = [*chart, *failure]
+        present = next((block for block in chart if isinstance(block, Present)), None)
+        self.redraw([*errors, *attempted(lambda: self._curve.follow(present, moved))], said)
+
+    def redraw(self, errors: list[Block], said: Sequence[Block] = ()) -> None:
+        """With the curve as it stands, and without working anything out."""
+        self._blocks = []
+        for block in self._view_blocks:
+            self._blocks += self._curve.beside(block) if isinstance(block, Present) else [block]
         self._panel.show([*self._buttons(), *errors, *self._blocks, *self._footer(), *said])
         self._twin.update(soon=True)
 
@@ -205,11 +265,12 @@ class Explorer(widgets.VBox):
             self.show()
 
     def __repr__(self) -> str:
-        return text(self._blocks)
+        return text(self._saved())
 
     def close(self) -> None:
         """Its controls and its chart too."""
         if getattr(self, "comm", None) is not None:
+            self._curve.stop()
             self._twin.close()
             for part in *self.children, self.layout:
                 close_widget(part)

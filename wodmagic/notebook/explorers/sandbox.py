@@ -94,6 +94,9 @@ class Sandbox(Explorer):
     def _handlers(self) -> Handlers:
         return {"shake": self._shake, "die": self._choose, "face": self._set_face, "first": self._set_face}
 
+    def page_title(self) -> str:
+        return self._caption.phrase
+
     def _shake(self, _click: Click) -> None:
         stream = Stream(new_seed())
         for sides, faces in self._tray.faces.items():

@@ -22,7 +22,7 @@ class Slot(NamedTuple):
     """A range, in place of a number."""
 
     place: int
-    values: range
+    values: Sequence[int]  # ascending. It has gaps where an option takes only some numbers
     name: str
 
     def __str__(self) -> str:

@@ -144,6 +144,8 @@ class ValueReader:
     def _checked_number(self, spec: Field, sheet: Sheet | None, first: int) -> Any:
         cursor, start = self.cursor, self.cursor.at
         value = self._number(spec, sheet, first)
+        if spec.among and isinstance(value, Slot):
+            value = self._narrowed(value, spec, start)
         ends = (value.values[0], value.values[-1]) if isinstance(value, Slot) else (value,)
         try:
             for each in ends:
@@ -153,6 +155,16 @@ class ValueReader:
         if spec.units:
             cursor.words(*spec.units)
         return value
+
+    def _narrowed(self, slot: Slot, spec: Field, start: int) -> Slot:
+        """A range stands for those of the option's numbers that lie in it."""
+        values = tuple(each for each in spec.among if each in slot.values)
+        if not values:
+            raise self.cursor.error(
+                f"`{spec.keyword}` is {either(spec.among)}, and none of them is in `{slot}`.", start
+            )
+        self.slots[slot.place] = slot._replace(values=values)
+        return self.slots[slot.place]
 
     def _number(self, spec: Field, sheet: Sheet | None, first: int) -> Any:
         """The number that is typed, or else the one that is named, or else the one on the sheet."""
@@ -170,6 +182,8 @@ class ValueReader:
             raise cursor.error(f"That is not the name of a {spec.name}. Give a number, or one of: {names}.")
         on_sheet = f", or `{spec.bare}` on the character's sheet" if spec.bare else ""
         example = max(spec.low, min(spec.high, 15 if spec.high == 1000 and spec.low < 0 else 2))
+        if spec.among:
+            example = spec.among[0]
         raise cursor.error(f"`{spec.keyword}` needs a number, as in `{spec.keyword} {example}`{on_sheet}.", first)
 
 

@@ -79,7 +79,7 @@ def read_phrase(text: str, scope: Scope) -> Phrase:
     try:
         return _read(body, label, scope)
     except WodmagicError as error:
-        found = _respelt(body, label, scope, error)
+        found = _respelt(body, label, scope, error) if scope.respells else []
         if found and found[0].sure:
             return _read_as(found[0], body)
         raise error.with_fixes(_with_label(each.fix, label) for each in found) from None

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from wodmagic.core.characters.game import GAMES
-from wodmagic.core.errors import Unused, WodmagicError, either
+from wodmagic.core.errors import Unused, WodmagicError, either, pointing
 from wodmagic.core.results.odds import STATISTICS, Caption
 from wodmagic.core.rules.effects import Effect
 from wodmagic.core.rules.fields import Field, fields_of, terms_field
@@ -30,6 +30,11 @@ from .side import SideReader
 from .terms import NUMERIC
 
 VIEWS = ("bars", "curve", "heat")
+AIM = re.compile(
+    r"(?i),? *(?P<aim>\baim(?: +(?:at|for))?[ :=]*"
+    r"(?:(?P<percent>-?\d{1,9}(?:[.,]\d{1,9})?) *(?:%|per ?cent\b)"
+    r"|(?P<share>[01]?\.\d{1,9}|\d{1,9}/\d{1,9})(?![\w.%])))"
+)
 _DICE_WORDS = ("dice", "die")
 
 
@@ -83,6 +88,9 @@ class PhraseReader:
             raise WodmagicError(
                 f"`{dollar[0]}` is known only to the magics. In Python, build the phrase with an f-string."
             )
+        if aim := AIM.search(self.cursor.plain):
+            cause = "`aim` asks where a range reaches a chance, so it belongs in `%odds`, `%explore` and `table(...)`."
+            raise pointing(cause, self.cursor.text, *aim.span("aim"), advice="Leave it out here.")
 
     # Names
 

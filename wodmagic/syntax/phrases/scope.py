@@ -24,6 +24,7 @@ class Scope:
     longest: int = 0
     assumed: bool = False  # the line's game was put before it, and not typed
     cast: Cast | None = None  # that `party` and a rest are about: the first one added, unless another is given
+    respells: bool = True  # whether a line that cannot be read is worth the search for another spelling
 
     @property
     def told(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from math import inf
 from typing import TypeVar
@@ -9,6 +10,8 @@ from typing import TypeVar
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.fields import ClauseNumber
+from wodmagic.core.rules.formula import Formula
+from wodmagic.syntax.dice.notation import read_amount, role, starts_with_dice
 from wodmagic.syntax.tokens import Cursor
 
 from .conditions import KINDS, Numbers, between
@@ -38,6 +41,7 @@ _COMPARISONS: dict[Bounds, tuple[str, ...]] = {
     lambda number: (-inf, number - 1): ("less than", "fewer than", "lower than", "under", "below", "<"),
 }
 COMPARISONS = {word: bounds for bounds, words in _COMPARISONS.items() for word in words}
+_BETWEEN_TWO = {**COMPARISONS, "the same as": _exactly, "as high as": at_least, "at least as high as": at_least}
 _SUFFIXES = {
     **{f"or {word}": at_least for word in ("more", "higher", "over", "above", "better", "greater")},
     **{f"or {word}": COMPARISONS["at most"] for word in ("less", "lower", "under", "below", "fewer")},
@@ -85,6 +89,30 @@ class NumberReader:
         if bounds is None:
             self.open_counts.append((start, number))
         return between(*(bounds or at_least)(number))
+
+    def comparison(self) -> Bounds:
+        """Take what stands between two things that are compared. With nothing there, they are to be equal."""
+        return self.cursor.match(_BETWEEN_TWO, translate=False) or _exactly
+
+    def offset(self) -> int:
+        """Take the `+ 1` of `first > second + 1`."""
+        if self.cursor.peek().key not in ("+", "-") or self.cursor.peek(1).kind != "number":
+            return 0
+        return (-1 if self.cursor.take().key == "-" else 1) * self.number("lead")
+
+    def dice(self) -> Formula | None:
+        """Take dice notation, with a dial for each of its numbers."""
+        cursor, start = self.cursor, self.cursor.peek().start
+        if not starts_with_dice(cursor):
+            return None
+        dice = read_amount(cursor)
+        for found in re.compile(r"\d+").finditer(cursor.plain, start, cursor.peek(-1).end):
+            self._dial(*found.span(), int(found[0]), f"other {role(cursor.plain, *found.span())}")
+        return dice
+
+    def _dial(self, start: int, end: int, number: int, name: str) -> None:
+        same = sum(dial.name.rstrip("0123456789 ") == name for _, _, dial in self.dials)
+        self.dials.append((start, end, ClauseNumber(number, f"{name} {same + 1}" if same else name)))
 
     def at_face(self, ahead: int = 0) -> bool:
         key = self.cursor.peek(ahead).key
@@ -171,6 +199,5 @@ class NumberReader:
             raise cursor.error(f"Numbers go up to {limits.TOTAL:,}. Use a smaller one.", cursor.at - 1)
         if cursor.touches() and not self.take("s", "'s") and cursor.peek().key not in (*",):+-",):
             raise cursor.error("Use one whole number here.", cursor.at - 1, cursor.at + 2)
-        same = sum(dial.name.rstrip("0123456789 ") == name for _, _, dial in self.dials)
-        self.dials.append((start, token.end, ClauseNumber(number, f"{name} {same + 1}" if same else name)))
+        self._dial(start, token.end, number, name)
         return number

@@ -10,15 +10,32 @@ from typing import NamedTuple
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.rules.fields import ClauseNumber
+from wodmagic.core.rules.things import Supply
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import near_miss
 
+from .asked import AT_LEAST_ONCE, NEITHER, NO, YES, Asked
 from .clause_numbers import COMPARISONS, NumberReader
-from .conditions import ALWAYS, KINDS, Condition, Joined, Measure, Not, Numbers, Outcome, Pattern, between, both
-from .question import AT_LEAST_ONCE, NEITHER, NO, YES, Asked
+from .conditions import (
+    ALWAYS,
+    ANY,
+    KINDS,
+    Compared,
+    Condition,
+    Joined,
+    Measure,
+    Not,
+    Numbers,
+    Outcome,
+    Pattern,
+    Rival,
+    between,
+    both,
+)
 
 PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
 EXTREMES = {"highest": "highest", "largest": "highest", "lowest": "lowest", "smallest": "lowest"}
+HAS = ("has", "have", "shows", "contains")
 TOTALS = ("total", "sum", "result")
 
 _A_PAIR = Pattern("alike", between(2, inf))
@@ -34,7 +51,9 @@ SHAPES: dict[str, Condition] = {
     "full house": both(_THREE_ALIKE, _TWO_PAIRS),
 }
 EVERY_TIME = between(inf, inf)  # until the number of tries is known
-_TRIES = ("tries", "try", "throws", "throw", "rolls", "roll", "attempts", "attempt")
+_TRIES = ("tries", "try", "throws", "throw", "rolls", "roll", "attempts", "attempt", "flips", "tosses", "draws")
+_IN_A_ROW = ("in a row", "running", "in succession")
+_MOST_TIMES = 100  # that a wait or a run may be for
 _KEYWORDS = (*KINDS, *PLACES, *EXTREMES, "between", "exactly", "least", "given", "alike", "different", "doubles")
 
 
@@ -47,6 +66,7 @@ class Askable(NamedTuple):
 
     outcomes: Mapping[str, Outcome]
     measures: tuple[str, ...]
+    supply: Supply | None = None  # if it draws named things
 
 
 class ClauseReader(NumberReader):
@@ -56,9 +76,11 @@ class ClauseReader(NumberReader):
         super().__init__(cursor)
         self.vocabulary = vocabulary
         self.first = cursor.at
-        self.subject: Callable[[Numbers], Condition] = self._total
+        self.subject: Callable[[Numbers], Condition] = self.total
         self.subject_name = "total"
         self.having = False  # the last test was of what the throw has
+        self.rivals = 0
+        self.of_one = False  # it names a face that is to come several times in a row, so each try is one die
         self.heard = False  # some of it has been understood, so it is no label
 
     def asked(self) -> Asked:
@@ -66,14 +88,21 @@ class ClauseReader(NumberReader):
         given = self._given()
         kind = ""
         bands: tuple[tuple[str, Condition], ...] = ()
-        tries, times = 1, AT_LEAST_ONCE
+        tries, times, running = 1, AT_LEAST_ONCE, False
         if cursor.skip(":"):
             kind, bands = "bands", self._bands()
         elif given == ALWAYS or cursor.peek().key == "until":
             kind = "until" if self.take("until") else "event"
-            bands = ((YES, self.condition()), (NO, ALWAYS))
+            event, run = self._event(kind)
+            bands = ((YES, event), (NO, ALWAYS))
+            if run:
+                times, running = between(run, inf), True
+            elif kind == "until":
+                times = self._times_to_wait()
         given = both(given, self._given())
-        if kind == "event" and self.take("before"):
+        if kind == "event" and running:
+            kind, tries = "tries", self.attempt(self._number_of_tries) or int(times.enough)
+        elif kind == "event" and self.take("before"):
             self.having = False
             kind, bands = "before", ((NO, self.condition()), bands[0], (NEITHER, ALWAYS))
         elif kind == "event" and (repeated := self.attempt(self._tries)):
@@ -81,7 +110,56 @@ class ClauseReader(NumberReader):
             tries, times = repeated
         given = both(given, self._given())
         self._refuse_open_nought()
-        return Asked(bands, given, kind, tries, self._words(), times)
+        return Asked(bands, given, kind, tries, self._words(), times, running)
+
+    def _event(self, kind: str) -> tuple[Condition, int]:
+        """What one try is to be, and how many times in a row if that is said."""
+        if streak := self.attempt(lambda: self._so_many_in_a_row(kind)):
+            return streak
+        return self.condition(), self.attempt(self._times_in_a_row) or 0
+
+    def _so_many_in_a_row(self, kind: str) -> tuple[Condition, int] | None:
+        """Such as `two 6s in a row` or `three wins in a row`."""
+        self.take(*HAS, "is")
+        self.take("at least")
+        if not self.at_number() or self.cursor.peek(1).key in (*"-+,", "or", "to"):
+            return None
+        number = self.number("in a row")
+        event = self.one_try()
+        if event is None or not self.take(*_IN_A_ROW):
+            return None
+        self.of_one = self.vocabulary.supply is not None or (kind != "until" and isinstance(event, Measure))
+        return event, self._checked_times(number)
+
+    def one_try(self) -> Condition | None:
+        """Take a plural, such as `6s`, `wins` or `doubles`, as what one try is to be."""
+        cursor = self.cursor
+        outcomes = {word + end: each for word, each in self.vocabulary.outcomes.items() for end in ("", "s", "es")}
+        if found := cursor.match(outcomes) or cursor.match(SHAPES, translate=False):
+            return found
+        return Measure("", self.numbers("total")) if self.at_face() or cursor.peek().key in ("evens", "odds") else None
+
+    def _times_in_a_row(self) -> int | None:
+        open_counts = len(self.open_counts)
+        times = self._times()
+        if times is None or not self.take(*_IN_A_ROW):
+            return None
+        if times.spans[0][1] != inf or times is EVERY_TIME:
+            raise self.cursor.error("A run is so many in a row or more. Give just its length, as in `twice in a row`.")
+        del self.open_counts[open_counts:]
+        return self._checked_times(times.spans[0][0])
+
+    def _times_to_wait(self) -> Numbers:
+        """The `3 times` of `until 6 3 times`."""
+        open_counts = self.open_counts[:]
+        times = self.attempt(self._times) or AT_LEAST_ONCE
+        self.open_counts = open_counts
+        return between(self._checked_times(times.spans[0][0]), inf)
+
+    def _checked_times(self, number: float) -> int:
+        if not 1 <= number <= _MOST_TIMES:
+            raise self.cursor.error(f"Wait for something 1 to {_MOST_TIMES} times.", self.cursor.at - 1)
+        return int(number)
 
     def _refuse_open_nought(self) -> None:
         """Nobody who writes `has zero 6s` means every throw."""
@@ -106,12 +184,12 @@ class ClauseReader(NumberReader):
             self.cursor.take()
         if not self.take("given that", "given"):
             return ALWAYS
-        self._start_afresh()
+        self.start_afresh()
         return self.condition()
 
-    def _start_afresh(self) -> None:
+    def start_afresh(self) -> None:
         """Until a subject is named, a number tests the total."""
-        self.subject, self.subject_name = self._total, "total"
+        self.subject, self.subject_name = self.total, "total"
         self.having = False
 
     def _times(self) -> Numbers | None:
@@ -131,8 +209,16 @@ class ClauseReader(NumberReader):
 
     def _tries(self) -> tuple[int, Numbers] | None:
         """Such as `twice in 4 tries`: how many tries, and how often in them."""
-        cursor, first = self.cursor, self.cursor.at
         times = self.attempt(self._times)
+        tries = self._number_of_tries()
+        if tries is None:
+            return None
+        if times is EVERY_TIME:
+            return tries, between(tries, tries)
+        return tries, times or AT_LEAST_ONCE
+
+    def _number_of_tries(self) -> int | None:
+        cursor, first = self.cursor, self.cursor.at
         if not self.take("in", "within") or not self.at_number():
             return None
         tries = self.number("tries")
@@ -140,9 +226,7 @@ class ClauseReader(NumberReader):
             raise cursor.error(f"Write `in {tries} tries`.", first)
         if not 1 <= tries <= limits.TIMES:
             raise cursor.error(f"The tries go from 1 to {limits.TIMES:,}, not {tries:,}.", first)
-        if times is EVERY_TIME:
-            return tries, between(tries, tries)
-        return tries, times or AT_LEAST_ONCE
+        return tries
 
     # Conditions
 
@@ -154,29 +238,29 @@ class ClauseReader(NumberReader):
         return _joined("or", parts)
 
     def _all_of(self, depth: int) -> Condition:
-        parts = [self._negated(depth)]
+        parts = [self.negated(depth)]
         self.heard = True
         while self.take("and", "but"):
-            parts.append(self._negated(depth))
+            parts.append(self.negated(depth))
         return _joined("and", parts)
 
-    def _negated(self, depth: int) -> Condition:
+    def negated(self, depth: int) -> Condition:
         cursor = self.cursor
         if depth > limits.BRACKETS:
             raise cursor.error(f"Brackets and `not` go at most {limits.BRACKETS} deep. Remove some.")
         if self.take("not", "does not", "doesn't"):
-            return Not(self._negated(depth + 1))
+            return Not(self.negated(depth + 1))
         if not self.take("("):
-            return self._test(depth)
+            return self.test(depth)
         inner = self.condition(depth + 1)
         if not self.take(")"):
             raise cursor.error("The brackets do not match. Close each `(` with one `)`.")
         return inner
 
-    def _test(self, depth: int) -> Condition:
+    def test(self, depth: int) -> Condition:
         cursor = self.cursor
         self.take("the", "it")
-        if self.take("has", "have", "shows", "contains"):
+        if self.take(*HAS):
             if had := self._had(sure=True):
                 return had
             raise self.unknown("After `has` comes something like `a 6`, `no 1`, `two 6s`, `a pair` or `a run of 3`.")
@@ -185,16 +269,18 @@ class ClauseReader(NumberReader):
         if named:
             self.having = False
         elif verb:
-            self._start_afresh()
+            self.start_afresh()
         if verb and cursor.peek().key == "(":
-            test = self._negated(depth + 1)
+            test = self.negated(depth + 1)
+        elif compared := self.attempt(lambda: self._compared(bool(verb))):
+            test = compared
         elif named:
             test = self.subject(self.numbers(self.subject_name))
         else:
             test = self._outcome() or self._had(sure=False) or self.subject(self.numbers(self.subject_name))
         return test if verb in (None, "is", "are") else Not(test)
 
-    def _total(self, numbers: Numbers) -> Condition:
+    def total(self, numbers: Numbers) -> Condition:
         return Measure("", numbers)
 
     def _subject(self) -> bool:
@@ -214,6 +300,26 @@ class ClauseReader(NumberReader):
         if self.at_number():  # `4d6 highest 3` means to keep three
             raise cursor.error(f"Write `{word} is` before the number.").as_a(Unheard)
         return True
+
+    def _compared(self, after_a_verb: bool) -> Condition | None:
+        """Such as the `> second` of `first > second`, or `> 2d8`. The subject stays what it was."""
+        cursor, first = self.cursor, self.cursor.at
+        bounds = self.comparison()
+        if cursor.at == first and not after_a_verb:
+            return None
+        subject, name = self.subject, self.subject_name
+        self.take("the")
+        right: Condition | Rival
+        if dice := self.dice():
+            self.rivals += 1
+            right = Rival(dice, self.rivals)
+        elif not cursor.look(self.vocabulary.outcomes)[0] and self._subject():
+            right = self.subject(ANY)
+        else:
+            return None
+        self.subject, self.subject_name, left = subject, name, subject(ANY)
+        assert isinstance(left, Measure | Pattern) and isinstance(right, Measure | Pattern | Rival)
+        return Compared(left, right, between(*bounds(self.offset())))
 
     def _outcome(self) -> Condition | None:
         """Take an outcome of the rule, or a list of them."""
@@ -270,7 +376,7 @@ class ClauseReader(NumberReader):
     def _counted(self, sure: bool) -> Condition | None:
         """Such as `two 6s`, `exactly 3 alike` or `2 pairs`."""
         counts = self.count("how many")
-        if counts is None or self._at_more_of_a_number(sure or self.having):
+        if counts is None or self._at_more_of_a_number(sure or self.having) or self.cursor.peek(1).key == "times":
             return None
         self.take("dice", "die")
         if self.take("alike", "of a kind", "the same"):
@@ -325,14 +431,14 @@ class ClauseReader(NumberReader):
                 if cursor.peek().key == "," and cursor.peek(1).key != "given":
                     raise cursor.error("`else` takes all that is left, so it comes last. Move it to the end.")
                 break
-            self._start_afresh()
+            self.start_afresh()
             name = "" if self._at_band() else self._name()
             if name and self.take("if", "when"):
                 bands.append((name, self.condition()))
                 continue
             name, numbers = self._numbered_band(name)
             spans.append((name, numbers))
-            bands.append((name, Measure("", numbers)))
+            bands.append((name, self.total(numbers)))
         _refuse_overlap(spans)
         return tuple(bands)
 

@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import inf
+from operator import sub
+
+from wodmagic.core.rules.formula import Formula
+from wodmagic.core.rules.things import Sort
 
 KINDS = ("even", "odd", "prime")
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23)  # enough for Miller and Rabin's test to be sure of any total
@@ -46,6 +50,9 @@ class Numbers:
         return max((low if high == inf else high + 1 for low, high in self.spans), default=inf)
 
 
+ANY = Numbers()
+
+
 def between(low: float, high: float) -> Numbers:
     return Numbers(((low, high),))
 
@@ -80,6 +87,45 @@ class Pattern:
 
 
 @dataclass(frozen=True)
+class Holding:
+    """A test of named things. `feature` says which number is tested:
+
+    `count` counts a sort, less any second one, and `all` counts what is not of it. `place` counts it in one place,
+    and `same` is 1 if two places hold like things. `alike`, `pairs`, `kinds` and `run` are as for a Pattern, and go by
+    rank for cards. `suited` is the most cards of one suit, and `suited run` the longest run in one.
+    """
+
+    feature: str
+    numbers: Numbers
+    sorts: tuple[Sort, ...] = ()
+    places: tuple[int, ...] = ()
+
+    def worths(self) -> tuple[int, ...]:
+        """What each face adds to a count."""
+        worths = self.sorts[0].worths
+        if self.feature == "all":
+            return tuple(0 if worth else 1 for worth in worths)
+        return tuple(map(sub, worths, self.sorts[1].worths)) if self.sorts[1:] else worths
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Other dice, which are thrown after the roll to be compared with it."""
+
+    dice: Formula
+    place: int  # among the question's rivals
+
+
+@dataclass(frozen=True)
+class Compared:
+    """A test of one number less another. Each is named by a test whose own numbers are ANY."""
+
+    left: Measure | Pattern
+    right: Measure | Pattern | Rival
+    numbers: Numbers
+
+
+@dataclass(frozen=True)
 class Not:
     part: Condition
 
@@ -90,7 +136,7 @@ class Joined:
     parts: tuple[Condition, ...]
 
 
-Test = Measure | Outcome | Pattern
+Test = Measure | Outcome | Pattern | Holding | Compared
 Condition = Test | Not | Joined
 ALWAYS = Joined("and", ())
 
@@ -111,6 +157,7 @@ def holds(condition: Condition, passes: Callable[[Test], bool]) -> bool:
 
 
 def tests_in(*conditions: Condition) -> Iterator[Test]:
+    """With those that name what is compared."""
     for condition in conditions:
         if isinstance(condition, Not):
             yield from tests_in(condition.part)
@@ -118,3 +165,5 @@ def tests_in(*conditions: Condition) -> Iterator[Test]:
             yield from tests_in(*condition.parts)
         else:
             yield condition
+            if isinstance(condition, Compared):
+                yield from (each for each in (condition.left, condition.right) if not isinstance(each, Rival))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -11,22 +11,24 @@ from typing import NamedTuple
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.effects import Effect
 from wodmagic.core.rules.fields import ClauseNumber
-from wodmagic.core.rules.formula import Handful
+from wodmagic.core.rules.formula import handfuls
 from wodmagic.core.rules.plain_dice import PlainDice
 from wodmagic.core.rules.rule import RULES, Rule
+from wodmagic.core.rules.things import NamedThings
 from wodmagic.syntax.dice.notation import starts_with_dice
 from wodmagic.syntax.phrases.draft import Draft, Phrase, Slot, Template
-from wodmagic.syntax.phrases.grammar import Grammar, reads
+from wodmagic.syntax.phrases.grammar import GRAMMARS, Grammar, reads
 from wodmagic.syntax.phrases.options import COMMON, ValueReader
 from wodmagic.syntax.phrases.phrase import PhraseReader, Scope
 from wodmagic.syntax.tokens import Cursor, normalised
 
+from .asked import Asked
 from .clause_numbers import COMPARISONS
-from .clauses import EXTREMES, PLACES, TOTALS, Askable, ClauseReader, Unheard
-from .conditions import KINDS, Outcome, Pattern, tests_in
-from .question import Asked, Question
-from .vocabulary import vocabulary_of
-from .wording import numbers_in_words
+from .clauses import EXTREMES, PLACES, TOTALS, Askable, Unheard
+from .conditions import KINDS, Holding, Outcome, Pattern, tests_in
+from .number_words import numbers_in_words
+from .question import Question
+from .vocabulary import reader_for, vocabulary_of
 
 _VERBS = ("is", "isn't", "are", "has", "have", "shows", "contains", "given", "until", "does not", "doesn't", "≠", "!=")
 _BARE = (
@@ -62,7 +64,7 @@ class QuestionGrammar(Grammar):
         cursor = Cursor(text)
         if turned := _with_dice_last(cursor, label, scope):
             return turned
-        starts = _starts(cursor)
+        starts = _after_its_own_words(cursor, scope) or _starts(cursor)
         if not starts:
             return None
         plain = _asking_nothing(text, label, scope)
@@ -143,6 +145,12 @@ def _asking_nothing(text: str, label: str, scope: Scope) -> Phrase | None:
         return None
 
 
+def _after_its_own_words(cursor: Cursor, scope: Scope) -> list[int]:
+    """The one place where a question can start that may begin with any name, as in `2d{hit, block} hit > block`."""
+    ends = (grammar.end_of_roll(cursor, scope) for grammar in GRAMMARS.values())
+    return list(filter(None, ends))
+
+
 def _starts(cursor: Cursor) -> list[int]:
     """The first few places in the text at which a question may start: at its verb, or at a subject before that."""
     measures = [name for rule in RULES.values() for name in rule.measures + rule.counted]
@@ -178,19 +186,32 @@ def _subject_length(cursor: Cursor, subjects: set[str]) -> int:
 
 
 def _asked(vocabulary: Askable, text: str) -> Asked:
-    return ClauseReader(Cursor(text), vocabulary).asked()
+    return reader_for(Cursor(text), vocabulary).asked()
+
+
+def _how_many(roll: Phrase) -> int:
+    """The most dice or things that it throws together, if it is plain dice or things."""
+    rule = roll.draft.builder()([slot.values[-1] for slot in roll.slots])
+    if isinstance(rule, NamedThings):
+        return rule.supply.number
+    return sum(dice.number for dice in handfuls(rule.thrown())) if isinstance(rule, PlainDice) else 0
 
 
 def _refuse_count_on_one_die(roll: Phrase, asked: Asked, cursor: Cursor) -> None:
     """`d6 has two 6s in 4 tries` asks for two on one die, four times over."""
-    dice = roll.draft.values.get("formula")
-    test = asked.event if asked.kind == "tries" else None
-    if isinstance(dice, Handful) and dice.number == 1 and isinstance(test, Pattern) and test.feature == "showing":
-        low, high = test.numbers.spans[0]
-        if low > 1:
-            times = f"{'exactly' if low == high else 'at least'} {low} times in {asked.tries} tries"
-            line = f"{roll.caption.phrase} is {numbers_in_words(test.faces)} {times}"
-            raise cursor.error("One die shows one face at a time.", 0).offering(line, "to count over all the tries")
+    test = asked.event if asked.kind in ("tries", "until") else None
+    if isinstance(test, Pattern) and test.feature == "showing":
+        what = numbers_in_words(test.faces)
+    elif isinstance(test, Holding) and test.feature == "count" and set(test.worths()) <= {0, 1}:
+        what = test.sorts[0].one
+    else:
+        return
+    low, high = test.numbers.spans[0] if test.numbers.spans else (0, 0)
+    if low > 1 and _how_many(roll) == 1:
+        times = f"{'exactly' if low == high else 'at least'} {low} times in {asked.tries} tries"
+        line = f"is {what} {times}" if asked.kind == "tries" else f"until {what} {low} times"
+        error = cursor.error("One die shows one face at a time.", 0)
+        raise error.offering(f"{roll.caption.phrase} {line}", "to count over all the tries")
 
 
 def _with_dice_last(cursor: Cursor, label: str, scope: Scope) -> Phrase | None:
@@ -263,13 +284,17 @@ def _read_clause(roll: Phrase, text: str, start: int, vocabulary: Askable) -> _C
     cursor.text = text
     cursor.seek(start)
     bare = cursor.look(dict.fromkeys(_BARE, True), translate=False)[0] and cursor.peek().key != "between"
-    reader = ClauseReader(cursor, vocabulary)
+    bare = bare and not vocabulary.supply
+    reader = reader_for(cursor, vocabulary)
     asked = reader.asked()
     end = cursor.peek(-1).end
     _refuse_count_on_one_die(roll, asked, cursor)
+    if reader.of_one and _how_many(roll) > 1:
+        advice = "Throw one at a time, as in `d6 has two 6s in a row in 10 tries` or `coin until 3 heads in a row`."
+        raise cursor.error("Those that fall together have no order.", 0, 1, advice=advice)
 
     cursor.skip(",")
-    if not cursor.done and cursor.peek().kind != "word":
+    if not cursor.done and (cursor.peek().kind != "word" or cursor.peek().key in _dangling(vocabulary)):
         raise cursor.error("This cannot be read as part of the question. Join its parts with `and` or `or`.")
     if bare and not cursor.done and cursor.peek().key not in COMMON:
         raise cursor.error("This cannot be read as part of the question.").as_a(Unheard)
@@ -278,6 +303,11 @@ def _read_clause(roll: Phrase, text: str, start: int, vocabulary: Askable) -> _C
     if any(at < end and at not in dials for at in ranges):
         raise WodmagicError("A range cannot be the edge of a band. Give one number.")
     return _Clause(asked, end, cursor.peek().start, [(ranges[at], dial) for at, dial in dials.items() if at in ranges])
+
+
+def _dangling(vocabulary: Askable) -> Collection[str]:
+    """The names of things, some of which would otherwise pass for a label."""
+    return vocabulary.supply.sorts if vocabulary.supply else ()
 
 
 def _start_of_faces(line: str, start: int) -> int:

@@ -6,16 +6,15 @@ from dataclasses import replace
 
 from wodmagic.syntax.tokens import Cursor
 
-from .clauses import ClauseReader
 from .question import Question
-from .vocabulary import vocabulary_of
+from .vocabulary import reader_for, vocabulary_of
 
 
 def with_counts_closed(question: Question, words: str) -> Question:
     """With `exactly` or `at least` before each count that says neither."""
     vocabulary, text = vocabulary_of(question.rule), str(question.asked)
-    reader = ClauseReader(Cursor(text), vocabulary)
+    reader = reader_for(Cursor(text), vocabulary)
     reader.asked()
     for start, _ in reversed(reader.open_counts):
         text = f"{text[:start]}{words} {text[start:]}"
-    return replace(question, asked=ClauseReader(Cursor(text), vocabulary).asked())
+    return replace(question, asked=reader_for(Cursor(text), vocabulary).asked())

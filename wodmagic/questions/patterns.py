@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from math import inf
 from typing import Any
 
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.formula import Formula, Handful, Keep, evaluated, handfuls, kept_places
 from wodmagic.core.rules.survey import Showing, Survey
 
-from .conditions import Pattern
+from .conditions import ANY, Pattern
 
 ONE_DIE = ("highest", "lowest", "die")
 COUNTS = ("showing", "others")
@@ -29,11 +30,12 @@ class Watch:
         start = tuple((0, 0, 0) if each.feature == "run" else None for each in self.patterns)
         worths = tuple((dice.number, 0) for dice in self.dice if adding)
         apart = tuple(sorted({place % self.number for place in places}))
-        self.survey = Survey(self.dice, self._fold, (start, worths), self.reading, apart)
+        enough = inf if adding else max(map(_enough_of_one_face, self.patterns), default=inf)
+        self.survey = Survey(self.dice, self._fold, (start, worths), self.reading, apart, enough)
 
     def reading(self, face: int) -> Hashable:
         """All that matters about a face."""
-        if any(each.feature not in ONE_DIE + COUNTS for each in self.patterns):
+        if any(each.feature not in ONE_DIE + COUNTS or each.numbers == ANY for each in self.patterns):
             return face
         passes = [face in (each.faces if each.feature in COUNTS else each.numbers) for each in self.patterns]
         return *passes, *(dice.worth(face) for dice in self.dice if self.adding)
@@ -48,10 +50,9 @@ class Watch:
         if feature in ONE_DIE:
             here = pattern.place % self.number in showing.places if feature == "die" else count
             # The first face met is the highest, and the last is the lowest.
-            passes: bool | None = state
-            if here and (feature == "lowest" or state is None):
-                passes = face in pattern.numbers
-            return passes
+            if not here or (feature != "lowest" and state is not None):
+                return state  # type: ignore[no-any-return]
+            return face if pattern.numbers == ANY else face in pattern.numbers
         enough = pattern.numbers.enough
         if feature == "run":
             return _run_after(state, face, count, enough)
@@ -71,13 +72,25 @@ class Watch:
         for pattern, state in zip(self.patterns, summary[0], strict=True):
             number = state[0] if pattern.feature == "run" else state
             holds = state if pattern.feature in ONE_DIE else number in pattern.numbers
-            if holds:
+            if holds and pattern.numbers != ANY:
                 passed.add(pattern)
         return frozenset(passed)
+
+    def compared(self, summary: Any) -> tuple[tuple[Pattern, int], ...]:
+        """The face of each die that is compared with something."""
+        pairs = zip(self.patterns, summary[0], strict=True)
+        return tuple((pattern, face) for pattern, face in pairs if pattern.numbers == ANY)
 
     def total(self, summary: Any) -> int:
         worths = iter(summary[1])
         return evaluated(self.formula, lambda _: next(worths)[1])
+
+
+def _enough_of_one_face(pattern: Pattern) -> float:
+    """More dice that show one face would change nothing."""
+    if pattern.feature in ("alike", *COUNTS):
+        return max(0, pattern.numbers.enough)
+    return 2 if pattern.feature == "pairs" else 1
 
 
 def _run_after(state: tuple[float, int, int], face: int, count: int, enough: float) -> tuple[float, int, int]:

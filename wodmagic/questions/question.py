@@ -7,68 +7,25 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
-from math import ceil, inf, log, log1p
-from typing import Any, NamedTuple
+from typing import Any
 
 from wodmagic.core import limits
 from wodmagic.core.errors import TooLarge, WodmagicError
-from wodmagic.core.rules.fields import ClauseNumber, field
-from wodmagic.core.rules.formula import Formula, thrown_once
+from wodmagic.core.rules.fields import field
+from wodmagic.core.rules.formula import Formula, Handful, expected_throws, thrown_once
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.plain_dice import PlainDice
 from wodmagic.core.rules.rule import Obstacle, Rule
-from wodmagic.core.rules.steps import STEPS, TAIL, Choice, Play, Step, Stuck, Then, Throw, Tick, itself, outcome_of
+from wodmagic.core.rules.steps import STEPS, Choice, Play, Step, Stuck, Then, Throw, Tick, itself
+from wodmagic.core.rules.things import NamedThings, Supply
 from wodmagic.engines.budget import Meter, within_budget
 from wodmagic.engines.odds import by_outcome, shared
 
-from .conditions import ALWAYS, Condition, Measure, Numbers, Outcome, Pattern, Test, between, holds, tests_in
+from .asked import NEITHER, NO, SET_ASIDE, YES, Answer, Asked, Seen
+from .conditions import ALWAYS, Compared, Holding, Measure, Outcome, Pattern, Rival, Test, holds, tests_in
 from .patterns import Watch
-
-YES, NO = "success", "failure"
-NEITHER, SET_ASIDE = " neither", " set aside"  # verdicts on a throw that is made again; no band has such a name
-AT_LEAST_ONCE = between(1, inf)
-_MOST_TRIES = 100_000
-
-
-@dataclass(frozen=True)
-class Asked:
-    """Each throw gets the name of the first band that it fits. With no bands it keeps its own outcome."""
-
-    bands: tuple[tuple[str, Condition], ...] = ()
-    given: Condition = ALWAYS
-    kind: str = ""  # event, tries, until, before or bands
-    tries: int = 1
-    words: tuple[str | ClauseNumber, ...] = ()  # as typed
-    times: Numbers = AT_LEAST_ONCE  # of the tries, that must be a yes
-
-    @property
-    def event(self) -> Condition:
-        return dict(self.bands)[YES]
-
-    def __str__(self) -> str:
-        return "".join(each if isinstance(each, str) else str(each.value) for each in self.words)
-
-
-class Seen(NamedTuple):
-    """One throw, as its tests see it."""
-
-    end: Any
-    counts: tuple[int, ...] = ()  # of the counted measures that are asked about
-    patterns: frozenset[Pattern] = frozenset()  # those that it shows
-
-    @property
-    def outcome(self) -> Any:
-        return outcome_of(self.end)
-
-
-class Answer(NamedTuple):
-    outcome: Any
-    measures: tuple[tuple[str, int | None], ...] = ()
-
-    def __getattr__(self, name: str) -> int | None:
-        if name not in dict(self.measures):
-            raise AttributeError(name)
-        return dict(self.measures)[name]
+from .repeating import Again, Tries, Wait, enough_tries, mean_wait
+from .things.watching import ThingWatch
 
 
 @dataclass(frozen=True)
@@ -97,6 +54,8 @@ class Question(Rule):
     def measures(self) -> tuple[str, ...]:  # type: ignore[override]
         if self.asked.kind in ("tries", "until", "before"):
             return ("tries",) if self.asked.kind == "until" else ()
+        if self.supply and self.asked.kind:
+            return ()
         return self.rule.measures if self.rule.judged else self.rule.measures[:1]
 
     # One throw
@@ -110,7 +69,19 @@ class Question(Rule):
         """Its dice, if their faces can be asked about."""
         return self.rule.thrown() if isinstance(self.rule, PlainDice) and thrown_once(self.rule.thrown()) else None
 
-    def watch(self, adding: bool) -> Watch:
+    @property
+    def supply(self) -> Supply | None:
+        return self.rule.supply if isinstance(self.rule, NamedThings) else None
+
+    @cached_property
+    def rivals(self) -> list[Rival]:
+        """In the order thrown."""
+        found = [test.right for test in self.tests if isinstance(test, Compared) and isinstance(test.right, Rival)]
+        return sorted(set(found), key=lambda rival: rival.place)
+
+    def watch(self, adding: bool) -> Watch | ThingWatch:
+        if isinstance(self.rule, NamedThings):
+            return ThingWatch(self.rule, [test for test in self.tests if isinstance(test, Holding)], adding)
         assert self.formula is not None
         return Watch(self.formula, [test for test in self.tests if isinstance(test, Pattern)], adding)
 
@@ -136,17 +107,25 @@ class Question(Rule):
         return getattr(seen.end, name, None)
 
     def passes(self, seen: Seen, test: Test) -> bool:
-        if isinstance(test, Pattern):
+        if isinstance(test, Pattern | Holding):
             return test in seen.patterns
         if isinstance(test, Outcome):
             return seen.outcome in test.names
+        if isinstance(test, Compared):
+            return self.value(seen, test.left) - self.value(seen, test.right) in test.numbers
+        return self.value(seen, test) in test.numbers
+
+    def value(self, seen: Seen, test: Measure | Pattern | Rival) -> int:
+        """The number that it names."""
+        if not isinstance(test, Measure):
+            return dict(seen.compared)[test]
         number = self.number(self.measure_name(test), seen)
         if not isinstance(number, int):
             raise WodmagicError(
                 f"This roll has no {self.measure_name(test) or 'number'} to ask about. "
                 "Give it a difficulty or a DC, or ask about one of its outcomes."
             )
-        return number in test.numbers
+        return number
 
     def verdict(self, seen: Seen) -> Any:
         passes = partial(self.passes, seen)
@@ -161,17 +140,18 @@ class Question(Rule):
             raise WodmagicError(f"No outcome is named for {what}. Name one, or end with `else` and a name.")
         return seen.outcome
 
-    def seen_in(self, watch: Watch, summary: Any) -> Seen:
+    def seen_in(self, watch: Watch | ThingWatch, summary: Any) -> Seen:
         end = None
         if watch.adding:
             throw = self.rule.start()
             end = throw.then(*throw.args, watch.total(summary))
-        return Seen(end, (), watch.passed(summary))
+        return Seen(end, (), watch.passed(summary), watch.compared(summary))
 
     def looking(self, step: Step, whole: bool = True) -> Step:
         """One throw of the rule, from this first step. It ends in Seen, which need not have the `whole` end."""
-        if any(isinstance(test, Pattern) for test in self.tests):
-            watch = self.watch(whole or not self.asked.bands or not all(isinstance(t, Pattern) for t in self.tests))
+        if any(isinstance(test, Pattern | Holding) for test in self.tests):
+            of_its_end = any(isinstance(test, Measure | Outcome) for test in self.tests)
+            watch = self.watch((whole and bool(self.measures)) or not self.asked.bands or of_its_end)
             return Throw(watch.survey, self.seen_in, (watch,))
         if self._counted:
             return _counting(tuple(self._counted.items()), (0,) * len(self._counted), itself, (step,))
@@ -185,7 +165,10 @@ class Question(Rule):
 
     def one_throw(self, step: Step, whole: bool = False) -> Step:
         """It ends in an Answer, whose outcome is the verdict."""
-        return Play(self.looking(step, whole), self._answer, (whole,))
+        looking = self.looking(step, whole)
+        for rival in self.rivals:
+            looking = Play(looking, _against, (rival,))
+        return Play(looking, self._answer, (whole,))
 
     def seen_on(self, path: Path) -> list[Seen]:
         """Each throw of a roll."""
@@ -212,10 +195,44 @@ class Question(Rule):
         if self.asked.given == ALWAYS and self.asked.kind != "before":
             once = throw
         else:
-            once = Play(_Again(throw).step(), self._settled)
+            once = Play(Again(throw).step(), self._settled)
+        if self.empties:
+            return self._drawing_on()
         if self.asked.kind == "until":
-            return _Wait(once, self._enough_tries()).step(1)
-        return _Tries(once, self.asked.times).step(self.asked.tries, 0) if self.asked.kind == "tries" else once
+            return Wait(lambda _hits, _misses: once, self.asked, self._enough_tries()).step()
+        return Tries(once, self.asked).step(self.asked.tries, 0) if self.asked.kind == "tries" else once
+
+    @property
+    def empties(self) -> bool:
+        """Whether its tries take one thing after another out of the same bag."""
+        rule = self.rule
+        one_by_one = isinstance(rule, NamedThings) and rule.supply.number == 1 and not rule.puts_back
+        return one_by_one and self.asked.kind in ("until", "tries")
+
+    def yeses_and_noes(self) -> tuple[int, int]:
+        """Among the things in a bag."""
+        assert self.supply
+        size = len(self.supply.stocks[0])
+        yeses = int(self.verdicts().get(YES, 0) * size)
+        return yeses, size - yeses
+
+    def _drawing_on(self) -> Step:
+        """The odds need only how many yeses and noes are gone, so they let one face stand for each."""
+        assert self.supply
+        self._refuse_endless()
+        watch, stock = self.watch(False), self.supply.stocks[0]
+        faces = {self.verdict(self.seen_in(watch, watch.survey.summary([face]))): face for face in stock.by_face()}
+        yeses, noes = self.yeses_and_noes()
+
+        def throw(hits: int, misses: int) -> Step:
+            if not hits + misses:
+                return Play(Throw(watch.survey, self.seen_in, (watch,)), self._answer, (False,))
+            left = {faces[YES]: yeses - hits, faces.get(NO, 0): noes - misses}
+            rest = replace(stock, counts=tuple(left.get(face, 0) for face in range(1, len(stock.counts) + 1)))
+            survey = watch.survey._replace(groups=(Handful(1, rest),), onward=True)
+            return Play(Throw(survey, self.seen_in, (watch,)), self._answer, (False,))
+
+        return Wait(throw, self.asked, len(stock)).step()
 
     def _settled(self, end: Any) -> Any:
         if isinstance(end, Stuck):
@@ -238,15 +255,16 @@ class Question(Rule):
             raise WodmagicError("Neither side of `before` can ever happen on this roll. Ask about results that can.")
         if self.asked.kind == "until" and YES not in verdicts:
             raise WodmagicError("What follows `until` can never happen on this roll. Wait for a result that can.")
+        if self.empties and (yeses := self.yeses_and_noes()[0]) < self.asked.needed:
+            raise WodmagicError(f"There are only {yeses:,} such things to draw. Wait for fewer.")
+
+    def _chance_of_a_yes(self) -> float:
+        verdicts = self.verdicts()
+        return float(verdicts[YES] / (verdicts[YES] + verdicts.get(NO, 0)))
 
     def _enough_tries(self) -> int:
-        """So many that the chance of needing more is below the stated tail."""
         self._refuse_endless()
-        verdicts = self.verdicts()
-        chance = float(verdicts[YES] / (verdicts[YES] + verdicts.get(NO, 0)))
-        if chance * _MOST_TRIES < log(limits.TAIL):
-            raise TooLarge("That is too rare to wait for. Ask for its chance `in 1000 tries` instead.")
-        return ceil(-log(limits.TAIL) / log1p(-chance)) + 1 if chance < 1 else 2
+        return enough_tries(self.asked, self._chance_of_a_yes())
 
     def throws(self) -> float:
         """A roll asks this first, so here a question is refused that would never end, or leaves a throw unnamed."""
@@ -254,11 +272,13 @@ class Question(Rule):
         if self.asked.given != ALWAYS or self.asked.kind in ("until", "before", "bands"):
             with suppress(TooLarge):
                 self._refuse_endless()
-                going_on = [SET_ASIDE, NEITHER]
+                wanted = sum(
+                    chance for verdict, chance in self.verdicts().items() if verdict not in (SET_ASIDE, NEITHER)
+                )
                 if self.asked.kind == "until":
-                    going_on.append(NO)
-                wanted = sum(chance for verdict, chance in self.verdicts().items() if verdict not in going_on)
-        throws = self.rule.throws() * self.asked.tries / max(float(wanted), 1e-300)
+                    wanted /= mean_wait(self.asked, self._chance_of_a_yes())
+        each = self.rule.throws() + sum(expected_throws(rival.dice) for rival in self.rivals)
+        throws = each * self.asked.tries / max(float(wanted), 1e-300)
         if wanted < 1 and throws > limits.THROWN / 10:
             raise TooLarge("That is too rare to roll: it would take a great many throws. `%odds` can still answer.")
         return throws
@@ -277,6 +297,23 @@ class Question(Rule):
                     "as in `7d10 has a 10`. Of any other roll, ask about its outcome or its number."
                 )
             self.watch(False)
+        if self.supply:
+            self.watch(False)
+        if self.empties:
+            self._check_emptying()
+
+    def _check_emptying(self) -> None:
+        """Whether each try starts from a full bag must be beyond doubt."""
+        if self.asked.kind == "tries":
+            raise WodmagicError(
+                "Is each one put back before the next try?",
+                advice=f"If so, add `with replacement`. If not, draw {self.asked.tries} and ask what they hold.",
+            )
+        if self.asked.running or self.asked.given != ALWAYS:
+            raise WodmagicError(
+                "A wait with `in a row` or `given` could empty the bag before it ends.",
+                advice="Add `with replacement`.",
+            )
 
     def with_sheets(self, *sheets: Any) -> Rule:
         return replace(self, rule=self.rule.with_sheets(*sheets))
@@ -294,54 +331,17 @@ class Question(Rule):
         return replace(self, rule=self.rule.without_sheet())
 
 
+def _against(rival: Rival, seen: Seen) -> Step:
+    return Throw(rival.dice, _with_its_total, (rival, seen))
+
+
+def _with_its_total(rival: Rival, seen: Seen, total: int) -> Seen:
+    return seen._replace(compared=(*seen.compared, (rival, total)))
+
+
 @lru_cache(maxsize=16)
 def _verdicts(question: Question) -> dict[Any, Fraction]:
     return within_budget(question.solve_verdicts)
-
-
-class _Again:
-    """Throws until a throw settles the question."""
-
-    def __init__(self, throw: Step) -> None:
-        self.throw = throw
-
-    def step(self) -> Step:
-        return Play(self.throw, self._thrown)
-
-    def _thrown(self, answer: Answer) -> Step:
-        return self.step() if answer.outcome in (SET_ASIDE, NEITHER) else answer
-
-
-class _Wait:
-    """Throws until the first yes, and ends in the number of tries. The odds are cut off after the `most`."""
-
-    def __init__(self, throw: Step, most: int) -> None:
-        self.throw, self.most = throw, most
-
-    def step(self, number: int) -> Step:
-        return Play(self.throw, self._thrown, (number,))
-
-    def _thrown(self, number: int, answer: Answer) -> Step:
-        if answer.outcome == YES:
-            return number
-        return self.step(number + 1) if number < self.most else TAIL
-
-
-class _Tries:
-    """Throws until the tries are over, or until one more yes could change nothing."""
-
-    def __init__(self, throw: Step, times: Numbers) -> None:
-        self.throw, self.times = throw, times
-
-    def step(self, left: int, hits: int) -> Step:
-        if not left or (hits > 0 and hits >= self.times.enough):
-            return YES if hits in self.times else NO
-        return Play(self.throw, self._thrown, (left - 1, hits))
-
-    def _thrown(self, left: int, hits: int, answer: Answer) -> Step:
-        if answer.outcome == YES:
-            hits += 1
-        return self.step(left, hits)
 
 
 def _counting(

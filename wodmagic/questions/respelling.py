@@ -10,20 +10,6 @@ _YAHTZEE = {"yahtzee": "all the same", "large straight": "has a run of 5", "smal
 _SO_MANY = r"(?:at least|at most|exactly|more than|fewer than) \w+|\d+\+|\d+ or (?:more|fewer|less)"
 
 
-def _all_one_side(found: re.Match[str]) -> str:
-    """A coin is a die whose 1 is heads and whose 0 is tails."""
-    return "} all 1s" if found[1].lower() == "heads" else "} all 0s"
-
-
-def _heads_in_flips(found: re.Match[str]) -> str:
-    comparison, heads, flips = found.groups()
-    return f"{counted(flips)}d{{0,1}} is {comparison}{counted(heads)}"
-
-
-def _every_time(found: re.Match[str]) -> str:
-    return f"every time in {found[1] or 2} tries"
-
-
 def _successes_on(found: re.Match[str]) -> str:
     """A number alone means so many or more."""
     wanted = f"at least {counted(found[1])}" if found[2] else found[1]
@@ -36,7 +22,6 @@ def _outcome_with(found: re.Match[str]) -> str:
 
 
 RESPELLINGS += [
-    offered(r"\} all (heads|tails)\b", _all_one_side, example=("3 coins all heads", "3d{0,1} all 1s")),
     sure(
         r"^(?:what is |what's |what are )?(?:the )?"
         r"(?:(?:probability|chance|odds)s? (?:(?:of|that|to) )?"
@@ -52,11 +37,6 @@ RESPELLINGS += [
         r"(?<=\d)s? (?:if|when|knowing)(?: that)? (?=[^#]*\d)",
         " given ",
         example=("2d6 is 12 if has a 6", "2d6 is 12 given has a 6"),
-    ),
-    offered(
-        rf"^(.*?){COUNT} (?:head|tail)s? (?:in|with|on) {COUNT} (?:coins?|flips|tosses)\b.*",
-        _heads_in_flips,
-        example=("at least one head in 3 flips", "3d{0,1} is at least 1"),
     ),
     sure(r"^P ?\((.*)\)$", r"\1", example=("P(2d6 = 7)", "2d6 = 7")),
     sure(r"^P ?\(([^()]*)\) (?=with|on|in)", r"\1 ", example=("P(doubles) with 2d6", "doubles with 2d6")),
@@ -118,17 +98,20 @@ RESPELLINGS += [
     ),
     offered(rf"^(?:an? )?(\d+) (?:with|on|in|from) {DICE}", r"\2 = \1", example=("a 7 with 2d6", "2d6 = 7")),
     offered(
-        r"\} (?:with |has )?(.*?) heads?\b", r"} is \1", example=("3 coins, at least 2 heads", "3d{0,1} is at least 2")
-    ),
-    offered(
         r"^(.*\b(?:is|has|=) [^#]*?) (?:twice|(\d+) times)$",
         lambda found: f"{found[1]} every time in {found[2] or 2} tries",
         "for so many in a row",
         example=("2d6 is 7 twice", "2d6 is 7 every time in 2 tries"),
     ),
     sure(
-        r"\b(?:twice|(\d+) times) (?:in a row|running)\b",
-        _every_time,
-        example=("d6 is 6 twice in a row", "d6 is 6 every time in 2 tries"),
+        rf"\buntil {COUNT} ((?:\d+s|[^\W\d]+)(?: [^\W\d]+)??)((?: with replacement| seed \d+| times \d+)*)$",
+        r"until \2 \1 times\3",
+        example=("coin until 3 heads", "coin until heads 3 times"),
     ),
+    sure(
+        r"^(\d+) ?(d\d+|coin)s? ((?:has |is )?[^#]*? in a row)(?! in )",
+        r"\2 \3 in \1 tries",
+        example=("10 coins has 3 heads in a row", "coin has 3 heads in a row in 10 tries"),
+    ),
+    sure(r"^(\d*d\d[^\s<>=]*)([<>]=?|=)(?=\d*d\d)", r"\1 \2 ", example=("3d6>2d8", "3d6 > 2d8")),
 ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, groupby
 from typing import Any
 
@@ -15,17 +15,21 @@ from wodmagic.core.rules.fields import ClauseNumber
 from wodmagic.core.rules.formula import Handful, bounds, handfuls, spelled
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.plain_dice import PlainDice
+from wodmagic.core.rules.steps import Throw, itself
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, Line, Tone, plural
 from wodmagic.core.telling.telling import Telling, telling_of, tells
 from wodmagic.engines.faces import GivenFaces
 from wodmagic.engines.roll import walk
 
+from .asked import AT_LEAST_ONCE, NO, SET_ASIDE, YES
 from .clauses import PLACES
-from .conditions import ALWAYS, Condition, Not, Pattern, between, both
-from .faces_seen import Wish
-from .question import AT_LEAST_ONCE, NO, SET_ASIDE, YES, Question
+from .conditions import ALWAYS, Condition, Holding, Not, Pattern, between, both
+from .number_words import faces_in_words, times_in_words
+from .question import Question
+from .repeating import hits_after
+from .sights import Wish
 from .throw_seen import ThrowSeen
-from .wording import faces_in_words, in_words, times_in_words
+from .wording import in_words
 
 _MOST_ROWS = 12
 
@@ -39,14 +43,21 @@ def _can_be_both(question: Question) -> bool:
 
 
 def _is_negative(condition: Condition) -> bool:
+    if isinstance(condition, Holding):
+        return condition.feature == "count" and len(condition.sorts) == 1 and condition.numbers == between(0, 0)
     return isinstance(condition, Not) or (isinstance(condition, Pattern) and condition.numbers == between(0, 0))
 
 
+def _so_often(times: int) -> str:
+    return times_in_words(between(times, times)).removeprefix("exactly ")
+
+
 @lru_cache(maxsize=8)
-def _throws(question: Question, drawn: tuple[int, ...], number: int) -> list[Path]:
-    """The rule's own path through each throw."""
+def _throws(question: Question, drawn: tuple[int, ...], number: int) -> list[list[Path]]:
+    """For each throw, the rule's own path, and then that of each rival."""
     faces = GivenFaces(drawn)
-    return [walk(question.rule.start(), faces) for _ in range(number)]
+    steps = [question.rule.start(), *(Throw(rival.dice, itself) for rival in question.rivals)]
+    return [[walk(step, faces) for step in steps] for _ in range(number)]
 
 
 def _moved(face: Face, first: int) -> Face:
@@ -83,12 +94,22 @@ class QuestionTelling(Telling[Question]):
         given = self.rule.asked.given
         return "" if given == ALWAYS else f", given that {self.said(given)}"
 
+    def _often(self) -> str:
+        asked = self.rule.asked
+        if asked.running:
+            return f"{_so_often(asked.needed)} in a row"
+        return _so_often(asked.needed) if self.kind == "until" else times_in_words(asked.times)
+
+    def _waited_for(self) -> str:
+        said = self.said(self.rule.asked.event)
+        return said if self.rule.asked.needed == 1 else f"{said}, {self._often()}"
+
     def event(self) -> str:
         asked = self.rule.asked
         if self.kind in ("", "bands"):
             return self.inner.event() + self._given()
         more = {
-            "tries": f", {times_in_words(asked.times)} in {plural(asked.tries, 'try', 'tries')}",
+            "tries": f", {self._often()} in {plural(asked.tries, 'try', 'tries')}",
             "before": f" before {self.said(asked.bands[0][1])}",
         }
         return f"that {self.said(asked.event)}{self._given()}{more.get(self.kind, '')}"
@@ -123,16 +144,18 @@ class QuestionTelling(Telling[Question]):
     def _tries(self, path: Path) -> list[ThrowSeen]:
         seen, inner = self.rule.seen_on(path), self.inner
         throws = _throws(self.rule, path.drawn, len(seen))
-        return [ThrowSeen(self.rule, inner, *each) for each in zip(throws, seen, strict=True)]
+        return [
+            ThrowSeen(self.rule, inner, own, rivals, each) for (own, *rivals), each in zip(throws, seen, strict=True)
+        ]
 
     def shown(self, path: Path) -> Sequence[Die]:
-        return [die for throw in self._tries(path) for die in self.inner.shown(throw.path)]
+        return [die for throw in self._tries(path) for die in (*self.inner.shown(throw.path), *throw.rival_dice)]
 
     def why(self, path: Path) -> str:
         tries = self._tries(path)
         last = tries[-1]
         if self.kind == "until":
-            return f"until {self.said(self.rule.asked.event)}"
+            return f"until {self._waited_for()}"
         if self.kind == "tries":
             return self._how_often(tries)
         if not self.kind:
@@ -145,8 +168,8 @@ class QuestionTelling(Telling[Question]):
 
     def _how_often(self, tries: Sequence[ThrowSeen]) -> str:
         verdicts = [throw.verdict for throw in tries if throw.verdict != SET_ASIDE]
-        hits = verdicts.count(YES)
-        often = times_in_words(between(hits, hits)).removeprefix("exactly ")
+        hits = max(accumulate(verdicts, partial(hits_after, self.rule.asked), initial=0))
+        often = _so_often(hits) + (" in a row" if self.rule.asked.running and hits else "")
         said = f"{often} in {plural(len(verdicts), 'try', 'tries')}"
         return f"{said}, which settles it" if len(verdicts) < self.rule.asked.tries else said
 
@@ -167,7 +190,7 @@ class QuestionTelling(Telling[Question]):
             return tries[0].picture()
         hits = sum(throw.verdict == YES for throw in tries)
         unwanted = self.kind == "tries" and not Wish(self.rule.asked.times).wants_more(hits)
-        firsts = [0, *accumulate(len(throw.path.dice) for throw in tries)]
+        firsts = [0, *accumulate(len(throw.path.dice) + len(throw.rival_dice) for throw in tries)]
         rows: list[Block] = []
         for each in self._numbered(tries):
             if isinstance(each, Line):
@@ -198,20 +221,26 @@ class QuestionTelling(Telling[Question]):
         elif self.kind == "tries":
             verdicts = [throw.verdict for throw in tries if throw.verdict != SET_ASIDE]
             counted = f"{verdicts.count(YES)} of {plural(len(verdicts), 'try', 'tries')}"
-            lines.append(f"The answer was yes on {counted}, and the question asks for {times_in_words(asked.times)}.")
+            lines.append(f"The answer was yes on {counted}, and the question asks for {self._often()}.")
         elif not self.kind and isinstance(self.rule.rule, PlainDice):
             lines.append(f"{self.inner.why(last.path)}.")
         return lines
 
     def counted(self, varies: bool) -> list[str]:
-        return self.inner.counted(varies)
+        waits = self.kind == "until" and not varies and (self.rule.asked.needed > 1 or self.rule.supply)
+        said = [f"This counts the tries until {self._waited_for()}."] if waits else []
+        if self.rule.empties:
+            said.append("They are drawn one at a time, and none is put back. If each is, add `with replacement`.")
+        elif self.kind in ("until", "tries") and self.rule.supply and self.rule.supply.form in ("card", "token"):
+            said.append("All are put back after each try.")
+        return said + self.inner.counted(varies)
 
     def hints(self) -> list[str]:
         question = self.rule
         summed = isinstance(question.rule, PlainDice) and all(
             d.counted is None for d in handfuls(question.rule.thrown())
         )
-        said = [] if summed else self.inner.hints()
+        said = [] if summed or question.supply else self.inner.hints()
         if question.formula is not None:
             said += self._of_the_dice(handfuls(question.formula))
         if question.asked.times == AT_LEAST_ONCE and self.kind == "tries" and _is_negative(question.asked.event):
@@ -248,7 +277,7 @@ class QuestionTelling(Telling[Question]):
     def dials(self) -> list[str | ClauseNumber]:
         rule = self.rule.rule
         thrown = handfuls(rule.thrown()) if isinstance(rule, PlainDice) else []
-        number = sum(dice.number for dice in thrown)
+        number = self.rule.supply.number if self.rule.supply else sum(dice.number for dice in thrown)
         faces = min((dice.faces[0] for dice in thrown), default=1), max((dice.faces[-1] for dice in thrown), default=10)
         if isinstance(rule, PlainDice):
             low, high = bounds(rule.thrown())
@@ -260,7 +289,13 @@ class QuestionTelling(Telling[Question]):
             "divisor": (2, 10),
             "how many": (0, max(number, 6)),
             "run": (2, max(number, 6)),
+            "in a row": (1, 6),
+            "lead": (0, 6),
             "margin": (-10, 10),
+            "other dice": (1, 20),
+            "other sides": (2, 20),
+            "other keep": (1, 10),
+            "other number": (0, 20),
         }
         spans |= dict.fromkeys(("showing", "highest", "lowest", "largest", "smallest", *PLACES), faces)
         return [

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
+from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.formula import spelled
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.plain_dice import PlainDice
-from wodmagic.core.telling.blocks import Block, Face, Mark, with_faces
+from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark, with_faces
 from wodmagic.core.telling.telling import Telling
 
-from .conditions import ALWAYS, Condition, Joined, Measure, Not, Outcome, Pattern, Test, both, holds
-from .faces_seen import Sight, Wish, sight_of
-from .question import NEITHER, NO, SET_ASIDE, Question, Seen
-from .wording import in_words, measure_is
+from .asked import NEITHER, NO, SET_ASIDE, Seen
+from .conditions import ALWAYS, Compared, Condition, Holding, Joined, Measure, Not, Outcome, Pattern, Test, both, holds
+from .faces_seen import sight_of
+from .question import Question
+from .sights import Sight, Wish
+from .things.wording import sights_of
+from .wording import called_is, in_words, measure_is
 
 _STRENGTHS: tuple[Mark, ...] = ("", "success", "one")  # of two marks on one die, the later is shown
 
@@ -32,7 +37,12 @@ class ThrowSeen:
     question: Question
     inner: Telling[Any]
     path: Path
+    rivals: Sequence[Path]  # the throws of the other dice that it is compared with
     seen: Seen
+
+    @property
+    def rival_dice(self) -> list[Die]:
+        return [die for path in self.rivals for die in path.dice]
 
     @property
     def verdict(self) -> Any:
@@ -90,8 +100,11 @@ class ThrowSeen:
 
     def _facts(self, reason: Reason, briefly: bool) -> list[str]:
         test, rule = reason.test, self.question.rule
-        if isinstance(test, Pattern):
-            return [self._sight(test, reason.negated).says]
+        if isinstance(test, Pattern | Holding):
+            return [self._sights(test, reason.negated)[0].says]
+        if isinstance(test, Compared):
+            question, sides = self.question, (test.left, test.right)
+            return [", and ".join(f"{called_is(question, each)} {question.value(self.seen, each):,}" for each in sides)]
         said = [self.summed_up(briefly)]
         if isinstance(test, Measure):
             is_its_result = not rule.judged and self.question.measure_name(test) in ("", *rule.measures[:1])
@@ -105,8 +118,12 @@ class ThrowSeen:
             return self.path.counts.get(name, 0)
         return int(self.question.number(name, self.seen))
 
-    def _sight(self, pattern: Pattern, negated: bool) -> Sight:
-        return sight_of(pattern, [die.face for die in self.path.dice], negated)
+    def _sights(self, test: Pattern | Holding, negated: bool) -> list[Sight]:
+        faces = [die.face for die in self.path.dice]
+        if isinstance(test, Pattern):
+            return [sight_of(test, faces, negated)]
+        assert self.question.supply
+        return sights_of(self.question.supply, test, faces, negated)
 
     def note(self) -> str:
         """Beside its row, where there are several throws."""
@@ -128,6 +145,15 @@ class ThrowSeen:
     # As a picture
 
     def picture(self, unwanted: bool = False) -> list[Block]:
+        """The roll's own dice, and then any that it is compared with."""
+        picture, first = self._marked_picture(unwanted), len(self.path.dice)
+        for rival, path in zip(self.question.rivals, self.rivals, strict=True):
+            faces = [Face(die, "", place) for place, die in enumerate(path.dice, first)]
+            picture.append(DiceRow(faces, "", f"to compare: {spelled(rival.dice)}"))
+            first += len(faces)
+        return picture
+
+    def _marked_picture(self, unwanted: bool) -> list[Block]:
         """A tick helps, a cross spoils it, and a die that has no part in it is faint. A yes may be `unwanted`."""
         picture = self.inner.picture(self.path)
         if self.verdict != SET_ASIDE and not self.question.asked.bands:
@@ -135,10 +161,9 @@ class ThrowSeen:
         reasons = list(self._reasons(self._hoped(), unwanted and self.verdict != SET_ASIDE))
         marks: dict[int, Mark] = {}
         for test, negated in reasons:
-            if isinstance(test, Pattern):
-                _, places, mark = self._sight(test, negated)
+            for _, places, mark in self._sights(test, negated) if isinstance(test, Pattern | Holding) else ():
                 marks |= {place: max(mark, marks.get(place, ""), key=_STRENGTHS.index) for place in places}
-        of_the_roll = [reason for reason in reasons if not isinstance(reason.test, Pattern)]
+        of_the_roll = [reason for reason in reasons if not isinstance(reason.test, Pattern | Holding)]
         agrees = bool(of_the_roll) and all(map(self._hopes_with_the_game, of_the_roll))
 
         def marked(face: Face) -> Face:
@@ -159,8 +184,7 @@ class ThrowSeen:
             if self.seen.outcome in rule.favourable:
                 return self.seen.outcome in hoped and not hoped >= set(rule.outcomes) - set(rule.favourable)
             return hoped <= set(rule.favourable)
-        assert isinstance(test, Measure)
-        if test.numbers.kind or self.question.measure_name(test) in rule.counted:
+        if not isinstance(test, Measure) or test.numbers.kind or self.question.measure_name(test) in rule.counted:
             return False
         wish, number = Wish(test.numbers, reason.negated), self._number(test)
         edges = [

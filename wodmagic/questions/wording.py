@@ -2,75 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import inf
 
-from wodmagic.core.rules.formula import Handful
+from wodmagic.core.rules.formula import Handful, spelled
 
-from .clauses import PLACES, SHAPES
-from .conditions import KINDS, Condition, Joined, Measure, Not, Numbers, Outcome, Pattern
+from .clauses import SHAPES
+from .conditions import Compared, Condition, Holding, Joined, Measure, Not, Outcome, Pattern, Rival
+from .number_words import PLACE_NAMES, compared_in_words, faces_in_words, numbers_in_words, so_many
 from .question import Question
-
-PLACE_NAMES = {place: name for name, place in PLACES.items()}
-
-
-def listed(words: Sequence[str], joint: str = "or") -> str:
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def numbers_in_words(numbers: Numbers) -> str:
-    def span(low: float, high: float) -> str:
-        if low == -inf or high == inf:
-            return f"at most {high}" if low == -inf else f"at least {low}"
-        return str(low) if low == high else f"{low} to {high}"
-
-    if numbers.kind == "multiple":
-        return f"a multiple of {numbers.step}"
-    return numbers.kind or listed([span(*each) for each in numbers.spans])
-
-
-def faces_in_words(faces: Numbers) -> str:
-    if faces.kind in KINDS:
-        return f"{'a' if faces.kind == 'prime' else 'an'} {faces.kind} number"
-    return numbers_in_words(faces)
-
-
-def _so_many(numbers: Numbers, one: str, many: str) -> str:
-    """`at least 2 dice show`."""
-    low, high = numbers.spans[0] if len(numbers.spans) == 1 else (0, inf)
-    if high == 0:
-        return f"no {one}"
-    single = (low if high == inf else high) == 1
-    words = f"{numbers_in_words(numbers)} {one if single else many}"
-    return f"exactly {words}" if low == high else words
-
-
-def times_in_words(times: Numbers) -> str:
-    low, high = times.spans[0]
-    if high == 0:
-        return "never"
-    words = f"{numbers_in_words(times)} times"
-    if low == high:
-        words = f"exactly {words}"
-    return words.replace(" 1 times", " once").replace(" 2 times", " twice")
+from .things.wording import as_a_hand, asks
 
 
 def _pattern(test: Pattern) -> str:
     feature, numbers = test.feature, test.numbers
     if feature == "showing":
-        return f"{_so_many(numbers, 'die shows', 'dice show')} {faces_in_words(test.faces)}"
+        return f"{so_many(numbers, 'die shows', 'dice show')} {faces_in_words(test.faces)}"
     if feature == "others":
         return f"every die shows {faces_in_words(test.faces)}"
     if feature == "alike" and numbers.spans[0][1] == 1:
         return "the dice are all different"
     if feature == "alike" and numbers.spans[0][1] == inf:
-        return _so_many(numbers, "die is alike", "dice are alike")
+        return so_many(numbers, "die is alike", "dice are alike")
     if feature == "kinds":
-        return "the dice are all alike" if numbers.spans == ((1, 1),) else _so_many(numbers, "face shows", "faces show")
+        return "the dice are all alike" if numbers.spans == ((1, 1),) else so_many(numbers, "face shows", "faces show")
     if feature == "pairs":
-        return _so_many(numbers, "face shows", "faces show") + " more than once"
+        return so_many(numbers, "face shows", "faces show") + " more than once"
+    return f"{_pattern_called(test)} is {numbers_in_words(numbers)}"
+
+
+def _pattern_called(test: Pattern) -> str:
     names = {"alike": "largest set of like dice", "run": "longest run", "die": f"{PLACE_NAMES[test.place]} die"}
-    return f"the {names.get(feature, f'{feature} die')} is {numbers_in_words(numbers)}"
+    return f"the {names.get(test.feature, f'{test.feature} die')}"
+
+
+def called(question: Question, number: Measure | Pattern | Rival) -> str:
+    """One side of a comparison."""
+    if isinstance(number, Rival):
+        return f"a throw of {spelled(number.dice)}"
+    return _pattern_called(number) if isinstance(number, Pattern) else f"the {_measure_called(question, number)}"
+
+
+def called_is(question: Question, number: Measure | Pattern | Rival) -> str:
+    return measure_is(question, number) if isinstance(number, Measure) else f"{called(question, number)} is"
 
 
 def _measure_called(question: Question, test: Measure) -> str:
@@ -92,6 +65,15 @@ def measure_is(question: Question, test: Measure) -> str:
 
 def in_words(question: Question, condition: Condition, within: str = "") -> str:
     """A clause that can follow "the chance that"."""
+    if supply := question.supply:
+        if named := as_a_hand(supply, condition):
+            return named
+        if isinstance(condition, Holding):
+            return asks(supply, condition)
+    assert not isinstance(condition, Holding)
+    if isinstance(condition, Compared):
+        left, right = called_is(question, condition.left), called(question, condition.right)
+        return f"{left} {compared_in_words(condition.numbers)} {right}"
     if condition == SHAPES["full house"]:
         return "they are a full house (three or more alike, and a pair of another face)"
     if condition == Not(SHAPES["triple"]):

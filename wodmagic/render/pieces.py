@@ -7,9 +7,11 @@ from wodmagic.core.telling import blocks as b
 
 from .markup import FAINT, QUIET, ROW, TONES, bare, div, safe, span, tag
 from .text import MARKS, MOST_DICE
+from .things import thing
 from .trackers import meter
 
 _MEANINGS = {"miss": "no success", "success": "a success", "pair": "a critical die", "one": "an ill omen"}
+_HELPS = {"success": "which helps", "one": "which spoils it"}
 _FILLS = {"success": TONES["good"], "pair": TONES["great"], "one": "#5b4a56", "": TONES["plain"]}
 _SPECIAL_OMEN = "#7a2530"  # the fill of an ill omen on a special die
 _FATE_FACES = {-1: "−", 0: "0", 1: "+"}
@@ -56,6 +58,8 @@ def _signs(face: b.Face) -> str:
 def _described(face: b.Face) -> str:
     """For a tooltip and a screen reader."""
     thrown = face.die
+    if thrown.shows:
+        return ", ".join(filter(None, (thrown.shows, _HELPS.get(face.mark))))
     if _letter(thrown):
         name = f"{thrown.kind.title()} die"
     elif thrown.kind == "fate":
@@ -80,6 +84,8 @@ def die(face: b.Face, live: bool) -> str:
     shown = _FATE_FACES[thrown.face] if thrown.kind == "fate" else str(thrown.face)
     shape = thrown.sides if thrown.sides in (4, 8, 10, 12, 20) else 6
     body = span(shown, f"display:block;{_SIZE};{_look(face)}", cls=f"wod-die wod-d{shape}")
+    if thrown.shows:
+        body = thing(face)
     signs = _signs(face)
     caption = span(signs, "display:block;height:15px;line-height:15px;font-size:11px;text-align:center")
     name = _described(face)

@@ -119,5 +119,6 @@ class NamedThings(Rule):
         named = (each for each in self.supply.sorts.values() if each.many == self.counting)
         return next(named, self.supply.charted[0])
 
-    def with_replacement(self, put_back: bool) -> NamedThings:
+    def the_other_way(self) -> NamedThings:
+        """Put back where this is not, and the other way round, if there is a choice."""
         return self

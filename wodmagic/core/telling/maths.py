@@ -85,6 +85,11 @@ def whole(number: Maths | int) -> Maths:
     return Maths(number=Fraction(number))
 
 
+def stated(number: int) -> Maths:
+    """A number that the question itself gives, however large."""
+    return Maths(number=Fraction(number))
+
+
 def symbol(name: str) -> Maths:
     return Maths(name=name)
 

@@ -10,8 +10,9 @@ from wodmagic.core.telling.maths import Maths, NoShortWay, added, signed_sum, wh
 from wodmagic.core.telling.working import Cell, Chips, Event, Slip, Work
 from wodmagic.engines.working.derivation import Derivation, derives
 from wodmagic.engines.working.two_sides import both_sides
+from wodmagic.questions.asked import NO, YES
 from wodmagic.questions.conditions import ALWAYS, Measure, Not, between
-from wodmagic.questions.question import NO, YES, Question
+from wodmagic.questions.question import Question
 from wodmagic.questions.working.derivation import QuestionDerivation, asking, shortest_way
 from wodmagic.questions.working.dice import DiceEvent
 from wodmagic.questions.working.totals import side_of

@@ -3,27 +3,50 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from wodmagic.core.errors import WodmagicError
 from wodmagic.core.results.odds import amount
+from wodmagic.core.rules.things import NamedThings
 from wodmagic.core.telling.blocks import Curve, plural
 from wodmagic.core.telling.maths import Maths, NoShortWay, symbol, whole
 from wodmagic.core.telling.working import Cell, Event, Slip, Tree, Work
+from wodmagic.engines.answers import exact_odds
 from wodmagic.engines.budget import Meter
 from wodmagic.engines.totals import totals
 from wodmagic.engines.working.counting import BINOMIAL, N, P, binomial, binomial_bars, lit_bars, spanned
 from wodmagic.engines.working.derivation import Derivation, derivation_of, derives
+from wodmagic.engines.working.two_sides import both_sides
 
-from ..conditions import ALWAYS, Condition, Joined, Measure, Not, Outcome, Pattern, both, holds, tests_in
-from ..question import AT_LEAST_ONCE, NO, SET_ASIDE, YES, Asked, Question, Seen
-from ..wording import in_words, times_in_words
+from ..asked import AT_LEAST_ONCE, NO, SET_ASIDE, YES, Asked, Seen
+from ..conditions import (
+    ALWAYS,
+    Compared,
+    Condition,
+    Joined,
+    Measure,
+    Not,
+    Outcome,
+    Pattern,
+    Rival,
+    both,
+    holds,
+    tests_in,
+)
+from ..number_words import times_in_words
+from ..question import Question
+from ..wording import in_words
 from .binomial import by_extreme, by_kinds
 from .dice import DiceEvent
+from .hands import by_hands
 from .listing import by_grid, by_listing, unordered
 from .patterns import all_different, by_runs, by_shapes
-from .totals import by_halves, by_sums
+from .things import ThingEvent, by_branches, by_choices
+from .totals import by_halves, by_sums, side_of
+from .waits import run_within, wait_for_a_run, wait_for_several, wait_in_a_bag
 
 
 def asking(rule: Any, condition: Condition, given: Condition = ALWAYS) -> Question:
@@ -82,6 +105,11 @@ class QuestionDerivation(Derivation[Question]):
     def _chance(self, work: Work, condition: Condition, name: str) -> Maths:
         """On one throw, with nothing given."""
         question = asking(self.rule.rule, condition)
+        if question.supply:
+            drawn = ThingEvent(question, condition, name)
+            return work.first_of(*(partial(way, drawn) for way in (by_branches, by_hands, by_choices)))
+        if question.rivals:
+            return _against_a_rival(work, question, name)
         if question.formula is not None:
             return shortest_way(DiceEvent(question, condition, name), work)
         return derivation_of(question.rule).figure(work, _as_event(question, name))
@@ -119,6 +147,8 @@ class QuestionDerivation(Derivation[Question]):
 
     def _tries(self, work: Work) -> Maths:
         chance, tries = self._given(work, self.rule.asked.event, "one try"), self.rule.asked.tries
+        if self.rule.asked.running:
+            return run_within(work, chance, self.rule.asked.needed, tries)
         if (times := self.rule.asked.times) != AT_LEAST_ONCE:
             hits = [count for count in range(tries + 1) if count in times]
             says = f"Call that p. Exactly k of the n = {tries} tries are a yes in C(n, k) orders, "
@@ -143,7 +173,12 @@ class QuestionDerivation(Derivation[Question]):
         return work.step(says, "P(at least once)", 1 - never, None, [curve] if tries > 1 else [])
 
     def _until(self, work: Work) -> Maths:
-        chance = self._given(work, self.rule.asked.event, "one try")
+        asked = self.rule.asked
+        if self.rule.empties:
+            return wait_in_a_bag(work, *self.rule.yeses_and_noes(), asked.needed)
+        chance = self._given(work, asked.event, "one try")
+        if asked.needed > 1:
+            return (wait_for_a_run if asked.running else wait_for_several)(work, chance, asked.needed)
         waits = [(tries, (1 - chance) ** (tries - 1) * chance) for tries in range(1, 13)]
         says = (
             "Call that p. The bars show each wait: it is k tries if k − 1 miss and the next one hits. "
@@ -174,17 +209,19 @@ class QuestionDerivation(Derivation[Question]):
     def slips(self, event: Event) -> list[Slip]:
         rule, asked, slips = self.rule.rule, self.rule.asked, list[Slip]()
         if not event.is_chance:
-            return []
+            return self._slips_with_a_bag(event)
+        slips += self._slips_with_a_bag(event)
         condition = self._condition(event)
         once = _exactly(rule, condition, asked.given)
         if asked.kind == "tries" and asked.times != AT_LEAST_ONCE:
-            return []
+            return slips
         if asked.kind == "tries":
             says = (
                 f"You may have added the chances of the {asked.tries} tries. "
                 "That counts twice the runs in which it happens twice. Try the chance that it never happens."
             )
             return [
+                *slips,
                 Slip(asked.tries * once, says),
                 Slip(once, "That is the chance on one try. There are more tries than one."),
             ]
@@ -210,7 +247,7 @@ class QuestionDerivation(Derivation[Question]):
                     "You may have turned the condition round. A given B is not B given A.",
                 ),
             ]
-        elif self.rule.formula is None:
+        elif self.rule.formula is None and not (self.rule.supply or self.rule.rivals):
             with suppress(NoShortWay):
                 slips += derivation_of(rule).slips(_as_event(asking(rule, condition), ""))
         if isinstance(condition, Joined) and condition.word == "or":
@@ -219,6 +256,36 @@ class QuestionDerivation(Derivation[Question]):
         with suppress(NoShortWay):
             slips += _slips_with_dice(DiceEvent(asking(rule, condition, asked.given), condition, "", asked.given))
         return slips
+
+    def _slips_with_a_bag(self, event: Event) -> list[Slip]:
+        rule = self.rule.rule
+        if not isinstance(rule, NamedThings) or rule.the_other_way() == rule:
+            return []
+        other = replace(self.rule, rule=rule.the_other_way())
+        try:
+            other.check()
+            odds = exact_odds(other)
+        except WodmagicError:
+            return []
+        value = Fraction(sum(odds.get(name, 0) for name in event.outcomes) if event.outcomes else odds.mean)
+        if rule.puts_back:
+            return [
+                Slip(value, "That is the answer if none is put back. Here each is, so every draw is like the first.")
+            ]
+        says = "You may have forgotten that a draw is not put back. Each one leaves one fewer to draw from."
+        return [Slip(value.limit_denominator(10**9) if odds.tail else value, says)]
+
+
+def _against_a_rival(work: Work, question: Question, name: str) -> Maths:
+    """The grid of both totals."""
+    test = question.asked.event
+    if not (isinstance(test, Compared) and isinstance(test.left, Measure) and isinstance(test.right, Rival)):
+        raise NoShortWay
+    if question.formula is None or question.rule.judged:
+        raise NoShortWay
+    sides = side_of(work, question.formula), side_of(work, test.right.dice)
+    words = f"that {in_words(question, test)}"
+    return both_sides(work, *sides, lambda mine, theirs: mine - theirs in test.numbers, f"P({name})", words)
 
 
 def _slips_with_dice(ways: DiceEvent) -> list[Slip]:

@@ -14,25 +14,54 @@ from wodmagic.engines.working.counting import (
     all_throws,
 )
 
-from ..conditions import ALWAYS, Condition, Pattern, holds, tests_in
+from ..asked import Seen
+from ..conditions import ALWAYS, Compared, Condition, Pattern, Test, holds, tests_in
 from ..patterns import Watch
-from ..question import Question, Seen
+from ..question import Question
 from ..wording import in_words
 
 T = TypeVar("T")
 MOST_LISTED = 130  # combinations, in one working
 
 
-class DiceEvent:
-    """`name` is what the formulas call the condition."""
+def _feature(test: Test) -> str:
+    if isinstance(test, Compared):
+        return "compared"
+    return test.feature if isinstance(test, Pattern) else "total"
 
+
+class Concluding:
+    """A condition whose chance is being worked out."""
+
+    name: str  # what the formulas call it
+    words: str
+
+    def concluded(
+        self,
+        work: Work,
+        chance: Maths,
+        says: str,
+        opposite: bool,
+        formula: Maths | None = None,
+        picture: Sequence[Block] = (),
+    ) -> Maths:
+        """`chance` may be that of the `opposite`."""
+        if not opposite:
+            return work.step(
+                f"{says} That is the chance that {self.words}.", f"P({self.name})", chance, formula, picture
+            )
+        other = work.step(says, f"P(not {self.name})", chance, formula, picture)
+        return work.step(f"In every other case {self.words}, so take that from 1.", f"P({self.name})", 1 - other)
+
+
+class DiceEvent(Concluding):
     def __init__(self, question: Question, condition: Condition, name: str, given: Condition = ALWAYS) -> None:
-        if question.formula is None:
+        if question.formula is None or question.rivals:
             raise NoShortWay
         self.question, self.condition, self.given, self.formula = question, condition, given, question.formula
         self.name, self.words = name, in_words(question, condition)
         self.tests = list(tests_in(condition, given))
-        self.features = {test.feature if isinstance(test, Pattern) else "total" for test in self.tests}
+        self.features = set(map(_feature, self.tests))
         patterns = [test for test in self.tests if isinstance(test, Pattern)]
         self.dice = handfuls(self.formula)
         self.number = sum(dice.number for dice in self.dice)
@@ -58,23 +87,6 @@ class DiceEvent:
         if len(set(self.sides)) > 1 or not self.features <= set(features):
             raise NoShortWay
         return self.sides[0]
-
-    def concluded(
-        self,
-        work: Work,
-        chance: Maths,
-        says: str,
-        opposite: bool,
-        formula: Maths | None = None,
-        picture: Sequence[Block] = (),
-    ) -> Maths:
-        """`chance` may be that of the `opposite`."""
-        if not opposite:
-            return work.step(
-                f"{says} That is the chance that {self.words}.", f"P({self.name})", chance, formula, picture
-            )
-        other = work.step(says, f"P(not {self.name})", chance, formula, picture)
-        return work.step(f"In every other case {self.words}, so take that from 1.", f"P({self.name})", 1 - other)
 
     def ordinary(self, *features: str) -> int:
         faces = self.like_dice(*features)

@@ -28,7 +28,7 @@ _MOST_DRAWN = 100  # faces of one die
 
 def by_grid(asked: DiceEvent, work: Work) -> Maths:
     """One die as a row of its faces, or two as a grid, with the throws that fit lit up."""
-    places = list(asked.watch.survey.apart if asked.features == {"die"} else range(asked.number))
+    places = list(asked.watch.survey.apart if asked.features <= {"die", "compared"} else range(asked.number))
     if len(places) > 2 or (len(places) == 2 and max(len(asked.sides[at]) for at in places) > _MOST_SIDES):
         raise NoShortWay
     down = asked.sides[places[0]] if len(places) == 2 else [0]

@@ -18,7 +18,7 @@ from wodmagic.engines.working.counting import (
     orders,
 )
 
-from ..wording import listed
+from ..number_words import listed
 from .dice import MOST_LISTED, Cases, DiceEvent
 
 _MOST_SHAPES = 30  # dice, for their patterns to be gone through

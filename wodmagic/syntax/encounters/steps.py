@@ -138,7 +138,7 @@ class StepReader:
         """Take `LABEL:`. A colon between an option's name and its value ends no label."""
         first = cursor.at
         specs: list[Field] = []
-        while not cursor.done:
+        while not cursor.done and not (cursor.peek().key == "{" and cursor.peek(-1).key == "from"):
             at = cursor.at
             found, length = cursor.look(_valued_options())
             if found and cursor.peek(length).key == ":" and (at > first or found[0].positional):

@@ -36,10 +36,6 @@ def _six_sided(found: re.Match[str]) -> str:
     return f"{counted(found[1])}d6"
 
 
-def _coins(found: re.Match[str]) -> str:
-    return f"{counted(found[1])}d{{0,1}}"
-
-
 def _extreme_of(found: re.Match[str]) -> str:
     end, count, dice = found.groups()
     return f"{dice}k{'l' if end.lower() in _LOW else 'h'}{counted(count)}"
@@ -113,9 +109,6 @@ RESPELLINGS += [
         _six_sided,
         "for six-sided dice",
         example=("two dice", "2d6"),
-    ),
-    offered(
-        rf"^(?:flip |toss )?(?:{COUNT} )?coins?\b,?", _coins, "to count the heads", example=("flip 3 coins", "3d{0,1}")
     ),
     offered(
         rf"(\d*d\d+(?:r[or]\S+|!)?),? (?:and )?(drop|keep|take)\w* {_EXTREME}(?: {COUNT})?(?: dice| die)?\b",

@@ -1,0 +1,1 @@
+"""Coins, bags, playing cards and dice with symbols."""

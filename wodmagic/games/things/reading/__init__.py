@@ -1,0 +1,1 @@
+"""How a supply of named things is typed."""

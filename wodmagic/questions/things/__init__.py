@@ -1,0 +1,1 @@
+"""Questions about named things, such as `5 cards has an ace`."""

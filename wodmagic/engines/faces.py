@@ -8,7 +8,7 @@ from typing import Protocol
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError, either
-from wodmagic.core.rules.things import Stock
+from wodmagic.core.rules.things import Assortment
 from wodmagic.core.telling.blocks import plural
 
 MAX_SEED = 10**30
@@ -52,7 +52,7 @@ class Stream:
 
 
 def what_it_shows(faces: Sequence[int]) -> str:
-    if isinstance(faces, Stock):
+    if isinstance(faces, Assortment):
         return "it can be " + ", ".join(f"{face} for {faces.shown[face - 1]}" for face in faces.by_face())
     if isinstance(faces, range):
         return f"that die shows {faces[0]} to {faces[-1]}"

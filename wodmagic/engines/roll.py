@@ -13,7 +13,7 @@ from wodmagic.core.rules.formula import Explode, Handful, Keep, Reroll, evaluate
 from wodmagic.core.rules.path import Beat, Decision, Path
 from wodmagic.core.rules.steps import STEPS, Choice, Goal, Play, Step, Throw, Tick
 from wodmagic.core.rules.survey import Survey
-from wodmagic.core.rules.things import Stock
+from wodmagic.core.rules.things import Assortment
 
 from .budget import Meter
 from .faces import Faces
@@ -56,7 +56,7 @@ class _Walker:
         self.firsts: dict[int, int] = {}
         self.drawn: list[int] = []
         self.decisions: list[Decision] = []
-        self.left: Stock | None = None  # by the last draw that was not put back
+        self.left: Assortment | None = None  # by the last draw that was not put back
 
     def follow(self, step: Step, top: bool = False) -> Any:
         while type(step) in STEPS:
@@ -97,7 +97,7 @@ class _Walker:
         if isinstance(hand, Survey):
             first = len(self.dice)
             for handful in hand.groups:
-                if isinstance(handful.faces, Stock):
+                if isinstance(handful.faces, Assortment):
                     self.things(handful.number, handful.faces, hand, step.who)
                 else:
                     self.handful(handful, step.who)
@@ -110,7 +110,7 @@ class _Walker:
             summary = hand.fold(summary, dice.read(self.dice[place].face))
         return summary
 
-    def things(self, number: int, stock: Stock, survey: Survey, who: str) -> None:
+    def things(self, number: int, stock: Assortment, survey: Survey, who: str) -> None:
         if survey.onward and self.left is not None:
             stock = self.left
         for _ in range(number):

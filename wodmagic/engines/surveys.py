@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from wodmagic.core.results.odds import Weights
 from wodmagic.core.rules.survey import Showing, Survey
-from wodmagic.core.rules.things import Stock
+from wodmagic.core.rules.things import Assortment
 
 from .budget import Meter, multiplying
 
@@ -57,7 +57,7 @@ def surveyed(survey: Survey, meter: Meter) -> Weights:
                     if dealt not in onward:
                         onward[dealt] = after[survey.fold(summary, _showing(survey, heaps, face, dealt))]
                     onward[dealt][rest] = onward[dealt].get(rest, 0) + weight * ways
-            meter.spend(6 * len(onward))
+            meter.spend(survey.effort * len(onward))
         states = after
     return Weights({summary: sum(lefts.values()) for summary, lefts in states.items() if lefts}, total)
 
@@ -96,7 +96,7 @@ def _by_the_few(survey: Survey, meter: Meter) -> Weights:
 
 def _sides(faces: Sequence[int], meter: Meter) -> Counter[int]:
     """How many show each face."""
-    if isinstance(faces, Stock):
+    if isinstance(faces, Assortment):
         return Counter(faces.by_face())
     meter.spend(3 * len(faces))
     return Counter(faces)

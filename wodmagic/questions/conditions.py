@@ -92,7 +92,7 @@ class Holding:
 
     `count` counts a sort, less any second one, and `all` counts what is not of it. `place` counts it in one place,
     and `same` is 1 if two places hold like things. `alike`, `pairs`, `kinds` and `run` are as for a Pattern, and go by
-    rank for cards. `suited` is the most cards of one suit, and `suited run` the longest run in one.
+    rank for cards. `suited` is the most cards of one suit, among any sort, and `suited run` the longest run in one.
     """
 
     feature: str

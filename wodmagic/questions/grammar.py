@@ -159,7 +159,8 @@ def _starts(cursor: Cursor) -> list[int]:
     verbs = 0
     with cursor.lookahead(1):
         while not cursor.done and verbs < _MOST_STARTS:
-            if _at_verb(cursor, subjects):
+            before = cursor.plain[: cursor.peek().start]
+            if before.count("{") <= before.count("}") and _at_verb(cursor, subjects):
                 verbs += 1
                 if back := _subject_length(cursor, subjects):
                     starts.append(cursor.peek(-back).start)

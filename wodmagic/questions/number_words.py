@@ -55,8 +55,8 @@ def times_in_words(times: Numbers) -> str:
 def compared_in_words(difference: Numbers) -> str:
     """What stands between two numbers, where the first less the second is to be one of these."""
     low, high = difference.spans[0]
-    plain = {(0, 0): "the same as", (1, inf): "more than", (0, inf): "at least", (-inf, -1): "less than"}
-    if words := (plain | {(-inf, 0): "at most"}).get((low, high)):
+    plain = {(0, 0): "the same as", (1, inf): "more than", (0, inf): "no less than", (-inf, -1): "less than"}
+    if words := (plain | {(-inf, 0): "no more than"}).get((low, high)):
         return words
     edge = high if low == -inf else low
     bound = "exactly"

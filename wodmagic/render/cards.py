@@ -63,7 +63,7 @@ def _chance(roll: Roll) -> list[Block]:
             return [Line(f"It had a {percent(odds.get(roll.outcome, 0))} chance of this.")]
         return [
             Line(
-                f"Chance of {roll.outcome:,} or more: {percent(odds.at_least(roll.outcome))}. "
+                f"Chance of {roll.outcome:,} or more: {percent(1 - odds.at_most(roll.outcome - 1))}. "
                 f"The mean is {rounded(odds.mean)}."
             )
         ]

@@ -10,12 +10,14 @@ from typing import Any
 
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.results.odds import STATISTICS, Caption, Distribution, Estimate, amount
+from wodmagic.core.rules.things import NamedThings
 from wodmagic.core.telling.blocks import (
     Amount,
     Bar,
     Bars,
     Block,
     Curve,
+    Grid,
     Headline,
     Histogram,
     Line,
@@ -33,6 +35,7 @@ from wodmagic.core.telling.telling import telling_of
 Spread = Distribution[Any]
 _MOST_COLUMNS = 32
 _MOST_ROUNDS = 12
+_MOST_SERIES = 4
 _UNSEEN = Fraction(1, 200)  # in a figure that is shown to two places
 
 
@@ -87,9 +90,26 @@ def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
             *not_counted(caption.unused),
             *beside_the_dice(odds),
         ]
+    elif sample is None and not caption.show and odds.source and (counts := odds.source.companions()):
+        blocks += [*not_counted(caption.unused), *_each_name(counts)]
     else:
         blocks += [*_headlines(odds), *not_counted(caption.unused), *_charts(odds, sample)]
     return blocks + hint_lines(caption.hints)
+
+
+def _each_name(counts: Sequence[Spread]) -> list[Block]:
+    """How many there are of each. Many names get a row each."""
+    names = [each.unit for each in counts]
+    means = [f"{mean_of(each)} {each.unit}" for each in counts]
+    if all(set(each) <= {0, 1} for each in counts) and sum(each[1] for each in counts) == 1:
+        return [Bars([Bar(each.unit, [amount(each[1])], "good") for each in counts])]
+    chart = histogram(counts, names)._replace(title="How many there are of each")
+    headline = Headline(mean_of(counts[0]), "good", ", ".join([f"{names[0]} on average", *means[1:]]))
+    if len(counts) <= _MOST_SERIES:
+        return [headline, chart]
+    cells = [[bar.amounts[row] for bar in chart.bars] for row in range(len(counts))]
+    rows = [f"{name} (mean {mean_of(each)})" for name, each in zip(names, counts, strict=True)]
+    return [Grid(rows, [bar.label for bar in chart.bars], cells, "name", "how many", chart.title)]
 
 
 def _headlines(odds: Spread) -> list[Block]:
@@ -295,6 +315,8 @@ def brief_blocks(odds: Spread) -> list[Block]:
     if not numeric(odds):
         return [outcome_bars(odds)]
     heading = f"mean {mean_of(odds)}"
+    if isinstance(odds.rule, NamedThings):
+        heading += f" {odds.rule.sort.many}"
     if "skipped" in odds:
         heading += f" when played; skipped {percent(odds['skipped'])}"
     if not odds.exact:

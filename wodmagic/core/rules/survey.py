@@ -32,8 +32,9 @@ class Survey(NamedTuple):
     read: Callable[[int], Hashable] = int
     apart: tuple[int, ...] = ()  # the places, in the order thrown, of the dice that it tells apart
     enough: float = inf  # the fold takes any larger count of one face as it takes this one
-    put_back: bool = True  # if not, a face of a Stock is used up as it is drawn
+    put_back: bool = True  # if not, a face of an Assortment is used up as it is drawn
     onward: bool = False  # a roll goes on drawing from what the survey before it left
+    effort: float = 6  # roughly the microseconds of one fold
 
     def owners(self) -> list[int]:
         """For each die in the order thrown, the place of its handful."""

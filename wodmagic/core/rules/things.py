@@ -17,7 +17,7 @@ Form = Literal["coin", "card", "token", "symbols"]
 
 
 @dataclass(frozen=True)
-class Stock(Sequence[int]):
+class Assortment(Sequence[int]):
     """The faces 1, 2, 3 and so on, each so many times. Each face stands for one kind of thing."""
 
     counts: tuple[int, ...]
@@ -44,7 +44,11 @@ class Stock(Sequence[int]):
         """How many there are of each that is there at all."""
         return {face: count for face, count in enumerate(self.counts, 1) if count}
 
-    def without(self, face: int) -> Stock:
+    def place_of(self, face: int) -> int:
+        """Of the last that has this face."""
+        return self._ends[face - 1] - 1
+
+    def without(self, face: int) -> Assortment:
         """Once one such thing is taken out."""
         return replace(self, counts=(*self.counts[: face - 1], self.counts[face - 1] - 1, *self.counts[face:]))
 
@@ -75,7 +79,7 @@ class Suited(NamedTuple):
 
 @dataclass(frozen=True)
 class Supply:
-    """What is drawn or tossed. The faces of each handful are a Stock, and a face means the same in all of them."""
+    """What is drawn or tossed. Each handful has an Assortment for its faces, and a face means the same in all."""
 
     handfuls: tuple[Handful, ...] = ()
     words: tuple[str | ClauseNumber, ...] = field(default=(), compare=False)  # as typed
@@ -91,8 +95,8 @@ class Supply:
         return sum(each.number for each in self.handfuls)
 
     @property
-    def stocks(self) -> list[Stock]:
-        return [each.faces for each in self.handfuls if isinstance(each.faces, Stock)]
+    def stocks(self) -> list[Assortment]:
+        return [each.faces for each in self.handfuls if isinstance(each.faces, Assortment)]
 
     @property
     def form(self) -> Form:

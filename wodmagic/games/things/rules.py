@@ -29,9 +29,8 @@ class Toss(NamedThings):
     supply: Supply = field("clause", Supply(), "what is thrown or drawn", required=True)
     counting: str = ""
 
-    @property
-    def measures(self) -> tuple[str, ...]:  # type: ignore[override]
-        return (self.sort.many,)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "measures", (self.sort.many,))  # the class has none, since each supply has its names
 
     def start(self) -> Step:
         sort = self.sort

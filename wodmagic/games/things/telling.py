@@ -11,7 +11,7 @@ from typing import Any
 from wodmagic.core.rules.dice import Die
 from wodmagic.core.rules.fields import ClauseNumber
 from wodmagic.core.rules.path import Path
-from wodmagic.core.rules.things import Stock
+from wodmagic.core.rules.things import Assortment
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, percent
 from wodmagic.core.telling.telling import GUIDES, Telling, tells
 
@@ -71,7 +71,7 @@ class ThingsTelling(Telling[Toss]):
         said = percent(chance) if chance >= _RARE else f"1 in {round(1 / chance):,}"
         return f"The chance of {what} was {said}."
 
-    def _in_any_order(self, stock: Stock, dice: Sequence[Die]) -> Fraction:
+    def _in_any_order(self, stock: Assortment, dice: Sequence[Die]) -> Fraction:
         in_order = pow if self.rule.puts_back else perm
         counts = Counter(die.face for die in dice)
         orders = factorial(len(dice)) // prod(map(factorial, counts.values()))

@@ -9,6 +9,7 @@ from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.rules.dice import Die
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.things import Assortment
 from wodmagic.core.telling.blocks import (
     Block,
     Button,
@@ -123,6 +124,11 @@ class Sandbox(Explorer):
     def _setter(self, verb: str, label: str) -> Buttons:
         draw = self._draw_of(verb)
         sides, face = self._tray.drawn[draw][0], self._path.drawn[draw]
+        if isinstance(sides, Assortment):
+            names = {sides.place_of(each): sides.shown[each - 1] for each in sides.by_face()}
+            return Buttons(
+                [Button(name, Click(verb, at), pressed=sides[at] == face) for at, name in names.items()], label
+            )
         if len(sides) > _MOST_BUTTONS:
             return Buttons([Button("Set", Click(verb))], label, [Entry(verb, f"{sides[0]} to {sides[-1]}")])
         places = {each: at for at, each in enumerate(sides)}

@@ -6,7 +6,7 @@ from math import inf
 
 from wodmagic.core.rules.things import Sort, Supply
 
-from ..conditions import Condition, Holding, Joined, Not, between, both
+from ..conditions import Condition, Holding, Not, between, both
 
 HAND = 5
 
@@ -58,18 +58,17 @@ def name_of(condition: Condition, number: int) -> str:
     for hand, (name, _) in _HANDS.items():
         if condition != hand and condition == at_best(hand, number):
             return f"{name} and nothing better"
-    if condition in (FULL_HOUSE, STRAIGHT, FLUSH):
+    if condition == FULL_HOUSE:
+        return "a full house"
+    if condition in (STRAIGHT, FLUSH):
         return f"{_HANDS[condition][0]}, even as a part of a better hand"
     return "a straight flush" if condition == STRAIGHT_FLUSH else ""
 
 
-def royal_flush(supply: Supply) -> Condition:
+def royal_flush(supply: Supply) -> Holding:
     """The five highest cards of any one suit."""
     lowest = max(card.rank for card in supply.cards) - HAND + 1
-    suits = []
-    for suit in sorted({card.suit for card in supply.cards}):
-        worths = tuple(int(card.suit == suit and card.rank >= lowest) for card in supply.cards)
-        called = next(each for each in supply.charted if each.worths[suit]).many
-        sort = Sort(worths, f"of the five highest {called}", f"of the five highest {called}")
-        suits.append(Holding("count", between(HAND, inf), (sort,)))
-    return Joined("or", tuple(suits))
+    high = Sort(
+        tuple(int(card.rank >= lowest) for card in supply.cards), "card from ten to ace", "cards from ten to ace"
+    )
+    return Holding("suited", between(HAND, inf), (high,))

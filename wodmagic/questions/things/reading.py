@@ -190,9 +190,9 @@ class ThingReader(ClauseReader):
         return sort
 
     def _term(self) -> tuple[int, Sort] | None:
-        sign = self.take("+", "-", "plus", "minus")
+        sign = self.cursor.match({"+": 1, "plus": 1, "-": -1, "minus": -1}, translate=False)
         sort = self._sort() if sign and not self.at_number() else None
-        return (1 if sign in ("+", "plus") else -1, sort) if sort else None
+        return (sign, sort) if sign and sort else None
 
     def _count_tested(self) -> Condition | None:
         """Such as `heads is even`, `hit - block >= 2` or `hit > block`."""
@@ -303,14 +303,16 @@ class ThingReader(ClauseReader):
             return Holding("all" if word in ("all", "both", "only") else "count", _NONE, (sort,))
         if word == "no" and (shape := self._shape_held()):
             return Not(shape)
-        raise self.unknown("")
+        return None
 
     def unknown(self, message: str) -> WodmagicError:
         """It points at the first word that is not known, and says which names there are."""
         cursor, supply = self.cursor, self.supply
         one, many = supply.charted[0].as_one, supply.charted[0].many
         with cursor.lookahead():
-            while not cursor.done and (self.take(*_ARTICLES) or cursor.match(COMPARISONS) or self._a_number()):
+            while not cursor.done and (
+                self.take(*_ARTICLES, "all", "both", "only", "no") or cursor.match(COMPARISONS) or self._a_number()
+            ):
                 pass
             word, place = cursor.peek(), cursor.place()
         if word.kind != "word" or word.key in ("given", "and", "or", "in"):

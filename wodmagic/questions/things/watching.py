@@ -14,7 +14,6 @@ from ..conditions import Holding
 
 ACE = 14
 SETS = ("alike", "pairs", "kinds")
-SHAPES = (*SETS, "suited", "run", "suited run")
 _SUITS = 4
 
 
@@ -93,51 +92,84 @@ class _Sets(_Gauge):
         return state[0]
 
 
-class _Suited(_Gauge):
-    start = (0,) * _SUITS
+class _OfCards(_Gauge):
+    """Its state is the best so far, the cards that are still to come, and a lane for each suit or one for all."""
 
-    def reading(self, face: int) -> Hashable:
-        return self.supply.cards[face - 1].suit
-
-    def after(self, state: tuple[int, ...], face: int, count: int, places: frozenset[int]) -> Hashable:
-        suit = self.supply.cards[face - 1].suit
-        if max(*state, state[suit] + count) >= self.test.numbers.enough:
-            return (int(self.test.numbers.enough),) * _SUITS
-        return *state[:suit], state[suit] + count, *state[suit + 1 :]
-
-    def number(self, state: tuple[int, ...]) -> int:
-        return max(state)
-
-
-class _Runs(_Gauge):
-    """Ranks in a row, in each suit or in any. Its state is the longest, and for each lane its run and its last rank."""
+    lanes = _SUITS
+    empty: Hashable = 0
 
     def __init__(self, test: Holding, supply: Supply) -> None:
         super().__init__(test, supply)
-        self.by_suit = test.feature == "suited run"
-        self.start = 0, ((0, 0, False),) * (_SUITS if self.by_suit else 1)
+        self.start = 0, supply.number, (self.empty,) * self.lanes
+        self.needed = test.numbers.enough
+        self.all_or_nothing = test.numbers.spans == ((self.needed, inf),)
 
-    def reading(self, face: int) -> Hashable:
-        return face if self.by_suit else self.supply.likeness(face)
+    def stepped(self, lane: Any, face: int, count: int) -> tuple[Hashable, int]:
+        """The lane once so many show this face, and what it has come to."""
+        raise NotImplementedError
+
+    def promise(self, lane: Any) -> int:
+        """The cards in it that could be a part of what is wanted."""
+        raise NotImplementedError
 
     def after(self, state: Any, face: int, count: int, places: frozenset[int]) -> Hashable:
-        (longest, lanes), (rank, suit) = state, self.supply.cards[face - 1]
+        best, left, lanes = state
         if not lanes:
-            return state  # type: ignore[no-any-return]
-        lane = suit if self.by_suit else 0
-        length, last, has_an_ace = lanes[lane]
+            return best, 0, ()
+        at, left = self.supply.cards[face - 1].suit % self.lanes, left - count
+        lane, reached = self.stepped(lanes[at], face, count)
+        lanes = (*lanes[:at], lane, *lanes[at + 1 :])
+        if reached >= self.needed:
+            return int(self.needed), 0, ()
+        if not self.all_or_nothing:
+            return max(best, reached), left, lanes
+        return 0, left, tuple(each if self.promise(each) + left >= self.needed else self.empty for each in lanes)
+
+    def number(self, state: Any) -> int:
+        return int(state[0])
+
+
+class _Suited(_OfCards):
+    def _counts(self, face: int) -> bool:
+        return all(sort.worth(face) for sort in self.test.sorts)
+
+    def reading(self, face: int) -> Hashable:
+        return self.supply.cards[face - 1].suit if self._counts(face) else None
+
+    def stepped(self, lane: int, face: int, count: int) -> tuple[Hashable, int]:
+        cards = lane + count if self._counts(face) else lane
+        return cards, cards
+
+    def promise(self, lane: int) -> int:
+        return lane
+
+
+class _SuitedRun(_OfCards):
+    """A lane is the length of its run, that run's last rank, and whether there is an ace, which may also be low."""
+
+    empty = (0, 0, False)
+
+    def reading(self, face: int) -> Hashable:
+        return face
+
+    def stepped(self, lane: tuple[int, int, bool], face: int, count: int) -> tuple[Hashable, int]:
+        (length, last, has_an_ace), rank = lane, self.supply.cards[face - 1].rank
         if last > rank + 1:
             length, last = 0, 0
         if count and last != rank:
             length, last, has_an_ace = length + 1, rank, has_an_ace or rank == ACE
-            goes_on_to_the_ace = has_an_ace and rank == 2 and length < ACE - 1
-            longest = max(longest, length + 1 if goes_on_to_the_ace else length)
-        if longest >= self.test.numbers.enough:
-            return int(self.test.numbers.enough), ()
-        return longest, (*lanes[:lane], (length, last, has_an_ace), *lanes[lane + 1 :])
+        goes_on_to_the_ace = has_an_ace and last == 2 and length < ACE - 1
+        return (length, last, has_an_ace), length + 1 if goes_on_to_the_ace else length
 
-    def number(self, state: Any) -> int:
-        return int(state[0])
+    def promise(self, lane: tuple[int, int, bool]) -> int:
+        return lane[0] + 1 if lane[2] else lane[0]
+
+
+class _Run(_SuitedRun):
+    lanes = 1
+
+    def reading(self, face: int) -> Hashable:
+        return self.supply.likeness(face)
 
 
 _GAUGES: dict[str, type[_Gauge]] = {
@@ -147,8 +179,8 @@ _GAUGES: dict[str, type[_Gauge]] = {
     "same": _Same,
     **dict.fromkeys(SETS, _Sets),
     "suited": _Suited,
-    "run": _Runs,
-    "suited run": _Runs,
+    "run": _Run,
+    "suited run": _SuitedRun,
 }
 
 
@@ -171,6 +203,7 @@ class ThingWatch:
             tuple(sorted({place % self.number for place in places})),
             inf if adding else max((gauge.enough for gauge in self.gauges), default=0),
             rule.puts_back,
+            effort=8 + 6 * len(self.gauges),
         )
 
     def reading(self, face: int) -> Hashable:

@@ -52,7 +52,7 @@ def asks(supply: Supply, test: Holding) -> str:
         return _count_asked(supply, test.sorts, test.numbers)
     if test in (poker.DIFFERENT, poker.ALIKE):
         how = "different" if test == poker.DIFFERENT else "alike"
-        return f"the {'ranks' if supply.cards else 'names'} are all {how}"
+        return f"the ranks are all {how}" if supply.cards else f"they are all {how}"
     words = so_many(test.numbers, *_SHAPES[test.feature])
     return words.replace("kind", "rank").replace("alike", "of one rank") if supply.cards else words
 
@@ -83,8 +83,10 @@ def sights_of(supply: Supply, test: Holding, faces: Sequence[int], negated: bool
         return [Sight(", and ".join(says), places, wish.mark(number))]
     if test.feature in ("count", "all"):
         return _counts_seen(supply, test, faces, wish)
-    says_, places, number = _shape_seen(supply, test.feature, faces)
-    return [Sight(says_, places, wish.mark_of_count(number, 0 if test.feature == "pairs" else 1))]
+    said, places, number = (
+        _suit_seen(supply, test, faces) if test.feature == "suited" else _shape_seen(supply, test.feature, faces)
+    )
+    return [Sight(said, places, wish.mark_of_count(number, 0 if test.feature == "pairs" else 1))]
 
 
 def _counts_seen(supply: Supply, test: Holding, faces: Sequence[int], wish: Wish) -> list[Sight]:
@@ -95,6 +97,8 @@ def _counts_seen(supply: Supply, test: Holding, faces: Sequence[int], wish: Wish
         return [Sight(f"it is {supply.stocks[0].shown[faces[0] - 1]}", [0], wish.mark(number))]
     if test.feature == "all":
         says = f"{number:,} of the {len(faces):,} {'is' if number == 1 else 'are'} not {test.sorts[0].many}"
+        if number == len(faces):
+            says = f"none is {test.sorts[0].as_one}"
         return [Sight(says if number else asks(supply, test), adding or range(len(faces)), wish.mark(number))]
     if min(test.worths()) >= 0:
         sort = test.sorts[0]
@@ -110,21 +114,28 @@ def _counts_seen(supply: Supply, test: Holding, faces: Sequence[int], wish: Wish
     return [Sight(says, adding, wish.mark(ends)), Sight("", taking, wish.mark(-ends))]
 
 
+def _suit_seen(supply: Supply, test: Holding, faces: Sequence[int]) -> tuple[str, list[int], int]:
+    suits: dict[int, list[int]] = {}
+    for place, face in enumerate(faces):
+        if all(sort.worth(face) for sort in test.sorts):
+            suits.setdefault(supply.cards[face - 1].suit, []).append(place)
+    places = max(suits.values(), key=len, default=[])
+    cards = test.sorts[0].so_many(len(places)) if test.sorts else plural(len(places), "card")
+    return f"the best suit has {cards}", places, len(places)
+
+
 def _shape_seen(supply: Supply, feature: str, faces: Sequence[int]) -> tuple[str, list[int], int]:
     """What there is of it in words, the places of the things that make it, and its number."""
     if feature in ("run", "suited run"):
         places = _longest_run(supply, faces, by_suit=feature == "suited run")
         where = " in one suit" if feature == "suited run" else ""
         return f"the longest run{where} is {plural(len(places), 'card')}", places if places[1:] else [], len(places)
-    if feature == "suited":
-        suit, most = Counter(supply.cards[face - 1].suit for face in faces).most_common(1)[0]
-        places = [place for place, face in enumerate(faces) if supply.cards[face - 1].suit == suit]
-        return f"the longest suit has {plural(most, 'card')}", places, most
     counts = Counter(map(supply.likeness, faces))
     sets = [(likeness, count) for likeness, count in counts.most_common() if count > 1]
     says = listed([_set_called(supply, faces, *each) for each in sets[:8]], "and") or "no two are alike"
     if feature == "kinds":
-        return f"{plural(len(counts), 'rank' if supply.cards else 'kind')} came up", [], len(counts)
+        kinds = plural(len(counts), "rank" if supply.cards else "kind")
+        return f"{kinds} came up" if len(counts) > 1 else "they are all alike", [], len(counts)
     places = [place for place, face in enumerate(faces) if counts[supply.likeness(face)] > 1]
     return says, places, len(sets) if feature == "pairs" else max(counts.values())
 

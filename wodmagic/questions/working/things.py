@@ -9,7 +9,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from wodmagic.core.rules.things import Stock
+from wodmagic.core.rules.things import Assortment
 from wodmagic.core.telling.maths import Maths, NoShortWay, comb, multiplied, stated
 from wodmagic.core.telling.working import Cell, Chips, Tree, Work
 from wodmagic.engines.working.counting import MOST_TERMS, split_chance, splits, summed
@@ -25,7 +25,7 @@ _MOST_GROUPS = 6
 _MOST_CASES = 5000
 
 
-class Group(NamedTuple):
+class Lot(NamedTuple):
     """The things in one stock that the condition does not tell apart."""
 
     face: int  # of one of them
@@ -48,19 +48,19 @@ class ThingEvent(Concluding):
         seen = self.question.seen_in(self.watch, self.watch.survey.summary(faces))
         return holds(self.condition, partial(self.question.passes, seen))
 
-    def groups(self, stock: Stock) -> list[Group]:
+    def groups(self, stock: Assortment) -> list[Lot]:
         alike: dict[object, list[int]] = {}
         for face in stock.by_face():
             alike.setdefault(self.watch.reading(face), []).append(face)
         if len(alike) > _MOST_GROUPS:
             raise NoShortWay
         groups = [
-            Group(faces[0], sum(stock.counts[face - 1] for face in faces), self._called(stock, faces))
+            Lot(faces[0], sum(stock.counts[face - 1] for face in faces), self._called(stock, faces))
             for faces in alike.values()
         ]
         return sorted(groups, key=lambda group: group.called.startswith(("other", "not ")))
 
-    def _called(self, stock: Stock, faces: list[int]) -> str:
+    def _called(self, stock: Assortment, faces: list[int]) -> str:
         if len(faces) == 1 or (len(faces) == 2 and not self.supply.cards):
             return listed([stock.shown[face - 1] for face in faces])
         sorts = dict.fromkeys(sort for test in self.tests for sort in test.sorts)
@@ -78,7 +78,7 @@ def by_branches(asked: ThingEvent, work: Work) -> Maths:
         raise NoShortWay
     paths: list[Maths] = []
 
-    def branches(before: tuple[Group, ...], chances: tuple[Maths, ...]) -> Iterator[Tree]:
+    def branches(before: tuple[Lot, ...], chances: tuple[Maths, ...]) -> Iterator[Tree]:
         gone = () if asked.put_back else before
         for group in (each for each in groups if each.size > gone.count(each)):
             chance = stated(group.size - gone.count(group)) / stated(len(supply.stocks[0]) - len(gone))
@@ -119,7 +119,7 @@ def by_choices(asked: ThingEvent, work: Work) -> Maths:
     shares = [list(splits(handful.number, len(each))) for handful, each in zip(supply.handfuls, groups, strict=True)]
     if prod(map(len, shares)) > _MOST_CASES:
         raise NoShortWay
-    cases: Cases[list[Counter[Group]]] = Cases()
+    cases: Cases[list[Counter[Lot]]] = Cases()
     for share in product(*shares):
         case = [Counter(dict(zip(*each, strict=True))) for each in zip(groups, share, strict=True)]
         if asked.put_back or all(count <= group.size for group, count in case[0].items()):
@@ -127,7 +127,8 @@ def by_choices(asked: ThingEvent, work: Work) -> Maths:
     opposite, counted = cases.by_opposite, cases.to_count
     if len(counted) > MOST_TERMS:
         raise NoShortWay
-    picture = [Chips([Cell(_spelled(case), "" if opposite else "lit") for case in counted])] if counted else []
+    cells = [Cell(_spelled(case), "" if opposite else "lit") for case in counted]
+    picture = [Chips(cells)] if cells else []
     opening = "It is shorter to work out the opposite. " if opposite else ""
     if asked.put_back:
         chances = [_chances_of_one(asked, place, each, work) for place, each in enumerate(groups)]
@@ -151,13 +152,13 @@ def all_draws(asked: ThingEvent, work: Work) -> Maths:
     return work.step(says, "draws", comb(stated(size), number), is_chance=False)
 
 
-def _spelled(case: list[Counter[Group]]) -> str:
+def _spelled(case: list[Counter[Lot]]) -> str:
     return "; ".join(", ".join(f"{count} × {group.called}" for group, count in each.items() if count) for each in case)
 
 
-def _chances_of_one(asked: ThingEvent, place: int, groups: list[Group], work: Work) -> list[Maths]:
+def _chances_of_one(asked: ThingEvent, place: int, groups: list[Lot], work: Work) -> list[Maths]:
     size = len(asked.supply.stocks[place])
-    of = f" on die {place + 1}" if asked.supply.handfuls[1:] else ""
+    of = f" on a die of kind {place + 1}" if asked.supply.handfuls[1:] else ""
     chances = []
     for group in groups:
         says = f"The chance of “{group.called}”{of} is {group.size:,} in {size:,}, each time."

@@ -229,8 +229,7 @@ class PhraseReader:
     def _show(self, rule: type[Rule], first: int) -> bool:
         """Take what follows `show`."""
         cursor = self.cursor
-        measures = rule.measures if isinstance(rule.measures, tuple) else ()  # else each rule has its own
-        names = (*VIEWS, *STATISTICS, *measures, *rule.counted, *outcome_words(rule), *self.outcomes)
+        names = (*VIEWS, *STATISTICS, *rule.measures, *rule.counted, *outcome_words(rule), *self.outcomes)
         shown = cursor.match({fold(name): name for name in names})
         if not shown:
             known = list(dict.fromkeys(map(fold, names)))

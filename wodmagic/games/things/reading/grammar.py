@@ -26,6 +26,12 @@ def _supply_at(cursor: Cursor) -> re.Match[str] | None:
     return next(filter(None, (shape.match(cursor.plain, cursor.peek().start) for shape in SHAPES.values())), None)
 
 
+def _refuse_a_bag_in_words(cursor: Cursor) -> None:
+    if cursor.peek().key == "draw" and not cursor.look(heads())[0] and re.search(r"(?i)\bfrom\b", cursor.plain):
+        advice = "List what it holds between `{` and `}`, as in `draw 2 from {3 red, 5 blue}`. A deck is `5 cards`."
+        raise cursor.error("This does not say what is drawn from.", None, len(cursor.tokens) - 1, advice=advice)
+
+
 @reads(Toss)
 class ThingsGrammar(Grammar):
     anywhere = ("replacement",)
@@ -33,6 +39,7 @@ class ThingsGrammar(Grammar):
     def prefix(self, reader: PhraseReader) -> type[Toss] | None:
         found = _supply_at(reader.cursor)
         if found is None:
+            _refuse_a_bag_in_words(reader.cursor)
             return None
         return Draw if found.re in (SHAPES["token"], SHAPES["card"]) else Toss
 

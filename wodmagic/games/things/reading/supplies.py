@@ -11,7 +11,7 @@ from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.fields import ClauseNumber
 from wodmagic.core.rules.formula import Handful
-from wodmagic.core.rules.things import Form, Sort, Stock, Suited, Supply
+from wodmagic.core.rules.things import Assortment, Form, Sort, Suited, Supply
 from wodmagic.syntax.hints.respelling import NUMBER_WORDS, counted
 from wodmagic.syntax.tokens import name_key
 
@@ -52,7 +52,7 @@ def read_supply(text: str) -> Supply:
         return Supply((Handful(number, stock),), _with_its_number(found, "cards", 13), sorts, charted, cards)
     heads, tails = Sort((1, 0), "heads", "heads"), Sort((0, 1), "tails", "tails")
     sorts = _by_every_spelling([("heads", heads), ("tails", tails)]) | {"h": heads, "t": tails}
-    coins = Handful(number, Stock((1, 1), ("heads", "tails"), "coin"))
+    coins = Handful(number, Assortment((1, 1), ("heads", "tails"), "coin"))
     return Supply((coins,), _with_its_number(found, "coins", 20), sorts, (heads, tails))
 
 
@@ -137,7 +137,7 @@ def _bag(found: re.Match[str], number: int) -> Supply:
         sort._replace(worths=tuple(min(1, each) for each in sort.worths)) for sort in _sorts_by_word(names).values()
     ]
     sorts = _by_every_spelling((sort.many, sort) for sort in (*whole, *parts))
-    bag = Handful(number, Stock(counts, tuple(names), "token"))
+    bag = Handful(number, Assortment(counts, tuple(names), "token"))
     return Supply((bag,), (*words, text[start:]), sorts, tuple(whole))
 
 
@@ -164,7 +164,7 @@ def _symbol_dice(text: str) -> Supply:
     for place, (found, its_sides) in enumerate(zip(dice, sides, strict=True), 1):
         counts = Counter(map(name_key, its_sides))
         handfuls.append(
-            Handful(int(found[1] or 1), Stock(tuple(counts[key] for key in kinds), tuple(names), "symbols"))
+            Handful(int(found[1] or 1), Assortment(tuple(counts[key] for key in kinds), tuple(names), "symbols"))
         )
         if found[1]:
             own = [side for side in its_sides if all(side not in others for others in sides if others is not its_sides)]
@@ -197,7 +197,7 @@ def _side(typed: str) -> str:
 
 
 @cache
-def _deck() -> tuple[Stock, tuple[Suited, ...], dict[str, Sort]]:
+def _deck() -> tuple[Assortment, tuple[Suited, ...], dict[str, Sort]]:
     cards = tuple(Suited(rank, suit) for rank in _RANKS for suit in range(len(_SUITS)))
     signs = list(_SUITS)
     shown = tuple(f"{rank if rank <= 10 else _RANKS[rank][0].upper()}{signs[suit]}" for rank, suit in cards)
@@ -217,4 +217,4 @@ def _deck() -> tuple[Stock, tuple[Suited, ...], dict[str, Sort]]:
     named += [
         (each, sort("face card", (10 < card.rank < 14 for card in cards))) for each in ("face", "picture", "court")
     ]
-    return Stock((1,) * len(cards), shown, "card"), cards, _by_every_spelling(named)
+    return Assortment((1,) * len(cards), shown, "card"), cards, _by_every_spelling(named)

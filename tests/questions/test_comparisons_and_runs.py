@@ -6,7 +6,8 @@ from itertools import product
 
 import pytest
 
-from wodmagic import WodmagicError, explain, explore, odds, roll
+from wodmagic import Rule, WodmagicError, explain, explore, house_rule, odds, roll, throw
+from wodmagic.core.rules.rule import RULES
 from wodmagic.engines import surveys
 
 SIDES = {
@@ -99,3 +100,16 @@ def test_dealing_only_a_few_agrees_with_dealing_all(asked, monkeypatch):
     dealt_all = odds(f"21d6 {asked}")
     monkeypatch.setattr(surveys, "_MANY", 0)
     assert odds(f"21d6 {asked}") == dealt_all
+
+
+def test_a_wait_follows_a_variable_that_its_house_rule_reads():
+    names = {"Rule": Rule, "throw": throw, "SIDES": 1}
+    exec("class Mine(Rule):\n    def start(self):\n        return throw(1, SIDES, max)", names)
+    house_rule(names["Mine"])
+    try:
+        with pytest.raises(WodmagicError, match="never"):
+            odds("mine until 2")
+        names["SIDES"] = 2
+        assert odds("mine until 2")[1] == Fraction(1, 2)
+    finally:
+        del RULES["mine"]

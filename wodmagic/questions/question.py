@@ -241,7 +241,7 @@ class Question(Rule):
 
     def verdicts(self) -> dict[Any, Fraction]:
         """The chance of each verdict on one throw."""
-        return _verdicts(self)
+        return _verdicts(self, self.rule.start())
 
     def solve_verdicts(self, meter: Meter) -> dict[Any, Fraction]:
         weights, total = by_outcome(shared(self.one_throw(self._leanest()), meter))
@@ -340,7 +340,8 @@ def _with_its_total(rival: Rival, seen: Seen, total: int) -> Seen:
 
 
 @lru_cache(maxsize=16)
-def _verdicts(question: Question) -> dict[Any, Fraction]:
+def _verdicts(question: Question, _start: Step) -> dict[Any, Fraction]:
+    """The first step is a part of the key, since a house rule's changes with the globals that it reads."""
     return within_budget(question.solve_verdicts)
 
 

@@ -15,7 +15,7 @@ from wodmagic.core.rules.fields import ClauseNumber
 from wodmagic.core.rules.formula import Handful, bounds, handfuls, spelled
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.plain_dice import PlainDice
-from wodmagic.core.rules.steps import Throw, itself
+from wodmagic.core.rules.steps import Step, Throw, itself
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, Line, Tone, plural
 from wodmagic.core.telling.telling import Telling, telling_of, tells
 from wodmagic.engines.faces import GivenFaces
@@ -53,10 +53,9 @@ def _so_often(times: int) -> str:
 
 
 @lru_cache(maxsize=8)
-def _throws(question: Question, drawn: tuple[int, ...], number: int) -> list[list[Path]]:
-    """For each throw, the rule's own path, and then that of each rival."""
+def _throws(steps: tuple[Step, ...], drawn: tuple[int, ...], number: int) -> list[list[Path]]:
+    """For each throw, the path of each of these steps."""
     faces = GivenFaces(drawn)
-    steps = [question.rule.start(), *(Throw(rival.dice, itself) for rival in question.rivals)]
     return [[walk(step, faces) for step in steps] for _ in range(number)]
 
 
@@ -143,7 +142,8 @@ class QuestionTelling(Telling[Question]):
 
     def _tries(self, path: Path) -> list[ThrowSeen]:
         seen, inner = self.rule.seen_on(path), self.inner
-        throws = _throws(self.rule, path.drawn, len(seen))
+        steps = self.rule.rule.start(), *(Throw(rival.dice, itself) for rival in self.rule.rivals)
+        throws = _throws(steps, path.drawn, len(seen))
         return [
             ThrowSeen(self.rule, inner, own, rivals, each) for (own, *rivals), each in zip(throws, seen, strict=True)
         ]

@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
+from numbers import Real
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from .. import limits
@@ -171,8 +172,8 @@ class Distribution(Plottable, Mapping[Any, P], Generic[P]):
         named = [name for name in self._names() if name in self.weights]
         if len(named) == len(self.weights):
             return iter(named)
-        numbers = sorted(outcome for outcome in self.weights if isinstance(outcome, int))
-        others = [outcome for outcome in self.weights if not isinstance(outcome, int) and outcome not in named]
+        numbers = sorted(outcome for outcome in self.weights if isinstance(outcome, int | Real))
+        others = [outcome for outcome in self.weights if not isinstance(outcome, int | Real) and outcome not in named]
         return iter(numbers + others + named)
 
     def __len__(self) -> int:
@@ -227,7 +228,9 @@ class Distribution(Plottable, Mapping[Any, P], Generic[P]):
     def numbers(self) -> Mapping[int, int]:
         if set(map(type, self.weights)) == {int}:
             return self.weights
-        numbers = {outcome: weight for outcome, weight in self.weights.items() if isinstance(outcome, int)}
+        numbers: dict[Any, int] = {
+            outcome: weight for outcome, weight in self.weights.items() if isinstance(outcome, Real)
+        }
         played = self.weights.keys() - {"skipped"}
         if not numbers or len(numbers) < len(played):
             measures = self.measures()
@@ -241,7 +244,7 @@ class Distribution(Plottable, Mapping[Any, P], Generic[P]):
 
     def exact_mean(self) -> Fraction:
         numbers = self.numbers()
-        return Fraction(sum(map(operator.mul, numbers, numbers.values())), self._rolled())
+        return Fraction(sum(map(operator.mul, map(_exactly, numbers), numbers.values())), self._rolled())
 
     def at_least(self, number: float) -> P:
         """The chance of this number or more.
@@ -316,7 +319,7 @@ class Distribution(Plottable, Mapping[Any, P], Generic[P]):
             >>> round(odds("2d6").std, 2)
             2.42
         """
-        squares = sum(number * number * weight for number, weight in self.numbers().items())
+        squares = sum(_exactly(number) ** 2 * weight for number, weight in self.numbers().items())
         return math.sqrt(abs(Fraction(squares, self._rolled()) - self.exact_mean() ** 2))
 
     def of(self, measure: str) -> Distribution[Any]:
@@ -349,6 +352,11 @@ class Distribution(Plottable, Mapping[Any, P], Generic[P]):
             [{'outcome': 1, 'probability': 0.5}, {'outcome': 2, 'probability': 0.5}]
         """
         return [{"outcome": outcome, **chance_record(chance)} for outcome, chance in self.items()]
+
+
+def _exactly(number: Any) -> Any:
+    """A float is taken as the decimal that it prints as."""
+    return Fraction(str(number)) if isinstance(number, float) else number
 
 
 def chance_record(chance: Fraction | float) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import partial
+from typing import NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
@@ -14,8 +14,11 @@ from wodmagic.core.rules.survey import Showing, Survey
 from wodmagic.core.rules.things import NamedThings, Sort, Supply
 
 
-def _counted(sort: Sort, total: int, showing: Showing) -> int:
-    return total + sort.worth(showing.face) * sum(showing.counts)
+class _Counting(NamedTuple):
+    sort: Sort
+
+    def __call__(self, total: int, showing: Showing) -> int:
+        return total + self.sort.worth(showing.face) * sum(showing.counts)
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Toss(NamedThings):
 
     def start(self) -> Step:
         sort = self.sort
-        survey = Survey(self.supply.handfuls, partial(_counted, sort), 0, sort.worth, put_back=self.puts_back)
+        survey = Survey(self.supply.handfuls, _Counting(sort), 0, sort.worth, put_back=self.puts_back)
         return Throw(survey, itself)
 
     def companions(self) -> list[Rule]:

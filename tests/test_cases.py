@@ -1,4 +1,4 @@
-"""The right answers in tests/cases, one JSON object a line. A `released-*` file pins a release, and is never edited."""
+"""The right answers in tests/cases, one JSON object a line. A file in `released` pins a release, and is never edited."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from tests import oracle
 from tests.notebook.conftest import terminal  # noqa: F401 (a fixture)
 from tests.slow import few
 
-FILES = sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
+FILES = sorted((Path(__file__).parent / "cases").rglob("*.jsonl"))
 CASES = [{**json.loads(line), "file": file.name} for file in FILES for line in file.read_text("utf-8").splitlines()]
 CHECKED = set()
 

@@ -208,6 +208,7 @@ def test_a_house_rule_goes_first():
         ("draw 2 from {3 red, 5 blue} all rde", "`red` and `blue`"),
         ("draw 2 from {3 red, 5 blue} = 1", "which of them"),
         ("draw 2 from {3 red, 5 blue} is red", "all red"),
+        ("3 coins until heads", "3 coins until all heads"),
         ("draw 2 from {3 red, 5 blue} third is red", "Too few"),
         ("draw 2 from {3 red, 5 fire} all red fire", "cannot be read"),
         ("draw 2 from {3 red, 5 blue", "between `{` and `}`"),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
@@ -14,7 +13,8 @@ from wodmagic.core.rules.survey import Showing, Survey
 from wodmagic.core.rules.things import NamedThings, Sort, Supply
 
 
-class _Counting(NamedTuple):
+@dataclass(frozen=True)
+class _Counting:
     sort: Sort
 
     def __call__(self, total: int, showing: Showing) -> int:

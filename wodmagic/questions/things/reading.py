@@ -8,7 +8,7 @@ from operator import add
 
 from wodmagic.core.errors import WodmagicError, either
 from wodmagic.core.rules.things import Sort, Supply
-from wodmagic.syntax.tokens import Cursor
+from wodmagic.syntax.tokens import Cursor, name_key
 from wodmagic.syntax.words import closest
 
 from ..clause_numbers import COMPARISONS
@@ -39,14 +39,14 @@ class ThingReader(ClauseReader):
         self.place: int | None = None  # that the last test was about
 
     def start_afresh(self) -> None:
-        self.place = None
+        self.place, self.having = None, False
 
     def test(self, depth: int) -> Condition:
         cursor = self.cursor
         if not self._at_a_name():
             self.take("it", "they", "there")
         if not self._at_a_name() and self.take(*HAS):
-            self.place = None
+            self.place, self.having = None, True
             return self._held()
         if found := self.attempt(self._at_a_place) or self.attempt(self._count_tested):
             return found
@@ -58,7 +58,10 @@ class ThingReader(ClauseReader):
         elif self.place is not None and (sort := self.attempt(self._any_of)):
             test = Holding("place", _SOME, (sort,), (self.place,))
         else:
-            test = self._held()
+            first, test = cursor.at, self._held()
+            if not self.having and self._is_just_a_name(first):
+                assert isinstance(test, Holding)
+                test = self._of_the_only_one(test.sorts[0], first, "")
         return test if verb in (None, "is", "are") else Not(test)
 
     def total(self, numbers: Numbers) -> Condition:
@@ -93,6 +96,8 @@ class ThingReader(ClauseReader):
             return None
         if of:
             return Sort(worths, f"{sort.one} of {other.many}", f"{sort.many} of {other.many}", sort.article)
+        if other.one.endswith(" card"):
+            sort, other = other, sort
         first = sort.one.removesuffix(" card")
         return Sort(worths, f"{first} {other.one}", f"{first} {other.many}", sort.article and "a")
 
@@ -157,17 +162,20 @@ class ThingReader(ClauseReader):
             return Holding("place", _SOME, (sort,), (self.place,))
         if verb.startswith("are"):
             return Holding("all", _NONE, (sort,))
-        if supply.number > 1:
-            cursor = self.cursor
-            before, rest = (
-                cursor.text[: cursor.tokens[first - len(verb.split())].start],
-                cursor.text[cursor.peek().start :],
-            )
-            before += "" if verb == "is" else "not "
-            error = cursor.error(f"There are {supply.number:,}. Say how many of them you mean.", first)
-            error = error.offering(f"{before}all {sort.many} {rest}".strip())
-            raise error.offering(f"{before}has at least 1 {sort.one} {rest}".strip())
-        return Holding("count", _SOME, (sort,))
+        return self._of_the_only_one(sort, first - len(verb.split()), "" if verb == "is" else "not ")
+
+    def _is_just_a_name(self, first: int) -> bool:
+        return name_key(self.cursor.typed(first)) in self.supply.sorts
+
+    def _of_the_only_one(self, sort: Sort, first: int, negation: str) -> Condition:
+        """Of several, `is red` could mean all or any."""
+        cursor = self.cursor
+        if self.supply.number == 1:
+            return Holding("count", _SOME, (sort,))
+        before, rest = cursor.text[: cursor.tokens[first].start] + negation, cursor.text[cursor.peek().start :]
+        error = cursor.error(f"There are {self.supply.number:,}. Say how many of them you mean.", first)
+        error = error.offering(f"{before}all {sort.many} {rest}".strip())
+        raise error.offering(f"{before}has at least 1 {sort.one} {rest}".strip())
 
     def _lone_sort(self) -> Sort | None:
         """One that no count or shape starts with."""

@@ -165,7 +165,7 @@ class _SuitedRun(_OfCards):
         return lane[0] + 1 if lane[2] else lane[0]
 
 
-class _Run(_SuitedRun):
+class _AnyRun(_SuitedRun):
     lanes = 1
 
     def reading(self, face: int) -> Hashable:
@@ -179,7 +179,7 @@ _GAUGES: dict[str, type[_Gauge]] = {
     "same": _Same,
     **dict.fromkeys(SETS, _Sets),
     "suited": _Suited,
-    "run": _Run,
+    "run": _AnyRun,
     "suited run": _SuitedRun,
 }
 

@@ -74,7 +74,7 @@ def by_branches(asked: ThingEvent, work: Work) -> Maths:
     supply, apart = asked.supply, asked.watch.survey.apart
     places = list(apart if all(test.places for test in asked.tests) else range(supply.number))
     groups = asked.groups(supply.stocks[0])
-    if supply.handfuls[1:] or len(groups) ** min(len(places), 9) > max(_MOST_LEAVES, len(groups)):
+    if supply.handfuls[1:] or not places or len(groups) ** min(len(places), 9) > max(_MOST_LEAVES, len(groups)):
         raise NoShortWay
     paths: list[Maths] = []
 

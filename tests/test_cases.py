@@ -1,4 +1,4 @@
-"""The right answers in tests/cases, one JSON object a line. A file in `released` pins a release, and is never edited."""
+"""The right answers in tests/cases, one JSON object a line. Those in `released` are never edited."""
 
 import json
 import re
@@ -15,7 +15,9 @@ from tests.notebook.conftest import terminal  # noqa: F401 (a fixture)
 from tests.slow import few
 
 FILES = sorted((Path(__file__).parent / "cases").rglob("*.jsonl"))
-CASES = [{**json.loads(line), "file": file.name} for file in FILES for line in file.read_text("utf-8").splitlines()]
+CASES = [
+    {**json.loads(line), "folder": file.parent.name} for file in FILES for line in file.read_text("utf-8").splitlines()
+]
 CHECKED = set()
 
 
@@ -37,7 +39,7 @@ def having(*keys, without=(), forecasts=1):
 
 
 def test_every_key_of_a_case_is_checked():
-    notes = {"file", "about", "from", "phrase", "encounter", "seed", "dice", "asks"}
+    notes = {"folder", "about", "from", "phrase", "encounter", "seed", "dice", "asks"}
     parts_of_a_check = {"is", "cast", "dead", "destroyed", "or_refused", "or_offers"}
     assert {key for case in CASES for key in case} <= CHECKED | notes | parts_of_a_check
 
@@ -86,7 +88,7 @@ def test_chance(case):
 def test_chance_of_some_outcomes(case):
     odds = odds_of(case)
     error = abs(sum(odds.get(outcome, 0) for outcome in case["any_of"]) - Fraction(case["is"]))
-    assert error <= (1e-11 if case["file"].startswith("released") else odds.tail)  # a release's fractions are cut short
+    assert error <= (1e-11 if case["folder"] == "released" else odds.tail)  # a release's fractions are cut short
 
 
 @having("mean")

@@ -146,7 +146,7 @@ def test_with_no_question_each_name_is_counted():
     assert dict(drawn) == {red: Fraction(comb(4, red) * comb(6, 3 - red), comb(10, 3)) for red in range(4)}
     assert "1.20 — red on average, 1.80 blue" in repr(drawn)
     assert explain("draw 3 from {4 red, 6 blue} show blue").steps[-1].value == Fraction(9, 5)
-    assert "spades (mean 1.25)" in repr(odds("5 cards"))
+    assert "1.25 spades and 0.38 aces" in repr(odds("5 cards"))
     assert "2 red, 1 blue" in repr(roll("draw 3 from {4 red, 6 blue}", dice=[1, 2, 1]))
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from wodmagic.core.errors import WodmagicError
+from wodmagic.core.errors import WodmagicError, in_words
 from wodmagic.core.results.odds import STATISTICS, Caption, Distribution, Estimate, amount
 from wodmagic.core.rules.things import NamedThings
 from wodmagic.core.telling.blocks import (
@@ -108,8 +108,8 @@ def _each_name(counts: Sequence[Spread]) -> list[Block]:
     if len(counts) <= _MOST_SERIES:
         return [headline, chart]
     cells = [[bar.amounts[row] for bar in chart.bars] for row in range(len(counts))]
-    rows = [f"{name} (mean {mean_of(each)})" for name, each in zip(names, counts, strict=True)]
-    return [Grid(rows, [bar.label for bar in chart.bars], cells, "name", "how many", chart.title)]
+    grid = Grid(names, [bar.label for bar in chart.bars], cells, "name", "how many", "The chance of each count")
+    return [grid, Line(f"On average there are {in_words(means)}.")]
 
 
 def _headlines(odds: Spread) -> list[Block]:

@@ -50,5 +50,5 @@ def thing(face: b.Face) -> str:
     shown = safe(face.die.shows)
     if face.die.kind == "symbols":
         shown = bare(" ").join(span(safe(word)) for word in face.die.shows.split())
-    faint = ";opacity:0.5" if face.mark == "miss" else ""
+    faint = ";opacity:0.65" if face.mark == "miss" else ""
     return span(shown, f"{_CENTRED};{_SHAPES[face.die.kind]};{_paint(face)}{faint}", cls="wod-die")

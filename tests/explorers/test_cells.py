@@ -77,6 +77,8 @@ def test_a_slider_is_read_as_people_type_it(notebook, line, values, start):
         ("7 diff: $n", "", "7 diff 2"),
         ("Hunger 2: 7 hunger $n diff 3", "Hunger 2", "7 hunger 2 diff 3"),
         ("1d6-$mod # Less", "Less", "1d6+1"),
+        ("draw $n from {$nn red, 5 blue} all red", "", "draw 2 from {6 red, 5 blue} all red"),
+        ("Hits: $nd{hit, $mode, blank} has a $mode", "Hits", "2d{hit, none, blank} has a none"),
         ("1d6$up", "", "1d6+1"),
         ("dnd $mod dc $hard $mode", "", "dnd -1 dc 15"),
         ("Sneak: Mara dex+stealth diff $n", "Sneak", "5 hunger 2 diff 2"),

@@ -109,6 +109,19 @@ def test_a_page_shows_the_whole_distribution_with_the_successes_lit(phrase):
     assert [(bar.label, bar.amounts[0].value, bar.tone == "good") for bar in chart.bars] == wanted
 
 
+@pytest.mark.parametrize(
+    ("phrase", "wanted"),
+    [
+        ("2 coins has exactly 1 tails", [("1/4", False), ("1/2", True), ("1/4", False)]),
+        ("draw 2 from {5 blue, 3 red} all red", [("5/14", False), ("15/28", False), ("3/28", True)]),
+        ("draw 2 from {5 blue, 3 red} has no red", [("5/14", True), ("15/28", False), ("3/28", False)]),
+    ],
+)
+def test_a_page_shows_how_many_there_are_of_the_name_that_is_asked_about(phrase, wanted):
+    (chart,) = [block for block in explore(phrase).page_chart({}) if isinstance(block, Bars | Histogram)]
+    assert [(str(bar.amounts[0].value), bar.tone == "good") for bar in chart.bars] == wanted
+
+
 def test_pages_and_sliders_have_names_of_their_own():
     def sneak_attack(dice=1):
         return odds(f"{dice}d6")

@@ -33,6 +33,7 @@ _FORMULA_RANGES = {
     "number": (0, 20),
 }
 _MOST_IN_FORMULA = 8
+_SHORT_VALUE, _LONG_VALUE = 3, 18  # letters
 _SHORT_NAME = 11  # letters, which fit the usual width of a label
 
 
@@ -81,7 +82,14 @@ def row_of(name: str, values: Sequence[Any], start: Any, help: str = "") -> Any:
         options = [(str(each), each) for each in values]
         slider = widgets.SelectionSlider(options=options, value=start, description=name, **tooltip(help))
     slider.layout.flex, slider.layout.min_width = "1 1 auto", "0"
-    return widgets.HBox([_labelled(slider)], layout=row_layout())
+    longest = max(len(str(each)) for each in values)
+    if longest <= _SHORT_VALUE:
+        return widgets.HBox([_labelled(slider)], layout=row_layout())
+    # The slider's own readout grows with its word, which would move the track under the pointer.
+    slider.readout, width = False, f"{min(longest, _LONG_VALUE) + 1}ch"
+    label = widgets.Label(str(start), layout=widgets.Layout(flex=f"0 0 {width}", min_width=width))
+    slider.observe(lambda change: setattr(label, "value", str(change["new"])), "value")
+    return widgets.HBox([_labelled(slider), label], layout=row_layout())
 
 
 class Controls:

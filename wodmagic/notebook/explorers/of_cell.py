@@ -45,7 +45,8 @@ class CellExplorer(Explorer):
         if cell.aim:
             self._refuse_idle_aim()
         rows = {slider.name: row_of(slider.name, slider.values, slider.start) for slider in cell.sliders}
-        boxes = [flow(list(rows.values()))] if rows else []
+        boxes = [flow(list(rows.values()))]
+        boxes[0].layout.padding = "4px 12px 0" if rows else None
         if heading := self._heading():
             boxes.insert(0, Panel())
             boxes[0].show(heading)

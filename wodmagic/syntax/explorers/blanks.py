@@ -59,7 +59,7 @@ def _is_nothing(word: str, before: str, rest: str) -> bool:
     """It may instead be an option's value, or the name of a face or of a thing in a bag."""
     if word not in NOTHING:
         return False
-    is_a_name = before.count("{") > before.count("}") or word in re.findall(r"\w+", rest)
+    is_a_name = before.count("{") > before.count("}") or word in re.findall(r"\w+", f"{before.lower()} {rest}")
     return not (is_a_name or ends_in_a_keyword(before))
 
 

@@ -79,6 +79,7 @@ def test_a_slider_is_read_as_people_type_it(notebook, line, values, start):
         ("1d6-$mod # Less", "Less", "1d6+1"),
         ("draw $n from {$nn red, 5 blue} all red", "", "draw 2 from {6 red, 5 blue} all red"),
         ("Hits: $nd{hit, $mode, blank} has a $mode", "Hits", "2d{hit, none, blank} has a none"),
+        ("d$nn for $5: 1d$nn", "d6 for $5", "1d6"),
         ("1d6$up", "", "1d6+1"),
         ("dnd $mod dc $hard $mode", "", "dnd -1 dc 15"),
         ("Sneak: Mara dex+stealth diff $n", "Sneak", "5 hunger 2 diff 2"),
@@ -89,7 +90,7 @@ def test_a_line_is_a_name_and_a_phrase_with_the_sliders_put_in(notebook, line, n
     notebook.names["hard"], notebook.names["n"] = 15, 9
     if "Mara" in line or "who" in line:
         notebook.names["who"] = notebook("%%cast\nMara: vampire, dexterity 3, stealth 2, hunger 2")["Mara"]
-    sliders = ["n: 2, 3", "nn: 6, 8", "wild die: 4, 6", "mod: -1..1", "up: -1..1 from 1", "mode: none, advantage"]
+    sliders = ["n: 2, 3", "nn: 6, 8", "wild die: 4, 6", "mod: -1..1", "up: +1, +2", "mode: none, advantage"]
     explorer = explored(
         notebook, *(f"slider {each}" for each in sliders), line, "Rest: dnd $n+$nn+$wild_die$mod$up $mode"
     )
@@ -101,6 +102,8 @@ def test_a_line_is_a_name_and_a_phrase_with_the_sliders_put_in(notebook, line, n
     [
         ("slider n: 1..3\n2d6", "Line 2: No phrase uses the slider `n`"),
         ("slider pool: 1..3\n$pol diff 2", "Line 3: `$pol` is neither a slider nor a variable of this notebook. Did"),
+        ("slider n: 1..3\n1d20$n", "would run together"),
+        ("slider n: 1..3\nA: n diff 2\nB: {n}d6", "Line 4: A slider's name needs `$` before it: write `$n`"),
         ("slider n: 1..3\n1d$n2", "Line 3: `$n2` is neither"),
         ("slider n: 1..3\n${n+1}d6", "Only a name can stand"),
         ("slider n: 1..3\nslider N: 1..4\n$n", "Line 3: There are two sliders called `N`"),

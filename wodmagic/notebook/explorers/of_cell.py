@@ -77,12 +77,13 @@ class CellExplorer(Explorer):
     # Odds
 
     def _phrases(self, entry: NamedPhrase, setting: Mapping[str, Any]) -> list[Phrase]:
-        key = (entry.called, *(setting[name] for name in sorted(entry.blanks.sliders)))
+        name = entry.name_at(setting, self._cell.sliders)
+        key = (entry.called, name, *(setting[each] for each in sorted(entry.blanks.sliders)))
         if key not in self._read:
             if len(self._read) >= _MOST_KEPT:
                 self._read.clear()
             try:
-                self._read[key] = self._named(entry.read(setting, self._scope), entry.name)
+                self._read[key] = self._named(entry.read(setting, self._scope), name)
             except WodmagicError as error:
                 self._read[key] = error
         phrases = self._read[key]

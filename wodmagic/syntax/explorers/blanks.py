@@ -91,7 +91,14 @@ def blanks_of(text: str, sliders: Sequence[Slider], variables: Variables) -> Bla
         pieces.append(text[done : found.start()])
         piece, done = _meant_by(found, sliders, variables)
         pieces.append(piece)
+        if isinstance(piece, Slider) and re.search(r"\d$", text[: found.start()]) and _would_run_together(piece):
+            cause = f"The value of `{piece.name}` would run together with the number before it."
+            raise pointing(cause, text, found.start(), done, advice="Put a `+` or a space between them.")
     return Blanks([*pieces, text[done:]])
+
+
+def _would_run_together(slider: Slider) -> bool:
+    return not slider.signed and any(isinstance(value, int) for value in slider.values)
 
 
 def _meant_by(found: re.Match[str], sliders: Sequence[Slider], variables: Variables) -> tuple[str | Slider, int]:

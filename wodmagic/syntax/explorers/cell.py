@@ -44,6 +44,13 @@ class NamedPhrase:
     def called(self) -> str:
         return self.name or self.text
 
+    def name_at(self, setting: Setting, sliders: Sequence[Slider]) -> str:
+        """A name such as `d$sides` follows its slider. Any other `$` is only a letter."""
+        with suppress(WodmagicError):
+            if "$" in self.name:
+                return blanks_of(self.name, sliders, Variables((), str)).filled(setting)
+        return self.name
+
     def read(self, setting: Setting, scope: Scope) -> list[Phrase]:
         """One phrase, or one for each of the party.
 
@@ -206,7 +213,7 @@ class _CellReader:
                 try:
                     _check(entry.read(setting, self.scope()))
                 except WodmagicError as error:
-                    refusals.append(_as_typed(error, entry))
+                    refusals.append(_as_typed(error, entry, self.cell.sliders))
                 else:
                     return entry
         raise refusals[0]
@@ -223,8 +230,12 @@ def _check(phrases: Sequence[Phrase]) -> None:
             phrase.rule()
 
 
-def _as_typed(error: WodmagicError, entry: NamedPhrase) -> WodmagicError:
-    """A line to try would have numbers in place of the sliders. Only its meaning, or the word, is of use then."""
+def _as_typed(error: WodmagicError, entry: NamedPhrase, sliders: Sequence[Slider]) -> WodmagicError:
+    """A line to try would have numbers in place of the sliders, so the word that was meant is of more use."""
+    fault = error.place.text[error.place.start : error.place.end] if error.place else ""
+    for slider in sliders:
+        if slider.name not in entry.blanks.sliders and is_called(slider, re.split(r"(?<=\w)}", fault)[0].lstrip("{")):
+            return WodmagicError(f"A slider's name needs `$` before it: write `${slider.name}`.", place=error.place)
     return error.with_fixes(()) if entry.blanks.sliders and error.meant else error
 
 

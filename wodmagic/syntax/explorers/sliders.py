@@ -35,11 +35,7 @@ class Slider(NamedTuple):
     name: str
     values: Sequence[Value]
     start: Value
-
-    @property
-    def signed(self) -> bool:
-        """Whether it goes below zero, as a modifier does."""
-        return any(isinstance(value, int) and value < 0 for value in self.values)
+    signed: bool  # whether its numbers were typed with signs, as those of a modifier are
 
 
 def read_slider(line: str) -> Slider:
@@ -53,12 +49,13 @@ def read_slider(line: str) -> Slider:
         raise WodmagicError(f"A slider's name has at most {_LONGEST_NAME} letters. Shorten it.")
     for pattern, written in _TIDYING:
         typed = re.sub(pattern, written, typed, flags=re.IGNORECASE)
+    signed = bool(re.search(r"(?:^|[^\w) ]|\b(?:to|from)) *[-+]\d", typed))
     starting = _START.fullmatch(typed)
     if not starting or re.search(r"(?i)\bdraw \S+$", starting[1]):
         values = _values(name, typed)
-        return Slider(name, values, values[0])
+        return Slider(name, values, values[0], signed)
     values = _values(name, starting[1])
-    return Slider(name, values, _start(name, values, starting[2]))
+    return Slider(name, values, _start(name, values, starting[2]), signed)
 
 
 def _start(name: str, values: Sequence[Value], typed: str) -> Value:

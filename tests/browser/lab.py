@@ -20,6 +20,14 @@ SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none", "scrollPastEnd": False},
     "docmanager-extension/plugin": {"autosave": False},
 }
+SAVAGE = """%%explore Savage <b>Worlds
+> How much does the wild die help?
+slider trait: 4, 6, 8, 10, 12
+slider target: 2..12 from 4
+Wild card: max(1d$trait!, 1d6!) >= $target
+Extra: 1d$trait! >= $target"""
+# The words of those parts that are wider than their room.
+SPILLS = "parts => parts.filter(part => part.scrollWidth > part.clientWidth + 1).map(part => part.innerText)"
 expect.set_options(timeout=30_000)
 
 

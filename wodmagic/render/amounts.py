@@ -21,6 +21,12 @@ def aim_said(curve: Curve) -> str:
     return f"aim {100 * level:g}%" if curve.chances else f"aim {level:,g}"
 
 
+def said_at(curve: Curve, at: int) -> str:
+    """Each line's figure at one place."""
+    figures = [f"{name} {figure(line[at], curve.chances)}".strip() for name, line in curve.series]
+    return f"{curve.x_name} {curve.xs[at]}: {', '.join(figures)}"
+
+
 def in_full(amount: Amount | None, chances: bool = True) -> str:
     """For a tooltip: the exact fraction where it is short enough to read, or the interval."""
     if amount is None:

@@ -218,6 +218,8 @@ class Running:
 
     def within(self, low: float, stop: float) -> Amount:
         weight = self.sums[bisect_left(self.numbers, stop)] - self.sums[bisect_left(self.numbers, low)]
+        if weight == self.sums[-1]:  # all the numbers, and so those of a tail too
+            weight = self.odds.total - self.odds.weights.get("skipped", 0)
         return amount(self.odds.share(weight))
 
     def bulk(self) -> tuple[int, int]:
@@ -255,7 +257,7 @@ def histogram(series: Sequence[Spread], names: Sequence[str] = (), sample: Sprea
         stop = most + 1 if start == spans[-1] else start + spans.step
         label = _column_name(low, stop, range(start, start + spans.step))
         rolled = sampled.within(low, stop) if sampled else None
-        bars.append(Bar(label, [run.within(low, stop) for run in runs], "good", False, rolled))
+        bars.append(Bar(label, [run.within(low, stop) for run in runs], "good", False, rolled, start=start))
     return Histogram(bars, names, series[0].unit, series)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from wodmagic.core.characters.advice import Drawn
@@ -116,13 +116,18 @@ def _one(block: Any, live: bool, small: bool) -> str:
         case Drawn(section):
             return _section(section, live, small)
         case b.Beside(sections):
-            cells = [div(_one(each, live, small), "flex:1 1 290px;min-width:0") for each in sections]
-            return div("".join(cells), "display:flex;flex-wrap:wrap;gap:0 20px", cls="wod-beside" if live else "")
+            return _beside(sections, live, small)
         case Brief(odds):
             return _all(brief_blocks(odds), live, True)
         case b.Listing():
             return _listing(block)
     return chart(block, live, small)
+
+
+def _beside(sections: Sequence[b.Section], live: bool, small: bool) -> str:
+    lines = next(([name for name, _ in each.series] for each in b.flat(sections) if isinstance(each, b.Curve)), [])
+    cells = [div(_one(b.keyed_to(each, lines), live, small), "flex:1 1 290px;min-width:0") for each in sections]
+    return div("".join(cells), "display:flex;flex-wrap:wrap;gap:0 20px", cls="wod-beside" if live else "")
 
 
 def _title(title: b.Title) -> str:

@@ -13,6 +13,7 @@ from .clicks import Click
 Tone = Literal["great", "good", "mixed", "plain", "poor", "bad", "awful"]
 Mark = Literal["", "miss", "success", "pair", "one"]
 Block = Any
+HAIR = 10**7  # so many of them make the last place that a figure is shown to
 
 
 class Title(NamedTuple):
@@ -145,6 +146,8 @@ class Bar(NamedTuple):
     tone: Tone = "plain"
     total: bool = False
     sampled: Amount | None = None
+    line: int | None = None  # of a curve beside it, whose colour it takes
+    start: int = 0  # of the numbers that a histogram's column is for
 
 
 class Bars(NamedTuple):
@@ -309,6 +312,15 @@ def flat(blocks: Iterable[Block]) -> Iterator[Block]:
             yield block
 
 
+def keyed_to(block: Block, lines: Sequence[str]) -> Block:
+    """Bars that are named as these lines of a curve take their colours. Any other block stays as it is."""
+    if isinstance(block, Section):
+        return block._replace(blocks=[keyed_to(each, lines) for each in block.blocks])
+    if not (isinstance(block, Bars) and lines[1:] and all(bar.label in lines for bar in block.bars)):
+        return block
+    return block._replace(bars=[bar._replace(line=lines.index(bar.label)) for bar in block.bars])
+
+
 def boxes_of(meter: Boxes | Levels | Scale | Pips | Gauge) -> int:
     if isinstance(meter, Gauge):
         return 0
@@ -373,9 +385,12 @@ def _exactly(number: Fraction | float) -> Fraction:
 
 
 def rounded(number: Fraction | float, places: int = 2) -> str:
-    """A half rounds up in size, as it does at school. Python's own formats would make 6.25 into 6.2."""
+    """A half rounds up in size, as it does at school. Python's own formats would make 6.25 into 6.2.
+
+    So does what is a hair short of a half, since that is what a half comes to once an endless tail is cut off.
+    """
     top, bottom = _exactly(number).as_integer_ratio()
-    units = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
+    units = (2 * abs(top) * 10**places + bottom + bottom // HAIR) // (2 * bottom)
     whole, part = divmod(units, 10**places)
     sign = "-" if top < 0 and units else ""
     return f"{sign}{whole:,}.{part:0{places}}" if places else f"{sign}{whole:,}"

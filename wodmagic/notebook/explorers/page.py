@@ -26,7 +26,6 @@ from .saved.packing import Packed, as_text, packed
 _HERE = Path(__file__).parent
 _STYLES = "../widgets/panel.css", "../widgets/stage.css", "saved/page.css"
 _SCRIPTS = "../widgets/drawing.js", "saved/charts.js", "saved/page.js"
-_KINDS = "slider", "list", "switch"  # of controls, in the order that a page has them
 _NARROWED = 2000  # settings, which take some seconds to work out
 _MOST_BYTES = 2_000_000
 Settings = dict[str, tuple[str, list[Any]]]  # the kind and the values of each control
@@ -128,7 +127,7 @@ def _setting(explorer: Any, values: Mapping[str, Any]) -> Packed:
         return packed(blocks)
 
 
-def _control(at: int, name: str, kind: str, captions: list[str], **_: Any) -> str:
+def _control(at: int, name: str, kind: str, captions: list[str]) -> str:
     known = {"id": f"control-{at}", "aria_label": name, "autocomplete": "off"}
     if kind == "list":
         options = "".join(tag("option", _plain(caption), value=place) for place, caption in enumerate(captions))
@@ -136,8 +135,8 @@ def _control(at: int, name: str, kind: str, captions: list[str], **_: Any) -> st
     if kind == "switch":
         return tag("label", tag("input", type="checkbox", **known).removesuffix("</input>") + span(safe(name)))
     slider = tag("input", type="range", max=str(len(captions) - 1), **known).removesuffix("</input>")
-    output = tag("output", "", f"width:{max(map(len, captions)) + 1}ch", aria_hidden="true")
-    return tag("label", span(safe(name)) + slider + output, cls="slider")
+    output = tag("output", "", f"width:{max(2, *map(len, captions)) + 0.5}ch", aria_hidden="true")
+    return tag("label", span(safe(name)) + slider + output)
 
 
 def _plain(text: str) -> str:
@@ -172,11 +171,14 @@ def _document(explorer: Any, title: str, choices: Settings, settings: list[Packe
         for at, (name, (kind, values)) in enumerate(choices.items())
         if name == axis or (kind == "slider" and values[1:])
     ]
-    in_order = sorted(enumerate(controls), key=lambda each: _KINDS.index(each[1]["kind"]))
+    inputs = dict.fromkeys(("slider", "list", "switch"), "")
+    for at, control in enumerate(controls):
+        inputs[control["kind"]] += _control(at, control["name"], control["kind"], control["captions"])
     parts = {
         "TITLE": _plain(title or explorer.page_title()),
         "CAPTIONS": "".join(tag("p", prose(caption), cls="caption") for caption in explorer.page_captions()),
-        "CONTROLS": "".join(_control(at, **control) for at, control in in_order),
+        "SLIDERS": inputs["slider"],
+        "CONTROLS": inputs["list"] + inputs["switch"],
         "CURVE": "curve" if axis in choices else "none",
         "ALONG": " ".join(["Curve along", *axes]) if axes[1:] else "",
         "STILL": html(_chart(explorer, {})),

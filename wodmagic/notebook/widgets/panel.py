@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +10,10 @@ import anywidget
 import traitlets
 
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.telling.blocks import Block, Headline, Line, Mistake, Section, flat, mistake
+from wodmagic.core.telling.blocks import Block, Curve, Headline, Line, Mistake, Section, flat, mistake
 from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.render import html, text
+from wodmagic.render.amounts import said_at
 from wodmagic.render.html import STYLE
 from wodmagic.syntax.files import cause_of
 
@@ -66,12 +67,18 @@ class Panel(anywidget.AnyWidget):
         self.send({"used": entry})
 
     def show(self, blocks: Sequence[Block], spoken: Sequence[Block] | None = None) -> None:
-        if spoken is None:
-            outermost = [block for block in blocks if not isinstance(block, Section)]
-            spoken = [block for block in flat(outermost) if isinstance(block, Headline | Line | Mistake)]
         with self.hold_sync():
-            self.spoken = text(spoken)[:400]
+            self.spoken = text(_gist(blocks) if spoken is None else spoken)[:400]
             self.html = html(blocks, live=True)
+
+
+def _gist(blocks: Sequence[Block]) -> Iterator[Block]:
+    """What a screen reader is told of a change."""
+    for block in flat(block for block in blocks if not isinstance(block, Section)):
+        if isinstance(block, Headline | Line | Mistake):
+            yield block
+        elif isinstance(block, Curve) and block.mark is not None:
+            yield Line(said_at(block, block.mark))
 
 
 def attempted(action: Callable[[], object]) -> list[Block]:

@@ -10,10 +10,10 @@ from .frames import axis, colour_of, gridline, length, picture, scale, shape_of,
 from .looks import part
 
 _ROLLED = SERIES[1]
-_PALE = "rgba(31,115,183,0.45)"  # the exact odds, behind a sample
-_FEW = 6  # bars, which may then be thick
+_PALE = "rgba(31,115,183,0.55)"  # the exact odds, behind a sample
+_FEWEST, _FEW = 3, 6  # bars, which may then be thick
 _MOST_SHARES, _MOST_IF_SMALL, _MOST_IF_ROOMY = 12, 9, 22  # columns that have their figures over them
-_LEAST_COLUMN = 0.008  # of the tallest, so that what can happen is seen
+_LEAST_COLUMN = 0.005  # of the tallest, so that what can happen is seen
 
 
 def _keys(block: b.Bars | b.Histogram) -> list[str]:
@@ -27,7 +27,7 @@ def _said(block: b.Bars | b.Histogram) -> list[str]:
     return [f"{bar.label} {' and '.join(map(figure, bar.amounts))}" for bar in block.bars]
 
 
-def _row(bar: b.Bar, width: int, few: bool) -> str:
+def _row(bar: b.Bar, width: int, size: str) -> str:
     """A label, with a bar for each series and a thin one for a sample. `width` is that of the figures."""
 
     def line(track: str, fill: str, value: str, said: str) -> str:
@@ -40,15 +40,18 @@ def _row(bar: b.Bar, width: int, few: bool) -> str:
         colour, value = TONES[bar.tone], safe(figure(amount))
         if several:
             colour, value = colour_of(at), f"{sign_of(at)} {value}"
+        elif bar.line is not None:
+            colour = colour_of(bar.line)
         fill = part("fill", "", f"width:{length(amount.value if amount else 0)};background:{colour}")
-        lines += line(f"{track} few" if few else track, fill, value, f"{bar.label}: {in_full(amount)}")
+        lines += line(track, fill, value, f"{bar.label}: {in_full(amount)}")
     if bar.sampled:
         value = span(safe(f"rolled {b.percent(bar.sampled.value)}"), "font-size:11px;font-weight:400;opacity:0.8")
         fill = part("fill rolled", "", f"width:{length(bar.sampled.value)};background:{_ROLLED}")
         lines += line("track thin", fill, value, f"rolled: {in_full(bar.sampled)}")
-    inner = part("name", safe(bar.label) + bare(":")) + span(lines, "flex:1 1 0%")
+    name = safe(bar.label) if bar.line is None else f"{sign_of(bar.line)} {safe(bar.label)}"
+    inner = part("name", name + bare(":")) + part("lines", lines)
     look = "row apart" if bar.total or several or bar.sampled else "row"
-    return part(look, inner, "font-weight:700" if bar.total else "", "div")
+    return part(f"{look} {size}", inner, "font-weight:700" if bar.total else "", "div")
 
 
 def bars(block: b.Bars) -> str:
@@ -57,7 +60,10 @@ def bars(block: b.Bars) -> str:
     width = 76 if wide else 50
     if series > 1:
         width += 14  # for the series' shape
-    rows = "".join(_row(bar, width, series * len(block.bars) <= _FEW) for bar in block.bars)
+    size = "few" if series * len(block.bars) <= _FEW else ""
+    if series == 1 and len(block.bars) <= _FEWEST:
+        size = "fewest"
+    rows = "".join(_row(bar, width, size) for bar in block.bars)
     return titled(block.title, _keys(block), picture(block.title, rows, _said(block)))
 
 
@@ -73,12 +79,12 @@ def _slot(block: b.Histogram, bar: b.Bar, top: float, share_look: str) -> str:
         if bar.tone == "plain":
             colour = RULED
         words = bare(f" {figure(amount)}")
-        if share_look and amount and amount.value >= 0.005:
+        if share_look and amount and amount.value >= 0.005 and not bar.sampled:
             words = bare(" ") + part(share_look, b.in_percent(amount.value, 0))
         columns += part("column", words, f"height:{height(amount)};background:{colour}")
         said.append(" ".join([*block.series[at : at + 1], f"{bar.label}: {in_full(amount)}"]))
     if bar.sampled:
-        columns = part("sample rolled", "", f"height:{height(bar.sampled)};background:{_ROLLED}") + columns
+        columns += part("sample rolled", "", f"height:{height(bar.sampled)};background:{_ROLLED}")
         said.append(f"rolled: {in_full(bar.sampled)}")
     return part("slot", bare(f"{bar.label}:") + columns + bare("; "), title="; ".join(said))
 

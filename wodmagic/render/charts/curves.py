@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wodmagic.core.telling import blocks as b
 
-from ..amounts import aim_said, figure, in_full
+from ..amounts import aim_said, figure, in_full, said_at
 from ..markup import div, only_with_styles, safe, span, tag
 from .frames import across, axis, colour_of, gridline, length, picture, scale, shape_of, sign_of, titled, whole_percent
 from .looks import part
@@ -34,7 +34,7 @@ class _Point(NamedTuple):
 
 
 def _band(points: Sequence[_Point], colour: str) -> str:
-    """A line of even thickness, cut out of a sheet of colour. It has no size without a stylesheet."""
+    """A line of even thickness, cut out of a sheet of colour. Without a stylesheet there is no sheet."""
 
     def moved(share: float, pixels: float) -> str:
         return f"calc({length(share)} + {pixels:.1f}px)" if abs(pixels) > 0.25 else length(share)
@@ -46,7 +46,16 @@ def _band(points: Sequence[_Point], colour: str) -> str:
         right, down = _HALF_LINE * math.sin(slope), _HALF_LINE * math.cos(slope)
         above.append(f"{moved(x, -right)} {moved(1 - y, -down)}")
         below.append(f"{moved(x, right)} {moved(1 - y, down)}")
-    return part("line", "", f"position:absolute;background:{colour};clip-path:polygon({','.join(above + below[::-1])})")
+    return part("line", "", f"color:{colour};clip-path:polygon({','.join(above + below[::-1])})")
+
+
+def _leaning(line: Sequence[_Point | None], at: int) -> str:
+    """How a line goes at this dot, if it is so steep that a figure must stand aside."""
+    near = [point for point in line[max(at - 1, 0) : at + 2] if point]
+    rise, run = near[-1].y - near[0].y, near[-1].x - near[0].x
+    if abs(rise) <= 0.9 * run or at in (0, len(line) - 1):
+        return ""
+    return "rising" if rise > 0 else "falling"
 
 
 def _apart(heights: Sequence[float]) -> list[float]:
@@ -101,7 +110,7 @@ class _Plot:
             beside_the_mark = block.mark is not None and abs(at - block.mark) < every
             if point and amount and (len(block.xs) - 1 - at) % every == 0 and not beside_the_mark:
                 text = whole_percent(amount) if block.chances and len(block.xs) > 5 else figure(amount, block.chances)
-                figures += part("point", safe(text), point.place)
+                figures += part(f"point {_leaning(self.lines[0], at)}", safe(text), point.place)
         return figures
 
     def flags(self, mark: int) -> str:
@@ -151,13 +160,8 @@ def _keys(block: b.Curve) -> list[str]:
     return keys if len(keys) > 1 else []
 
 
-def _said_at(block: b.Curve, at: int) -> str:
-    figures = [f"{name} {figure(line[at], block.chances)}".strip() for name, line in block.series]
-    return f"{block.x_name} {block.xs[at]}: {', '.join(figures)}"
-
-
 def _said(block: b.Curve) -> list[str]:
-    said = [] if block.mark is None else [f"marked at {_said_at(block, block.mark)}"]
+    said = [] if block.mark is None else [f"marked at {said_at(block, block.mark)}"]
     if block.aim is not None:
         said.append(aim_said(block))
     for name, line in block.series:
@@ -172,7 +176,7 @@ def _stops(block: b.Curve) -> str:
         tag(
             "button",
             type="button",
-            title=_said_at(block, at),
+            title=said_at(block, at),
             data_act=action,
             data_key=action,
             tabindex=0 if at == (block.mark or 0) else -1,

@@ -24,7 +24,9 @@ LOOKS = {
     "track": f"flex:1 1 0%;height:14px;border-radius:3px;background:{FAINT}",
     "slim": "height:9px",
     "thin": "height:5px",
+    "lines": "flex:1 1 0%",
     "few": "",
+    "fewest": "",
     "fill": "display:block;height:100%;border-radius:3px",
     "value": _FIGURES,
     "rolled": "",
@@ -53,6 +55,8 @@ LOOKS = {
     "dense": "font-size:8px",
     "marked": "font-size:18px;width:24px;margin-left:-12px",
     "point": f"{_CENTRED};width:50px;margin:0 0 6px -25px;font-size:10px",
+    "rising": "margin-left:-37px",
+    "falling": "margin-left:-13px",
     "mark": f"position:absolute;top:0;bottom:0;width:2px;margin-left:-1px;background:{TONES['plain']}",
     "flag": f"position:absolute;margin:0 9px -9px;padding:0 5px;line-height:16px;font-weight:700;{_FIGURES}",
     "aim": "position:absolute;left:0;right:0;border-top:2px dashed #888;margin-bottom:-1px",
@@ -65,13 +69,14 @@ LOOKS = {
 _PAGE_COLOUR = "var(--vscode-editor-background,var(--jp-layout-color0,Canvas))"
 # What only a stylesheet can say, by a part that needs it. A chart still reads without it.
 _EXTRAS = {
-    "line": f".wodc-line{{inset:0}}.wodc-backed{{border:1px solid;border-radius:9px;background:{_PAGE_COLOUR}}}",
+    "line": ".wodc-line{position:absolute;inset:0;background:currentColor;box-shadow:0 0 0 2px}"
+    f".wodc-backed{{border:1px solid;border-radius:9px;background:{_PAGE_COLOUR}}}",
     "heat": ".wodc-heat{container:wodc-heat/inline-size}.wodc-narrow{display:none}"
     "@container wodc-heat (width<440px){.wodc-sign{display:none}.wodc-narrow{display:inline}"
     ".wodc-heat table{font-size:10px!important;border-spacing:1px!important}}"
     "@container wodc-heat (width>=600px){.wodc-joined{display:flex;font-size:11px}"
     ".wodc-joined table{width:0!important;max-width:none!important}"
-    ".wodc-joined table+table{margin-left:-4px!important}"
+    ".wodc-joined table+table{margin-left:-3px!important}"
     ".wodc-joined table+table td:first-child{width:0!important;font-size:0;background:none!important}}",
 }
 STYLE = "".join(f".{_PREFIX}{name}{{{look}}}" for name, look in LOOKS.items() if look) + "".join(_EXTRAS.values())

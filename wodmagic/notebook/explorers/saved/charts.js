@@ -5,6 +5,7 @@ const AXIS_LETTERS = 40;
 const MOST_COLUMNS = 32;
 const MOST_DOTS = 60;
 const MOST_FLAGS = 3;
+const GREY = "rgba(128,128,128,0.35)";
 const FLAG = 0.12;
 
 const safe = (text) => `${text}`.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -105,16 +106,18 @@ const saidOf = (rows) => rows.map(({ label, amounts }) => `${label} ${amounts.ma
 
 function bars({ title, series, rows }) {
   const several = rows[0].amounts.length > 1;
-  const few = rows.length * rows[0].amounts.length <= 6 ? " few" : "";
-  const drawn = each(rows, ({ label, colour, total, amounts }) => {
+  let size = rows.length * rows[0].amounts.length <= 6 ? " few" : "";
+  if (!several && rows.length <= 3) size = " fewest";
+  const drawn = each(rows, ({ label, colour, total, line = null, pinned, amounts }) => {
+    const own = line === null ? colour : colourOf(line);
     const lines = each(amounts, (amount, at) => {
-      const fill = part("fill", "", `width:${length(amount?.value ?? 0)};background:${several ? colourOf(at) : colour}`);
+      const fill = part("fill", "", `width:${length(amount?.value ?? 0)};background:${several ? colourOf(at) : own}`);
       const value = part("value", (several ? `${signOf(at)} ` : "") + safe(figure(amount)), `width:${several ? 64 : 50}px`);
-      const track = part((several || total ? "track slim" : "track") + few, fill);
+      const track = part(several || total ? "track slim" : "track", fill);
       return part("bar", track + value, "", "span", { title: `${label}: ${inFull(amount)}` });
     });
-    const inner = `${part("name", safe(label))}<span style="flex:1 1 0%">${lines}</span>`;
-    return part(several || total ? "row apart" : "row", inner, total ? "font-weight:700" : "", "div");
+    const inner = part("name", (line === null ? "" : `${signOf(line)} `) + safe(label)) + part("lines", lines);
+    return part((several || total ? "row apart" : "row") + size, inner, (total ? "font-weight:700;" : "") + (pinned ? "opacity:0.65" : ""), "div");
   });
   return titled(title, keysOf(series), picture(title, drawn, saidOf(rows)));
 }
@@ -137,8 +140,13 @@ function bins(spreads) {
   return { step, starts: range(Math.floor((high - low) / step) + 1).map((at) => low + at * step) };
 }
 
-function binned(spreads) {
-  const { step, starts } = bins(spreads);
+// Columns that are lit or grey keep the bins that they were lit for, if the weights are fine enough for those.
+function binned(spreads, lighting) {
+  let { step, starts } = bins(spreads);
+  if (lighting.length > 1 && spreads[0].grain === 1) {
+    starts = lighting.map(([start]) => start);
+    step = starts[1] - starts[0];
+  }
   return starts.map((start, at) => {
     const low = at ? start : Math.min(...spreads.map(({ least }) => least));
     const stop = at < starts.length - 1 ? start + step : Math.max(...spreads.map(({ most }) => most)) + 1;
@@ -146,19 +154,20 @@ function binned(spreads) {
     if (stop - low === 1) label = `${low}`;
     else if (low < start) label = `≤${stop - 1}`;
     else if (stop > start + step) label = `≥${low}`;
-    return { label, amounts: spreads.map((spread) => within(spread, low, stop)) };
+    const lit = (lighting.findLast(([from]) => from < start + step / 2) ?? lighting[0])?.[1] ?? true;
+    return { label, lit, amounts: spreads.map((spread) => within(spread, low, stop)) };
   });
 }
 
-function histogram({ title, series, spreads }) {
-  const rows = binned(spreads);
+function histogram({ title, series, spreads, lighting = [] }) {
+  const rows = binned(spreads, lighting);
   const top = Math.max(...valuesOf(rows.map(({ amounts }) => amounts))) || 1;
   const columns = rows.length * spreads.length;
   const ticks = scale([top], true).filter((tick) => tick > 0 && tick <= top);
-  const slots = each(rows, ({ label, amounts }) => {
+  const slots = each(rows, ({ label, lit, amounts }) => {
     const inner = each(amounts, ({ value }, at) => {
       const share = part(columns <= 12 ? "share" : "share extra", `${rounded(100 * value, 0)}%`);
-      const style = `height:${length(value && Math.max(value / top, 0.008))};background:${colourOf(at)}`;
+      const style = `height:${length(value && Math.max(value / top, 0.005))};background:${lit ? colourOf(at) : GREY}`;
       return part("column", columns <= 22 && value >= 0.005 ? share : "", style);
     });
     const said = amounts.map((amount, at) => `${series[at] ?? ""} ${label}: ${inFull(amount)}`.trim());
@@ -180,13 +189,19 @@ function band(points, colour) {
       const slope = Math.atan2(after.y - before.y, 2 * (after.x - before.x));
       return `${moved(x, side * Math.sin(slope))} ${moved(1 - y, side * Math.cos(slope))}`;
     });
-  return part("line", "", `position:absolute;background:${colour};clip-path:polygon(${[...edge(-1.3), ...edge(1.3).reverse()]})`);
+  return part("line", "", `color:${colour};clip-path:polygon(${[...edge(-1.3), ...edge(1.3).reverse()]})`);
 }
 
 function bands(points, series) {
   const runs = [[]];
   for (const point of points) point ? runs.at(-1).push(point) : runs.push([]);
   return each(runs, (run) => (run.length ? band(run, colourOf(series)) : ""));
+}
+
+function leaning(points, at) {
+  const [before, after] = [points[at - 1] ?? points[at], points[at + 1] ?? points[at]];
+  if (Math.abs(after.y - before.y) <= 0.9 * (after.x - before.x) || at === 0 || at === points.length - 1) return "";
+  return after.y > before.y ? " rising" : " falling";
 }
 
 function flags({ xs, lines, chances, mark }, points) {
@@ -233,7 +248,8 @@ function plotOf(chart) {
   const every = Math.ceil(xs.length / 7);
   drawn += each(lines.length === 1 ? lines[0] : [], (amount, at) => {
     if (!amount || (xs.length - 1 - at) % every || (mark !== null && Math.abs(at - mark) < every)) return "";
-    return part("point", safe(chances && xs.length > 5 ? wholePercent(amount) : figure(amount, chances)), place(points[0][at]));
+    const text = chances && xs.length > 5 ? wholePercent(amount) : figure(amount, chances);
+    return part(`point${leaning(points[0], at)}`, safe(text), place(points[0][at]));
   });
   if (mark !== null && lines.length <= MOST_FLAGS) drawn += flags(chart, points);
   return part("plot", drawn, "", "div");

@@ -52,6 +52,9 @@ def _figure(value: Fraction | float | None) -> int | str | None:
     if isinstance(value, Fraction) and 1 < bottom < _SHORT:
         return f"{top}/{bottom}"
     whole, rest = divmod(abs(top) * _PLACES, bottom)
+    # A hair short of a half rounds up. A hair short of certainty is not certain.
+    if (bottom - rest) * b.HAIR < 50 * bottom and (whole + 1) % _PLACES:
+        whole, rest = whole + 1, 0
     size = 2 * whole + min(rest, 1)
     return size if top >= 0 else -size
 
@@ -64,7 +67,7 @@ def _spread(odds: Distribution[Any]) -> tuple[int, Hashable]:
     """Its least number, and its shape from there: a modifier changes only the first."""
     run = Running(odds)
     units = min(odds.total, _UNITS)
-    sums = [each * units // odds.total for each in run.sums]
+    sums = [(2 * each * units + odds.total) // (2 * odds.total) for each in run.sums]
     least, most = run.numbers[0], run.numbers[-1]
     first, last = least, most
     if most - least > 20 and sums[-1]:  # the far ends, which come to no unit, are left out
@@ -73,7 +76,15 @@ def _spread(odds: Distribution[Any]) -> tuple[int, Hashable]:
     first -= first % grain
     edges = [bisect_left(run.numbers, number) for number in range(first, last + grain + 1, grain)]
     weights = [sums[stop] - sums[start] or (_TRACE if stop > start else 0) for start, stop in pairwise(edges)]
-    return least, (*(number - least for number in (*run.bulk(), most, first)), grain, units, *weights)
+    places = (number - least for number in (*run.bulk(), most, first))
+    return least, (_figure(odds.exact_mean() - least), *places, grain, units, *weights)
+
+
+def _lighting(block: b.Histogram) -> tuple[tuple[int, bool], ...]:
+    """Where each column starts and whether it is lit, unless all are."""
+    if all(bar.tone != "plain" for bar in block.bars):
+        return ()
+    return tuple((bar.start, bar.tone != "plain") for bar in block.bars)
 
 
 def _is_exact(amounts: Iterable[b.Amount | None]) -> bool:
@@ -83,7 +94,8 @@ def _is_exact(amounts: Iterable[b.Amount | None]) -> bool:
 def _piece(block: b.Block) -> Piece:
     match block:
         case b.Histogram(spreads=spreads) if spreads and all(each.exact for each in spreads):
-            return Piece("histogram", (block.title, tuple(block.series)), tuple(map(_spread, spreads)))
+            lit = _lighting(block)
+            return Piece("histogram", (block.title, tuple(block.series), lit), tuple(map(_spread, spreads)))
         case b.Curve(spreads=spreads) if spreads and all(each.exact for each in spreads):
             names = tuple(name for name, _ in block.series) if len(spreads) > 1 else ()
             return Piece("atLeast", (block.x_name, names), tuple(map(_spread, spreads)))
@@ -93,7 +105,7 @@ def _piece(block: b.Block) -> Piece:
             form = block.title, names, tuple(map(str, xs)), block.x_name, block.chances, block.mark, aim
             return Piece("curve", form, tuple(_figures(line) for _, line in series))
         case b.Bars(bars) if all(_is_exact(bar.amounts) and not bar.sampled for bar in bars):
-            rows = tuple((bar.label, TONES[bar.tone], bar.total) for bar in bars)
+            rows = tuple((bar.label, TONES[bar.tone], bar.total, bar.line) for bar in bars)
             return Piece("bars", (block.title, tuple(block.series), rows), tuple(_figures(bar.amounts) for bar in bars))
     parts = _NUMBER.split(unframed([block]))
     return Piece("html", sys.intern("\0".join(parts[::2])), (" ".join(parts[1::2]),))
@@ -102,7 +114,7 @@ def _piece(block: b.Block) -> Piece:
 def packed(blocks: Sequence[b.Block], curve: Sequence[tuple[str, float | None]] = ()) -> Packed:
     name = next((block.text for block in blocks if isinstance(block, b.Title)), "")
     lines, figures = tuple(line for line, _ in curve), tuple(_figure(figure) for _, figure in curve)
-    return Packed(name, tuple(map(_piece, blocks)), lines, figures)
+    return Packed(name, tuple(_piece(b.keyed_to(block, lines)) for block in blocks), lines, figures)
 
 
 class _Shelf(dict[Hashable, int]):

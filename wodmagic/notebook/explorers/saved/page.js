@@ -26,18 +26,19 @@ function amountOf(packed) {
 }
 
 function spreadOf([least, shape]) {
-  const [low, high, most, first, grain, units, ...weights] = kept.shapes[shape];
-  return { least, low: least + low, high: least + high, most: least + most, first: least + first, grain, units, weights };
+  const [mean, low, high, most, first, grain, units, ...weights] = kept.shapes[shape];
+  const places = { low: least + low, high: least + high, most: least + most, first: least + first };
+  return { least, mean: least + amountOf(mean).value, ...places, grain, units, weights };
 }
 
-const ofSpreads = ([title, series], figures) => ({ title, series, spreads: figures.map(spreadOf) });
+const ofSpreads = ([title, series, lighting], figures) => ({ title, series, lighting, spreads: figures.map(spreadOf) });
 const READERS = {
   histogram: ofSpreads,
   atLeast: ofSpreads,
   bars: ([title, series, rows], figures) => ({
     title,
     series,
-    rows: rows.map(([label, colour, total], at) => ({ label, colour, total, amounts: figures[at].map(amountOf) })),
+    rows: rows.map(([label, colour, total, line], at) => ({ label, colour, total, line, amounts: figures[at].map(amountOf) })),
   }),
   curve: ([title, series, xs, xName, chances, mark, aim], figures) => {
     return { title, series, xs, xName, chances, mark, aim, lines: figures.map((line) => line.map(amountOf)) };
@@ -97,16 +98,33 @@ function sharedRows(charts) {
   });
 }
 
+// Bars that have the colours of the curve's lines keep them, so each setting has rows of its own.
+function keyedRows(charts, names) {
+  const named = (row, at) => ({ ...row, label: `${row.label}, ${names[at]}`, pinned: at < charts.length - 1 });
+  return charts.flatMap(({ rows }, at) => rows.map((row) => named(row, at))).sort((one, other) => one.line - other.line);
+}
+
+// The headline of a setting, if that is a chance, which a chart of numbers does not show.
+function chanceSaid(setting) {
+  const holder = Object.assign(document.createElement("template"), { innerHTML: painted(blocksOf(setting).filter(({ text }) => text)) });
+  const said = holder.content.querySelector(".wod-headline")?.textContent;
+  return said?.includes("%") ? `: ${said}` : "";
+}
+
 // One chart of all these settings, unless theirs are of different kinds or have too many series between them.
 function together(settings) {
   const charts = settings.map((setting) => blocksOf(setting).find(sharable));
   const [first] = charts;
   if (!charts.every((chart) => chart && chart.kind === first.kind && chart.title.split(":")[0] === first.title.split(":")[0])) return null;
   const names = namesOf(settings);
-  const series = charts.flatMap((chart, at) => (chart.series.length > 1 ? chart.series.map((one) => `${one}, ${names[at]}`) : [names[at]]));
+  if (charts.every(({ rows }) => rows?.every(({ line }) => line !== null))) return { ...first, rows: keyedRows(charts, names) };
+  const alone = (at) => (first.spreads ? names[at] + chanceSaid(settings[at]) : names[at]);
+  const series = charts.flatMap((chart, at) => (chart.series.length > 1 ? chart.series.map((one) => `${one}, ${names[at]}`) : [alone(at)]));
   if (series.length > colours.length) return null;
   const shared = { kind: first.kind, title: first.title.split(":")[0], series };
-  return first.rows ? { ...shared, rows: sharedRows(charts) } : { ...shared, spreads: charts.flatMap(({ spreads }) => spreads) };
+  if (first.rows) return { ...shared, rows: sharedRows(charts) };
+  const spreads = charts.flatMap((chart) => chart.spreads);
+  return { ...shared, spreads, series: series.map((name, at) => `${name} (mean ${rounded(spreads[at].mean, 2)})`) };
 }
 
 function drawOdds() {

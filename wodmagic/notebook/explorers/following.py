@@ -18,7 +18,7 @@ from ..widgets.panel import Handlers, attempted
 from ..widgets.twin import in_kernel
 from .curves import Figures, Trace
 
-_SETTLE = 0.08  # seconds after a slider's move before the curve follows
+_SETTLE = 0.12  # seconds after a slider's move before the curve follows
 
 
 class Present(NamedTuple):

@@ -437,7 +437,9 @@ def test_a_reroll_that_overreaches_raises_danger():
 @pytest.mark.parametrize("name", Stock().names())
 def test_every_stock_character_fights(name):
     scene = encounter(f"{MARA}\nnpc {name} x2\nfight within 2")
-    assert scene.play(seed=1).steps["fight"] and all("Crinos" in each for each in scene.ignored)
+    decisive = [name for each in scene.cast.values() for name in each.member.game.adviser.decisive(each.member)]
+    assert scene.play(seed=1).steps["fight"]
+    assert all(any(name in each for name in ("Crinos", *decisive)) for each in scene.ignored)
 
 
 def test_only_a_bare_name_or_like_finds_a_stock_character():

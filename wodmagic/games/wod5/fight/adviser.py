@@ -8,37 +8,18 @@ from wodmagic.core.characters.advice import Comparison, Variant
 from wodmagic.core.characters.game import Adviser, Member
 from wodmagic.core.rules.rule import Rule
 
-from ..powers.known import is_known
-from ..powers.on_a_sheet import discipline_of
-from ..powers.power import Power
 from ..rules.checks import OneDie
 from ..rules.night import Rousing
 from ..rules.tables import Resonance
-from ..sheet.not_counted import bare_disciplines
+from ..sheet.not_counted import decisive_powers, decisive_ratings
 from .assumptions import assumed
 from .fight import DarkFightRule
 from .tactics import ALL_OUT, HOLDING_BACK
 
-_OF_WAR = ("celerity", "fortitude", "potence", "protean")
-_OVERPOWERING = ("blood sorcery", "dominate", "oblivion", "presence")
-_HIGH_LEVEL = 3
 _NOTE = (
     "Holding back, the PCs pay for nothing. All out, they also surge, mend and spend Willpower. "
     "To play one, write `fight holding back` or `fight all out`."
 )
-
-
-def _could_decide(discipline: str, level: int, resisted: bool | None) -> bool:
-    """Of a power that a fight does not play. `resisted` is None where nothing is known of its roll."""
-    if discipline in _OF_WAR or (discipline in _OVERPOWERING and resisted is None):
-        return level >= _HIGH_LEVEL
-    return discipline in _OVERPOWERING and bool(resisted)
-
-
-def _is_resisted(power: Power) -> bool | None:
-    if power.roll:
-        return bool(power.roll.opposed)
-    return False if is_known(power.name) else None
 
 
 class DarkAdviser(Adviser):
@@ -65,13 +46,7 @@ class DarkAdviser(Adviser):
         return assumed(party, effort) + assumed(foes, effort)
 
     def decisive(self, member: Member) -> list[str]:
-        """A rating stands for the level where that is not known, and for the powers where none is named."""
-        sheet = member.sheet
-        bare = bare_disciplines(sheet, sheet.powers)
-        found = [name.title() for name in bare if _could_decide(name, sheet.number(name), None)]
-        for power in sheet.powers.listed:
-            discipline = discipline_of(sheet, power)
-            level = power.level or sheet.number(discipline) or 0
-            if not (power.lasting or power.form) and _could_decide(discipline, level, _is_resisted(power)):
-                found.append(power.name)
-        return found
+        return [
+            *decisive_ratings(member.sheet, member.sheet.powers),
+            *decisive_powers(member.sheet, member.sheet.powers),
+        ]

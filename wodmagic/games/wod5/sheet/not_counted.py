@@ -21,6 +21,9 @@ from .names import ARMS, DISCIPLINES, FORMS, WEAPONS
 from .standard_pools import exceptional_skills
 
 _GEAR = re.compile(rf"(.* )?({'|'.join(WEAPONS)}|katana|machete|blade|dagger|bat|stake|gun|revolver|claws|kevlar|vest)")
+_OF_WAR = ("celerity", "fortitude", "potence", "protean")
+_OVERPOWERING = ("blood sorcery", "dominate", "oblivion", "presence")
+_HIGH_LEVEL = 3
 _UNKNOWN = "Say what it does in a line under the character, as in `power NAME: dice +1 on attack`."
 SYNONYMS = {
     **dict.fromkeys(("damage", "dmg", "weapon damage", "damage bonus", "weapons"), Synonym("weapon")),
@@ -134,6 +137,36 @@ def bare_disciplines(sheet: Sheet, powers: Powers) -> list[str]:
     return [name for name in DISCIPLINES if sheet.number(name) and name not in having]
 
 
+def _could_decide(discipline: str, level: int, resisted: bool | None) -> bool:
+    """Of a power that a fight does not play. `resisted` is None where nothing is known of its roll."""
+    if discipline in _OF_WAR or (discipline in _OVERPOWERING and resisted is None):
+        return level >= _HIGH_LEVEL
+    return discipline in _OVERPOWERING and bool(resisted)
+
+
+def _is_resisted(power: Power) -> bool | None:
+    if power.roll:
+        return bool(power.roll.opposed)
+    return False if is_known(power.name) else None
+
+
+def decisive_ratings(sheet: Sheet, powers: Powers) -> list[str]:
+    """A rating stands for its powers where none is named."""
+    bare = bare_disciplines(sheet, powers)
+    return [name.title() for name in bare if _could_decide(name, sheet.number(name) or 0, None)]
+
+
+def decisive_powers(sheet: Sheet, powers: Powers) -> list[str]:
+    """Those that a fight does not play, and that could turn it. A rating stands for a level that is not known."""
+    found = []
+    for power in powers.listed:
+        discipline = discipline_of(sheet, power)
+        level = power.level or sheet.number(discipline) or 0
+        if not (power.lasting or power.form) and _could_decide(discipline, level, _is_resisted(power)):
+            found.append(power.name)
+    return found
+
+
 def powers_left_out(sheet: Sheet, powers: Powers, forms: Sequence[str], in_pools: Collection[str]) -> list[Unused]:
     found = []
     for name in (name for name in bare_disciplines(sheet, powers) if name not in in_pools):
@@ -146,6 +179,7 @@ def powers_left_out(sheet: Sheet, powers: Powers, forms: Sequence[str], in_pools
                 f"A rating alone does nothing in a fight. Put its powers in brackets after it{fix}",
             )
         )
+    decisive = decisive_powers(sheet, powers)
     for power in powers.listed:
         if power.afflicts:
             found.append(
@@ -153,6 +187,8 @@ def powers_left_out(sheet: Sheet, powers: Powers, forms: Sequence[str], in_pools
             )
         elif power.roll and not (power.lasting or power.ritual or is_known(power.name)):
             found.append(Unused(power.name, "Nobody makes a power's roll in a fight."))
+        elif power.name in decisive and is_known(power.name):
+            found.append(Unused(power.name, "A fight plays only what changes dice or damage."))
     return found + [form_reminder(form) for form in dict.fromkeys(map(str.casefold, forms)) if form in FORM_REMINDERS]
 
 

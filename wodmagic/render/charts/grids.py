@@ -59,7 +59,7 @@ class _Map:
         for down, name in enumerate(block.rows):
             rows.append(head(name, down == self.row_lit, "row") + "".join(self.cell(down, at) for at in columns))
         room = f"width:100%;max-width:{max(54, 9 * self.letters) * (len(columns) + 1)}px;flex:{len(columns)}"
-        return part("table", "".join(tag("tr", row, "background:none") for row in rows), room, "table")
+        return part("table", "".join(tag("tr", row, "background:none;height:28px") for row in rows), room, "table")
 
     def bands(self) -> str:
         columns = range(len(self.block.columns))
@@ -75,5 +75,11 @@ def grid(block: b.Grid) -> str:
     heading = safe(f"{block.title}: {block.row_name} down, {block.column_name} across")
     if drawn.crowded:
         heading += part("narrow", ", in percent")
-    cells = div(drawn.bands(), "overflow-x:auto;font-size:12px", tabindex=0, role="group", aria_label=block.title)
+    cells = div(
+        drawn.bands(),
+        "overflow-x:auto;overflow-wrap:normal;font-size:12px",
+        tabindex=0,
+        role="group",
+        aria_label=block.title,
+    )
     return part("figure heat", part("heading", heading, element="div") + cells, element="div")

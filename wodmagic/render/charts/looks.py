@@ -9,7 +9,6 @@ from ..markup import FAINT, QUIET, ROW, RULED, TONES, tag
 _PREFIX = "wodc-"
 _FIGURES = "font-size:12px;white-space:nowrap"
 _CENTRED = "position:absolute;text-align:center;white-space:nowrap"
-_CELL = "padding:0;height:28px;text-align:center;vertical-align:middle;border:0;border-radius:5px;white-space:nowrap"
 
 # One that is empty only matters to a live page, whose styles and script find the part by it.
 LOOKS = {
@@ -62,8 +61,8 @@ LOOKS = {
     "aim": "position:absolute;left:0;right:0;border-top:2px dashed #888;margin-bottom:-1px",
     "goal": "position:absolute;bottom:2px;font-size:11px;font-weight:700;white-space:nowrap",
     # A heat map
-    "table": "border-collapse:separate;border-spacing:2px;margin:0;table-layout:fixed;color:inherit;font-size:inherit",
-    "cell": _CELL,
+    "table": "border-collapse:separate;border-spacing:2px;margin:0;table-layout:fixed;font:inherit;color:inherit",
+    "cell": "padding:0;text-align:center;border:0;border-radius:5px",
     "lit": f"background:{TONES['great']};color:#fff;font-weight:700",
 }
 _PAGE_COLOUR = "var(--vscode-editor-background,var(--jp-layout-color0,Canvas))"

@@ -18,6 +18,7 @@ _MOST_LABELS = 7  # that fit across a phone
 _MOST_FLAGS = 3  # more would hide the lines, so their figures go in the legend
 _DENSE = 24  # xs, beyond which the dots are small
 _FLAG = 0.12  # its height, as a share of the plot's
+_FLAG_REACH = 0.32  # from the mark, as a share of the plot's width on a phone
 _HALF_LINE = 1.3  # pixels
 _ASPECT = 2  # about how many times as wide as high a plot is
 
@@ -106,8 +107,9 @@ class _Plot:
         """Over some dots of a line that is alone, but for those beside the mark."""
         block, figures = self.block, ""
         every = math.ceil(len(block.xs) / _MOST_LABELS)
+        reach = _FLAG_REACH * len(block.xs) if len(block.xs) > 5 else 1
         for at, (point, amount) in enumerate(zip(self.lines[0], block.series[0][1], strict=True)):
-            beside_the_mark = block.mark is not None and abs(at - block.mark) < every
+            beside_the_mark = block.mark is not None and abs(at - block.mark) < reach
             if point and amount and (len(block.xs) - 1 - at) % every == 0 and not beside_the_mark:
                 text = whole_percent(amount) if block.chances and len(block.xs) > 5 else figure(amount, block.chances)
                 figures += part(f"point {_leaning(self.lines[0], at)}", safe(text), point.place)

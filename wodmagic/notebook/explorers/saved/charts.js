@@ -247,7 +247,7 @@ function plotOf(chart) {
   );
   const every = Math.ceil(xs.length / 7);
   drawn += each(lines.length === 1 ? lines[0] : [], (amount, at) => {
-    if (!amount || (xs.length - 1 - at) % every || (mark !== null && Math.abs(at - mark) < every)) return "";
+    if (!amount || (xs.length - 1 - at) % every || (mark !== null && Math.abs(at - mark) < (xs.length > 5 ? 0.32 * xs.length : 1))) return "";
     const text = chances && xs.length > 5 ? wholePercent(amount) : figure(amount, chances);
     return part(`point${leaning(points[0], at)}`, safe(text), place(points[0][at]));
   });

@@ -111,10 +111,21 @@ def _piece(block: b.Block) -> Piece:
     return Piece("html", sys.intern("\0".join(parts[::2])), (" ".join(parts[1::2]),))
 
 
+def _pieces(blocks: Sequence[b.Block]) -> Iterator[Piece]:
+    """A plain section is opened, so that its charts are kept as figures too."""
+    for at, block in enumerate(blocks):
+        if isinstance(block, b.Section) and not block.title:
+            if at:
+                yield Piece("divider", "", ())
+            yield from _pieces(block.blocks)
+        else:
+            yield _piece(block)
+
+
 def packed(blocks: Sequence[b.Block], curve: Sequence[tuple[str, float | None]] = ()) -> Packed:
     name = next((block.text for block in blocks if isinstance(block, b.Title)), "")
     lines, figures = tuple(line for line, _ in curve), tuple(_figure(figure) for _, figure in curve)
-    return Packed(name, tuple(_piece(b.keyed_to(block, lines)) for block in blocks), lines, figures)
+    return Packed(name, tuple(_pieces([b.keyed_to(block, lines) for block in blocks])), lines, figures)
 
 
 class _Shelf(dict[Hashable, int]):

@@ -35,6 +35,7 @@ const ofSpreads = ([title, series, lighting], figures) => ({ title, series, ligh
 const READERS = {
   histogram: ofSpreads,
   atLeast: ofSpreads,
+  divider: () => ({}),
   bars: ([title, series, rows], figures) => ({
     title,
     series,
@@ -48,7 +49,7 @@ const READERS = {
     return { text: each(frame.split("\0"), (words, at) => words + (numbers[at] ?? "")) };
   },
 };
-const PAINTERS = { histogram, atLeast, bars, curve, html: ({ text }) => text };
+const PAINTERS = { histogram, atLeast, bars, curve, divider: () => "<hr>", html: ({ text }) => text };
 const painted = (blocks) => each(blocks, (block) => PAINTERS[block.kind](block));
 
 function blocksOf(setting) {
@@ -100,7 +101,7 @@ function sharedRows(charts) {
 
 // Bars that have the colours of the curve's lines keep them, so each setting has rows of its own.
 function keyedRows(charts, names) {
-  const named = (row, at) => ({ ...row, label: `${row.label}, ${names[at]}`, pinned: at < charts.length - 1 });
+  const named = (row, at) => ({ ...row, label: `${row.label}, ${names[at].replace(/ (\S+)(,|$)/g, "\u00a0$1$2")}`, pinned: at < charts.length - 1 });
   return charts.flatMap(({ rows }, at) => rows.map((row) => named(row, at))).sort((one, other) => one.line - other.line);
 }
 
@@ -111,9 +112,9 @@ function chanceSaid(setting) {
   return said?.includes("%") ? `: ${said}` : "";
 }
 
-// One chart of all these settings, unless theirs are of different kinds or have too many series between them.
+// One chart of all these settings, unless theirs are in sections, of different kinds or of too many series.
 function together(settings) {
-  const charts = settings.map((setting) => blocksOf(setting).find(sharable));
+  const charts = settings.map(blocksOf).map((blocks) => !blocks.some(({ kind }) => kind === "divider") && blocks.find(sharable));
   const [first] = charts;
   if (!charts.every((chart) => chart && chart.kind === first.kind && chart.title.split(":")[0] === first.title.split(":")[0])) return null;
   const names = namesOf(settings);

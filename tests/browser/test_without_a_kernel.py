@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import serving, slider, watched_page
+from tests.browser.lab import serving, slider, watched_page, write_notebook
 
 pytestmark = pytest.mark.slow
 
@@ -66,7 +66,7 @@ def test_a_sanitized_export_reads_as_words(browser, shoot, tmp_path):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_voila_page_works_offline(browser, shoot, tmp_path, theme):
-    shutil.copy(EXAMPLES / "explorer-page.ipynb", tmp_path)
+    write_notebook(tmp_path / "explorer-page.ipynb", 'from wodmagic import explore\nexplore("7 hunger 2 diff 4")')
     command = [
         "voila",
         "explorer-page.ipynb",

@@ -32,6 +32,8 @@ from wodmagic.core.telling.blocks import (
 )
 from wodmagic.core.telling.telling import telling_of
 
+from .things import names_a_colour
+
 Spread = Distribution[Any]
 _MOST_COLUMNS = 32
 _MOST_ROUNDS = 12
@@ -98,17 +100,19 @@ def odds_blocks(odds: Spread, sample: Estimate | None = None) -> list[Block]:
 
 
 def _each_name(counts: Sequence[Spread]) -> list[Block]:
-    """How many there are of each. Many names get a row each."""
+    """How many there are of each. Many names get a row each, and so do colours, which a series would belie."""
     names = [each.unit for each in counts]
     means = [f"{mean_of(each)} {each.unit}" for each in counts]
     if all(set(each) <= {0, 1} for each in counts) and sum(each[1] for each in counts) == 1:
         return [Bars([Bar(each.unit, [amount(each[1])], "good") for each in counts])]
     chart = histogram(counts, names)._replace(title="How many there are of each")
     headline = Headline(mean_of(counts[0]), "good", ", ".join([f"{names[0]} on average", *means[1:]]))
-    if len(counts) <= _MOST_SERIES:
+    if len(counts) <= _MOST_SERIES and not any(map(names_a_colour, names)):
         return [headline, chart]
     cells = [[bar.amounts[row] for bar in chart.bars] for row in range(len(counts))]
     grid = Grid(names, [bar.label for bar in chart.bars], cells, "name", "how many", "The chance of each count")
+    if len(counts) <= _MOST_SERIES:
+        return [headline, grid]
     return [grid, Line(f"On average there are {in_words(means)}.")]
 
 

@@ -6,7 +6,7 @@ from wodmagic.core.telling import blocks as b
 
 from .markup import RULED, SERIES, bare, safe, span
 
-_COLOURS = {
+_HUES = {
     "red": "#c5343f",
     "blue": "#1f73b7",
     "green": "#2e7d32",
@@ -17,9 +17,9 @@ _COLOURS = {
     "pink": "#b8569a",
     "brown": "#7b5233",
     "black": "#22262b",
-    **dict.fromkeys(("grey", "gray", "silver", "blank", "other", "tails"), "#6b7280"),
-    "heads": "#96690f",
+    **dict.fromkeys(("grey", "gray", "silver"), "#6b7280"),
 }
+_COLOURS = {**_HUES, **dict.fromkeys(("blank", "other", "tails"), _HUES["grey"]), "heads": _HUES["gold"]}
 _PAPER = "background:#fff;color:#22262b"
 _SHAPES = {
     "coin": "width:44px;height:44px;border-radius:50%;font-size:11px",
@@ -31,6 +31,10 @@ _CENTRED = (
     "display:flex;flex-direction:column;align-items:center;justify-content:center;box-sizing:content-box;"
     f"line-height:13px;font-weight:700;border:1px solid {RULED}"
 )
+
+
+def names_a_colour(name: str) -> bool:
+    return any(word in _HUES or word == "white" for word in name.casefold().split())
 
 
 def _paint(face: b.Face) -> str:

@@ -13,7 +13,7 @@ from wodmagic.core.rules.fields import ClauseNumber
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.things import Assortment
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, percent
-from wodmagic.core.telling.telling import GUIDES, Telling, tells
+from wodmagic.core.telling.telling import Telling, tells
 
 from .rules import Draw, Toss
 
@@ -89,9 +89,3 @@ class ThingsTelling(Telling[Toss]):
 
     def dials(self) -> list[str | ClauseNumber]:
         return list(self.rule.supply.words)
-
-
-GUIDES["Coins, bags and cards"] = (
-    ("draw 2 from {3 red, 5 blue} all red", "a bag; also `10 coins`, `5 cards has an ace`"),
-    ("3d{hit, skull, blank} has at least 2 hit", "dice with symbols"),
-)

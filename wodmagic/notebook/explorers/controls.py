@@ -14,6 +14,7 @@ from wodmagic.core.rules.fields import Field, Term
 from wodmagic.core.rules.formula import spelled
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.rules.unused_options import idle_in
+from wodmagic.core.telling.blocks import worded
 from wodmagic.core.telling.telling import telling_of
 from wodmagic.syntax.dice.notation import NUMBERS, formula, role
 from wodmagic.syntax.phrases.draft import Draft, Slot, Template
@@ -156,7 +157,7 @@ class Controls:
 
     def _switch_or_list(self, name: str, spec: Field, value: Any, rare: bool) -> Reader:
         if spec.kind == "flag":
-            widget = widgets.Checkbox(value=value, description=escape(name), indent=False, **tooltip(spec.help))
+            widget = widgets.Checkbox(value=value, description=escape(worded(name)), indent=False, **tooltip(spec.help))
             widget.layout.width, widget.layout.margin = "auto", "2px 14px 2px 10px"
         else:
             options = ["none", *spec.choices] if spec.default is None else list(spec.choices)

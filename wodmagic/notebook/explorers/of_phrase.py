@@ -227,7 +227,7 @@ class PhraseExplorer(Explorer):
         if not (self._pins and axis):
             return {}
         value, figures, named = values.get(axis, self.controls[axis].value), Figures(), {self.curve_unnamed(axis)}
-        for place, pin in enumerate(self._pins, 1):
+        for place, pin in enumerate(self._pins, -len(self._pins)):  # before the present one, as among the bars
             if value not in pin.fields.spans.get(axis, ()):
                 continue
             name = self._spelled(pin.with_slider(axis, Slot(0, self._fields.spans[axis], axis)))

@@ -115,4 +115,5 @@ GUIDES["Any dice"] = (
     ("1d20+5 dc 15", "a sum against a number; also `2d6 vs 1d12`, `3d6 at most 10`"),
     ("2d6 = 12 given has a 6", "a question; also `is even`, `has a pair`, `in 24 tries`, `until 7`"),
     ("2d6: 6- miss, 7+ hit", "outcomes that you name"),
+    ("5 cards has an ace", "also `10 coins`, `draw 2 from {3 red, 5 blue}`, `3d{hit, blank}`"),
 )

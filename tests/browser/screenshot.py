@@ -25,7 +25,7 @@ Extra: 1d$trait! >= $target"""
 def shoot(lab, cell, name):
     """A cell with its live output."""
     lab.cell(0).locator(".cm-content").click()
-    top, bottom = lab.cell(cell).bounding_box(), lab.live(cell).bounding_box()
+    top, bottom = lab.cell(cell).bounding_box(), lab.cell(cell).locator(".wod-live").last.bounding_box()
     clip = {**top, "height": bottom["y"] + bottom["height"] - top["y"]}
     lab.page.screenshot(path=Path(__file__).parent.parent.parent / "docs" / name, clip=clip)
 
@@ -43,7 +43,7 @@ if __name__ == "__main__":
         shoot(lab, 2, "screenshot.png")
         lab.page.set_viewport_size({"width": 1280, "height": 1400})
         lab.run("explorer.ipynb", EXPLORER)
-        expect(lab.live(1)).to_contain_text("81.3%")
+        expect(lab.cell(1)).to_contain_text("81.3%")
         lab.page.wait_for_timeout(1000)
         shoot(lab, 1, "explorer.png")
         lab.close()

@@ -100,6 +100,12 @@ def test_what_is_too_large_is_left_out_and_said(notebook):
     explorer = notebook("%%explore\nslider n: 2, 3, 9000\n$nd1000kh2 >= 1000\naim 99%")
     assert [each is None for each in lines(curves(explorer)[0])["“yes”"]] == [False, False, True]
     assert "looked only as far as n 3" in repr(explorer)
+    assert "99% is not settled" in repr(explorer) and "not reached" not in repr(explorer)
+
+
+def test_named_outcomes_and_a_yes_or_no_have_a_chart_each(notebook):
+    text = repr(notebook("%%explore\nMove: 2d6: 6- miss, 7-9 partial, 10+ full\nHigh: 2d6 has a 6"))
+    assert "41.7%" in text and "30.6%" in text and "–" not in text
 
 
 @pytest.mark.parametrize("phrase", ["2d6 >= 8", "2d6 dc 8"])

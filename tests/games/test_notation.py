@@ -57,7 +57,7 @@ def test_explosions_agree_with_icepool_up_to_the_stated_tail(phrase, die):
     ours = odds(phrase)
     assert 0 < ours.tail < 1e-12
     assert all(abs(ours[total] - die.probability(total)) < 1e-14 for total in die)
-    assert "tail" in repr(ours)
+    assert "tail" not in repr(ours)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import operator
 from fractions import Fraction
 from itertools import product
+from math import perm
 
 import pytest
 
@@ -113,3 +114,29 @@ def test_a_wait_follows_a_variable_that_its_house_rule_reads():
         assert odds("mine until 2")[1] == Fraction(1, 2)
     finally:
         del RULES["mine"]
+
+
+def test_the_birthdays_of_a_room():
+    assert odds("60d365 has a pair").chance == 1 - Fraction(perm(365, 60), 365**60)
+    assert "23 — the first to reach 50%" in repr(odds("2..40d365 has a pair aim 50%"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("d100 <= 65/2", "d100 <= 32"),
+        ("d20 is at least 8 - 1", "d20 >= 7"),
+        ("d20+3 >= 8+-2*2", "d20+3 >= 4"),
+        ("4d6 has at least 1+1 6s", "4d6 has two 6s"),
+        ("4dF has at least 2 -1", "4dF has two -1s"),
+    ],
+)
+def test_the_number_after_a_comparison_may_be_a_sum(typed, plain):
+    assert odds(typed).chance == odds(plain).chance
+
+
+@pytest.mark.parametrize(("test", "chance"), [("is at most 3", Fraction(7, 8)), ("> 3", Fraction(1, 8))])
+def test_the_length_of_a_wait_is_no_count_of_heads(test, chance):
+    with pytest.raises(WodmagicError) as refusal:
+        odds(f"coin until heads {test}")
+    assert [odds(fix.line).chance for fix in refusal.value.fixes] == [chance]

@@ -110,6 +110,21 @@ def test_an_ace_is_high_or_low_but_no_bridge(faces, straight):
     assert roll("5 cards has a straight", dice=faces).favourable == straight
 
 
+@pytest.mark.parametrize(
+    ("phrase", "chance", "said"),
+    [
+        ("2 cards same suit", Fraction(12, 51), "of one suit"),
+        ("2 cards are the same colour", Fraction(25, 51), "both are red cards or both are black"),
+        ("2 cards the same rank", Fraction(3, 51), "ranks are all alike"),
+        ("card is neither red nor a king", Fraction(24, 52), "neither a red card nor"),
+        ("3 coins has exactly 1 heads", Fraction(3, 8), "is exactly 1 head\n"),
+        ("5 cards has a royal flush", Fraction(4, comb(52, 5)), "1 in 649,740"),
+    ],
+)
+def test_everyday_words(phrase, chance, said):
+    assert odds(phrase).chance == chance and said in repr(odds(phrase))
+
+
 def test_dice_with_symbols():
     attack, defence = ["hit", "hit hit", "hit surge", "blank"], ["block", "block block", "blank"]
     throws = [" ".join(each).split() for each in product(attack, attack, defence, defence)]
@@ -206,7 +221,7 @@ def test_a_house_rule_goes_first():
         ("60 cards", "52 cards"),
         ("draw 9 from {3 red, 5 blue} all red", "holds only 8"),
         ("draw 2 from {3 red, 5 blue} all rde", "`red` and `blue`"),
-        ("draw 2 from {3 red, 5 blue} = 1", "which of them"),
+        ("draw 2 from {3 red, 5 blue} = 1", "has at least 2 red"),
         ("draw 2 from {3 red, 5 blue} is red", "all red"),
         ("3 coins until heads", "3 coins until all heads"),
         ("draw 2 from {3 red, 5 blue} third is red", "Too few"),

@@ -83,7 +83,6 @@ def test_a_line_is_read_as_it_was_meant(typed, plain):
         ("Wits 2 + Alertness 2 diff 6", ["v20 Wits 2 + Alertness 2 diff 6", "v5 Wits 2 + Alertness 2 diff 6"]),
         ("yd10 diff 6", []),
         ("dnd exhaustion 2 dc 15", []),
-        ("5 cards has an ace", []),
         ("1d20-dex", []),
     ],
 )

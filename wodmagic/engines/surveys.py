@@ -28,8 +28,9 @@ class _Heap(NamedTuple):
 
 
 def surveyed(survey: Survey, meter: Meter) -> Weights:
-    if _counts_only_a_few_of_many(survey):
-        return _by_the_few(survey, meter)
+    faces = list(_faces(survey, meter))
+    if _counts_only_a_few_of_many(survey, len(faces)):
+        return _by_the_few(survey, faces, meter)
     owners = survey.owners()
     heaps = [_Heap(owners[place], 1, place) for place in survey.apart]
     for at, dice in enumerate(survey.groups):
@@ -42,7 +43,7 @@ def surveyed(survey: Survey, meter: Meter) -> Weights:
     states: dict[Any, dict[Counts, int]] = {survey.start: {tuple(heap.number for heap in heaps): 1}}
     unused = [len(survey.groups[heap.owner].faces) for heap in heaps]
     known: dict[Counts, dict[Counts, list[tuple[Counts, Counts, int]]]] = {}  # most faces are dealt alike
-    for face, by_handful in _faces(survey, meter):
+    for face, by_handful in faces:
         sides = [by_handful[heap.owner] for heap in heaps]
         unused = [before - now for before, now in zip(unused, sides, strict=True)]
         deals = known.setdefault((*sides, *map(bool, unused)), {})
@@ -50,32 +51,46 @@ def surveyed(survey: Survey, meter: Meter) -> Weights:
             deals[left] = _deals(left, sides, unused, survey.put_back, each, meter)
         after: dict[Any, dict[Counts, int]] = defaultdict(dict)
         for summary, lefts in states.items():
-            meter.spend(each * sum(len(deals[left]) for left in lefts))
+            most = _deals_that_matter(survey, heaps, summary, face)
+            meter.spend(each * sum(len(deals[left][:most]) for left in lefts))
             onward: dict[Counts, dict[Counts, int]] = {}
             for left, weight in lefts.items():
-                for dealt, rest, ways in deals[left]:
+                for dealt, rest, ways in deals[left][:most]:
                     if dealt not in onward:
                         onward[dealt] = after[survey.fold(summary, _showing(survey, heaps, face, dealt))]
                     onward[dealt][rest] = onward[dealt].get(rest, 0) + weight * ways
             meter.spend(survey.effort * len(onward))
-        states = after
-    return Weights({summary: sum(lefts.values()) for summary, lefts in states.items() if lefts}, total)
+        states = {summary: lefts for summary, lefts in after.items() if survey.final is None or summary != survey.final}
+    weights = {summary: sum(lefts.values()) for summary, lefts in states.items() if lefts}
+    if settled := total - sum(weights.values()):
+        weights[survey.final] = settled
+    return Weights(weights, total)
 
 
-def _counts_only_a_few_of_many(survey: Survey) -> bool:
+def _deals_that_matter(survey: Survey, heaps: list[_Heap], summary: Any, face: int) -> int | None:
+    """How many, from the smallest, or None for all. The throws that end in the final summary are all the others."""
+    if survey.final is None or heaps[1:]:
+        return None
+    enough = int(survey.enough)
+    return enough if survey.fold(summary, Showing(face, (enough,), frozenset())) == survey.final else None
+
+
+def _counts_only_a_few_of_many(survey: Survey, faces: int) -> bool:
     number = survey.groups[0].number
     is_one_heap = len(survey.groups) == 1 and not survey.apart
+    if survey.final is not None and number <= faces:
+        return False  # with so many faces, it is quicker to drop the throws that are settled
     return is_one_heap and survey.put_back and number > max(_MANY, 4 * survey.enough)
 
 
-def _by_the_few(survey: Survey, meter: Meter) -> Weights:
+def _by_the_few(survey: Survey, faces: list[tuple[int, list[int]]], meter: Meter) -> Weights:
     """The throws in which `enough` dice or more show a face are all throws, less those in which fewer do.
 
     So only a few dice are ever dealt. The rest may show any of the faces that were left open.
     """
     (dice,), enough = survey.groups, int(survey.enough)
     states: dict[tuple[Any, int, int], int] = {(survey.start, dice.number, 0): 1}  # by summary, dice left, open sides
-    for face, (sides,) in _faces(survey, meter):
+    for face, (sides,) in faces:
         meter.spend(8 * len(states) * (enough + 1))
         after: dict[tuple[Any, int, int], int] = defaultdict(int)
         for (summary, left, open_sides), weight in states.items():

@@ -10,8 +10,8 @@ from typing import TypeVar
 from wodmagic.core import limits
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.fields import ClauseNumber
-from wodmagic.core.rules.formula import Formula
-from wodmagic.syntax.dice.notation import read_amount, role, starts_with_dice
+from wodmagic.core.rules.formula import Formula, evaluated
+from wodmagic.syntax.dice.notation import formula, read_amount, role, starts_with_dice
 from wodmagic.syntax.tokens import Cursor
 
 from .conditions import KINDS, Numbers, between
@@ -21,6 +21,8 @@ T = TypeVar("T")
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _SPELT = {word: at for at, word in enumerate(_NUMBERS)} | {"twenty": 20}
 _PLURALS = {word + ("es" if word == "six" else "s"): at for at, word in enumerate(_NUMBERS)} | {"twenties": 20}
+_SUM = re.compile(r"-?\d+(?:(?:-| - | *[+*/] *)-?\d+)+(?![\w.])")  # but not the `2 -1` that counts faces
+_SPAN = re.compile(r"\d+-\d")
 
 Bounds = Callable[[int], tuple[float, float]]  # the lowest and highest value that a comparison with a number allows
 
@@ -81,7 +83,7 @@ class NumberReader:
         if not self.at_number():
             return None
         start = cursor.peek().start
-        number = self.number(name)
+        number = self._worked_out(name) if bounds and not _SPAN.match(cursor.plain, start) else self.number(name)
         return self.counted(number, bounds or cursor.match(_SUFFIXES, translate=False), start)
 
     def counted(self, number: int, bounds: Bounds | None, start: int) -> Numbers:
@@ -156,9 +158,9 @@ class NumberReader:
 
     def _span(self, name: str, bounds: Bounds) -> tuple[float, float]:
         cursor, first = self.cursor, self.cursor.at
-        number = self.number(name)
         if bounds is not _exactly:
-            return bounds(number)
+            return bounds(self._worked_out(name))
+        number = self.number(name)
         dash = cursor.peek().key == "-" and cursor.touches()
         if (cursor.peek().key == "to" or (dash and cursor.touches(1))) and self.at_number(1):
             cursor.take()
@@ -166,6 +168,17 @@ class NumberReader:
         if dash or (cursor.peek().key == "+" and cursor.touches() and not cursor.touches(1)):
             return (-inf, number) if cursor.take().key == "-" else (number, inf)
         return (cursor.match(_SUFFIXES, translate=False) or _exactly)(number)
+
+    def _worked_out(self, name: str) -> int:
+        """Take a number, or a sum such as the `65/2` of `d100 <= 65/2`."""
+        cursor = self.cursor
+        found = _SUM.match(cursor.plain, cursor.peek().start)
+        if not found:
+            return self.number(name)
+        for number in re.compile(r"\d+").finditer(cursor.plain, *found.span()):
+            self._dial(*number.span(), int(number[0]), name)
+        cursor.seek(found.end())
+        return evaluated(formula(found[0]), lambda _: 0)
 
     def _between(self, name: str) -> Numbers:
         first = self.cursor.at

@@ -80,6 +80,7 @@ class ClauseReader(NumberReader):
         self.subject_name = "total"
         self.having = False  # the last test was of what the throw has
         self.rivals = 0
+        self.waiting = False
         self.of_one = False  # it names a face that is to come several times in a row, so each try is one die
         self.heard = False  # some of it has been understood, so it is no label
 
@@ -92,7 +93,8 @@ class ClauseReader(NumberReader):
         if cursor.skip(":"):
             kind, bands = "bands", self._bands()
         elif given == ALWAYS or cursor.peek().key == "until":
-            kind = "until" if self.take("until") else "event"
+            self.waiting = bool(self.take("until"))
+            kind = "until" if self.waiting else "event"
             event, run = self._event(kind)
             bands = ((YES, event), (NO, ALWAYS))
             if run:

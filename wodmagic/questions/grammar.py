@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -48,6 +48,7 @@ _BARE = (
 )
 _STARTS = dict.fromkeys([*_VERBS, *_BARE, ":", *(word for word in COMPARISONS if word != "at most")], True)
 _SIGNS = ":=("  # these follow the keyword of an option too
+_OPTIONS_OF_THINGS = ("with", "without", "replacement", "aim")
 _MOST_STARTS = 8
 _RANGE = re.compile(r"(-?\d+) *(?:\.\.\.?|…) *(-?\d+)")
 _FACES = re.compile(r"(?i)\b(?:dice|die) +-?\d+(?P<more>(?:[ ,]+-?\d+)*)(?=,? *$|,? (?:seed|times|show)\b)")
@@ -295,7 +296,7 @@ def _read_clause(roll: Phrase, text: str, start: int, vocabulary: Askable) -> _C
         raise cursor.error("Those that fall together have no order.", 0, 1, advice=advice)
 
     cursor.skip(",")
-    if not cursor.done and (cursor.peek().kind != "word" or cursor.peek().key in _dangling(vocabulary)):
+    if not cursor.done and (cursor.peek().kind != "word" or _is_left_over(cursor.peek().key, vocabulary)):
         raise cursor.error("This cannot be read as part of the question. Join its parts with `and` or `or`.")
     if bare and not cursor.done and cursor.peek().key not in COMMON:
         raise cursor.error("This cannot be read as part of the question.").as_a(Unheard)
@@ -306,9 +307,9 @@ def _read_clause(roll: Phrase, text: str, start: int, vocabulary: Askable) -> _C
     return _Clause(asked, end, cursor.peek().start, [(ranges[at], dial) for at, dial in dials.items() if at in ranges])
 
 
-def _dangling(vocabulary: Askable) -> Collection[str]:
-    """The names of things, some of which would otherwise pass for a label."""
-    return vocabulary.supply.sorts if vocabulary.supply else ()
+def _is_left_over(word: str, vocabulary: Askable) -> bool:
+    """After a question about named things, only an option can follow."""
+    return vocabulary.supply is not None and word not in (*COMMON, *_OPTIONS_OF_THINGS)
 
 
 def _start_of_faces(line: str, start: int) -> int:

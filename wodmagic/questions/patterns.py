@@ -31,7 +31,9 @@ class Watch:
         worths = tuple((dice.number, 0) for dice in self.dice if adding)
         apart = tuple(sorted({place % self.number for place in places}))
         enough = inf if adding else max(map(_enough_of_one_face, self.patterns), default=inf)
-        self.survey = Survey(self.dice, self._fold, (start, worths), self.reading, apart, enough)
+        tops = tuple(each.numbers.enough for each in self.patterns if each.feature not in (*ONE_DIE, "run"))
+        final = (tops, ()) if len(tops) == len(self.patterns) and enough < inf and inf not in tops else None
+        self.survey = Survey(self.dice, self._fold, (start, worths), self.reading, apart, enough, final=final)
 
     def reading(self, face: int) -> Hashable:
         """All that matters about a face."""

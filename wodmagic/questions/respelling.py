@@ -113,5 +113,22 @@ RESPELLINGS += [
         r"\2 \3 in \1 tries",
         example=("10 coins has 3 heads in a row", "coin has 3 heads in a row in 10 tries"),
     ),
+    sure(
+        r"\bis neither ([^#]+?) nor ",
+        r"is not \1 or ",
+        example=("d6 is neither 1 nor 6", "d6 is not 1 or 6"),
+    ),
+    offered(
+        r"^(\S+) until (?:is )?([^#]+?) (?:is at most|<=|within|in) (\d+)(?: tries)?$",
+        r"\1 is \2 in \3 tries",
+        "for a wait of no more than that",
+        example=("coin until heads is at most 3", "coin is heads in 3 tries"),
+    ),
+    offered(
+        r"^(\S+) until (?:is )?([^#]+?) (?:is more than|>) (\d+)(?: tries)?$",
+        r"\1 is \2 never in \3 tries",
+        "for a longer wait than that",
+        example=("coin until heads > 3", "coin is heads never in 3 tries"),
+    ),
     sure(r"^(\d*d\d[^\s<>=]*)([<>]=?|=)(?=\d*d\d)", r"\1 \2 ", example=("3d6>2d8", "3d6 > 2d8")),
 ]

@@ -63,6 +63,12 @@ def measure_is(question: Question, test: Measure) -> str:
     return f"the {name} {'are' if name.endswith('s') else 'is'}"
 
 
+def _is_about_one_thing(question: Question, test: Condition) -> bool:
+    if not isinstance(test, Holding):
+        return False
+    return test.feature == "place" or in_words(question, test).startswith("it is ")
+
+
 def in_words(question: Question, condition: Condition, within: str = "") -> str:
     """A clause that can follow "the chance that"."""
     if supply := question.supply:
@@ -87,6 +93,8 @@ def in_words(question: Question, condition: Condition, within: str = "") -> str:
     if isinstance(condition, Not):
         words = in_words(question, condition.part, "not")
         verb = next((verb for verb in (" is ", " are ") if verb in words and words.startswith(("the ", "it "))), "")
+        if verb == " is " and " or " in words and _is_about_one_thing(question, condition.part):
+            return words.replace(verb, f"{verb}neither ", 1).replace(" or ", " nor ")
         if verb and not isinstance(condition.part, Joined | Not):
             return words.replace(verb, f"{verb}not ", 1)
         return f"it is not so that {words}"

@@ -46,10 +46,13 @@ def _short_of(best: Chance, aim: Fraction) -> str:
     return percent(best.chance) if places == 1 else in_percent(best.chance, places)
 
 
-def aim_headline(line: Sequence[Chance], aim: Fraction, axis: str, whose: str = "") -> Headline:
-    """`whose` names the line, where a chart has several."""
+def aim_headline(line: Sequence[Chance], aim: Fraction, axis: str, whose: str = "", *, whole: bool = True) -> Headline:
+    """`whose` names the line, where a chart has several. One that is not `whole` goes on past what is known."""
     opening, goal = f"{whose}: " if whose else "", aim_said(aim)
     found = reached(line, aim)
+    if not whole and (found is None or (_falls(line) and found == line[-1])):
+        said = f"{axis} {line[-1].at} gives {percent(line[-1].chance)}, and the rest is too much to work out"
+        return Headline(f"{opening}The aim of {goal} is not settled", "plain", said)
     if found is None:
         best = max(line, key=lambda each: each.chance)
         said = f"the best from {axis} {line[0].at} to {line[-1].at} is {_short_of(best, aim)}, at {best.at}"

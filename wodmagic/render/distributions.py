@@ -38,6 +38,7 @@ Spread = Distribution[Any]
 _MOST_COLUMNS = 32
 _MOST_ROUNDS = 12
 _MOST_SERIES = 4
+_HIDDEN, _ONE_IN_MANY = Fraction(1, 10**4), Fraction(1, 10**15)  # between these, a chance reads better as 1 in N
 _UNSEEN = Fraction(1, 200)  # in a figure that is shown to two places
 
 
@@ -132,6 +133,8 @@ def _headlines(odds: Spread) -> list[Block]:
 def _headline(odds: Spread) -> Block:
     if odds.rule and odds.chance is not None:
         good = telling_of(odds.rule).success_name()
+        if isinstance(odds.chance, Fraction) and _ONE_IN_MANY <= odds.chance < _HIDDEN and not odds.tail:
+            good += f" (1 in {round(1 / odds.chance):,})"
         return Headline(percent(odds.chance), "good", good)
     if numeric(odds):
         return Headline(mean_of(odds), "good", f"{odds.unit or 'outcome'} on average")

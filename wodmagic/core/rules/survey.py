@@ -35,6 +35,7 @@ class Survey(NamedTuple):
     put_back: bool = True  # if not, a face of an Assortment is used up as it is drawn
     onward: bool = False  # a roll goes on drawing from what the survey before it left
     effort: float = 6  # roughly the microseconds of one fold
+    final: Hashable = None  # if it has one, the summary that no further face changes
 
     def owners(self) -> list[int]:
         """For each die in the order thrown, the place of its handful."""

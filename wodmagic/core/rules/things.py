@@ -66,7 +66,7 @@ class Sort(NamedTuple):
 
     @property
     def as_one(self) -> str:
-        return f"{self.article} {self.one}".strip()
+        return f"{self.article} {self.one}" if self.article else self.many
 
     def so_many(self, count: int) -> str:
         return f"{count:,} {self.one if count == 1 else self.many}"

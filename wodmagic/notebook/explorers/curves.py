@@ -174,7 +174,8 @@ class Trace:
             figures = [(self.values[place], self.points[place].get(strand)) for place in known]
             line = [Chance(value, each.amount.value, each.tail) for value, each in figures if each]
             if line and strand.chances:
-                blocks.append(aim_headline(line, self.aim, axis_name, name if len(names) > 1 else ""))
+                whose = name if len(names) > 1 else ""
+                blocks.append(aim_headline(line, self.aim, axis_name, whose, whole=not self.cut))
         if self.cut and blocks:
             blocks.append(Line(f"The aim has looked only as far as {axis_name} {self.values[known[-1]]}.", "quiet"))
         return blocks or [Line("There is no chance on this curve to aim at.", "quiet")]

@@ -152,10 +152,11 @@ class CellExplorer(Explorer):
         return blocks
 
     def _charted(self, answers: Sequence[Answer]) -> list[Block]:
-        """Chances share a chart, and so do numbers, and so do tables."""
+        """Chances of success share a chart. So do named outcomes, numbers, and tables."""
         odds = [each for each in answers if isinstance(each, Odds)]
         groups: list[list[Any]] = [
-            [each for each in odds if _is_a_chance(each)],
+            [each for each in odds if _is_a_chance(each) and each.chance is not None],
+            [each for each in odds if _is_a_chance(each) and each.chance is None],
             [each for each in odds if not _is_a_chance(each)],
             [each for each in answers if isinstance(each, Table)],
             *([each] for each in answers if isinstance(each, Together)),

@@ -25,7 +25,7 @@ OF_ANY_THINGS: dict[str, Condition] = {
     **dict.fromkeys(("pair", "doubles", "match"), PAIR),
     **dict.fromkeys(("triple", "triples"), TRIPLE),
     **dict.fromkeys(("all different", "all distinct", "both different", "different"), DIFFERENT),
-    **dict.fromkeys(("all alike", "all the same", "all same", "both the same", "both alike", "the same"), ALIKE),
+    **dict.fromkeys(("all alike", "both alike"), ALIKE),
     "full house": FULL_HOUSE,
 }
 OF_CARDS: dict[str, Condition] = {"straight": STRAIGHT, "flush": FLUSH, "straight flush": STRAIGHT_FLUSH}

@@ -13,7 +13,7 @@ from wodmagic.syntax.words import closest
 
 from ..clause_numbers import COMPARISONS
 from ..clauses import HAS, PLACES, Askable, ClauseReader
-from ..conditions import Condition, Holding, Not, Numbers, between, both
+from ..conditions import Condition, Holding, Joined, Not, Numbers, between, both
 from . import poker
 
 _LONGEST_NAME = 12  # in tokens
@@ -23,6 +23,10 @@ _ARTICLES = ("a", "an", "the", "at least a", "at least an", "any")
 _NOUNS = (
     "card cards coin coins die dice symbol symbols marble marbles ball balls token tokens one ones draw toss flip"
 ).split()
+_ONE_SUIT = ("all one suit", "all of one suit", "suited")
+_SAME = tuple(f"{start}same" for start in ("", "the ", "all ", "all the ", "both ", "both the "))
+_COLOUR = ("colour", "color")
+_QUESTION_WORDS = ("given", "and", "or", "in", "run", "straight", "flush", "row", "same", "suit", *_COLOUR)
 _AFTER_A_COUNT = {**COMPARISONS, **dict.fromkeys(("is", "are", "isn't", "!=", "≠", "between", "+", "-"), True)}
 
 
@@ -207,6 +211,11 @@ class ThingReader(ClauseReader):
         cursor, left = self.cursor, self._sum()
         if left is None or not cursor.look(_AFTER_A_COUNT, translate=False)[0] or self._at_times():
             return None
+        if self.waiting and self.supply.number == 1 and self.supply.form != "symbols":
+            advice = (
+                "Wait for several, as in `coin until 3 heads`, or limit the tries, as in `coin is heads in 3 tries`."
+            )
+            raise cursor.error("They come one at a time, so there is no count to test.", advice=advice)
         self.place = None
         verb = self.take("is not", "isn't", "are not", "!=", "≠", "is", "are")
         test = self.attempt(lambda: self._against(left)) or Holding("count", self.numbers(left.many), (left,))
@@ -292,14 +301,28 @@ class ThingReader(ClauseReader):
             if sort:
                 return Holding("count", between(3 if of == "triple" else 2, inf), (sort,))
             return {"double": poker.PAIR, "triple": poker.TRIPLE}.get(of)
+        if same := self.attempt(self._the_same):
+            return same
         if supply.cards:
             if self.take("royal flush"):
                 return poker.royal_flush(supply)
-            if self.take("all one suit", "all of one suit", "all the same suit", "both the same suit", "suited"):
+            if self.take(*_ONE_SUIT):
                 return Holding("suited", between(supply.number, inf))
             if self.take("run of", "straight of"):
                 return Holding("run", self.count("run") or self.numbers("run"))
         return cursor.match({**poker.OF_ANY_THINGS, **(poker.OF_CARDS if supply.cards else {})}, translate=False)
+
+    def _the_same(self) -> Condition | None:
+        """Such as `the same suit`. Without a noun, cards are the same if they have one rank."""
+        supply = self.supply
+        if not self.take(*_SAME):
+            return None
+        if supply.cards and self.take("suit"):
+            return Holding("suited", between(supply.number, inf))
+        if self.take(*_COLOUR) and supply.cards:
+            return Joined("or", tuple(Holding("all", _NONE, (supply.sorts[name],)) for name in ("red", "black")))
+        self.take("rank" if supply.cards else "kind")
+        return poker.ALIKE
 
     def _all_or_none(self) -> Condition | None:
         word = self.take("all", "both", "only", "no", "none", "neither")
@@ -323,9 +346,10 @@ class ThingReader(ClauseReader):
             ):
                 pass
             word, place = cursor.peek(), cursor.place()
-        if word.kind != "word" or word.key in ("given", "and", "or", "in"):
-            cause = message or "Say which of them you mean."
-            return WodmagicError(cause, place=place, advice=f"Ask as in `has {one}` or `has at least 2 {many}`.")
+        if word.kind != "word" or word.key in (*_QUESTION_WORDS, *PLACES, *_NOUNS, *supply.sorts):
+            cause = message or "This cannot be read as a question about them."
+            asks = [f"has {one}", f"has at least 2 {many}", f"first is {one}", f"has 3 {many} in a row"]
+            return WodmagicError(cause, place=place, advice=f"Ask as in {either(asks[: 3 if supply.cards else 4])}.")
         names = "ranks such as `ace` or `7`, suits, `red`, `black` and `face card`"
         if not supply.cards:
             names = either([each.many for each in supply.charted[:12]], "and")

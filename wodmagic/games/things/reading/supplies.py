@@ -50,7 +50,7 @@ def read_supply(text: str) -> Supply:
         stock, cards, sorts = _deck()
         charted = tuple(sorts[name] for name in (*_SUITS.values(), "ace"))
         return Supply((Handful(number, stock),), _with_its_number(found, "cards", 13), sorts, charted, cards)
-    heads, tails = Sort((1, 0), "heads", "heads"), Sort((0, 1), "tails", "tails")
+    heads, tails = Sort((1, 0), "head", "heads"), Sort((0, 1), "tail", "tails")
     sorts = _by_every_spelling([("heads", heads), ("tails", tails)]) | {"h": heads, "t": tails}
     coins = Handful(number, Assortment((1, 1), ("heads", "tails"), "coin"))
     return Supply((coins,), _with_its_number(found, "coins", 20), sorts, (heads, tails))
@@ -147,6 +147,8 @@ def _item(text: str, bag: int, part: re.Match[str]) -> tuple[str, int, tuple[int
     found = _ITEM.fullmatch(text, start, bag + part.start() + len(part[0].rstrip()))
     if not found or (found["before"] and found["after"]):
         advice = "Write each as a count and a name, with commas between them, as in `{3 red, 5 blue}`."
+        if not re.search(r"[^\W\d]", part[0]):
+            advice += " For numbers, list the faces of a die, as in `1d{1, 0, 0, -1}`."
         raise WodmagicError(f"`{part[0].strip()}` cannot be read as a kind of thing in the bag.", advice=advice)
     side = "before" if found["before"] else "after"
     return _checked_name(found["name"]), int(found[side] or 1), found.span(side) if found[side] else None

@@ -62,8 +62,13 @@ def slider_row(slider: Any, caption: Callable[[int], str] = str) -> Any:
         return caption(number).partition(" ")[2] if slider.readout else caption(number)
 
     label = widgets.Label(words(slider.value), layout=widgets.Layout(flex=f"0 0 {92 if slider.readout else 122}px"))
-    slider.observe(lambda change: setattr(label, "value", words(change["new"])), "value")
+    _follow(label, slider, words)
     return widgets.HBox([_labelled(slider), label], layout=row_layout())
+
+
+def _follow(label: Any, slider: Any, words: Callable[[Any], str]) -> None:
+    """An observer of every trait is called after those of `value`, so the chart is sent to the page first."""
+    slider.observe(lambda _: setattr(label, "value", words(slider.value)))
 
 
 def _labelled(widget: Any) -> Any:
@@ -89,7 +94,7 @@ def row_of(name: str, values: Sequence[Any], start: Any, help: str = "") -> Any:
     # The slider's own readout grows with its word, which would move the track under the pointer.
     slider.readout, width = False, f"{min(longest, _LONG_VALUE) + 1}ch"
     label = widgets.Label(str(start), layout=widgets.Layout(flex=f"0 0 {width}", min_width=width))
-    slider.observe(lambda change: setattr(label, "value", str(change["new"])), "value")
+    _follow(label, slider, str)
     return widgets.HBox([_labelled(slider), label], layout=row_layout())
 
 

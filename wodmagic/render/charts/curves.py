@@ -67,6 +67,9 @@ def _apart(heights: Sequence[float]) -> list[float]:
     return [min(height, 1.04 - _FLAG * (len(placed) - 1 - at)) for at, height in enumerate(placed)]
 
 
+_LAST_LIVE: list[object] = []
+
+
 class _Plot:
     def __init__(self, block: b.Curve) -> None:
         self.block = block
@@ -198,6 +201,16 @@ def _bare_table(block: b.Curve) -> str:
 
 
 def curve(block: b.Curve, live: bool) -> str:
+    """A slider's move is first painted beside the curve as it was, so the last live one is kept."""
+    if not live:
+        return _drawn(block, live)
+    last = _LAST_LIVE[:]
+    if not last or block.spreads or last[0] != block:
+        last = _LAST_LIVE[:] = [block, _drawn(block, live)]
+    return str(last[1])
+
+
+def _drawn(block: b.Curve, live: bool) -> str:
     """The dots and their labels stand alone; the lines between them are an extra."""
     drawing = _Plot(block).drawn() + axis(block.xs, block.x_name, live, block.mark)
     if not live:

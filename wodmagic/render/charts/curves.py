@@ -206,7 +206,8 @@ def curve(block: b.Curve, live: bool) -> str:
         return _drawn(block, live)
     last = _LAST_LIVE[:]
     if not last or block.spreads or last[0] != block:
-        last = _LAST_LIVE[:] = [block, _drawn(block, live)]
+        last = [block, _drawn(block, live)]
+        _LAST_LIVE[:] = last
     return str(last[1])
 
 

@@ -6,10 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import serving, slider, watched_page, write_notebook
+from tests.browser.lab import serving, slider, watched_page
 
 pytestmark = pytest.mark.slow
 
@@ -66,7 +67,9 @@ def test_a_sanitized_export_reads_as_words(browser, shoot, tmp_path):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_voila_page_works_offline(browser, shoot, tmp_path, theme):
-    write_notebook(tmp_path / "explorer-page.ipynb", 'from wodmagic import explore\nexplore("7 hunger 2 diff 4")')
+    gallery = nbformat.read(EXAMPLES / "7-a-gallery-of-explorers.ipynb", 4)
+    gallery.cells = [nbformat.v4.new_code_cell('from wodmagic import explore\nexplore("7 hunger 2 diff 4")')]
+    nbformat.write(gallery, tmp_path / "explorer-page.ipynb")
     command = [
         "voila",
         "explorer-page.ipynb",

@@ -178,3 +178,7 @@ def test_its_page_has_its_title_and_its_names(notebook, tmp_path):
 def test_its_lines_are_completed(notebook, line, wanted):
     cell = f"%%explore\nslider trait: 4, 6\n{line}"
     assert wanted in notebook.shell.magics_manager.registry["WodMagics"]._completions(cell, cell)[1]
+
+
+def test_one_percent_sign_is_enough_above_a_slider(notebook):
+    assert notebook("%explore Dice\nslider n: 2..3\n$nd6").result[0].mean == 7

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .commands.teaching import Teaching
 
 _PHRASE_MAGIC = re.compile(r"\s*(?:[\w.]+\s*=\s*)?%(?:roll|odds|explore|explain|guess) +")
+_SLIDER_LINE = re.compile(r"(?i)slider +\w[\w ]*:")  # which is no Python, so its cell lacks a second `%`
 _BARE_SETTING = re.compile(r"^(\s*%config +WodMagics\.\w+ *= *)(\d?[a-zA-Z][\w&]*)(?=\s*$)")
 _OPTIONS = games.settings()
 
@@ -322,6 +323,8 @@ class WodMagics(_Configured):
 
 def _as_meant(lines: list[str]) -> list[str]:
     """The lines of a cell, changed where IPython would take a magic's words for its own."""
+    if lines and lines[0].startswith("%explore") and any(map(_SLIDER_LINE.match, lines)):
+        lines = [f"%{lines[0]}", *lines[1:]]
     return [_BARE_SETTING.sub(_in_quotes, _without_help(line)) for line in lines]
 
 

@@ -15,7 +15,7 @@ from wodmagic.core.rules.fields import flag, number
 from wodmagic.core.rules.rule import RULES, Rule, register
 from wodmagic.core.rules.steps import Throw
 from wodmagic.fights.fight import BODY, STANDING, Fight
-from wodmagic.fights.moves import Change, Initiative, Look, RollDice, Tell, chain
+from wodmagic.fights.moves import Change, Initiative, Look, RollDice, Tell, Thrower, chain
 from wodmagic.notebook.commands.cheat_sheet import cheat_sheet
 from wodmagic.notebook.commands.completion import encounter_words, phrase_words
 from wodmagic.render import text
@@ -71,7 +71,7 @@ class Wager(Fight):
         if not (yield Look(actor, STANDING)):
             return False
         target = yield self.by_tactic(self.foes(actor), STANDING)
-        outcome = yield RollDice(Coins(2, self.members[actor].sheet.sly).start())
+        outcome = yield RollDice(Coins(2, self.members[actor].sheet.sly).start(), (Thrower(actor, "a toss"),))
         if outcome == "heads_up":
             yield Change(target, BODY, Purse.robbed)
         yield Tell(outcome)

@@ -32,7 +32,7 @@ class TwoHeld(Routine):
 
     @chain
     def die(self):
-        return RollDice(Throw(Handful(1, range(1, 7)), itself), held=True)
+        return RollDice(Throw(Handful(1, range(1, 7)), itself), (), held=True)
 
     @chain
     def start(self):

@@ -289,7 +289,8 @@ class Encounter(Showable):
 
     def blocks_from_here(self, scene: Scene, now: Situation) -> list[Block]:
         """Who fell earlier and is up again has not fallen, as far as this goes."""
-        start = now._replace(states=tuple(state.afresh() for state in now.states), orders=(), midway=True)
+        states = tuple(state.afresh() for state in now.states)
+        start = now._replace(states=states, orders=(), rolled=(), midway=True)
         title, *rest = self._forecast(scene, start, quick(scene)).summary()
         return [Section([title._replace(text="Forecast from here"), *rest])]
 

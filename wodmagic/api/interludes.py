@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from operator import methodcaller
 from typing import Any
 
 from wodmagic.core.errors import WodmagicError
@@ -12,7 +13,7 @@ from wodmagic.core.results.together import TimeSpent
 from wodmagic.core.telling.blocks import Block, Line, Section
 from wodmagic.core.telling.titles import as_heading
 from wodmagic.engines.faces import GivenFaces, Stream, checked_seed, new_seed
-from wodmagic.engines.roll import walk
+from wodmagic.fights.asking import Hands
 from wodmagic.fights.played import Played, Report
 from wodmagic.render.distributions import title
 from wodmagic.scenes.record import Edit
@@ -39,8 +40,8 @@ def play_interlude(
     cast = interlude.cast
     game = cast.members[0].game
     routine = game.interludes[interlude.name](cast.members)
-    played = Played(routine, cast.states, None, lambda step: walk(step, faces))
-    played.run(routine.start())
+    played = Played(routine, cast.states, None, Hands(faces))
+    played.run(methodcaller("start"))
     faces.finish()
     reports = [report_of(game, played, told) for told in played.told]
     text = ". ".join(map(_in_a_line, reports)) or interlude.name.capitalize()

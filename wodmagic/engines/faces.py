@@ -101,20 +101,3 @@ class GivenFaces:
                 f"Too many faces: {given} given, but this roll throws {self.drawn:,}. "
                 f"Leave out the last {len(self.faces) - self.drawn:,}."
             )
-
-
-class TableFaces:
-    """Faces rolled at a table come first, and the stream rolls any dice that are left."""
-
-    def __init__(self, faces: Iterable[int], stream: Faces) -> None:
-        self.given, self.stream = GivenFaces(faces), stream
-        self.rolled = 0
-
-    def draw(self, faces: Sequence[int]) -> int:
-        if self.given.drawn < len(self.given.faces):
-            return self.given.draw(faces)
-        self.rolled += 1
-        return self.stream.draw(faces)
-
-    def finish(self) -> None:
-        self.given.finish()

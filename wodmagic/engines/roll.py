@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from wodmagic.core import limits
@@ -22,12 +22,20 @@ from .odds import chosen, decided
 _MOST_STEPS = 100_000
 
 
-def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = (), known: Iterable[Die] = ()) -> Path:
+def walk(
+    step: Step,
+    faces: Faces,
+    *,
+    lying: Iterable[Die] = (),
+    known: Iterable[Die] = (),
+    before: Callable[[Throw], None] | None = None,
+) -> Path:
     """Follow a step to its end. Dice already `lying` on the table are used before any are thrown.
 
     `known` dice give their faces to the first of the same thrower and kind, however many the step has of those.
+    `before` is told of each throw, before its dice are drawn.
     """
-    walker = _Walker(faces, lying, known)
+    walker = _Walker(faces, lying, known, before)
     end = walker.follow(step, top=True)
     return Path(
         end,
@@ -42,8 +50,10 @@ def walk(step: Step, faces: Faces, *, lying: Iterable[Die] = (), known: Iterable
 
 
 class _Walker:
-    def __init__(self, faces: Faces, lying: Iterable[Die], known: Iterable[Die]) -> None:
-        self.faces = faces
+    def __init__(
+        self, faces: Faces, lying: Iterable[Die], known: Iterable[Die], before: Callable[[Throw], None] | None
+    ) -> None:
+        self.faces, self.before = faces, before
         self.lying = deque(lying)
         self.known: dict[tuple[str, str], deque[int]] = {}
         for die in known:
@@ -93,6 +103,8 @@ class _Walker:
         return self.drawn[-1]
 
     def throw(self, step: Throw) -> Any:
+        if self.before:
+            self.before(step)
         hand = step.dice
         if isinstance(hand, Survey):
             first = len(self.dice)

@@ -20,6 +20,7 @@ from wodmagic.core.telling.telling import Telling, tells
 from .moves import Call, Initiative, Moves, NextTurn, Pick, Reading, Spreading, Tell, Turns, chain
 
 F = TypeVar("F", bound="Fight")
+R = TypeVar("R", bound="Routine")
 OwnState = Any  # a State of the routine's own game, which an override names
 BODY = 0  # the first part says whether a creature is `standing`, and how much it has `left`
 STANDING = Reading(BODY, attrgetter("standing"))
@@ -32,11 +33,21 @@ class Routine:
 
     rule: Rule = Effect()
     gone: frozenset[int] = frozenset()  # those who have left it
+    live: frozenset[int] = (
+        frozenset()
+    )  # those whose players are at the table, and are consulted before anything is spent
     scratch: ClassVar[tuple[object, ...]] = ()  # further parts, as they are between turns
 
     def __init__(self, members: Sequence[Member]) -> None:
         self.members = tuple(members)
         self.everyone = tuple(range(len(members)))
+
+    def with_live(self: R, live: frozenset[int]) -> R:
+        if not live:
+            return self
+        routine = copy(self)
+        routine.live = live
+        return routine
 
     def start(self) -> Call:
         raise NotImplementedError
@@ -54,6 +65,10 @@ class Routine:
     def takes_turn(self, state: OwnState) -> bool:
         """Play does not stop for the turns of those who do not."""
         return True
+
+    def lingering(self, states: Sequence[OwnState]) -> list[int]:
+        """Those of a beaten side who still have turns. While there are any, nobody else has one."""
+        return []
 
     def parts(self, state: OwnState) -> tuple[object, ...]:
         return (state, *self.scratch)
@@ -114,6 +129,7 @@ class Fight(Routine):
     deadly: ClassVar[bool] = True
     aims: Mapping[int, int] = {}  # targets that the game master chose, by attacker
     orders: Mapping[int, tuple[Order, ...]] = {}  # and all that it does in its next turn, which may be nothing
+    rolled: frozenset[int] = frozenset()  # those who have made the one roll that their coming turn calls for
     chosen: tuple[int, ...] = ()  # the targets of the order under way
     conditions: ClassVar[tuple[str, ...]] = ()  # that the game master can give
 
@@ -143,6 +159,18 @@ class Fight(Routine):
         """The chain of an effect that the game master gives during the fight, where it differs from one outside."""
         return None
 
+    def owes_a_roll(self, state: OwnState) -> bool:
+        """Whether its turn starts with a roll that the game master can also make by hand."""
+        return False
+
+    def is_that_roll(self, rule: Rule) -> bool:
+        return False
+
+    @chain
+    def anyone_lingers(self, beaten: tuple[int, ...]) -> object:
+        """It returns whether a live one of these still has turns."""
+        return False
+
     @chain
     def choices(self, who: int) -> object:
         """It returns each action that the game master can pick now as a Playable, by its number."""
@@ -168,9 +196,11 @@ class Fight(Routine):
         first, second = self.sides
         return first if fighter in first else second
 
-    def directed(self: F, aims: Mapping[int, int], orders: Mapping[int, tuple[Order, ...]]) -> F:
+    def directed(
+        self: F, aims: Mapping[int, int], orders: Mapping[int, tuple[Order, ...]], rolled: frozenset[int]
+    ) -> F:
         fight = copy(self)
-        fight.aims, fight.orders = aims, orders
+        fight.aims, fight.orders, fight.rolled = aims, orders, rolled
         return fight
 
     def ruled_by(self: F, rule: FightRule) -> F:
@@ -218,22 +248,28 @@ class Fight(Routine):
         second = (yield Pick(self.sides[1], (STANDING,))) is not None
         if first and second:
             return self._turns()
+        outcome = "defeat" if second else "draw"
         if first:
-            return self.ending("victory")
-        return self.ending("defeat" if second else "draw")
+            outcome = "victory"
+        beaten = tuple(
+            who for side, stands in zip(self.sides, (first, second), strict=True) if not stands for who in side
+        )
+        if self.live and (yield self.anyone_lingers(beaten)):
+            return self._turns(outcome)
+        return self.ending(outcome)
 
     @chain
-    def _turns(self) -> Moves:
+    def _turns(self, at_the_limit: str = "undecided") -> Moves:
         actor = yield NextTurn()
         if actor is None:
-            return self.ending("undecided")
+            return self.ending(at_the_limit)
         if actor in self.gone and self.initiative():
             return self._turns()
         if actor in self.orders:
             yield self.ordered_turn(actor)
             return self.going_on()
         may_be_over = yield self.turn(actor)
-        return self.going_on() if may_be_over else self._turns()
+        return self.going_on() if may_be_over or self.live else self._turns()
 
     def by_tactic(self, among: tuple[int, ...], *tests: Reading) -> Pick:
         """One of those who pass the tests, in the fight's `target` order."""

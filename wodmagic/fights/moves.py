@@ -77,14 +77,37 @@ class HowMany(NamedTuple):
     test: Reading
 
 
+class Thrower(NamedTuple):
+    """Whose dice some are, and what to call them when they are asked for. A `{}` in that is the name of `about`."""
+
+    who: int | Aside | None
+    what: str
+    about: int | Aside | None = None
+    dice: str | None = None  # the `who` of their throws. None is for all that no other thrower claims
+
+
+class Consult(NamedTuple):
+    """Ask a live creature's player. The answer is the option that is taken, counted from 1, or 0 for none.
+
+    Only play meets it, since nobody is live in a forecast. A `{}` in the text is the name of `about`.
+    """
+
+    who: int
+    text: str
+    options: tuple[str, ...] = ("Yes",)
+    about: int | Aside | None = None
+    usual: int = 1  # what the tactic would answer
+
+
 class RollDice(NamedTuple):
-    """Play an ordinary step. The answer is its end.
+    """Play an ordinary step, whose dice are thrown `by` these, or else by the game master. The answer is its end.
 
     An end that is `held` may only be passed on, told, or read with `recalled`. A simulation then charts the chains that
     carry it once, and not once for every end.
     """
 
     step: Step
+    by: tuple[Thrower, ...]
     held: bool = False
 
 
@@ -196,6 +219,13 @@ class Aside:
 
     def __hash__(self) -> int:
         return 0
+
+
+def place_of(who: object) -> int:
+    """For play alone, where an Aside is the creature that it says."""
+    place = who._place if isinstance(who, Aside) else who
+    assert isinstance(place, int)
+    return place
 
 
 class Turns(NamedTuple):

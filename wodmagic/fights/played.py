@@ -14,9 +14,27 @@ from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.rules.steps import Step, Throw, itself
 from wodmagic.core.telling.blocks import Block
+from wodmagic.engines.faces import GivenFaces
+from wodmagic.engines.roll import walk
 
+from .asking import Hands
 from .fight import Routine
-from .moves import MOVES, Call, Change, HowMany, Initiative, Look, MoveUp, NextTurn, Pick, RollDice, Tell, Turns
+from .moves import (
+    MOVES,
+    Call,
+    Change,
+    Consult,
+    HowMany,
+    Initiative,
+    Look,
+    MoveUp,
+    NextTurn,
+    Pick,
+    RollDice,
+    Tell,
+    Thrower,
+    Turns,
+)
 
 States = tuple[Any, ...]
 
@@ -55,21 +73,22 @@ class Pause(NamedTuple):
 
 
 class Played:
-    """Runs a chain up to its next pause or its end. `throw` plays a step."""
+    """Runs a chain up to its next pause or its end."""
 
     def __init__(
         self,
         routine: Routine,
         states: Sequence[State],
         pause: Pause | None,
-        throw: Callable[[Step], Path],
+        hands: Hands,
         totals: Mapping[int, int] | None = None,
     ) -> None:
         """`totals` are the initiatives that are known already, and so not rolled."""
-        self.routine, self.throw, self.totals = routine, throw, dict(totals or {})
+        self.routine, self.hands, self.totals = routine.with_live(hands.live), hands, dict(totals or {})
         self.turns, self.round = pause or Pause(routine.first_turns())
         self.told: list[Told] = []
         self.paths: list[Path] = []  # of every throw, drawing lots included
+        self.decisions: list[int] = []
         self.outcome: Any = None
         self._parts = [list(routine.parts(state)) for state in states]
         self._states = list(map(routine.whole, self._parts))
@@ -77,6 +96,7 @@ class Played:
         self._changes: dict[int, list[Change]] = {}
         self._untold: list[Path] = []
         self._moved = False
+        hands.played = self
 
     @property
     def states(self) -> States:
@@ -87,9 +107,9 @@ class Played:
         touched = [who for who, state in enumerate(self._states) if who in self._changes or state != self._began[who]]
         return {who: partial(_changed_again, self.routine, self._changes.get(who, [])) for who in touched}
 
-    def run(self, call: Call) -> Pause | None:
-        """None, once the chain has ended in its `outcome`."""
-        stack, answer = [call.moves()], None
+    def run(self, chain: Callable[[Any], Call]) -> Pause | None:
+        """The chain is taken from the routine that knows who is live. None, once it has ended in its `outcome`."""
+        stack, answer = [chain(self.routine).moves()], None
         while stack:
             try:
                 move = stack[-1].send(answer)
@@ -127,13 +147,17 @@ class Played:
                 return self._picked(move)
             case HowMany(among, test):
                 return sum(bool(test.of(parts[who][test.part])) for who in among)
-            case RollDice(step):
-                self._untold.append(self._thrown(step))
+            case RollDice(step, by):
+                self._untold.append(self._thrown(step, by))
                 return self._untold[-1].end
+            case Consult():
+                self.decisions.append(self.hands.decide(move))
+                return self.decisions[-1]
             case Initiative(steps):
                 for who, step in enumerate(steps):
                     if who not in self.totals:
-                        self.totals[who] = self._made(RollDice(step))
+                        by = () if who in self.routine.gone else (Thrower(who, "initiative"),)
+                        self.totals[who] = self._made(RollDice(step, by))
                 order = move.order([self.totals[who] for who in range(len(steps))])
                 self.turns = Turns(order, len(order), self.turns.rounds_left)
                 self._moved = True
@@ -150,8 +174,8 @@ class Played:
                 self._as_told = self.told[-1].states
         return None
 
-    def _thrown(self, step: Step) -> Path:
-        self.paths.append(self.throw(step))
+    def _thrown(self, step: Step, by: Sequence[Thrower] = ()) -> Path:
+        self.paths.append(self.hands.throw(step, by))
         return self.paths[-1]
 
     def _picked(self, pick: Pick) -> int | None:
@@ -161,6 +185,26 @@ class Played:
             lot: int = self._thrown(Throw(Handful(1, range(1, len(fit) + 1)), itself)).end
             return fit[lot - 1]
         return min(fit, key=lambda who: rank.of(parts[who][rank.part]) if rank else 0, default=None)
+
+
+class AsItWas(Hands):
+    """For playing a move again with its dice and choices as they were, but for the dice of one of its events."""
+
+    def __init__(self, played: Played, event: int, path: Path) -> None:
+        super().__init__(GivenFaces([]))
+        self._were_live, self._changed, self._path = played.routine.live, played.told[event].paths[-1], path
+        self._paths, self._decisions = iter(played.paths), iter(played.decisions)
+
+    @property
+    def live(self) -> frozenset[int]:
+        return self._were_live
+
+    def throw(self, step: Step, by: Sequence[Thrower] = ()) -> Path:
+        earlier = next(self._paths)
+        return walk(step, self.source, lying=self._path.dice) if earlier is self._changed else earlier
+
+    def decide(self, consult: Consult) -> int:
+        return next(self._decisions, 0)
 
 
 def _changed_again(routine: Routine, changes: Sequence[Change], state: State) -> State:
@@ -174,12 +218,14 @@ def _changed_again(routine: Routine, changes: Sequence[Change], state: State) ->
 def upcoming(routine: Routine, states: Sequence[State], pause: Pause) -> Pause | None:
     """With the next turn begun that anyone takes. None when the rounds have run out."""
     turns: Turns | None = pause.turns
-    rounds = pause.round
+    rounds, lingering = pause.round, routine.lingering(states)
     while turns and (turns := turns.following()):
         if turns.taken == 1:
             rounds += 1
         if rounds > limits.WITHIN:
             break
+        if lingering and turns.current not in lingering:
+            continue
         if routine.takes_turn(states[turns.current]) and (len(turns.order) == 1 or turns.current not in routine.gone):
             return Pause(turns, rounds)
     return None

@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import methodcaller
 
 from wodmagic.core import limits
 from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import WodmagicError, either, in_words
+from wodmagic.core.rules.effects import AmountEffect
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.telling.blocks import Line
 from wodmagic.core.telling.telling import telling_of
+from wodmagic.engines.faces import GivenFaces
+from wodmagic.fights.asking import Hands, Leave
 from wodmagic.fights.fight import Fight, Playable
 from wodmagic.fights.moves import Turns
 from wodmagic.fights.played import Pause, Played, Report
 
+from .next_moment import throwers_of
 from .play import Playthrough
 from .record import Alteration, Edit, aftermath
 from .scene import SceneStep
@@ -33,23 +38,43 @@ def _fight(play: Playthrough, place: int | None = None) -> tuple[SceneStep, Figh
 
 
 def apply(play: Playthrough, place: int, rule: Rule) -> None:
-    """A roll for one character, such as `takes` or `heals`, outside the steps."""
-    step, state, name = play.coming_fight(), play.cast.states[place], play.scene.members[place].name
+    """A roll for one character, such as `takes` or `heals`, outside the steps.
+
+    The press asks for that roll. A save or a soak that an amount leads to is still the player's.
+    """
+    play.make(partial(_apply, play, place, rule), Leave(() if isinstance(rule, AmountEffect) else (place,)))
+
+
+def _apply(play: Playthrough, place: int, rule: Rule, hands: Hands) -> None:
+    step, now, name = play.coming_fight(), play.now(), play.scene.members[place].name
+    state = now.states[place]
     if obstacle := rule.obstacle([state]):
         raise obstacle.error()
     rule = rule.played_by(state)
     rule.check()
-    if step and step.fight and place in step.who and (call := step.fight.intervention(step.who.index(place), rule)):
-        play.interject(step, call)
+    if step and step.fight and place in step.who and step.fight.intervention(fighter := step.who.index(place), rule):
+        if step.fight.is_that_roll(rule):
+            if fighter in now.rolled:
+                raise WodmagicError(f"{name} has rolled for this turn. To correct it, press Undo or click the dots.")
+            now = now._replace(rolled=(*now.rolled, fighter))
+        play.interject(step, methodcaller("intervention", fighter, rule), hands, now)
         return
-    path, telling = play.thrown(rule.start()), telling_of(rule, [name])
+    path, telling = hands.throw(rule.start(), throwers_of(rule, [place], "")), telling_of(rule, [name])
     alteration = partial(aftermath, rule, path.end, (state,), 0)
     text = ": ".join(filter(None, [telling.verdict(path), telling.why(path)]))
     if not path.dice and alteration(state) == state:
         text = f"Nothing changes for {name}"
     blocks = [*telling.picture(path), *(Line(note, "quiet") for note in telling.notes(path))]
     report = Report(text if name in text else f"{name}: {text}", path.outcome, path.dice, blocks)
-    play.intervene(play.now(), [report], edit=Edit(((place, alteration),)), threw=True)
+    play.intervene(now, [report], edit=Edit(((place, alteration),)))
+
+
+def mark_rolled(play: Playthrough, place: int) -> None:
+    """Say that the dying roll of someone's coming turn has been made at the table, or that it has not."""
+    step, _ = _fight(play, place)
+    now, fighter = play.now(), step.who.index(place)
+    text = f"{play.scene.members[place].name} has {'yet to roll' if fighter in now.rolled else 'rolled'} for this turn"
+    play.intervene(now._replace(rolled=tuple({fighter}.symmetric_difference(now.rolled))), [Report(text, "done")])
 
 
 def change(play: Playthrough, place: int, alteration: Alteration, text: str) -> None:
@@ -76,8 +101,8 @@ def choices(play: Playthrough, place: int) -> dict[int, Playable]:
     """The actions that a fighter could take now, by their numbers."""
     step, fight = _fight(play, place)
     now = play.now()
-    played = Played(fight, step.own(now.states), now.pause, play.thrown)
-    played.run(fight.choices(step.who.index(place)))
+    played = Played(fight, step.own(now.states), now.pause, Hands(GivenFaces([])))
+    played.run(methodcaller("choices", step.who.index(place)))
     return dict(played.outcome)
 
 
@@ -160,7 +185,8 @@ def toggle(play: Playthrough, place: int, condition: str) -> None:
         raise WodmagicError(f"{play.scene.members[place].name} is down, and falling ends all conditions.")
     if condition not in (*fight.conditions, *fight.conditions_of(state)):
         raise WodmagicError(f"The conditions are {either(fight.conditions, 'and') or 'not a part of this game'}.")
-    play.interject(step, fight.toggling(step.who.index(place), condition))
+    toggling = methodcaller("toggling", step.who.index(place), condition)
+    play.make(lambda hands: play.interject(step, toggling, hands, play.now()))
 
 
 def reinforce(play: Playthrough, members: Sequence[Member]) -> None:

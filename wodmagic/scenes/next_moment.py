@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from operator import methodcaller
 
+from wodmagic.core.rules.effects import AmountEffect
 from wodmagic.core.rules.path import Path
-from wodmagic.core.rules.rule import Rule
-from wodmagic.core.rules.steps import Step
+from wodmagic.core.rules.rule import Offer, Rule
 from wodmagic.core.telling.blocks import Headline, Line, plural
 from wodmagic.core.telling.telling import telling_of
-from wodmagic.fights.played import Pause, Played, Report, upcoming
+from wodmagic.engines.faces import GivenFaces, Stream
+from wodmagic.fights.asking import Hands
+from wodmagic.fights.moves import Thrower
+from wodmagic.fights.played import AsItWas, Pause, Played, Report, upcoming
 
 from .record import Edit, States, aftermath, replaced
 from .scene import Scene, SceneStep, Situation
@@ -32,16 +36,20 @@ def after_roll(scene: Scene, step: SceneStep, before: Moment, now: Situation, ru
     return Moment(after, replace(before, situation=now), 0, step.key, [report], verdict=verdict, edit=edit)
 
 
-def after_turn(scene: Scene, step: SceneStep, before: Moment, now: Situation, throw: Callable[[Step], Path]) -> Moment:
+def after_turn(scene: Scene, step: SceneStep, before: Moment, now: Situation, hands: Hands) -> Moment:
     """A routine, up to its next pause."""
     routine = now.routine(scene, len(now.outcomes))
     assert routine
-    played = Played(routine, step.own(now.states), now.pause, throw, dict(now.totals))
-    pause = played.run(routine.resumed() if now.pause else routine.start())
+    hands.seats = step.who
+    played = Played(routine, step.own(now.states), now.pause, hands, dict(now.totals))
+    pause = played.run(methodcaller("resumed" if now.pause else "start"))
     states = replaced(now.states, zip(step.who, played.states, strict=True))
-    orders = tuple(each for each in now.orders if not played.round or each[0] != played.turns.current)
+    acted = played.turns.current if played.round else None
+    orders = tuple(each for each in now.orders if each[0] != acted)
+    rolled = tuple(each for each in now.rolled if each != acted)
     if pause:
-        after = now._replace(states=states, pause=pause, orders=orders, totals=tuple(played.totals.items()))
+        totals = tuple(played.totals.items())
+        after = now._replace(states=states, pause=pause, orders=orders, totals=totals, rolled=rolled)
     else:
         after = Situation(states, (*now.outcomes, played.outcome))
     verdict = None
@@ -49,9 +57,54 @@ def after_turn(scene: Scene, step: SceneStep, before: Moment, now: Situation, th
         telling = telling_of(step.rule)
         length = f"after {plural(played.round, 'round')}"
         verdict = Headline(telling.headline(played.outcome), telling.tone(played.outcome), length)
-    heading = f"{step.key}, round {played.round}" if played.round else step.key
     reports, edit = reports_of(scene, step, played), edit_of(step, played)
-    return Moment(after, replace(before, situation=now), 0, heading, reports, played, verdict, edit=edit)
+    return Moment(after, replace(before, situation=now), 0, _heading(step, played), reports, played, verdict, edit=edit)
+
+
+def after_reroll(scene: Scene, moment: Moment, index: int, offer: Offer, path: Path) -> Moment:
+    """The last move again, with this path for one of its reports."""
+    before = moment.before
+    assert before
+    now = before.situation
+    step = scene.steps[len(now.outcomes)]
+    if moment.played is None:
+        return after_roll(scene, step, before, now, offer.rule, path)
+    spender = moment.reports[index].who[offer.side] or 0
+    paid = now._replace(states=replaced(now.states, [(spender, offer.price.paid(now.states[spender]))]))
+    after = after_turn(scene, step, before, paid, AsItWas(moment.played, index, path))
+    payments = (*moment.payments, (spender, offer.price.paid))
+    return replace(after, payments=payments, edit=Edit(payments + (after.edit.alterations if after.edit else ())))
+
+
+def _heading(step: SceneStep, played: Played) -> str:
+    return f"{step.key}, round {played.round}" if played.round else step.key
+
+
+def so_far(scene: Scene, step: SceneStep, now: Situation, played: Played) -> Moment:
+    """Of a routine that has stopped to ask something. It is only for show."""
+    states = replaced(now.states, zip(step.who, played.states, strict=True))
+    reports = reports_of(scene, step, played)
+    return Moment(now._replace(states=states), None, 0, _heading(step, played), reports, played)
+
+
+def thrown_for(step: SceneStep, rule: Rule, hands: Hands) -> Path:
+    """Typed faces come before the step's own `dice` or `seed`."""
+    by = throwers_of(rule, step.roles, step.text)
+    if hands.untouched() or (step.dice is None and step.seed is None):
+        return hands.throw(rule.start(), by)
+    hands.source = Stream(step.seed or 0) if step.dice is None else GivenFaces(step.dice)
+    path = hands.throw(rule.start(), by if step.dice is None else ())
+    hands.source.finish()
+    return path
+
+
+def throwers_of(rule: Rule, roles: Sequence[int | None], what: str) -> tuple[Thrower, ...]:
+    """Of a roll outside a routine. The dice of an amount that befalls a character are the game master's."""
+    actor, defender, *_ = *roles, None, None
+    by = Thrower(actor, what), Thrower(defender, f"opposing {what}", dice="defender")
+    if isinstance(rule, AmountEffect):
+        return Thrower(actor, "soak", dice="soak"), Thrower(None, what)
+    return by
 
 
 def reports_of(scene: Scene, step: SceneStep, played: Played) -> list[Report]:
@@ -65,7 +118,11 @@ def with_turn_left(scene: Scene, step: SceneStep, now: Situation, moment: Moment
     if who is None or now.states[who].standing or not moment.situation.states[who].standing:
         return moment
     reports = [*moment.reports[:-1], Report(f"{scene.members[who].name} is up, and has this turn", "done")]
-    return replace(moment, situation=moment.situation._replace(pause=now.pause), reports=reports)
+    return replace(
+        moment,
+        situation=moment.situation._replace(pause=now.pause, rolled=(*now.rolled, now.orders[-1][0])),
+        reports=reports,
+    )
 
 
 def edit_of(step: SceneStep, played: Played) -> Edit:

@@ -5,24 +5,34 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from wodmagic.core import limits
 from wodmagic.core.errors import TooLarge, WodmagicError
 from wodmagic.core.results.answers import measured, spelled_faces
-from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.rule import Offer
-from wodmagic.core.rules.steps import Step
-from wodmagic.core.telling.blocks import Block, Roster, Section, Showable, Title, plural
-from wodmagic.engines.faces import GivenFaces, Stream, TableFaces
+from wodmagic.core.telling.blocks import Block, Roster, Section, Showable, Title
+from wodmagic.engines.faces import GivenFaces, Stream
 from wodmagic.engines.reroll import accepted, rerolled
-from wodmagic.engines.roll import walk
+from wodmagic.fights.asking import Hands, Leave, Query, Reply, Unanswered
+from wodmagic.fights.fight import Fight
 from wodmagic.fights.moves import Call
 from wodmagic.fights.played import Played, Report, upcoming
 
 from .cast import Cast, Named
-from .next_moment import after_falls, after_roll, after_turn, edit_of, reports_of, with_turn_left
-from .record import Edit, replaced, replayed
+from .next_moment import (
+    after_falls,
+    after_reroll,
+    after_roll,
+    after_turn,
+    edit_of,
+    reports_of,
+    so_far,
+    thrown_for,
+    with_turn_left,
+)
+from .record import Edit, replayed
 from .scene import SKIPPED, Scene, SceneStep, Situation
 from .story import HAND, Moment, story, trackers
 
@@ -38,6 +48,17 @@ class Mark(NamedTuple):
     scene: Scene
     seed: int | None
     forgotten: tuple[Edit, ...] = ()  # what rolls had done, when the scene was started again
+
+
+class Unfinished(NamedTuple):
+    """A move that has stopped to ask something. Nothing of it counts until it is whole."""
+
+    move: Callable[[Hands], None]
+    leave: Leave
+    replies: tuple[Reply, ...]
+    query: Query
+    so_far: Moment | None
+    going: Callable[[], bool] | None = None  # whether further moves are to follow it
 
 
 class Playthrough(Showable):
@@ -61,7 +82,9 @@ class Playthrough(Showable):
         self.moment = Moment(Situation(cast.states))
         self.written = scene  # without reinforcements
         self.earlier: list[Mark] = []
-        self._table: TableFaces | None = None
+        self.waiting: Unfinished | None = None
+        self.typed: Callable[[], Iterable[int]] | None = None  # gives the faces for the next dice, until they are used
+        self._hands: Hands | None = None  # of the move under way
         self.keeper: Callable[[Playthrough], None] | None = None
         self.on_move: Callable[[list[Record]], None] | None = None
         self.players = False  # whether the PCs' turns are played at the table
@@ -131,9 +154,6 @@ class Playthrough(Showable):
         if faces.drawn != drawn or (isinstance(faces, Stream) and faces.seed != (self.seed or 0)):
             self.faces = Stream(self.seed or 0, drawn) if isinstance(faces, Stream) else GivenFaces(faces.faces, drawn)
 
-    def _throw(self, step: Step) -> Path:
-        return walk(step, self._table or self.faces)
-
     def _mark(self) -> Mark:
         return Mark(replace(self.moment, situation=self.now()), self.scene, self.seed)
 
@@ -143,10 +163,10 @@ class Playthrough(Showable):
             self.cast.enlist(scene.members)
 
     def _commit(self, moment: Moment, rerolls: Iterable[Report] | None = None, scene: Scene | None = None) -> None:
-        if table := self._table:
-            table.finish()
-            said = f"{plural(len(table.given.faces), 'face')} from the table"
-            moment = replace(moment, note=said + (f", and {table.rolled} more rolled here." if table.rolled else "."))
+        self.refuse_while_waiting()
+        if self._hands:
+            self._hands.finish()
+            moment = replace(moment, note=self._hands.note())
         self.earlier.append(self._mark())
         self.moment = replace(moment, drawn=self.faces.drawn)
         self._take_up(scene or self.scene)
@@ -166,6 +186,51 @@ class Playthrough(Showable):
             return ""
         obstacle = step.rule.obstacle(own)
         return obstacle.cause if obstacle else "nobody is in a state for it"
+
+    # Asking
+
+    def make(self, move: Callable[[Hands], None], leave: Leave | None = None) -> None:
+        """Every move that can throw a die or spend something is made here."""
+        self.refuse_while_waiting()
+        self._attempt(move, leave or Leave(), (Reply(None, self._typed_faces()),))
+
+    def refuse_while_waiting(self) -> None:
+        if self.waiting:
+            raise WodmagicError("A question is waiting. Answer it first, or press Undo to take its move back.")
+
+    def _typed_faces(self) -> tuple[int, ...]:
+        return tuple(self.typed()) if self.typed else ()
+
+    def _attempt(self, move: Callable[[Hands], None], leave: Leave, replies: tuple[Reply, ...]) -> None:
+        self._rewind()
+        members, waited = self.scene.members, self.waiting
+        live = [place for place, member in enumerate(members) if member.pc and self.players]
+        hands = self._hands = Hands(self.faces, [member.name for member in members], live, replies, leave)
+        self.waiting = None
+        try:
+            move(hands)
+        except Unanswered as stop:
+            shown = so_far(self.scene, self.step, self.now(), hands.played) if self.step and hands.played else None
+            self.waiting = Unfinished(move, leave, hands.to_keep(), stop.query, shown, waited and waited.going)
+        except BaseException:
+            self.waiting = waited
+            raise
+        finally:
+            self._hands = None
+        if replies[-1].faces and hands.has_used(replies[-1]):
+            self.typed = None
+
+    def answer(self, option: int = 0, rolls: bool = False) -> None:
+        """Reply to the question, with any faces that are typed, and go on with what the press had asked for."""
+        waiting, faces = self.waiting, self._typed_faces()
+        if waiting is None:
+            raise WodmagicError("No question is waiting.")
+        if waiting.query.dice and not (faces or rolls):
+            raise WodmagicError(f"Type what {waiting.query.dice} showed, without any bonus. Or press Roll.")
+        with self.as_one_move():
+            self._attempt(waiting.move, waiting.leave, (*waiting.replies, Reply(waiting.query, faces, option, rolls)))
+            if waiting.going:
+                self._go_on(waiting.going)
 
     # Moves
 
@@ -199,45 +264,39 @@ class Playthrough(Showable):
         if not (self.players and step and step.fight and fighter is not None and step.fight.initiative()):
             return False
         states = step.own(self.cast.states)
-        goes_on = all(any(states[each].standing for each in side) for side in step.fight.sides)
+        undecided = all(any(states[each].standing for each in side) for side in step.fight.sides)
+        goes_on = undecided or fighter in step.fight.lingering(states)
         return goes_on and step.fight.members[fighter].pc and fighter not in self.moment.situation.ordered()
 
-    def next(self, idle: bool = False) -> None:
-        """One step of the scene, or one turn of a fight. An `idle` turn has only its upkeep."""
-        step, now = self.step, self.now()
+    def next(self, idle: bool = False, alone: bool = False) -> None:
+        """One step of the scene, or one turn of a fight. An `idle` turn has only its upkeep.
+
+        Any other turn of a player's is played for them. Typed faces must be used by a move that is made `alone`.
+        """
+        step, fighter = self.step, self.up_next()
         if step is None:
             return
-        if idle and (fighter := self.up_next()) is not None:
-            now = now._replace(orders=(*now.orders, (fighter,)))
         if self.moment.drawn > _MOST_DICE:
             raise TooLarge(
                 f"This scene has thrown {_MOST_DICE:,} dice and is not over. Bound its fights with `within`."
             )
-        self._rewind()
+        played = [step.who[fighter]] if fighter is not None and not idle and self.waits_for_a_player() else []
+        self.make(partial(self._next, step, idle, alone), Leave(played, played))
+
+    def _next(self, step: SceneStep, idle: bool, alone: bool, hands: Hands) -> None:
+        now = self.now()
+        hands.strict = alone
         if cause := self._skipped(step, now):
             after = Situation(now.states, (*now.outcomes, SKIPPED))
             self._commit(Moment(after, self.moment, heading=step.key, reports=[Report(f"Skipped: {cause}", SKIPPED)]))
+        elif step.routine and idle:
+            now = now._replace(orders=(*now.orders, (self.up_next() or 0,)))
+            self._commit(with_turn_left(self.scene, step, now, after_turn(self.scene, step, self.moment, now, hands)))
         elif step.routine:
-            moment = after_turn(self.scene, step, self.moment, now, self._throw)
-            self._commit(with_turn_left(self.scene, step, now, moment) if idle else moment)
+            self._commit(after_turn(self.scene, step, self.moment, now, hands))
         else:
             rule = step.bound(step.own(now.states))
-            if self._table or (step.dice is None and step.seed is None):
-                path = self._throw(rule.start())
-            else:
-                faces = Stream(step.seed or 0) if step.dice is None else GivenFaces(step.dice)
-                path = walk(rule.start(), faces)
-                faces.finish()
-            self._commit(after_roll(self.scene, step, self.moment, now, rule, path))
-
-    def next_with(self, faces: Iterable[int], idle: bool = False) -> None:
-        """The next move, with faces that were rolled at a table."""
-        self._rewind()
-        self._table = TableFaces(faces, self.faces)
-        try:
-            self.next(idle)
-        finally:
-            self._table = None
+            self._commit(after_roll(self.scene, step, self.moment, now, rule, thrown_for(step, rule, hands)))
 
     @contextmanager
     def as_one_move(self) -> Iterator[None]:
@@ -252,13 +311,18 @@ class Playthrough(Showable):
         """They stop at a turn that is a player's."""
         if self.waits_for_a_player():
             raise WodmagicError("It is a player's turn. Press End turn when it has been played, or choose an action.")
-        depth = len(self.earlier)
         with self.as_one_move():
             self.next()
-            while self.step and going() and not self.waits_for_a_player():
-                if (len(self.earlier) - depth) * (50 + len(self.cast)) > _MOST_WORK:
-                    raise TooLarge("This scene is too long to play in one go. Bound its fights with `within`.")
-                self.next()
+            self._go_on(going)
+
+    def _go_on(self, going: Callable[[], bool]) -> None:
+        depth = len(self.earlier)
+        while not self.waiting and self.step and going() and not self.waits_for_a_player():
+            if (len(self.earlier) - depth) * (50 + len(self.cast)) > _MOST_WORK:
+                raise TooLarge("This scene is too long to play in one go. Bound its fights with `within`.")
+            self.next()
+        if self.waiting:
+            self.waiting = self.waiting._replace(going=going)
 
     def next_round(self) -> None:
         def going() -> bool:
@@ -274,8 +338,14 @@ class Playthrough(Showable):
         self._several(lambda: True)
 
     def take_back(self) -> None:
-        """Undo the last move. What rolls outside the scene have done since still counts."""
-        if self.earlier:
+        """Undo the last answer, or the last move. What rolls outside the scene have done since still counts."""
+        if self.waiting and self.waiting.replies[1:]:
+            typed = self.typed
+            self._attempt(self.waiting.move, self.waiting.leave, self.waiting.replies[:-1])
+            self.typed = typed
+        elif self.waiting:
+            self.waiting = None
+        elif self.earlier:
             self.moment, scene, self.seed, forgotten = self.earlier.pop()
             self.cast.edits += forgotten
             self._take_up(scene)
@@ -284,7 +354,7 @@ class Playthrough(Showable):
     def restart(self, seed: int) -> None:
         """From the text again. One undo comes back here."""
         self.earlier.append(self._mark()._replace(forgotten=tuple(self.cast.edits)))
-        self.seed = seed
+        self.seed, self.waiting = seed, None
         self.moment = Moment(self.written.beginning())
         self.cast.edits = []
         self._take_up(self.written)
@@ -316,13 +386,9 @@ class Playthrough(Showable):
         self.keeper(self)
 
     def __getstate__(self) -> dict[str, object]:
-        return {**vars(self), "keeper": None, "on_move": None}
+        return {**vars(self), "keeper": None, "on_move": None, "waiting": None}
 
     # For the game master's hand
-
-    def thrown(self, step: Step) -> Path:
-        self._rewind()
-        return self._throw(step)
 
     def intervene(
         self,
@@ -330,10 +396,9 @@ class Playthrough(Showable):
         reports: list[Report],
         scene: Scene | None = None,
         edit: Edit | None = None,
-        threw: bool = False,
     ) -> None:
         """`situation` is as it was before the edit."""
-        if not threw:
+        if not self._hands:
             self._rewind()
         if edit:
             states = replayed(situation.states, [edit])
@@ -343,14 +408,13 @@ class Playthrough(Showable):
             situation = situation._replace(states=states, pause=pause)
         self._commit(Moment(situation, self.moment, 0, HAND, reports, edit=edit), scene=scene)
 
-    def interject(self, step: SceneStep, call: Call) -> None:
+    def interject(self, step: SceneStep, call: Callable[[Fight], Call], hands: Hands, now: Situation) -> None:
         """Run a chain of the present fight, between two turns."""
-        now = self.now()
         assert step.fight
-        self._rewind()
-        played = Played(step.fight, step.own(now.states), now.pause, self._throw)
+        hands.seats = step.who
+        played = Played(step.fight, step.own(now.states), now.pause, hands)
         played.run(call)
-        self.intervene(now, reports_of(self.scene, step, played), edit=edit_of(step, played), threw=True)
+        self.intervene(now, reports_of(self.scene, step, played), edit=edit_of(step, played))
 
     def coming_fight(self) -> SceneStep | None:
         """The present step, if it is a fight that is under way or will take place."""
@@ -360,7 +424,7 @@ class Playthrough(Showable):
     def offers(self, report: Report) -> list[Offer]:
         """The rerolls that a PC can still buy on a report of the last move."""
         states = self.cast.states
-        if report.rule is None or report.path is None or states != self.moment.situation.states:
+        if self.waiting or report.rule is None or report.path is None or states != self.moment.situation.states:
             return []
         try:
             offers = report.rule.offers(report.path)
@@ -377,25 +441,13 @@ class Playthrough(Showable):
         if not (report and report.path and offers and before):
             raise WodmagicError("No PC can pay to reroll that now.")
         offer, places = accepted(offers, report.path, positions)
-        self._rewind()
-        path = rerolled(offer, report.path, places, self.faces)
-        now = before.situation
-        step = self.scene.steps[len(now.outcomes)]
-        if moment.played is None:
-            after = after_roll(self.scene, step, before, now, offer.rule, path)
-            self._commit(after, after.reports)
-            return
-        changed, paths = moment.played.told[index].paths[-1], iter(moment.played.paths)
+        self.make(partial(self._spend, index, offer, places))
 
-        def as_they_lie(thrown: Step) -> Path:
-            earlier = next(paths)
-            return walk(thrown, GivenFaces([]), lying=path.dice) if earlier is changed else earlier
-
-        spender = report.who[offer.side] or 0
-        paid = now._replace(states=replaced(now.states, [(spender, offer.price.paid(now.states[spender]))]))
-        after = after_turn(self.scene, step, before, paid, as_they_lie)
-        payments = (*moment.payments, (spender, offer.price.paid))
-        after = replace(after, payments=payments, edit=Edit(payments + (after.edit.alterations if after.edit else ())))
+    def _spend(self, index: int, offer: Offer, places: list[int], hands: Hands) -> None:
+        moment, report = self.moment, self.moment.reports[index]
+        assert report.path
+        path = rerolled(offer, report.path, places, hands)
+        after = after_reroll(self.scene, moment, index, offer, path)
         self._commit(after, [after.reports[index]])
 
     def blocks(self) -> list[Block]:

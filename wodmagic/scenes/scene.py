@@ -174,6 +174,7 @@ class Situation(NamedTuple):
     orders: tuple[tuple[int, ...], ...] = ()  # and for one turn, a fighter with its action's number and its targets
     midway: bool = False  # as the start of a forecast, to which what has happened is no chance
     totals: tuple[tuple[int, int], ...] = ()  # of initiative, by places in this fight
+    rolled: tuple[int, ...] = ()  # those in it who have made the dying roll of their coming turn
 
     def mortal_pcs(self, scene: Scene) -> list[int]:
         return [
@@ -187,7 +188,7 @@ class Situation(NamedTuple):
         """The routine of a step, with the game master's choices if it is the present one."""
         step = scene.steps[place]
         if step.fight and place == len(self.outcomes):
-            return step.fight.directed(dict(self.aims), self.ordered())
+            return step.fight.directed(dict(self.aims), self.ordered(), frozenset(self.rolled))
         return step.routine
 
     def ordered(self) -> dict[int, tuple[Order, ...]]:

@@ -12,7 +12,7 @@ from wodmagic.core.rules.fields import Term, total
 from wodmagic.core.rules.formula import Handful, added
 from wodmagic.core.rules.steps import Play, Step, Throw, itself
 from wodmagic.fights.fight import BODY, STANDING, Fight, FightRule
-from wodmagic.fights.moves import Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
+from wodmagic.fights.moves import Change, Consult, Initiative, Look, Moves, Reading, RollDice, Tell, Thrower, chain
 
 from .rules.dice import D10, Classic, ClassicDamage, Net
 from .rules.pools import Terms, with_disciplines
@@ -49,6 +49,9 @@ _FOOTING = Reading(BODY, _wounded_only)
 
 def _mended(state: Kindred) -> Kindred:
     return state.mended() if state.standing else state
+
+
+_CAN_MEND = Reading(BODY, lambda state: _mended(state) != state)
 
 
 def _changed(before: Kindred, after: Kindred) -> bool:
@@ -102,7 +105,10 @@ class ClassicFight(Fight):
 
     @chain
     def turn(self, actor: int) -> Moves:
-        if self.sheets[actor].mends and (yield Change(actor, BODY, _mended, (), _changed)):
+        mends = self.sheets[actor].mends
+        if mends and actor in self.live:
+            mends = (yield Look(actor, _CAN_MEND)) and (yield Consult(actor, "{}: spend blood to heal?", about=actor))
+        if mends and (yield Change(actor, BODY, _mended, (), _changed)):
             yield Tell(Mended(actor))
         return self._strike(actor)
 
@@ -119,7 +125,12 @@ class ClassicFight(Fight):
         kind = victim.kind_of(sheet.blow)
         levels, fell = 0, False
         if attack.has_dice():
-            levels = yield RollDice(_blow(attack, damage, kind, victim))
+            by = (
+                Thrower(actor, "an attack on {}", target),
+                Thrower(actor, "the damage to {}", target, "actor"),
+                Thrower(target, f"soak against {{}}'s {kind} damage", actor, "defender"),
+            )
+            levels = yield RollDice(_blow(attack, damage, kind, victim), by)
         if levels:
             fell = yield Change(target, BODY, Kindred.hurt, (levels, kind), _falls)
         yield Tell(Struck(actor, target, attack, kind, levels))

@@ -22,6 +22,7 @@ class Keeper:
         return {"keep": self._keep, "keep-again": lambda _: self.play.keep(), "catch-up": lambda _: loan.catch_up()}
 
     def _keep(self, _click: Click) -> None:
+        self.play.refuse_while_waiting()
         if self.loan and self.loan.about_repeating():
             raise WodmagicError("Nothing was kept, since this scene would count twice. If it should, press Keep again.")
         self.play.keep()

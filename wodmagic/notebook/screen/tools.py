@@ -49,6 +49,7 @@ class Tools:
             "order": lambda click: hand.order(play, place(click), click.number() if click.argument else None),
             "target": lambda click: hand.direct(play, place(click), other(click)),
             "toggle": lambda click: hand.toggle(play, place(click), click.argument),
+            "rolled": lambda click: hand.mark_rolled(play, place(click)),
             "leave": lambda click: hand.remove(play, place(click)),
             "initiative": self._set_initiative,
             "add": self._reinforce,
@@ -128,6 +129,11 @@ class Tools:
         return [Buttons([Button("Set", Click("initiative"))], "Initiative", boxes)]
 
     def _directions(self, step: SceneStep, fight: Fight, who: Character) -> list[Block]:
+        if fight.owes_a_roll(who.state):
+            rolled = step.who.index(who.place) in self.play.now().rolled
+            return [
+                Buttons([Button("Has rolled", Click("rolled", who.place), pressed=rolled, switch=True)], "This turn")
+            ]
         if not who.standing:
             return []
         place, has = who.place, fight.conditions_of(who.state)

@@ -25,8 +25,10 @@ from wodmagic.core.telling.blocks import (
 )
 from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.engines.faces import new_seed
+from wodmagic.fights.asking import Query
 from wodmagic.fights.played import Report
 from wodmagic.scenes.play import Playthrough
+from wodmagic.scenes.scene import Situation
 from wodmagic.scenes.story import Moment, story, turn_order
 
 from ..widgets.live import close_widget
@@ -80,7 +82,9 @@ class EncounterView:
 
     def _play_variant(self, variant: Encounter) -> None:
         self.replaced.append((self.encounter, self.play))
-        self._switch_to(variant, self.host.stage(variant))
+        play = self.host.stage(variant)
+        play.players = self.play.players
+        self._switch_to(variant, play)
 
     def show(self) -> None:
         self.twin.show(self.panel)
@@ -107,14 +111,15 @@ class EncounterView:
     def _handlers(self) -> Handlers:
         play = self.play
         return {
-            "next": self._onward(self._next),
-            "pass": self._onward(lambda: self._next(idle=True)),
-            "round": self._onward(play.next_round, faces=False),
-            "end": self._onward(play.to_the_end, faces=False),
+            "next": self._onward(lambda: play.next(alone=True)),
+            "pass": self._onward(lambda: play.next(idle=True, alone=True)),
+            "round": self._onward(play.next_round),
+            "end": self._onward(play.to_the_end),
+            "answer": self._answer,
             "undo": self._undo,
             "replay": lambda _: play.restart(play.seed or 0),
             "fresh": lambda _: play.restart(new_seed()),
-            "players": lambda _: setattr(play, "players", not play.players),
+            "players": self._switch_players,
             "forecast": self._forecast,
             "spend": lambda click: play.spend(click.number(), self._picking(click)[0].picked),
             **picking_handlers(self._picking),
@@ -126,11 +131,14 @@ class EncounterView:
         """The screen is drawn once, after all the moves that a click makes."""
 
         def handle(click: Click) -> None:
-            moment, self._clicking = self.play.moment, True
+            play, moment, self._clicking = self.play, self.play.moment, True
+            play.typed = self._faces
             try:
                 handler(click)
             finally:
-                self._clicking = False
+                if play.typed is None:
+                    self.panel.clear("faces")
+                play.typed, self._clicking = None, False
                 if self.play.moment is not moment:
                     self._moved()
 
@@ -147,10 +155,9 @@ class EncounterView:
             raise WodmagicError("Faces are whole numbers, in the order thrown, as in `17 6 4`.")
         return [int(face) for face in re.findall("[0-9]+", typed)]
 
-    def _onward(self, move: Callable[[], None], faces: bool = True) -> Callable[[Click], None]:
+    def _onward(self, move: Callable[[], None]) -> Callable[[Click], None]:
         def handle(_click: Click) -> None:
-            if self._faces() and not faces:
-                raise WodmagicError("The faces that you typed are for one move. Press the first button, or clear them.")
+            self.play.refuse_while_waiting()
             with self.play.as_one_move():
                 self.tools.take_totals()
                 move()
@@ -158,15 +165,18 @@ class EncounterView:
 
         return handle
 
-    def _next(self, idle: bool = False) -> None:
-        if faces := self._faces():
-            self.play.next_with(faces, idle)
-            self.panel.clear("faces")
-        else:
-            self.play.next(idle)
+    def _answer(self, click: Click) -> None:
+        waiting = self.play.waiting
+        if waiting is None or click.argument not in ("", "roll"):
+            raise unexpected()
+        self.play.answer(click.place(len(waiting.query.options) + 1), rolls=click.argument == "roll")
+
+    def _switch_players(self, _click: Click) -> None:
+        self.play.refuse_while_waiting()
+        self.play.players = not self.play.players
 
     def _undo(self, _click: Click) -> None:
-        if self.play.earlier or not self.replaced:
+        if self.play.waiting or self.play.earlier or not self.replaced:
             self.play.take_back()
         else:
             self._switch_to(*self.replaced.pop())
@@ -207,7 +217,7 @@ class EncounterView:
         if not (step and step.fight):
             return [Button("Next step", Click("next"), bool(step), main=True), end]
         if not self._has_turns():
-            return [Button("Next round", Click("next"), main=True), Button("End round", Click("pass"), going), end]
+            return [Button("Next round", Click("next"), main=True), Button("End round", Click("pass")), end]
         first = Button("Next turn" if play.now().pause else "Roll initiative", Click("next"))
         second = Button("End turn", Click("pass"), going and play.up_next() not in play.now().ordered())
         if play.waits_for_a_player():
@@ -216,7 +226,7 @@ class EncounterView:
 
     def _buttons(self) -> list[Block]:
         play = self.play
-        others = [Button("Undo", Click("undo"), bool(play.earlier or self.replaced))]
+        others = [Button("Undo", Click("undo"), bool(play.waiting or play.earlier or self.replaced))]
         if play.scene.steps:
             others += [
                 Button("Replay", Click("replay"), play.moment.before is not None or play.moment.drawn > 0),
@@ -224,10 +234,12 @@ class EncounterView:
                 Button("Forecast from here", Click("forecast"), bool(play.step), pressed=bool(self.outlook)),
             ]
         others += self.keeper.buttons()
-        if self._has_turns():
+        if play.scene.steps and any(member.pc for member in play.scene.members):
             others.append(Button("Players play their own turns", Click("players"), pressed=play.players, switch=True))
         if not play.scene.steps:
             return [Buttons(others)]
+        if play.waiting:
+            return [*_question(play.waiting.query), Buttons(others)]
         faces = Entry("faces", "Faces from the table, if any")
         return [Buttons(self._forward(), entries=[faces]), Buttons(others)]
 
@@ -239,8 +251,13 @@ class EncounterView:
             return f"{step.key[:1].upper()}{step.key[1:]}: round {self.play.round()}"
         return f"Next: {step.key}"
 
+    def _as_shown(self) -> Situation:
+        """While a question waits, as far as its move has got."""
+        waiting = self.play.waiting
+        return waiting.so_far.situation if waiting and waiting.so_far else self.play.now()
+
     def _tracker(self, place: int, current: bool) -> Tracker:
-        member, step, now = self.play.scene.members[place], self.play.step, self.play.now()
+        member, step, now = self.play.scene.members[place], self.play.step, self._as_shown()
         tracker = member.tracker(now.states[place], current)
         notes = list(tracker.status)
         side = ", ".join([tracker.side, *member.game.narrator.defences(member, now.states[place])[:1]])
@@ -256,7 +273,12 @@ class EncounterView:
 
     def _shown(self, live: bool) -> list[Moment]:
         """Where they have a window of their own, all the turns of one press."""
-        return self.play.last_press()[-_MOST_TURNS:] if live and self._has_turns() else self.play.moments()[-1:]
+        play = self.play
+        moments = play.last_press()[-_MOST_TURNS:] if live and self._has_turns() else play.moments()[-1:]
+        if not (live and play.waiting):
+            return moments
+        earlier = moments if play.waiting.going and not play.waiting.replies[1:] else []
+        return [*earlier, *(each for each in [play.waiting.so_far] if each and each.reports)]
 
     def _latest(self, live: bool, errors: Sequence[Block]) -> list[Block]:
         play = self.play
@@ -302,4 +324,19 @@ class EncounterView:
 
     def _draw(self, errors: list[Block]) -> None:
         last = [Line(report.text) for report in self.play.moment.reports]
+        if self.play.waiting:
+            last = [Line(self.play.waiting.query.text)]
         self.panel.show(self._table(True, errors), errors or [*last, *filter(None, [self.play.moment.verdict])])
+
+
+def _question(query: Query) -> list[Block]:
+    """In the place of the buttons that move play on."""
+    if query.dice:
+        buttons = [Button("Use these faces", Click("answer", 0), main=True), Button("Roll", Click("answer", 0, "roll"))]
+        return [
+            Line(query.text, "lead", query.dice),
+            Buttons(buttons, entries=[Entry("faces", f"What {query.dice} showed")]),
+        ]
+    buttons = [Button(each, Click("answer", at), main=at == 1) for at, each in enumerate(query.options, 1)]
+    faces = Entry("faces", "Faces from the table, if any")
+    return [Line(query.text, "lead"), Buttons([*buttons, Button("No", Click("answer", 0))], entries=[faces])]

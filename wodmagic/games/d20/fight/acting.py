@@ -18,16 +18,18 @@ from wodmagic.fights.moves import (
     Reading,
     RollDice,
     Tell,
+    Thrower,
     chain,
     shared_chain,
 )
 
-from ..rules.actions import Action, ActionList, Attack, Boon, Guard, Harm, Healing
+from ..rules.actions import Action, ActionList, Attack, Boon, Harm, Healing
 from ..rules.blows import Strike, amounts, striking
 from ..rules.state import KIT, STANCE, Bearing, Body, Kit, Stance, of_body, of_stance
 from ..sheet.sheet import D20Sheet
 from . import events
-from .harm import BEARING, REPEATING, Harming, S
+from .harm import BEARING, REPEATING, S
+from .reactions import Reacting
 
 MARK = 3
 DYING = of_body(lambda body: bool(body.dying))
@@ -45,6 +47,10 @@ def healed(body: Body, points: int) -> Body:
 
 def _marked(_was: bool, marked: bool) -> bool:
     return marked
+
+
+def _of(action: Action) -> str:
+    return f" of {action.name}" if action.name else ""
 
 
 class Turn(NamedTuple):
@@ -81,7 +87,7 @@ class Swing(NamedTuple):
     turn: Turn
 
 
-class Acting(Harming[S]):
+class Acting(Reacting[S]):
     # Each game's own
 
     def strike(self, swing: Swing) -> Strike:
@@ -310,10 +316,11 @@ class Acting(Harming[S]):
         """Damage and healing are rolled once for all targets."""
         effect = action.effect
         if isinstance(effect, Healing):
-            return RollDice(Throw(effect.dice, itself))
+            return RollDice(Throw(effect.dice, itself), (Thrower(doer.place, action.name or "healing"),))
         if not isinstance(effect, Harm):
             return None
-        rolled = yield RollDice(amounts(tuple(damage.dice for damage in effect.damage)), held=True)
+        by = Thrower(doer.place, f"the damage{_of(action)}")
+        rolled = yield RollDice(amounts(tuple(damage.dice for damage in effect.damage)), (by,), held=True)
         yield doer.place.tell(events.Used, action, rolled)
         return rolled
 
@@ -351,7 +358,7 @@ class Acting(Harming[S]):
         """It returns whether it hit, and whether the target fell."""
         blow = yield self._swing(doer, action, target, turn)
         if blow.guard is not None:
-            yield self._react(target, self.sheet(target).all_actions[blow.guard])
+            yield self.react(target, self.sheet(target).all_actions[blow.guard])
         fate = (yield self.hurt(target, blow)) if blow.hit else ""
         yield doer.place.tell(events.Attacked, action, target, blow)
         if not blow.hit:
@@ -366,7 +373,14 @@ class Acting(Harming[S]):
         dying = (doer.sheet.ruthless or bool(self.chosen)) and (yield Look(target, DYING))
         guards = () if dying or theirs.has(*self.helpless) else (yield self._guards(target))
         swing = Swing(doer, action, action.effect, self.sheet(target), theirs.knocked_out() if dying else theirs, turn)
-        return RollDice(striking(self.strike(swing)._replace(guards=guards)))
+        strike = self.strike(swing)._replace(guards=guards)
+        by = (
+            Thrower(doer.place, f"{action.name or 'an attack'} on {{}}, AC {strike.ac}", target),
+            Thrower(doer.place, f"the damage{_of(action)} to {{}}", target, "damage"),
+        )
+        if guards and target in self.live:
+            return self.swing_at_a_player(doer.place, target, strike, by)
+        return RollDice(striking(strike), by)
 
     @chain
     def _any_stands(self, among: tuple[int, ...]) -> Moves:
@@ -392,21 +406,13 @@ class Acting(Harming[S]):
             return True, fell
         for rider in action.harms():
             harm = self.after_critical_hit(self.sheet(target), rider) if critical else rider
-            fell = fell or (yield self._ride(target, self.dealt_by(doer, action, harm)))
+            fell = fell or (yield self._ride(doer.place, target, self.dealt_by(doer, action, harm)))
         return True, fell
 
     @chain
-    def _ride(self, target: int, rider: Harm) -> Moves:
+    def _ride(self, attacker: Aside, target: int, rider: Harm) -> Moves:
         if not rider.damage and all(map(self.sheet(target).is_immune, rider.conditions)):
             return False
-        return self.befall(target, rider, (yield RollDice(amounts(tuple(damage.dice for damage in rider.damage)))))
-
-    @chain
-    def _react(self, who: int, reaction: Action) -> Moves:
-        guard = reaction.effect
-        assert isinstance(guard, Guard)
-        yield Change(who, STANCE, Stance.after_reacting)
-        if reaction.cost:
-            yield Change(who, KIT, Kit.pay, (reaction.cost,))
-        if guard.rounds:
-            yield Change(who, STANCE, Stance.with_boon, (Boon(reaction.name, ac=guard.amount, rounds=guard.rounds),))
+        by = Thrower(attacker, "the further damage to {}", target)
+        rolled = yield RollDice(amounts(tuple(damage.dice for damage in rider.damage)), (by,))
+        return self.befall(target, rider, rolled)

@@ -11,11 +11,11 @@ from wodmagic.core.rules.formula import Handful, added
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.rules.steps import Throw, itself
 from wodmagic.fights.fight import BODY, FightRule, Passed
-from wodmagic.fights.moves import Call, Change, Initiative, Look, Moves, Reading, RollDice, Tell, chain
+from wodmagic.fights.moves import Call, Change, Initiative, Look, Moves, Reading, RollDice, Tell, Thrower, chain
 
 from ..rules.actions import Action, Condition, Damage, Harm, Save, Timing
 from ..rules.blows import Blow, dealing
-from ..rules.check import D20
+from ..rules.check import D20, DyingRolls
 from ..rules.effects import Heals, Takes
 from ..rules.state import KIT, STANCE, Bearing, Body, Creature, Kit, Stance, of_body, of_stance
 from . import events
@@ -68,6 +68,7 @@ def _reaches(least: int, face: int) -> bool:
 
 class D20Fight(Ordering[S]):
     pcs_win_ties: ClassVar[bool]  # in initiative
+    dying_roll: ClassVar[str]  # its name
 
     def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
         super().__init__(rule, first, second)
@@ -116,6 +117,18 @@ class D20Fight(Ordering[S]):
     def takes_turn(self, state: Creature) -> bool:
         return bool(state.standing or state.body.dying or (state.stance.lingering() and not state.dead))
 
+    def lingering(self, states: Sequence[Creature]) -> list[int]:
+        beaten = [side for side in self.sides if not any(states[who].standing for who in side)]
+        return [who for side in beaten for who in side if self.takes_turn(states[who])]
+
+    @chain
+    def anyone_lingers(self, beaten: tuple[int, ...]) -> Moves:
+        for who in self.live.intersection(beaten):
+            life = yield Look(who, _LIFE)
+            if life == "dying" or (life == "stable" and (yield Look(who, _LINGERING))):
+                return True
+        return False
+
     @chain
     def turn(self, actor: int) -> Moves:
         life = yield Look(actor, _LIFE)
@@ -123,6 +136,9 @@ class D20Fight(Ordering[S]):
             return False
         if life == "stable":
             return self._end_turn(actor)
+        if life == "dying" and actor in self.rolled:
+            yield Tell(Passed(actor))
+            return self._begin(actor, False)
         if life == "dying":
             return self._begin(actor, (yield self._dying_roll(actor)))
         return self._begin(actor, True)
@@ -140,8 +156,8 @@ class D20Fight(Ordering[S]):
     @chain
     def _dying_roll(self, who: int) -> Moves:
         """It returns whether the creature is back on its feet."""
-        result = yield RollDice((yield Look(who, _DYING_ROLL)))
-        standing = yield Change(who, BODY, _after_dying_roll, (result,), _stands)
+        result = yield RollDice((yield Look(who, _DYING_ROLL)), (Thrower(who, f"a {self.dying_roll}"),))
+        standing = yield self.perilous(Change(who, BODY, _after_dying_roll, (result,), _stands))
         yield Tell(events.DyingRoll(who))
         return standing
 
@@ -167,7 +183,8 @@ class D20Fight(Ordering[S]):
     @chain
     def _recharge(self, who: int, action: Action) -> Moves:
         if (yield Look(who, Reading(KIT, Kit.has_used, (action.number,)))):
-            back = yield RollDice(Throw(_D6, _reaches, (action.recharge,)))
+            by = Thrower(who, f"a roll to recharge {action.name}")
+            back = yield RollDice(Throw(_D6, _reaches, (action.recharge,)), (by,))
             if back:
                 yield Change(who, KIT, Kit.regained, (action.number,))
             yield Tell(events.Recharged(who, action, back))
@@ -229,14 +246,22 @@ class D20Fight(Ordering[S]):
     def suffer(self, who: int, damage: Damage, critical: bool) -> Moves:
         """Roll damage that nothing but resistances can lessen. Its answer is the Blow."""
         part = self.part(self.sheet(who), (yield Look(who, BEARING)), damage)
-        return RollDice(dealing((part,), Blow(critical=critical)))
+        return RollDice(dealing((part,), Blow(critical=critical)), ())
 
     # Beside the turns
 
     def intervention(self, who: int, rule: Rule) -> Call | None:
         if isinstance(rule, Heals):
             return self._given_healing(who, rule)
+        if self.is_that_roll(rule):
+            return self._dying_roll(who)
         return self._given_damage(who, rule) if isinstance(rule, Takes) else None
+
+    def owes_a_roll(self, state: Creature) -> bool:
+        return bool(state.body.dying)
+
+    def is_that_roll(self, rule: Rule) -> bool:
+        return isinstance(rule, DyingRolls)
 
     def conditions_of(self, state: Creature) -> list[str]:
         return [each.named for each in state.stance.conditions]
@@ -253,7 +278,7 @@ class D20Fight(Ordering[S]):
 
     @chain
     def _given_healing(self, who: int, rule: Heals) -> Moves:
-        points = yield RollDice(Throw(rule.amount, itself))
+        points = yield RollDice(Throw(rule.amount, itself), ())
         yield Change(who, BODY, healed, (points,))
         yield Tell(events.Restored(who))
 

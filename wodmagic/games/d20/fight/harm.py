@@ -7,11 +7,25 @@ from typing import ClassVar, Generic, TypeVar
 
 from wodmagic.core.rules.steps import Step
 from wodmagic.fights.fight import BODY, STANDING, Fight
-from wodmagic.fights.moves import Call, Change, Look, Moves, Pick, Reading, RollDice, Tell, chain, recalled
+from wodmagic.fights.moves import (
+    Call,
+    Change,
+    Consult,
+    Look,
+    Moves,
+    Pick,
+    Reading,
+    RollDice,
+    Tell,
+    Thrower,
+    chain,
+    recalled,
+)
 
 from ..rules.actions import Condition, Damage, Harm, Save
 from ..rules.blows import Blow, Part
 from ..rules.state import KIT, STANCE, Bearing, Body, Creature, Kit, Stance, creature_of, of_stance
+from ..sheet.abilities import SCORES
 from ..sheet.sheet import D20Sheet
 from . import events
 
@@ -33,6 +47,11 @@ def _fate(before: Body, after: Body) -> str:
     if after.dead:
         return "gone" if before.dead else "dies"
     return "falls" if before.standing else "lies"
+
+
+def saver(who: int, save: Save) -> tuple[Thrower]:
+    name = next((score for score in SCORES if score.startswith(save.ability)), save.ability).title()
+    return (Thrower(who, f"{'an' if name[0] in 'AEIOU' else 'a'} {name} save, DC {save.dc}"),)
 
 
 def gone(before: Stance, after: Stance) -> tuple[str, ...]:
@@ -80,6 +99,10 @@ class Harming(Fight, Generic[S]):
     def knocked_out(self, who: int) -> None:
         """What else follows when one falls and lives."""
 
+    def perilous(self, change: Change) -> Change | Call:
+        """The move for a change of a body that might kill."""
+        return change
+
     # Both games
 
     def part(self, sheet: D20Sheet, bearing: Bearing, damage: Damage) -> Part:
@@ -88,12 +111,14 @@ class Harming(Fight, Generic[S]):
 
     @chain
     def saving_throw(self, who: int, save: Save) -> Moves:
-        return RollDice(self.save_roll(self.sheet(who), save, (yield Look(who, BEARING))))
+        return RollDice(self.save_roll(self.sheet(who), save, (yield Look(who, BEARING))), saver(who, save))
 
     @chain
     def _first_save(self, who: int, save: Save, inflicts: bool) -> Moves:
         degree = yield self.saving_throw(who, save)
         if degree in PASSED or not inflicts or not (yield Look(who, _CAN_RESIST)):
+            return degree
+        if who in self.live and not (yield Consult(who, "{} fails the save. Legendary resistance?", about=who)):
             return degree
         yield Change(who, KIT, Kit.less_a_resistance)
         yield Tell(events.Resisted(who))
@@ -138,9 +163,9 @@ class Harming(Fight, Generic[S]):
             yield self.lose_concentration(target)
         return self.after_blow(target, blow, fate)
 
-    def hurt(self, target: int, blow: Blow) -> Change:
+    def hurt(self, target: int, blow: Blow) -> Change | Call:
         """Its answer is the target's fate: it `stands`, `falls`, `dies`, `lies` where it had fallen, or was `gone`."""
-        return Change(target, BODY, _hurt, (blow.damage, blow.critical), _fate)
+        return self.perilous(Change(target, BODY, _hurt, (blow.damage, blow.critical), _fate))
 
     def after_blow(self, target: int, blow: Blow, fate: str) -> Call:
         """Its answer is whether the target fell."""

@@ -122,18 +122,24 @@ def landing(strike: Strike, outcome: str) -> Step:
 
 def _struck(strike: Strike, tried: Tried) -> Step:
     damage = landing(strike, tried.outcome)
-    critical = tried.outcome == "critical"
     if tried.outcome == "miss":
         return damage
     for number, guard in strike.guards:
         if guard.kind != "ac":
-            return Play(damage, _softened, (number, guard))
-        if not critical and strike.judge(tried.natural, tried.total, strike.ac + guard.amount) == "miss":
+            return Play(damage, softened, (number, guard))
+        if turns(strike, tried, guard):
             return Blow(hit=False, guard=number)
     return damage
 
 
-def _softened(number: int, guard: Guard, blow: Blow) -> Blow:
+def turns(strike: Strike, tried: Tried, guard: Guard) -> bool:
+    """Whether the reaction makes a miss of this hit."""
+    if guard.kind != "ac" or tried.outcome == "critical":
+        return False
+    return strike.judge(tried.natural, tried.total, strike.ac + guard.amount) == "miss"
+
+
+def softened(number: int, guard: Guard, blow: Blow) -> Blow:
     if not blow.damage:
         return blow
     damage = blow.damage // 2 if guard.kind == "halve" else max(0, blow.damage - guard.amount)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wodmagic.core.rules.formula import added, replace_dice
 from wodmagic.core.rules.steps import Step, Throw, itself
 from wodmagic.fights.fight import BODY
-from wodmagic.fights.moves import Change, Look, Moves, Reading, RollDice, Tell, chain
+from wodmagic.fights.moves import Change, Consult, Look, Moves, Reading, RollDice, Tell, Thrower, chain
 from wodmagic.games.d20.fight import events
 from wodmagic.games.d20.fight.acting import Swing, Turn, healed
 from wodmagic.games.d20.fight.fight import D20Fight
@@ -40,6 +40,7 @@ class ToHit:
 class DndFight(D20Fight[DndSheet]):
     conditions = tuple(dict.fromkeys(CONDITIONS.values()))
     pcs_win_ties = True
+    dying_roll = "death save"
     helpless = ("incapacitated", *FROZEN)
     concentration_save = "con"
 
@@ -114,6 +115,7 @@ def _wants_hit_die(body: Body, greatest: int) -> bool:
     return not body.standing or body.max_hp - body.hp >= max(1, greatest)
 
 
+_HIT_POINTS = Reading(BODY, lambda body: (body.hp, body.max_hp))
 _HAS_HIT_DIE = Reading(KIT, lambda kit: kit.hit_dice > 0)
 
 
@@ -124,9 +126,15 @@ class DndShortRest(ShortRest):
         dice = self.members[who].sheet.hit_dice
         if not (yield Look(who, _HAS_HIT_DIE)):
             return None
-        if not (yield Look(who, Reading(BODY, _wants_hit_die, (dice.sides + dice.bonus,)))):
+        if who in self.live:
+            hp, most = yield Look(who, _HIT_POINTS)
+            if hp == most or not (
+                yield Consult(who, f"{{}} has {hp} of {most} hit points. Spend a hit die?", about=who)
+            ):
+                return None
+        elif not (yield Look(who, Reading(BODY, _wants_hit_die, (dice.sides + dice.bonus,)))):
             return None
-        points = yield RollDice(Throw(dice.one(), itself))
+        points = yield RollDice(Throw(dice.one(), itself), (Thrower(who, "a hit die"),))
         yield Change(who, KIT, Kit.less_a_hit_die)
         yield Change(who, BODY, healed, (points,))
         yield Tell(events.SpentHitDie(who, max(0, points)))

@@ -8,11 +8,25 @@ from operator import methodcaller
 from wodmagic.core.rules.formula import Chain, Formula, Handful, Keep, Subtotals
 from wodmagic.core.rules.steps import Step, itself
 from wodmagic.fights.fight import BODY, STANDING
-from wodmagic.fights.moves import Change, Look, Moves, MoveUp, Reading, RollDice, Tell, Turns, chain
+from wodmagic.fights.moves import (
+    Call,
+    Change,
+    Consult,
+    Look,
+    Moves,
+    MoveUp,
+    Reading,
+    RollDice,
+    Tell,
+    Thrower,
+    Turns,
+    View,
+    chain,
+)
 from wodmagic.games.d20.fight import events
 from wodmagic.games.d20.fight.acting import Swing, Turn
 from wodmagic.games.d20.fight.fight import D20Fight
-from wodmagic.games.d20.fight.harm import BEARING, PASSED
+from wodmagic.games.d20.fight.harm import BEARING, PASSED, saver
 from wodmagic.games.d20.rules.actions import Action, Condition, Damage, Harm, Save
 from wodmagic.games.d20.rules.blows import Part, Strike, outcome_of_trying, reached, summed
 from wodmagic.games.d20.rules.check import Luck
@@ -61,9 +75,19 @@ def _precise(dice: Formula, defence: Resistance) -> Formula:
     return Subtotals((changed, 0), (Keep(1, True),), "max")  # never below 0
 
 
+def _spends_hero_points(body: Body, change: Change) -> bool:
+    return bool(change.change(body, *change.args).hero < body.hero)
+
+
+def _keeping_hero_points(body: Body, change: View, *args: object) -> Body:
+    after: Body = change(body._replace(hero=0), *args)
+    return after._replace(hero=body.hero)
+
+
 class PathfinderFight(D20Fight[PathfinderSheet]):
     conditions = ("off-guard", "prone", "frightened 1", "frightened 2", "slowed 1", "slowed 2", "paralyzed")
     pcs_win_ties = False
+    dying_roll = "recovery check"
     helpless = ("paralyzed",)
     concentration_save = "fortitude"
 
@@ -84,6 +108,18 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
     @chain
     def knocked_out(self, who: int) -> MoveUp:
         return MoveUp(who)
+
+    def perilous(self, change: Change) -> Change | Call:
+        return self._unless_rescued(change) if change.who in self.live else change
+
+    @chain
+    def _unless_rescued(self, change: Change) -> Moves:
+        who = change.who
+        if not (yield Look(who, Reading(BODY, _spends_hero_points, (change,)))):
+            return change
+        if (yield Consult(who, "{} is about to die. Spend all hero points to live?", about=who)):
+            return change
+        return change._replace(change=_keeping_hero_points, args=(change.change, *change.args))
 
     @chain
     def act(self, actor: int, bearing: Bearing, turn: Turn) -> Moves:
@@ -159,7 +195,7 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
         bearing = yield Look(who, BEARING)
         if save.ability == "reflex" and not (yield Look(who, STANDING)):
             bearing = bearing.knocked_out()
-        return RollDice(self.save_roll(self.sheet(who), save, bearing))
+        return RollDice(self.save_roll(self.sheet(who), save, bearing), saver(who, save))
 
     def save_roll(self, sheet: PathfinderSheet, save: Save, bearing: Bearing) -> Step:
         luck = Luck(bonus=summed(boon.saves for boon in bearing.boons))
@@ -204,7 +240,8 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
 
     @chain
     def _flat_check(self, who: int, key: str) -> Moves:
-        ended = (yield RollDice(outcome_of_trying(Luck(), 0, PERSISTENT_DC, reached))) in PASSED
+        by = Thrower(who, f"a flat check to end {key} damage, DC {PERSISTENT_DC}")
+        ended = (yield RollDice(outcome_of_trying(Luck(), 0, PERSISTENT_DC, reached), (by,))) in PASSED
         if ended:
             yield Change(who, STANCE, Stance.without, (key,))
         yield Tell(events.ShookOff(who, key, "", ended))

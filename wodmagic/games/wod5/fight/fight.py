@@ -11,7 +11,19 @@ from typing import ClassVar, NamedTuple
 from wodmagic.core.characters.game import Member
 from wodmagic.core.rules.fields import Term, tag
 from wodmagic.fights.fight import BODY, STANDING, Fight, FightRule
-from wodmagic.fights.moves import Aside, Call, Change, Look, Moves, Pick, Reading, RollDice, chain, shared_chain
+from wodmagic.fights.moves import (
+    Aside,
+    Call,
+    Change,
+    Look,
+    Moves,
+    Pick,
+    Reading,
+    RollDice,
+    Thrower,
+    chain,
+    shared_chain,
+)
 from wodmagic.games.darkness.sheet.sums import traits_in
 from wodmagic.syntax.tokens import Cursor
 
@@ -138,6 +150,17 @@ class DarkFight(Fight):
         aim = Aim(footing, surge=start.potency if surges else None)
         self._attack_side(who, aim).pool().check()
         self._dodge_side(who, aim).pool().check()
+
+    def with_live(self, live: frozenset[int]) -> DarkFight:
+        """A player spends Willpower by picking dice, and turns on powers by hand after joining late."""
+        fight = super().with_live(live)
+        if live:
+            fight.latecomers = tuple(who for who in self.latecomers if who not in live)
+            fight.styles = [
+                style._replace(asks=True, spends=False) if who in live else style
+                for who, style in enumerate(self.styles)
+            ]
+        return fight
 
     def joined(self, members: Sequence[Member], side: int) -> DarkFight:
         fight = super().joined(members, side)
@@ -313,7 +336,12 @@ class DarkFight(Fight):
         self, attacker: Aside, target: int, sides: tuple[Side, Side], harms: Harms, exposed: int | None
     ) -> Moves:
         """`exposed` is the attacker, if it can be hurt."""
-        result = yield RollDice(exchange(sides, harms, self.rule.ties))
+        attack, defence = ("an attack on {}", "a dodge against {}") if self.deadly else ("arguing with {}",) * 2
+        by = (
+            Thrower(attacker, attack, target, "actor"),
+            Thrower(target, defence if exposed is None else attack, attacker, "defender"),
+        )
+        result = yield RollDice(exchange(sides, harms, self.rule.ties), by)
         yield attacker.tell(Bout, target, sides, harms, result)
         return self._land(target, exposed, result)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from wodmagic.fights.fight import BODY
-from wodmagic.fights.moves import Change, Look, Moves, Reading, RollDice, Tell, chain
+from wodmagic.fights.moves import Change, Consult, Look, Moves, Reading, RollDice, Tell, Thrower, chain
 
 from ..powers.power import Fighter, Power
 from ..rules import rousing
@@ -13,6 +13,7 @@ from ..rules.night import MENDED
 from ..rules.powers import Powers, after_checks, has_the_willpower, may_pay
 from ..rules.state import State
 from ..sheet.sheet import DarkSheet
+from ..telling.powers import check_name, cost_in_words
 
 HOLDING_BACK, ALL_OUT = EFFORTS = ("holding back", "all out")
 
@@ -27,6 +28,7 @@ class Style(NamedTuple):
     spends: bool = False
     keeps_a_form: bool = False  # that it is in already, since its sheet names none
     hangs_back: bool = False
+    asks: bool = False  # its player, before it pays for anything
 
 
 class Paid(NamedTuple):
@@ -73,9 +75,13 @@ def _turned_on(state: State, powers: Powers, power: Power, failures: int, stains
 @chain
 def turn_on(who: int, style: Style, power: Power) -> Moves:
     if (yield Look(who, Reading(BODY, can_turn_on, (power, style.hunger_limit, style.keeps_a_form)))):
+        deed = f"shift to {power.name}" if power.form else f"use {power.name}"
+        if style.asks and not (yield Consult(who, f"{{}}: {deed}? It costs {cost_in_words(power)}.", about=who)):
+            return
         failures = stains = 0
         if power.checks:
-            _, failures, stains = yield RollDice(style.own.cost(power, style.potency))
+            by = Thrower(who, f"a {check_name(power.paid_with)} for {power.name}")
+            _, failures, stains = yield RollDice(style.own.cost(power, style.potency), (by,))
         yield Change(who, BODY, _turned_on, (style.own, power, failures, stains))
         yield Tell(Paid(who, power.name, failures, power.paid_with, stains))
 
@@ -97,7 +103,10 @@ def _mended(state: State, boxes: int, special: str, failures: int) -> State:
 def mend(who: int, style: Style) -> Moves:
     if mendable := (yield Look(who, Reading(BODY, _mendable, (style.own, style.hunger_limit)))):
         boxes, special = mendable
-        failures = (yield RollDice(rousing.checks(1))).failures
+        check = f"a {check_name(special)}"
+        if style.asks and not (yield Consult(who, f"{{}}: mend {boxes} superficial? It costs {check}.", about=who)):
+            return
+        failures = (yield RollDice(rousing.checks(1), (Thrower(who, f"{check} to mend"),))).failures
         yield Change(who, BODY, _mended, (boxes, special, failures))
         yield Tell(Paid(who, "mends", failures, special))
 
@@ -112,7 +121,9 @@ def surge(who: int, style: Style) -> Moves:
     potency = yield Look(who, Reading(BODY, _surging_at, (style.hunger_limit,)))
     if potency is None:
         return None
-    failures = (yield RollDice(rousing.checks(1))).failures
+    if style.asks and not (yield Consult(who, "{}: Blood Surge this round? It costs a Rouse check.", about=who)):
+        return None
+    failures = (yield RollDice(rousing.checks(1), (Thrower(who, "a Rouse check for Blood Surge"),))).failures
     if failures:
         yield Change(who, BODY, after_checks, ("hunger", failures))
     yield Tell(Paid(who, "surges", failures, "hunger"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from wodmagic.fights.fight import BODY, Routine
-from wodmagic.fights.moves import Change, Look, Moves, Reading, RollDice, Tell, chain
+from wodmagic.fights.moves import Change, Look, Moves, Reading, RollDice, Tell, Thrower, chain
 
 from .checks import Conscience, Remorse
 from .state import State
@@ -53,6 +53,6 @@ class EndSession(Routine):
         humanity, stains = burden
         check = None if humanity is None else Remorse(humanity=humanity, stains=stains)
         if check:
-            end = yield RollDice(check.start())
+            end = yield RollDice(check.start(), (Thrower(who, "a Remorse check"),))
             yield Change(who, BODY, _after, (check, end))
         yield Tell(Reckoned(who, check))

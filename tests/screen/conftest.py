@@ -1,0 +1,1 @@
+from tests.notebook.conftest import notebook, terminal  # noqa: F401 (fixtures)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from wodmagic.core.errors import WodmagicError, in_words
-from wodmagic.core.telling.blocks import Block, Button, Buttons, Entry, Line, Tray
+from wodmagic.core.telling.blocks import Block, Button, Buttons, Entry, Line
 from wodmagic.core.telling.clicks import Click
 from wodmagic.fights.fight import Fight, Order, Playable
 from wodmagic.scenes import hand
@@ -19,8 +17,6 @@ from wodmagic.syntax.phrases.phrase import read_phrases
 from ..widgets.panel import Handlers, Panel
 from .clicked_phrases import phrase_for
 from .sheets import Sheets, typed_in
-
-_MOST_TYPED = 12  # boxes for initiative
 
 
 class Tools:
@@ -51,7 +47,6 @@ class Tools:
             "toggle": lambda click: hand.toggle(play, place(click), click.argument),
             "rolled": lambda click: hand.mark_rolled(play, place(click)),
             "leave": lambda click: hand.remove(play, place(click)),
-            "initiative": self._set_initiative,
             "add": self._reinforce,
         }
 
@@ -66,26 +61,6 @@ class Tools:
     def _change(self, place: int, alteration: Alteration, text: str) -> None:
         hand.change(self.play, place, alteration, text)
 
-    def typed_totals(self) -> dict[int, int]:
-        totals = {}
-        for place, name in enumerate(self.play.cast):
-            if typed := self.panel.typed.get(f"total {place}", "").strip().replace("−", "-"):
-                if not re.fullmatch("[-+]?[0-9]{1,4}", typed):
-                    raise WodmagicError(f"{name}'s initiative is the total that was rolled, such as `17`.")
-                totals[place] = int(typed)
-        return totals
-
-    def _set_initiative(self, _click: Click) -> None:
-        if not self.take_totals():
-            raise WodmagicError("Type a total beside a name first, such as `17`.")
-
-    def take_totals(self) -> bool:
-        if totals := self.typed_totals():
-            hand.set_initiative(self.play, totals)
-        for place in totals:
-            self.panel.clear(f"total {place}")
-        return bool(totals)
-
     def _reinforce(self, _click: Click) -> None:
         scene, typed = self.play.scene, typed_in(self.panel, "newcomers", self._newcomer_example())
         hand.reinforce(self.play, read_cast_line(typed, scene.game, scene.options, scene.members))
@@ -96,37 +71,18 @@ class Tools:
 
     # Display
 
-    def blocks(self, place: int | None) -> list[Block]:
-        play, step = self.play, self.play.coming_fight()
-        if not play.cast:
-            return []
-        rows: list[Block] = [Line("Click a name to give damage or healing, or to direct that character.", "quiet")]
-        if place is not None:
-            who = list(play.cast.values())[place]
-            rows = list(self.sheets.rows(who).values())
-            if step and step.fight and place in step.who and step.who.index(place) not in step.fight.gone:
-                rows += self._directions(step, step.fight, who)
-            rows += self.sheets.fold(who)
-        trays = [Tray(rows)]
-        if step and step.fight:
-            newcomers = Entry("newcomers", self._newcomer_example())
-            rows = [
-                *self._initiative(step, step.fight, place),
-                Buttons([Button("Add", Click("add"))], "Reinforce", [newcomers]),
-            ]
-            trays.append(Tray(rows))
-        return list(trays)
+    def rows(self, place: int) -> list[Block]:
+        """For one character."""
+        who, step = list(self.play.cast.values())[place], self.play.coming_fight()
+        rows = list(self.sheets.rows(who).values())
+        if step and step.fight and place in step.who and step.who.index(place) not in step.fight.gone:
+            rows += self._directions(step, step.fight, who)
+        return rows + self.sheets.fold(who)
 
-    def _initiative(self, step: SceneStep, fight: Fight, chosen: int | None) -> list[Block]:
-        """A box for everyone, or in a crowd for the PCs and the chosen one."""
-        if not fight.initiative():
+    def reinforcing(self) -> list[Block]:
+        if not self.play.coming_fight():
             return []
-        totals, members = dict(self.play.now().totals), self.play.scene.members
-        present = [(fighter, place) for fighter, place in enumerate(step.who) if fighter not in fight.gone]
-        if len(present) > _MOST_TYPED:
-            present = [(fighter, place) for fighter, place in present if members[place].pc or place == chosen]
-        boxes = [Entry(f"total {at}", str(totals.get(fighter, "roll")), members[at].name) for fighter, at in present]
-        return [Buttons([Button("Set", Click("initiative"))], "Initiative", boxes)]
+        return [Buttons([Button("Add", Click("add"))], "Reinforce", [Entry("newcomers", self._newcomer_example())])]
 
     def _directions(self, step: SceneStep, fight: Fight, who: Character) -> list[Block]:
         if fight.owes_a_roll(who.state):

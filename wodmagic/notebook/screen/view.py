@@ -20,6 +20,7 @@ from wodmagic.core.telling.blocks import (
     Section,
     Title,
     Tracker,
+    Tray,
     Window,
     mistake,
 )
@@ -36,6 +37,7 @@ from ..widgets.panel import Handlers, Panel
 from ..widgets.picking import Picking, picking_handlers
 from ..widgets.twin import Twin
 from .forecast_view import ForecastView
+from .initiative import InitiativeBoxes
 from .keeping import Keeper
 from .tools import Tools
 
@@ -68,6 +70,7 @@ class EncounterView:
     def _take_up(self, encounter: Encounter, play: Playthrough) -> None:
         self.encounter, self.play = encounter, play
         self.tools, self.keeper = Tools(play, self.panel), Keeper(encounter.loan, play)
+        self.initiative = InitiativeBoxes(play, self.panel)
         self.panel.handlers = {verb: self._quietly(each) for verb, each in self._handlers().items()}
         encounter.cast.listeners.append(self._cast_changed)
         self._moved()
@@ -124,6 +127,7 @@ class EncounterView:
             "spend": lambda click: play.spend(click.number(), self._picking(click)[0].picked),
             **picking_handlers(self._picking),
             **self.tools.handlers(),
+            **self.initiative.handlers(),
             **self.keeper.handlers(),
         }
 
@@ -159,7 +163,7 @@ class EncounterView:
         def handle(_click: Click) -> None:
             self.play.refuse_while_waiting()
             with self.play.as_one_move():
-                self.tools.take_totals()
+                self.initiative.take_totals()
                 move()
             self.tools.sheets.chosen = None
 
@@ -287,6 +291,16 @@ class EncounterView:
             blocks.append(Line("Click a PC's dice to reroll them.", "quiet"))
         return blocks
 
+    def _trays(self, chosen: int | None) -> list[Block]:
+        if not self.play.cast:
+            return []
+        hint = Line("Click a name to give damage or healing, or to direct that character.", "quiet")
+        trays: list[Block] = [Tray([hint] if chosen is None else self.tools.rows(chosen))]
+        step = self.play.coming_fight()
+        if step and step.fight:
+            trays.append(Tray([*self.initiative.blocks(step, step.fight, chosen), *self.tools.reinforcing()]))
+        return trays
+
     def _table(self, live: bool, errors: Sequence[Block] = ()) -> list[Block]:
         play, scene = self.play, self.play.scene
         places, current = turn_order(scene, play.now())
@@ -308,7 +322,7 @@ class EncounterView:
         else:
             blocks += [Roster(trackers), *play.cast.shared_meters(), *latest]
         if live:
-            blocks += self.tools.blocks(chosen)
+            blocks += self._trays(chosen)
         if self.replaced:
             blocks.append(
                 Line("This is the fight as the sliders changed it. Undo, from its start, goes back.", "quiet")

@@ -5,7 +5,7 @@ import pytest
 from wodmagic import encounter
 from wodmagic.api.fight_files import load_fight, save_fight
 from wodmagic.scenes import hand
-from wodmagic.syntax.encounters.encounter import read_cast_line
+from wodmagic.syntax.encounters.newcomers import read_cast_line
 
 
 @pytest.mark.parametrize("step", ["fight", "fight Orc vs Ann"])

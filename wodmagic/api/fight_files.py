@@ -157,6 +157,7 @@ def _as_it_stood(scene: Scene, stands: dict[str, Any]) -> Scene:
     for number, side, lines in stands["newcomers"]:
         text = f"game {scene.game.name}\n{lines}"
         member = read_encounter(text, options=scene.options, cast_only=True).scene.members[0]
+        member = replace(member, group=re.sub(" [0-9]+$", "", member.name))
         scene = scene.reinforced(scene.steps[number], [member], side)
     for number, who in stands["leavers"]:
         step = scene.steps[number]

@@ -21,6 +21,8 @@ SLIDER_VALUES = 1_000
 COMPARED = 6  # phrases in such a cell
 COMBATANTS = 200
 ACTIONS = 40  # that one creature can take in a turn, and action lines on one sheet
+CONDITION_NAME = 40  # characters, of one that a game master makes up
+CONDITIONS = 10  # of those, on one character
 TRIALS = 10_000_000
 FILE_BYTES = 10_000_000
 

@@ -130,6 +130,7 @@ class Fight(Routine):
     aims: Mapping[int, int] = {}  # targets that the game master chose, by attacker
     orders: Mapping[int, tuple[Order, ...]] = {}  # and all that it does in its next turn, which may be nothing
     rolled: frozenset[int] = frozenset()  # those who have made the one roll that their coming turn calls for
+    unending: bool = False  # what follows its last turn is left out
     chosen: tuple[int, ...] = ()  # the targets of the order under way
     conditions: ClassVar[tuple[str, ...]] = ()  # that the game master can give
 
@@ -178,6 +179,10 @@ class Fight(Routine):
 
     def conditions_of(self, state: OwnState) -> list[str]:
         return []
+
+    def condition_named(self, typed: str) -> str:
+        """As `toggling` takes it, if these words name a condition that the rules play. Otherwise it is empty."""
+        return ""
 
     def toggling(self, who: int, condition: str) -> Call:
         """The chain that gives one of `conditions`, or ends one that the creature has."""
@@ -256,7 +261,7 @@ class Fight(Routine):
         )
         if self.live and (yield self.anyone_lingers(beaten)):
             return self._turns(outcome)
-        return self.ending(outcome)
+        return outcome if self.unending else self.ending(outcome)
 
     @chain
     def _turns(self, at_the_limit: str = "undecided") -> Moves:

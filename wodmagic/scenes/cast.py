@@ -150,6 +150,7 @@ class Cast(Showable, Named[Character]):
         self.edits: list[Edit] = []  # its own part of the record: what rolls and clicks have done
         self.sources: list[Callable[[], Iterable[Edit]]] = []  # the rest: a scene's moves, and the party's changes
         self.listeners: list[Callable[[], None]] = []
+        self.filled: Callable[[str], tuple[str, Any]] | None = None  # a notebook's: a cast line's text and Sources
         self.retired = False  # its cell was run again
         super().__init__({member.name: Character(self, place) for place, member in enumerate(members)})
 
@@ -176,7 +177,7 @@ class Cast(Showable, Named[Character]):
             listener()
 
     def __getstate__(self) -> dict[str, object]:
-        return {**vars(self), "listeners": [], "edits": [], "sources": []}
+        return {**vars(self), "listeners": [], "edits": [], "sources": [], "filled": None}
 
     def blocks(self) -> list[Block]:
         return [Section([Roster([each.member.tracker(each.state) for each in self.values()]), *self.shared_meters()])]

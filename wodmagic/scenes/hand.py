@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
-from operator import methodcaller
+from itertools import groupby
+from operator import attrgetter, methodcaller
 
 from wodmagic.core import limits
 from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import WodmagicError, either, in_words
 from wodmagic.core.rules.effects import AmountEffect
+from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.rule import Rule
+from wodmagic.core.rules.steps import Step
 from wodmagic.core.telling.blocks import Line
-from wodmagic.core.telling.telling import telling_of
+from wodmagic.core.telling.telling import AmountTelling, telling_of
 from wodmagic.engines.faces import GivenFaces
 from wodmagic.fights.asking import Hands, Leave
 from wodmagic.fights.fight import Fight, Playable
-from wodmagic.fights.moves import Turns
+from wodmagic.fights.moves import Consult, Thrower, Turns
 from wodmagic.fights.played import Pause, Played, Report
 
 from .next_moment import throwers_of
 from .play import Playthrough
-from .record import Alteration, Edit, aftermath
-from .scene import SceneStep
+from .record import Alteration, Edit, States, aftermath
+from .scene import SceneStep, Situation
 
 _LAST = 10**9  # a newcomer has no initiative until it is given one
 
@@ -62,7 +66,9 @@ def _apply(play: Playthrough, place: int, rule: Rule, hands: Hands) -> None:
     path, telling = hands.throw(rule.start(), throwers_of(rule, [place], "")), telling_of(rule, [name])
     alteration = partial(aftermath, rule, path.end, (state,), 0)
     text = ": ".join(filter(None, [telling.verdict(path), telling.why(path)]))
-    if not path.dice and alteration(state) == state:
+    if isinstance(telling, AmountTelling) and (came_to := telling.came_to(path)):
+        text += f" ({came_to})"
+    elif not (path.dice or telling.why(path)) and alteration(state) == state:
         text = f"Nothing changes for {name}"
     blocks = [*telling.picture(path), *(Line(note, "quiet") for note in telling.notes(path))]
     report = Report(text if name in text else f"{name}: {text}", path.outcome, path.dice, blocks)
@@ -179,36 +185,113 @@ def remove(play: Playthrough, place: int) -> None:
 
 
 def toggle(play: Playthrough, place: int, condition: str) -> None:
+    """Give a condition that the rules play, or end it."""
     step, fight = _fight(play, place)
     state = play.cast.states[place]
-    if not state.standing:
-        raise WodmagicError(f"{play.scene.members[place].name} is down, and falling ends all conditions.")
-    if condition not in (*fight.conditions, *fight.conditions_of(state)):
+    if state.dead:
+        raise WodmagicError(f"{play.scene.members[place].name} is dead, and death ends all conditions.")
+    if fight.condition_named(condition) != condition and condition not in fight.conditions_of(state):
         raise WodmagicError(f"The conditions are {either(fight.conditions, 'and') or 'not a part of this game'}.")
     toggling = methodcaller("toggling", step.who.index(place), condition)
     play.make(lambda hands: play.interject(step, toggling, hands, play.now()))
 
 
-def reinforce(play: Playthrough, members: Sequence[Member]) -> None:
-    """They join the side that has most of their kind, for this fight, and act last in each round."""
-    step, fight = _fight(play)
+def give_condition(play: Playthrough, place: int, typed: str) -> None:
+    """One that the rules do not play is a label: it is shown until the fight ends, and changes no dice."""
+    _, fight = _fight(play, place)
+    now, name, typed = play.now(), play.scene.members[place].name, " ".join(typed.split())
+    if len(typed) > limits.CONDITION_NAME or not typed.isprintable():
+        raise WodmagicError(f"A condition's name is plain text of at most {limits.CONDITION_NAME} characters.")
+    if not typed or "," in typed:
+        raise WodmagicError("Type one condition at a time, such as `grappled`.")
+    played, labels = fight.condition_named(typed), now.labels_of(place)
+    if (played or typed).casefold() in map(str.casefold, [*labels, *fight.conditions_of(now.states[place])]):
+        raise WodmagicError(f"{name} has that condition already. Press it to end it.")
+    if played:
+        toggle(play, place, played)
+        return
+    if len(labels) >= limits.CONDITIONS:
+        raise WodmagicError(f"A character has at most {limits.CONDITIONS} such conditions. End one first.")
+    report = Report(f"{name} is now {typed}, which changes no dice", "done")
+    play.intervene(now._replace(labels=(*now.labels, (place, typed))), [report])
+
+
+def end_label(play: Playthrough, place: int, label: str) -> None:
+    now, name = play.now(), play.scene.members[place].name
+    if label not in now.labels_of(place):
+        raise WodmagicError(f"{name} does not have that condition.")
+    left = tuple(each for each in now.labels if each != (place, label))
+    play.intervene(now._replace(labels=left), [Report(f"{label[0].upper()}{label[1:]} ends for {name}", "done")])
+
+
+def fight_on(play: Playthrough, place: int) -> None:
+    """If the last step was a fight that ended because the side of someone who has got up was down, it goes on."""
+    now, done = play.now(), len(play.now().outcomes)
+    step = play.scene.steps[done - 1] if done and not now.pause else None
+    if not (step and step.fight and place in step.who and now.outcomes[-1] in ("victory", "defeat")):
+        return
+    beaten = step.fight.sides[1 if now.outcomes[-1] == "victory" else 0]
+    fights_next = play.step and play.step.fight and place in play.step.who
+    if fights_next or step.who.index(place) not in beaten:
+        return
+    again, edit = Situation(now.states, now.outcomes[:-1]), None
+    last = next((each for each in reversed(play.moments()) if each.played), None)
+    if last and last.played and last.before and len(last.before.situation.outcomes) == done - 1:
+        then = last.before.situation
+        played = _without_its_ending(last.played, step.own(then.states), then)
+        again = then._replace(states=now.states, pause=played.pause, totals=tuple(played.totals.items()), orders=())
+        changes = zip(step.who, step.fight.members, last.played.states, played.states, strict=True)
+        undone = [
+            (at, partial(who.sheet.carried, before=old, after=new)) for at, who, old, new in changes if old != new
+        ]
+        edit = Edit(tuple(undone))
+    play.intervene(again, [Report("The fight goes on", "done")], edit=edit)
+
+
+def _without_its_ending(played: Played, states: States, then: Situation) -> Played:
+    """The last move of a fight again, up to where the dying are tended and conditions end."""
+    fight = copy(played.routine)
+    assert isinstance(fight, Fight)
+    fight.unending = True
+    again = Played(fight, states, then.pause, _SameAgain(played), dict(then.totals))
+    again.run(methodcaller("resumed" if then.pause else "start"))
+    return again
+
+
+class _SameAgain(Hands):
+    def __init__(self, played: Played) -> None:
+        super().__init__(GivenFaces([]))
+        self._paths, self._decisions = iter(played.paths), iter(played.decisions)
+
+    def throw(self, step: Step, by: Sequence[Thrower] = ()) -> Path:
+        return next(self._paths)
+
+    def decide(self, consult: Consult) -> int:
+        return next(self._decisions)
+
+
+def reinforce(play: Playthrough, members: Sequence[Member], remarks: Sequence[str] = ()) -> None:
+    """Each joins the side that has most of its kind, for this fight, and acts last in each round."""
+    _, fight = _fight(play)
     now, scene = play.now(), play.scene
     if len(scene.members) + len(members) > limits.COMBATANTS:
         raise WodmagicError(f"An encounter has at most {limits.COMBATANTS} combatants. Add fewer.")
     members = _renamed(members, scene.members)
-    kin = [sum(fight.members[at].pc == members[0].pc for at in side) / max(1, len(side)) for side in fight.sides]
     pause = now.pause
     if pause and fight.initiative():
         last = range(len(fight.members), len(fight.members) + len(members))
         pause = pause._replace(turns=pause.turns._replace(order=(*pause.turns.order, *last)))
     after = now._replace(states=(*now.states, *(member.start for member in members)), pause=pause)
-    text = f"{in_words([member.name for member in members])} {'joins' if len(members) == 1 else 'join'} the fight"
-    reports = [Report(text, "done")]
-    sheet = members[0].sheet
-    if unread := [*sheet.ignoring, *(each.text for each in (*sheet.unused(()), *sheet.unused_in_a_fight()))]:
-        reports.append(Report(f"Not counted: {', '.join(unread)}", "done"))
-    side = 1 if kin[1] >= kin[0] else 0
-    play.intervene(after, reports, scene.reinforced(step, members, side))
+    for pc, alike in groupby(members, attrgetter("pc")):
+        kin = [sum(fight.members[at].pc == pc for at in side) / max(1, len(side)) for side in fight.sides]
+        scene = scene.reinforced(scene.steps[len(now.outcomes)], list(alike), 1 if kin[1] >= kin[0] else 0)
+    said = [f"{in_words([member.name for member in members])} {'joins' if len(members) == 1 else 'join'} the fight"]
+    unread: list[str] = []
+    for sheet in dict.fromkeys(member.sheet for member in members):
+        unread += [*sheet.ignoring, *(each.text for each in (*sheet.unused(()), *sheet.unused_in_a_fight()))]
+    if unread:
+        said.append(f"Not counted: {', '.join(dict.fromkeys(unread))}")
+    play.intervene(after, [Report(text, "done") for text in (*said, *remarks)], scene)
 
 
 def _renamed(members: Sequence[Member], present: Sequence[Member]) -> list[Member]:

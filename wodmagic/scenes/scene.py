@@ -175,6 +175,10 @@ class Situation(NamedTuple):
     midway: bool = False  # as the start of a forecast, to which what has happened is no chance
     totals: tuple[tuple[int, int], ...] = ()  # of initiative, by places in this fight
     rolled: tuple[int, ...] = ()  # those in it who have made the dying roll of their coming turn
+    labels: tuple[tuple[int, str], ...] = ()  # conditions in this fight that change no dice, by places in the cast
+
+    def labels_of(self, place: int) -> list[str]:
+        return [name for who, name in self.labels if who == place]
 
     def mortal_pcs(self, scene: Scene) -> list[int]:
         return [

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
+
+GET_UP = "get up"  # the key of that control
 
 
 class Control(NamedTuple):
@@ -24,6 +27,20 @@ class Control(NamedTuple):
     enabled: bool = True
     pool: bool = False  # a roll that takes a difficulty, and has a card. Only the party's screen has these.
     amount: bool = False  # the function takes the typed amount first, and `said` has a `{}` for it
+
+
+def getting_up(raised: Callable[[int, Any], Any], unit: str) -> Control:
+    """For one who is out. `raised` takes how much health it comes back with, and its state."""
+    return Control(GET_UP, "Get up", raised, f"gets up with {{}} {unit}", "Amount", amount=True)
+
+
+def dots(meter: str, filled: int, of: int, moved: Callable[[int, Any], Any]) -> Iterator[Control]:
+    """A dot sets the meter, and the last one that is filled empties. `moved` takes the change, and the state."""
+    for dot in range(1, of + 1):
+        value = dot - 1 if dot == filled else dot
+        said = f"has {meter.lower()} set to {value}, from {filled}"
+        does = partial(moved, value - filled)
+        yield Control(f"{meter.lower()} {dot}", f"set to {value}", does, said, meter=meter, box=dot - 1)
 
 
 class TypedRoll(NamedTuple):

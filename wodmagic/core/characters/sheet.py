@@ -121,6 +121,11 @@ class Sheet:
         return cells
 
     @classmethod
+    def completed(cls, cells: Mapping[str, str], typed: Entries) -> tuple[Mapping[str, str], Entries]:
+        """A roster's row and a cast line's entries, once any that only complete a cell have gone into that."""
+        return cells, typed
+
+    @classmethod
     def overridden(cls, entries: Entries, typed: Entries) -> Entries:
         """Without the lines of a source that would keep a typed entry from being used."""
         return entries

@@ -224,5 +224,9 @@ class AmountTelling(EffectTelling[R]):
         assert isinstance(self.rule, AmountEffect)
         return f"rolled on {spelled(self.rule.amount)}" if path.dice else ""
 
+    def came_to(self, path: Path) -> str:
+        """In a few words, why the character lost more or less than the amount. Its notes say so at length."""
+        return ""
+
 
 GUIDES: dict[str, tuple[tuple[str, str], ...]] = {}  # for the cheat sheet, by game: phrases, each with what it does

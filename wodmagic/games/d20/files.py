@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
+from collections.abc import Mapping
 
 from wodmagic.core.characters.sheet import LINES
 from wodmagic.core.errors import WodmagicError
@@ -22,6 +23,7 @@ _PLAIN_GEAR = re.compile(
     r"quiver|tools?|toolkit|supplies|mess kit|writing set|(spell)?book|ink|parchment|cloth(es|ing)|symbol|arrows|"
     r"bolts)( ?[(,].*)?"
 )
+LONE_DAMAGE = "damage with no attack bonus"  # what such a column is called among all that is not counted
 GIVES_WAY = {
     "hp": ("dead", "stable", "death_saves", "dying"),
     "slots": ("spent_slots",),
@@ -41,12 +43,27 @@ def hit_point_cells(most: int, now: int | None, temporary: int | None) -> dict[s
     return cells
 
 
-def roster_cells(found: dict[str, str]) -> dict[str, str]:
+def _by_entry(found: Mapping[str, str]) -> dict[str, str]:
     cells = dict(found)
     for entry, pattern in _HEADINGS.items():
         heading = next((key for key in cells if re.fullmatch(pattern, key)), None)
         if heading and entry not in cells:
             cells[entry] = cells.pop(heading)
+    return cells
+
+
+def with_attack_bonus(found: Mapping[str, str], bonus: int) -> dict[str, str] | None:
+    """A row with this bonus to go with its damage. None if it has no damage."""
+    cells = _by_entry(found)
+    if "damage" in cells:
+        return {**cells, "attack": f"{bonus:+}"}
+    if whole := re.fullmatch(r"[-+−]?\d+([ ,].+)", cells.get("attack", "")):
+        return {**cells, "attack": f"{bonus:+}{whole[1]}"}
+    return None
+
+
+def roster_cells(found: dict[str, str]) -> dict[str, str]:
+    cells = _by_entry(found)
     for key in "hp", "ac":  # `15 (leather armor)`, `7 (2d6)`
         if key in cells:
             cells[key] = re.sub(r"(?<=\d) ?\(.*\)$", "", cells[key])
@@ -62,7 +79,7 @@ def roster_cells(found: dict[str, str]) -> dict[str, str]:
         kind = cells.pop("damage type", "") if not cells["damage"][-1].isalpha() else ""
         cells["attack"] += f" {cells.pop('damage')} {kind}".rstrip()
     elif "damage" in cells and not cells["damage"].isdigit():
-        cells["damage with no attack bonus"] = cells.pop("damage")
+        cells[LONE_DAMAGE] = cells.pop("damage")
     return cells
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from wodmagic.core.characters.controls import Control, dots
+from wodmagic.core.characters.game import Member
 from wodmagic.core.rules.dice import Die
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.steps import ROUNDS
@@ -11,12 +13,13 @@ from wodmagic.core.rules.unused_options import Reasons, idles
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark, Pips, plural
 from wodmagic.core.telling.telling import GUIDES, tells
 from wodmagic.games.d20.rules.check import DYING_DC, Rolled
+from wodmagic.games.d20.rules.state import Creature
 from wodmagic.games.d20.sheet.not_counted import ATTACKING
 from wodmagic.games.d20.telling.check import CheckTelling, dimmed, natural_mark, sum_of
 from wodmagic.games.d20.telling.dying import DyingTelling
 from wodmagic.games.d20.telling.narrator import D20Narrator
 
-from .rules.rolls import ENOUGH, AttackRoll, Body, Check, DeathSave, Saved, read_save
+from .rules.rolls import ENOUGH, AttackRoll, Body, Check, DeathSave, Saved, body_of, read_save
 
 
 def save_pips(successes: int, failures: int) -> list[Block]:
@@ -102,6 +105,16 @@ class DeathSaveTelling(DyingTelling[DeathSave]):
         return [*(f"{row.label}: {row.note}." for row in self.picture(path)), self.why(path) + "."]
 
 
+def _successes(change: int, state: Creature) -> Creature:
+    body = body_of(state)
+    return state.with_body(body.counted(max(change, -body.successes), 0)) if body.dying else state
+
+
+def _failures(change: int, state: Creature) -> Creature:
+    body = body_of(state)
+    return state.with_body(body.counted(0, max(change, -body.failures))) if body.dying else state
+
+
 class DndNarrator(D20Narrator[Body]):
     dying_roll = "death save"
     phrases = ("dnd", "deathsave")
@@ -109,8 +122,14 @@ class DndNarrator(D20Narrator[Body]):
     def dying_count(self, body: Body) -> str:
         return f"successes {body.successes}, failures {body.failures}"
 
-    def body_meters(self, body: Body) -> list[Block]:
+    def body_meters(self, member: Member, body: Body) -> list[Block]:
         return save_pips(body.successes, body.failures) if body.dying else []
+
+    def controls(self, member: Member, state: Creature) -> Iterator[Control]:
+        yield from super().controls(member, state)
+        if (body := body_of(state)).dying:
+            yield from dots("Successes", body.successes, ENOUGH, _successes)
+            yield from dots("Failures", body.failures, ENOUGH, _failures)
 
 
 @idles(AttackRoll)

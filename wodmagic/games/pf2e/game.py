@@ -11,6 +11,7 @@ from wodmagic.games.d20.sheet.entries import RESISTS
 from . import TITLE
 from .fight.adviser import PathfinderAdviser
 from .fight.fight import PathfinderFight, PathfinderLongRest, PathfinderShortRest
+from .rules.points import Gains, Spends
 from .rules.rolls import Body
 from .sheet import CONDITIONS, SAVES, PathfinderSheet, once_implied
 from .telling.rolls import PathfinderNarrator
@@ -32,7 +33,7 @@ PF2E = declare(
         PathfinderNarrator(),
         adviser=PathfinderAdviser(),
         aliases=("pf2", "pathfinder"),
-        effects=(Takes, Heals),
+        effects=(Takes, Heals, Gains, Spends),
         interludes={"short rest": PathfinderShortRest, "long rest": PathfinderLongRest, "new night": Rest},
         read_file=read_file,
         state_types=(*STATE_TYPES, Body),

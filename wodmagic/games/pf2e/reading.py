@@ -7,17 +7,18 @@ from functools import partial
 
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.fields import fields_of
-from wodmagic.games.d20.reading.grammar import D20Grammar, DyingGrammar, OwnActionGrammar, RoundGrammar
+from wodmagic.games.d20.reading.grammar import D20Grammar, DyingGrammar, OwnActionGrammar, RoundGrammar, late_amount
 from wodmagic.games.d20.reading.own_rolls import CheckGrammar
 from wodmagic.games.d20.rules.check import DYING_DC
 from wodmagic.syntax.hints.respelling import COUNT, RESPELLINGS, counted, offered, sure
 from wodmagic.syntax.phrases.draft import Draft
-from wodmagic.syntax.phrases.grammar import reads
+from wodmagic.syntax.phrases.grammar import Grammar, reads
 from wodmagic.syntax.phrases.options import options_of, put
 from wodmagic.syntax.phrases.phrase import PhraseReader
 from wodmagic.syntax.phrases.terms import NUMERIC
 
 from .rules.damage_a_round import PathfinderAction, PathfinderSaves, Strikes
+from .rules.points import Gains
 from .rules.rolls import Check, Recovery
 from .sheet import SAVES
 
@@ -96,6 +97,17 @@ class StrikesGrammar(RoundGrammar, HeroGrammar):
 @reads(PathfinderSaves)
 class SavesGrammar(RoundGrammar, HeroGrammar):
     rule, openings = PathfinderSaves, ("pf2e save", "pf2 save", "pathfinder save")
+
+
+@reads(Gains)
+class GainsGrammar(Grammar):
+    def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        """The amount may stand anywhere, or be left out."""
+        if reader.cursor.peek().key == "persistent":
+            raise reader.cursor.error(
+                "Persistent damage is given with `takes`, as in `Kesh takes 2d6 persistent fire`."
+            )
+        return late_amount(reader, draft)
 
 
 RESPELLINGS += [

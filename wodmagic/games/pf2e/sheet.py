@@ -9,7 +9,7 @@ from wodmagic.core import limits
 from wodmagic.core.characters.sheet import Entries, Synonym
 from wodmagic.core.errors import Unused, WodmagicError
 from wodmagic.core.rules.fields import flag, number, own
-from wodmagic.games.d20.rules.actions import ALL, WEAPON, WEAPON_TYPES, Action, ActionList, Attack, Damage
+from wodmagic.games.d20.rules.actions import ALL, UNTYPED, WEAPON, WEAPON_TYPES, Action, ActionList, Attack, Damage
 from wodmagic.games.d20.rules.state import UNCONSCIOUS, Bearing, Creature
 from wodmagic.games.d20.sheet import entries
 from wodmagic.games.d20.sheet import once_implied as shared
@@ -25,6 +25,7 @@ from wodmagic.games.d20.sheet.sheet import (
     resists_field,
     saves_field,
 )
+from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import fold
 
 from .rules.rolls import Body, body_of
@@ -46,6 +47,14 @@ IMMUNITIES = {
 }
 
 
+def _read_persistent(cursor: Cursor) -> tuple[Damage, ...]:
+    return tuple(part._replace(type="") if part.type == UNTYPED else part for part in entries.read_damage(cursor))
+
+
+def _spelled_persistent(parts: tuple[Damage, ...]) -> str:
+    return ", persistent ".join(entries.spelled_damage((part,)) for part in parts)
+
+
 @dataclass(frozen=True)
 class Resistance:
     immune: bool = False
@@ -63,10 +72,17 @@ class Resistance:
     def met(self, amount: int) -> int:
         return 0 if self.immune else max(0, amount + self.weakness - self.resistance)
 
+    def reasons(self) -> list[str]:
+        if self.immune:
+            return ["immunity"]
+        amounts = {"weakness": self.weakness, "resistance": self.resistance}
+        return [f"{name} {amount}" for name, amount in amounts.items() if amount]
+
 
 @dataclass(frozen=True, eq=False)
 class PathfinderSheet(D20Sheet):
     slots_a_turn = limits.ACTIONS
+    suffers_persistent = True
     synonyms = SYNONYMS | dict.fromkeys(
         THREE_SAVES, Synonym("saves", "Put `saves` before them, as in `saves fort +9 ref +8 will +6`.")
     )
@@ -90,6 +106,10 @@ class PathfinderSheet(D20Sheet):
     doomed: int = number(0, 0, 3, "lowers the dying value that kills")
     hero: int = number(0, 0, 100, "hero points", aliases=("hero points", "hero point"))
     spent_hero: int = number(0, 0, 100, "hero points that are gone")
+    gained_hero: int = number(0, 0, 100, "hero points that play has added")
+    persistent: tuple[Damage, ...] = own(
+        (), _read_persistent, _spelled_persistent, "damage that it takes after each turn", repeats=True
+    )
     dying: int = number(0, 0, 4, "its dying value, at 0 hit points", group=AT_ZERO)
     diehard: bool = flag("dies at dying 5")
     toughness: bool = flag("recovery checks are 1 easier")
@@ -110,7 +130,7 @@ class PathfinderSheet(D20Sheet):
             doomed=self.doomed,
             diehard=self.diehard,
             toughness=self.toughness,
-            hero=max(0, self.hero - self.spent_hero),
+            hero=max(0, self.hero + self.gained_hero - self.spent_hero),
             fell=not hp.now,
             temp=self.temp_hp,
         )
@@ -128,12 +148,19 @@ class PathfinderSheet(D20Sheet):
         if (dying := state.body.dying) >= body_of(state).threshold:
             fix = "Write `dead`, or a lower value." if self.dying else "Write `dead`, `stable`, or a lower `dying`."
             raise WodmagicError(f"Dying {dying} is death for this character. {fix}")
+        for damage in self.persistent:
+            state = self.with_persistent(state, damage)
         return state
 
     def state_entries(self, state: Creature) -> Entries:
         body = body_of(state)
-        own: Entries = {"dying": body.dying or None, "wounded": min(100, body.wounded) or None}
-        return super().state_entries(state) | own | {"spent_hero": self.hero - body.hero or None}
+        return super().state_entries(state) | {
+            "dying": body.dying or None,
+            "wounded": min(100, body.wounded) or None,
+            "spent_hero": max(0, self.hero - body.hero) or None,
+            "gained_hero": max(0, body.hero - self.hero) or None,
+            "persistent": tuple(each.damage for each in state.stance.lingering()) or None,
+        }
 
     def save_now(self, ability: str, bearing: Bearing) -> int:
         bonus = self.save(ability) - bearing.value("frightened")

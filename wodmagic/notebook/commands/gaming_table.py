@@ -46,6 +46,8 @@ class Surroundings(Protocol):
 
     def record(self, records: list[dict[str, Any]]) -> None: ...
 
+    def cast_lines(self, cell: str) -> tuple[str, Sources]: ...
+
     def rolled(self, text: str, scope: Scope) -> Any: ...
 
     def shown(self, result: Any, typed: str, views: list[Any] | None = None) -> Any: ...
@@ -94,6 +96,7 @@ class GamingTable:
     def _put_on_screen(self, encounter: Encounter) -> None:
         """Rolls in other cells now read its characters. For those of the party they go into the party's record."""
         loan = encounter.loan
+        encounter.cast.filled = self.notebook.cast_lines
         if loan and loan.party.cast.retired:
             self.known.add(each for each in encounter.cast.values() if each.name not in (*loan.names, *loan.copies))
         else:

@@ -194,13 +194,13 @@ class Notebook:
         explorer = CellExplorer(cell, self._scope(named))
         return self.shown(explorer, f"%%explore {title} {text}", [explorer.show])
 
-    def _cell(self, cell: str) -> tuple[str, Sources]:
+    def cast_lines(self, cell: str) -> tuple[str, Sources]:
         self.table.catch_up()
         text, loaded = with_loaded(cell, self.variables)
         return self._filled(text)[0], self.table.chronicle.sources(loaded)
 
     def encounter(self, line: str, cell: str) -> Any:
-        return self.table.encounter(line.strip(), *self._cell(cell), f"%%encounter {line} {cell}")
+        return self.table.encounter(line.strip(), *self.cast_lines(cell), f"%%encounter {line} {cell}")
 
     def _command(self, line: str) -> tuple[str, str]:
         """Its first word and the rest. A comment in place of either is left out."""
@@ -217,7 +217,7 @@ class Notebook:
     def cast(self, line: str, cell: str | None) -> Any:
         if cell is None:
             return self.table.party(*self._command(line), f"%cast {line}")
-        return self.table.set_party(line.strip(), *self._cell(cell), f"%%cast {line} {cell}")
+        return self.table.set_party(line.strip(), *self.cast_lines(cell), f"%%cast {line} {cell}")
 
     def rolled(self, text: str, scope: Scope) -> Any:
         return self._scribe().roll(text, scope)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from wodmagic.core.characters.controls import GET_UP
 from wodmagic.core.errors import WodmagicError, in_words
 from wodmagic.core.telling.blocks import Block, Button, Buttons, Entry, Line
 from wodmagic.core.telling.clicks import Click
@@ -11,8 +12,10 @@ from wodmagic.scenes.cast import Character
 from wodmagic.scenes.play import Playthrough
 from wodmagic.scenes.record import Alteration
 from wodmagic.scenes.scene import SceneStep
-from wodmagic.syntax.encounters.encounter import read_cast_line
+from wodmagic.syntax.encounters.newcomers import read_cast_line
+from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.phrases.phrase import read_phrases
+from wodmagic.syntax.tokens import name_key
 
 from ..widgets.panel import Handlers, Panel
 from .clicked_phrases import phrase_for
@@ -45,6 +48,9 @@ class Tools:
             "order": lambda click: hand.order(play, place(click), click.number() if click.argument else None),
             "target": lambda click: hand.direct(play, place(click), other(click)),
             "toggle": lambda click: hand.toggle(play, place(click), click.argument),
+            "do": self._do,
+            "condition": self._give_condition,
+            "unlabel": lambda click: hand.end_label(play, place(click), click.argument),
             "rolled": lambda click: hand.mark_rolled(play, place(click)),
             "leave": lambda click: hand.remove(play, place(click)),
             "add": self._reinforce,
@@ -61,9 +67,28 @@ class Tools:
     def _change(self, place: int, alteration: Alteration, text: str) -> None:
         hand.change(self.play, place, alteration, text)
 
+    def _do(self, click: Click) -> None:
+        """With no amount typed, someone gets up with the least health there is."""
+        do = self.sheets.handlers()["do"]
+        if click.argument != GET_UP:
+            do(click)
+            return
+        self.panel.typed["amount"] = self.panel.typed.get("amount", "").strip() or "1"
+        with self.play.as_one_move():
+            do(click)
+            hand.fight_on(self.play, click.place(len(self.play.cast)))
+
+    def _give_condition(self, click: Click) -> None:
+        hand.give_condition(self.play, self.sheets.choose(click).place, self.panel.typed.get("condition", ""))
+        self.panel.clear("condition")
+
     def _reinforce(self, _click: Click) -> None:
         scene, typed = self.play.scene, typed_in(self.panel, "newcomers", self._newcomer_example())
-        hand.reinforce(self.play, read_cast_line(typed, scene.game, scene.options, scene.members))
+        text, sources = self.play.cast.filled(typed) if self.play.cast.filled else (typed, Sources())
+        members = read_cast_line(text, scene.game, scene.options, scene.members, sources)
+        of_party = [each.name for each in members if name_key(each.name) in sources.party]
+        remarks = [f"Keep leaves out {in_words(of_party)}, who came after the scene took the party"] if of_party else []
+        hand.reinforce(self.play, members, remarks)
         self.panel.clear("newcomers")
 
     def _newcomer_example(self) -> str:
@@ -85,19 +110,26 @@ class Tools:
         return [Buttons([Button("Add", Click("add"))], "Reinforce", [Entry("newcomers", self._newcomer_example())])]
 
     def _directions(self, step: SceneStep, fight: Fight, who: Character) -> list[Block]:
-        if fight.owes_a_roll(who.state):
-            rolled = step.who.index(who.place) in self.play.now().rolled
-            return [
-                Buttons([Button("Has rolled", Click("rolled", who.place), pressed=rolled, switch=True)], "This turn")
-            ]
-        if not who.standing:
-            return []
+        conditions = self._conditions(fight, who)
+        if who.standing:
+            flees = Buttons([Button("Leaves the fight", Click("leave", who.place))], "Flees")
+            return [*self._actions(step, fight, who), conditions, flees]
+        if not fight.owes_a_roll(who.state):
+            return [conditions]
+        rolled = step.who.index(who.place) in self.play.now().rolled
+        switch = Button("Has rolled", Click("rolled", who.place), pressed=rolled, switch=True)
+        return [Buttons([switch], "This turn"), conditions]
+
+    def _conditions(self, fight: Fight, who: Character) -> Buttons:
+        """Enter in the box presses the first button. One who is down is shown only those that it has."""
         place, has = who.place, fight.conditions_of(who.state)
-        rows = self._actions(step, fight, who)
-        if names := dict.fromkeys((*fight.conditions, *has)):
-            buttons = [Button(name, Click("toggle", place, name), pressed=name in has) for name in names]
-            rows.append(Buttons(buttons, "Condition"))
-        return [*rows, Buttons([Button("Leaves the fight", Click("leave", place))], "Flees")]
+        names = dict.fromkeys((*fight.conditions, *has) if who.standing else has)
+        buttons = [Button("Give", Click("condition", place))]
+        buttons += [
+            Button(name, Click("unlabel", place, name), pressed=True) for name in self.play.now().labels_of(place)
+        ]
+        buttons += [Button(name, Click("toggle", place, name), pressed=name in has) for name in names]
+        return Buttons(buttons, "Condition", [Entry("condition", "such as grappled")])
 
     def _actions(self, step: SceneStep, fight: Fight, who: Character) -> list[Block]:
         place, fighter, now = who.place, step.who.index(who.place), self.play.now()

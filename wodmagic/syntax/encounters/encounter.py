@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -83,19 +83,6 @@ def read_encounter(
         refuse_if_pasted(text)
         raise
     return Written(scene, lines, reader.groups, reader.typed_steps)
-
-
-def read_cast_line(text: str, game: Game, options: Mapping[str, str], present: Sequence[Member]) -> list[Member]:
-    """One line, whose `npc` may be left out. A bare name that is present already gives more of that character."""
-    cursor = Cursor(text)
-    side = side_of(cursor)
-    name, copies = name_of(cursor)
-    same = next((member for member in present if name_key(member.group) == name_key(name)), None)
-    if same and cursor.done:
-        return [replace(same, pc=same.pc if side is None else side == "pc")] * (copies or 1)
-    typed = read_entries(cursor, game)
-    groups = groups_of(Group(name, side == "pc", copies, game, typed, typed), (), Sources())
-    return [member for group in groups for member in group.members(options)]
 
 
 class _EncounterReader:

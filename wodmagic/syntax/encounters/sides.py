@@ -35,7 +35,7 @@ class SideEntry(NamedTuple):
     copies: int
 
 
-def _items(text: str) -> list[SideEntry]:
+def items_of(text: str) -> list[SideEntry]:
     """Those whom a side's line names. There are none if it is another line, or if any part of it is not a name."""
     line = _LINE.fullmatch(normalised(text))
     if not line:
@@ -49,10 +49,16 @@ def _items(text: str) -> list[SideEntry]:
     return items
 
 
+def singulars(like: str) -> list[str]:
+    """The name as it is typed, and then all that it could be the plural of."""
+    endings = {"ies$": "y", "s( [0-9]+)$": r"\1", "es$": "", "s$": "", "ves$": "f", "men$": "man"}
+    return [like, *(re.sub(plural, single, like) for plural, single in endings.items())]
+
+
 def _own_name(game: Game, like: str) -> str:
     """As the game's library has it, which makes `goblins` Goblin and `fighter 3` Fighter. Empty if it has none."""
     library = game.library() if game.library else None
-    for spelling in (like, re.sub("ies$", "y", like), re.sub(r"s( [0-9]+)$", r"\1", like), like.removesuffix("es")):
+    for spelling in singulars(like):
         with suppress(WodmagicError):
             if library and library.find(spelling):
                 return spelling
@@ -61,7 +67,7 @@ def _own_name(game: Game, like: str) -> str:
 
 def game_of_sides(lines: Iterable[SourceLine], games: Iterable[Game]) -> Game:
     """The one whose library has most of those whom such lines name, and the first among equals."""
-    items = [item for line in lines for item in _items(line.text)]
+    items = [item for line in lines for item in items_of(line.text)]
     return max(games, key=lambda game: sum(bool(_own_name(game, item.like)) for item in items))
 
 
@@ -81,7 +87,7 @@ def _is_a_word_of_rolls(word: str) -> bool:
 def side_spelled_out(line: SourceLine, game: Game) -> list[SourceLine]:
     """A cast line for each kind that it names. Any other line, a labelled step too, comes back as it is."""
     found = _LINE.fullmatch(normalised(line.text))
-    items = _items(line.text)
+    items = items_of(line.text)
     if not found:
         return [line]
     side = SIDES[found[1].lower()]

@@ -36,6 +36,7 @@ class Sources(NamedTuple):
 
 def groups_of(line: Group, own_lines: Sequence[str], sources: Sources) -> list[Group]:
     """The characters of a cast line, with the entries of their source. `line` is as it was typed."""
+    just_one = line.typed.get(_COUNT) == 1
     line = _counted(line)
     typed, game = line.typed, line.game
     if "load" in typed and "like" in typed:
@@ -43,7 +44,8 @@ def groups_of(line: Group, own_lines: Sequence[str], sources: Sources) -> list[G
     if "encoding" in typed and "load" not in typed:
         raise WodmagicError("`encoding` is for a file. Add `load`, or leave it out.")
     if "load" in typed:
-        return _loaded(line, sources.variables)
+        groups = _loaded(line, sources.variables)
+        return [each._replace(copies=line.copies) for each in groups] if just_one else groups
     if "like" not in typed:
         own = sources.party.get(name_key(line.name))
         if own and own.game is game:
@@ -158,9 +160,11 @@ def _content(row: Row) -> object:
 def _with_row(line: Group, row: Row, numeric: set[str]) -> Group:
     """A character of a file or a library, under whatever the cast line says itself."""
     needless = [key for typed in line.typed for key in row.gives_way.get(str(typed), ())]
-    entries = {key: value for key, value in row_entries(row, line.game, numeric).items() if key not in needless}
+    cells, typed = line.game.sheet.completed(row.cells, line.typed)
+    found = row_entries(row._replace(cells=cells), line.game, numeric)
+    entries = {key: value for key, value in found.items() if key not in needless}
     try:
-        group = _with_entries(line, row.name, entries)
+        group = _with_entries(line, row.name, entries, typed)
         check_copies(group.copies)
         group.members({})
     except WodmagicError as error:
@@ -168,14 +172,15 @@ def _with_row(line: Group, row: Row, numeric: set[str]) -> Group:
     return group
 
 
-def _with_entries(line: Group, name_in_file: str, entries: Entries) -> Group:
+def _with_entries(line: Group, name_in_file: str, entries: Entries, typed: Entries) -> Group:
+    """`typed` are those of the line's own entries that replace the source's."""
     game = line.game
     if entries.keys() & set(_SOURCES):
         raise WodmagicError("a loaded line cannot use `load` or `like` itself. Write it out, or use `%cast load`.")
     pc = entries.pop("pc", line.pc)
     count = entries.pop("count", 1)
     lines = entries.pop(LINES, ())
-    overrides = {key: value for key, value in line.typed.items() if key not in _SOURCES}
+    overrides = {key: value for key, value in typed.items() if key not in _SOURCES}
     entries = _overridden(entries, overrides, game)
     if lines:
         entries = game.sheet.overridden(_with_lines(entries, lines, game), overrides)

@@ -118,7 +118,8 @@ class SideReader:
                 terms.read()
             self.grammar.after_terms(self.reader, self.draft, terms)
         elif leading.kind == "formula" and not cursor.done:
-            self.draft.values[leading.name] = read_formula(cursor, self.values.slot)
+            if not self.grammar.has_no_terms(self.reader):
+                self.draft.values[leading.name] = read_formula(cursor, self.values.slot)
         elif self.values.at_number():
             self.draft.values[leading.name] = self.values.value(leading, None, cursor.at)
 

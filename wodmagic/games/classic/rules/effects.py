@@ -28,7 +28,7 @@ class OnSheet(AmountEffect):
 
     def obstacle(self, states: Sequence[Kindred]) -> Obstacle | None:
         if states[0].beyond_help:
-            return Obstacle("This character is gone for good", "Undo the death, or take it off the cast line.")
+            return Obstacle("This character is gone for good", "For one who rises again, press Get up on the screen.")
         return None
 
 

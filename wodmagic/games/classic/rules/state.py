@@ -141,6 +141,15 @@ class Kindred(NamedTuple):
             points -= cleared
         return after._replace(fate="") if after.marked < self.marked else after
 
+    def raised(self, levels: int) -> Kindred:
+        """Up again whatever its fate, with so many levels clear. The lightest clear first."""
+        if self.standing or levels < 1:
+            return self
+        after = self._replace(fate="")
+        for kind in KINDS:
+            after = after.healed(max(0, levels - after.left), kind)
+        return after
+
     def can_mend(self) -> bool:
         return self.build.vampire and bool(self.blood and self.blood.now) and self.lethal + self.bashing > 0
 

@@ -7,7 +7,7 @@ from functools import partial
 from operator import methodcaller
 
 from wodmagic.core.characters.advice import Comparison, Variant
-from wodmagic.core.characters.controls import Control, TypedRoll
+from wodmagic.core.characters.controls import Control, TypedRoll, getting_up
 from wodmagic.core.characters.game import Adviser, Member, Narrator
 from wodmagic.core.errors import in_words
 from wodmagic.core.rules.rule import Rule
@@ -39,6 +39,10 @@ def condition(state: Kindred) -> str:
     if not state.standing:
         return _FATES.get(state.fate, "out")
     return f"−{plural(state.penalty, 'die', 'dice')}" if state.penalty else ""
+
+
+def _raised(levels: int, state: Kindred) -> Kindred:
+    return state.raised(levels)
 
 
 def _worsened(kind: str, state: Kindred) -> Kindred:
@@ -174,6 +178,8 @@ class ClassicNarrator(Narrator):
         return meters
 
     def controls(self, member: Member, state: Kindred) -> Iterator[Control]:
+        if not state.standing:
+            yield getting_up(_raised, "Health")
         if state.beyond_help:
             return
         yield from _health_boxes(state)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import methodcaller
 from typing import ClassVar
 
 from wodmagic.core.characters.game import Member
+from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.formula import Handful, added
 from wodmagic.core.rules.rule import Rule
 from wodmagic.core.rules.steps import Throw, itself
 from wodmagic.fights.fight import BODY, FightRule, Passed
 from wodmagic.fights.moves import Call, Change, Initiative, Look, Moves, Reading, RollDice, Tell, Thrower, chain
+from wodmagic.syntax.phrases.options import read_number
+from wodmagic.syntax.tokens import Cursor
 
 from ..rules.actions import Action, Condition, Damage, Harm, Save, Timing
 from ..rules.blows import Blow, dealing
@@ -69,6 +72,9 @@ def _reaches(least: int, face: int) -> bool:
 class D20Fight(Ordering[S]):
     pcs_win_ties: ClassVar[bool]  # in initiative
     dying_roll: ClassVar[str]  # its name
+    given_otherwise: ClassVar[
+        Mapping[str, str]
+    ] = {}  # conditions that have controls of their own, and how to use those
 
     def __init__(self, rule: FightRule, first: Sequence[Member], second: Sequence[Member]) -> None:
         super().__init__(rule, first, second)
@@ -255,7 +261,7 @@ class D20Fight(Ordering[S]):
             return self._given_healing(who, rule)
         if self.is_that_roll(rule):
             return self._dying_roll(who)
-        return self._given_damage(who, rule) if isinstance(rule, Takes) else None
+        return self._given_damage(who, rule) if isinstance(rule, Takes) and not rule.persistent else None
 
     def owes_a_roll(self, state: Creature) -> bool:
         return bool(state.body.dying)
@@ -264,7 +270,25 @@ class D20Fight(Ordering[S]):
         return isinstance(rule, DyingRolls)
 
     def conditions_of(self, state: Creature) -> list[str]:
-        return [each.named for each in state.stance.conditions]
+        return [each.named for each in state.stance.conditions if not each.damage]
+
+    def condition_named(self, typed: str) -> str:
+        cursor, grammar = Cursor(typed), self.members[0].game.lines
+        for word, advice in self.given_otherwise.items():
+            if cursor.peek().key == word:
+                raise WodmagicError(advice)
+        name: str | None = cursor.match(grammar.conditions)
+        if name is None:
+            return ""
+        if name not in grammar.valued:
+            named = name
+        elif cursor.done:
+            named = f"{name} 1"
+        else:
+            named = f"{name} {read_number(cursor, name, 1, 10)}"
+        if not cursor.done:
+            raise WodmagicError(f"The rules play `{named}`, and it takes no more words. Type only that.")
+        return named
 
     @chain
     def toggling(self, who: int, condition: str) -> Moves:
@@ -274,7 +298,11 @@ class D20Fight(Ordering[S]):
         if condition in (yield Look(who, _CONDITIONS)):
             return self.ending_some(Change(who, STANCE, Stance.without, (name,)))
         yield Change(who, STANCE, Stance.without, (name,))  # the game master's value replaces a higher one too
-        return self.befall(who, Harm(conditions=(Condition(name, int(value)),)), ())
+        new = Condition(name, int(value))
+        if (yield Look(who, _LIFE)) == "standing" or self.sheet(who).is_immune(new):
+            return self.befall(who, Harm(conditions=(new,)), ())
+        yield Change(who, STANCE, Stance.with_condition, (new,))
+        return Tell(events.Harmed(who, Harm(conditions=(new,)), None, 0, (new.named,)))
 
     @chain
     def _given_healing(self, who: int, rule: Heals) -> Moves:
@@ -284,7 +312,7 @@ class D20Fight(Ordering[S]):
 
     @chain
     def _given_damage(self, who: int, rule: Takes) -> Moves:
-        blow = yield self.suffer(who, Damage(rule.amount, rule.type, rule.magical), rule.crit)
+        blow = yield self.suffer(who, rule.damage, rule.crit)
         fate = yield self.hurt(who, blow)
         yield Tell(events.Given(who, blow.damage))
         return self.after_blow(who, blow, fate)

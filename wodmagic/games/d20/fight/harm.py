@@ -23,7 +23,7 @@ from wodmagic.fights.moves import (
 )
 
 from ..rules.actions import Condition, Damage, Harm, Save
-from ..rules.blows import Blow, Part
+from ..rules.blows import Blow, Part, reasons_for
 from ..rules.state import KIT, STANCE, Bearing, Body, Creature, Kit, Stance, creature_of, of_stance
 from ..sheet.abilities import SCORES
 from ..sheet.sheet import D20Sheet
@@ -88,6 +88,10 @@ class Harming(Fight, Generic[S]):
         """What is left of one part of the damage."""
         raise NotImplementedError
 
+    def eased_by(self, sheet: S, harm: Harm) -> str:
+        """The feature that makes this save spare it more than others, if it has one."""
+        return ""
+
     def inflicted(self, condition: Condition, harm: Harm, degree: str | None) -> Condition:
         return condition
 
@@ -107,7 +111,8 @@ class Harming(Fight, Generic[S]):
 
     def part(self, sheet: D20Sheet, bearing: Bearing, damage: Damage) -> Part:
         sears = damage.type in sheet.regeneration.unless
-        return Part(damage.dice, sheet.defence(bearing, damage), sears=sears)
+        defence = sheet.defence(bearing, damage)
+        return Part(damage.dice, defence, sears=sears, reasons=reasons_for(defence, damage.type))
 
     @chain
     def saving_throw(self, who: int, save: Save) -> Moves:

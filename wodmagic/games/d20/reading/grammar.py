@@ -8,7 +8,7 @@ from typing import ClassVar
 from wodmagic.core.errors import either
 from wodmagic.core.rules.fields import fields_of
 from wodmagic.core.rules.rule import Rule
-from wodmagic.syntax.dice.notation import read_formula, starts_with_dice
+from wodmagic.syntax.dice.notation import at_amount, read_formula, starts_with_dice
 from wodmagic.syntax.phrases.draft import Draft
 from wodmagic.syntax.phrases.grammar import Grammar, reads
 from wodmagic.syntax.phrases.options import put
@@ -16,9 +16,10 @@ from wodmagic.syntax.phrases.phrase import PhraseReader
 from wodmagic.syntax.phrases.terms import NUMERIC
 from wodmagic.syntax.tokens import Cursor, name_key
 
-from ..rules.actions import DAMAGE_TYPES, Action, Attack, Harm
+from ..rules.actions import DAMAGE_TYPES, PERSISTENT, Action, Attack, Harm
 from ..rules.check import DyingRolls
 from ..rules.damage_a_round import OwnAction
+from ..rules.effects import Takes
 from ..sheet.sheet import D20Sheet
 
 _CRITICAL_RANGE = re.compile(r"(?i)crits?(?: on| range)? (1\d|[2-9]) ?- ?20\b")
@@ -66,6 +67,26 @@ class D20Grammar(Grammar):
         put(cursor, draft.values, spec, int(found[1]), cursor.at)
         cursor.seek(found.end())
         return True
+
+
+def late_amount(reader: PhraseReader, draft: Draft) -> bool:
+    """Take an effect's number or dice, wherever it stands."""
+    found = "amount" not in draft.values and (at_amount(reader.cursor) or reader.values.at_number())
+    if found:
+        draft.values["amount"] = read_formula(reader.cursor, reader.values.slot)
+    return found
+
+
+@reads(Takes)
+class TakesGrammar(Grammar):
+    """The amount of persistent damage may follow its words, as in `persistent fire 2d6`."""
+
+    def has_no_terms(self, reader: PhraseReader) -> bool:
+        first, second = reader.cursor.peek().key, reader.cursor.peek(1).key
+        return first == PERSISTENT or (first in DAMAGE_TYPES and second == PERSISTENT)
+
+    def bare_value(self, reader: PhraseReader, draft: Draft) -> bool:
+        return late_amount(reader, draft)
 
 
 @reads(DyingRolls)

@@ -22,6 +22,7 @@ DAMAGE_TYPES = (
 WEAPON_TYPES = ("bludgeoning", "piercing", "slashing")
 WEAPON = "weapon"  # the type of a weapon's damage where none is given, which could be any of those three
 UNTYPED = "untyped"  # says that an attack's damage is none of them
+PERSISTENT = "persistent"  # the name of every condition that deals damage
 Passed = Literal["none", "half", "basic"]
 ALL = "all"  # stands for every type, among resistances
 

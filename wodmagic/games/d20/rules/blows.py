@@ -21,12 +21,21 @@ class Defence(Protocol):
 
     def met(self, amount: int) -> int: ...
 
+    def reasons(self) -> list[str]:
+        """For any change that it makes, such as `resistance 5`."""
+
+
+def reasons_for(defence: Defence, kind: str) -> tuple[str, ...]:
+    """With the type of the damage, as in `fire resistance 5`."""
+    return tuple(f"{kind} {reason}".strip() for reason in defence.reasons())
+
 
 class Part(NamedTuple):
     dice: Formula
     defence: Defence
     least: int = 0
     sears: bool = False  # it stops regeneration
+    reasons: tuple[str, ...] = ()  # why its target takes more or less than usual
 
 
 class Tried(NamedTuple):
@@ -153,6 +162,12 @@ def dealing(parts: tuple[Part, ...], blow: Blow) -> Step:
 
 def _dealt(parts: tuple[Part, ...], blow: Blow, rolled: int) -> Step:
     return dealing(parts[1:], blow.plus(parts[0], max(parts[0].least, rolled)))
+
+
+def parts_rolled(path: Path) -> list[tuple[Part, int]]:
+    """Each part that `dealing` threw, with its amount before the target's defence."""
+    beats = [(beat.args[0][0], beat.result) for beat in path.at(_dealt)]
+    return [(part, max(part.least, rolled)) for part, rolled in beats]
 
 
 def amounts(dice: tuple[Formula, ...], *rolled: int) -> Step:

@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import methodcaller
 
+from wodmagic.core.errors import WodmagicError
 from wodmagic.core.rules.effects import AmountEffect, Applied
 from wodmagic.core.rules.fields import flag, tag
+from wodmagic.core.rules.formula import bounds
 from wodmagic.core.rules.rule import Obstacle
+from wodmagic.core.rules.steps import Step
 from wodmagic.fights.fight import BODY, Routine
 from wodmagic.fights.moves import Call, Change, Look, Moves, Tell, chain
 
 from ..fight import events
 from .actions import DAMAGE_TYPES, Damage
+from .blows import Defence
 from .state import KIT, Creature, Kit, creature_of, of_body
 
 _DEAD = of_body(lambda body: body.dead)
@@ -31,13 +35,43 @@ class Takes(AmountEffect):
     crit: bool = flag("from a critical hit, which matters at 0 hit points", aliases=("critical",))
     type: str = tag("", DAMAGE_TYPES, "the type of damage, which meets resistances")
     magical: bool = flag("from a spell or a magic weapon, in D&D", rare=True)
+    persistent: bool = flag("nothing at once, and this after each of its turns, in Pathfinder", rare=True)
+
+    def start(self) -> Step:
+        return Applied("done", 0) if self.persistent else super().start()
+
+    def check(self) -> None:
+        super().check()
+        if not self.persistent:
+            return
+        if not self.sheet.suffers_persistent:
+            raise WodmagicError(
+                "Persistent damage is Pathfinder's, and this game has none. Leave `persistent` out, and give the "
+                "damage each turn. As a reminder, give a condition such as `burning` on the encounter's screen."
+            )
+        if self.crit:
+            raise WodmagicError("Leave `crit` out, and write the persistent damage doubled, as in `2*1d6`.")
+        if bounds(self.amount)[1] < 1:
+            raise WodmagicError("Persistent damage is at least 1. To end it, press its End button on the screen.")
+
+    def obstacle(self, states: Sequence[Creature]) -> Obstacle | None:
+        return Obstacle("The dead take no persistent damage") if self.persistent and states[0].dead else None
+
+    @property
+    def damage(self) -> Damage:
+        return Damage(self.amount, self.type, self.magical)
+
+    def defence(self, state: Creature) -> Defence:
+        defence: Defence = self.sheet.defence(state.bearing(), self.damage)
+        return defence
 
     def dealt(self, total: int, state: Creature) -> int:
-        defence = self.sheet.defence(state.bearing(), Damage(total, self.type, self.magical))
-        return int(defence.met(total)) if total else 0
+        return self.defence(state).met(total) if total else 0
 
     def aftermath(self, end: Applied, *states: Creature) -> tuple[Creature, ...]:
         state = states[0]
+        if self.persistent:
+            return (self.sheet.with_persistent(state, Damage(self.amount, self.type)),)
         body = state.body.hurt(self.dealt(end.total, state), self.crit)
         return (state.with_body(body),)
 
@@ -50,7 +84,7 @@ class Heals(AmountEffect):
 
     def obstacle(self, states: Sequence[Creature]) -> Obstacle | None:
         if states[0].dead:
-            return Obstacle("The dead cannot be healed", "Undo the death, or take `dead` off the cast line.")
+            return Obstacle("The dead cannot be healed", "For one who rises again, press Get up on the screen.")
         return None
 
     def aftermath(self, end: Applied, *states: Creature) -> tuple[Creature, ...]:

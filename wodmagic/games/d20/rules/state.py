@@ -38,6 +38,7 @@ class Body(Protocol):
 
     def hurt(self, damage: int, critical: bool = False) -> Body: ...
     def healed(self, points: int) -> Body: ...
+    def raised(self, points: int) -> Body: ...
     def stabilised(self) -> Body: ...
     def dying_roll(self) -> Step: ...
     def after_dying_roll(self, result: Any, /) -> Body: ...
@@ -184,6 +185,9 @@ class Stance(NamedTuple):
     def lingering(self) -> tuple[Condition, ...]:
         return tuple(each for each in self.conditions if each.damage)
 
+    def without_lingering(self) -> Stance:
+        return self.without(*(each.key for each in self.lingering()))
+
     def cleared(self) -> Stance:
         return Stance()
 
@@ -231,9 +235,10 @@ class Creature(NamedTuple):
         return self._replace(body=self.body._replace(fell=not self.standing))
 
     def with_body(self, body: Body) -> Creature:
-        if body.standing:
-            return Creature(body, self.kit, self.stance)
-        return Creature(body, self.kit, Stance() if body.dead else self.stance.fallen())
+        if body.dead:
+            return Creature(body, self.kit)
+        falls = self.standing and not body.standing
+        return Creature(body, self.kit, self.stance.fallen() if falls else self.stance)
 
     def bearing(self) -> Bearing:
         bearing = self.stance.bearing()

@@ -21,6 +21,7 @@ MOST_HP, MOST_BONUS = 9999, 1000
 _MOST_UNSIGNED_INITIATIVE = 10
 PHYSICAL = "physical"  # in Pathfinder: what weapons deal, and bleed
 TYPES = {name: name for name in DAMAGE_TYPES}
+_LONE_BONUS = re.compile(r"(?i)(?:bonus +)?([-+]?[0-9]{1,3})(?: to hit)?(?= *$| +x[0-9]| *,(?! *(?:d?[0-9]|\()))")
 Amounts = tuple[tuple[str, int], ...]
 
 
@@ -204,8 +205,17 @@ def read_attack(cursor: Cursor) -> Attack:
     return Attack(bonus, read_damage(cursor))
 
 
+def read_own_attack(cursor: Cursor) -> Attack:
+    """On a line that loads a file, the bonus may stand alone. The damage is then the file's."""
+    found = _LONE_BONUS.match(cursor.plain, cursor.peek().start)
+    if not (found and re.search(r"(?i)\bload\b", cursor.plain)):
+        return read_attack(cursor)
+    cursor.seek(found.end())
+    return Attack(int(found[1]), ())
+
+
 def spelled_attack(attack: Attack) -> str:
-    return f"{attack.bonus:+} {spelled_damage(attack.damage)}"
+    return f"{attack.bonus:+} {spelled_damage(attack.damage)}".strip()
 
 
 def _signed(formula: Formula) -> str:

@@ -18,8 +18,9 @@ from wodmagic.syntax.encounters.line_options import Word
 from wodmagic.syntax.tokens import Cursor
 from wodmagic.syntax.words import fold
 
-from ..files import roster_cells
+from ..files import LONE_DAMAGE, roster_cells, with_attack_bonus
 from ..rules.actions import (
+    PERSISTENT,
     WEAPON,
     Action,
     ActionEffect,
@@ -84,6 +85,7 @@ class D20Sheet(Sheet):
     usual_traits = SCORES
     live = ("hp", "health")
     slots_a_turn: ClassVar[int]
+    suffers_persistent: ClassVar[bool] = False  # whether its game has such damage
 
     hp: HitPoints | None = own(
         None, entries.read_hit_points, str, "hit points, or `12/20`", aliases=("health", "hit points", "max hp")
@@ -99,7 +101,7 @@ class D20Sheet(Sheet):
         read=entries.read_initiative,
         spell="{:+}".format,
     )
-    attack: Attack | None = own(None, entries.read_attack, entries.spelled_attack, "a bonus, then damage")
+    attack: Attack | None = own(None, entries.read_own_attack, entries.spelled_attack, "a bonus, then damage")
     attacks: int = number(1, 1, 10, "how many of `attack` in a turn", aliases=("multiattack",))
     heal: Formula | None = field("formula", None, "healing for the dying", aliases=("heals",))
     uses: int = number(1, 0, 100, "how often it can be used")
@@ -130,6 +132,9 @@ class D20Sheet(Sheet):
     def start(self, pc: bool, options: Mapping[str, str]) -> Creature:
         if self.hp is None:
             raise WodmagicError("A character of a d20 game needs hit points. Add `hp` with their number.")
+        if self.attack and not self.attack.damage:
+            bonus = f"attack {self.attack.bonus:+}"
+            raise WodmagicError(f"There is no damage column to go with `{bonus}`. Give both, as in `{bonus} 1d6+2`.")
         if self.hp.now and self.is_down():
             raise WodmagicError(f"The dying and the dead have no hit points. Write `hp 0/{self.hp.most}`.")
         if self.stable and self.is_down():
@@ -199,7 +204,7 @@ class D20Sheet(Sheet):
             body = bare.hurt(lost).healed(-lost)._replace(temp=merged.body.temp)
         else:
             body = state.body
-        return merged._replace(kit=self._within_limits(merged.kit)).with_body(body)
+        return merged._replace(body=state.body, kit=self._within_limits(merged.kit)).with_body(body)
 
     def _within_limits(self, kit: Kit) -> Kit:
         """With no more left, and no more used, than this sheet has."""
@@ -218,6 +223,14 @@ class D20Sheet(Sheet):
     @classmethod
     def from_columns(cls, cells: dict[str, str]) -> dict[str, str]:
         return roster_cells(cells)
+
+    @classmethod
+    def completed(cls, cells: Mapping[str, str], typed: Entries) -> tuple[Mapping[str, str], Entries]:
+        attack = typed.get("attack")
+        whole = with_attack_bonus(cells, attack.bonus) if attack and not attack.damage else None
+        if whole is None:
+            return cells, typed
+        return whole, {key: value for key, value in typed.items() if key != "attack"}
 
     @classmethod
     def overridden(cls, entries: Entries, typed: Entries) -> Entries:
@@ -266,6 +279,9 @@ class D20Sheet(Sheet):
             if key in ABILITIES and ABILITIES.get(given) == ABILITIES[key]:
                 cause = f"{name}'s `{given} {rating}` could be a score or a modifier."
                 return WodmagicError(cause, advice=how_to_tell(given, rating))
+        if key == "attack" and any(LONE_DAMAGE in each for each in self.ignoring):
+            advice = "Add just the bonus, such as `attack +4`, to the line that loads it."
+            return WodmagicError(f"{name} has no attack, since its file gives damage and no bonus.", advice=advice)
         return super().missing(name, key)
 
     def how_to_give(self, key: str) -> str:
@@ -297,6 +313,11 @@ class D20Sheet(Sheet):
 
     def is_immune(self, condition: Condition) -> bool:
         return self.shrugs_off(condition.damage) if condition.damage else condition.name in self.immune
+
+    def with_persistent(self, state: Creature, damage: Damage) -> Creature:
+        if state.dead or self.shrugs_off(damage):
+            return state
+        return state._replace(stance=state.stance.with_condition(Condition(PERSISTENT, damage=damage)))
 
     def shrugs_off(self, damage: Damage) -> bool:
         return self.defence(Bearing(), damage).immune

@@ -6,16 +6,20 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from wodmagic.core.characters.game import GAMES
+from wodmagic.core.errors import in_words
 from wodmagic.core.rules.dice import Die
+from wodmagic.core.rules.formula import spelled
 from wodmagic.core.rules.path import Beat, Path
 from wodmagic.core.rules.steps import outcome_of
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, Mark
 from wodmagic.core.telling.telling import AmountTelling, Telling, tells
 
+from ..rules.blows import reasons_for
 from ..rules.check import D20Check
 from ..rules.effects import Heals, Takes
 from ..rules.options import FAILED, after_first_roll
 from ..sheet.not_counted import SAVING, not_counted, on_defence, on_roll
+from .changes import by_temporary
 
 C = TypeVar("C", bound=D20Check)
 
@@ -81,11 +85,32 @@ class TakesTelling(AmountTelling[Takes]):
     def hints(self) -> list[str]:
         return not_counted("its", on_defence(self.rule.sheet))
 
-    def notes(self, path: Path) -> list[str]:
+    def verdict(self, path: Path) -> str:
+        if not self.rule.persistent:
+            return super().verdict(path)
+        return f"{self.headline(path.outcome)} {spelled(self.rule.amount)} persistent {self.what(0)}"
+
+    def why(self, path: Path) -> str:
+        rule = self.rule
+        if not rule.persistent:
+            return super().why(path)
+        if rule.defence(rule.state).immune:
+            return "it is immune, so nothing comes of it"
+        if rule.aftermath(path.end, rule.state) == (rule.state,):
+            return "it already takes as much or more, and only the highest counts"
+        return "none yet, and then after each of its turns"
+
+    def came_to(self, path: Path) -> str:
         rule, said = self.rule, []
         dealt = rule.dealt(path.end.total, rule.state)
-        if dealt != path.end.total:
-            said.append(f"After resistances and weaknesses that is {dealt}.")
+        if path.end.total and (reasons := reasons_for(rule.defence(rule.state), rule.type)):
+            said.append(f"{dealt} after {in_words(reasons)}")
+        said.append(by_temporary(rule.state.body, rule.aftermath(path.end, rule.state)[0].body))
+        return ", with ".join(filter(None, said))
+
+    def notes(self, path: Path) -> list[str]:
+        rule, came_to = self.rule, self.came_to(path)
+        said = [f"That is {came_to}."] if came_to else []
         (after,) = rule.aftermath(path.end, rule.state)
         narrator: Any = next(game.narrator for game in GAMES.values() if isinstance(rule.sheet, game.sheet))
         if rescue := narrator.rescue(rule.state.body, after.body):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from wodmagic.core.characters.controls import Control
+from wodmagic.core.characters.controls import Control, getting_up
 
 from ..rules.state import Creature
 from ..sheet.sheet import D20Sheet
@@ -32,6 +32,14 @@ def _resistances(most: int, change: int, state: Creature) -> Creature:
 
 def _stabilised(state: Creature) -> Creature:
     return state.with_body(state.body.stabilised())
+
+
+def _raised(points: int, state: Creature) -> Creature:
+    return state.with_body(state.body.raised(points))
+
+
+def _rid_of(key: str, state: Creature) -> Creature:
+    return state._replace(stance=state.stance.without(key))
 
 
 def _with_temporary(points: int, state: Creature) -> Creature:
@@ -69,10 +77,13 @@ def controls(sheet: D20Sheet, state: Creature, check: str, dying_roll: str) -> I
     """`check` and `dying_roll` are the first words of this game's rolls."""
     kit, body = state.kit, state.body
     if body.dead:
+        yield getting_up(_raised, "HP")
         return
     said = "has {} temporary hit points"
     yield Control("temporary", "Temporary", _with_temporary, said, "Amount", amount=True)
     yield Control("stabilise", "Stabilise", _stabilised, "is stabilised", "Amount", enabled=bool(body.dying))
+    for key in (each.key for each in state.stance.lingering()):
+        yield Control(f"end {key}", f"End {key}", partial(_rid_of, key), f"is rid of {key} damage", "Amount")
     for level, (left, most) in enumerate(zip(kit.slots, sheet.slots, strict=True), 1):
         names = f"a level {level} slot", f"level {level} slots"
         yield from _store(f"slot {level}", f"Slots {level}", names, left, most, partial(_slots, level))

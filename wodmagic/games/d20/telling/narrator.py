@@ -7,6 +7,7 @@ from typing import Generic, TypeVar, cast
 
 from wodmagic.core.characters.controls import Control, TypedRoll
 from wodmagic.core.characters.game import Member, Narrator
+from wodmagic.core.errors import in_words
 from wodmagic.core.rules.dice import Die
 from wodmagic.core.rules.formula import Formula, Keep, handfuls, kept_places
 from wodmagic.core.rules.plain_dice import PlainDice
@@ -15,13 +16,14 @@ from wodmagic.fights.fight import Routine
 from wodmagic.fights.played import Report, Told
 
 from ..fight import events
-from ..fight.harm import PASSED
+from ..fight.harm import PASSED, Harming
 from ..rules.actions import Harm
 from ..rules.blows import Tried, tries
 from ..rules.check import D20, D20Check
 from ..rules.state import Body, Creature
 from ..sheet.action_spelling import spelled_boon
 from ..sheet.sheet import D20Sheet
+from .changes import bracketed, by_defences, by_temporary
 from .check import dimmed, natural_mark
 from .controls import MOST_PIPS, controls
 
@@ -70,7 +72,7 @@ class D20Narrator(Narrator, Generic[B]):
         """What a creature did by itself to escape death, if anything."""
         return ""
 
-    def body_meters(self, body: B) -> list[Block]:
+    def body_meters(self, member: Member, body: B) -> list[Block]:
         raise NotImplementedError
 
     def wants_difficulty(self, typed: TypedRoll) -> bool:
@@ -91,7 +93,7 @@ class D20Narrator(Narrator, Generic[B]):
     def meters(self, member: Member, state: Creature) -> list[Block]:
         body, kit, sheet = state.body, state.kit, member.sheet
         meters: list[Block] = [Gauge("HP", body.hp, body.max_hp, "good" if 2 * body.hp > body.max_hp else "bad")]
-        meters += self.body_meters(cast(B, body))
+        meters += self.body_meters(member, cast(B, body))
         if state.dead:
             return meters
         if body.temp:
@@ -161,6 +163,21 @@ class _Sentences(Generic[B]):
         points = self.told.states[who].body.hp - self.told.before[who].body.hp
         return f"{rolled}" if points == rolled else f"{points} of the {rolled} rolled"
 
+    def why(self, who: int, *reasons: str) -> str:
+        """In brackets, if the damage did not come off its hit points as it was rolled."""
+        temporary = by_temporary(self.told.before[who].body, self.told.states[who].body)
+        return bracketed([by_defences(self.told.paths), *reasons, temporary])
+
+    def eased(self, event: events.Harmed) -> str:
+        """What besides the save itself changed an action's damage."""
+        fight, harm = self.routine, event.harm
+        assert isinstance(fight, Harming)
+        sheet, bearing = fight.sheet(event.target), self.told.before[event.target].bearing()
+        reasons = [fight.eased_by(sheet, harm)]
+        if not event.degree or fight.after_save(sheet, harm, event.degree, 2):
+            reasons += [reason for each in harm.damage for reason in fight.part(sheet, bearing, each).reasons]
+        return in_words(list(dict.fromkeys(filter(None, reasons))))
+
     def tries(self) -> list[Tried]:
         return [each for path in self.told.paths for each in tries(path).values()]
 
@@ -207,7 +224,7 @@ class _Sentences(Generic[B]):
             case events.Concentrated(who, held):
                 return f"{name(who)} {'keeps' if held else 'loses'} concentration{self.save()}", _passing(held)
             case events.Lingered(who, condition, damage):
-                return f"{name(who)} takes {damage} from {condition} damage: {self.left(who)}", damage
+                return f"{name(who)} takes {damage} from {condition} damage{self.why(who)}: {self.left(who)}", damage
             case events.ShookOff(who, condition, ability, ended):
                 roll = f"{ability} save" if ability else "flat check"
                 result = f"{condition} ends" if ended else f"{condition} goes on"
@@ -218,7 +235,7 @@ class _Sentences(Generic[B]):
             case events.Idled(who, able):
                 return f"{name(who)} {'has no usable action' if able else 'cannot act'}", "done"
             case events.Given(who, damage):
-                return f"{name(who)} takes {damage}: {self.left(who)}", damage
+                return f"{name(who)} takes {damage}{self.why(who)}: {self.left(who)}", damage
             case events.Restored(who):
                 points = self.told.states[who].body.hp - self.told.before[who].body.hp
                 return f"{name(who)} heals {points}: {self.left(who)}", points
@@ -235,7 +252,7 @@ class _Sentences(Generic[B]):
         if not blow.hit:
             return f"{actor} misses {target}{means} ({roll})" + (f", turned by {guard}" if guard else ""), "miss"
         verb = "critically hits" if blow.critical else "hits"
-        softened = f" after {guard}" if guard else ""
+        softened = (f" after {guard}" if guard else "") + self.why(event.target)
         text = f"{actor} {verb} {target}{means} ({roll}) for {blow.damage}{softened}: {self.left(event.target)}"
         return text, "critical" if blow.critical else "hit"
 
@@ -246,7 +263,7 @@ class _Sentences(Generic[B]):
                 f"{_DEGREES.get(event.degree, 'critically fails')} the {event.harm.save.ability} save{self.save()}"
             )
         if event.harm.damage:
-            said.append(f"takes {event.damage}")
+            said.append(f"takes {event.damage}{self.why(event.target, self.eased(event))}")
         has = {each.key: each.named for each in self.told.states[event.target].stance.conditions}
         new = [name for name in event.conditions if name in has.values()]
         outdone = [name.rpartition(" ")[0] for name in event.conditions if name not in new]
@@ -255,6 +272,9 @@ class _Sentences(Generic[B]):
             said.append("is now " + " and ".join(new).replace("persistent", "taking persistent"))
         if higher:
             said.append("is still " + " and ".join(higher))
+        sheet = self.routine.members[event.target].sheet
+        if not said and (immune := [each.key for each in event.harm.conditions if sheet.is_immune(each)]):
+            said.append(f"is unaffected (immune to {in_words(immune)})")
         text = f"{self.name(event.target)} {' and '.join(said) or 'is unaffected'}"
         return f"{text}: {self.left(event.target)}" if event.damage else text
 

@@ -104,8 +104,12 @@ class DndFight(D20Fight[DndSheet]):
         luck = Luck(edge_of(advantage, disadvantage), bonus=summed(boon.saves for boon in boons))
         return outcome_of_trying(luck, sheet.save(save.ability), save.dc, reached)
 
-    def after_save(self, sheet: DndSheet, harm: Harm, degree: str, amount: int) -> int:
+    def eased_by(self, sheet: DndSheet, harm: Harm) -> str:
         evades = sheet.evasion and harm.passed == "half" and harm.save is not None and harm.save.ability == "dex"
+        return "Evasion" if evades else ""
+
+    def after_save(self, sheet: DndSheet, harm: Harm, degree: str, amount: int) -> int:
+        evades = self.eased_by(sheet, harm)
         if degree in PASSED:
             return amount // 2 if harm.passed == "half" and not evades else 0
         return amount // 2 if evades else amount

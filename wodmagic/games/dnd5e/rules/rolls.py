@@ -166,6 +166,10 @@ class Body(NamedTuple):
             return self
         return self._replace(hp=min(self.max_hp, self.hp + points), status="", successes=0, failures=0)
 
+    def raised(self, points: int) -> Body:
+        """Healing that reaches the dead."""
+        return self._replace(status="").healed(points) if self.dead and points > 0 else self
+
     def stabilised(self) -> Body:
         return self._down("stable") if self.dying else self
 

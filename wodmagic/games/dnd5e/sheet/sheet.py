@@ -89,6 +89,11 @@ class Resistance:
             amount //= 2
         return 2 * amount if self.vulnerable else amount
 
+    def reasons(self) -> list[str]:
+        if self.immune:
+            return ["immunity"]
+        return [name for name, holds in (("resistance", self.resists), ("vulnerability", self.vulnerable)) if holds]
+
 
 @dataclass(frozen=True, eq=False)
 class DndSheet(D20Sheet):

@@ -28,7 +28,7 @@ from wodmagic.games.d20.fight.acting import Swing, Turn
 from wodmagic.games.d20.fight.fight import D20Fight
 from wodmagic.games.d20.fight.harm import BEARING, PASSED, saver
 from wodmagic.games.d20.rules.actions import Action, Condition, Damage, Harm, Save
-from wodmagic.games.d20.rules.blows import Part, Strike, outcome_of_trying, reached, summed
+from wodmagic.games.d20.rules.blows import Part, Strike, outcome_of_trying, reached, reasons_for, summed
 from wodmagic.games.d20.rules.check import Luck
 from wodmagic.games.d20.rules.effects import LongRest, ShortRest
 from wodmagic.games.d20.rules.state import STANCE, UNCONSCIOUS, Bearing, Stance
@@ -86,6 +86,11 @@ def _keeping_hero_points(body: Body, change: View, *args: object) -> Body:
 
 class PathfinderFight(D20Fight[PathfinderSheet]):
     conditions = ("off-guard", "prone", "frightened 1", "frightened 2", "slowed 1", "slowed 2", "paralyzed")
+    given_otherwise = {
+        "persistent": "Type persistent damage as an amount, such as `2d6 persistent fire`, and press Damage.",
+        "wounded": "Click the Wounded dots on a PC's row, or use `%roll` with `gains 1 wounded`.",
+        "dying": "Dying begins at 0 hit points. Give the damage, and then click the Dying dots.",
+    }
     pcs_win_ties = False
     dying_roll = "recovery check"
     helpless = ("paralyzed",)
@@ -178,12 +183,17 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
         own = summed([first.dice, *(boon.damage for boon in swing.doer.bearing.boons)])
         deadly = Handful(1, range(1, swing.action.deadly + 1)) if swing.action.deadly else 0
 
-        def parts(scaled: Callable[[Formula], Formula], more: Formula) -> tuple[Part, ...]:
-            precision = _precise(scaled(sneak), target.against(swing.theirs, ("precision",))) if sneak else 0
-            main = first._replace(dice=summed([scaled(own), precision, more]), least=1)
+        precise = target.against(swing.theirs, ("precision",)) if sneak else Resistance()
+
+        def parts(scaled: Callable[[Formula], Formula], more: Formula, *reasons: str) -> tuple[Part, ...]:
+            precision = _precise(scaled(sneak), precise) if sneak else 0
+            reasons = (*first.reasons, *reasons_for(precise, "precision"), *reasons)
+            main = first._replace(dice=summed([scaled(own), precision, more]), least=1, reasons=reasons)
             return main, *(part._replace(dice=scaled(part.dice)) for part in others)
 
-        return parts(itself, 0), parts(itself if CRITICAL_HITS in target.immune else _doubled, deadly)
+        if CRITICAL_HITS in target.immune:
+            return parts(itself, 0), parts(itself, deadly, f"immunity to {CRITICAL_HITS}")
+        return parts(itself, 0), parts(_doubled, deadly)
 
     def after_critical_hit(self, sheet: PathfinderSheet, rider: Harm) -> Harm:
         if rider.save or CRITICAL_HITS in sheet.immune:
@@ -250,7 +260,9 @@ class PathfinderFight(D20Fight[PathfinderSheet]):
 class PathfinderShortRest(ShortRest):
     text = "A short rest, with Treat Wounds: the living have all their hit points, and are not wounded"
 
-    def mend(self, who: int) -> Change:
+    @chain
+    def mend(self, who: int) -> Moves:
+        yield Change(who, STANCE, Stance.without_lingering)
         return Change(who, BODY, _treated)
 
 
@@ -262,4 +274,5 @@ class PathfinderLongRest(LongRest):
     @chain
     def rest(self, who: int) -> Moves:
         yield Change(who, BODY, _with_hero_points, (self.members[who].sheet.hero,))
+        yield Change(who, STANCE, Stance.without_lingering)
         return super().rest(who)

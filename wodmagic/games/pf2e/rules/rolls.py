@@ -121,7 +121,7 @@ def _kept(kept: FinalRoll) -> Result | Rerolled:
 
 def _hero_points(sheet: Any, state: Creature) -> int:
     """Those that a character has left."""
-    if not sheet.hero:
+    if not (sheet.hero or body_of(state).hero):
         raise WodmagicError("This character has no hero points. Add `hero 1` to the cast line.")
     return body_of(state).hero
 
@@ -194,6 +194,10 @@ class Body(NamedTuple):
         if points <= 0 or self.dead:
             return self
         return self.stabilised()._replace(hp=min(self.max_hp, self.hp + points))
+
+    def raised(self, points: int) -> Body:
+        """Healing that reaches the dead."""
+        return self._replace(dead=False).healed(points) if self.dead and points > 0 else self
 
     def stabilised(self) -> Body:
         return self.at_dying(0) if self.dying else self

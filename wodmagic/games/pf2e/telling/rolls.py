@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from wodmagic.core.characters.controls import Control
+from wodmagic.core.characters.game import Member
 from wodmagic.core.rules.dice import Die
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.steps import ROUNDS
 from wodmagic.core.telling.blocks import Block, DiceRow, Face, Pips, plural, worded
 from wodmagic.core.telling.telling import GUIDES, tells
+from wodmagic.games.d20.rules.state import Creature
 from wodmagic.games.d20.telling.check import CheckTelling, first_rolls, natural_mark, sum_of
 from wodmagic.games.d20.telling.dying import DyingTelling
 from wodmagic.games.d20.telling.narrator import D20Narrator
 
-from ..rules.rolls import DYING_CHANGES, Body, Check, Recovered, Recovery, recovered
+from ..rules.rolls import DYING_CHANGES, Body, Check, Recovered, Recovery, body_of, recovered
+from .points import pips, point_controls
 
 _NONE_LEFT = "No hero point is left to spend, so nothing is rerolled."
 
@@ -116,14 +120,12 @@ class PathfinderNarrator(D20Narrator[Body]):
     def rescue(self, before: Body, after: Body) -> str:
         return "would have died, and spends all hero points to live" if after.hero < before.hero else ""
 
-    def body_meters(self, body: Body) -> list[Block]:
-        meters = [
-            Pips("Dying", body.dying, body.threshold, "awful"),
-            Pips("Wounded", body.wounded, body.wounded),
-            Pips("Doomed", body.doomed, body.doomed),
-            Pips("Hero points", body.hero, body.hero, "good"),
-        ]
-        return [meter for meter in meters if meter.filled]
+    def body_meters(self, member: Member, body: Body) -> list[Block]:
+        return list(pips(body, member.sheet.hero))
+
+    def controls(self, member: Member, state: Creature) -> Iterator[Control]:
+        yield from super().controls(member, state)
+        yield from point_controls(body_of(state), member.sheet.hero)
 
 
 GUIDES["Pathfinder 2e"] = (

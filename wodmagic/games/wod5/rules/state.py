@@ -238,6 +238,13 @@ class State(NamedTuple):
             return self._replace(willpower=self.willpower and self.willpower.healed(points, aggravated))
         return self if self.destroyed else self._replace(health=self.health and self.health.healed(points, aggravated))
 
+    def raised(self, boxes: int) -> State:
+        """Up again whatever its fate, with so many boxes of Health clear. Superficial ones clear first."""
+        if self.standing or self.health is None or boxes < 1:
+            return self
+        health = self.health.healed(boxes)
+        return self._replace(health=health.healed(boxes - health.empty, aggravated=True), destroyed=False)
+
     def rested(self) -> State:
         """At the start of a new night."""
         return self.between_scenes().recovered()

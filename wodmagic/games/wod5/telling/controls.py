@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from operator import methodcaller
 
-from wodmagic.core.characters.controls import Boost, Control, TypedRoll
+from wodmagic.core.characters.controls import Boost, Control, TypedRoll, getting_up
 from wodmagic.core.telling.blocks import plural
 from wodmagic.games.darkness.sheet.traits import STANDARD_POOLS
 
@@ -37,6 +37,8 @@ _MOST_POOLS = 6
 
 
 def controls(sheet: DarkSheet, state: State) -> Iterator[Control]:
+    if not state.standing:
+        yield getting_up(_raised, "Health")
     for name, track in ("health", state.health), ("willpower", state.willpower):
         if track:
             yield from _track(name, track)
@@ -122,6 +124,10 @@ def _power(power: Power, state: State) -> Control:
     if is_on(power, state):
         return control._replace(does=f"ends {name}", on=True)
     return control._replace(row="Pools", pool=True) if power.roll else control._replace(on=False)
+
+
+def _raised(boxes: int, state: State) -> State:
+    return state.raised(boxes)
 
 
 def _marked(track: str, wound: Wound, state: State) -> State:

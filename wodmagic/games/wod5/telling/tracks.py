@@ -6,9 +6,27 @@ from wodmagic.core.rules.path import Path
 from wodmagic.core.telling.blocks import plural
 from wodmagic.core.telling.telling import AmountTelling, tells
 
+from ..rules.damage import Harm, halved
 from ..rules.effects import Gains, OnTrack, Takes, track_title
 from ..rules.state import MOST_SPECIAL, State, party_danger
 from . import dice as dice_words
+
+
+def why_fewer(harm: Harm, margin: int) -> str:
+    """Why a blow marks less than its damage, such as ` (5 damage, less 2 resisted, halved)`. Empty if it does not."""
+    said = _lessenings(harm, margin)
+    return f" ({margin + harm.bonus} damage, {', '.join(said)})" if said else ""
+
+
+def _lessenings(harm: Harm, margin: int) -> list[str]:
+    light = harm.superficial(margin + harm.bonus)
+    felt = harm._replace(unhalved=True).wound(margin).superficial
+    said = [f"armor makes {light} superficial"] if harm.softened and light else []
+    if felt < light:
+        said.append(f"less {light - felt} resisted")
+    if not harm.unhalved and halved(felt) < felt:
+        said.append("halved")
+    return said
 
 
 @tells(OnTrack)
@@ -40,6 +58,18 @@ class TrackTelling(AmountTelling[OnTrack]):
         if after.dead and not rule.state.destroyed and after.kind == "vampire":
             return [*self._wounding(rule, total), "That is Final Death." if after.destroyed else "That is torpor."]
         return self._wounding(rule, total)
+
+    def came_to(self, path: Path) -> str:
+        rule, total = self.rule, path.end.total
+        if not isinstance(rule, Takes) or rule.hunger or rule.stains or rule.state.dead:
+            return ""
+        if rule.sunlight and rule.state.kind != "vampire":
+            return "it harms only vampires"
+        marks = dice_words.marked(rule.wound(rule.state, total))
+        if rule.for_its_bane(total):
+            return f"{marks} with {rule.sheet.of_its_clan.bane}"
+        steps = ", ".join(_lessenings(rule.harm(rule.state), total))
+        return f"{steps}: marks {marks}" if steps else ""
 
     def _wounding(self, rule: Takes, total: int) -> list[str]:
         harm, wound = rule.harm(rule.state), rule.wound(rule.state, total)

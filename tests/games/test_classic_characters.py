@@ -1,6 +1,7 @@
 """Classic sheets, against chosen faces and against a plain loop that shares no code with the rules."""
 
 import random
+from functools import partial
 from statistics import fmean
 
 import pytest
@@ -158,6 +159,7 @@ def test_a_party_reads_back_in_any_state():
     for _ in range(150):
         who = choose.choice(list(party.values()))
         controls = [each for each in who.member.game.narrator.controls(who.member, who.state) if callable(each.does)]
+        controls = [each._replace(does=partial(each.does, 2)) if each.amount else each for each in controls]
         hurt = [lambda state: state.hurt(choose.randint(1, 3), "bashing")] * (who.name == "Lucian")
         party.cast.become(
             tuple(

@@ -74,6 +74,12 @@ MARKS = {
     "Remorse": {"Mara stains": None, "Mara humanity": "6"},
 }
 KIT = {
+    "Bo, Successes: set to 0": {"Bo death saves": "(0, 1)"},
+    "Bo, Successes: set to 2": {"Bo death saves": "(2, 1)"},
+    "Bo, Successes: set to 3": {"Bo death saves": None, "Bo stable": "True"},
+    "Bo, Failures: set to 0": {"Bo death saves": "(1, 0)"},
+    "Bo, Failures: set to 2": {"Bo death saves": "(1, 2)"},
+    "Bo, Failures: set to 3": {"Bo death saves": None, "Bo dead": "True"},
     "Ann, Slots 1: spend one": {"Ann spent slots": "(2, 1)"},
     "Ann, Slots 1: get one back": {"Ann spent slots": "(0, 1)"},
     "Ann, Slots 2: spend one": {"Ann spent slots": "(1, 2)"},

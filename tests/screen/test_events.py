@@ -120,7 +120,7 @@ def test_the_dots_of_death_saves_can_be_corrected(notebook, magic):
 
 @pytest.mark.parametrize("magic", ["encounter", "cast"])
 def test_the_dots_of_pathfinder_can_be_clicked(notebook, magic):
-    notebook(f"%%{magic}\ngame pf2e\npc Kesh: hp 0/9, ac 9, dying 1")
+    notebook(f"%%{magic}\ngame pf2e\npc Kesh: hp 0/9, ac 9, dying 1, hero 3, wounded 2")
     view = latest("PartyView" if magic == "cast" else "EncounterView")
     press(view, "Kesh, Hero points: set to 2", "Kesh, Wounded: set to 1", "Kesh, Dying: set to 3")
     assert (body(view).hero, body(view).wounded, body(view).dying) == (2, 1, 3)
@@ -220,7 +220,7 @@ def test_reinforce_takes_what_a_cast_line_takes(notebook):
         "foes: $n trolls and an ogre # late": ["Troll 2", "Troll 3", "Ogre"],
         "Big: load $block, count 2": ["Big 1", "Big 2"],
         "load $rats, count 1": ["Big Rat"],
-        "load $rats, count 2": ["Big Rat 2", "Big Rat 3"],
+        "load $rats x2": ["Big Rat 2", "Big Rat 3"],
         "party: cleric 3": ["Cleric"],
         "Mara": ["Mara"],
     }

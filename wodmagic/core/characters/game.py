@@ -33,6 +33,10 @@ class Narrator:
     def meters(self, member: Member, state: Any) -> list[Block]:
         return [Gauge("Health", state.rating("health"), member.start.rating("health"))]
 
+    def with_empty_dots(self, member: Member, state: Any, meters: Sequence[Block]) -> Sequence[Block]:
+        """Its meters on a live screen, with any dots that are only there to be clicked."""
+        return meters
+
     def whole_sheet(self, member: Member, state: Any) -> list[Block]:
         """As a player lays it out. A screen asks for it only once its fold is opened."""
         return []

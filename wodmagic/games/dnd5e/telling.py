@@ -122,7 +122,7 @@ class DndNarrator(D20Narrator[Body]):
     def dying_count(self, body: Body) -> str:
         return f"successes {body.successes}, failures {body.failures}"
 
-    def body_meters(self, member: Member, body: Body) -> list[Block]:
+    def body_meters(self, body: Body) -> list[Block]:
         return save_pips(body.successes, body.failures) if body.dying else []
 
     def controls(self, member: Member, state: Creature) -> Iterator[Control]:

@@ -22,7 +22,7 @@ from .cast import Group, check_copies, check_name
 from .entries import ENCODINGS
 from .sides import likeliest
 
-_COUNT = Trait("count")
+_COUNT, _TIMES = Trait("count"), Trait("x")
 _SOURCES = ("load", "like", "encoding")
 _CODE_PAGES = {"cp1251": ("Windows-1251", "windows-1252"), "cp1252": ("Windows-1252", "windows-1251")}  # and its rival
 
@@ -36,6 +36,7 @@ class Sources(NamedTuple):
 
 def groups_of(line: Group, own_lines: Sequence[str], sources: Sources) -> list[Group]:
     """The characters of a cast line, with the entries of their source. `line` is as it was typed."""
+    line = _with_times_as_count(line)
     just_one = line.typed.get(_COUNT) == 1
     line = _counted(line)
     typed, game = line.typed, line.game
@@ -55,6 +56,14 @@ def groups_of(line: Group, own_lines: Sequence[str], sources: Sources) -> list[G
         line = line._replace(typed={"like": line.name, **typed}, implied=True)
     row = _from_library(line)
     return [_with_row(line, row, numeric_columns([row]))]
+
+
+def _with_times_as_count(line: Group) -> Group:
+    """A line that loads may have no name for its `x2` to follow. After the file, that is read as a trait."""
+    if "load" not in line.typed or _TIMES not in line.typed or _COUNT in line.typed:
+        return line
+    typed = {_COUNT if key == _TIMES else key: value for key, value in line.typed.items()}
+    return line._replace(typed=typed, entries=typed)
 
 
 def _counted(line: Group) -> Group:

@@ -12,13 +12,12 @@ from ..rules.state import Body
 
 
 def by_defences(paths: Iterable[Path]) -> str:
-    """`7 before fire resistance`, for the damage that was thrown on these paths."""
+    """`fire resistance: 7 became 3`, for the damage that was thrown on these paths."""
     parts = [(part, amount) for path in paths for part, amount in parts_rolled(path) if amount > 0]
     reasons = list(dict.fromkeys(reason for part, _ in parts for reason in part.reasons))
     rolled = sum(amount for _, amount in parts)
-    if rolled == sum(part.defence.met(amount) for part, amount in parts):
-        return in_words(reasons)
-    return f"{rolled} before {in_words(reasons)}"
+    dealt = sum(part.defence.met(amount) for part, amount in parts)
+    return in_words(reasons) if rolled == dealt else f"{in_words(reasons)}: {rolled} became {dealt}"
 
 
 def by_temporary(before: Body, after: Body) -> str:

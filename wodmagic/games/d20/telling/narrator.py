@@ -72,7 +72,7 @@ class D20Narrator(Narrator, Generic[B]):
         """What a creature did by itself to escape death, if anything."""
         return ""
 
-    def body_meters(self, member: Member, body: B) -> list[Block]:
+    def body_meters(self, body: B) -> list[Block]:
         raise NotImplementedError
 
     def wants_difficulty(self, typed: TypedRoll) -> bool:
@@ -93,7 +93,7 @@ class D20Narrator(Narrator, Generic[B]):
     def meters(self, member: Member, state: Creature) -> list[Block]:
         body, kit, sheet = state.body, state.kit, member.sheet
         meters: list[Block] = [Gauge("HP", body.hp, body.max_hp, "good" if 2 * body.hp > body.max_hp else "bad")]
-        meters += self.body_meters(member, cast(B, body))
+        meters += self.body_meters(cast(B, body))
         if state.dead:
             return meters
         if body.temp:
@@ -224,7 +224,7 @@ class _Sentences(Generic[B]):
             case events.Concentrated(who, held):
                 return f"{name(who)} {'keeps' if held else 'loses'} concentration{self.save()}", _passing(held)
             case events.Lingered(who, condition, damage):
-                return f"{name(who)} takes {damage} from {condition} damage{self.why(who)}: {self.left(who)}", damage
+                return f"{name(who)} takes {damage} from {condition} damage: {self.left(who)}{self.why(who)}", damage
             case events.ShookOff(who, condition, ability, ended):
                 roll = f"{ability} save" if ability else "flat check"
                 result = f"{condition} ends" if ended else f"{condition} goes on"
@@ -235,7 +235,7 @@ class _Sentences(Generic[B]):
             case events.Idled(who, able):
                 return f"{name(who)} {'has no usable action' if able else 'cannot act'}", "done"
             case events.Given(who, damage):
-                return f"{name(who)} takes {damage}{self.why(who)}: {self.left(who)}", damage
+                return f"{name(who)} takes {damage}: {self.left(who)}{self.why(who)}", damage
             case events.Restored(who):
                 points = self.told.states[who].body.hp - self.told.before[who].body.hp
                 return f"{name(who)} heals {points}: {self.left(who)}", points
@@ -252,9 +252,9 @@ class _Sentences(Generic[B]):
         if not blow.hit:
             return f"{actor} misses {target}{means} ({roll})" + (f", turned by {guard}" if guard else ""), "miss"
         verb = "critically hits" if blow.critical else "hits"
-        softened = (f" after {guard}" if guard else "") + self.why(event.target)
+        softened = f" after {guard}" if guard else ""
         text = f"{actor} {verb} {target}{means} ({roll}) for {blow.damage}{softened}: {self.left(event.target)}"
-        return text, "critical" if blow.critical else "hit"
+        return text + self.why(event.target), "critical" if blow.critical else "hit"
 
     def harmed(self, event: events.Harmed) -> str:
         said = []
@@ -263,7 +263,7 @@ class _Sentences(Generic[B]):
                 f"{_DEGREES.get(event.degree, 'critically fails')} the {event.harm.save.ability} save{self.save()}"
             )
         if event.harm.damage:
-            said.append(f"takes {event.damage}{self.why(event.target, self.eased(event))}")
+            said.append(f"takes {event.damage}")
         has = {each.key: each.named for each in self.told.states[event.target].stance.conditions}
         new = [name for name in event.conditions if name in has.values()]
         outdone = [name.rpartition(" ")[0] for name in event.conditions if name not in new]
@@ -276,7 +276,9 @@ class _Sentences(Generic[B]):
         if not said and (immune := [each.key for each in event.harm.conditions if sheet.is_immune(each)]):
             said.append(f"is unaffected (immune to {in_words(immune)})")
         text = f"{self.name(event.target)} {' and '.join(said) or 'is unaffected'}"
-        return f"{text}: {self.left(event.target)}" if event.damage else text
+        if event.damage:
+            text += f": {self.left(event.target)}"
+        return text + self.why(event.target, self.eased(event))
 
 
 def _passing(passed: bool) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from wodmagic.core.characters.controls import Control, dots
+from wodmagic.core.characters.game import Member
 from wodmagic.core.rules.path import Path
-from wodmagic.core.telling.blocks import Pips
+from wodmagic.core.telling.blocks import Block, Pips
 from wodmagic.core.telling.telling import AmountTelling, tells
 from wodmagic.games.d20.rules.state import Creature
 
@@ -18,16 +19,26 @@ from ..rules.rolls import Body, body_of
 _USUAL_WOUNDED = 3
 
 
-def pips(body: Body, hero: int) -> list[Pips]:
-    """`hero` is the sheet's own number. A living PC has empty dots too, to click."""
-    clicked = () if body.npc or body.dead else ("Wounded", "Hero points")
+def pips(body: Body) -> list[Block]:
     meters = [
         Pips("Dying", body.dying, body.threshold, "awful"),
-        Pips("Wounded", body.wounded, max(_USUAL_WOUNDED, body.wounded)),
+        Pips("Wounded", body.wounded, body.wounded),
         Pips("Doomed", body.doomed, body.doomed),
-        Pips("Hero points", body.hero, max(MOST_HERO_POINTS, hero, body.hero), "good"),
+        Pips("Hero points", body.hero, body.hero, "good"),
     ]
-    return [meter for meter in meters if meter.filled or meter.label in clicked]
+    return [meter for meter in meters if meter.filled]
+
+
+def with_empty_dots(member: Member, meters: Sequence[Block]) -> list[Block]:
+    """Wounded and hero points come last, with room to gain some. An NPC has them only once it has any."""
+    filled = {each.label: each.filled for each in meters if isinstance(each, Pips)}
+    wounded, hero = filled.get("Wounded", 0), filled.get("Hero points", 0)
+    roomy = {
+        "Wounded": Pips("Wounded", wounded, max(_USUAL_WOUNDED, wounded)),
+        "Hero points": Pips("Hero points", hero, max(MOST_HERO_POINTS, member.sheet.hero, hero), "good"),
+    }
+    others = [each for each in meters if each.label not in roomy]
+    return [*others, *(each for each in roomy.values() if each.filled or member.pc)]
 
 
 def _with_dying(change: int, state: Creature) -> Creature:
@@ -43,10 +54,10 @@ def _rescued(state: Creature) -> Creature:
     return state.with_body(body.at_dying(body.threshold)) if body.dying and body.hero else state
 
 
-def point_controls(body: Body, hero: int) -> Iterator[Control]:
+def point_controls(member: Member, body: Body) -> Iterator[Control]:
     if body.dead:
         return
-    for meter in pips(body, hero):
+    for meter in with_empty_dots(member, pips(body)):
         moves: dict[str, Callable[..., Creature]] = {
             "Dying": _with_dying,
             "Wounded": with_wounded,

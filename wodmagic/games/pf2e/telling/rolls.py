@@ -17,7 +17,7 @@ from wodmagic.games.d20.telling.dying import DyingTelling
 from wodmagic.games.d20.telling.narrator import D20Narrator
 
 from ..rules.rolls import DYING_CHANGES, Body, Check, Recovered, Recovery, body_of, recovered
-from .points import pips, point_controls
+from .points import pips, point_controls, with_empty_dots
 
 _NONE_LEFT = "No hero point is left to spend, so nothing is rerolled."
 
@@ -120,12 +120,15 @@ class PathfinderNarrator(D20Narrator[Body]):
     def rescue(self, before: Body, after: Body) -> str:
         return "would have died, and spends all hero points to live" if after.hero < before.hero else ""
 
-    def body_meters(self, member: Member, body: Body) -> list[Block]:
-        return list(pips(body, member.sheet.hero))
+    def body_meters(self, body: Body) -> list[Block]:
+        return pips(body)
+
+    def with_empty_dots(self, member: Member, state: Creature, meters: Sequence[Block]) -> Sequence[Block]:
+        return meters if state.dead else with_empty_dots(member, meters)
 
     def controls(self, member: Member, state: Creature) -> Iterator[Control]:
         yield from super().controls(member, state)
-        yield from point_controls(body_of(state), member.sheet.hero)
+        yield from point_controls(member, body_of(state))
 
 
 GUIDES["Pathfinder 2e"] = (

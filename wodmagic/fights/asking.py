@@ -31,6 +31,7 @@ class Query(NamedTuple):
     text: str
     dice: str = ""
     options: tuple[str, ...] = ()
+    who: int | None = None  # whom it is for, by their place in the cast
 
 
 class Reply(NamedTuple):
@@ -96,7 +97,8 @@ class Hands:
             return consult.usual
         if self._theirs is not None:
             self._drop_faces()
-        return self._hear(Query(self._worded(consult.text, consult.about), options=consult.options)).option
+        text = self._worded(consult.text, consult.about)
+        return self._hear(Query(text, options=consult.options, who=self.seats[consult.who])).option
 
     def draw(self, faces: Sequence[int]) -> int:
         owner = self._owner()
@@ -180,7 +182,7 @@ class Hands:
         assert owner is not None and thrower
         name = self.names[owner]
         text = f"{name}: {self._worded(thrower.what, thrower.about).removeprefix(f'{name} ')}"
-        reply = self._hear(Query(text, _dice_in_words(self._to_come or [(sides, "")])))
+        reply = self._hear(Query(text, _dice_in_words(self._to_come or [(sides, "")]), who=owner))
         self._theirs = owner
         if reply.rolls:
             self._let.add(self._label)

@@ -105,8 +105,13 @@ def _one(block: Any, live: bool, small: bool) -> str:
             return sheets.sheet_part(block)
         case Particulars():
             return sheets.particulars(block)
-        case b.Window(inner):
-            return div(_all(inner, live), cls="wod-window", tabindex="0", role="region", aria_label="The last move")
+        case b.Area(inner, names, label):
+            classes = " ".join(f"wod-{name}" for name in names.split())
+            return div(_all(inner, live), cls=classes, role="region" if label else "", aria_label=label)
+        case b.Happening():
+            return _happening(block, live)
+        case b.Seat():
+            return _seat(block)
         case b.Buttons():
             return _buttons(block) if live else ""
         case b.Tray(inner):
@@ -172,11 +177,37 @@ def _section(section: b.Section, live: bool, small: bool) -> str:
     body = _all(section.blocks, live, small)
     heading = "font-weight:700;font-size:13px"
     if section.folded:
-        summary = tag("summary", safe(section.title), f"{heading};cursor:pointer")
+        title, key = safe(section.title), ""
+        if section.note:
+            title, key = f"{title} {span(safe(section.note), _NOTE)}", section.title
+        summary = tag("summary", title, f"{heading};cursor:pointer", data_key=key)
         return tag("details", summary + body, "margin:8px 0", data_act=section.action)
     if section.title:
         body = div(safe(section.title), heading) + body
     return div(body, f"margin:8px 0 0;padding-top:6px;border-top:1px solid {FAINT}")
+
+
+def _happening(block: b.Happening, live: bool) -> str:
+    """On a live page one is unfolded at a time, so that the move stays short."""
+    words, dice = prose(block.text), _all(block.blocks, live)
+    if not live:
+        return tag("details", tag("summary", words, "cursor:pointer") + dice) if dice else div(words, _LINES[""])
+    classes = "wod-happening wod-hurts" if block.hurts else "wod-happening"
+    if not dice:
+        return div(div(span(words), cls="wod-said"), cls=classes)
+    words = span(words) + " " + span(safe(block.sign), cls="wod-unfold")
+    summary = tag("summary", words, cls="wod-said", data_key=block.key, title="Show the dice")
+    return tag("details", summary + div(dice, cls="wod-thrown"), cls=classes, name="wod-happening")
+
+
+def _seat(seat: b.Seat) -> str:
+    box = _entry(seat.initiative, "") if seat.initiative else ""
+    inner = trackers.slim(seat, box)
+    if seat.tools:
+        inner += div(
+            _all(seat.tools, True), cls="wod-tools", role="region", aria_label=f"Tools for {seat.tracker.name}"
+        )
+    return div(inner, cls="wod-seat wod-open" if seat.tools else "wod-seat")
 
 
 def _listing(listing: b.Listing) -> str:
@@ -191,10 +222,9 @@ def _listing(listing: b.Listing) -> str:
 
 
 def _entry(entry: b.Entry, row: str) -> str:
-    said = ", ".join(filter(None, [row, entry.label])) or entry.hint
+    said = row or entry.label or entry.hint
     keys = {"data_entry": entry.name, "data_key": entry.name, "placeholder": entry.hint, "aria_label": said}
-    box = tag("input", type="text", **keys).removesuffix("</input>")
-    return tag("label", safe(entry.label) + box, cls="wod-small") if entry.label else box
+    return tag("input", type="text", data_enter=entry.action, **keys).removesuffix("</input>")
 
 
 def _buttons(block: b.Buttons) -> str:
@@ -226,6 +256,7 @@ def _button(button: b.Button) -> str:
         cls=classes,
         data_act=button.action,
         data_key=button.action,
+        aria_label=button.said,
         aria_disabled="" if button.enabled else "true",
         aria_pressed="" if button.pressed is None else str(button.pressed).lower(),
     )

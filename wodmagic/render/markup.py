@@ -33,7 +33,7 @@ def safe(text: object) -> str:
     return escape(printable(str(text))).replace("$", "<span>$</span>")
 
 
-def tag(name: str, inner: str = "", style: str = "", **attributes: object) -> str:
+def tag(name: str, /, inner: str = "", style: str = "", **attributes: object) -> str:
     """`inner` is HTML already. An attribute's `_` is a hyphen, `cls` is its class, and an empty one is left out."""
     given = {"style": style, **attributes}
     pairs = [

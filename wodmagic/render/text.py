@@ -61,7 +61,10 @@ def _lines(blocks: Iterable[b.Block]) -> Iterator[str]:
                     yield from (f"  {line}" for line in _lines(inner))
                 else:
                     yield from _lines(inner)
-            case b.Beside(sections) | b.Roster(sections) | b.Window(sections):
+            case b.Happening(words, inner):
+                yield words
+                yield from _lines(inner)
+            case b.Beside(sections) | b.Roster(sections):
                 yield from _lines(sections)
             case Brief(odds):
                 yield from _lines(brief_blocks(odds))

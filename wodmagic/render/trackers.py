@@ -87,7 +87,7 @@ def _large_boxes(block: b.Block, buttons: Buttons, name: str) -> str:
     return "".join(boxes)
 
 
-def _large_meter(block: b.Block, owner: b.Tracker, style: str = "") -> str:
+def _large_meter(block: b.Block, owner: b.Tracker, style: str = "", cls: str = "wod-meter") -> str:
     """For a screen, whose stylesheet makes each box large enough for a finger."""
     name, boxes = f"{owner.name}, {block.label}", b.boxes_of(block)
     buttons = owner.buttons.get(block.label) or [None] * boxes
@@ -97,7 +97,7 @@ def _large_meter(block: b.Block, owner: b.Tracker, style: str = "") -> str:
     drawn += "".join(_clickable(safe(each.label), "", each, name, "wod-step") for each in buttons[boxes:] if each)
     inner = span(safe(block.label), cls="wod-meter-label") + " " + span(drawn, cls="wod-marks") + " "
     said, role = f"{block.label}: {said}", "group" if any(buttons) else "img"
-    return span(inner, style, cls="wod-meter", title=said, role=role, aria_label=said)
+    return span(inner, style, cls=cls, title=said, role=role, aria_label=said)
 
 
 def _width(block: b.Block, stacked: bool) -> int:
@@ -161,7 +161,7 @@ def _large_row(block: b.Tracker, widths: Mapping[str, int]) -> str:
     return who + "".join(cells[:1]) + rest
 
 
-def _who(block: b.Tracker, live: bool) -> str:
+def _name(block: b.Tracker, live: bool) -> str:
     name = safe(block.name)
     if block.dead:
         name = span(name, "text-decoration:line-through")
@@ -172,6 +172,13 @@ def _who(block: b.Tracker, live: bool) -> str:
     if live and block.action:
         keys = {"data_act": str(block.action), "data_key": str(block.action), "aria_pressed": str(block.picked).lower()}
         name = tag("button", name, type="button", cls="wod-name", **keys)
+    name = tag("b", name)
+    if block.lineage:
+        name = span(f"{name} {span(safe(block.lineage), 'font-size:12px;font-style:italic;margin-left:2px')}")
+    return name
+
+
+def _who(block: b.Tracker, live: bool) -> str:
     chip = f"font-size:11px;padding:0 7px;border-radius:9px;border:1px solid {RULED}"
     if block.out and not block.dead:
         chip = f"{chip};color:#fff;font-weight:700;background:{TONES['awful']}"
@@ -179,10 +186,33 @@ def _who(block: b.Tracker, live: bool) -> str:
     if block.badge:
         badge = span(safe(block.badge), "min-width:18px;text-align:right;opacity:0.8", title="Initiative")
     chips = "".join(bare(" · ") + span(safe(note), chip) for note in block.status)
-    name = tag("b", name)
-    if block.lineage:
-        name = span(f"{name} {span(safe(block.lineage), 'font-size:12px;font-style:italic;margin-left:2px')}")
-    return f"{badge} {name} {span(safe(block.side), 'opacity:0.7;font-size:11px')}{chips}".lstrip()
+    return f"{badge} {_name(block, live)} {span(safe(block.side), 'opacity:0.7;font-size:11px')}{chips}".lstrip()
+
+
+def slim(seat: b.Seat, initiative: str) -> str:
+    """For a scene's screen: one line where that will do. `initiative` is the HTML of its box, if it has one."""
+    block = seat.tracker
+    if initiative or block.badge:
+        classes = "wod-total" if block.badge.lstrip("-").isdigit() else "wod-total wod-unset"
+        initiative = span(initiative or safe(block.badge), cls=classes, title="Initiative")
+    natures = [note for note in block.status if isinstance(note, b.Nature)]
+    side = span(safe(block.side if block.lineage else ", ".join([block.side, *natures])), cls="wod-side")
+    who = span(f"{_name(block, True)} {side}", cls="wod-who")
+    chips = "".join(span(safe(note), cls="wod-chip") + " " for note in block.status if not isinstance(note, b.Nature))
+    meters = []
+    for each in block.meters:
+        classes = f"wod-meter wod-{type(each).__name__.lower()}"
+        meters.append(_large_meter(each, block, cls=f"{classes} wod-spare" if each.label in seat.spare else classes))
+    states = {
+        "wod-tracker wod-slim": True,
+        "wod-picked": block.picked,
+        "wod-asked": seat.asked,
+        "wod-down": block.out and not block.dead,
+        "wod-shrunk": seat.shrunk,
+    }
+    inner = f"{initiative} " + div(f"{who} {''.join(meters[:1])}{chips}{''.join(meters[1:])}", cls="wod-facets")
+    classes = " ".join(name for name, holds in states.items() if holds)
+    return div(inner, cls=classes, aria_current="true" if block.current else "")
 
 
 def tracker(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wodmagic.core.characters.game import Game
@@ -65,8 +65,8 @@ def trackers(scene: Scene, now: Situation) -> list[Tracker]:
     return [scene.members[at].tracker(now.states[at], at == current) for at in places]
 
 
-def story(moments: Sequence[Moment], dressed: Callable[[int, Report], Sequence[Block]] | None = None) -> list[Block]:
-    """The log of these moves, with the last of them dressed for picking dice if asked."""
+def story(moments: Sequence[Moment]) -> list[Block]:
+    """The log of these moves, with all their dice."""
     sections: list[Section] = []
     room = _MOST_TOLD
     for moment in reversed(moments):
@@ -75,8 +75,8 @@ def story(moments: Sequence[Moment], dressed: Callable[[int, Report], Sequence[B
             break
         room -= len(moment.reports) + sum(len(report.dice) for report in moment.reports) // 20
         blocks: list[Block] = []
-        for index, report in enumerate(moment.reports):
-            rows = dressed(index, report) if dressed and moment is moments[-1] else report.blocks
+        for report in moment.reports:
+            rows = report.blocks
             if report.rule is None and len(rows) == 1 and isinstance(rows[0], DiceRow) and not rows[0].label:
                 blocks.append(rows[0]._replace(note=report.text))
                 continue

@@ -112,6 +112,10 @@ class Gauge(NamedTuple):
     tone: Tone = "good"
 
 
+class Nature(str):
+    """Among a tracker's status, what the character is, which no event changes."""
+
+
 class Tracker(NamedTuple):
     name: str
     meters: Sequence[Block]
@@ -210,6 +214,7 @@ class Button(NamedTuple):
     main: bool = False
     note: str = ""  # small print after the label, such as a cost
     switch: bool = False  # drawn as on or off, by `pressed`
+    said: str = ""  # to a screen reader, where another button has the same label
 
 
 class Entry(NamedTuple):
@@ -217,7 +222,12 @@ class Entry(NamedTuple):
 
     name: str
     hint: str
-    label: str = ""  # of a small box, where a row has several
+    label: str = ""  # for a screen reader, of a box that stands in no labelled row
+    action: Click | None = None  # what Enter sends, where it has no button beside it
+
+
+class Peacetime(str):
+    """The label of a row of buttons that a fight seldom needs."""
 
 
 class Buttons(NamedTuple):
@@ -244,6 +254,7 @@ class Section(NamedTuple):
     title: str = ""
     folded: bool = False
     action: Click | None = None  # what a live page sends when it is unfolded, to have it worked out
+    note: str = ""  # small print after the title of a folded one
 
 
 class Tray(NamedTuple):
@@ -252,10 +263,33 @@ class Tray(NamedTuple):
     blocks: Sequence[Block]
 
 
-class Window(NamedTuple):
-    """Blocks in a space of one height on a live page, so that what is below does not jump."""
+class Area(NamedTuple):
+    """A part of a live screen, which the stylesheet places by its names."""
 
     blocks: Sequence[Block]
+    names: str
+    label: str = ""  # for a screen reader
+
+
+class Happening(NamedTuple):
+    """One line of a move, which unfolds to its dice."""
+
+    text: str
+    blocks: Sequence[Block] = ()
+    key: str = ""  # a live page keeps it unfolded for as long as this is the same
+    hurts: bool = False
+    sign: str = ""  # at the end of the line
+
+
+class Seat(NamedTuple):
+    """A character's row on a scene's live screen, with any tools open below it."""
+
+    tracker: Tracker
+    initiative: Entry | None = None
+    tools: Sequence[Block] = ()
+    asked: bool = False  # whether the question that waits is for this character
+    shrunk: bool = False  # to its name, since it takes no part
+    spare: Sequence[str] = ()  # the labels of the meters that are out of sight, for want of room
 
 
 class Beside(NamedTuple):

@@ -7,14 +7,12 @@ import re
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Button, Buttons, Entry
 from wodmagic.core.telling.clicks import Click
-from wodmagic.fights.fight import Fight
 from wodmagic.scenes import hand
 from wodmagic.scenes.play import Playthrough
-from wodmagic.scenes.scene import SceneStep
 
 from ..widgets.panel import Handlers, Panel
 
-_MOST_TYPED = 12  # boxes
+_SET = Click("initiative")
 
 
 class InitiativeBoxes:
@@ -44,13 +42,17 @@ class InitiativeBoxes:
             self.panel.clear(f"total {place}")
         return bool(totals)
 
-    def blocks(self, step: SceneStep, fight: Fight, chosen: int | None) -> list[Block]:
-        """A box for everyone, or in a crowd for the PCs and the chosen one."""
-        if not fight.initiative():
-            return []
-        totals, members = dict(self.play.now().totals), self.play.scene.members
-        present = [(fighter, place) for fighter, place in enumerate(step.who) if fighter not in fight.gone]
-        if len(present) > _MOST_TYPED:
-            present = [(fighter, place) for fighter, place in present if members[place].pc or place == chosen]
-        boxes = [Entry(f"total {at}", str(totals.get(fighter, "roll")), members[at].name) for fighter, at in present]
-        return [Buttons([Button("Set", Click("initiative"))], "Initiative", boxes)]
+    def boxes(self) -> dict[int, Entry]:
+        """By place in the cast, for all who are in a fight that has turns. An empty box shows the total that holds."""
+        step = self.play.coming_fight()
+        if not (step and step.fight and step.fight.initiative()):
+            return {}
+        totals, names = dict(self.play.now().totals), list(self.play.cast)
+        return {
+            place: Entry(f"total {place}", str(totals.get(fighter, "roll")), f"Initiative, {names[place]}", _SET)
+            for fighter, place in enumerate(step.who)
+            if fighter not in step.fight.gone
+        }
+
+    def blocks(self) -> list[Block]:
+        return [Buttons([Button("Set", _SET)], "Initiative")] if self.boxes() else []

@@ -39,6 +39,7 @@ class Sheets:
     ) -> None:
         self.cast, self.panel, self.roll, self.change, self.pools = cast, panel, roll, change, pools
         self.chosen: int | None = None  # by a click
+        self.boxes_choose = True  # whether a click on a tracker's box also chooses its character
         self.unfolded = False  # whether a whole sheet has been asked for
 
     def handlers(self) -> Handlers:
@@ -56,10 +57,12 @@ class Sheets:
         return [each for each in controls if self.pools or not each.pool]
 
     def _do(self, click: Click) -> None:
-        who = self.choose(click)
+        who = list(self.cast.values())[click.place(len(self.cast))]
         control = next((each for each in self._controls(who) if each.key == click.argument and each.enabled), None)
         if control is None:
             raise unexpected()
+        if self.boxes_choose or not control.meter:
+            self.choose(click)
         if isinstance(control.does, str):
             self.roll(who, control.does, control.pool)
             return

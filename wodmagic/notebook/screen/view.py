@@ -1,4 +1,4 @@
-"""The screen as a whole: the moves, the turn order, the latest dice, the tools, and the log."""
+"""A scene's screen, and what each click on it does. `layout.py` says where its parts stand."""
 
 from __future__ import annotations
 
@@ -8,40 +8,21 @@ from typing import Protocol
 
 from wodmagic.api.encounters import Encounter
 from wodmagic.core.errors import WodmagicError
-from wodmagic.core.rules.rule import Offer
-from wodmagic.core.telling.blocks import (
-    Block,
-    Button,
-    Buttons,
-    Copy,
-    Entry,
-    Line,
-    Roster,
-    Section,
-    Title,
-    Tracker,
-    Tray,
-    Window,
-    mistake,
-)
+from wodmagic.core.telling.blocks import Block, Line, mistake
 from wodmagic.core.telling.clicks import Click, unexpected
 from wodmagic.engines.faces import new_seed
-from wodmagic.fights.asking import Query
-from wodmagic.fights.played import Report
 from wodmagic.scenes.play import Playthrough
-from wodmagic.scenes.scene import Situation
-from wodmagic.scenes.story import Moment, story, turn_order
 
 from ..widgets.live import close_widget
 from ..widgets.panel import Handlers, Panel
-from ..widgets.picking import Picking, picking_handlers
 from ..widgets.twin import Twin
+from . import layout, moves
 from .forecast_view import ForecastView
 from .initiative import InitiativeBoxes
 from .keeping import Keeper
+from .last_move import LastMove
+from .seats import seats
 from .tools import Tools
-
-_MOST_TURNS = 20
 
 
 class Host(Protocol):
@@ -61,7 +42,7 @@ class EncounterView:
     def __init__(self, encounter: Encounter, play: Playthrough, host: Host) -> None:
         self.host = host
         self.panel = Panel(redraw=self._answered)
-        self.twin = Twin(lambda: self._table(live=False), self.panel)
+        self.twin = Twin(self._saved, self.panel)
         self.forecast = ForecastView(encounter, play=self._play_variant)
         self.replaced: list[tuple[Encounter, Playthrough]] = []  # by tuned fights, for Undo
         self.trouble, self._clicking = "", False
@@ -70,7 +51,8 @@ class EncounterView:
     def _take_up(self, encounter: Encounter, play: Playthrough) -> None:
         self.encounter, self.play = encounter, play
         self.tools, self.keeper = Tools(play, self.panel), Keeper(encounter.loan, play)
-        self.initiative = InitiativeBoxes(play, self.panel)
+        self.tools.sheets.boxes_choose = False  # tools that opened would move the rows under the pointer
+        self.initiative, self.last = InitiativeBoxes(play, self.panel), LastMove(play)
         self.panel.handlers = {verb: self._quietly(each) for verb, each in self._handlers().items()}
         encounter.cast.listeners.append(self._cast_changed)
         self._moved()
@@ -100,7 +82,7 @@ class EncounterView:
         self.forecast.close()
 
     def _moved(self) -> None:
-        self.pickings: dict[int, Picking] = {}
+        self.last.pickings = {}
         self.outlook: list[Block] = []
 
     def _cast_changed(self) -> None:
@@ -124,8 +106,7 @@ class EncounterView:
             "fresh": lambda _: play.restart(new_seed()),
             "players": self._switch_players,
             "forecast": self._forecast,
-            "spend": lambda click: play.spend(click.number(), self._picking(click)[0].picked),
-            **picking_handlers(self._picking),
+            **self.last.handlers(),
             **self.tools.handlers(),
             **self.initiative.handlers(),
             **self.keeper.handlers(),
@@ -138,7 +119,8 @@ class EncounterView:
             play, moment, self._clicking = self.play, self.play.moment, True
             play.typed = self._faces
             try:
-                handler(click)
+                with self.last.following():
+                    handler(click)
             finally:
                 if play.typed is None:
                     self.panel.clear("faces")
@@ -188,141 +170,11 @@ class EncounterView:
     def _forecast(self, _click: Click) -> None:
         self.outlook = [] if self.outlook else self.encounter.blocks_from_here(self.play.scene, self.play.now())
 
-    def _picking(self, click: Click) -> tuple[Picking, list[Offer]]:
-        """Of several rolls, only one has dice picked."""
-        index = click.number()
-        if index not in self.pickings:
-            raise unexpected()
-        self.pickings = {index: self.pickings[index]}
-        return self.pickings[index], self.play.offers(self.play.moment.reports[index])
-
     # Display
 
-    def _dressed(self, index: int, report: Report) -> Sequence[Block]:
-        offers = self.play.offers(report)
-        if not (offers and report.path):
-            return report.blocks
-        picking = self.pickings.setdefault(index, Picking(report.path, str(index)))
-        wanted = picking.picked or picking.nothing_helps or len(self.play.moment.reports) == 1
-        blocks = picking.dressed(report.blocks, offers)
-        if wanted:
-            blocks += picking.controls(offers)
-        return blocks
-
-    def _has_turns(self) -> bool:
-        step = self.play.step
-        return bool(step and step.fight and step.fight.initiative())
-
-    def _forward(self) -> list[Button]:
-        """The same buttons stand in the same places all through a fight. Only the first changes its job."""
-        play, step = self.play, self.play.step
-        going = play.up_next() is not None
-        end = Button("To the end", Click("end"), bool(step))
-        if not (step and step.fight):
-            return [Button("Next step", Click("next"), bool(step), main=True), end]
-        if not self._has_turns():
-            return [Button("Next round", Click("next"), main=True), Button("End round", Click("pass")), end]
-        first = Button("Next turn" if play.now().pause else "Roll initiative", Click("next"))
-        second = Button("End turn", Click("pass"), going and play.up_next() not in play.now().ordered())
-        if play.waits_for_a_player():
-            first, second = second, first._replace(label="Play it")
-        return [first._replace(main=True), second, Button("Next round", Click("round")), end]
-
-    def _buttons(self) -> list[Block]:
-        play = self.play
-        others = [Button("Undo", Click("undo"), bool(play.waiting or play.earlier or self.replaced))]
-        if play.scene.steps:
-            others += [
-                Button("Replay", Click("replay"), play.moment.before is not None or play.moment.drawn > 0),
-                Button("New dice", Click("fresh")),
-                Button("Forecast from here", Click("forecast"), bool(play.step), pressed=bool(self.outlook)),
-            ]
-        others += self.keeper.buttons()
-        if play.scene.steps and any(member.pc for member in play.scene.members):
-            others.append(Button("Players play their own turns", Click("players"), pressed=play.players, switch=True))
-        if not play.scene.steps:
-            return [Buttons(others)]
-        if play.waiting:
-            return [*_question(play.waiting.query), Buttons(others)]
-        faces = Entry("faces", "Faces from the table, if any")
-        return [Buttons(self._forward(), entries=[faces]), Buttons(others)]
-
-    def _where(self) -> str:
-        step, pause = self.play.step, self.play.now().pause
-        if step is None:
-            return "The scene is over" if self.play.scene.steps else ""
-        if pause:
-            return f"{step.key[:1].upper()}{step.key[1:]}: round {self.play.round()}"
-        return f"Next: {step.key}"
-
-    def _as_shown(self) -> Situation:
-        """While a question waits, as far as its move has got."""
-        waiting = self.play.waiting
-        return waiting.so_far.situation if waiting and waiting.so_far else self.play.now()
-
-    def _tracker(self, place: int, current: bool) -> Tracker:
-        member, step, now = self.play.scene.members[place], self.play.step, self._as_shown()
-        tracker = member.tracker(now.states[place], current)
-        notes = list(tracker.status)
-        side = ", ".join([tracker.side, *member.game.narrator.defences(member, now.states[place])[:1]])
-        fighter = step.who.index(place) if step and step.fight and place in step.who else None
-        fights = [each for each in self.play.scene.steps[: len(now.outcomes) + 1] if each.fight]
-        if any(place == each.who[who] for each in fights[-1:] if each.fight for who in each.fight.gone):
-            notes.append("has left")
-        elif now.pause and fighter is None:
-            notes.append("elsewhere")
-        totals: dict[int | None, int] = dict(now.totals)
-        badge = str(totals.get(fighter, "–")) if totals else ""
-        return tracker._replace(side=side, status=notes, badge=badge)
-
-    def _shown(self, live: bool) -> list[Moment]:
-        """Where they have a window of their own, all the turns of one press."""
-        play = self.play
-        moments = play.last_press()[-_MOST_TURNS:] if live and self._has_turns() else play.moments()[-1:]
-        if not (live and play.waiting):
-            return moments
-        earlier = moments if play.waiting.going and not play.waiting.replies[1:] else []
-        return [*earlier, *(each for each in [play.waiting.so_far] if each and each.reports)]
-
-    def _latest(self, live: bool, errors: Sequence[Block]) -> list[Block]:
-        play = self.play
-        blocks = [*errors, *story(self._shown(live), self._dressed if live else None)]
-        if live and len(play.moment.reports) > 1 and any(map(play.offers, play.moment.reports)):
-            blocks.append(Line("Click a PC's dice to reroll them.", "quiet"))
-        return blocks
-
-    def _trays(self, chosen: int | None) -> list[Block]:
-        if not self.play.cast:
-            return []
-        hint = Line("Click a name to give damage or healing, or to direct that character.", "quiet")
-        trays: list[Block] = [Tray([hint] if chosen is None else self.tools.rows(chosen))]
-        step = self.play.coming_fight()
-        if step and step.fight:
-            trays.append(Tray([*self.initiative.blocks(step, step.fight, chosen), *self.tools.reinforcing()]))
-        return trays
-
-    def _table(self, live: bool, errors: Sequence[Block] = ()) -> list[Block]:
-        play, scene = self.play, self.play.scene
-        places, current = turn_order(scene, play.now())
-        chosen, cast = self.tools.subject(current), list(play.cast.values())
-        trackers = [self._tracker(at, at == current) for at in places]
-        if live:
-            trackers = [
-                self.tools.sheets.dressed(cast[at], each, at == chosen)
-                for at, each in zip(places, trackers, strict=True)
-            ]
-        title = Title(scene.title or "Encounter", " · ".join(filter(None, [self._where(), f"seed {play.seed}"])))
-        blocks: list[Block] = [title, *self._buttons()]
-        latest = self._latest(live, errors)
-        if live and self._has_turns():
-            hint = "Type the players' initiative below if they roll their own, and press Roll initiative."
-            if play.now().pause:
-                hint = "The fight goes on from here."
-            blocks += [Window(latest or [Line(hint, "quiet")]), Roster(trackers)]
-        else:
-            blocks += [Roster(trackers), *play.cast.shared_meters(), *latest]
-        if live:
-            blocks += self._trays(chosen)
+    def _notes(self, errors: Sequence[Block] = ()) -> list[Block]:
+        """How the scene stands with the sliders, the party and its file."""
+        blocks: list[Block] = []
         if self.replaced:
             blocks.append(
                 Line("This is the fight as the sliders changed it. Undo, from its start, goes back.", "quiet")
@@ -330,27 +182,18 @@ class EncounterView:
         blocks += [each for each in self.keeper.blocks() if each not in errors]
         if self.trouble:
             blocks.append(mistake(self.trouble))
-        if earlier := play.moments()[:-1]:
-            blocks.append(Section(story(earlier), "The log", folded=True))
-        if live and scene.members:
-            blocks.append(Section([Copy(scene.cast_text)], "The cast, as lines to copy and change", folded=True))
-        return blocks + self.outlook
+        return blocks
+
+    def _saved(self) -> list[Block]:
+        return [*layout.saved(self.play, self.last.saved(), self._notes()), *self.outlook]
 
     def _draw(self, errors: list[Block]) -> None:
-        last = [Line(report.text) for report in self.play.moment.reports]
-        if self.play.waiting:
-            last = [Line(self.play.waiting.query.text)]
-        self.panel.show(self._table(True, errors), errors or [*last, *filter(None, [self.play.moment.verdict])])
-
-
-def _question(query: Query) -> list[Block]:
-    """In the place of the buttons that move play on."""
-    if query.dice:
-        buttons = [Button("Use these faces", Click("answer", 0), main=True), Button("Roll", Click("answer", 0, "roll"))]
-        return [
-            Line(query.text, "lead", query.dice),
-            Buttons(buttons, entries=[Entry("faces", f"What {query.dice} showed")]),
-        ]
-    buttons = [Button(each, Click("answer", at), main=at == 1) for at, each in enumerate(query.options, 1)]
-    faces = Entry("faces", "Faces from the table, if any")
-    return [Line(query.text, "lead"), Buttons([*buttons, Button("No", Click("answer", 0))], entries=[faces])]
+        play = self.play
+        screen = layout.live(
+            play,
+            others=moves.others(play, bool(self.replaced), bool(self.outlook), self.keeper.buttons()),
+            latest=[*errors, *self.last.blocks()],
+            roster=seats(play, self.tools, self.initiative),
+            foot=[*self.outlook, *self.initiative.blocks(), *self.tools.reinforcing(), *self._notes(errors)],
+        )
+        self.panel.show([screen], errors or self.last.spoken())

@@ -88,6 +88,47 @@ function repeats(event, button, last) {
   return inPlace || button.dataset.key === last.key;
 }
 
+const ASKING = ".wod-question";
+const MAIN = ".wod-moves .wod-main";
+
+function foldKey(fold) {
+  return fold.firstChild.dataset.key ?? fold.firstChild.textContent;
+}
+
+// What has the keyboard, if that is inside this panel. A panel never takes it from anywhere else.
+function focusIn(body) {
+  const active = document.activeElement;
+  if (!body.contains(active)) return null;
+  return {
+    key: active.dataset.key,
+    typing: active.matches("input"),
+    onMain: active.matches(MAIN),
+    opening: active.matches('.wod-seat .wod-name[aria-pressed="false"]'),
+    asking: Boolean(body.querySelector(ASKING)),
+  };
+}
+
+// A question takes the keyboard, and gives it back to the main button. Tools that open take it for their amount.
+function refocus(body, was) {
+  const answer = body.querySelector(`${ASKING} input`);
+  if (answer && !(was.asking && was.typing)) return answer.focus();
+  let next = [...body.querySelectorAll("[data-key]")].find((each) => each.dataset.key === was.key);
+  if (!answer && (was.asking || was.onMain)) next = body.querySelector(MAIN);
+  else if (was.opening && matchMedia("(pointer: fine)").matches) {
+    next = next?.closest(".wod-seat").querySelector(".wod-tools input") ?? next;
+  }
+  if (next || was.key !== undefined || !body.contains(document.activeElement)) {
+    body.tabIndex = -1;
+    (next ?? body).focus({ preventScroll: true });
+  }
+}
+
+// After one initiative, the next that is still to be given.
+function focusNextTotal(body, input) {
+  const unset = [...body.querySelectorAll(".wod-unset input")];
+  if (unset.includes(input)) (unset[unset.indexOf(input) + 1] ?? body.querySelector(MAIN)).focus();
+}
+
 function render({ model, el }) {
   const body = document.createElement("div");
   const voice = document.createElement("div");
@@ -100,8 +141,18 @@ function render({ model, el }) {
     return Object.fromEntries([...body.querySelectorAll("input")].map((input) => [input.dataset.entry, input.value]));
   }
 
+  let sent = {};
+  function send(act) {
+    sent = entries();
+    model.send({ act, typed: sent, seen: model.get("clicks") });
+  }
+
+  // What has been typed since the click is for the next one.
   function clear({ used }) {
-    for (const input of body.querySelectorAll("input")) if (input.dataset.entry === used) input.value = "";
+    for (const input of body.querySelectorAll("input")) {
+      if (input.dataset.entry !== used) continue;
+      input.value = sent[used] && input.value.startsWith(sent[used]) ? input.value.slice(sent[used].length) : "";
+    }
   }
 
   // A fold that names a click is worked out when it is opened.
@@ -113,19 +164,15 @@ function render({ model, el }) {
   }
 
   function draw() {
-    const focused = body.contains(document.activeElement) ? document.activeElement.dataset.key : undefined;
-    const folds = new Map([...body.querySelectorAll("details")].map((fold) => [fold.firstChild.textContent, fold.open]));
+    const focused = focusIn(body);
+    const folds = new Map([...body.querySelectorAll("details")].map((fold) => [foldKey(fold), fold.open]));
     const typed = entries();
     redraw(body, model.get("html"));
     for (const input of body.querySelectorAll("input")) input.value = typed[input.dataset.entry] ?? "";
     for (const fold of body.querySelectorAll("details")) {
-      fold.open = folds.get(fold.firstChild.textContent) ?? false;
+      fold.open = folds.get(foldKey(fold)) ?? false;
     }
-    if (focused !== undefined) {
-      const same = [...body.querySelectorAll("button, input")].find((each) => each.dataset.key === focused);
-      body.tabIndex = -1;
-      (same ?? body).focus({ preventScroll: true });
-    }
+    if (focused) refocus(body, focused);
     askForOpenFolds();
   }
 
@@ -141,7 +188,9 @@ function render({ model, el }) {
     last = button && { key: button.dataset.key, place: button.getBoundingClientRect() };
     if (!button || button.getAttribute("aria-disabled") === "true") return;
     if (button.dataset.copy) copy(button);
-    else model.send({ act: button.dataset.act, typed: entries(), seen: model.get("clicks") });
+    else send(button.dataset.act);
+    // Safari does not focus a button that is clicked.
+    if (!body.contains(document.activeElement) && event.isTrusted) button.focus({ preventScroll: true });
   });
   body.addEventListener("keydown", stepAlongCurve);
   body.addEventListener("toggle", askForOpenFolds, true);
@@ -149,7 +198,14 @@ function render({ model, el }) {
   body.dataset.lmSuppressShortcuts = "true";
   body.addEventListener("keydown", (event) => {
     if (event.key === "Enter" || event.key === " ") event.stopPropagation();
-    if (event.key === "Enter" && event.target.matches("input")) event.target.closest("[role=group]").querySelector("button")?.click();
+    if (event.key !== "Enter") return;
+    // A key that is held down must not answer a question that nobody has read.
+    if (event.repeat && event.target.closest(".wod-moves")) return event.preventDefault();
+    if (!event.target.matches("input")) return;
+    event.preventDefault();
+    if (!event.target.dataset.enter) return event.target.closest("[role=group]").querySelector("button")?.click();
+    if (event.target.value.trim()) send(event.target.dataset.enter);
+    focusNextTotal(body, event.target);
   });
   model.on("change:html", drawing.draw);
   model.on("msg:custom", clear);

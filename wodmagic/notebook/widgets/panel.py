@@ -25,7 +25,7 @@ Handlers = Mapping[str, Callable[[Click], object]]  # by verb
 
 class Panel(anywidget.AnyWidget):
     _esm = (_HERE / "drawing.js").read_text("utf-8") + (_HERE / "panel.js").read_text("utf-8")
-    _css = STYLE + (_HERE / "panel.css").read_text("utf-8") + (_HERE / "stage.css").read_text("utf-8")
+    _css = STYLE + "".join((_HERE / f"{name}.css").read_text("utf-8") for name in ("panel", "stage", "screen"))
 
     html = traitlets.Unicode().tag(sync=True)
     spoken = traitlets.Unicode().tag(sync=True)  # for screen readers, when the HTML changes

@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 from wodmagic.core.characters.controls import Boost, Control, TypedRoll
 from wodmagic.core.characters.game import Member, Narrator
 from wodmagic.core.rules.path import Path
-from wodmagic.core.telling.blocks import Block, Boxes, Line, Pips, Scale, plural
+from wodmagic.core.telling.blocks import Block, Boxes, Line, Nature, Peacetime, Pips, Scale, plural
 from wodmagic.engines.faces import GivenFaces
 from wodmagic.engines.roll import walk
 from wodmagic.fights.fight import Routine
@@ -36,6 +36,8 @@ from .session import session_report
 from .switches import moment_boosts
 from .whole_sheet import whole_sheet
 
+_PEACETIME = ("Feed", "Humanity", "Beast", "XP")
+
 
 class DarkNarrator(Narrator):
     difficulties = tuple(f"diff {number}" for number in range(1, 8))
@@ -45,7 +47,8 @@ class DarkNarrator(Narrator):
         return whole_sheet(member.name, member.sheet, state)
 
     def controls(self, member: Member, state: State) -> Iterator[Control]:
-        return controls(member.sheet, state)
+        for control in controls(member.sheet, state):
+            yield control._replace(row=Peacetime(control.row)) if control.row in _PEACETIME else control
 
     def wants_difficulty(self, typed: TypedRoll) -> bool:
         return issubclass(typed.rule, Test | Extended | Frenzy) and "difficulty" not in typed.values
@@ -59,12 +62,13 @@ class DarkNarrator(Narrator):
         return ", ".join(filter(None, [sheet.clan, sheet.tribe, sheet.auspice, sheet.creed]))
 
     def status(self, member: Member, state: State) -> list[str]:
+        kind = Nature(state.kind)
         if state.torpor:
-            return [state.kind, "in torpor"]
+            return [kind, "in torpor"]
         if state.dead:
-            return [state.kind, "Final Death" if state.destroyed else "dead"]
+            return [kind, "Final Death" if state.destroyed else "dead"]
         if not state.standing:
-            return [state.kind, "out"]
+            return [kind, "out"]
         notes = {
             "Impaired": state.health and not state.health.empty,
             "Willpower gone: Impaired, open to influence": state.willpower and not state.willpower.empty,
@@ -76,7 +80,7 @@ class DarkNarrator(Narrator):
             powers.append(f"compulsion: {state.compulsion}")
         if state.xp:
             powers.append(f"{state.xp} XP")
-        return [state.kind, *powers, *(note for note, holds in notes.items() if holds)]
+        return [kind, *powers, *(note for note, holds in notes.items() if holds)]
 
     def meters(self, member: Member, state: State) -> list[Block]:
         tracks = ("Health", state.health), ("Willpower", state.willpower)

@@ -95,10 +95,10 @@ class TakesTelling(AmountTelling[Takes]):
         if not rule.persistent:
             return super().why(path)
         if rule.defence(rule.state).immune:
-            return "it is immune, so nothing comes of it"
+            return "immunity stops it"
         if rule.aftermath(path.end, rule.state) == (rule.state,):
-            return "it already takes as much or more, and only the highest counts"
-        return "none yet, and then after each of its turns"
+            return "there is as much or more already, and only the highest counts"
+        return "none now, but at the end of each turn of theirs"
 
     def came_to(self, path: Path) -> str:
         rule, said = self.rule, []

@@ -126,7 +126,7 @@ def test_the_dots_of_pathfinder_can_be_clicked(notebook, magic):
     assert (body(view).hero, body(view).wounded, body(view).dying) == (2, 1, 3)
     press(view, "Kesh, Dying: set to 4")
     assert body(view).dead and body(view).hero == 2
-    press(view, "Undo", "Spend all hero points")
+    press(view, "Undo", "Kesh", "Spend all hero points")
     assert (body(view).status, body(view).hero, body(view).wounded) == ("stable", 0, 1)
 
 

@@ -191,6 +191,7 @@ def test_three_rounds_of_vampire_with_a_reroll(laptop, shoot):
     table.press("Spend Willpower")
     table.answer_all()
     expect(screen.locator(".wod-latest").get_by_label(re.compile("showing 10.*rerolled from"))).to_be_visible()
+    table.press("Next round")
     in_both_themes_and_narrow(laptop, shoot, "warehouse")
 
 

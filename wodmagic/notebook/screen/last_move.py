@@ -71,7 +71,7 @@ class LastMove:
         shown = dict(enumerate(moments[first:], first))
         blocks = self._told(shown)
         if any(isinstance(each, Happening) and each.sign for each in blocks):
-            blocks.append(Line(f"To reroll a PC's dice, open a line that has {_REROLL}.", "quiet"))
+            blocks.append(_aside(f"To reroll a PC's dice, open a line that has {_REROLL}."))
         room = _ROOM - sum(len(each.reports) for each in shown.values())
         if all(each.played or not each.verdict for each in shown.values()):
             blocks += _earlier(moments[:first], room)
@@ -82,7 +82,8 @@ class LastMove:
         if not (moments and moments[0].played):
             return story(moments)
         lines = [Happening(report.text, report.blocks) for report in moments[0].reports]
-        return [Section([*lines, *_ending(moments[0])], moments[0].heading)]
+        ending = [Line(moments[0].note, "quiet"), moments[0].verdict]
+        return [Section([*lines, *filter(None, ending)], moments[0].heading)]
 
     def spoken(self) -> list[Block]:
         """For a screen reader."""
@@ -113,7 +114,11 @@ class LastMove:
             if moment.heading != heading:
                 heading = moment.heading
                 blocks.append(Area([Line(heading)], "when"))
-            blocks += [*self._lines(number, moment), *_ending(moment)]
+            blocks += self._lines(number, moment)
+            if moment.note:
+                blocks.append(_aside(moment.note))
+            if moment.verdict:
+                blocks.append(moment.verdict)
         return blocks
 
     def _lines(self, number: int, moment: Moment) -> list[Block]:
@@ -148,9 +153,8 @@ class LastMove:
         return [*blocks, Line("Click a PC's dice to reroll them.", "quiet")]
 
 
-def _ending(moment: Moment) -> list[Block]:
-    blocks: list[Block] = [Line(moment.note, "quiet")] if moment.note else []
-    return [*blocks, moment.verdict] if moment.verdict else blocks
+def _aside(text: str) -> Area:
+    return Area([Line(text, "quiet")], "aside")
 
 
 def _earlier(moments: Sequence[Moment], room: int) -> list[Block]:

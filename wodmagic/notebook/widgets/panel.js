@@ -108,15 +108,19 @@ function focusIn(body) {
   };
 }
 
+// The box of the tools that are open below a name. Under a finger, it would bring up a keyboard that hides them.
+function amountBelow(name) {
+  if (!name?.matches(".wod-name") || !matchMedia("(pointer: fine)").matches) return null;
+  return name.closest(".wod-seat")?.querySelector(".wod-tools input");
+}
+
 // A question takes the keyboard, and gives it back to the main button. Tools that open take it for their amount.
 function refocus(body, was) {
   const answer = body.querySelector(`${ASKING} input`);
   if (answer && !(was.asking && was.typing)) return answer.focus();
   let next = [...body.querySelectorAll("[data-key]")].find((each) => each.dataset.key === was.key);
   if (!answer && (was.asking || was.onMain)) next = body.querySelector(MAIN);
-  else if (was.opening && matchMedia("(pointer: fine)").matches) {
-    next = next?.closest(".wod-seat").querySelector(".wod-tools input") ?? next;
-  }
+  else if (was.opening) next = amountBelow(next) ?? next;
   if (next || was.key !== undefined || !body.contains(document.activeElement)) {
     body.tabIndex = -1;
     (next ?? body).focus({ preventScroll: true });
@@ -191,6 +195,7 @@ function render({ model, el }) {
     else send(button.dataset.act);
     // Safari does not focus a button that is clicked.
     if (!body.contains(document.activeElement) && event.isTrusted) button.focus({ preventScroll: true });
+    if (!body.querySelector(ASKING)) amountBelow(button)?.focus({ preventScroll: true });
   });
   body.addEventListener("keydown", stepAlongCurve);
   body.addEventListener("toggle", askForOpenFolds, true);

@@ -80,7 +80,7 @@ def test_a_condition_of_any_name_changes_no_dice(notebook, game):
     without = view.play.cast.states
     click(view.panel, "undo")
     click(view.panel, "condition 1", condition=" 2 <b>grappled</b> ")
-    assert "<b>grappled" not in view.panel.html
+    assert "<b>grappled" not in view.panel.html and "2 &lt;b&gt;grappled&lt;/b&gt;</span>" in view.panel.html
     assert "already" in said(view, "condition 1", condition="2 <B>Grappled</B>")
     click(view.panel, "round")
     assert view.play.cast.states == without
@@ -120,7 +120,7 @@ def test_the_dots_of_death_saves_can_be_corrected(notebook, magic):
 
 @pytest.mark.parametrize("magic", ["encounter", "cast"])
 def test_the_dots_of_pathfinder_can_be_clicked(notebook, magic):
-    notebook(f"%%{magic}\ngame pf2e\npc Kesh: hp 0/9, ac 9, dying 1, hero 3, wounded 2")
+    notebook(f"%%{magic}\ngame pf2e\npc Kesh: hp 0/9, ac 9, dying 1")
     view = latest("PartyView" if magic == "cast" else "EncounterView")
     press(view, "Kesh, Hero points: set to 2", "Kesh, Wounded: set to 1", "Kesh, Dying: set to 3")
     assert (body(view).hero, body(view).wounded, body(view).dying) == (2, 1, 3)
@@ -207,6 +207,8 @@ def test_a_wound_that_shrinks_says_why(notebook):
     view = screen(notebook, "wod5", CASTS["wod5"] + ", armor 2")
     assert "(halved: marks 3 superficial)" in said(view, "takes 0", amount="5")
     assert "armor makes 2 superficial, halved" in said(view, "takes 1", amount="5 lethal")
+    click(view.panel, "next", faces="6 7 1 1")
+    assert "Troll marks 1 superficial (2 damage, halved)" in view.play.moment.reports[0].text
     assert why_fewer(Harm(bonus=2, resisted=1), 3) == " (5 damage, less 1 resisted, halved)"
     assert why_fewer(Harm(softened=0), 3) == why_fewer(Harm(), 1) == ""
 

@@ -108,11 +108,12 @@ class Sheets:
             elif control.meter:
                 beside.setdefault(control.meter, []).append(button)
         buttons: dict[str, list[Button | None]] = {}
-        for meter in tracker.meters:
+        meters = who.member.game.narrator.with_empty_dots(who.member, who.state, tracker.meters)
+        for meter in meters:
             by_box = boxes.get(meter.label, {})
             buttons[meter.label] = [by_box.get(box) for box in range(boxes_of(meter))]
             buttons[meter.label] += beside.get(meter.label, [])
-        return tracker._replace(action=Click("choose", who.place), picked=picked, buttons=buttons)
+        return tracker._replace(action=Click("choose", who.place), picked=picked, buttons=buttons, meters=meters)
 
     def rows(self, who: Character) -> dict[str, Block]:
         """By their labels. The name comes first, and then the amount, so that it is always in one place."""

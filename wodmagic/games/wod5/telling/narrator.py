@@ -34,6 +34,7 @@ from .powers import check_name, new_level
 from .rolls import NOTABLE, ContestTelling, PoolTelling
 from .session import session_report
 from .switches import moment_boosts
+from .tracks import why_fewer
 from .whole_sheet import whole_sheet
 
 _PEACETIME = ("Feed", "Humanity", "Beast", "XP")
@@ -173,8 +174,13 @@ def _result(fight: DarkFight, bout: Bout, path: Path) -> str:
     else:
         meeting = f"{attacker} presses {target}"
     track = "" if fight.deadly else " Willpower"
-    wounds = zip((target, attacker), bout.result.wounds, strict=True)
-    marks = [f"{name} marks {marked(wound)}{track}" for name, wound in wounds if marked(wound)]
+    wounds = zip((target, attacker), bout.result.wounds, bout.harms, strict=True)
+    margin = max(1, abs(path.end.margin))
+    marks = [
+        f"{name} marks {marked(wound)}{track}{why_fewer(harm, margin)}"
+        for name, wound, harm in wounds
+        if harm and marked(wound)
+    ]
     score = f"{path.end.successes} to {path.end.successes - path.end.margin}"
     return f"{meeting}, {score}: {' and '.join(marks) or 'nobody is hurt'}"
 

@@ -105,6 +105,7 @@ class Table:
             expect(self.screen.locator(".wod-asked")).to_have_count(1)
             looked()
             if self.main.inner_text() != "Use these faces":
+                self.page.keyboard.press("Enter")  # which answers no choice
                 self.click(self.main)
                 continue
             dice = re.findall(r"(\d+)d(\d+)", question.locator("input").get_attribute("placeholder"))

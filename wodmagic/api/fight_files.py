@@ -184,6 +184,8 @@ def _resumed(encounter: Encounter, saved: SavedFight, party: Party | None) -> Pl
     now = restored(stands["now"], scene.game)
     alterations: dict[int, Alteration] = {at: partial(_as_saved, state) for at, state in enumerate(now.states)}
     if party and "key" in stands:
+        encounter.cast.enlist(scene.members)
+        encounter.cast.refresh()
         encounter.borrow(party, stands["party"], stands["copies"], stands["key"])
     if loan := encounter.loan:
         loan.name = stands["name"]

@@ -188,11 +188,11 @@ class Played:
 
 
 class AsItWas(Hands):
-    """For playing a move again with its dice and choices as they were, but for the dice of one of its events."""
+    """For playing a move again with its dice and choices as they were, but for any one throw that is `changed`."""
 
-    def __init__(self, played: Played, event: int, path: Path) -> None:
+    def __init__(self, played: Played, changed: Path | None = None, instead: Sequence[Die] = ()) -> None:
         super().__init__(GivenFaces([]))
-        self._were_live, self._changed, self._path = played.routine.live, played.told[event].paths[-1], path
+        self._were_live, self._changed, self._instead = played.routine.live, changed, instead
         self._paths, self._decisions = iter(played.paths), iter(played.decisions)
 
     @property
@@ -201,7 +201,7 @@ class AsItWas(Hands):
 
     def throw(self, step: Step, by: Sequence[Thrower] = ()) -> Path:
         earlier = next(self._paths)
-        return walk(step, self.source, lying=self._path.dice) if earlier is self._changed else earlier
+        return walk(step, self.source, lying=self._instead) if earlier is self._changed else earlier
 
     def decide(self, consult: Consult) -> int:
         return next(self._decisions, 0)

@@ -51,20 +51,41 @@ class Loan:
         self, party: Party, cast: Cast, names: Sequence[str], copies: Sequence[str], name: str, key: str
     ) -> None:
         self.party, self.cast = party, cast
-        self.names = [each for each in names if is_same_shape(party[each].member.start, cast[each].state)]
-        self.copies = [each for each in (*names, *copies) if each not in self.names]
+        self._taken = [each for each in names if is_same_shape(party[each].member.start, cast[each].state)]
+        self._changed = [each for each in (*names, *copies) if each not in self._taken]
         self.name, self.key = name, key
         self.when = tick()
         self.refusal = ""  # why it can never be kept
         self.resumed = False  # from a file, so that it is no second run of its scene
-        self._places = {party[each].place: cast[each].place for each in self.names}
-        self._copies = {party[each].place: cast[each].place for each in self.copies}
         self._own: set[int] = set()  # when it was kept
         self.catch_up()
         cast.sources.append(self._borrowed)
         party.cast.listeners.append(cast.refresh)
         party.loans.add(self)
         cast.refresh()
+
+    @property
+    def names(self) -> list[str]:
+        """An undo can take a reinforcement away again."""
+        return [each for each in self._taken if each in self.cast]
+
+    @property
+    def copies(self) -> list[str]:
+        return [each for each in self._changed if each in self.cast]
+
+    @property
+    def _places(self) -> dict[int, int]:
+        return {self.party[each].place: self.cast[each].place for each in self.names}
+
+    def admit(self, member: Member) -> None:
+        """Take in a reinforcement who has the name of one of the party. With any other entries it is a copy."""
+        own = self.party[member.name]
+        self._taken = [each for each in self._taken if self.party[each] is not own]
+        self._changed = [each for each in self._changed if self.party[each] is not own]
+        as_it_stands = group_of(own.member, own.state)._replace(pc=member.pc, name=member.name)
+        is_the_same = as_it_stands.spelled(whole=True) == group_of(member).spelled(whole=True)
+        (self._taken if is_the_same else self._changed).append(member.name)
+        self.cast.refresh()
 
     def close(self) -> None:
         """Its scene is no longer shown, and need not follow."""
@@ -93,7 +114,8 @@ class Loan:
             for at, here in self._places.items()
         ]
         later = [edit for edit in edits if edit.when > self.when]
-        for_copies = [edit.moved(self._copies) for edit in later if edit.via is self.cast]
+        copies = {self.party[each].place: self.cast[each].place for each in self.copies}
+        for_copies = [edit.moved(copies) for edit in later if edit.via is self.cast]
         return [Edit(tuple(taken), when=-1), *(edit.moved(self._places) for edit in later), *for_copies]
 
     def bases(self, play: Playthrough) -> dict[str, Mapping[str, State]]:
@@ -179,7 +201,7 @@ class Loan:
 
     def is_pending(self, play: Playthrough) -> bool:
         """Whether the scene shows any of them otherwise than the party does."""
-        pairs = [(self.party[name], play.cast[name]) for name in self.names]
+        pairs = [(self.party[name], play.cast[name]) for name in self.names if name in play.cast]
         return any(settled(own.member, own.state) != settled(own.member, here.state) for own, here in pairs)
 
     def keep(self, play: Playthrough) -> None:

@@ -13,16 +13,14 @@ from wodmagic.core import limits
 from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import WodmagicError, either, in_words
 from wodmagic.core.rules.effects import AmountEffect
-from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.rule import Rule
-from wodmagic.core.rules.steps import Step
 from wodmagic.core.telling.blocks import Line
 from wodmagic.core.telling.telling import AmountTelling, telling_of
 from wodmagic.engines.faces import GivenFaces
 from wodmagic.fights.asking import Hands, Leave
 from wodmagic.fights.fight import Fight, Playable
-from wodmagic.fights.moves import Consult, Thrower, Turns
-from wodmagic.fights.played import Pause, Played, Report
+from wodmagic.fights.moves import Turns
+from wodmagic.fights.played import AsItWas, Pause, Played, Report
 
 from .next_moment import throwers_of
 from .play import Playthrough
@@ -253,24 +251,12 @@ def _without_its_ending(played: Played, states: States, then: Situation) -> Play
     fight = copy(played.routine)
     assert isinstance(fight, Fight)
     fight.unending = True
-    again = Played(fight, states, then.pause, _SameAgain(played), dict(then.totals))
+    again = Played(fight, states, then.pause, AsItWas(played), dict(then.totals))
     again.run(methodcaller("resumed" if then.pause else "start"))
     return again
 
 
-class _SameAgain(Hands):
-    def __init__(self, played: Played) -> None:
-        super().__init__(GivenFaces([]))
-        self._paths, self._decisions = iter(played.paths), iter(played.decisions)
-
-    def throw(self, step: Step, by: Sequence[Thrower] = ()) -> Path:
-        return next(self._paths)
-
-    def decide(self, consult: Consult) -> int:
-        return next(self._decisions)
-
-
-def reinforce(play: Playthrough, members: Sequence[Member], remarks: Sequence[str] = ()) -> None:
+def reinforce(play: Playthrough, members: Sequence[Member]) -> None:
     """Each joins the side that has most of its kind, for this fight, and acts last in each round."""
     _, fight = _fight(play)
     now, scene = play.now(), play.scene
@@ -291,7 +277,7 @@ def reinforce(play: Playthrough, members: Sequence[Member], remarks: Sequence[st
         unread += [*sheet.ignoring, *(each.text for each in (*sheet.unused(()), *sheet.unused_in_a_fight()))]
     if unread:
         said.append(f"Not counted: {', '.join(dict.fromkeys(unread))}")
-    play.intervene(after, [Report(text, "done") for text in (*said, *remarks)], scene)
+    play.intervene(after, [Report(text, "done") for text in said], scene)
 
 
 def _renamed(members: Sequence[Member], present: Sequence[Member]) -> list[Member]:

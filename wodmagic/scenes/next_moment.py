@@ -71,7 +71,8 @@ def after_reroll(scene: Scene, moment: Moment, index: int, offer: Offer, path: P
         return after_roll(scene, step, before, now, offer.rule, path)
     spender = moment.reports[index].who[offer.side] or 0
     paid = now._replace(states=replaced(now.states, [(spender, offer.price.paid(now.states[spender]))]))
-    after = after_turn(scene, step, before, paid, AsItWas(moment.played, index, path))
+    hands = AsItWas(moment.played, moment.played.told[index].paths[-1], path.dice)
+    after = after_turn(scene, step, before, paid, hands)
     payments = (*moment.payments, (spender, offer.price.paid))
     return replace(after, payments=payments, edit=Edit(payments + (after.edit.alterations if after.edit else ())))
 

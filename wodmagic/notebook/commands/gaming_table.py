@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from wodmagic.api.encounters import Encounter
+from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Line, mistake
 from wodmagic.engines.budget import uncollected
@@ -148,6 +149,15 @@ class GamingTable:
         play = encounter.playthrough(encounter.cast, encounter.seed)
         play.on_move = self.notebook.record
         return play
+
+    def admit(self, encounter: Encounter, play: Playthrough, members: Sequence[Member]) -> None:
+        if self.chronicle.party and encounter.loan is None:
+            encounter.borrow(self.chronicle.party, (), [member.name for member in members])
+        if loan := encounter.loan:
+            play.keeper = loan.keep
+            for member in members:
+                if member.name in loan.party:
+                    loan.admit(member)
 
     def played(self, encounter: Encounter, play: Playthrough, by_hand: bool) -> str:
         if by_hand:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
 from wodmagic.core.characters.controls import GET_UP
+from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import WodmagicError, in_words
 from wodmagic.core.telling.blocks import Block, Button, Buttons, Entry, Line
 from wodmagic.core.telling.clicks import Click
@@ -15,7 +18,6 @@ from wodmagic.scenes.scene import SceneStep
 from wodmagic.syntax.encounters.newcomers import read_cast_line
 from wodmagic.syntax.encounters.sources import Sources
 from wodmagic.syntax.phrases.phrase import read_phrases
-from wodmagic.syntax.tokens import name_key
 
 from ..widgets.panel import Handlers, Panel
 from .clicked_phrases import phrase_for
@@ -23,8 +25,9 @@ from .sheets import Sheets, typed_in
 
 
 class Tools:
-    def __init__(self, play: Playthrough, panel: Panel) -> None:
-        self.play, self.panel = play, panel
+    def __init__(self, play: Playthrough, panel: Panel, joined: Callable[[Sequence[Member]], None]) -> None:
+        """`joined` is told of reinforcements."""
+        self.play, self.panel, self.joined = play, panel, joined
         self.sheets = Sheets(play.cast, panel, self._roll, self._change, pools=False)
 
     def subject(self, current: int | None) -> int | None:
@@ -86,9 +89,8 @@ class Tools:
         scene, typed = self.play.scene, typed_in(self.panel, "newcomers", self._newcomer_example())
         text, sources = self.play.cast.filled(typed) if self.play.cast.filled else (typed, Sources())
         members = read_cast_line(text, scene.game, scene.options, scene.members, sources)
-        of_party = [each.name for each in members if name_key(each.name) in sources.party]
-        remarks = [f"Keep leaves out {in_words(of_party)}, who came after the scene took the party"] if of_party else []
-        hand.reinforce(self.play, members, remarks)
+        hand.reinforce(self.play, members)
+        self.joined(self.play.scene.members[len(scene.members) :])
         self.panel.clear("newcomers")
 
     def _newcomer_example(self) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from wodmagic.api.encounters import Encounter
+from wodmagic.core.characters.game import Member
 from wodmagic.core.errors import WodmagicError
 from wodmagic.core.telling.blocks import Block, Line, mistake
 from wodmagic.core.telling.clicks import Click, unexpected
@@ -34,6 +35,9 @@ class Host(Protocol):
     def switched(self, old: Encounter, encounter: Encounter, play: Playthrough) -> None:
         """Take note that the screen now shows another encounter."""
 
+    def admit(self, encounter: Encounter, play: Playthrough, members: Sequence[Member]) -> None:
+        """Join to the party any of these reinforcements who are of it."""
+
     def played(self, encounter: Encounter, play: Playthrough, by_hand: bool) -> str:
         """Take note that the scene has changed. It returns any trouble in saving it."""
 
@@ -50,13 +54,21 @@ class EncounterView:
 
     def _take_up(self, encounter: Encounter, play: Playthrough) -> None:
         self.encounter, self.play = encounter, play
-        self.tools, self.keeper = Tools(play, self.panel), Keeper(encounter.loan, play)
+        self.tools, self.keeper = Tools(play, self.panel, self._joined), Keeper(encounter.loan, play)
         self.tools.sheets.boxes_choose = False  # tools that opened would move the rows under the pointer
         self.initiative, self.last = InitiativeBoxes(play, self.panel), LastMove(play)
-        self.panel.handlers = {verb: self._quietly(each) for verb, each in self._handlers().items()}
+        self._listen()
         encounter.cast.listeners.append(self._cast_changed)
         self._moved()
         self._draw([])
+
+    def _joined(self, members: Sequence[Member]) -> None:
+        self.host.admit(self.encounter, self.play, members)
+        self.keeper = Keeper(self.encounter.loan, self.play)
+        self._listen()
+
+    def _listen(self) -> None:
+        self.panel.handlers = {verb: self._quietly(each) for verb, each in self._handlers().items()}
 
     def _switch_to(self, encounter: Encounter, play: Playthrough) -> None:
         self.encounter.cast.listeners.remove(self._cast_changed)
@@ -101,6 +113,7 @@ class EncounterView:
             "round": self._onward(play.next_round),
             "end": self._onward(play.to_the_end),
             "answer": self._answer,
+            "unread": self._refuse_faces_for_a_choice,
             "undo": self._undo,
             "replay": lambda _: play.restart(play.seed or 0),
             "fresh": lambda _: play.restart(new_seed()),
@@ -156,6 +169,9 @@ class EncounterView:
         if waiting is None or click.argument not in ("", "roll"):
             raise unexpected()
         self.play.answer(click.place(len(waiting.query.options) + 1), rolls=click.argument == "roll")
+
+    def _refuse_faces_for_a_choice(self, _click: Click) -> None:
+        raise WodmagicError("This question is a choice, and faces do not answer it. Press one of its buttons.")
 
     def _switch_players(self, _click: Click) -> None:
         self.play.refuse_while_waiting()

@@ -11,7 +11,19 @@ from wodmagic.core.characters.controls import Control, TypedRoll, getting_up
 from wodmagic.core.characters.game import Adviser, Member, Narrator
 from wodmagic.core.errors import in_words
 from wodmagic.core.rules.rule import Rule
-from wodmagic.core.telling.blocks import Block, DiceRow, Face, Gauge, Levels, Pips, Tone, Wounds, plural, successes
+from wodmagic.core.telling.blocks import (
+    Block,
+    DiceRow,
+    Face,
+    Gauge,
+    Levels,
+    Nature,
+    Pips,
+    Tone,
+    Wounds,
+    plural,
+    successes,
+)
 from wodmagic.fights.fight import FightRule, Routine
 from wodmagic.fights.played import Report, Told
 
@@ -160,7 +172,7 @@ class ClassicNarrator(Narrator):
 
     def status(self, member: Member, state: Kindred) -> list[str]:
         level = state.build.level(state.marked) if state.marked and not state.fate else ""
-        return [member.sheet.clan.title() or member.sheet.kind, *filter(None, [level, condition(state)])]
+        return [Nature(member.sheet.clan.title() or member.sheet.kind), *filter(None, [level, condition(state)])]
 
     def meters(self, member: Member, state: Kindred) -> list[Block]:
         wounds = [

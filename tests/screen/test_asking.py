@@ -165,7 +165,10 @@ def test_a_vampire_is_asked_for_powers_blood_and_dice_and_rerolls_with_typed_fac
     assert mara.state.uses("Prowess") and (mara.hunger, mara.state.rating("willpower")) == (2, 5)
     report = len(view.play.moment.reports) - 1
     click(view.panel, f"pick 0 {report}", f"pick 1 {report}")
-    press(view, "Spend Willpower", faces="9 8")
+    assert "Mara: the reroll of 1 and 2 2d10" in press(view, "Spend Willpower")
+    press(view, "Undo")
+    press(view, "Spend Willpower", faces="9")
+    press(view, "Use these faces", faces="8")
     assert [die.face for die in view.play.moment.reports[-1].dice[:4]] == [9, 8, 3, 4]
     assert mara.state.uses("Prowess") and (mara.hunger, mara.state.rating("willpower")) == (2, 4)
 
@@ -199,3 +202,34 @@ def test_a_tuned_fight_keeps_the_switch(notebook):
     view.forecast.sliders.dials["foes"].value = 2
     press(view.forecast, "Play this fight")
     assert view.play.players and "Bugbear 2" in buttons(view.panel).values()
+
+
+def up_next(view):
+    return view.play.scene.members[view.play.up_next()].name, view.play.round()
+
+
+@pytest.mark.parametrize("button", ["End turn", "Dying roll"])
+def test_a_natural_20_keeps_the_turn_from_a_foe_who_was_passed_over(notebook, button):
+    view = live(notebook, DND, **{"total 0": "20", "total 1": "5", "total 2": "10"})
+    click(view.panel, "takes 0", "takes 1", amount="30")
+    press(view, "End turn", faces="12")
+    press(view, button, faces="20")
+    assert up_next(view) == ("Ilse", 1)
+
+
+def test_nobody_who_joins_or_gets_up_takes_the_marked_turn(notebook):
+    view = live(notebook, DND + "\nnpc Imp: hp 1, ac 9, attack +1 1", **FOE_FIRST, **{"total 3": "30"})
+    click(view.panel, "add", newcomers="2 wolves")
+    assert up_next(view) == ("Imp", 1)
+    click(view.panel, "takes 3", amount="1")
+    press(view, "Imp", "Get up")
+    assert up_next(view) == ("Bugbear", 1)
+
+
+def test_undo_empties_the_box_of_a_question(notebook):
+    view = live(notebook, DND)
+    press(view, "Roll initiative")
+    sent = []
+    view.panel.send = sent.append
+    press(view, "Undo", faces="6")
+    assert sent == [{"used": "faces"}] and not asked(view)

@@ -10,8 +10,8 @@ from collections import Counter, deque
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from wodmagic.core.errors import WodmagicError
-from wodmagic.core.rules.dice import Hand
+from wodmagic.core.errors import WodmagicError, in_words
+from wodmagic.core.rules.dice import Die, Hand
 from wodmagic.core.rules.formula import handfuls
 from wodmagic.core.rules.path import Path
 from wodmagic.core.rules.steps import Step, Throw
@@ -91,6 +91,11 @@ class Hands:
         self._by, self._thrower, self._let = by, None, set()
         return walk(step, self, before=self._begin)
 
+    def expect_rerolls(self, who: int | None, dice: Sequence[Die]) -> None:
+        """The next faces to be drawn are for these."""
+        self._thrower = Thrower(who, f"the reroll of {in_words([str(die.face) for die in dice])}")
+        self._to_come = deque((die.sides, die.kind) for die in dice)
+
     def decide(self, consult: Consult) -> int:
         """The option that is taken, or 0."""
         if self.seats[consult.who] in self.leave.decides:
@@ -160,6 +165,8 @@ class Hands:
     def _drop_faces(self) -> None:
         """Too many in the last reply is a mistake. Earlier ones may have been for dice that a choice has spared."""
         extra, given = len(self._faces), len(self.heard[-1].faces)
+        if extra == given > 0 and not self._replies:
+            raise WodmagicError("This move throws no dice, so the faces would go to another's roll. Empty their box.")
         if extra and given and not self._replies:
             raise WodmagicError(
                 f"Too many faces: {plural(given, 'face')} given, but this roll throws {given - extra:,}. "

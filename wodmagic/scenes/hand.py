@@ -22,7 +22,7 @@ from wodmagic.fights.fight import Fight, Playable
 from wodmagic.fights.moves import Turns
 from wodmagic.fights.played import AsItWas, Pause, Played, Report
 
-from .next_moment import throwers_of
+from .next_moment import at_the_marked_turn, throwers_of
 from .play import Playthrough
 from .record import Alteration, Edit, States, aftermath
 from .scene import SceneStep, Situation
@@ -258,7 +258,7 @@ def _without_its_ending(played: Played, states: States, then: Situation) -> Play
 
 def reinforce(play: Playthrough, members: Sequence[Member]) -> None:
     """Each joins the side that has most of its kind, for this fight, and acts last in each round."""
-    _, fight = _fight(play)
+    step, fight = _fight(play)
     now, scene = play.now(), play.scene
     if len(scene.members) + len(members) > limits.COMBATANTS:
         raise WodmagicError(f"An encounter has at most {limits.COMBATANTS} combatants. Add fewer.")
@@ -266,7 +266,10 @@ def reinforce(play: Playthrough, members: Sequence[Member]) -> None:
     pause = now.pause
     if pause and fight.initiative():
         last = range(len(fight.members), len(fight.members) + len(members))
-        pause = pause._replace(turns=pause.turns._replace(order=(*pause.turns.order, *last)))
+        pause = at_the_marked_turn(step, pause, now.states)
+        order, taken, rounds_left = pause.turns
+        round_is_over = taken == len(order)
+        pause = pause._replace(turns=Turns((*order, *last), taken + len(last) if round_is_over else taken, rounds_left))
     after = now._replace(states=(*now.states, *(member.start for member in members)), pause=pause)
     for pc, alike in groupby(members, attrgetter("pc")):
         kin = [sum(fight.members[at].pc == pc for at in side) / max(1, len(side)) for side in fight.sides]

@@ -14,7 +14,7 @@ from wodmagic.core.telling.blocks import Headline, Line, plural
 from wodmagic.core.telling.telling import telling_of
 from wodmagic.engines.faces import GivenFaces, Stream
 from wodmagic.fights.asking import Hands
-from wodmagic.fights.moves import Thrower
+from wodmagic.fights.moves import Thrower, Turns
 from wodmagic.fights.played import AsItWas, Pause, Played, Report, upcoming
 
 from .record import Edit, States, aftermath, replaced
@@ -119,11 +119,20 @@ def with_turn_left(scene: Scene, step: SceneStep, now: Situation, moment: Moment
     if who is None or now.states[who].standing or not moment.situation.states[who].standing:
         return moment
     reports = [*moment.reports[:-1], Report(f"{scene.members[who].name} is up, and has this turn", "done")]
-    return replace(
-        moment,
-        situation=moment.situation._replace(pause=now.pause, rolled=(*now.rolled, now.orders[-1][0])),
-        reports=reports,
-    )
+    assert now.pause
+    pause, rolled = at_the_marked_turn(step, now.pause, now.states), (*now.rolled, now.orders[-1][0])
+    return replace(moment, situation=moment.situation._replace(pause=pause, rolled=rolled), reports=reports)
+
+
+def at_the_marked_turn(step: SceneStep, pause: Pause, states: States) -> Pause:
+    """Past those who were passed over for the coming turn, so that it stays the next even if one of them rises."""
+    coming = upcoming(step.fight, step.own(states), pause) if step.fight else None
+    if coming is None:
+        return pause
+    order, taken, rounds_left = coming.turns
+    if taken > 1:
+        return Pause(Turns(order, taken - 1, rounds_left), coming.round)
+    return Pause(Turns(order, len(order), None if rounds_left is None else rounds_left + 1), coming.round - 1)
 
 
 def edit_of(step: SceneStep, played: Played) -> Edit:
@@ -134,7 +143,10 @@ def after_falls(step: SceneStep, pause: Pause, before: States, after: States) ->
     """A fall between two turns belongs to the coming one, which is the one that the screen marks."""
     if not step.fight:
         return pause
-    for who, (then, now) in enumerate(zip(step.own(before), step.own(after), strict=True)):
+    pairs = list(zip(step.own(before), step.own(after), strict=True))
+    if any(now.standing and not then.standing for then, now in pairs):
+        pause = at_the_marked_turn(step, pause, before)
+    for who, (then, now) in enumerate(pairs):
         fell = then.standing and not (now.standing or now.dead)
         coming = upcoming(step.fight, step.own(before), pause) if fell else None
         if coming is None:

@@ -340,9 +340,7 @@ class Playthrough(Showable):
     def take_back(self) -> None:
         """Undo the last answer, or the last move. What rolls outside the scene have done since still counts."""
         if self.waiting and self.waiting.replies[1:]:
-            typed = self.typed
             self._attempt(self.waiting.move, self.waiting.leave, self.waiting.replies[:-1])
-            self.typed = typed
         elif self.waiting:
             self.waiting = None
         elif self.earlier:
@@ -445,7 +443,9 @@ class Playthrough(Showable):
 
     def _spend(self, index: int, offer: Offer, places: list[int], hands: Hands) -> None:
         moment, report = self.moment, self.moment.reports[index]
-        assert report.path
+        if not (report.path and self.offers(report)):
+            raise WodmagicError("The characters have changed since that roll, so it cannot be rerolled. Press Undo.")
+        hands.expect_rerolls(report.who[offer.side], [report.path.dice[place] for place in places])
         path = rerolled(offer, report.path, places, hands)
         after = after_reroll(self.scene, moment, index, offer, path)
         self._commit(after, [after.reports[index]])

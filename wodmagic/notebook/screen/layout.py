@@ -48,8 +48,9 @@ def _where(play: Playthrough) -> str:
     step = play.step
     if step is None:
         return "The scene is over" if play.scene.steps else ""
-    if play.now().pause:
-        return f"{step.key[:1].upper()}{step.key[1:]}: round {play.round()}"
+    played = play.waiting and play.waiting.so_far and play.waiting.so_far.played
+    if number := max(played.round if played else 0, play.round() or 0):
+        return f"{step.key[:1].upper()}{step.key[1:]}: round {number}"
     return f"Next: {step.key}"
 
 

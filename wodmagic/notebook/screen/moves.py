@@ -46,7 +46,7 @@ def _question(query: Query) -> Area:
     else:
         buttons = [Button(each, Click("answer", at), main=at == 1) for at, each in enumerate(query.options, 1)]
         buttons.append(Button("No", Click("answer", 0)))
-        faces = _FACES._replace(action=Click("unread"))  # Enter alone must not spend anything
+        faces = Entry("faces", "Faces, if any", action=Click("unread"))  # Enter alone must not spend anything
     return Area([Buttons(buttons, entries=[faces]), Line(query.text, "lead", query.dice)], "moves question", "Question")
 
 

@@ -178,7 +178,10 @@ class EncounterView:
         self.play.players = not self.play.players
 
     def _undo(self, _click: Click) -> None:
-        if self.play.waiting or self.play.earlier or not self.replaced:
+        if self.play.waiting:
+            self.play.take_back()
+            self.play.typed = None  # they were for that question, and must not go to another's dice
+        elif self.play.earlier or not self.replaced:
             self.play.take_back()
         else:
             self._switch_to(*self.replaced.pop())

@@ -30,7 +30,7 @@ class Reacting(Harming[S]):
         hits = f"{{}} {'critically hits' if tried.outcome == 'critical' else 'hits'} {self.members[target].name}"
         turning = [number for number, guard in strike.guards if turns(strike, tried, guard)]
         lasting = [number for number, guard in strike.guards if guard.kind == "ac" and guard.rounds]
-        said = f"{hits} with {tried.total}" + ("" if turning else ", whatever is done")
+        said = f"{hits} with {tried.total}" + ("" if turning else ", too high to turn")
         taken = yield self._reaction_among(turning or lasting, attacker, target, said)
         if taken in turning:
             return Blow(hit=False, guard=taken)

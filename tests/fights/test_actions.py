@@ -42,10 +42,7 @@ def test_an_attack_is_told_with_its_dice_bonus_total_and_ac():
     record = (
         encounter(f"{text}, resists poison\n{PASSIVE}\nfight within 1").play(dice=[20, 1, 12, 5, 3, 4]).records()[1]
     )
-    assert (
-        record["phrase"]
-        == "Al hits Bo with Bite (12 + 7 = 19 against AC 15) for 12: 18 left (poison resistance: 16 became 12)"
-    )
+    assert record["phrase"] == "Al hits Bo with Bite (12 + 7 = 19 against AC 15) for 12: 18 left"
     assert record["faces"] == "12 5 3 4"
 
 
@@ -156,8 +153,8 @@ def test_persistent_damage_of_two_types_runs_side_by_side_until_a_15():
     said = duel("pf2e", al, "weak fire 1", [15, 14, 14], rounds=2)
     assert [line for line in said if "from persistent" in line] == [
         "Bo takes 2 from persistent acid damage: 48 left",
-        "Bo takes 4 from persistent fire damage: 44 left (fire weakness 1: 3 became 4)",
-        "Bo takes 4 from persistent fire damage: 40 left (fire weakness 1: 3 became 4)",
+        "Bo takes 4 from persistent fire damage: 44 left",
+        "Bo takes 4 from persistent fire damage: 40 left",
     ]
 
 

@@ -9,10 +9,9 @@ from tests.notebook.saved_nights import opened
 from wodmagic.api.fight_files import read_fight
 
 SAVED = Path(__file__).parent / "saved"
-# What a release only implied: two entries of a cast line, the name of a classic health level, and why a wound shrank
+# What a release only implied: two entries of a cast line, and the name of a classic health level
 SAID_OUTRIGHT = re.compile(
     r", (stable|blood potency 0)\b| \\u00b7 (Bruised|Hurt|Injured|Wounded|Mauled|Crippled|Incapacitated)"
-    r"| \(\d+ damage, [^)]*\)"
 )
 CASES = [
     pytest.param(notes.parent, case, id=f"{notes.parent.name}/{case.get('fight', '')}+{case['party']}")

@@ -63,6 +63,14 @@ class Report(NamedTuple):
     rule: Rule | None = None  # with `path` and `who`, for a roll that may be rerolled by hand
     path: Path | None = None
     who: tuple[int | None, ...] = ()
+    asides: Sequence[str] = ()  # the parts of the text that only say why
+
+    @property
+    def logged(self) -> str:
+        text = self.text
+        for aside in self.asides:
+            text = text.replace(aside, "", 1)
+        return text
 
 
 class Pause(NamedTuple):

@@ -115,7 +115,7 @@ class Playthrough(Showable):
 
     def _records(self, moment: Moment, reports: Iterable[Report]) -> Iterator[Record]:
         for report in reports:
-            said: Record = {"phrase": report.text, "label": moment.heading, "outcome": report.outcome}
+            said: Record = {"phrase": report.logged, "label": moment.heading, "outcome": report.outcome}
             for name in "successes", "margin", "total":
                 said[name] = measured(report.rule, report.path, name) if report.rule and report.path else None
             yield {**said, "faces": spelled_faces(report.dice), "seed": self.seed}

@@ -137,19 +137,23 @@ class D20Narrator(Narrator, Generic[B]):
                 yield last.actor, last.action.name, damage
 
     def report(self, routine: Routine, told: Told) -> Report:
-        text, outcome = _Sentences(self, routine, told).of(told.event)
+        sentences = _Sentences(self, routine, told)
+        text, outcome = sentences.of(told.event)
         for member, before, after in zip(routine.members, told.before, told.states, strict=True):
             if before is not after and (rescue := self.rescue(before.body, after.body)):
                 text += f". {member.name} {rescue}"
         faces = []
         for path in told.paths:
             faces += faces_of(path.dice, next(iter(tries(path).values()), None))
-        return Report(text, outcome, [face.die for face in faces], [DiceRow(faces)] if faces else [])
+        return Report(
+            text, outcome, [face.die for face in faces], [DiceRow(faces)] if faces else [], asides=sentences.asides
+        )
 
 
 class _Sentences(Generic[B]):
     def __init__(self, narrator: D20Narrator[B], routine: Routine, told: Told) -> None:
         self.narrator, self.routine, self.told = narrator, routine, told
+        self.asides: list[str] = []
 
     def name(self, who: int) -> str:
         return self.routine.members[who].name
@@ -166,7 +170,8 @@ class _Sentences(Generic[B]):
     def why(self, who: int, *reasons: str) -> str:
         """In brackets, if the damage did not come off its hit points as it was rolled."""
         temporary = by_temporary(self.told.before[who].body, self.told.states[who].body)
-        return bracketed([by_defences(self.told.paths), *reasons, temporary])
+        self.asides.append(bracketed([by_defences(self.told.paths), *reasons, temporary]))
+        return self.asides[-1]
 
     def eased(self, event: events.Harmed) -> str:
         """What besides the save itself changed an action's damage."""
@@ -274,7 +279,8 @@ class _Sentences(Generic[B]):
             said.append("is still " + " and ".join(higher))
         sheet = self.routine.members[event.target].sheet
         if not said and (immune := [each.key for each in event.harm.conditions if sheet.is_immune(each)]):
-            said.append(f"is unaffected (immune to {in_words(immune)})")
+            self.asides.append(f" (immune to {in_words(immune)})")
+            said.append(f"is unaffected{self.asides[-1]}")
         text = f"{self.name(event.target)} {' and '.join(said) or 'is unaffected'}"
         if event.damage:
             text += f": {self.left(event.target)}"

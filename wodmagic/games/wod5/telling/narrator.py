@@ -144,7 +144,12 @@ def _bout(fight: DarkFight, bout: Bout, told: Told) -> Report:
     contest = _contest(fight, bout)
     path = walk(contest.start(), GivenFaces([]), lying=told.dice)
     names = fight.members[bout.attacker].name, fight.members[bout.target].name
-    sentences = [_result(fight, bout, path)]
+    margin = max(1, abs(path.end.margin))
+    whys = [
+        why_fewer(harm, margin) if harm and marked(wound) else ""
+        for harm, wound in zip(bout.harms, bout.result.wounds, strict=True)
+    ]
+    sentences = [_result(fight, bout, path, whys)]
     telling = ContestTelling(contest)
     for name, outcome in zip(names, (path.outcome, telling.defenders_outcome(path)), strict=True):
         if outcome in NOTABLE:
@@ -158,13 +163,15 @@ def _bout(fight: DarkFight, bout: Bout, told: Told) -> Report:
     for (striker, struck), wound in zip(pairs, bout.result.wounds, strict=True):
         if fight.deadly and marked(wound):
             sentences += _downfall(fight.members[struck].name, told.states[struck], wound)
-            rows += _blow(fight, told.states, striker, struck, max(1, abs(path.end.margin)), bool(wound.superficial))
+            rows += _blow(fight, told.states, striker, struck, margin, bool(wound.superficial))
     rows += PoolTelling(contest).rows(path, "actor", names[0])
     rows += PoolTelling(contest.vs).rows(path, "defender", names[1])
-    return Report(". ".join(sentences), path.outcome, path.dice, rows, contest, path, (bout.attacker, bout.target))
+    return Report(
+        ". ".join(sentences), path.outcome, path.dice, rows, contest, path, (bout.attacker, bout.target), whys
+    )
 
 
-def _result(fight: DarkFight, bout: Bout, path: Path) -> str:
+def _result(fight: DarkFight, bout: Bout, path: Path, whys: Sequence[str]) -> str:
     """`Mara attacks, Guard dodges, 4 to 1: Guard marks 3 aggravated`."""
     attacker, target = fight.members[bout.attacker].name, fight.members[bout.target].name
     if bout.mutual:
@@ -174,13 +181,8 @@ def _result(fight: DarkFight, bout: Bout, path: Path) -> str:
     else:
         meeting = f"{attacker} presses {target}"
     track = "" if fight.deadly else " Willpower"
-    wounds = zip((target, attacker), bout.result.wounds, bout.harms, strict=True)
-    margin = max(1, abs(path.end.margin))
-    marks = [
-        f"{name} marks {marked(wound)}{track}{why_fewer(harm, margin)}"
-        for name, wound, harm in wounds
-        if harm and marked(wound)
-    ]
+    wounds = zip((target, attacker), bout.result.wounds, whys, strict=True)
+    marks = [f"{name} marks {marked(wound)}{track}{why}" for name, wound, why in wounds if marked(wound)]
     score = f"{path.end.successes} to {path.end.successes - path.end.margin}"
     return f"{meeting}, {score}: {' and '.join(marks) or 'nobody is hurt'}"
 

@@ -99,7 +99,7 @@ class Hands:
     def decide(self, consult: Consult) -> int:
         """The option that is taken, or 0."""
         if self.seats[consult.who] in self.leave.decides:
-            return consult.usual
+            return 1  # as the tactic would
         if self._theirs is not None:
             self._drop_faces()
         text = self._worded(consult.text, consult.about)

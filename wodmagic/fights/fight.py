@@ -33,9 +33,7 @@ class Routine:
 
     rule: Rule = Effect()
     gone: frozenset[int] = frozenset()  # those who have left it
-    live: frozenset[int] = (
-        frozenset()
-    )  # those whose players are at the table, and are consulted before anything is spent
+    live: frozenset[int] = frozenset()  # those whose players are consulted before anything is spent
     scratch: ClassVar[tuple[object, ...]] = ()  # further parts, as they are between turns
 
     def __init__(self, members: Sequence[Member]) -> None:
@@ -256,11 +254,10 @@ class Fight(Routine):
         outcome = "defeat" if second else "draw"
         if first:
             outcome = "victory"
-        beaten = tuple(
-            who for side, stands in zip(self.sides, (first, second), strict=True) if not stands for who in side
-        )
-        if self.live and (yield self.anyone_lingers(beaten)):
-            return self._turns(outcome)
+        if self.live:
+            beaten = (() if first else self.sides[0]) + (() if second else self.sides[1])
+            if (yield self.anyone_lingers(beaten)):
+                return self._turns(outcome)
         return outcome if self.unending else self.ending(outcome)
 
     @chain

@@ -96,7 +96,6 @@ class Consult(NamedTuple):
     text: str
     options: tuple[str, ...] = ("Yes",)
     about: int | Aside | None = None
-    usual: int = 1  # what the tactic would answer
 
 
 class RollDice(NamedTuple):

@@ -79,6 +79,13 @@ class Pause(NamedTuple):
     turns: Turns
     round: int = 0
 
+    def reordered(self, order: tuple[int, ...], taken: int) -> Pause:
+        """With so many turns of its round taken in this order. With none, it is the end of the round before."""
+        rounds_left = self.turns.rounds_left
+        if taken:
+            return Pause(Turns(order, taken, rounds_left), self.round)
+        return Pause(Turns(order, len(order), None if rounds_left is None else rounds_left + 1), self.round - 1)
+
 
 class Played:
     """Runs a chain up to its next pause or its end."""

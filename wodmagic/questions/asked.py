@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
-from wodmagic.core.rules.fields import ClauseNumber
+from wodmagic.core.rules.fields import ClauseNumber, as_typed
 from wodmagic.core.rules.steps import outcome_of
 
 from .conditions import ALWAYS, Condition, Holding, Numbers, Pattern, Rival, between
@@ -38,7 +38,7 @@ class Asked:
         return int(self.times.spans[0][0])
 
     def __str__(self) -> str:
-        return "".join(each if isinstance(each, str) else str(each.value) for each in self.words)
+        return as_typed(self.words)
 
 
 class Seen(NamedTuple):

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
+from wodmagic.core.errors import in_words
 from wodmagic.core.telling.blocks import plural
 
 from .conditions import Pattern, between
-from .number_words import PLACE_NAMES, faces_in_words, listed
+from .number_words import PLACE_NAMES, faces_in_words
 from .sights import Sight, Wish
 
 _COUNTS = "no one two three four five six seven eight nine ten eleven twelve".split()
@@ -32,7 +33,7 @@ def _dice_show(count: int) -> str:
 def _some(words: Sequence[str]) -> str:
     if len(words) > _MOST_NAMED:
         words = [*words[: _MOST_NAMED - 1], f"{len(words) - _MOST_NAMED + 1} more"]
-    return listed(words, "and")
+    return in_words(words)
 
 
 def _showing(pattern: Pattern, faces: Sequence[int], wish: Wish) -> Sight:

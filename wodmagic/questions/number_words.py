@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import inf
+
+from wodmagic.core.errors import in_words
 
 from .clauses import PLACES
 from .conditions import KINDS, Numbers
 
 PLACE_NAMES = {place: name for name, place in PLACES.items()}
-
-
-def listed(words: Sequence[str], joint: str = "or") -> str:
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def numbers_in_words(numbers: Numbers) -> str:
@@ -23,7 +20,7 @@ def numbers_in_words(numbers: Numbers) -> str:
 
     if numbers.kind == "multiple":
         return f"a multiple of {numbers.step}"
-    return numbers.kind or listed([span(*each) for each in numbers.spans])
+    return numbers.kind or in_words([span(*each) for each in numbers.spans], "or")
 
 
 def faces_in_words(faces: Numbers) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wodmagic.core.characters.game import GAMES
+from wodmagic.core.characters.game import GAMES, Adviser
 from wodmagic.core.results.answers import Roll, Table
 from wodmagic.core.results.odds import amount
 from wodmagic.core.results.together import Together, chance_of_anyone, chance_of_everyone
@@ -68,8 +68,8 @@ def party_card(
 
 def _tally(rolls: Sequence[Roll]) -> list[Block]:
     game = GAMES.get(rolls[0].rule.game)
-    untested: tuple[type, ...] = (Effect, *(game.adviser.not_tests if game else ()))
-    if len(rolls) < 2 or any(roll.favourable is None or isinstance(roll.rule, untested) for roll in rolls):
+    adviser = game.adviser if game else Adviser()
+    if len(rolls) < 2 or any(roll.favourable is None or not adviser.can_be_a_test(roll.rule) for roll in rolls):
         return []
     won = sum(1 for roll in rolls if roll.favourable)
     said = {0: "Nobody succeeds", 1: f"1 of {len(rolls)} succeeds", len(rolls): "Everyone succeeds"}

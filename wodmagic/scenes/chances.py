@@ -11,7 +11,6 @@ from wodmagic.core.characters.game import Game, Member, is_fate, is_track
 from wodmagic.core.characters.sheet import State
 from wodmagic.core.errors import TooLarge
 from wodmagic.core.results.odds import Caption, Distribution, Estimate, Odds, Share, Weights, chance_record
-from wodmagic.core.rules.effects import Effect
 from wodmagic.core.telling.blocks import Block, Boxes, Gauge, Levels, Pips, Scale
 
 from .cast import Named
@@ -44,9 +43,8 @@ def tests_of(scene: Scene, start: Situation) -> list[int]:
     steps = list(enumerate(scene.steps))[len(start.outcomes) :]
     if any(step.fight and step.fight.deadly for _, step in steps):
         return []
-    untested: tuple[type, ...] = (Effect, *scene.game.adviser.not_tests)
     judged = [(at, step.rule) for at, step in steps if step.rule.judged and step.rule.favourable]
-    return [at for at, rule in judged if not isinstance(rule, untested)]
+    return [at for at, rule in judged if scene.game.adviser.can_be_a_test(rule)]
 
 
 def is_forfeit(step: SceneStep, states: States) -> bool:

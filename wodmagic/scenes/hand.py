@@ -19,7 +19,6 @@ from wodmagic.core.telling.telling import AmountTelling, telling_of
 from wodmagic.engines.faces import GivenFaces
 from wodmagic.fights.asking import Hands, Leave
 from wodmagic.fights.fight import Fight, Playable
-from wodmagic.fights.moves import Turns
 from wodmagic.fights.played import AsItWas, Pause, Played, Report
 
 from .next_moment import at_the_marked_turn, throwers_of
@@ -161,7 +160,7 @@ def set_initiative(play: Playthrough, totals: Mapping[int, int]) -> None:
 
 def _reordered(pause: Pause, fighter: int, totals: Mapping[int, int]) -> Pause:
     """One who has just acted is not up next. One who moves to before the present turn waits for the next round."""
-    order, taken, rounds_left = pause.turns
+    order, taken, _ = pause.turns
     others = [each for each in order if each != fighter]
     at = next((at for at, each in enumerate(others) if totals.get(each, -_LAST) < totals[fighter]), len(others))
     acted = fighter in order[:taken]
@@ -169,10 +168,7 @@ def _reordered(pause: Pause, fighter: int, totals: Mapping[int, int]) -> Pause:
     round_is_over = taken == len(order)
     if at < passed or (acted and at == passed) or round_is_over:
         passed += 1
-    order = (*others[:at], fighter, *others[at:])
-    if passed:
-        return Pause(Turns(order, passed, rounds_left), pause.round)
-    return Pause(Turns(order, len(order), None if rounds_left is None else rounds_left + 1), pause.round - 1)
+    return pause.reordered((*others[:at], fighter, *others[at:]), passed)
 
 
 def remove(play: Playthrough, place: int) -> None:
@@ -224,7 +220,8 @@ def end_label(play: Playthrough, place: int, label: str) -> None:
 
 def fight_on(play: Playthrough, place: int) -> None:
     """If the last step was a fight that ended because the side of someone who has got up was down, it goes on."""
-    now, done = play.now(), len(play.now().outcomes)
+    now = play.now()
+    done = len(now.outcomes)
     step = play.scene.steps[done - 1] if done and not now.pause else None
     if not (step and step.fight and place in step.who and now.outcomes[-1] in ("victory", "defeat")):
         return
@@ -267,9 +264,9 @@ def reinforce(play: Playthrough, members: Sequence[Member]) -> None:
     if pause and fight.initiative():
         last = range(len(fight.members), len(fight.members) + len(members))
         pause = at_the_marked_turn(step, pause, now.states)
-        order, taken, rounds_left = pause.turns
+        order, taken, _ = pause.turns
         round_is_over = taken == len(order)
-        pause = pause._replace(turns=Turns((*order, *last), taken + len(last) if round_is_over else taken, rounds_left))
+        pause = pause.reordered((*order, *last), taken + len(last) if round_is_over else taken)
     after = now._replace(states=(*now.states, *(member.start for member in members)), pause=pause)
     for pc, alike in groupby(members, attrgetter("pc")):
         kin = [sum(fight.members[at].pc == pc for at in side) / max(1, len(side)) for side in fight.sides]

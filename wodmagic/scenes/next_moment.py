@@ -14,7 +14,7 @@ from wodmagic.core.telling.blocks import Headline, Line, plural
 from wodmagic.core.telling.telling import telling_of
 from wodmagic.engines.faces import GivenFaces, Stream
 from wodmagic.fights.asking import Hands
-from wodmagic.fights.moves import Thrower, Turns
+from wodmagic.fights.moves import Thrower
 from wodmagic.fights.played import AsItWas, Pause, Played, Report, upcoming
 
 from .record import Edit, States, aftermath, replaced
@@ -127,12 +127,7 @@ def with_turn_left(scene: Scene, step: SceneStep, now: Situation, moment: Moment
 def at_the_marked_turn(step: SceneStep, pause: Pause, states: States) -> Pause:
     """Past those who were passed over for the coming turn, so that it stays the next even if one of them rises."""
     coming = upcoming(step.fight, step.own(states), pause) if step.fight else None
-    if coming is None:
-        return pause
-    order, taken, rounds_left = coming.turns
-    if taken > 1:
-        return Pause(Turns(order, taken - 1, rounds_left), coming.round)
-    return Pause(Turns(order, len(order), None if rounds_left is None else rounds_left + 1), coming.round - 1)
+    return coming.reordered(coming.turns.order, coming.turns.taken - 1) if coming else pause
 
 
 def edit_of(step: SceneStep, played: Played) -> Edit:

@@ -273,14 +273,14 @@ class Playthrough(Showable):
 
         Any other turn of a player's is played for them. Typed faces must be used by a move that is made `alone`.
         """
-        step, fighter = self.step, self.up_next()
+        step = self.step
         if step is None:
             return
         if self.moment.drawn > _MOST_DICE:
             raise TooLarge(
                 f"This scene has thrown {_MOST_DICE:,} dice and is not over. Bound its fights with `within`."
             )
-        played = [step.who[fighter]] if fighter is not None and not idle and self.waits_for_a_player() else []
+        played = [step.who[self.up_next() or 0]] if self.players and not idle and self.waits_for_a_player() else []
         self.make(partial(self._next, step, idle, alone), Leave(played, played))
 
     def _next(self, step: SceneStep, idle: bool, alone: bool, hands: Hands) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
+from ..rules.effects import Effect
 from ..rules.fields import Field
 from ..rules.rule import Rule
 from ..telling.blocks import Block, Gauge, Tracker, worded
@@ -74,6 +75,9 @@ class Adviser:
     fates: ClassVar[Mapping[str, str]] = {}
     # Rolls that have a good outcome, but only settle a price or pick from a table. A job does not fail by them.
     not_tests: ClassVar[tuple[type[Rule], ...]] = ()
+
+    def can_be_a_test(self, rule: Rule) -> bool:
+        return not isinstance(rule, (Effect, *self.not_tests))
 
     def comparisons(
         self, members: Sequence[Member], rules: Sequence[Rule], options: Mapping[str, str]

@@ -47,6 +47,10 @@ class ClauseNumber(NamedTuple):
     span: tuple[int, int] = (0, 10)
 
 
+def as_typed(words: tuple[str | ClauseNumber, ...]) -> str:
+    return "".join(each if isinstance(each, str) else str(each.value) for each in words)
+
+
 class Field(NamedTuple):
     kind: Kind
     help: str = ""

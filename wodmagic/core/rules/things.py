@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
-from .fields import ClauseNumber
+from .fields import ClauseNumber, as_typed
 from .formula import Handful
 from .rule import Rule
 
@@ -88,7 +88,7 @@ class Supply:
     cards: tuple[Suited, ...] = ()  # for each face of playing cards. Those of one rank are neighbours
 
     def __str__(self) -> str:
-        return "".join(each if isinstance(each, str) else str(each.value) for each in self.words)
+        return as_typed(self.words)
 
     @property
     def number(self) -> int:

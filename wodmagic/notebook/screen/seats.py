@@ -31,7 +31,7 @@ def trackers(play: Playthrough) -> dict[int, Tracker]:
 def _tracker(play: Playthrough, now: Situation, place: int, current: bool) -> Tracker:
     member, step = play.scene.members[place], play.step
     tracker = member.tracker(now.states[place], current)
-    notes = [*tracker.status, *play.now().labels_of(place)]
+    notes = [*tracker.status, *now.labels_of(place)]
     side = ", ".join([tracker.side, *member.game.narrator.defences(member, now.states[place])[:1]])
     fighter = step.who.index(place) if step and step.fight and place in step.who else None
     fights = [each for each in play.scene.steps[: len(now.outcomes) + 1] if each.fight]

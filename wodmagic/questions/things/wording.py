@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from itertools import groupby
 from math import inf
 
+from wodmagic.core.errors import in_words
 from wodmagic.core.rules.things import Sort, Supply
 from wodmagic.core.telling.blocks import plural
 
 from ..conditions import Condition, Holding, Not, Numbers
-from ..number_words import PLACE_NAMES, compared_in_words, listed, numbers_in_words, so_many
+from ..number_words import PLACE_NAMES, compared_in_words, numbers_in_words, so_many
 from ..sights import Sight, Wish
 from . import poker
 from .watching import ACE
@@ -132,7 +133,7 @@ def _shape_seen(supply: Supply, feature: str, faces: Sequence[int]) -> tuple[str
         return f"the longest run{where} is {plural(len(places), 'card')}", places if places[1:] else [], len(places)
     counts = Counter(map(supply.likeness, faces))
     sets = [(likeness, count) for likeness, count in counts.most_common() if count > 1]
-    says = listed([_set_called(supply, faces, *each) for each in sets[:8]], "and") or "no two are alike"
+    says = in_words([_set_called(supply, faces, *each) for each in sets[:8]]) or "no two are alike"
     if feature == "kinds":
         kinds = plural(len(counts), "rank" if supply.cards else "kind")
         return f"{kinds} came up" if len(counts) > 1 else "they are all alike", [], len(counts)

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from itertools import cycle
 from typing import NamedTuple
 
+from wodmagic.core.errors import in_words
 from wodmagic.core.telling.maths import Maths, NoShortWay, added, comb, multiplied, whole
 from wodmagic.core.telling.working import Work
 
-from ..number_words import listed
 from ..things.poker import FLUSH, HAND, STRAIGHT, STRAIGHT_FLUSH
 from ..things.watching import SETS
 from .dice import Cases
@@ -54,7 +54,7 @@ def _with_sets(sizes: tuple[int, ...]) -> _Hands:
         left -= ranks
     suits = cycle(range(_SUITS))
     example = [_face(rank + rank // 2, next(suits)) for rank, size in enumerate(sizes) for _ in range(size)]
-    return _Hands(listed(names, "and") or "no pair", f"Choose {', then '.join(said)}.", multiplied(factors), example)
+    return _Hands(in_words(names) or "no pair", f"Choose {', then '.join(said)}.", multiplied(factors), example)
 
 
 def _with_no_pair() -> Iterator[_Hands]:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import combinations as subsets
 from itertools import groupby
 
+from wodmagic.core.errors import in_words
 from wodmagic.core.results.odds import amount
 from wodmagic.core.telling.blocks import Curve, plural
 from wodmagic.core.telling.maths import Maths, NoShortWay, comb, multiplied, ratio, signed_sum, symbol, whole
@@ -18,7 +19,6 @@ from wodmagic.engines.working.counting import (
     orders,
 )
 
-from ..number_words import listed
 from .dice import MOST_LISTED, Cases, DiceEvent
 
 _MOST_SHAPES = 30  # dice, for their patterns to be gone through
@@ -72,7 +72,7 @@ def _choices(shape: tuple[int, ...], sides: int) -> str:
     for size in dict.fromkeys(shape):
         alike = [letter for letter, count in zip(letters, shape, strict=True) if count == size]
         among = f"the {sides} faces" if left == sides else f"the other {left}"
-        faces.append(f"{len(alike)} of {among} for {listed(alike, 'and')}")
+        faces.append(f"{len(alike)} of {among} for {in_words(alike)}")
         left -= len(alike)
     dice = choosing(list(zip(shape, letters, strict=True)))
     return " ".join(f"Choose {', then '.join(each)}." for each in (faces, dice) if each)

@@ -9,15 +9,16 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from wodmagic.core.errors import in_words
 from wodmagic.core.rules.things import Assortment
 from wodmagic.core.telling.maths import Maths, NoShortWay, comb, multiplied, stated
 from wodmagic.core.telling.working import Cell, Chips, Tree, Work
 from wodmagic.engines.working.counting import MOST_TERMS, split_chance, splits, summed
 
 from ..conditions import Condition, Holding, holds, tests_in
-from ..number_words import PLACE_NAMES, listed
+from ..number_words import PLACE_NAMES
 from ..question import Question
-from ..wording import in_words
+from ..wording import in_words as condition_in_words
 from .dice import Cases, Concluding
 
 _MOST_LEAVES = 9
@@ -39,7 +40,7 @@ class ThingEvent(Concluding):
     def __init__(self, question: Question, condition: Condition, name: str) -> None:
         assert question.supply
         self.question, self.condition, self.supply = question, condition, question.supply
-        self.name, self.words = name, in_words(question, condition)
+        self.name, self.words = name, condition_in_words(question, condition)
         self.tests = [test for test in tests_in(condition) if isinstance(test, Holding)]
         self.watch = question.watch(False)
         self.put_back = self.watch.survey.put_back
@@ -62,7 +63,7 @@ class ThingEvent(Concluding):
 
     def _called(self, stock: Assortment, faces: list[int]) -> str:
         if len(faces) == 1 or (len(faces) == 2 and not self.supply.cards):
-            return listed([stock.shown[face - 1] for face in faces])
+            return in_words([stock.shown[face - 1] for face in faces], "or")
         sorts = dict.fromkeys(sort for test in self.tests for sort in test.sorts)
         whole = [sort for sort in self.supply.sorts.values() if [*filter(sort.worth, stock.by_face())] == faces]
         of = [sort.one for sort in sorts if sort.worth(faces[0])]
@@ -99,7 +100,7 @@ def by_branches(asked: ThingEvent, work: Work) -> Maths:
 def _how_to_follow(asked: ThingEvent, places: list[int]) -> str:
     says = ""
     if len(places) < asked.supply.number:
-        named = listed([f"the {PLACE_NAMES.get(place, 'last')}" for place in places], "and")
+        named = in_words([f"the {PLACE_NAMES.get(place, 'last')}" for place in places])
         says = f"Only {named} {'matter' if places[1:] else 'matters'}, and any place is like any other. "
     if len(places) == 1:
         return f"{says}Each of the {len(asked.supply.stocks[0]):,} is as likely as any other. Add up the lit branches."
@@ -140,7 +141,7 @@ def by_choices(asked: ThingEvent, work: Work) -> Maths:
         return asked.concluded(work, summed(terms), opening + says, opposite, None, picture)
     draws = all_draws(asked, work)
     terms = [multiplied(comb(stated(group.size), count) for group, count in case[0].items()) for case in counted]
-    sizes = listed([f"{group.size:,} × {group.called}" for group in groups[0]], "and")
+    sizes = in_words([f"{group.size:,} × {group.called}" for group in groups[0]])
     says = f"There are {sizes}. For each case shown, choose so many out of each kind, and multiply."
     ways = work.step(opening + says, "ways", summed(terms), None, picture, is_chance=False)
     return asked.concluded(work, ways / draws, "Divide by the number of all draws.", opposite)
